@@ -1,0 +1,1 @@
+film_dep = tree_dep

@@ -1,0 +1,1 @@
+gl_dep = base_dep

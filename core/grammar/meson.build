@@ -1,0 +1,1 @@
+grammar_dep = base_dep

@@ -1,0 +1,10 @@
+# Each layer may use those above it in this list.
+subdir('base')
+subdir('grammar')
+subdir('scene')
+subdir('view')
+subdir('reference')
+subdir('gl')
+subdir('tree')
+subdir('film')
+subdir('script')

@@ -1,0 +1,1 @@
+reference_dep = view_dep

@@ -1,0 +1,25 @@
+// Colour as it passes down the tree. shaders/lib/tint.glsl does the same on the GPU.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/base/optics.h"
+
+// Hue is in turns, from 0 up to 1; the rest run from 0 to 1.
+typedef struct {
+    float hue, saturation, value, alpha;
+} Hsva;
+
+// What a call does to its caller's colour c. With `random`, c is first replaced by the entry
+// lineage_pool_index(the callee's seed) of the scene's pool. Then
+//   hue   = fract(hue_scale * fract(c.hue + hue_shift) + hue_offset)
+//   other = clamp(c.other * scale + offset, low, high)     for saturation, value and alpha
+typedef struct {
+    float hue_shift, hue_scale, hue_offset;
+    float scale[3], offset[3], low[3], high[3];
+    bool random;
+} Tint;
+
+Hsva tint_apply(const Tint *tint, Hsva color, const Hsva *pool, uint32_t seed);
+Rgb hsva_to_rgb(Hsva color);

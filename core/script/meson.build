@@ -1,0 +1,1 @@
+script_dep = film_dep

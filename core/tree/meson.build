@@ -1,0 +1,1 @@
+tree_dep = view_dep

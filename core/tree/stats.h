@@ -1,0 +1,32 @@
+// What the tree reports of one frame, and what a test may take away from it.
+#pragma once
+
+#include <stdint.h>
+
+enum { TREE_MIN_SLOTS = 1024, TREE_MAX_TIMERS = 32 };
+
+// Flags that each break one part of the method, to show that the part is needed.
+typedef enum {
+    FAULT_NO_HISTORY = 1 << 0,
+    FAULT_NO_EVIDENCE = 1 << 1,
+    FAULT_NO_PYRAMID = 1 << 2,
+    FAULT_WRONG_TRANSFORM = 1 << 3,
+} TreeFault;
+
+typedef struct {
+    const char *name;
+    double start_ms; // of its first dispatch, from the frame's first, on the GPU's clock
+    double ms;       // of all its dispatches
+} PassTime;
+
+typedef struct {
+    uint32_t slots;
+    uint32_t nodes;    // stored at the end of a live frame; the most at once in a settled one
+    uint64_t children; // made, points included
+    uint64_t dropped;  // nodes that lost every collision, or found a list full
+    uint64_t pending;  // visible nodes that are new or lost; 0 when a live frame is complete
+    uint32_t rounds;
+    double nearest; // distance of the nearest surface in the picture; +infinity if there is none
+    PassTime passes[TREE_MAX_TIMERS]; // only if timing was asked for
+    int pass_count;
+} TreeStats;

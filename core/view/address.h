@@ -1,0 +1,18 @@
+// An address names one call of the derivation: indices from the start rule down.
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/error.h"
+
+// Owns `indices`. Zeroed, it is the world.
+typedef struct {
+    uint32_t *indices;
+    uint32_t length;
+} Address;
+
+// Reads text such as 0.19^40. A mistake is reported at `pos`.
+bool address_parse(Address *address, const char *text, SourcePos pos, Error *err);
+char *address_format(const Address *address); // the caller frees; NULL when out of memory
+bool address_copy(Address *to, const Address *from, Error *err);
+void address_finish(Address *address);

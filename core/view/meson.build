@@ -1,0 +1,1 @@
+view_dep = scene_dep

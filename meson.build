@@ -1,0 +1,21 @@
+project('thicket', 'c',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DTHICKET_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c')
+
+# The source is held to -Wconversion; tests and generated code are not.
+source_warnings = ['-Wconversion', '-Wshadow']
+root_include = include_directories('.')
+
+libm = cc.find_library('m')
+openmp = dependency('openmp')
+stb = dependency('stb', include_type: 'system')
+jansson = dependency('jansson')
+mpfr = dependency('mpfr')
+
+subdir('core')
+subdir('tests')

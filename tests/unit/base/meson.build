@@ -1,0 +1,3 @@
+unit_sources = files(
+  'affine_test.c',
+)

@@ -1,0 +1,2 @@
+unit_sources = files(
+)

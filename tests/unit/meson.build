@@ -1,0 +1,9 @@
+# One program for each layer, linked against that layer alone, so none of them needs OpenGL.
+foreach layer : ['base', 'grammar', 'scene', 'view', 'reference']
+  unit_sources = []
+  subdir(layer)
+  test(layer,
+    executable('unit-' + layer, unit_sources, build_by_default: false,
+      dependencies: [harness_dep, get_variable(layer + '_dep')]),
+    suite: 'unit', timeout: 300, workdir: meson.project_source_root())
+endforeach
