@@ -1,1 +1,6 @@
-view_dep = scene_dep
+view_uses = [scene_dep, mpfr]
+view_dep = declare_dependency(
+  dependencies: view_uses,
+  link_with: static_library('view',
+    'lens.c',
+    dependencies: view_uses, c_args: source_warnings))

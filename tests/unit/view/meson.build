@@ -1,2 +1,3 @@
 unit_sources = files(
+  'lens_test.c',
 )

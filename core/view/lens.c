@@ -1,0 +1,116 @@
+#include "core/view/lens.h"
+
+// The stretch of the fisheyes and of equirect has no bound at their poles; densities stop here.
+static const double MAX_STRETCH = 6;
+
+static double radians(double degrees) {
+    return degrees * (M_PI / 180);
+}
+
+// Both fisheyes are equidistant: the distance from the middle is the angle from +z.
+static Vec3 equidistant_ray(double s, double t, double half_angle) {
+    double p = hypot(s, t), angle = p * half_angle;
+    double k = p > 0 ? sin(angle) / p : 0;
+    return (Vec3){s * k, t * k, cos(angle)};
+}
+
+static double angle_from_axis(Vec3 d) {
+    return atan2(hypot(d.x, d.y), d.z);
+}
+
+static void equidistant_image(Vec3 d, double half_angle, double *s, double *t) {
+    double off_axis = hypot(d.x, d.y), p = angle_from_axis(d) / half_angle;
+    *s = off_axis > 0 ? p * d.x / off_axis : p;
+    *t = off_axis > 0 ? p * d.y / off_axis : 0;
+}
+
+static double equidistant_stretch(Vec3 d) {
+    double angle = angle_from_axis(d), sine = hypot(d.x, d.y);
+    return angle < 1e-8 ? 1 : angle < MAX_STRETCH * sine ? angle / sine : MAX_STRETCH;
+}
+
+// A dome's own space has its zenith at +z and its front at -y.
+static Vec3 dome_to_view(const Lens *lens, Vec3 d) {
+    double c = cos(radians(lens->tilt)), s = sin(radians(lens->tilt));
+    return (Vec3){d.x, c * d.z + s * d.y, s * d.z - c * d.y};
+}
+
+static Vec3 view_to_dome(const Lens *lens, Vec3 d) {
+    double c = cos(radians(lens->tilt)), s = sin(radians(lens->tilt));
+    return (Vec3){d.x, s * d.y - c * d.z, c * d.y + s * d.z};
+}
+
+static void fisheye_image(Vec3 d, double *u, double *v) {
+    equidistant_image(d, M_PI, u, v);
+    *u = sin(*u * M_PI_2);
+    *v = sin(*v * M_PI_2);
+}
+
+bool lens_ray(const Lens *lens, double x, double y, Vec3 *direction) {
+    double u = 2 * x / lens->width - 1, v = 2 * y / lens->height - 1;
+    switch (lens->kind) {
+    case LENS_FISHEYE360: {
+        double s = asin(u) / M_PI_2, t = asin(v) / M_PI_2;
+        *direction = equidistant_ray(s, t, M_PI);
+        return hypot(s, t) <= 1;
+    }
+    case LENS_DOME:
+        *direction = dome_to_view(lens, equidistant_ray(u, v, radians(lens->fov) / 2));
+        return hypot(u, v) <= 1;
+    case LENS_EQUIRECT: {
+        double longitude = u * M_PI, latitude = v * M_PI_2;
+        *direction =
+            (Vec3){cos(latitude) * sin(longitude), sin(latitude), cos(latitude) * cos(longitude)};
+        return true;
+    }
+    default: {
+        double k = tan(radians(lens->fov) / 2);
+        *direction = vec_unit((Vec3){k * u * lens->width / lens->height, k * v, 1});
+        return true;
+    }
+    }
+}
+
+bool lens_project(const Lens *lens, Vec3 direction, double *x, double *y) {
+    double u, v;
+    switch (lens->kind) {
+    case LENS_FISHEYE360:
+        fisheye_image(direction, &u, &v);
+        break;
+    case LENS_DOME:
+        equidistant_image(view_to_dome(lens, direction), radians(lens->fov) / 2, &u, &v);
+        break;
+    case LENS_EQUIRECT:
+        u = atan2(direction.x, direction.z) / M_PI;
+        v = atan2(direction.y, hypot(direction.x, direction.z)) / M_PI_2;
+        break;
+    default: {
+        if (direction.z <= 0)
+            return false;
+        double k = direction.z * tan(radians(lens->fov) / 2);
+        u = direction.x / k * lens->height / lens->width;
+        v = direction.y / k;
+    }
+    }
+    *x = (u + 1) * lens->width / 2;
+    *y = (v + 1) * lens->height / 2;
+    return true;
+}
+
+double lens_density(const Lens *lens, Vec3 direction) {
+    double area = (double)lens->width * lens->height;
+    switch (lens->kind) {
+    case LENS_FISHEYE360: {
+        double u, v;
+        fisheye_image(direction, &u, &v);
+        double squeeze = sqrt((1 - u * u) * (1 - v * v));
+        return sqrt(area) / 4 * fmax(sqrt(squeeze * equidistant_stretch(direction)), 0.5);
+    }
+    case LENS_DOME:
+        return sqrt(area * equidistant_stretch(view_to_dome(lens, direction))) / radians(lens->fov);
+    case LENS_EQUIRECT:
+        return sqrt(area / (2 * fmax(hypot(direction.x, direction.z), 1 / MAX_STRETCH))) / M_PI;
+    default:
+        return lens->height / (2 * tan(radians(lens->fov) / 2)) / fmax(direction.z, 0.25);
+    }
+}
