@@ -5,14 +5,20 @@
 
 #include "core/base/error.h"
 
+enum { ADDRESS_MAX_LENGTH = 4096 };
+
 // Owns `indices`. Zeroed, it is the world.
 typedef struct {
     uint32_t *indices;
     uint32_t length;
 } Address;
 
-// Reads text such as 0.19^40. A mistake is reported at `pos`.
+// Reads text such as 0.19^40; the empty text is the world. A mistake is reported at `pos`.
 bool address_parse(Address *address, const char *text, SourcePos pos, Error *err);
 char *address_format(const Address *address); // the caller frees; NULL when out of memory
 bool address_copy(Address *to, const Address *from, Error *err);
 void address_finish(Address *address);
+
+// How many indices the two share from the start: the length of their common ancestor's address.
+uint32_t address_shared_length(const Address *a, const Address *b);
+bool address_equal(const Address *a, const Address *b);
