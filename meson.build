@@ -16,6 +16,7 @@ openmp = dependency('openmp')
 stb = dependency('stb', include_type: 'system')
 jansson = dependency('jansson')
 mpfr = dependency('mpfr')
+zlib = dependency('zlib')
 
 subdir('core')
 subdir('tests')

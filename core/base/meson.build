@@ -1,4 +1,4 @@
-base_uses = [libm, stb]
+base_uses = [libm, stb, zlib]
 base_dep = declare_dependency(
   include_directories: root_include,
   dependencies: base_uses,
@@ -6,6 +6,8 @@ base_dep = declare_dependency(
     'affine.c',
     'error.c',
     'file.c',
+    'image.c',
     'optics.c',
+    'output.c',
     'picture.c',
     include_directories: root_include, dependencies: base_uses, c_args: source_warnings))

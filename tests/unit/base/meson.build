@@ -1,3 +1,4 @@
 unit_sources = files(
   'affine_test.c',
+  'output_test.c',
 )

@@ -1,0 +1,32 @@
+// Writing files, so that a name holds either the old file or the complete new one.
+//
+// Bytes go to a hidden file beside the target, which takes its name at the end. A symbolic link
+// stays, and what it points to is replaced. Devices, pipes, /dev/stdout and "-" (standard output)
+// cannot be replaced and are written in place. Every failure is an ERROR_MACHINE.
+#pragma once
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "core/base/error.h"
+
+typedef struct {
+    FILE *stream;             // may be written directly; output_commit() notices what failed
+    char name[PATH_MAX];      // as it was given
+    char target[PATH_MAX];    // after links
+    char temporary[PATH_MAX]; // empty when writing in place
+} Output;
+
+// After success, call output_commit() or output_abandon().
+bool output_open(Output *out, const char *path, Error *err);
+bool output_write(Output *out, const void *bytes, size_t length, Error *err);
+bool output_flush(Output *out, Error *err);
+bool output_commit(Output *out, Error *err); // closes it, even on failure
+void output_abandon(Output *out);            // accepts a zeroed or closed one
+
+// Opens, writes and commits.
+bool output_save(const char *path, const void *bytes, size_t length, Error *err);
+// Fails now if `path` could not be opened later. It changes nothing and does not wait on a pipe.
+bool output_probe(const char *path, Error *err);
+// Whether `path` takes a stream of bytes that cannot be replaced.
+bool output_is_stream(const char *path);
