@@ -4,11 +4,10 @@
 #include <stddef.h>
 
 #include "core/base/error.h"
+#include "core/grammar/grammar.h"
 #include "core/scene/table.h"
 
 typedef struct Scene Scene;
-
-typedef enum { SEED_DEFAULT, SEED_SET, SEED_TOOLBAR } SeedKind;
 
 typedef struct {
     SeedKind seed_kind;

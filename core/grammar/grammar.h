@@ -1,0 +1,183 @@
+// A parsed scene as plain data. Both languages come out in this form.
+//
+// Items refer to each other by index. A `place` is an offset into the source's text, for
+// grammar_error().
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/affine.h"
+#include "core/base/source.h"
+#include "core/grammar/expr.h"
+#include "core/grammar/paint.h"
+#include "core/grammar/settings.h"
+
+#define GRAMMAR_NONE UINT32_MAX
+enum {
+    GRAMMAR_START = 0,      // the rule, and its one definition, that holds the top-level statements
+    GRAMMAR_MAX_LOOPS = 64, // in one call
+};
+#define GRAMMAR_MAX_PRODUCT 1000000000000000000ULL // of the calls that one body makes
+
+typedef struct {
+    double value; // if it uses nothing
+    uint32_t first_step, step_count;
+    uint32_t uses;
+    uint32_t place;
+} Operand;
+
+// With c = (0.5, 0.5, 0.5). Each multiplies the frame on the right.
+typedef enum {
+    OP_MOVE,    // 1 operand: along `axis`
+    OP_ROTATE,  // 1: degrees, right-handed, about `axis` through c
+    OP_SCALE,   // 1 or 3: about c. `fx` is written as a scale of -1 1 1
+    OP_MATRIX,  // 9: row by row, about c
+    OP_REFLECT, // 3: in the plane through the origin with this normal, not yet normalised
+    // The rest leave the frame alone.
+    OP_HUE,
+    OP_SATURATION,
+    OP_BRIGHTNESS,
+    OP_ALPHA,
+    OP_COLOR,        // 0: `color`
+    OP_COLOR_RANDOM, // 0
+    OP_BLEND,        // 1: the strength of `color`
+} OperatorKind;
+
+typedef struct {
+    OperatorKind kind;
+    int axis;
+    uint32_t first_operand, operand_count;
+    Rgb color;
+} Operator;
+
+// `count * { operators }`; a lone brace is a loop of 1. Repetition i, from 1, applies it i times.
+typedef struct {
+    uint32_t count; // at least 1
+    uint32_t first_operator, operator_count;
+    uint32_t frame_uses, paint_uses; // USES_ flags
+    // Each is valid if it uses nothing. A turtle's loops have no operators: `frame` is all there
+    // is. A frame may be singular.
+    Affine frame;
+    PaintChange paint;
+} Loop;
+
+// A statement that makes `product` calls. In call n of them, from 0, the first loop varies fastest;
+// its frame is A^i B^j ... in the order of the loops. Its index in an address is first_ordinal + n.
+typedef struct {
+    uint32_t rule;
+    uint32_t first_loop, loop_count;
+    uint32_t uses; // USES_ flags of all its loops
+    uint64_t product, first_ordinal;
+    uint32_t place;
+} Call;
+
+#define DEPTH_UNLIMITED UINT32_MAX
+
+// One alternative of a rule.
+typedef struct {
+    uint32_t rule;
+    double weight;      // at least 0
+    uint32_t max_depth; // runs along a path: 0 with no `md`, else at least 1, or DEPTH_UNLIMITED
+    uint32_t successor; // a rule, or GRAMMAR_NONE
+    uint32_t first_call, call_count;
+    uint32_t first_set, set_count;
+    uint64_t product; // of all its calls together
+    uint32_t place;
+} Definition;
+
+// Shapes are in the call's frame.
+typedef enum {
+    PRIMITIVE_NONE, // a rule with definitions
+    PRIMITIVE_BOX,
+    PRIMITIVE_GRID,
+    PRIMITIVE_SPHERE, // centre c, and half the length of the z axis for a radius: always round
+    PRIMITIVE_DOT,
+    PRIMITIVE_LINE,
+    PRIMITIVE_TRIANGLE, // the rule's `corners`
+    PRIMITIVE_MESH,     // see DeriveObject
+    PRIMITIVE_SEGMENT,  // the cylinder inside the unit cube, along y
+    PRIMITIVE_JOINT,    // a sphere that closes a bend between segments; drawn, but not counted
+    PRIMITIVE_UNDRAWN,  // `cylinder`: counts toward maxobjects
+    PRIMITIVE_TEMPLATE, // neither drawn nor counted
+    PRIMITIVE_KINDS,
+} Primitive;
+
+extern const char *const PRIMITIVE_NAMES[PRIMITIVE_KINDS];
+
+typedef struct {
+    uint32_t name; // offset into `texts`
+    Primitive primitive;
+    uint32_t first_definition, definition_count; // in file order; none for a primitive
+    double total_weight;
+    Vec3 corners[3];
+} Rule;
+
+// A `#define` with a range.
+typedef struct {
+    uint32_t name; // offset into `texts`
+    double value, low, high;
+    bool whole;
+} Slider;
+
+typedef enum { SEED_DEFAULT, SEED_SET, SEED_TOOLBAR } SeedKind;
+
+typedef struct {
+    SeedKind seed_kind;
+    uint32_t seed;
+    const char *const *defines; // each NAME=VALUE
+    size_t define_count;
+} GrammarDesc;
+
+typedef struct {
+    Source source;
+    bool turtle;
+    Rule *rules;
+    Definition *definitions;
+    Call *calls;
+    Loop *loops;
+    Operator *operators;
+    Operand *operands;
+    ExprStep *steps;
+    Set *sets;
+    Slider *sliders;
+    char *texts; // strings, each with its NUL
+    uint32_t rule_count, definition_count, call_count, loop_count, set_count, slider_count;
+    uint32_t written_rules; // how many rule names, or symbols with productions, the file has
+    uint32_t uses;          // USES_ flags of all calls
+
+    // After the top-level sets. Both default limits are UNLIMITED, and not `given`, in a turtle
+    // grammar and where a rule has `md unlimited`.
+    Settings settings;
+    SeedKind seed_kind;    // SEED_SET or SEED_TOOLBAR
+    uint32_t seed;         // as the caller gave it, or 1
+    uint32_t lineage_seed; // for the top node: the last top-level `set seed`, or else `seed`
+    Notes notes;
+} Grammar;
+
+// A name that ends in .lsys is a turtle L-system, and any other EisenScript. Copies what it keeps.
+Grammar *grammar_parse(const char *name, const char *text, size_t length, const GrammarDesc *desc,
+                       Error *err);
+void grammar_destroy(Grammar *grammar); // accepts NULL
+
+// Reports at a place, with its excerpt. Returns false.
+#define grammar_error(grammar, place, err, ...)                                                    \
+    source_error(&(grammar)->source, (grammar)->source.text + (place), err, __VA_ARGS__)
+
+static inline const char *grammar_rule_name(const Grammar *grammar, uint32_t rule) {
+    return grammar->texts + grammar->rules[rule].name;
+}
+
+// One repetition of a loop, whatever it uses. An expression that fails is reported at its place.
+bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *input, Affine *frame,
+                   PaintChange *paint, Error *err);
+
+// The repetition, from 1, of each loop in call `n` of a statement.
+void call_repetitions(const Grammar *grammar, const Call *call, uint64_t n,
+                      uint32_t repetitions[GRAMMAR_MAX_LOOPS]);
+// The frame of call `n` in its caller's.
+bool call_frame(const Grammar *grammar, const Call *call, uint64_t n, const ExprInput *input,
+                Affine *frame, Error *err);
+// The statement, as an index into `calls`, that makes a body's call `ordinal`, which is below the
+// definition's product.
+uint32_t definition_find_call(const Grammar *grammar, const Definition *definition,
+                              uint64_t ordinal);

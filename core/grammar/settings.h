@@ -1,0 +1,113 @@
+// What `set` statements say. The keys are the rows of one table in settings.c.
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/optics.h"
+#include "core/base/source.h"
+#include "core/base/vec.h"
+
+#define UNLIMITED UINT64_MAX
+enum { DEFAULT_MAX_OBJECTS = 100000, DEFAULT_MAX_GENERATIONS = 1000 };
+
+typedef enum { POOL_HUE, POOL_RGB, POOL_GREY, POOL_LIST, POOL_IMAGE } PoolKind;
+
+typedef struct {
+    PoolKind kind;
+    uint8_t *pixels; // RGB rows, top first; a list is one row. The grammar owns them
+    uint32_t width, height;
+} Pool;
+
+// Each value comes with `given`, which is false while it has its default.
+typedef struct {
+    bool given;
+    uint64_t value; // may be UNLIMITED
+} CountSetting;
+typedef struct {
+    bool given;
+    double value;
+} NumberSetting;
+typedef struct {
+    bool given;
+    int value; // an enum's value, or 0 for false and 1 for true
+} ChoiceSetting;
+typedef struct {
+    bool given;
+    Vec3 value;
+} VectorSetting;
+typedef struct {
+    bool given;
+    Vec3 rows[3];
+} MatrixSetting;
+typedef struct {
+    bool given;
+    Rgb value;
+} ColorSetting;
+typedef struct {
+    bool given;
+    uint32_t text;  // offset into the grammar's `texts`
+    uint32_t place; // offset into the source
+} TextSetting;
+
+typedef struct {
+    CountSetting max_generations, max_objects;
+    NumberSetting min_size, max_size; // 0 is no limit
+    ChoiceSetting sync_random, old_rng, depth_first;
+    Pool pool;
+
+    // Structure Synth's camera, then Thicket's. Read them through settings_camera().
+    VectorSetting translation, pivot;
+    MatrixSetting rotation;
+    NumberSetting scale, perspective_angle;
+    VectorSetting eye, target, up;
+    NumberSetting fov;
+    TextSetting at; // an address, not yet parsed
+
+    ChoiceSetting lens, shade; // a LensKind and a ShadeMode
+    ColorSetting background;
+
+    VectorSetting light; // raytracer::light: a position in the world
+    ChoiceSetting shadows;
+    VectorSetting phong; // ambient, diffuse, specular
+    VectorSetting dof;   // x: the plane in focus, y: the blur's strength
+} Settings;
+
+Settings settings_default(void);
+
+// The parts of a camera that a file gives. Structure Synth's settings give all four, and
+// `set eye`, `target`, `up` and `fov` each override one.
+typedef struct {
+    VectorSetting eye, target, up;
+    NumberSetting fov; // vertical, in degrees
+} FileCamera;
+FileCamera settings_camera(const Settings *settings);
+
+typedef enum {
+    SET_VALUE,        // changes Settings
+    SET_SEED,         // reseeds both random streams with `seed`
+    SET_SEED_INITIAL, // gives the build's one seed to the calls that follow in its body
+    SET_NOTHING,
+} SetKind;
+
+// One parsed `set` statement.
+typedef struct {
+    SetKind kind;
+    const char *key;        // static
+    bool shapes_derivation; // a limit, a seed or the pool, and not just the look
+    uint32_t place;         // offset into the source
+    uint32_t before_call;   // how many of its body's call statements come first
+    uint32_t seed;
+    size_t offset, size; // the member of Settings that `value` replaces
+    union {
+        CountSetting count;
+        NumberSetting number;
+        ChoiceSetting choice;
+        VectorSetting vector;
+        MatrixSetting matrix;
+        ColorSetting color;
+        TextSetting text;
+        Pool pool;
+    } value;
+} Set;
+
+void settings_apply(Settings *settings, const Set *set); // acts on SET_VALUE only
