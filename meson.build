@@ -18,5 +18,12 @@ jansson = dependency('jansson')
 mpfr = dependency('mpfr')
 zlib = dependency('zlib')
 
+# Every program that opens a driver links this.
+sanitizer_dep = declare_dependency()
+if get_option('b_sanitize') != 'none'
+  sanitizer_dep = declare_dependency(
+    sources: files('tests/support/keep_loaded.c'), link_args: '-rdynamic')
+endif
+
 subdir('core')
 subdir('tests')

@@ -1,6 +1,6 @@
 cunit = dependency('cunit', required: false, disabler: true)
 harness_dep = declare_dependency(
-  dependencies: cunit,
+  dependencies: [cunit, sanitizer_dep],
   link_whole: static_library('harness', 'support/harness.c',
     include_directories: root_include, dependencies: cunit, build_by_default: false))
 
