@@ -10,4 +10,6 @@ base_dep = declare_dependency(
     'optics.c',
     'output.c',
     'picture.c',
+    'source.c',
+    'span.c',
     include_directories: root_include, dependencies: base_uses, c_args: source_warnings))

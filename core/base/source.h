@@ -22,6 +22,28 @@ typedef struct {
     size_t length;
 } Span;
 
+static inline Span span_from(Span span, size_t skip) {
+    return (Span){span.at + skip, span.length - skip};
+}
+
+// Unlike those of ctype.h, these do not depend on the locale.
+static inline bool char_is_blank(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline bool char_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline char char_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool char_is_word(char c) {
+    return (char_lower(c) >= 'a' && char_lower(c) <= 'z') || char_is_digit(c) || c == '_' ||
+           (unsigned char)c >= 0x80;
+}
+
 // For "%.*s" in a message; long text is cut.
 #define SPAN_QUOTED(span) (int)((span).length < 80 ? (span).length : 80), (span).at
 
@@ -43,6 +65,11 @@ bool source_next_line(const Source *source, Span *line);
 // blanks and is returned without the quotes. False at the end, or at a # that starts a word.
 bool span_next_word(Span *rest, Span *word);
 Span span_of(const char *text);
+Span span_trim(Span span);
+// Takes the text before a separator, and the separator, off `rest`. False if there was none; the
+// part is then all that was left.
+bool span_split(Span *rest, char separator, Span *part);
+bool span_starts(Span word, const char *prefix);    // in any letter case
 bool span_is(Span word, const char *keyword);       // in any letter case
 int span_find(Span word, const char *const *names); // NULL ends the names; -1 if absent
 

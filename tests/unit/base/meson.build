@@ -1,4 +1,5 @@
 unit_sources = files(
   'affine_test.c',
   'output_test.c',
+  'source_test.c',
 )
