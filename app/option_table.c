@@ -1,0 +1,97 @@
+// Every option of every command, in the order of --help.
+#include "app/option_values.h"
+
+#define AT(member) offsetof(Options, member)
+
+enum {
+    FOR_SHOT = FOR_VIEW | FOR_RENDER,
+    FOR_SCENE = FOR_SHOT | FOR_INFO | FOR_EXPORT,
+    FOR_GPU = FOR_RENDER | FOR_CHECK | FOR_BENCH,
+    FOR_ALL = FOR_SCENE | FOR_GPU,
+};
+
+static const char *const ENGINE_NAMES[] = {"gpu", "reference", NULL};
+
+// clang-format off
+const OptionRow OPTION_ROWS[] = {
+    {"output", "FILE", "a PNG, where %d or %04d takes the frame number; - writes raw RGB24 to "
+     "standard output", FOR_RENDER, option_text, AT(output), .letter = 'o'},
+    {"output", "FILE", "a .csv, .obj or .ply file; - writes CSV to standard output",
+     FOR_EXPORT, option_text, AT(output), .letter = 'o'},
+    {"json", NULL, "print one JSON object",
+     FOR_INFO | FOR_BENCH, option_flag, .field = AT(json)},
+
+    {"define", "NAME=VALUE", "override a #define, or iterations, angle or width of a .lsys",
+     FOR_SCENE, option_define, AT(defines), .letter = 'D'},
+    {"seed", "N", "as 'set seed N' placed first in the file (default 1)",
+     FOR_SCENE, option_whole, AT(seed), .given = AT(has_seed), .min = INT32_MIN, .max = UINT32_MAX},
+    {"toolbar-seed", "N", "build what Structure Synth built with N in its toolbar",
+     FOR_SCENE, option_whole, AT(toolbar_seed), .given = AT(has_toolbar_seed), .max = UINT32_MAX},
+    {"time", "T", "the scene's time in seconds (default 0)",
+     FOR_SHOT | FOR_EXPORT, option_number, AT(framing.time), .given = AT(has_time),
+     .min = -1e9, .max = 1e9},
+
+    {"size", "WxH", "pixels (default 1280x720; 1024x1024 for dome, 2048x1024 for equirect)",
+     FOR_SHOT, option_size, AT(size), .given = AT(has_size)},
+    {"eye", "X,Y,Z", "where the camera is (default: the file's camera, or the scene is framed)",
+     FOR_SHOT, option_vector, AT(framing.eye), .given = AT(framing.has_eye)},
+    {"target", "X,Y,Z", "what it looks at",
+     FOR_SHOT, option_vector, AT(framing.target), .given = AT(framing.has_target)},
+    {"up", "X,Y,Z", "which way is up (default 0,1,0)",
+     FOR_SHOT, option_vector, AT(framing.up), .given = AT(framing.has_up)},
+    {"at", "ADDRESS", "the call in whose frame eye, target and depth are, such as 0.19^40",
+     FOR_SHOT, option_address, AT(at), .given = AT(has_at)},
+    {"lens", "NAME", "the projection",
+     FOR_SHOT, option_choice, AT(framing.lens), .given = AT(framing.has_lens), .names = LENS_NAMES},
+    {"fov", "DEG", "perspective: the vertical angle (default 60); dome: the full angle (180)",
+     FOR_SHOT, option_number, AT(framing.fov), .given = AT(framing.has_fov),
+     .min = 0.001, .max = 360},
+    {"tilt", "DEG", "how far a dome leans forward (default 15)",
+     FOR_SHOT, option_number, AT(framing.tilt), .given = AT(framing.has_tilt),
+     .min = -180, .max = 180},
+    {"shade", "MODE", "what colours a pixel",
+     FOR_SHOT, option_choice, AT(framing.shade), .given = AT(framing.has_shade),
+     .names = SHADE_NAMES},
+    {"samples", "N", "anti-aliasing samples a pixel in a settled picture",
+     FOR_SHOT, option_whole, AT(quality.samples), .min = 1, .max = 4096, .recorded = true},
+    {"nodes", "N", "slots in the store (the default follows the size)",
+     FOR_SHOT, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
+
+    {"path", "FILE", "follow a camera path",
+     FOR_SHOT, option_text, .field = AT(path)},
+    {"turntable", "SECONDS", "circle the target once in this time",
+     FOR_RENDER, option_number, AT(turntable), .min = 0.001, .max = 86400},
+    {"fps", "N", "frames a second: frame n is at time n/N (default 60)",
+     FOR_RENDER, option_number, AT(fps), .min = 0.001, .max = 1000},
+    {"frames", "A:B[:STEP]", "which frames, with both ends (default: the whole path)",
+     FOR_RENDER, option_frames, AT(frames), .given = AT(has_frames)},
+    {"loop", NULL, "leave out the film's last frame, which equals its first",
+     FOR_RENDER, option_flag, .field = AT(loop)},
+    {"resume", NULL, "skip frames whose files exist",
+     FOR_RENDER, option_flag, .field = AT(resume)},
+
+    {"depth", "FILE", "write each pixel's distance from the eye as a PFM; takes %d too",
+     FOR_RENDER, option_text, .field = AT(depth)},
+    {"stats", "FILE", "write one line of JSON for each frame",
+     FOR_RENDER, option_text, .field = AT(stats)},
+    {"live", NULL, "do the window's work: one update and one sample a frame",
+     FOR_RENDER, option_flag, AT(live), .recorded = true},
+    {"engine", "NAME", "the tree on the GPU, or the exact renderer on the CPU",
+     FOR_RENDER, option_choice, AT(engine), .names = ENGINE_NAMES, .recorded = true},
+    {"device", "N", "which GPU, counted from 0 (default: the first hardware one)",
+     FOR_GPU, option_whole, AT(device), .max = 255},
+
+    {"target-fps", "N", "lower the resolution while moving to hold this rate (default: the "
+     "display's); 0 never lowers it", FOR_VIEW, option_number, AT(target_fps), .max = 1000},
+    {"trace", "FILE", "write the timing of every frame as Chrome trace JSON",
+     FOR_VIEW, option_text, .field = AT(trace)},
+
+    {"quiet", NULL, "print no progress and no notes",
+     FOR_SHOT | FOR_EXPORT, option_flag, AT(quiet), .letter = 'q'},
+    {"help", NULL, "show this help",
+     FOR_ALL, option_flag, AT(help), .letter = 'h'},
+    {0},
+};
+// clang-format on
+
+_Static_assert(sizeof OPTION_ROWS / sizeof *OPTION_ROWS <= OPTIONS_MAX_ROWS, "Options.texts");
