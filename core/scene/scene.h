@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/grammar/grammar.h"
+#include "core/grammar/grammar.h"
 #include "core/scene/table.h"
 
 typedef struct Scene Scene;
@@ -24,4 +25,38 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
                    Error *err);
 void scene_destroy(Scene *scene); // accepts NULL
 
+typedef enum { ROUTE_EXACT, ROUTE_TABLE, ROUTE_MIXED } Route;
+extern const char *const ROUTE_NAMES[3];
+
+// What `info` prints.
+typedef struct {
+    Route route;
+    // "completion", "maxdepth", "maxobjects", "minsize", "maxsize", or "nothing" when endless.
+    const char *ended_by;
+    bool limits_lifted;   // the default limits would have left nothing to draw
+    bool endless;         // `objects` and `log10_objects` are then infinite
+    bool counted;         // `objects` is exact, and at most 2^53
+    double objects;       // else an estimate, which may be infinite
+    double log10_objects; // -infinity for none
+    uint64_t generations; // after which a limit cut the derivation; UNLIMITED if none did
+    bool bounded;         // false too where nothing is drawn
+    Box bounds;           // in the world; in a moving scene, all that its objects reach
+    uint32_t rules;
+} SceneSummary;
+
+// What these return lasts as long as the scene.
 const Table *scene_table(const Scene *scene);
+const SceneSummary *scene_summary(const Scene *scene);
+const Grammar *scene_grammar(const Scene *scene);   // the sliders, the seed and the source
+const Settings *scene_settings(const Scene *scene); // with the sets that rules reached
+const Notes *scene_notes(const Scene *scene);       // the grammar's, then the derivation's
+const char *scene_name(const Scene *scene);         // as it was given
+uint64_t scene_hash(const Scene *scene);            // of the text
+bool scene_is_built_in(const Scene *scene);
+bool scene_moves(const Scene *scene); // some call uses t
+
+// Makes the table's bounds hold at `time`, in seconds, which stage_place() does too. It costs
+// nothing unless the table's `revision` changes. An expression that fails is reported at its place.
+bool scene_cover_time(Scene *scene, double time, Error *err);
+// The same, and rewrites the frame and tint of every call that moves.
+bool scene_set_time(Scene *scene, double time, Error *err);

@@ -9,6 +9,7 @@
 
 #include "core/base/affine.h"
 #include "core/scene/lineage.h"
+#include "core/scene/motion.h"
 #include "core/scene/tint.h"
 
 // A node has at most TABLE_FAN children. The grouping nodes of a body with a few more calls need
@@ -62,6 +63,7 @@ typedef struct {
     uint32_t tint;
     Hsva color; // with TINT_ABSOLUTE
     bool size_limited;
+    bool moves; // a motion rewrites its frame, and perhaps its tint
 } TableCall;
 
 typedef struct {
@@ -80,6 +82,11 @@ typedef struct {
     // than min_size or longer than max_size in the world. 0 is no limit.
     double min_size, max_size;
     bool has_hairlines; // some row is a line or a dot, and so reaches a pixel past its bounds
+
+    Motions motions;
+    // Bounds hold for all time or, where things travel without end, for a span of it. This goes up
+    // whenever the rows' bounds and reach are made anew. Nothing else changes, and no index does.
+    uint32_t revision;
 } Table;
 
 static inline const TableBody *table_choose_body(const Table *table, const TableRow *row,

@@ -1,0 +1,19 @@
+// The scenes and paths of assets/, embedded in the program.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    const char *name;    // what users type, such as "sponge"
+    const char *file;    // such as "sponge.es"
+    const char *summary; // the file's first line, without its comment sign
+    const char *text;    // with a NUL after it
+    size_t length;
+} Builtin;
+
+// Each is in order of name, and ends with an entry whose name is NULL.
+extern const Builtin BUILTIN_SCENES[];
+extern const Builtin BUILTIN_PATHS[]; // named after the scenes that they fly through
+
+// By its name or its file's; NULL if there is none.
+const Builtin *builtin_find(const Builtin *list, const char *name);
