@@ -26,4 +26,5 @@ if get_option('b_sanitize') != 'none'
 endif
 
 subdir('core')
+subdir('app')
 subdir('tests')

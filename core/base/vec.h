@@ -35,6 +35,13 @@ static inline Vec3 vec_unit(Vec3 a) {
     return vec_scale(a, 1 / vec_length(a));
 }
 
+// Right-handed, by `radians` about a unit axis.
+static inline Vec3 vec_rotate(Vec3 a, Vec3 axis, double radians) {
+    Vec3 along = vec_scale(axis, vec_dot(a, axis));
+    return vec_add(along, vec_add(vec_scale(vec_sub(a, along), cos(radians)),
+                                  vec_scale(vec_cross(axis, a), sin(radians))));
+}
+
 static inline double vec_get(Vec3 a, int axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }

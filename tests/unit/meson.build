@@ -1,5 +1,5 @@
-# One program for each layer, linked against that layer alone, so none of them needs OpenGL.
-foreach layer : ['base', 'grammar', 'scene', 'view', 'reference']
+# One program for each layer, linked against that layer alone. None of them opens a driver.
+foreach layer : ['base', 'grammar', 'scene', 'view', 'reference', 'app']
   unit_sources = []
   subdir(layer)
   test(layer,

@@ -1,0 +1,88 @@
+#include "app/sequence.h"
+
+#include "app/report.h"
+
+static bool check_options(const Options *options, Error *err) {
+    const FramingDesc *framing = &options->framing;
+    if (options->path && options->turntable > 0)
+        return error_input(err, "give --path or --turntable, not both");
+    if (options->has_time && options->has_frames)
+        return error_input(err, "--time is for a single picture; with --frames, frame n is at time "
+                                "n/fps");
+    if (options->loop &&
+        (options->has_time || !(options->path || options->turntable > 0 || options->has_frames)))
+        return error_input(err, "--loop needs a film: --path, --turntable or --frames, and no "
+                                "--time");
+    if (options->path &&
+        (framing->has_eye || framing->has_target || framing->has_up || options->has_at))
+        report_warning("--path places the camera, so --eye, --target, --up and --at do nothing");
+    return true;
+}
+
+// A whole number of frames, so that the last one equals the first.
+static int turntable_frames(const Options *options) {
+    return (int)fmax(1, floor(options->turntable * options->fps + 0.001));
+}
+
+// Of the whole film, whichever part of it this run makes.
+static int last_frame(const Sequence *sequence) {
+    const Options *options = sequence->options;
+    if (options->has_time)
+        return 0;
+    if (sequence->path)
+        return path_last_frame(sequence->path, options->fps);
+    return options->turntable > 0 ? turntable_frames(options) : options->frames.last;
+}
+
+static bool load_path(Sequence *sequence, Error *err) {
+    const Options *options = sequence->options;
+    sequence->path = path_load(options->path, err);
+    if (!sequence->path || !path_check(sequence->path, sequence->scene, err))
+        return false;
+    return path_duration(sequence->path) * options->fps <= OPTIONS_MAX_FRAME ||
+           error_input(err, "'%s' is longer than the limit of %d frames", options->path,
+                       OPTIONS_MAX_FRAME);
+}
+
+bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Error *err) {
+    *sequence = (Sequence){.options = options, .scene = scene};
+    if (!check_options(options, err) || (options->path && !load_path(sequence, err)) ||
+        !options_shot(options, scene, &sequence->base, err))
+        return false;
+    int last = last_frame(sequence);
+    FrameRange frames = options->has_frames ? options->frames : (FrameRange){0, last, 1};
+    if (options->loop && frames.last >= last)
+        frames.last = last - 1;
+    sequence->frames = frames;
+    sequence->count =
+        frames.last < frames.first ? 0 : (frames.last - frames.first) / frames.step + 1;
+    return true;
+}
+
+void sequence_finish(Sequence *sequence) {
+    path_destroy(sequence->path);
+    address_finish(&sequence->base.camera.at);
+}
+
+int sequence_frame(const Sequence *sequence, int index) {
+    return sequence->frames.first + index * sequence->frames.step;
+}
+
+static void circle(Camera *camera, double turns) {
+    double angle = 2 * M_PI * (turns - floor(turns));
+    if (angle != 0)
+        camera->eye = vec_add(camera->target, vec_rotate(vec_sub(camera->eye, camera->target),
+                                                         vec_unit(camera->up), angle));
+}
+
+bool sequence_shot(Sequence *sequence, int frame, Shot *shot, Error *err) {
+    const Options *options = sequence->options;
+    *shot = sequence->base;
+    if (!options->has_time)
+        shot->time = frame / options->fps;
+    if (options->turntable > 0)
+        circle(&shot->camera, options->has_time ? shot->time / options->turntable
+                                                : (double)frame / turntable_frames(options));
+    return !sequence->path || path_place(sequence->path, sequence->scene, shot->time,
+                                         sequence->base.lens.fov, shot, err);
+}

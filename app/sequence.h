@@ -1,0 +1,22 @@
+// Which frames `render` makes, and the shot of each.
+#pragma once
+
+#include "app/options.h"
+#include "core/view/path.h"
+
+typedef struct {
+    const Options *options;
+    Scene *scene;
+    Path *path; // may be NULL
+    Shot base;  // what the options and the file ask for
+    FrameRange frames;
+    int count; // may be 0, if --loop leaves out the only one
+} Sequence;
+
+// Borrows both. Call sequence_finish() even after a failure.
+bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Error *err);
+void sequence_finish(Sequence *sequence); // accepts a zeroed one
+
+int sequence_frame(const Sequence *sequence, int index); // the number of frame `index` of `count`
+// The camera's address lasts until the next call.
+bool sequence_shot(Sequence *sequence, int frame, Shot *shot, Error *err);

@@ -1,0 +1,38 @@
+// What the keys, the mouse and the gamepad ask for.
+#pragma once
+
+typedef enum {
+    ACTION_NONE,
+    ACTION_QUIT,
+    ACTION_HELP,
+    ACTION_FIGURES,
+    ACTION_SCREENSHOT,
+    ACTION_PRINT_COMMAND,
+    ACTION_ADD_KEY,
+    ACTION_FRAME,
+    ACTION_RELOAD,
+    ACTION_SEED,
+    ACTION_LENS,
+    ACTION_SHADE,
+    ACTION_FOV,
+    ACTION_PICK_SLIDER,
+    ACTION_SLIDER,
+    ACTION_PAUSE,
+    ACTION_REWIND,
+    ACTIONS,
+} Action;
+
+typedef struct {
+    Action action;
+    int step; // 1 or -1
+} Press;
+
+// Keys are named by their positions on a US keyboard.
+typedef struct {
+    const char *keys, *help;
+} KeyHelp;
+extern const KeyHelp KEY_HELP[]; // ends with a zeroed row
+
+// `key` is a GLFW key, and `button` one of GLFW's gamepad buttons. Shift turns a step around.
+Press keys_press(int key, int modifiers, int repeated);
+Press keys_gamepad_press(int button);

@@ -1,0 +1,26 @@
+// The timing of the window's frames, as Chrome trace JSON.
+#pragma once
+
+#include "core/base/output.h"
+#include "core/film/film.h"
+
+// Times are on the clock of clock_seconds(), and durations are in seconds.
+typedef struct {
+    const char *kind; // "live", "refine" or "redraw"
+    double start, drawn, submitted, ready, shown;
+    double gpu_start, gpu_seconds;
+    double predicted, deadline; // a live frame's
+    bool missed;
+    int width, height;
+    uint32_t level;
+} FrameTiming;
+
+// Zeroed, it records nothing.
+typedef struct {
+    Output output;
+    double origin;
+} Trace;
+
+bool trace_open(Trace *trace, const char *path, double now, Error *err);
+void trace_frame(Trace *trace, const FrameTiming *timing, const TreeStats *stats);
+bool trace_close(Trace *trace, Error *err); // only now does the file appear
