@@ -6,6 +6,8 @@
 #include "core/scene/scene.h"
 #include "core/view/shot.h"
 
+enum { PATH_MAX_SECONDS = 1000000 };
+
 typedef struct Path Path;
 
 // A path has at least one key, and its times ascend.

@@ -1,0 +1,89 @@
+#include "core/view/camera_text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PART_EYE, PART_TARGET, PART_UP, PART_FOV, PART_AT };
+static const char *const PARTS[] = {"eye", "target", "up", "fov", "at", NULL};
+
+bool camera_text_number(const Source *source, Span *rest, const char *what, double *value,
+                        Error *err) {
+    const char *end = rest->at;
+    Span word;
+    if (!span_next_word(rest, &word))
+        return source_error(source, end, err, "expected %s", what);
+    return source_number(source, word, value, err);
+}
+
+static bool parse_vector(const Source *source, Span *rest, Vec3 *v, Error *err) {
+    const char *what = "three numbers, X Y Z";
+    return camera_text_number(source, rest, what, &v->x, err) &&
+           camera_text_number(source, rest, what, &v->y, err) &&
+           camera_text_number(source, rest, what, &v->z, err);
+}
+
+static bool parse_fov(const Source *source, Span *rest, double *fov, Error *err) {
+    const char *at = span_trim(*rest).at;
+    if (!camera_text_number(source, rest, "an angle in degrees", fov, err))
+        return false;
+    return (*fov > 0 && *fov <= 360) ||
+           source_error(source, at, err, "fov must be above 0 and at most 360, not %g", *fov);
+}
+
+static bool parse_address(const Source *source, Span *rest, Address *address, Error *err) {
+    const char *end = rest->at;
+    Span word;
+    if (!span_next_word(rest, &word))
+        return source_error(source, end, err, "expected an address, such as 0.19^12");
+    char *text = strndup(word.at, word.length);
+    if (!text)
+        return error_out_of_memory(err);
+    Error cause = {0};
+    bool parsed = address_parse(address, text, (SourcePos){0}, &cause);
+    free(text);
+    return parsed || source_error(source, word.at, err, "%s", cause.message);
+}
+
+static bool parse_part(CameraText *text, const Source *source, Span word, Span *rest, Error *err) {
+    bool *given[] = {&text->has_eye, &text->has_target, &text->has_up, &text->has_fov,
+                     &text->has_at};
+    Vec3 *vectors[] = {&text->camera.eye, &text->camera.target, &text->camera.up};
+    int part = span_find(word, PARTS);
+    if (part < 0)
+        return source_unknown(source, word, "part of a camera", PARTS, err);
+    if (*given[part])
+        return source_error(source, word.at, err, "'%s' is given twice", PARTS[part]);
+    *given[part] = true;
+    if (part == PART_FOV)
+        return parse_fov(source, rest, &text->fov, err);
+    if (part == PART_AT)
+        return parse_address(source, rest, &text->camera.at, err);
+    return parse_vector(source, rest, vectors[part], err);
+}
+
+static bool check_direction(const Camera *camera, const Source *source, const char *at,
+                            Error *err) {
+    Vec3 forward = vec_sub(camera->target, camera->eye);
+    double distance = vec_length(forward);
+    if (distance == 0)
+        return source_error(source, at, err, "the eye and the target are the same point");
+    if (!isfinite(distance))
+        return source_error(source, at, err, "the eye and the target are too far apart");
+    if (!(vec_length(vec_cross(vec_unit(forward), vec_unit(camera->up))) > 1e-12))
+        return source_error(source, at, err, "up (%g %g %g) lies along the view; give another up",
+                            camera->up.x, camera->up.y, camera->up.z);
+    return true;
+}
+
+bool camera_text_parse(CameraText *text, const Source *source, Span rest, Error *err) {
+    *text = (CameraText){.camera.up = {0, 1, 0}};
+    const char *start = span_trim(rest).at;
+    bool ok = true;
+    for (Span word; ok && span_next_word(&rest, &word);)
+        ok = parse_part(text, source, word, &rest, err);
+    if (ok && text->has_eye && text->has_target)
+        ok = check_direction(&text->camera, source, start, err);
+    if (!ok)
+        address_finish(&text->camera.at);
+    return ok;
+}

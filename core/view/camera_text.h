@@ -1,0 +1,19 @@
+// A camera as paths and scripts write it: eye X Y Z, target X Y Z, up X Y Z, fov DEG, at ADDRESS.
+#pragma once
+
+#include "core/base/source.h"
+#include "core/view/shot.h"
+
+typedef struct {
+    Camera camera; // owns `at`; up is 0 1 0 unless given
+    double fov;
+    bool has_eye, has_target, has_up, has_fov, has_at;
+} CameraText;
+
+// Reads the rest of a line, which holds any of the parts in any order. If it has both eye and
+// target, they and up must give a direction. On failure nothing is left to free.
+bool camera_text_parse(CameraText *text, const Source *source, Span rest, Error *err);
+
+// Takes the next word of a line as a number. `what` names it if the line has ended.
+bool camera_text_number(const Source *source, Span *rest, const char *what, double *value,
+                        Error *err);

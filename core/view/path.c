@@ -1,0 +1,206 @@
+#include "core/view/path.h"
+
+#include <limits.h>
+#include <stb_ds.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/view/anchor.h"
+#include "core/view/camera_text.h"
+#include "core/view/route.h"
+
+typedef struct {
+    double time;
+    CameraText text;
+    const char *place;
+} Key;
+
+struct Path {
+    Source source;
+    Key *keys; // stb_ds
+    bool has_addresses, has_fov;
+};
+
+static bool parse_time(const Path *path, Span *rest, double *time, Error *err) {
+    const char *at = span_trim(*rest).at;
+    if (!camera_text_number(&path->source, rest, "the key's time in seconds", time, err))
+        return false;
+    if (*time < 0 || *time > PATH_MAX_SECONDS)
+        return source_error(&path->source, at, err,
+                            "a key's time runs from 0 to %d seconds, not %g", PATH_MAX_SECONDS,
+                            *time);
+    if (path->keys && *time <= arrlast(path->keys).time)
+        return source_error(&path->source, at, err,
+                            "this key, at %g seconds, must come later than the one before, at %g",
+                            *time, arrlast(path->keys).time);
+    return true;
+}
+
+static bool parse_line(Path *path, Span rest, Error *err) {
+    static const char *const COMMANDS[] = {"key", NULL};
+    Span word;
+    if (!span_next_word(&rest, &word))
+        return true;
+    if (!span_is(word, "key"))
+        return source_unknown(&path->source, word, "word", COMMANDS, err);
+    Key key = {.place = word.at};
+    if (!parse_time(path, &rest, &key.time, err) ||
+        !camera_text_parse(&key.text, &path->source, rest, err))
+        return false;
+    arrput(path->keys, key);
+    path->has_addresses |= key.text.has_at;
+    path->has_fov |= key.text.has_fov;
+    return (key.text.has_eye && key.text.has_target) ||
+           source_error(&path->source, word.at, err, "this key has no %s",
+                        key.text.has_eye ? "target" : "eye");
+}
+
+static bool parse_keys(Path *path, Error *err) {
+    for (Span line = {0}; source_next_line(&path->source, &line);)
+        if (!parse_line(path, line, err))
+            return false;
+    return path->keys || source_error(&path->source, path->source.text, err,
+                                      "no keys; a key is written as: key 0 eye 2 1 3 target 0 0 0");
+}
+
+// Takes the source over.
+static Path *path_from_source(Source *source, Error *err) {
+    Path *path = calloc(1, sizeof *path);
+    if (!path) {
+        source_finish(source);
+        error_out_of_memory(err);
+        return NULL;
+    }
+    path->source = *source;
+    if (parse_keys(path, err))
+        return path;
+    path_destroy(path);
+    return NULL;
+}
+
+Path *path_load(const char *file, Error *err) {
+    Source source;
+    return source_read(&source, file, err) ? path_from_source(&source, err) : NULL;
+}
+
+Path *path_parse(const char *name, const char *text, size_t length, Error *err) {
+    Source source;
+    return source_init(&source, name, text, length, err) ? path_from_source(&source, err) : NULL;
+}
+
+void path_destroy(Path *path) {
+    if (!path)
+        return;
+    for (size_t i = 0; i < arrlenu(path->keys); i++)
+        address_finish(&path->keys[i].text.camera.at);
+    arrfree(path->keys);
+    source_finish(&path->source);
+    free(path);
+}
+
+double path_duration(const Path *path) {
+    return arrlast(path->keys).time;
+}
+
+int path_last_frame(const Path *path, double fps) {
+    return (int)fmin(floor(path_duration(path) * fps + 0.001), INT_MAX - 1);
+}
+
+bool path_check(const Path *path, Scene *scene, Error *err) {
+    if (!path->has_addresses)
+        return true;
+    Stage *stage = stage_create(scene, err);
+    bool ok = stage != NULL;
+    for (size_t i = 0; ok && i < arrlenu(path->keys); i++) {
+        const Key *key = &path->keys[i];
+        Error cause = {0};
+        ok = anchor_check(stage, &key->text.camera.at, &cause) ||
+             source_error(&path->source, key->place, err, "%s", cause.message);
+    }
+    stage_destroy(stage);
+    return ok;
+}
+
+// The last key that is not later than `time`, or else the first.
+static size_t key_before(const Path *path, double time) {
+    size_t low = 0, high = arrlenu(path->keys);
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (path->keys[middle].time <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static GlideKey glide_key(const Key *key, double fov) {
+    return (GlideKey){key->time, key->text.camera, key->text.has_fov ? key->text.fov : fov};
+}
+
+static bool glide_from(const Path *path, Scene *scene, size_t index, double time, double fov,
+                       GlideKey *result, Error *err) {
+    GlideKey keys[ROUTE_MAX_KEYS];
+    size_t count = 0;
+    for (size_t i = index > 0 ? index - 1 : 0; i <= index + 2 && i < arrlenu(path->keys); i++)
+        keys[count++] = glide_key(&path->keys[i], fov);
+    Stage *stage = path->has_addresses ? stage_create(scene, err) : NULL;
+    bool ok = (stage || !path->has_addresses) && route_at(stage, keys, count, time, result, err);
+    stage_destroy(stage);
+    return ok;
+}
+
+bool path_place(Path *path, Scene *scene, double time, double fov, Shot *shot, Error *err) {
+    size_t index = key_before(path, time);
+    const Key *key = &path->keys[index];
+    GlideKey now = glide_key(key, fov);
+    bool between = time > key->time && time < path_duration(path);
+    if (between && !glide_from(path, scene, index, time, fov, &now, err))
+        return false;
+    if (path->has_fov && shot->lens.kind == LENS_PERSPECTIVE && now.fov >= 180)
+        return source_error(&path->source, key[between && key->text.fov < 180].place, err,
+                            "the perspective lens needs a fov below 180");
+    shot->camera = now.camera;
+    shot->time = time;
+    if (path->has_fov)
+        shot->lens.fov = now.fov;
+    return true;
+}
+
+// With as few digits as read back to the same double.
+static void write_number(FILE *stream, double value) {
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    fprintf(stream, " %s", text);
+}
+
+static void write_vector(FILE *stream, const char *name, Vec3 v) {
+    fprintf(stream, "  %s", name);
+    for (int axis = 0; axis < 3; axis++)
+        write_number(stream, vec_get(v, axis));
+}
+
+char *path_format_key(double time, const Camera *camera, double fov) {
+    char *line = NULL, *address = address_format(&camera->at);
+    size_t length;
+    FILE *stream = address ? open_memstream(&line, &length) : NULL;
+    if (stream) {
+        fputs("key", stream);
+        write_number(stream, time);
+        write_vector(stream, "eye", camera->eye);
+        write_vector(stream, "target", camera->target);
+        write_vector(stream, "up", camera->up);
+        if (fov > 0) {
+            fputs("  fov", stream);
+            write_number(stream, fov);
+        }
+        fprintf(stream, "%s%s\n", camera->at.length > 0 ? "  at " : "", address);
+        fclose(stream);
+    }
+    free(address);
+    return line;
+}
