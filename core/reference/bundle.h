@@ -1,0 +1,52 @@
+// The rays of a few neighbouring pixels, which walk the tree together, and what each has met.
+#pragma once
+
+#include <stddef.h>
+
+#include "core/reference/shapes.h"
+
+enum { BUNDLE_SIDE = 8, BUNDLE_RAYS = BUNDLE_SIDE * BUNDLE_SIDE };
+
+typedef uint64_t RaySet; // one bit for each ray of a bundle
+
+// Lengths differ by more than a double's range in a deep view, so each carries its root's exponent.
+typedef struct {
+    double distance; // times 2^exponent
+    int exponent;
+    Vec3 normal;
+    Hsva color;
+} Hit;
+
+// Ray i is in column i % BUNDLE_SIDE and row i / BUNDLE_SIDE, from the bottom left. Start zeroed.
+typedef struct {
+    Ray rays[BUNDLE_RAYS];
+    RaySet present; // inside the picture and the lens
+
+    Hit *hits[BUNDLE_RAYS];    // stb_ds arrays, nearest first
+    RaySet closed;             // rays whose hits hide all that lies behind them
+    double limit[BUNDLE_RAYS]; // of a closed ray, its last hit's distance; else +infinity
+    int exponent;              // of the units that `limit` and all arguments are in
+
+    Vec3 axis;           // of a cone that holds the rays
+    double sine, cosine; // of its half angle; both 0 if it is too wide to be of use
+    double margin;       // radians by which a ray may pass a line or a dot and still meet it
+} Bundle;
+
+#define FOR_EACH_RAY(i, set)                                                                       \
+    for (RaySet rest = (set), i; rest && (i = (RaySet)__builtin_ctzll(rest), 1); rest &= rest - 1)
+
+// Forgets the hits. (x, y) is the position of ray 0; the others follow a pixel apart.
+void bundle_aim(Bundle *bundle, const Lens *lens, double x, double y, bool hairlines);
+void bundle_finish(Bundle *bundle);
+
+void bundle_set_exponent(Bundle *bundle, int exponent);
+
+// Whether a ball comes near the rays at all, in any units.
+bool bundle_cone_meets(const Bundle *bundle, Vec3 centre, double radius);
+
+// Those of `rays` that may meet something inside a ball, or inside a box, before their limits. The
+// box is the cube from -1 to 1 in `frame`, and no part of it is beyond `farthest`.
+RaySet bundle_meet_ball(const Bundle *bundle, RaySet rays, Vec3 centre, double radius);
+RaySet bundle_meet_box(const Bundle *bundle, RaySet rays, const Affine *frame, double farthest);
+
+void bundle_add_hit(Bundle *bundle, size_t ray, Hit hit);

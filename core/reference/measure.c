@@ -1,0 +1,107 @@
+#include "core/reference/measure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static double pixel_angle(const Lens *lens, size_t pixel) {
+    size_t column = pixel % (size_t)lens->width, row = pixel / (size_t)lens->width;
+    Vec3 ray;
+    if (!lens_ray(lens, (double)column + 0.5, lens->height - (double)row - 0.5, &ray))
+        return 0;
+    return 1 / lens_density(lens, ray);
+}
+
+PixelVerdict measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
+                           size_t pixel) {
+    double seen = frame->depth[pixel], truth = exact->depth[pixel];
+    if (truth == INFINITY)
+        return seen == INFINITY ? PIXEL_EMPTY : PIXEL_STRAY;
+    if (seen == INFINITY)
+        return PIXEL_HOLE;
+    if (seen == truth ||
+        fabs(seen - truth) <= MEASURE_PIXEL_WIDTHS * truth * pixel_angle(lens, pixel))
+        return PIXEL_AGREES;
+    return seen > truth ? PIXEL_LEAK : PIXEL_STRAY;
+}
+
+DepthMeasures measure_depths(const Lens *lens, const Picture *frame, const Picture *exact) {
+    double counts[PIXEL_VERDICTS] = {0}, covered = 0, pixels = (double)picture_pixels(frame);
+    for (size_t i = 0; i < picture_pixels(frame); i++) {
+        counts[measure_pixel(lens, frame, exact, i)]++;
+        covered += exact->depth[i] < INFINITY;
+    }
+    double shown = pixels - counts[PIXEL_EMPTY];
+    if (shown == 0)
+        return (DepthMeasures){.agreement = 1};
+    return (DepthMeasures){counts[PIXEL_AGREES] / shown, counts[PIXEL_HOLE] / shown,
+                           counts[PIXEL_LEAK] / shown, counts[PIXEL_STRAY] / shown,
+                           covered / pixels};
+}
+
+// The largest difference in any channel.
+static int color_gap(const Picture *a, const Picture *b, size_t pixel) {
+    int gap = 0;
+    for (size_t i = 4 * pixel; i < 4 * pixel + 4; i++)
+        if (abs(a->rgba[i] - b->rgba[i]) > gap)
+            gap = abs(a->rgba[i] - b->rgba[i]);
+    return gap;
+}
+
+double measure_change(const Picture *a, const Picture *b) {
+    double changed = 0;
+    for (size_t i = 0; i < picture_pixels(a); i++)
+        changed += color_gap(a, b, i) > 0 || a->depth[i] != b->depth[i];
+    return changed / (double)picture_pixels(a);
+}
+
+static bool is_wrong(const Lens *lens, const Picture *frame, const Picture *exact, size_t pixel) {
+    PixelVerdict verdict = measure_pixel(lens, frame, exact, pixel);
+    return verdict != PIXEL_EMPTY && verdict != PIXEL_AGREES;
+}
+
+double measure_flicker(const Lens *lens, const Picture *frame_before, const Picture *frame,
+                       const Picture *exact_before, const Picture *exact) {
+    double flickering = 0;
+    for (size_t i = 0; i < picture_pixels(frame); i++)
+        flickering +=
+            is_wrong(lens, frame_before, exact_before, i) != is_wrong(lens, frame, exact, i);
+    return flickering / (double)picture_pixels(frame);
+}
+
+double measure_difference(const Picture *a, const Picture *b) {
+    double different = 0;
+    for (size_t i = 0; i < picture_pixels(a); i++)
+        different += color_gap(a, b, i) > MEASURE_COLOR_TOLERANCE;
+    return different / (double)picture_pixels(a);
+}
+
+double measure_psnr(const Picture *a, const Picture *b) {
+    double sum = 0;
+    for (size_t i = 0; i < 4 * picture_pixels(a); i++)
+        if (i % 4 != 3)
+            sum += (a->rgba[i] - b->rgba[i]) * (a->rgba[i] - b->rgba[i]);
+    return sum > 0 ? 10 * log10(255.0 * 255 * 3 * (double)picture_pixels(a) / sum) : INFINITY;
+}
+
+static const uint8_t PAINTS[PIXEL_VERDICTS][4] = {
+    [PIXEL_EMPTY] = {0, 0, 0, 255},     [PIXEL_AGREES] = {72, 72, 72, 255},
+    [PIXEL_HOLE] = {255, 32, 32, 255},  [PIXEL_LEAK] = {48, 128, 255, 255},
+    [PIXEL_STRAY] = {255, 224, 0, 255},
+};
+
+void measure_paint_depths(const Lens *lens, const Picture *frame, const Picture *exact,
+                          Picture *difference) {
+    for (size_t i = 0; i < picture_pixels(frame); i++)
+        memcpy(&difference->rgba[4 * i], PAINTS[measure_pixel(lens, frame, exact, i)], 4);
+}
+
+void measure_paint_colors(const Picture *a, const Picture *b, Picture *difference) {
+    for (size_t i = 0; i < picture_pixels(a); i++) {
+        int gap = color_gap(a, b, i);
+        bool slightly = gap > 0 || a->depth[i] != b->depth[i];
+        PixelVerdict paint = gap > MEASURE_COLOR_TOLERANCE ? PIXEL_HOLE
+                             : slightly                    ? PIXEL_STRAY
+                                                           : PIXEL_AGREES;
+        memcpy(&difference->rgba[4 * i], PAINTS[paint], 4);
+    }
+}

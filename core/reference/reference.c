@@ -1,0 +1,141 @@
+#include "core/reference/reference.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "core/reference/shade.h"
+#include "core/reference/trace.h"
+
+typedef struct {
+    Tracer tracer;
+    const Shading *shading; // NULL for depths alone
+    int samples;
+    Picture *picture;
+} Job;
+
+// The R2 sequence, which spreads any number of samples evenly. Sample 0 is the pixel's centre.
+static void sample_position(int sample, double *x, double *y) {
+    *x = fmod(0.5 + sample * 0.7548776662466927, 1);
+    *y = fmod(0.5 + sample * 0.5698402909980532, 1);
+}
+
+typedef struct {
+    int left, bottom;
+    Vec3 light[BUNDLE_RAYS];
+    int samples[BUNDLE_RAYS]; // inside the lens; none if the centre is outside
+    float depth[BUNDLE_RAYS];
+} Tile;
+
+static void store_tile(const Job *job, const Tile *tile) {
+    Picture *picture = job->picture;
+    for (int i = 0; i < BUNDLE_RAYS; i++) {
+        int x = tile->left + i % BUNDLE_SIDE, y = tile->bottom + i / BUNDLE_SIDE;
+        if (x >= picture->width || y >= picture->height)
+            continue;
+        size_t pixel = (size_t)(picture->height - 1 - y) * (size_t)picture->width + (size_t)x;
+        int samples = tile->samples[i];
+        picture->depth[pixel] = samples ? tile->depth[i] : INFINITY;
+        if (job->shading)
+            shade_to_bytes(vec_scale(tile->light[i], samples ? 1.0 / samples : 0),
+                           &picture->rgba[4 * pixel]);
+    }
+}
+
+static bool render_tile(const Job *job, Walk *walk, int column, int row) {
+    Tile tile = {.left = column * BUNDLE_SIDE, .bottom = row * BUNDLE_SIDE};
+    Bundle *bundle = &walk->bundle;
+    for (int sample = 0; sample < job->samples; sample++) {
+        double x, y;
+        sample_position(sample, &x, &y);
+        bundle_aim(bundle, &job->tracer.lens, tile.left + x, tile.bottom + y,
+                   job->tracer.table->has_hairlines);
+        if (bundle->present && !trace_bundle(&job->tracer, walk))
+            return false;
+        FOR_EACH_RAY (i, bundle->present) {
+            if (sample == 0)
+                tile.depth[i] = shade_depth(bundle, i);
+            else if (tile.samples[i] == 0)
+                continue;
+            tile.samples[i]++;
+            if (job->shading)
+                tile.light[i] = vec_add(tile.light[i], shade_ray(job->shading, bundle, i));
+        }
+    }
+    store_tile(job, &tile);
+    return true;
+}
+
+static bool render_tiles(const Job *job, Error *err) {
+    int columns = (job->picture->width + BUNDLE_SIDE - 1) / BUNDLE_SIDE;
+    int rows = (job->picture->height + BUNDLE_SIDE - 1) / BUNDLE_SIDE;
+    atomic_bool gave_up = false;
+#pragma omp parallel
+    {
+        Walk walk = {0};
+#pragma omp for schedule(dynamic) nowait
+        for (int tile = 0; tile < columns * rows; tile++)
+            if (!gave_up && !render_tile(job, &walk, tile % columns, tile / columns))
+                gave_up = true;
+        walk_finish(&walk);
+    }
+    return !gave_up || error_input(err, "the reference finds no end to this scene: a rule calls "
+                                        "itself without shrinking; limit it with 'md'");
+}
+
+static int compare_floats(const void *first, const void *second) {
+    float a = *(const float *)first, b = *(const float *)second;
+    return (a > b) - (a < b);
+}
+
+// Leaves the depths sorted.
+static double median_depth(Picture *picture) {
+    size_t count = 0;
+    for (size_t i = 0; i < picture_pixels(picture); i++)
+        if (picture->depth[i] < INFINITY)
+            picture->depth[count++] = picture->depth[i];
+    qsort(picture->depth, count, sizeof *picture->depth, compare_floats);
+    return count > 0 ? picture->depth[count / 2] : 1;
+}
+
+static bool render_view(Job job, Shading *shading, int samples, Error *err) {
+    if (!shading || shading->mode != SHADE_LIT) {
+        if (!render_tiles(&job, err))
+            return false;
+        if (!shading)
+            return true;
+        shading->median = median_depth(job.picture);
+    }
+    job.shading = shading;
+    job.samples = samples;
+    job.tracer.opaque = shading->mode != SHADE_LIT;
+    return render_tiles(&job, err);
+}
+
+static bool render(Scene *scene, const Shot *shot, Shading *shading, int samples, Picture *picture,
+                   Error *err) {
+    Stage *stage = stage_create(scene, err);
+    StageView view;
+    bool ok =
+        stage && scene_set_time(scene, shot->time, err) && stage_place(stage, shot, &view, err);
+    if (ok) {
+        Tracer tracer = {scene_table(scene), &view, shot->lens, true, NULL};
+        tracer_init(&tracer);
+        ok = render_view((Job){tracer, NULL, 1, picture}, shading, samples, err);
+        tracer_finish(&tracer);
+    }
+    stage_destroy(stage);
+    return ok;
+}
+
+bool reference_render(Scene *scene, const Shot *shot, int samples, Picture *picture, Error *err) {
+    if (shot->shade == SHADE_TREE)
+        return error_input(err, "shade mode 'tree' shows the node store, and the reference engine "
+                                "has none");
+    Shading shading = {shot->shade, shade_from_srgb(scene_settings(scene)->background.value), 0};
+    return render(scene, shot, &shading, samples > 0 ? samples : REFERENCE_DEFAULT_SAMPLES, picture,
+                  err);
+}
+
+bool reference_depths(Scene *scene, const Shot *shot, Picture *picture, Error *err) {
+    return render(scene, shot, NULL, 1, picture, err);
+}

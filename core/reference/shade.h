@@ -1,0 +1,20 @@
+// Colours for the exact renderer. They are plain on purpose: no shadows, occlusion or fog.
+#pragma once
+
+#include "core/base/optics.h"
+#include "core/reference/bundle.h"
+
+typedef struct {
+    ShadeMode mode;  // any but SHADE_TREE
+    Vec3 background; // linear light
+    double median;   // of the picture's depths; not used by SHADE_LIT
+} Shading;
+
+Vec3 shade_from_srgb(Rgb color);
+void shade_to_bytes(Vec3 light, uint8_t rgba[4]);
+
+// The linear light that comes along one ray of a traced bundle.
+Vec3 shade_ray(const Shading *shading, const Bundle *bundle, size_t ray);
+
+// Of the nearest hit, in the camera's units: +infinity with none, and else a positive float.
+float shade_depth(const Bundle *bundle, size_t ray);
