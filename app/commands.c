@@ -1,8 +1,12 @@
 #include "app/commands.h"
 
+#include <limits.h>
+
 const Command COMMANDS[] = {
     {"render", "SCENE -o OUT.png", "render one picture or a sequence; needs no display", FOR_RENDER,
      1, 1, command_render},
+    {"check", "SCRIPT...", "run visibility regression scripts; needs no display", FOR_CHECK, 1,
+     INT_MAX, command_check},
     {"info", "SCENE", "check a scene, and count its objects and rules; needs no OpenGL", FOR_INFO,
      1, 1, command_info},
     {0},

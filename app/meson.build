@@ -3,6 +3,7 @@ app_uses = [script_dep, film_dep, reference_dep, jansson, glfw, dependency('thre
 app_dep = declare_dependency(
   dependencies: app_uses,
   link_with: static_library('app',
+    'check.c',
     'commands.c',
     'delivery.c',
     'engine.c',

@@ -81,13 +81,20 @@ const OptionRow OPTION_ROWS[] = {
     {"device", "N", "which GPU, counted from 0 (default: the first hardware one)",
      FOR_GPU, option_whole, AT(device), .max = 255},
 
+    {"update", NULL, "write the golden pictures that 'expect image' names",
+     FOR_CHECK, option_flag, .field = AT(update)},
+    {"failures", "DIR", "where pictures of a failure go (default thicket-failures)",
+     FOR_CHECK, option_text, .field = AT(failures)},
+    {"junit", "FILE", "write the results as JUnit XML",
+     FOR_CHECK, option_text, .field = AT(junit)},
+
     {"target-fps", "N", "lower the resolution while moving to hold this rate (default: the "
      "display's); 0 never lowers it", FOR_VIEW, option_number, AT(target_fps), .max = 1000},
     {"trace", "FILE", "write the timing of every frame as Chrome trace JSON",
      FOR_VIEW, option_text, .field = AT(trace)},
 
     {"quiet", NULL, "print no progress and no notes",
-     FOR_SHOT | FOR_EXPORT, option_flag, AT(quiet), .letter = 'q'},
+     FOR_SHOT | FOR_EXPORT | FOR_CHECK | FOR_BENCH, option_flag, AT(quiet), .letter = 'q'},
     {"help", NULL, "show this help",
      FOR_ALL, option_flag, AT(help), .letter = 'h'},
     {0},

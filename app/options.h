@@ -57,6 +57,9 @@ typedef struct {
     const char *output, *depth, *stats;
     bool json, quiet, help;
 
+    const char *failures, *junit;
+    bool update;
+
     double target_fps;
     const char *trace;
 } Options;

@@ -1,1 +1,12 @@
-script_dep = film_dep
+script_uses = [film_dep, reference_dep, jansson]
+script_dep = declare_dependency(
+  dependencies: script_uses,
+  link_with: static_library('script',
+    'frame.c',
+    'judge.c',
+    'junit.c',
+    'run.c',
+    'script.c',
+    'step.c',
+    'studio.c',
+    dependencies: script_uses, c_args: source_warnings))

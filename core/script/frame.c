@@ -1,0 +1,64 @@
+#include "core/script/frame.h"
+
+#include <string.h>
+
+#include "core/reference/reference.h"
+
+static bool same_vector(Vec3 a, Vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static bool same_camera(const Camera *a, const Camera *b) {
+    return same_vector(a->eye, b->eye) && same_vector(a->target, b->target) &&
+           same_vector(a->up, b->up) && address_equal(&a->at, &b->at);
+}
+
+static bool same_lens(const Lens *a, const Lens *b) {
+    return a->kind == b->kind && a->fov == b->fov && a->tilt == b->tilt && a->width == b->width &&
+           a->height == b->height;
+}
+
+bool frame_same_shot(const Shot *a, const Shot *b) {
+    return same_camera(&a->camera, &b->camera) && same_lens(&a->lens, &b->lens) &&
+           a->shade == b->shade && a->time == b->time;
+}
+
+bool frame_same_size(const Picture *a, const Picture *b) {
+    return a->width == b->width && a->height == b->height;
+}
+
+bool frame_prepare(Frame *frame, const Shot *shot, Error *err) {
+    frame->stats = (FilmStats){0};
+    if (frame_exists(frame) && frame_same_shot(&frame->shot, shot))
+        return true;
+    frame_finish(frame);
+    frame->shot = *shot;
+    frame->shot.camera.at = (Address){0};
+    return address_copy(&frame->shot.camera.at, &shot->camera.at, err) &&
+           picture_init(&frame->picture, shot->lens.width, shot->lens.height, err);
+}
+
+bool frame_copy(Frame *to, const Frame *from, Error *err) {
+    frame_finish(to);
+    if (!frame_prepare(to, &from->shot, err))
+        return false;
+    size_t pixels = picture_pixels(&from->picture);
+    memcpy(to->picture.rgba, from->picture.rgba, 4 * pixels);
+    memcpy(to->picture.depth, from->picture.depth, pixels * sizeof *to->picture.depth);
+    to->stats = from->stats;
+    to->number = from->number;
+    return true;
+}
+
+void frame_finish(Frame *frame) {
+    address_finish(&frame->shot.camera.at);
+    picture_finish(&frame->picture);
+    picture_finish(&frame->exact);
+    *frame = (Frame){0};
+}
+
+bool frame_trace(Frame *frame, Scene *scene, Error *err) {
+    return frame->exact.depth ||
+           (picture_init(&frame->exact, frame->picture.width, frame->picture.height, err) &&
+            reference_depths(scene, &frame->shot, &frame->exact, err));
+}

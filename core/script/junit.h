@@ -1,0 +1,14 @@
+// The results of scripts as JUnit XML: a suite for each script and a case for each expectation.
+#pragma once
+
+#include "core/script/script.h"
+
+typedef struct {
+    const char *file;
+    Outcome *outcomes; // stb_ds
+    Error error;       // what stopped the script, if its kind is not ERROR_NONE
+    double seconds;
+} ScriptResult;
+
+size_t junit_count(const ScriptResult *result, OutcomeKind kind);
+bool junit_write(const char *path, const ScriptResult *results, size_t count, Error *err);

@@ -1,0 +1,42 @@
+// What a script has set up so far, and the frames that it draws with that.
+#pragma once
+
+#include "core/script/frame.h"
+#include "core/script/step.h"
+#include "core/view/framing.h"
+
+typedef struct {
+    Context *context;
+
+    const char *scene_name; // these are borrowed from the steps
+    const char **defines;   // stb_ds
+    SceneDesc scene_desc;
+    bool scene_is_stale;
+    Scene *scene;
+
+    FramingDesc framing; // but for the camera
+    CameraText camera;
+    FilmQuality quality;
+    double fps;
+    int engine;
+
+    uint32_t slots;
+    unsigned faults;
+    Film *film; // made when a frame needs it
+
+    Frame frame, before; // the last two of this scene
+} Studio;
+
+void studio_init(Studio *studio, Context *context);
+void studio_finish(Studio *studio);
+
+// Takes any step that neither draws nor looks.
+bool studio_set(Studio *studio, const Step *step, Error *err);
+
+// Loads the scene if it has changed. The caller ends `shot->camera.at` with address_finish().
+bool studio_shot(Studio *studio, Shot *shot, Error *err);
+// Leaves the camera and the time as they are in this shot.
+bool studio_stay(Studio *studio, const Shot *shot, bool with_fov, Error *err);
+
+// Draws into `frame`.
+bool studio_draw(Studio *studio, const Shot *shot, bool live, Error *err);
