@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/clock.h"
 #include "app/commands.h"
 #include "app/report.h"
+#include "core/base/clock.h"
 #include "core/base/output.h"
 #include "core/script/junit.h"
 

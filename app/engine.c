@@ -1,7 +1,7 @@
 #include "app/engine.h"
 
-#include "app/clock.h"
 #include "app/report.h"
+#include "core/base/clock.h"
 #include "core/reference/reference.h"
 
 bool engine_init(Engine *engine, const Options *options, Scene *scene, Error *err) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "app/clock.h"
+#include "core/base/clock.h"
 
 static const char BAR[] = "########################";
 

@@ -1,1 +1,27 @@
-gl_dep = base_dep
+glad_files = custom_target('glad',
+  output: ['gl.c', 'gl.h'],
+  command: [find_program('glad.sh'), find_program('glad'), '@OUTDIR@'])
+
+shader_text = custom_target('shader_text',
+  output: 'shader_text.c',
+  depfile: 'shader_text.d',
+  command: [find_program('../../tools/shaders'), '--embed', '@OUTPUT@', '@DEPFILE@'])
+
+# Generated headers are included as system headers, so that no linter reads them.
+glad_dep = declare_dependency(
+  sources: glad_files[1],
+  compile_args: ['-isystem', meson.current_build_dir() / 'include'],
+  link_with: static_library('generated', glad_files, shader_text,
+    include_directories: root_include,
+    c_args: ['-w', '-isystem', meson.current_build_dir() / 'include']))
+
+gl_uses = [base_dep, glad_dep, dependency('egl')]
+gl_dep = declare_dependency(
+  dependencies: gl_uses,
+  link_with: static_library('gl',
+    'buffer.c',
+    'context.c',
+    'passes.c',
+    'program.c',
+    'timers.c',
+    dependencies: gl_uses, c_args: source_warnings))

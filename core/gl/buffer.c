@@ -1,0 +1,126 @@
+#include "core/gl/buffer.h"
+
+#include <assert.h>
+
+enum { SMALLEST_BUFFER = 64, MEBIBYTE = 1 << 20 };
+
+static size_t texel_size(GLenum format) {
+    switch (format) {
+    case GL_R32UI:
+    case GL_R32F:
+        return 4;
+    case GL_RG32UI:
+        return 8;
+    case GL_RGB32UI:
+        return 12;
+    default:
+        return 16;
+    }
+}
+
+static size_t query(GLenum name) {
+    GLint64 value = 0;
+    glGetInteger64v(name, &value);
+    return (size_t)value;
+}
+
+static size_t fetch_limit(GLenum format) {
+    return query(GL_MAX_TEXTURE_BUFFER_SIZE) * texel_size(format);
+}
+
+size_t buffer_limit(GLenum format) {
+    size_t fetched = fetch_limit(format);
+    size_t written = query(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
+    return fetched < written ? fetched : written;
+}
+
+bool buffer_reserve(Buffer *buffer, size_t size, Error *err) {
+    size = size < SMALLEST_BUFFER ? SMALLEST_BUFFER : size;
+    if (size <= buffer->size)
+        return true;
+    if (size > fetch_limit(buffer->format))
+        return error_machine(err, "the driver cannot address %zu MiB of %s", size / MEBIBYTE,
+                             buffer->name);
+    buffer_finish(buffer);
+    glGenBuffers(1, &buffer->id);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->id);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_COPY);
+    if (glGetError() == GL_OUT_OF_MEMORY)
+        return error_machine(err, "out of memory for %zu MiB of %s", size / MEBIBYTE, buffer->name);
+    buffer->size = size;
+    if (buffer->format) {
+        glGenTextures(1, &buffer->texture);
+        glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
+        glTexBuffer(GL_TEXTURE_BUFFER, buffer->format, buffer->id);
+    }
+    return true;
+}
+
+bool buffer_grow(Buffer *buffer, size_t size, Error *err) {
+    if (size <= buffer->size)
+        return true;
+    Buffer larger = {.name = buffer->name, .format = buffer->format};
+    bool ok = buffer_reserve(&larger, size, err);
+    if (ok) {
+        buffer_copy(&larger, 0, buffer, 0, buffer->size);
+        buffer_swap(buffer, &larger);
+    }
+    buffer_finish(&larger);
+    return ok;
+}
+
+bool buffer_upload(Buffer *buffer, const void *data, size_t size, Error *err) {
+    if (!buffer_reserve(buffer, size, err))
+        return false;
+    buffer_write(buffer, 0, size, data);
+    return true;
+}
+
+void buffer_finish(Buffer *buffer) {
+    if (buffer->texture)
+        glDeleteTextures(1, &buffer->texture);
+    if (buffer->id)
+        glDeleteBuffers(1, &buffer->id);
+    *buffer = (Buffer){.name = buffer->name, .format = buffer->format};
+}
+
+// False if there is nothing to do.
+static bool bind_span(GLenum target, const Buffer *buffer, size_t offset, size_t size) {
+    assert(offset + size <= buffer->size);
+    glBindBuffer(target, buffer->id);
+    return size > 0;
+}
+
+void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *data) {
+    if (bind_span(GL_COPY_WRITE_BUFFER, buffer, offset, size))
+        glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+}
+
+void buffer_read(const Buffer *buffer, size_t offset, size_t size, void *data) {
+    if (bind_span(GL_COPY_READ_BUFFER, buffer, offset, size))
+        glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+}
+
+void buffer_fill(const Buffer *buffer, size_t offset, size_t size, uint32_t word) {
+    if (bind_span(GL_COPY_WRITE_BUFFER, buffer, offset, size))
+        glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, (GLintptr)offset, (GLsizeiptr)size,
+                             GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+}
+
+void buffer_copy(const Buffer *to, size_t to_offset, const Buffer *from, size_t from_offset,
+                 size_t size) {
+    if (bind_span(GL_COPY_READ_BUFFER, from, from_offset, size) &&
+        bind_span(GL_COPY_WRITE_BUFFER, to, to_offset, size))
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset,
+                            (GLintptr)to_offset, (GLsizeiptr)size);
+}
+
+void buffer_swap(Buffer *a, Buffer *b) {
+    assert(a->format == b->format);
+    Buffer was_a = *a;
+    const char *b_name = b->name;
+    *a = *b;
+    *b = was_a;
+    a->name = was_a.name;
+    b->name = b_name;
+}

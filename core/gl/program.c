@@ -1,0 +1,60 @@
+#include "core/gl/program.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "core/gl/shader_text.h"
+
+static const char *find_text(const char *file) {
+    const ShaderText *shader = SHADER_TEXTS;
+    while (shader->name && strcmp(shader->name, file) != 0)
+        shader++;
+    assert(shader->text);
+    return shader->text;
+}
+
+static GLenum stage_of(const char *file) {
+    if (strstr(file, ".vert"))
+        return GL_VERTEX_SHADER;
+    return strstr(file, ".frag") ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
+}
+
+static bool attach(GLuint program, const char *file, const char *defines, Error *err) {
+    const char *parts[] = {"#version 430 core\n", defines, find_text(file)};
+    GLuint shader = glCreateShader(stage_of(file));
+    glShaderSource(shader, 3, parts, NULL);
+    glCompileShader(shader);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled) {
+        glAttachShader(program, shader);
+    } else {
+        char log[ERROR_MESSAGE_SIZE];
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        error_machine(err, "the driver cannot compile %s: %s", file, log);
+    }
+    glDeleteShader(shader);
+    return compiled;
+}
+
+static bool build(GLuint program, const char *const *files, const char *defines, Error *err) {
+    for (const char *const *file = files; *file; file++)
+        if (!attach(program, *file, defines, err))
+            return false;
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked)
+        return true;
+    char log[ERROR_MESSAGE_SIZE];
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    return error_machine(err, "the driver cannot link %s: %s", files[0], log);
+}
+
+GLuint program_link(const char *const *files, const char *defines, Error *err) {
+    GLuint program = glCreateProgram();
+    if (build(program, files, defines, err))
+        return program;
+    glDeleteProgram(program);
+    return 0;
+}

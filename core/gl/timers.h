@@ -1,0 +1,27 @@
+// Named spans on the GPU's clock, summed by name.
+#pragma once
+
+#include <stddef.h>
+
+#include <glad/gl.h>
+
+typedef struct {
+    const char *name;
+    double start_ms; // of its first span, from the first of all
+    double ms;       // of all its spans
+} PassTime;
+
+typedef struct {
+    GLuint *queries;    // stb_ds array; two for each span
+    const char **names; // stb_ds array; the spans that are not summed yet
+    PassTime *totals;   // stb_ds array
+    GLuint64 origin;    // nanoseconds
+} Timers;
+
+// `name` must outlive the timers. Spans do not nest.
+void timers_start(Timers *timers, const char *name);
+void timers_stop(Timers *timers);
+
+// Waits for the GPU, hands out up to `room` totals and starts afresh. Returns how many.
+int timers_collect(Timers *timers, PassTime *times, int room);
+void timers_finish(Timers *timers);

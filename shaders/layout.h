@@ -1,0 +1,222 @@
+// What C and GLSL share: record layouts, bit fields and group sizes. It compiles as both.
+#ifndef THICKET_LAYOUT_H
+#define THICKET_LAYOUT_H
+
+#ifdef __STDC__
+typedef unsigned uint;
+typedef struct {
+    _Alignas(8) float x;
+    float y;
+} vec2;
+typedef struct {
+    _Alignas(8) int x;
+    int y;
+} ivec2;
+typedef struct {
+    _Alignas(16) float x;
+    float y, z, w;
+} vec4;
+typedef struct {
+    _Alignas(16) uint x;
+    uint y, z, w;
+} uvec4;
+#define RECORD(name)                                                                               \
+    typedef struct name name;                                                                      \
+    struct name
+#else
+#define RECORD(name) struct name
+#endif
+
+#define GROUP_SIZE 64U
+#define GROUPS_A_ROW 32768U // an axis of a dispatch may be as short as 65,535
+#define NONE 0xffffffffU
+
+// ---- The visibility buffer
+
+// A depth is a key that sorts as the distance does: a float with 11 bits of exponent and 21 of
+// mantissa, so that one picture spans any zoom. NONE is nothing; 0 is a pixel that is not wanted.
+#define DEPTH_MANTISSA_BITS 21
+#define DEPTH_EXPONENT_BIAS 1023
+#define EXPONENT_LIMIT 880 // of a node, which leaves room for the float that it scales
+#define PYRAMID_LEVELS 15
+
+// A fragment is its pixel, its depth, and the child that drew it.
+#define FRAGMENT_WORDS 3
+#define FRAGMENT_CELL 0x80000000U // beside the pixel: the child is a cell
+
+RECORD(ViewBlock) {
+    uvec4 levels[PYRAMID_LEVELS]; // of the depth pyramid: first texel, stride, rows
+    vec2 picture;                 // its size in pixels
+    vec2 corner;                  // the canvas's first sample, from the picture's centre
+    ivec2 size;                   // of the canvas, which is the picture or a tile of it
+    vec2 tilt;                    // cosine and sine
+    int stride;
+    int top_level;
+    float focal;        // pixels a radian at the lens's axis
+    float half_fov;     // radians
+    float widest_pixel; // radians
+    uint near_clip;     // a depth; nothing nearer is drawn
+    uint fragment_capacity;
+};
+
+// ---- Nodes and calls
+
+// In the order of RowKind.
+#define KIND_GROUP 0
+#define KIND_RULE 1
+#define KIND_BOX 2
+#define KIND_SPHERE 3
+#define KIND_CYLINDER 4
+#define KIND_TRIANGLE 5
+#define KIND_LINE 6
+#define KIND_DOT 7
+
+#define FLAG_KIND_MASK 7U
+#define FLAG_CALLS_SOLIDS 8U  // some call of the row is of a primitive
+#define FLAG_SIZE_LIMITED 16U // of a call
+#define FLAG_WON 32U          // of a node: it won a pixel in the frame before
+#define FLAG_REACH_SHIFT 6    // reach is 2^(field / REACH_STEPS); the largest field is no bound
+#define FLAG_FINEST_SHIFT 13  // the smallest call is 2^(-field / FINEST_STEPS) of the row's size
+#define FLAG_FIELD_MASK 127U
+#define FLAG_EXPONENT_SHIFT 20 // of a node, signed
+#define REACH_STEPS 32.0F
+#define FINEST_STEPS 8.0F
+
+#define BODY_COUNT_BITS 6 // a body is its first call, above its number of calls
+#define CALL_PADDING 40U  // the passes read this far past the last call
+
+// A frame takes the cube from -1 to 1 onto a row's bounds. Each vec4 holds a half axis and one
+// coordinate of the centre.
+RECORD(NodeRecord) {
+    vec4 frame[3]; // in view space, in units of 2^exponent
+    uint id, body, flags;
+    uint cell; // of a solid: the tile of the canvas that this node stands for; 0 for all of it
+    uint seed;
+    uint hue_saturation, value_alpha;
+    uint call;
+};
+#define NODE_TEXELS 5
+
+RECORD(CallRecord) {
+    vec4 frame[3]; // in the caller's cube
+    uint flags;
+    uint body; // or, where there are several, the index of the first in `bodies`
+    uint ordinal, body_count;
+};
+#define CALL_TEXELS 4
+
+RECORD(PaintRecord) {
+    uint tint; // NONE: the colour below replaces the caller's
+    uint hue_saturation, value_alpha;
+    uint point_tint;
+};
+
+// Saturation, value and alpha, and after them the hue's shift, scale and offset, and `random`.
+RECORD(TintRecord) {
+    vec4 scale, offset, low, high;
+};
+
+    // ---- The store
+
+#define STORE_LEVELS 4U // the map and its history buffers
+#define TILE_SLOTS 8U
+
+#define SWITCH_NO_HISTORY 1U
+#define SWITCH_NO_EVIDENCE 2U
+#define SWITCH_NO_PYRAMID 4U
+
+RECORD(TreeBlock) {
+    vec4 motion[3];   // from the last view space to this one, as a frame
+    vec4 to_world[3]; // likewise, in units of 2^world_exponent
+    vec2 size_limits; // log2 of the least and the most
+    int world_exponent;
+    uint clock;
+    uint root_count; // the first nodes of the list
+    uint node_capacity, child_capacity;
+    uint seen_buckets;
+    uint grid;       // tiles along the map's side
+    uint map_slots;  // of all levels
+    uint pool_slots; // for each of its two probes
+    float knee;      // the angle from the axis inside which most tiles lie
+    uint ways;       // settling: how many nodes may win one place in a round
+    uint switches;
+};
+
+    // ---- Work lists
+
+#define LIST_NODES 0     // it grows all through a frame; its range is the latest part
+#define LIST_LEAVES 1    // small nodes, whose points are drawn together
+#define LIST_OCCLUDERS 2 // parents of solids, which are drawn before there is a pyramid
+#define LIST_PARENTS 3   // other nodes with children to make
+#define LIST_CHILDREN 4
+#define LIST_PIECES 5 // children that are drawn one by one
+#define LIST_PASSED 6 // children that want a slot
+#define LIST_FRAGMENTS 7
+#define LISTS 8
+
+// Words of the `counts` buffer. The lengths of the lists come first.
+#define COUNT_MADE 8
+#define COUNT_DROPPED 9
+#define COUNT_OFFERED 10
+#define COUNT_NEAREST 11 // the complement of a depth
+#define COUNT_STACK 12
+#define COUNT_LOST 13 // stored nodes that the frame before found no slot for
+#define COUNTS 16
+// Then, for each list of parents, the children that each class of parent asks for.
+#define PARENT_CLASSES 128
+
+// The part of a list that a pass runs over.
+RECORD(Range) {
+    uvec4 groups; // for the indirect dispatch
+    uint first, end;
+    uint classes; // of parents, that there is room for
+    uint unused;
+};
+
+    // ---- Shading. Lengths are in view space, in units of 2^unit_exponent.
+
+#define MOST_SHADOW_MAPS 6
+#define GAUGE_SIDE 64U // the typical depth comes from this many pixels each way
+#define GAUGE_SHIFT 13 // low bits of a depth that the sum leaves out, so that it fits a word
+
+// Words of the `tally` buffer.
+#define TALLY_DEPTHS 0
+#define TALLY_SURFACES 1
+#define TALLY_OPEN 2 // not 0 if some pixel still lets light through
+#define TALLIES 3
+
+// A picture of depths from the light, with a perspective lens.
+RECORD(ShadowMap) {
+    vec4 frame[3]; // into its view space
+    float focal;
+    float near; // its distances are counted from here
+    vec2 unused;
+};
+
+RECORD(FilmBlock) {
+    vec4 key;                     // toward the key light, or with w = 1 its place
+    vec4 up;                      // toward the zenith
+    vec4 zenith, horizon, ground; // linear colours behind the scene
+    ShadowMap maps[MOST_SHADOW_MAPS];
+    // Developed pixels are the canvas's from `first` to `last`. They go to rows of
+    // `output_stride`, top row first, where the canvas's first pixel would be at `output_origin`.
+    ivec2 first, last, output_origin;
+    ivec2 overview_size; // of a small picture of the whole view; 0 if there is none
+    vec2 scatter;        // from 0 to 1, and new for each sample
+    int output_stride, overview_stride;
+    int map_count, map_side;
+    int unit_exponent;
+    float typical_depth;
+    float diffuse, ambient, specular, fog, exposure;
+    uint transparent;
+};
+
+#ifdef __STDC__
+_Static_assert(sizeof(ShadowMap) == 4 * sizeof(vec4), "an array of maps has no gaps");
+_Static_assert(sizeof(NodeRecord) == sizeof(vec4) * NODE_TEXELS, "a node is whole texels");
+_Static_assert(sizeof(CallRecord) == sizeof(vec4) * CALL_TEXELS, "a call is whole texels");
+_Static_assert(sizeof(PaintRecord) == sizeof(vec4), "paint is one texel");
+_Static_assert(sizeof(Range) == 2 * sizeof(vec4), "std140 and std430 agree on an array of ranges");
+#endif
+
+#endif
