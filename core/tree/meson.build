@@ -1,1 +1,11 @@
-tree_dep = view_dep
+tree_uses = [view_dep, gl_dep]
+tree_dep = declare_dependency(
+  dependencies: tree_uses,
+  link_with: static_library('tree',
+    'canvas.c',
+    'drain.c',
+    'gpu_table.c',
+    'live.c',
+    'records.c',
+    'store.c',
+    dependencies: tree_uses, c_args: source_warnings))

@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "core/gl/timers.h"
+
 enum { TREE_MIN_SLOTS = 1024, TREE_MAX_TIMERS = 32 };
 
 // Flags that each break one part of the method, to show that the part is needed.
@@ -12,12 +14,6 @@ typedef enum {
     FAULT_NO_PYRAMID = 1 << 2,
     FAULT_WRONG_TRANSFORM = 1 << 3,
 } TreeFault;
-
-typedef struct {
-    const char *name;
-    double start_ms; // of its first dispatch, from the frame's first, on the GPU's clock
-    double ms;       // of all its dispatches
-} PassTime;
 
 typedef struct {
     uint32_t slots;

@@ -1,0 +1,165 @@
+#include "core/film/film.h"
+
+#include <stdlib.h>
+
+#include "core/base/clock.h"
+#include "core/film/screen.h"
+#include "core/film/settle.h"
+#include "core/tree/live.h"
+
+enum { STORE_PICTURE_UPDATES = 24, REFINE_SLICE_MS = 12 };
+
+struct Film {
+    Studio studio;
+    Stage *stage; // the live tree's own, which relates each frame to the one before
+    LiveTree live;
+    Settler settler;
+    TreeStats refined; // so far
+    Screen screen;
+};
+
+Film *film_create(const FilmDesc *desc, Error *err) {
+    Film *film = calloc(1, sizeof *film);
+    if (!film) {
+        error_out_of_memory(err);
+        return NULL;
+    }
+    Studio *studio = &film->studio;
+    if (studio_init(studio, desc, err) && settler_init(&film->settler, studio, err)) {
+        live_init(&film->live, &studio->canvas, &studio->table, desc->slots, desc->faults);
+        film->stage = stage_create(desc->scene, err);
+    }
+    if (film->stage)
+        return film;
+    film_destroy(film);
+    return NULL;
+}
+
+void film_destroy(Film *film) {
+    if (!film)
+        return;
+    screen_finish(&film->screen);
+    live_finish(&film->live);
+    stage_destroy(film->stage);
+    settler_finish(&film->settler);
+    studio_finish(&film->studio);
+    free(film);
+}
+
+void film_reset(Film *film) {
+    live_reset(&film->live);
+    film->settler.phase = SETTLE_IDLE;
+}
+
+static bool end_frame(Film *film, double start, FilmStats *stats, Error *err) {
+    Studio *studio = &film->studio;
+    stats->tree.pass_count =
+        timers_collect(passes_timers(studio->passes), stats->tree.passes, TREE_MAX_TIMERS);
+    stats->ms = 1000 * (clock_seconds() - start);
+    return passes_check(studio->passes, err) && context_check(studio->desc.context, err);
+}
+
+static void show_store(Film *film) {
+    Studio *studio = &film->studio;
+    Scope scope = {studio->buffers, STUDIO_BUFFERS, &film->live.store.scope};
+    passes_run(studio->passes, &(PassDesc){.name = "show_store",
+                                           .scope = &scope,
+                                           .items = canvas_pixels(&studio->canvas)});
+}
+
+static bool draw_live(Film *film, const Shot *shot, TreeStats *stats, Error *err) {
+    Studio *studio = &film->studio;
+    Tile whole = viewport_of_lens(&shot->lens).tile;
+    StageView view;
+    KeyLight key;
+    if (!studio_place(studio, film->stage, shot, &view, err) ||
+        !live_update(&film->live, &view, &shot->lens, stats, err) ||
+        !look_find_key(&studio->settings, film->stage, shot, &view, &key, err) ||
+        !studio_set_output(studio, whole, err))
+        return false;
+    studio_gauge(studio, &shot->camera, stats->nearest);
+    look_describe(&studio->settings, shot, key, &studio->block);
+    studio->block.map_count = look_has_shadows(&studio->settings);
+    studio->block.scatter = (vec2){0.125F, 0.125F};
+    studio_send_block(studio, whole);
+    if (!studio_prepare_shade(studio, shot->shade, true, err))
+        return false;
+    studio_run(studio, "shade_live", (uvec4){0});
+    if (shot->shade == SHADE_TREE)
+        show_store(film);
+    return true;
+}
+
+bool film_live(Film *film, const Shot *shot, Picture *picture, FilmStats *stats, Error *err) {
+    double start = clock_seconds();
+    *stats = (FilmStats){0};
+    film->settler.phase = SETTLE_IDLE;
+    if (!draw_live(film, shot, &stats->tree, err))
+        return false;
+    if (picture)
+        studio_read_output(&film->studio, picture);
+    return end_frame(film, start, stats, err);
+}
+
+// A drained store is empty, so the picture of the store is that of a live tree that has filled.
+static bool settle_store_picture(Film *film, const Shot *shot, Picture *picture, FilmStats *stats,
+                                 Error *err) {
+    film_reset(film);
+    for (int i = 0; i < STORE_PICTURE_UPDATES && (i == 0 || stats->tree.pending); i++)
+        if (!draw_live(film, shot, &stats->tree, err))
+            return false;
+    if (!draw_live(film, shot, &stats->tree, err)) // the last nodes now know if they won a pixel
+        return false;
+    studio_read_output(&film->studio, picture);
+    return true;
+}
+
+bool film_settle(Film *film, const Shot *shot, const FilmQuality *quality, Picture *picture,
+                 FilmStats *stats, Error *err) {
+    double start = clock_seconds();
+    Settler *settler = &film->settler;
+    *stats = (FilmStats){.settled = true};
+    if (shot->shade == SHADE_TREE)
+        return settle_store_picture(film, shot, picture, stats, err) &&
+               end_frame(film, start, stats, err);
+
+    SettleJob job = {shot, *quality, picture};
+    bool ok = true;
+    for (settler->phase = SETTLE_IDLE; ok && settler->phase != SETTLE_DONE;)
+        ok = settler_step(settler, &job, &stats->tree, err);
+    settler->phase = SETTLE_IDLE;
+    stats->settled = !settler->inexact;
+    return ok && end_frame(film, start, stats, err);
+}
+
+bool film_refine(Film *film, const Shot *shot, const FilmQuality *quality, FilmStats *stats,
+                 Error *err) {
+    double start = clock_seconds();
+    Settler *settler = &film->settler;
+    SettleJob job = {shot, *quality, NULL};
+    if (settler->phase == SETTLE_IDLE)
+        film->refined = (TreeStats){.nearest = INFINITY};
+    if (shot->shade == SHADE_TREE)
+        settler->phase = SETTLE_DONE;
+    while (settler->phase != SETTLE_DONE && 1000 * (clock_seconds() - start) < REFINE_SLICE_MS)
+        if (!settler_step(settler, &job, &film->refined, err))
+            return false;
+    *stats = (FilmStats){.tree = film->refined, .settled = settler->phase == SETTLE_DONE};
+    return end_frame(film, start, stats, err);
+}
+
+void film_present(Film *film, int width, int height) {
+    const Studio *studio = &film->studio;
+    if (studio->output.width)
+        screen_show(&film->screen, &studio->buffers[STUDIO_PIXELS], studio->output.width,
+                    studio->output.height, width, height);
+}
+
+double film_depth_at(Film *film, int x, int y) {
+    Tile shown = film->studio.output;
+    float depth = INFINITY;
+    if (x >= 0 && y >= 0 && x < shown.width && y < shown.height)
+        buffer_read(&film->studio.buffers[STUDIO_DISTANCES],
+                    (size_t)(y * shown.width + x) * sizeof depth, sizeof depth, &depth);
+    return depth;
+}

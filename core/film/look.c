@@ -1,0 +1,105 @@
+#include "core/film/look.h"
+
+#include "core/view/anchor.h"
+
+// Structure Synth's three weights are 0.6 by default; these are ours for that.
+static const double PHONG_DEFAULT = 0.6;
+static const double AMBIENT = 0.4, DIFFUSE = 0.72, SPECULAR = 0.18;
+static const double FOG = 0.06;
+
+Bearing bearing_of(const Camera *camera) {
+    Vec3 forward = vec_unit(vec_sub(camera->target, camera->eye));
+    Vec3 right = vec_unit(vec_cross(forward, camera->up));
+    return (Bearing){right, vec_cross(right, forward), forward};
+}
+
+Vec3 bearing_to_view(const Bearing *bearing, Vec3 vector) {
+    return (Vec3){vec_dot(vector, bearing->right), vec_dot(vector, bearing->up),
+                  vec_dot(vector, bearing->forward)};
+}
+
+Vec3 bearing_from_view(const Bearing *bearing, Vec3 vector) {
+    return affine_vector(&(Affine){.axis = {bearing->right, bearing->up, bearing->forward}},
+                         vector);
+}
+
+static Vec3 zenith_of(const Camera *camera) {
+    Bearing bearing = bearing_of(camera);
+    return vec_unit(bearing_to_view(&bearing, camera->up));
+}
+
+// High on the left, behind the camera: it lights three faces of a box differently from any side.
+static Vec3 default_key(const Camera *camera) {
+    Vec3 up = zenith_of(camera);
+    Vec3 behind = {0, up.z, -up.y};
+    return vec_unit(
+        vec_add(vec_add(vec_scale(up, 0.72), vec_scale(behind, 0.5)), (Vec3){-0.48, 0, 0}));
+}
+
+static KeyLight key_along(const StageView *view, Vec3 in_world, bool is_place) {
+    Affine to_view = AFFINE_IDENTITY;
+    affine_invert(&view->to_world, &to_view);
+    Vec3 toward = affine_vector(&to_view, in_world);
+    double range = vec_length(toward);
+    return (KeyLight){range > 0 ? vec_scale(toward, 1 / range) : (Vec3){0, 0, -1},
+                      is_place ? ldexp(range, -view->world_exponent) : INFINITY};
+}
+
+bool look_find_key(const Settings *settings, Stage *stage, const Shot *shot, const StageView *view,
+                   KeyLight *key, Error *err) {
+    *key = (KeyLight){default_key(&shot->camera), INFINITY};
+    if (settings->light.given) {
+        Camera in_world;
+        if (!anchor_express(stage, &shot->camera, &(Address){0}, shot->time, &in_world, err))
+            return false;
+        *key = key_along(view, vec_sub(settings->light.value, in_world.eye), true);
+    }
+    return true;
+}
+
+bool look_has_shadows(const Settings *settings) {
+    return !settings->shadows.given || settings->shadows.value;
+}
+
+static float to_linear(float level) {
+    return level <= 0.04045F ? level / 12.92F : powf((level + 0.055F) / 1.055F, 2.4F);
+}
+
+static vec4 linear_color(Rgb color) {
+    return (vec4){to_linear(color.red), to_linear(color.green), to_linear(color.blue), 0};
+}
+
+static vec4 with_w(Vec3 v, float w) {
+    return (vec4){(float)v.x, (float)v.y, (float)v.z, w};
+}
+
+void look_describe(const Settings *settings, const Shot *shot, KeyLight key, FilmBlock *block) {
+    double range = ldexp(key.range, -block->unit_exponent);
+    block->key = range < 1e6 ? with_w(vec_scale(key.toward, range), 1) : with_w(key.toward, 0);
+    block->up = with_w(zenith_of(&shot->camera), 0);
+    block->zenith = block->horizon = block->ground = linear_color(settings->background.value);
+
+    Vec3 phong = settings->phong.given ? vec_scale(settings->phong.value, 1 / PHONG_DEFAULT)
+                                       : (Vec3){1, 1, 1};
+    block->ambient = (float)(AMBIENT * phong.x);
+    block->diffuse = (float)(DIFFUSE * phong.y);
+    block->specular = (float)(SPECULAR * phong.z);
+    block->fog = (float)FOG;
+    block->exposure = 1;
+}
+
+// Structure Synth counts the focus from 0 to 1 between its clipping planes, 5 and 60 units from the
+// eye, and the aperture in heights of the near one. Its subject stands 20 units away.
+Camera look_defocus(const Settings *settings, const Camera *camera, double x, double y) {
+    Vec3 dof = settings->dof.value;
+    if (!settings->dof.given || dof.x <= 0 || dof.y == 0 || (x == 0 && y == 0))
+        return *camera;
+    double unit = vec_length(vec_sub(camera->target, camera->eye)) / 20;
+    double radius = fabs(dof.y) * 5 * tan(11 * M_PI / 180) * unit;
+    Bearing bearing = bearing_of(camera);
+    Camera moved = *camera;
+    moved.target = vec_add(camera->eye, vec_scale(bearing.forward, (5 + 55 * dof.x) * unit));
+    moved.eye =
+        vec_add(camera->eye, bearing_from_view(&bearing, (Vec3){x * radius, y * radius, 0}));
+    return moved;
+}

@@ -1,0 +1,33 @@
+// How a scene is lit, from its settings and the defaults.
+#pragma once
+
+#include "core/scene/scene.h"
+#include "core/view/stage.h"
+#include "shaders/layout.h"
+
+// The camera's axes in the frame of its address.
+typedef struct {
+    Vec3 right, up, forward;
+} Bearing;
+Bearing bearing_of(const Camera *camera);
+Vec3 bearing_to_view(const Bearing *bearing, Vec3 vector);
+Vec3 bearing_from_view(const Bearing *bearing, Vec3 vector);
+
+// The key light, in view space.
+typedef struct {
+    Vec3 toward;  // a unit vector from the eye
+    double range; // in the camera's units; +infinity for the sun
+} KeyLight;
+
+// `view` is the stage's for this shot.
+bool look_find_key(const Settings *settings, Stage *stage, const Shot *shot, const StageView *view,
+                   KeyLight *key, Error *err);
+
+bool look_has_shadows(const Settings *settings);
+
+// Sets the block's lights and colours. Its unit must be set.
+void look_describe(const Settings *settings, const Shot *shot, KeyLight key, FilmBlock *block);
+
+// The camera for a point of the aperture's unit disc. It turns so that the plane in focus stays
+// put.
+Camera look_defocus(const Settings *settings, const Camera *camera, double x, double y);

@@ -1,0 +1,268 @@
+#include "core/film/settle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/film/tiles.h"
+
+enum {
+    APRON = 16, // pixels around a tile, for ambient occlusion
+    OVERVIEW_SIDE = 160,
+    TILED_OVERVIEW_SIDE = 512, // it stands in for the neighbouring tiles
+    MOST_LAYERS = 32,
+    // Shares of the light, in 256ths, below which nothing farther is drawn.
+    FAINTEST_LAYER = 4,
+    FAINTEST_SHADOW = 76,
+    FADE_SAMPLES = 6,
+};
+
+bool settler_init(Settler *settler, Studio *studio, Error *err) {
+    *settler = (Settler){.studio = studio};
+    drain_init(&settler->drain, &studio->canvas, &studio->table, studio->desc.slots,
+               studio->desc.faults);
+    settler->stage = stage_create(studio->desc.scene, err);
+    return settler->stage != NULL;
+}
+
+void settler_finish(Settler *settler) {
+    drain_finish(&settler->drain);
+    stage_destroy(settler->stage);
+}
+
+static int sample_count(const SettleJob *job) {
+    return job->quality.samples > 0 ? job->quality.samples : FILM_DEFAULT_SAMPLES;
+}
+
+static int moment_of(const Settler *settler, const SettleJob *job) {
+    return (int)((int64_t)settler->sample * (job->quality.later_count + 1) / sample_count(job));
+}
+
+static const Shot *shot_of(const Settler *settler, const SettleJob *job) {
+    int moment = moment_of(settler, job);
+    return moment ? &job->quality.later[moment - 1] : job->shot;
+}
+
+static Tiling picture_tiling(const Settler *settler, const SettleJob *job) {
+    return tiling_of(job->shot->lens.width, job->shot->lens.height,
+                     settler->studio->desc.tile_side);
+}
+
+static Tiling map_tiling(const Settler *settler) {
+    return tiling_of(settler->shadows.side, settler->shadows.side, 0);
+}
+
+static bool begin_layer(Settler *settler, Error *err) {
+    StageView view;
+    return studio_place(settler->studio, settler->stage, &settler->drawn, &view, err) &&
+           drain_begin(&settler->drain, &view, err);
+}
+
+static bool begin_drain(Settler *settler, SettlePhase phase, const Shot *shot,
+                        const Viewport *viewport, Error *err) {
+    Studio *studio = settler->studio;
+    settler->phase = phase;
+    settler->drawn = *shot;
+    settler->layer = 0;
+    if (!canvas_begin(&studio->canvas, viewport, err))
+        return false;
+    size_t veils = studio->table.translucent ? canvas_pixels(&studio->canvas) * sizeof(float) : 0;
+    return buffer_reserve(&studio->buffers[STUDIO_VEILS], veils, err) && begin_layer(settler, err);
+}
+
+// Readies the next translucent layer; false if there is none.
+static bool peel(Settler *settler, uint32_t faintest) {
+    Studio *studio = settler->studio;
+    if (!studio->table.translucent || settler->layer + 1 == MOST_LAYERS)
+        return false;
+    buffer_fill(&studio->buffers[STUDIO_TALLY], 0, TALLIES * sizeof(uint32_t), 0);
+    studio_run(studio, "peel", (uvec4){.x = (uint32_t)settler->layer++, .y = faintest});
+    return studio_read_tally(studio, TALLY_OPEN) != 0;
+}
+
+// ---- The three kinds of drain
+
+static bool begin_overview(Settler *settler, const SettleJob *job, Error *err) {
+    Shot shot = *shot_of(settler, job);
+    int side = tiling_count(picture_tiling(settler, job)) > 1 ? TILED_OVERVIEW_SIDE : OVERVIEW_SIDE;
+    double scale = fmin(side / fmax(shot.lens.width, shot.lens.height), 1);
+    shot.lens.width = (int)ceil(shot.lens.width * scale);
+    shot.lens.height = (int)ceil(shot.lens.height * scale);
+    Viewport viewport = viewport_of_lens(&shot.lens);
+    viewport.peel = settler->studio->table.translucent; // the samples' shaders then serve
+    return begin_drain(settler, SETTLE_OVERVIEW, &shot, &viewport, err);
+}
+
+static bool begin_shadow(Settler *settler, const SettleJob *job, Error *err) {
+    Shot shot = shadows_shot(&settler->shadows, settler->map, shot_of(settler, job));
+    Viewport viewport = {.lens = shot.lens,
+                         .tile = tiling_tile(map_tiling(settler), settler->map_tile, 0),
+                         .peel = true,
+                         .near_clip = settler->shadows.views[settler->map].near};
+    return begin_drain(settler, SETTLE_SHADOWS, &shot, &viewport, err);
+}
+
+static bool begin_sample(Settler *settler, const SettleJob *job, Error *err) {
+    Studio *studio = settler->studio;
+    const Shot *lit = shot_of(settler, job);
+    Sample sample = sample_at(settler->sample, sample_count(job));
+    Shot shot = *lit;
+    shot.camera =
+        look_defocus(&studio->settings, &lit->camera, sample.aperture_x, sample.aperture_y);
+    Viewport viewport = {.lens = job->shot->lens,
+                         .tile = tiling_tile(picture_tiling(settler, job), settler->tile, APRON),
+                         .shift_x = sample.shift_x,
+                         .shift_y = sample.shift_y,
+                         .peel = studio->table.translucent};
+    studio->block.scatter = (vec2){(float)sample.scatter_x, (float)sample.scatter_y};
+    look_describe(&studio->settings, lit, settler->key, &studio->block);
+    shadows_describe(&settler->shadows, lit, &shot.camera, &studio->block);
+    if (!begin_drain(settler, SETTLE_SAMPLES, &shot, &viewport, err))
+        return false;
+    if (settler->sample > 0)
+        return true;
+
+    Tile output = job->picture ? tiling_tile(picture_tiling(settler, job), settler->tile, 0)
+                               : viewport_of_lens(&job->shot->lens).tile;
+    size_t size = canvas_pixels(&studio->canvas) * sizeof(vec4);
+    if (!studio_set_output(studio, output, err) ||
+        !buffer_reserve(&studio->buffers[STUDIO_SUMS], size, err))
+        return false;
+    buffer_fill(&studio->buffers[STUDIO_SUMS], 0, size, 0);
+    return true;
+}
+
+static bool begin_next(Settler *settler, const SettleJob *job, Error *err) {
+    if (settler->lit_moment != moment_of(settler, job))
+        return begin_overview(settler, job, err);
+    if (settler->map < settler->shadows.count)
+        return begin_shadow(settler, job, err);
+    return begin_sample(settler, job, err);
+}
+
+// ---- What each leaves behind
+
+static bool plan_shadows(Settler *settler, const SettleJob *job, Error *err) {
+    Studio *studio = settler->studio;
+    const Canvas *canvas = &studio->canvas;
+    size_t size = canvas_pixels(canvas) * sizeof(uint32_t);
+    uint32_t *depths = malloc(size);
+    if (!depths)
+        return error_out_of_memory(err);
+    buffer_read(&canvas->buffers[CANVAS_DEPTH], 0, size, depths);
+    const size_t texel = 2 * sizeof(uint32_t);
+    ShadowPlan *plan = &settler->shadows;
+    *plan = shadows_plan(depths, canvas->view.stride, &canvas->viewport.lens, &job->shot->lens,
+                         ldexp(studio->block.typical_depth, studio->block.unit_exponent),
+                         settler->key, buffer_limit(GL_RG32UI) / texel);
+    free(depths);
+    size_t texels = (size_t)plan->count * (size_t)plan->side * (size_t)plan->side;
+    return buffer_reserve(&studio->buffers[STUDIO_SHADOWS], texels * texel, err);
+}
+
+static bool collect_overview(Settler *settler, const SettleJob *job, Error *err) {
+    Studio *studio = settler->studio;
+    const Shot *shot = shot_of(settler, job);
+    const Canvas *canvas = &studio->canvas;
+    size_t size = canvas_pixels(canvas) * sizeof(uint32_t);
+    StageView view;
+    if (!buffer_reserve(&studio->buffers[STUDIO_OVERVIEW], size, err) ||
+        !stage_place(settler->stage, shot, &view, err) ||
+        !look_find_key(&studio->settings, settler->stage, shot, &view, &settler->key, err))
+        return false;
+    buffer_copy(&studio->buffers[STUDIO_OVERVIEW], 0, &canvas->buffers[CANVAS_DEPTH], 0, size);
+    studio->block.overview_size = canvas->view.size;
+    studio->block.overview_stride = canvas->view.stride;
+    studio_gauge(studio, &shot->camera, drain_nearest(&settler->drain));
+
+    settler->lit_moment = moment_of(settler, job);
+    settler->shadows = (ShadowPlan){0};
+    settler->map = settler->map_tile = 0;
+    bool shadowed = shot->shade == SHADE_LIT && look_has_shadows(&studio->settings);
+    return (!shadowed || plan_shadows(settler, job, err)) && begin_next(settler, job, err);
+}
+
+static bool collect_shadow(Settler *settler, const SettleJob *job, Error *err) {
+    Studio *studio = settler->studio;
+    const Shot *shot = shot_of(settler, job);
+    Tile tile = studio->canvas.viewport.tile;
+    shadows_describe(&settler->shadows, shot, &shot->camera, &studio->block);
+    studio_send_block(studio, tile);
+    studio_run(studio, "map_shadows",
+               (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer, (uint32_t)tile.x,
+                       (uint32_t)tile.y});
+    if (peel(settler, FAINTEST_SHADOW))
+        return begin_layer(settler, err);
+    if (++settler->map_tile == tiling_count(map_tiling(settler))) {
+        settler->map_tile = 0;
+        settler->map++;
+    }
+    return begin_next(settler, job, err);
+}
+
+static uint32_t float_bits(double value) {
+    float narrow = (float)value;
+    uint32_t bits = 0;
+    memcpy(&bits, &narrow, sizeof bits);
+    return bits;
+}
+
+static void develop(Settler *settler, const SettleJob *job, bool last) {
+    Studio *studio = settler->studio;
+    const Viewport *viewport = &studio->canvas.viewport;
+    bool fading = !last && settler->fades && settler->sample < FADE_SAMPLES;
+    uint32_t kept = fading ? (uint32_t)(256 - 256 / (FADE_SAMPLES + 1 - settler->sample)) : 0;
+    if (last || !job->picture)
+        studio_run(studio, "develop",
+                   (uvec4){(uint32_t)settler->sample, kept, float_bits(viewport->shift_x),
+                           float_bits(viewport->shift_y)});
+    if (last && job->picture)
+        studio_read_output(studio, job->picture);
+}
+
+static bool collect_sample(Settler *settler, const SettleJob *job, Error *err) {
+    Studio *studio = settler->studio;
+    Tiling tiling = picture_tiling(settler, job);
+    studio_send_block(studio, tiling_tile(tiling, settler->tile, 0));
+    if (!studio_prepare_shade(studio, job->shot->shade, false, err))
+        return false;
+    uint32_t faintest = settler->layer + 1 == MOST_LAYERS ? 256 : FAINTEST_LAYER;
+    studio_run(studio, "expose",
+               (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, faintest, 0});
+    if (peel(settler, FAINTEST_LAYER))
+        return begin_layer(settler, err);
+
+    bool last = ++settler->sample == sample_count(job);
+    develop(settler, job, last);
+    if (last) {
+        settler->sample = 0;
+        settler->tile++;
+    }
+    if (settler->tile < tiling_count(tiling))
+        return begin_next(settler, job, err);
+    settler->phase = SETTLE_DONE;
+    return true;
+}
+
+bool settler_step(Settler *settler, const SettleJob *job, TreeStats *stats, Error *err) {
+    if (settler->phase == SETTLE_DONE)
+        return true;
+    if (settler->phase == SETTLE_IDLE) {
+        Tile shown = settler->studio->output;
+        settler->fades =
+            shown.width == job->shot->lens.width && shown.height == job->shot->lens.height;
+        settler->tile = settler->sample = 0;
+        settler->lit_moment = -1;
+        settler->inexact = false;
+        return begin_next(settler, job, err);
+    }
+    if (settler->drain.waiting)
+        return drain_step(&settler->drain, stats, err);
+
+    settler->inexact |= settler->drain.gave_up;
+    if (settler->phase == SETTLE_OVERVIEW) {
+        stats->nearest = drain_nearest(&settler->drain);
+        return collect_overview(settler, job, err);
+    }
+    return settler->phase == SETTLE_SHADOWS ? collect_shadow(settler, job, err)
+                                            : collect_sample(settler, job, err);
+}

@@ -1,0 +1,121 @@
+#include "core/film/studio.h"
+
+bool studio_init(Studio *studio, const FilmDesc *desc, Error *err) {
+    *studio = (Studio){
+        .desc = *desc,
+        .settings = *scene_settings(desc->scene),
+        .buffers =
+            {
+                [STUDIO_FILM] = {.name = "film"},
+                [STUDIO_TALLY] = {.name = "tally"},
+                [STUDIO_OPENNESS] = {.name = "openness", .format = GL_R32UI},
+                [STUDIO_PIXELS] = {.name = "pixels"},
+                [STUDIO_DISTANCES] = {.name = "distances"},
+                [STUDIO_SUMS] = {.name = "sums", .format = GL_RGBA32F},
+                [STUDIO_VEILS] = {.name = "veils", .format = GL_R32F},
+                [STUDIO_OVERVIEW] = {.name = "overview", .format = GL_R32UI},
+                [STUDIO_SHADOWS] = {.name = "shadows", .format = GL_RG32UI},
+            },
+        .scope = {studio->buffers, STUDIO_BUFFERS, &studio->canvas.scope},
+        .block.transparent = desc->transparent,
+    };
+    studio->passes = passes_create(desc->timed, err);
+    if (!studio->passes)
+        return false;
+    // Every macro has a value from the start, so that a variant's text does not depend on history.
+    static const char *const MACROS[] = {"LENS", "PEEL", "SETTLE", "SHADE"};
+    for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
+        passes_define(studio->passes, MACROS[i], 0);
+    canvas_init(&studio->canvas, studio->passes, &studio->table.scope);
+    for (int i = 0; i < STUDIO_BUFFERS; i++)
+        if (!buffer_reserve(&studio->buffers[i], sizeof(FilmBlock), err))
+            return false;
+    return gpu_table_init(&studio->table, studio->passes, scene_table(desc->scene),
+                          desc->faults & FAULT_WRONG_TRANSFORM, err);
+}
+
+void studio_finish(Studio *studio) {
+    for (int i = 0; i < STUDIO_BUFFERS; i++)
+        buffer_finish(&studio->buffers[i]);
+    canvas_finish(&studio->canvas);
+    gpu_table_finish(&studio->table);
+    passes_destroy(studio->passes);
+}
+
+bool studio_place(Studio *studio, Stage *stage, const Shot *shot, StageView *view, Error *err) {
+    return stage_place(stage, shot, view, err) &&
+           gpu_table_set_time(&studio->table, shot->time, err);
+}
+
+uint32_t studio_read_tally(Studio *studio, int which) {
+    uint32_t word = 0;
+    buffer_read(&studio->buffers[STUDIO_TALLY], (size_t)which * sizeof word, sizeof word, &word);
+    return word;
+}
+
+void studio_gauge(Studio *studio, const Camera *camera, double nearest) {
+    buffer_fill(&studio->buffers[STUDIO_TALLY], 0, TALLIES * sizeof(uint32_t), 0);
+    passes_run(
+        studio->passes,
+        &(PassDesc){.name = "gauge", .scope = &studio->scope, .items = GAUGE_SIDE * GAUGE_SIDE});
+    uint64_t sum = (uint64_t)studio_read_tally(studio, TALLY_DEPTHS) << GAUGE_SHIFT;
+    uint32_t count = studio_read_tally(studio, TALLY_SURFACES);
+    double typical = count ? depth_to_distance((uint32_t)(sum / count)) : nearest;
+    if (isinf(typical))
+        typical = vec_length(vec_sub(camera->target, camera->eye));
+    studio->block.typical_depth = (float)frexp(typical, &studio->block.unit_exponent);
+}
+
+bool studio_set_output(Studio *studio, Tile output, Error *err) {
+    size_t size = (size_t)output.width * (size_t)output.height * sizeof(uint32_t);
+    studio->output = output;
+    return buffer_reserve(&studio->buffers[STUDIO_PIXELS], size, err) &&
+           buffer_reserve(&studio->buffers[STUDIO_DISTANCES], size, err);
+}
+
+void studio_send_block(Studio *studio, Tile developed) {
+    Tile canvas = studio->canvas.viewport.tile;
+    Tile output = studio->output;
+    FilmBlock *block = &studio->block;
+    block->first = (ivec2){developed.x - canvas.x, developed.y - canvas.y};
+    block->last =
+        (ivec2){block->first.x + developed.width - 1, block->first.y + developed.height - 1};
+    block->output_origin = (ivec2){canvas.x - output.x, output.y + output.height - 1 - canvas.y};
+    block->output_stride = output.width;
+    buffer_write(&studio->buffers[STUDIO_FILM], 0, sizeof *block, block);
+}
+
+void studio_run(Studio *studio, const char *pass, uvec4 args) {
+    passes_run(studio->passes, &(PassDesc){.name = pass,
+                                           .scope = &studio->scope,
+                                           .args = {args.x, args.y, args.z, args.w},
+                                           .items = canvas_pixels(&studio->canvas)});
+}
+
+bool studio_prepare_shade(Studio *studio, ShadeMode shade, bool live, Error *err) {
+    passes_define(studio->passes, "SHADE", shade == SHADE_TREE ? SHADE_DEPTH : (int)shade);
+    if (shade != SHADE_LIT)
+        return true;
+    uint32_t cells = canvas_pixels(&studio->canvas) / (live ? 4 : 1);
+    if (!buffer_reserve(&studio->buffers[STUDIO_OPENNESS], cells * sizeof(uint32_t), err))
+        return false;
+    passes_run(studio->passes,
+               &(PassDesc){.name = "occlude", .scope = &studio->scope, .items = cells});
+    return true;
+}
+
+static void read_rows(const Buffer *buffer, Tile tile, const Picture *picture, void *to) {
+    const size_t word = sizeof(uint32_t);
+    size_t stride = (size_t)picture->width * word;
+    char *first = (char *)to + (size_t)(picture->height - tile.y - tile.height) * stride +
+                  (size_t)tile.x * word;
+    size_t rows = tile.width == picture->width ? 1 : (size_t)tile.height;
+    size_t size = (size_t)tile.width * (size_t)tile.height * word / rows;
+    for (size_t row = 0; row < rows; row++)
+        buffer_read(buffer, row * size, size, first + row * stride);
+}
+
+void studio_read_output(const Studio *studio, Picture *picture) {
+    read_rows(&studio->buffers[STUDIO_PIXELS], studio->output, picture, picture->rgba);
+    read_rows(&studio->buffers[STUDIO_DISTANCES], studio->output, picture, picture->depth);
+}

@@ -1,0 +1,186 @@
+#include "core/tree/canvas.h"
+
+#include <string.h>
+
+// Points that arrive in no order lead a pixel about ln(layers) + 0.6 times.
+enum { FRAGMENTS_A_PIXEL = 6, FEWEST_FRAGMENTS = 1 << 16, BLOCK = 4 };
+
+void canvas_init(Canvas *canvas, Passes *passes, const Scope *outer) {
+    *canvas = (Canvas){
+        .passes = passes,
+        .buffers =
+            {
+                [CANVAS_VIEW] = {.name = "view"},
+                [CANVAS_DEPTH] = {.name = "depth", .format = GL_R32UI},
+                [CANVAS_BLANK] = {.name = "blank", .format = GL_R32UI},
+                [CANVAS_RAYS] = {.name = "rays", .format = GL_RGBA32F},
+                [CANVAS_SURFACES] = {.name = "surfaces", .format = GL_RG32UI},
+                [CANVAS_RESOLVED] = {.name = "resolved", .format = GL_R32UI},
+                [CANVAS_PEELED] = {.name = "peeled", .format = GL_R32UI},
+                [CANVAS_FRAGMENTS] = {.name = "fragments", .format = GL_R32UI},
+            },
+        .scope = {canvas->buffers, CANVAS_BUFFERS, outer},
+    };
+}
+
+void canvas_finish(Canvas *canvas) {
+    for (int i = 0; i < CANVAS_BUFFERS; i++)
+        buffer_finish(&canvas->buffers[i]);
+}
+
+Viewport viewport_of_lens(const Lens *lens) {
+    return (Viewport){.lens = *lens, .tile = {0, 0, lens->width, lens->height}};
+}
+
+bool viewport_equal(const Viewport *a, const Viewport *b) {
+    return a->lens.kind == b->lens.kind && a->lens.fov == b->lens.fov &&
+           a->lens.tilt == b->lens.tilt && a->lens.width == b->lens.width &&
+           a->lens.height == b->lens.height && memcmp(&a->tile, &b->tile, sizeof a->tile) == 0 &&
+           a->shift_x == b->shift_x && a->shift_y == b->shift_y && a->peel == b->peel &&
+           a->near_clip == b->near_clip;
+}
+
+double depth_to_distance(uint32_t key) {
+    if (key == NONE)
+        return INFINITY;
+    double mantissa = ldexp(key & ((1U << DEPTH_MANTISSA_BITS) - 1), -DEPTH_MANTISSA_BITS);
+    return ldexp(1 + mantissa, (int)(key >> DEPTH_MANTISSA_BITS) - DEPTH_EXPONENT_BIAS);
+}
+
+static uint32_t distance_to_depth(double distance) {
+    int exponent = 0;
+    double mantissa = 2 * frexp(distance, &exponent) - 1;
+    return distance > 0 ? (uint32_t)(exponent - 1 + DEPTH_EXPONENT_BIAS) << DEPTH_MANTISSA_BITS |
+                              (uint32_t)ldexp(mantissa, DEPTH_MANTISSA_BITS)
+                        : 0;
+}
+
+static uint32_t padded(uint32_t length) {
+    return (length + BLOCK - 1) / BLOCK * BLOCK;
+}
+
+// Returns the texels of all levels.
+static size_t lay_out_pyramid(ViewBlock *view) {
+    uint32_t stride = padded((uint32_t)view->size.x);
+    uint32_t rows = padded((uint32_t)view->size.y);
+    uint32_t texels = stride * rows;
+    view->stride = (int)stride;
+    view->levels[0] = (uvec4){0, stride, rows, 0};
+    int top = 0;
+    do {
+        view->levels[++top] = (uvec4){texels, stride / 2, rows / 2, 0};
+        texels += stride * rows / 4;
+        stride = padded(stride / BLOCK);
+        rows = padded(rows / BLOCK);
+        view->levels[++top] = (uvec4){texels, stride, rows, 0};
+        texels += stride * rows;
+    } while (stride > BLOCK || rows > BLOCK);
+    view->top_level = top;
+    return texels;
+}
+
+static void describe_lens(ViewBlock *view, const Lens *lens) {
+    double fov = lens->fov * M_PI / 180;
+    double tilt = lens->tilt * M_PI / 180;
+    double mean_side = sqrt((double)lens->width * lens->height);
+    double short_side = fmin(lens->width, lens->height);
+    double focal = lens->height / (2 * tan(fov / 2));
+    double widest_pixel = 1 / focal;
+    if (lens->kind == LENS_FISHEYE360) {
+        fov = 2 * M_PI;
+        focal = mean_side / 4;
+        widest_pixel = 8 / short_side;
+    } else if (lens->kind == LENS_DOME) {
+        focal = mean_side / fov;
+        widest_pixel = fov / short_side;
+    } else if (lens->kind == LENS_EQUIRECT) {
+        focal = mean_side / (M_PI * M_SQRT2);
+        widest_pixel = fmax(2 * M_PI / lens->width, M_PI / lens->height);
+    }
+    view->picture = (vec2){(float)lens->width, (float)lens->height};
+    view->tilt = (vec2){(float)cos(tilt), (float)sin(tilt)};
+    view->focal = (float)focal;
+    view->half_fov = (float)(fov / 2);
+    view->widest_pixel = (float)widest_pixel;
+}
+
+uint32_t canvas_pixels(const Canvas *canvas) {
+    return canvas->view.levels[0].y * canvas->view.levels[0].z;
+}
+
+static bool reserve(Canvas *canvas, size_t texels, Error *err) {
+    Buffer *buffers = canvas->buffers;
+    size_t words = canvas_pixels(canvas) * sizeof(uint32_t);
+    bool has_rays = canvas->viewport.lens.kind != LENS_PERSPECTIVE;
+    size_t limit = buffer_limit(GL_R32UI);
+    if ((has_rays ? 4 : 2) * words > limit)
+        return error_machine(err, "the driver's buffers are too small for %dx%d pixels at once",
+                             canvas->view.size.x, canvas->view.size.y);
+    size_t fragment_size = FRAGMENT_WORDS * sizeof(uint32_t);
+    size_t fragments = (size_t)canvas_pixels(canvas) * FRAGMENTS_A_PIXEL + FEWEST_FRAGMENTS;
+    if (fragments > limit / fragment_size)
+        fragments = limit / fragment_size;
+    canvas->view.fragment_capacity = (uint32_t)fragments - 1;
+    return buffer_reserve(&buffers[CANVAS_DEPTH], texels * sizeof(uint32_t), err) &&
+           buffer_reserve(&buffers[CANVAS_BLANK], words, err) &&
+           buffer_reserve(&buffers[CANVAS_RAYS], has_rays ? 4 * words : 0, err) &&
+           buffer_reserve(&buffers[CANVAS_SURFACES], 2 * words, err) &&
+           buffer_reserve(&buffers[CANVAS_RESOLVED], words, err) &&
+           buffer_reserve(&buffers[CANVAS_PEELED], canvas->viewport.peel ? words : 0, err) &&
+           buffer_reserve(&buffers[CANVAS_FRAGMENTS], fragments * fragment_size, err);
+}
+
+static bool take_up(Canvas *canvas, const Viewport *viewport, Error *err) {
+    const Tile *tile = &viewport->tile;
+    ViewBlock *view = &canvas->view;
+    // A perspective picture's blank does not depend on where its samples lie.
+    bool same_blank = viewport->lens.kind == LENS_PERSPECTIVE &&
+                      canvas->viewport.lens.kind == LENS_PERSPECTIVE &&
+                      view->size.x == tile->width && view->size.y == tile->height;
+    canvas->viewport = *viewport;
+    *view = (ViewBlock){
+        .size = {tile->width, tile->height},
+        .corner = {(float)(tile->x + 0.5 + viewport->shift_x - viewport->lens.width / 2.0),
+                   (float)(tile->y + 0.5 + viewport->shift_y - viewport->lens.height / 2.0)},
+        .near_clip = distance_to_depth(viewport->near_clip),
+    };
+    describe_lens(view, &viewport->lens);
+    size_t texels = lay_out_pyramid(view);
+    if (!reserve(canvas, texels, err) ||
+        !buffer_upload(&canvas->buffers[CANVAS_VIEW], view, sizeof *view, err)) {
+        canvas->viewport = (Viewport){.lens.kind = LENS_KINDS};
+        return false;
+    }
+    passes_define(canvas->passes, "LENS", (int)viewport->lens.kind);
+    passes_define(canvas->passes, "PEEL", viewport->peel);
+    if (same_blank)
+        return true;
+    buffer_fill(&canvas->buffers[CANVAS_DEPTH], 0, texels * sizeof(uint32_t), 0);
+    passes_run(
+        canvas->passes,
+        &(PassDesc){.name = "rays", .scope = &canvas->scope, .items = canvas_pixels(canvas)});
+    return true;
+}
+
+bool canvas_begin(Canvas *canvas, const Viewport *viewport, Error *err) {
+    canvas->clearings++;
+    if (!viewport_equal(&canvas->viewport, viewport) && !take_up(canvas, viewport, err))
+        return false;
+    Buffer *buffers = canvas->buffers;
+    size_t words = canvas_pixels(canvas) * sizeof(uint32_t);
+    buffer_copy(&buffers[CANVAS_DEPTH], 0, &buffers[CANVAS_BLANK], 0, words);
+    buffer_fill(&buffers[CANVAS_SURFACES], 0, 2 * words, NONE);
+    if (viewport->peel)
+        buffer_fill(&buffers[CANVAS_PEELED], 0, words, 0);
+    return true;
+}
+
+void canvas_reduce(Canvas *canvas, const Scope *scope) {
+    for (int level = 0; level < canvas->view.top_level; level += 2) {
+        uvec4 from = canvas->view.levels[level];
+        passes_run(canvas->passes, &(PassDesc){.name = "reduce",
+                                               .scope = scope,
+                                               .args = {(uint32_t)level},
+                                               .items = from.y * from.z / (BLOCK * BLOCK)});
+    }
+}

@@ -1,0 +1,59 @@
+// The visibility buffer: for each pixel of a picture, or of one tile of it, the nearest depth and
+// the surface there, with the depth pyramid above.
+#pragma once
+
+#include "core/gl/passes.h"
+#include "core/view/lens.h"
+#include "shaders/layout.h"
+
+// In pixels from the picture's bottom left corner.
+typedef struct {
+    int x, y, width, height;
+} Tile;
+
+typedef struct {
+    Lens lens;
+    Tile tile;
+    double shift_x, shift_y; // of each sample from its pixel's centre
+    bool peel;               // only what lies behind the `peeled` buffer and `near_clip` is drawn
+    double near_clip;        // a distance, or 0
+} Viewport;
+
+enum {
+    CANVAS_VIEW,
+    CANVAS_DEPTH,
+    CANVAS_BLANK,
+    CANVAS_RAYS,
+    CANVAS_SURFACES,
+    CANVAS_RESOLVED,
+    CANVAS_PEELED,
+    CANVAS_FRAGMENTS,
+    CANVAS_BUFFERS
+};
+
+typedef struct {
+    Passes *passes;
+    Buffer buffers[CANVAS_BUFFERS];
+    Scope scope;
+    Viewport viewport;
+    ViewBlock view;
+    uint64_t clearings; // goes up whenever what was drawn is lost
+} Canvas;
+
+// It must not move afterwards. `passes` and `outer` must outlive it.
+void canvas_init(Canvas *canvas, Passes *passes, const Scope *outer);
+void canvas_finish(Canvas *canvas);
+
+Viewport viewport_of_lens(const Lens *lens); // the whole picture
+bool viewport_equal(const Viewport *a, const Viewport *b);
+
+// Takes up a viewport, for this canvas and for the passes that follow, with nothing drawn.
+bool canvas_begin(Canvas *canvas, const Viewport *viewport, Error *err);
+
+// Pixels in the padded rows that every buffer of the canvas has.
+uint32_t canvas_pixels(const Canvas *canvas);
+
+// Builds the depth pyramid. `scope` must hold the tree's counts.
+void canvas_reduce(Canvas *canvas, const Scope *scope);
+
+double depth_to_distance(uint32_t key);

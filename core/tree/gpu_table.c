@@ -1,0 +1,159 @@
+#include "core/tree/gpu_table.h"
+
+#include <stdlib.h>
+
+#include "core/tree/records.h"
+
+// Records go up in batches, so that two million calls are never in memory twice.
+enum { BATCH = 256 };
+
+static void fill_from(const Buffer *buffer, size_t count, size_t size,
+                      void (*make)(const GpuTable *gpu, size_t index, void *record),
+                      const GpuTable *gpu) {
+    TintRecord batch[BATCH]; // as large as any record
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t made = 0;
+        for (; made < BATCH && first + made < count; made++)
+            make(gpu, first + made, (char *)batch + made * size);
+        buffer_write(buffer, first * size, made * size, batch);
+    }
+}
+
+static void make_body(const GpuTable *gpu, size_t index, void *record) {
+    const TableBody *body = &gpu->table->bodies[index];
+    ((uint32_t *)record)[0] = body->threshold;
+    ((uint32_t *)record)[1] = record_body(body);
+}
+
+static void make_paint(const GpuTable *gpu, size_t index, void *record) {
+    *(PaintRecord *)record = record_paint(gpu->table, &gpu->table->calls[index]);
+}
+
+static void make_tint(const GpuTable *gpu, size_t index, void *record) {
+    static const Tint UNCHANGED = {.hue_scale = 1, .scale = {1, 1, 1}, .high = {1, 1, 1}};
+    *(TintRecord *)record = record_tint(index ? &gpu->table->tints[index - 1] : &UNCHANGED);
+}
+
+static void make_gauge(const GpuTable *gpu, size_t index, void *record) {
+    Box bounds = gpu->table->rows[gpu->table->calls[index].row].bounds;
+    Vec3 sides = vec_sub(bounds.high, bounds.low);
+    *(vec4 *)record = (vec4){(float)(2 / sides.x), (float)(2 / sides.y), (float)(2 / sides.z), 0};
+}
+
+// Zeros follow the records, as far as a pass may read past the last call.
+static bool upload(GpuTable *gpu, int which, size_t count, size_t size,
+                   void (*make)(const GpuTable *gpu, size_t index, void *record), Error *err) {
+    Buffer *buffer = &gpu->buffers[which];
+    if (!buffer_reserve(buffer, (count + CALL_PADDING) * size, err))
+        return false;
+    buffer_fill(buffer, count * size, CALL_PADDING * size, 0);
+    if (make)
+        fill_from(buffer, count, size, make, gpu);
+    return true;
+}
+
+static void write_calls_of(const GpuTable *gpu, const TableRow *row) {
+    const Table *table = gpu->table;
+    Affine cube = affine_from_box(row->bounds);
+    Affine inward = AFFINE_IDENTITY;
+    affine_invert(&cube, &inward);
+    if (gpu->wrong_transform)
+        inward.origin.x += 0.1;
+    for (uint32_t b = 0; b < row->body_count; b++) {
+        const TableBody *body = &table->bodies[row->first_body + b];
+        CallRecord records[TABLE_BODY_CALLS];
+        for (uint32_t c = 0; c < body->call_count; c++) {
+            const TableCall *call = &table->calls[body->first_call + c];
+            records[c] = record_call(table, call, &inward, gpu->row_flags[call->row]);
+        }
+        buffer_write(&gpu->buffers[GPU_CALLS], body->first_call * sizeof *records,
+                     body->call_count * sizeof *records, records);
+    }
+}
+
+static bool has_size_limits(const Table *table) {
+    return table->min_size > 0 || table->max_size > 0;
+}
+
+// All that depends on the rows' bounds.
+static bool upload_geometry(GpuTable *gpu, Error *err) {
+    const Table *table = gpu->table;
+    size_t gauges = has_size_limits(table) ? table->call_count : 0;
+    if (!upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
+        !upload(gpu, GPU_GAUGES, gauges, sizeof(vec4), make_gauge, err))
+        return false;
+    for (uint32_t i = 0; i < table->row_count; i++)
+        gpu->row_flags[i] = record_row_flags(table, &table->rows[i]);
+    for (uint32_t i = 0; i < table->row_count; i++)
+        write_calls_of(gpu, &table->rows[i]);
+    gpu->revision = table->revision;
+    return true;
+}
+
+static bool is_translucent(const Table *table) {
+    bool found = table->top_color.alpha < 1;
+    for (uint32_t i = 0; i < table->call_count; i++) {
+        const TableCall *call = &table->calls[i];
+        found |= call->tint == TINT_ABSOLUTE && call->color.alpha < 1;
+    }
+    for (uint32_t i = 0; i < table->tint_count; i++) {
+        const Tint *tint = &table->tints[i];
+        found |= tint->scale[2] + tint->offset[2] < 1 || tint->high[2] < 1;
+    }
+    for (uint32_t i = 0; i < table->motions.step_count; i++)
+        found |= table->motions.steps[i].op == MOTION_GAIN && table->motions.steps[i].index == 2;
+    return found;
+}
+
+static void specialise(const GpuTable *gpu) {
+    const Table *table = gpu->table;
+    unsigned shapes = 0;
+    for (uint32_t i = 0; i < table->call_count; i++)
+        shapes |= 1U << table->rows[table->calls[i].row].kind;
+    passes_define(gpu->passes, "SHAPES", (int)(shapes >> ROW_BOX << ROW_BOX));
+    passes_define(gpu->passes, "TINTS", table->tint_count > 0);
+    passes_define(gpu->passes, "SIZE_LIMITS", has_size_limits(table));
+}
+
+bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wrong_transform,
+                    Error *err) {
+    *gpu = (GpuTable){
+        .passes = passes,
+        .table = table,
+        .buffers =
+            {
+                [GPU_CALLS] = {.name = "calls", .format = GL_RGBA32UI},
+                [GPU_BODIES] = {.name = "bodies", .format = GL_RG32UI},
+                [GPU_PAINTS] = {.name = "paints", .format = GL_RGBA32UI},
+                [GPU_TINTS] = {.name = "tints", .format = GL_RGBA32F},
+                [GPU_POOL] = {.name = "pool", .format = GL_RGBA32F},
+                [GPU_GAUGES] = {.name = "gauges", .format = GL_RGBA32F},
+            },
+        .scope = {gpu->buffers, GPU_TABLE_BUFFERS, NULL},
+        .row_flags = calloc(table->row_count, sizeof *gpu->row_flags),
+        .time = NAN,
+        .translucent = is_translucent(table),
+        .wrong_transform = wrong_transform,
+    };
+    if (!gpu->row_flags)
+        return error_out_of_memory(err);
+    specialise(gpu);
+    return upload_geometry(gpu, err) &&
+           upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
+           upload(gpu, GPU_PAINTS, table->call_count, sizeof(PaintRecord), make_paint, err) &&
+           upload(gpu, GPU_TINTS, table->tint_count + 1, sizeof(TintRecord), make_tint, err) &&
+           buffer_upload(&gpu->buffers[GPU_POOL], table->pool, sizeof table->pool, err);
+}
+
+void gpu_table_finish(GpuTable *gpu) {
+    for (int i = 0; i < GPU_TABLE_BUFFERS; i++)
+        buffer_finish(&gpu->buffers[i]);
+    free(gpu->row_flags);
+}
+
+bool gpu_table_set_time(GpuTable *gpu, double time, Error *err) {
+    if (gpu->revision != gpu->table->revision && !upload_geometry(gpu, err))
+        return false;
+    gpu->time = time;
+    return true;
+}

@@ -1,0 +1,28 @@
+// A scene's table on the GPU.
+#pragma once
+
+#include "core/gl/passes.h"
+#include "core/scene/table.h"
+
+enum { GPU_CALLS, GPU_BODIES, GPU_PAINTS, GPU_TINTS, GPU_POOL, GPU_GAUGES, GPU_TABLE_BUFFERS };
+
+typedef struct {
+    Passes *passes;
+    const Table *table;
+    Buffer buffers[GPU_TABLE_BUFFERS];
+    Scope scope;
+    uint32_t *row_flags; // see record_row_flags()
+    uint32_t revision;
+    double time;
+    bool translucent; // some primitive may have an alpha below 1
+    bool wrong_transform;
+} GpuTable;
+
+// It must not move afterwards. `passes` and `table` must outlive it. It sets the macros that
+// specialise the passes for this table. With `wrong_transform`, children are misplaced on purpose.
+bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wrong_transform,
+                    Error *err);
+void gpu_table_finish(GpuTable *gpu); // accepts a zeroed or half-built table
+
+// Moves the calls to a time that the table's bounds cover.
+bool gpu_table_set_time(GpuTable *gpu, double time, Error *err);

@@ -1,0 +1,201 @@
+#include "core/tree/live.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/tree/records.h"
+
+enum {
+    ROUNDS = 4,
+    FEWEST_DEFAULT_SLOTS = 1 << 16,
+    MOST_DEFAULT_SLOTS = 1 << 22,
+    MOVES_A_FOLLOW = 16, // rounding grows with the zoom in between, and stays far below a pixel
+};
+static const double SLOTS_A_PIXEL = 2;
+
+void live_init(LiveTree *live, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults) {
+    *live = (LiveTree){.wanted_slots = slots};
+    store_init(&live->store, canvas, table, faults);
+}
+
+void live_finish(LiveTree *live) {
+    store_finish(&live->store);
+}
+
+void live_reset(LiveTree *live) {
+    live->node_count = 0;
+    live->moves = 0;
+    live->store.block.clock = 0;
+}
+
+// The store only ever grows, so a window that lowers its resolution keeps its tree.
+static bool make_room(LiveTree *live, const Lens *lens, Error *err) {
+    Store *store = &live->store;
+    double by_size = SLOTS_A_PIXEL * lens->width * lens->height;
+    uint32_t slots = live->wanted_slots
+                         ? live->wanted_slots
+                         : (uint32_t)fmin(fmax(by_size, FEWEST_DEFAULT_SLOTS), MOST_DEFAULT_SLOTS);
+    uint32_t had = store->slots;
+    if (slots <= had)
+        return true;
+    if (!store_resize(store, slots, err))
+        return false;
+    if (store->slots != had)
+        live->node_count = 0; // their tickets are for another map
+    size_t nodes = store->block.node_capacity;
+    return buffer_reserve(&store->buffers[STORE_STORED], nodes * sizeof(NodeRecord), err) &&
+           buffer_reserve(&store->buffers[STORE_TICKETS], nodes * 2 * sizeof(uint32_t), err);
+}
+
+// The set of stored ids is sized afresh for each frame, so that it stays in the cache.
+static bool clear_seen(Store *store, size_t nodes, bool with_homes, Error *err) {
+    uint32_t buckets = 64;
+    while (buckets < nodes / 2)
+        buckets *= 2;
+    store->block.seen_buckets = buckets;
+    size_t size = buckets * sizeof(uvec4);
+    if (!buffer_reserve(&store->buffers[STORE_SEEN], size, err) ||
+        !buffer_reserve(&store->buffers[STORE_HOMES], with_homes ? size : 0, err))
+        return false;
+    buffer_fill(&store->buffers[STORE_SEEN], 0, size, NONE);
+    buffer_fill(&store->buffers[STORE_HOMES], 0, with_homes ? size : 0, 0);
+    return true;
+}
+
+// The nodes that the stage has opened come first, as groups with nothing in them. Like the roots,
+// they put out their stored selves.
+static bool send_roots(Store *store, const StageView *view, Error *err) {
+    NodeRecord *opened = calloc(view->opened_count + 1, sizeof *opened);
+    if (!opened)
+        return error_out_of_memory(err);
+    for (size_t i = 0; i < view->opened_count; i++) {
+        opened[i].id = view->opened_ids[i];
+        record_frame(opened[i].frame, &AFFINE_IDENTITY);
+    }
+    buffer_write(&store->buffers[STORE_NODES], 0, view->opened_count * sizeof *opened, opened);
+    free(opened);
+    store_write_roots(store, view, STORE_NODES, view->opened_count);
+    return true;
+}
+
+// Returns the exponent of the step's unit.
+static int set_motion(TreeBlock *block, Affine motion) {
+    int exponent = 0;
+    (void)frexp(vec_length(motion.origin), &exponent);
+    motion.origin = vec_scale(motion.origin, ldexp(1, -exponent));
+    record_frame(block->motion, &motion);
+    return exponent;
+}
+
+static bool is_identity(const Affine *motion) {
+    bool same = vec_length(motion->origin) == 0;
+    for (int i = 0; i < 3; i++)
+        same &= vec_length(vec_sub(motion->axis[i], AFFINE_IDENTITY.axis[i])) == 0;
+    return same;
+}
+
+// Starts the frame's list of nodes: the roots, then the last frame's winners in their new places.
+static bool reproject(LiveTree *live, const StageView *view, bool follow, Error *err) {
+    Store *store = &live->store;
+    Buffer *buffers = store->buffers;
+    uint32_t roots = (uint32_t)(view->root_count + view->opened_count);
+    buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
+    if (!clear_seen(store, (size_t)roots + live->node_count, follow, err) ||
+        !send_roots(store, view, err))
+        return false;
+    store->block.clock++;
+    store->block.root_count = roots;
+    int step_exponent = set_motion(&store->block, view->cut ? AFFINE_IDENTITY : view->motion);
+    store_aim(store, view);
+    store_send_block(store);
+
+    store_start_lists(store, roots);
+    store_plan(store, LIST_BIT(LIST_NODES));
+    store_run(store, "mark", LIST_NODES, follow, 0);
+    store_run_items(store, "reproject", live->node_count, (uint32_t)step_exponent);
+    store_rewind_nodes(store);
+    store_plan(store, LIST_BIT(LIST_NODES));
+    store_run(store, "mark", LIST_NODES, follow, roots);
+    if (follow) {
+        store_run(store, "follow", LIST_NODES, 0, 0);
+        buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
+    }
+    buffer_fill(&buffers[STORE_KEYS], 0, store->slots * sizeof(uint32_t), NONE);
+    buffer_fill(&buffers[STORE_MARKS], 0, store->block.node_capacity * sizeof(uint32_t), 0);
+    return true;
+}
+
+// Everything that is stored, solids included, is drawn before the first pyramid is built.
+static void draw_stored(Store *store) {
+    store_draw_points(store, true);
+    store_make_children(store, LIST_OCCLUDERS);
+    // Those that are no pieces wait for the pyramid, as children once more.
+    buffer_swap(&store->buffers[STORE_PASSED], &store->buffers[STORE_CHILDREN]);
+    buffer_copy(&store->buffers[STORE_COUNTS], LIST_CHILDREN * sizeof(uint32_t),
+                &store->buffers[STORE_RANGES], LIST_PASSED * sizeof(Range) + offsetof(Range, end),
+                sizeof(uint32_t));
+    store_set_count(store, COUNT_OFFERED, 0);
+}
+
+static void grow(Store *store) {
+    canvas_reduce(store->canvas, &store->scope);
+    store_run(store, "keep", LIST_NODES, 0, 0);
+    for (int round = 0; round < ROUNDS; round++) {
+        store_make_children(store, LIST_PARENTS);
+        store_admit_children(store);
+        store_plan(store, LIST_BIT(LIST_NODES));
+        store_draw_points(store, false);
+        canvas_reduce(store->canvas, &store->scope);
+    }
+    store_make_children(store, LIST_PARENTS);
+}
+
+static void report(LiveTree *live, TreeStats *stats) {
+    Store *store = &live->store;
+    store_read_counts(store);
+    const uint32_t *counts = store->counts;
+    live->node_count = counts[LIST_NODES];
+    *stats = (TreeStats){
+        .slots = store->slots,
+        .nodes = counts[LIST_NODES],
+        .children = counts[COUNT_MADE],
+        .dropped = (uint64_t)counts[COUNT_DROPPED] + counts[COUNT_LOST],
+        .pending = (uint64_t)counts[COUNT_OFFERED] + counts[COUNT_DROPPED],
+        .rounds = ROUNDS,
+        .nearest = depth_to_distance(~counts[COUNT_NEAREST]),
+    };
+}
+
+bool live_update(LiveTree *live, const StageView *view, const Lens *lens, TreeStats *stats,
+                 Error *err) {
+    Store *store = &live->store;
+    Canvas *canvas = store->canvas;
+    if (!make_room(live, lens, err))
+        return false;
+    if (view->cut)
+        live->node_count = 0;
+    bool animated = store->table->table->motions.record_count && store->table->time != live->time;
+    bool moved = !view->cut && !is_identity(&view->motion);
+    live->moves += moved;
+    bool follow = live->node_count > 0 && (animated || live->moves >= MOVES_A_FOLLOW);
+    live->moves = follow ? 0 : live->moves;
+    live->time = store->table->time;
+
+    // A still picture is kept, so that it can only improve, however tight the store is.
+    Viewport viewport = viewport_of_lens(lens);
+    bool still = live->node_count > 0 && !moved && !animated &&
+                 live->clearing == canvas->clearings &&
+                 viewport_equal(&viewport, &canvas->viewport);
+    passes_define(canvas->passes, "SETTLE", 0);
+    if (!still && !canvas_begin(canvas, &viewport, err))
+        return false;
+    live->clearing = canvas->clearings;
+
+    if (!reproject(live, view, follow, err))
+        return false;
+    draw_stored(store);
+    grow(store);
+    store_resolve(store, still);
+    report(live, stats);
+    return passes_check(canvas->passes, err);
+}

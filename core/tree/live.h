@@ -1,0 +1,23 @@
+// The tree that stays on the GPU from frame to frame.
+#pragma once
+
+#include "core/tree/store.h"
+
+typedef struct {
+    Store store;
+    uint32_t wanted_slots; // 0 follows the picture's size
+    uint32_t node_count;   // at the end of the last update
+    uint32_t moves;        // of the camera, since the nodes last followed their parents
+    uint64_t clearing;     // the canvas's, when the last update drew on it
+    double time;
+} LiveTree;
+
+// It must not move afterwards. `canvas` and `table` must outlive it.
+void live_init(LiveTree *live, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults);
+void live_finish(LiveTree *live);
+void live_reset(LiveTree *live);
+
+// One frame: draws the tree on the canvas, scatters it anew and grows it by a few levels.
+// `view` must be the stage's next after that of the last update.
+bool live_update(LiveTree *live, const StageView *view, const Lens *lens, TreeStats *stats,
+                 Error *err);

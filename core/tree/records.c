@@ -1,0 +1,120 @@
+#include "core/tree/records.h"
+
+#include <assert.h>
+
+static_assert(KIND_RULE == ROW_RULE && KIND_BOX == ROW_BOX && KIND_DOT == ROW_DOT, "kinds agree");
+static_assert(TABLE_BODY_CALLS < 1 << BODY_COUNT_BITS, "a body's count fits its field");
+static_assert(TABLE_BODY_CALLS + TABLE_FAN <= CALL_PADDING, "passes read inside the padding");
+
+void record_frame(vec4 texels[3], const Affine *frame) {
+    for (int i = 0; i < 3; i++) {
+        Vec3 axis = frame->axis[i];
+        texels[i] =
+            (vec4){(float)axis.x, (float)axis.y, (float)axis.z, (float)vec_get(frame->origin, i)};
+    }
+}
+
+static double longest_side(const Affine *frame, Box box) {
+    Vec3 sides = vec_sub(box.high, box.low);
+    double longest = 0;
+    for (int i = 0; i < 3; i++)
+        longest = fmax(longest, vec_length(frame->axis[i]) * vec_get(sides, i));
+    return longest;
+}
+
+// Rounds up.
+static uint32_t log_field(double ratio, float steps) {
+    return (uint32_t)fmin(fmax(ceil(log2(ratio) * steps - 1e-6), 0), FLAG_FIELD_MASK);
+}
+
+uint32_t record_row_flags(const Table *table, const TableRow *row) {
+    uint32_t flags = (uint32_t)row->kind | log_field(row->reach, REACH_STEPS) << FLAG_REACH_SHIFT;
+    double size = longest_side(&AFFINE_IDENTITY, row->bounds);
+    double finest = size;
+    for (uint32_t b = 0; b < row->body_count; b++) {
+        const TableBody *body = &table->bodies[row->first_body + b];
+        for (uint32_t c = 0; c < body->call_count; c++) {
+            const TableCall *call = &table->calls[body->first_call + c];
+            const TableRow *callee = &table->rows[call->row];
+            flags |= callee->kind >= ROW_BOX ? FLAG_CALLS_SOLIDS : 0;
+            if (callee->kind == ROW_BOX) // is drawn as a point is, at any size
+                finest = 0;
+            else if (callee->kind == ROW_RULE)
+                finest = fmin(finest, longest_side(&call->frame, callee->bounds));
+        }
+    }
+    return flags | log_field(size / finest, FINEST_STEPS) << FLAG_FINEST_SHIFT;
+}
+
+uint32_t record_body(const TableBody *body) {
+    return body->first_call << BODY_COUNT_BITS | body->call_count;
+}
+
+CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
+                       uint32_t row_flags) {
+    const TableRow *callee = &table->rows[call->row];
+    CallRecord record = {.flags = row_flags | (call->size_limited ? FLAG_SIZE_LIMITED : 0),
+                         .ordinal = call->ordinal,
+                         .body_count = callee->body_count};
+    if (callee->body_count > 0)
+        record.body = callee->body_count > 1 ? callee->first_body
+                                             : record_body(&table->bodies[callee->first_body]);
+    Affine cube = affine_from_box(callee->bounds);
+    Affine in_caller = affine_compose(&call->frame, &cube);
+    Affine frame = affine_compose(inward, &in_caller);
+    record_frame(record.frame, &frame);
+    return record;
+}
+
+static uint32_t pack_pair(float low, float high) {
+    return (uint32_t)lroundf(fminf(fmaxf(low, 0), 1) * UINT16_MAX) |
+           (uint32_t)lroundf(fminf(fmaxf(high, 0), 1) * UINT16_MAX) << 16;
+}
+
+// The shaders' first tint changes nothing.
+static uint32_t tint_index(uint32_t tint) {
+    return tint == TINT_ABSOLUTE ? NONE : tint == TINT_NONE ? 0 : tint + 1;
+}
+
+PaintRecord record_paint(const Table *table, const TableCall *call) {
+    uint32_t point_tint = table->rows[call->row].point_tint;
+    return (PaintRecord){.tint = tint_index(call->tint),
+                         .hue_saturation = pack_pair(call->color.hue, call->color.saturation),
+                         .value_alpha = pack_pair(call->color.value, call->color.alpha),
+                         .point_tint = point_tint < table->tint_count ? point_tint + 1 : 0};
+}
+
+static vec4 join(const float three[3], float fourth) {
+    return (vec4){three[0], three[1], three[2], fourth};
+}
+
+TintRecord record_tint(const Tint *tint) {
+    return (TintRecord){join(tint->scale, tint->hue_shift), join(tint->offset, tint->hue_scale),
+                        join(tint->low, tint->hue_offset), join(tint->high, tint->random ? 1 : 0)};
+}
+
+NodeRecord record_root(const Table *table, const StageRoot *root, uint32_t row_flags) {
+    const TableRow *row = &table->rows[root->row];
+    Affine cube = affine_from_box(row->bounds);
+    Affine frame = affine_compose(&root->frame, &cube);
+
+    // A row's bounds may be of any size, so the frame is brought near 1 once more.
+    int octave = 0;
+    (void)frexp(fmax(vec_length(frame.origin), longest_side(&root->frame, row->bounds)), &octave);
+    double scale = ldexp(1, -octave);
+    frame =
+        affine_compose(&(Affine){.axis = {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}, &frame);
+    int exponent = (int)fmin(fmax(root->exponent + octave, -EXPONENT_LIMIT), EXPONENT_LIMIT);
+
+    NodeRecord record = {
+        .id = root->id,
+        .body = row->body_count ? record_body(table_choose_body(table, row, root->seed)) : 0,
+        .flags = row_flags | (uint32_t)exponent << FLAG_EXPONENT_SHIFT,
+        .seed = root->seed,
+        .hue_saturation = pack_pair(root->color.hue, root->color.saturation),
+        .value_alpha = pack_pair(root->color.value, root->color.alpha),
+        .call = root->call == UINT32_MAX ? table->call_count : root->call,
+    };
+    record_frame(record.frame, &frame);
+    return record;
+}

@@ -1,0 +1,194 @@
+#include "core/tree/store.h"
+
+#include <stddef.h>
+
+#include "core/tree/records.h"
+
+enum {
+    CHILDREN_A_SLOT = 3,
+    FEWEST_CHILDREN = 1 << 17,
+    GRID_STEP = 1 << (STORE_LEVELS - 1), // so that every level has whole tiles
+    ROOT_BATCH = 256,
+};
+
+void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults) {
+    *store = (Store){
+        .canvas = canvas,
+        .table = table,
+        .buffers =
+            {
+                [STORE_TREE] = {.name = "tree"},
+                [STORE_RANGES] = {.name = "ranges"},
+                [STORE_COUNTS] = {.name = "counts"},
+                [STORE_NODES] = {.name = "nodes", .format = GL_RGBA32UI},
+                [STORE_STORED] = {.name = "stored", .format = GL_RGBA32UI},
+                [STORE_MARKS] = {.name = "marks", .format = GL_R32UI},
+                [STORE_KEYS] = {.name = "keys", .format = GL_R32UI},
+                [STORE_LEAVES] = {.name = "leaves", .format = GL_R32UI},
+                [STORE_PARENTS] = {.name = "parents", .format = GL_RGBA32UI},
+                [STORE_CHILDREN] = {.name = "children", .format = GL_RG32UI},
+                [STORE_PIECES] = {.name = "pieces", .format = GL_RG32UI},
+                [STORE_PASSED] = {.name = "passed", .format = GL_RG32UI},
+                [STORE_OFFERS] = {.name = "offers", .format = GL_RG32UI},
+                [STORE_TICKETS] = {.name = "tickets", .format = GL_RG32UI},
+                [STORE_SEEN] = {.name = "seen", .format = GL_RGBA32UI},
+                [STORE_HOMES] = {.name = "homes", .format = GL_R32UI},
+                [STORE_OWED] = {.name = "owed", .format = GL_R32UI},
+                [STORE_DEBTS] = {.name = "debts", .format = GL_R32UI},
+            },
+        .scope = {store->buffers, STORE_BUFFERS, &canvas->scope},
+        .block.switches = (faults & FAULT_NO_HISTORY ? SWITCH_NO_HISTORY : 0) |
+                          (faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
+                          (faults & FAULT_NO_PYRAMID ? SWITCH_NO_PYRAMID : 0),
+    };
+}
+
+void store_finish(Store *store) {
+    for (int i = 0; i < STORE_BUFFERS; i++)
+        buffer_finish(&store->buffers[i]);
+}
+
+// The map and its history buffers get about half of the slots, and the pool the rest.
+static void divide_slots(TreeBlock *block, uint32_t slots) {
+    double slots_a_tile = TILE_SLOTS * (1 - pow(0.25, STORE_LEVELS)) / 0.75;
+    block->grid =
+        GRID_STEP * (uint32_t)fmax(round(sqrt(slots / 2.0 / slots_a_tile) / GRID_STEP), 1);
+    block->map_slots = (uint32_t)lround(block->grid * block->grid * slots_a_tile);
+    block->pool_slots = (slots - block->map_slots) / 2;
+}
+
+bool store_resize(Store *store, uint32_t slots, Error *err) {
+    // A frame's list holds the winners of the last, those that then displace them, and the roots.
+    size_t most_nodes = buffer_limit(GL_RGBA32UI) / sizeof(NodeRecord);
+    if (most_nodes < STAGE_MAX_ROOTS + 2 * TREE_MIN_SLOTS)
+        return error_machine(err, "the driver's buffers are too small for a tree");
+    size_t most_slots = (size_t)fmin((double)(most_nodes - STAGE_MAX_ROOTS) / 2, 1 << 25);
+    store->slots = slots < most_slots ? slots : (uint32_t)most_slots;
+    size_t nodes = 2 * (size_t)store->slots + STAGE_MAX_ROOTS;
+    size_t children = CHILDREN_A_SLOT * (size_t)store->slots + FEWEST_CHILDREN;
+    divide_slots(&store->block, store->slots);
+    store->block.node_capacity = (uint32_t)nodes;
+    store->block.child_capacity = (uint32_t)children;
+
+    const size_t word = sizeof(uint32_t);
+    const size_t sizes[STORE_BUFFERS] = {
+        [STORE_TREE] = sizeof(TreeBlock),
+        [STORE_RANGES] = LISTS * sizeof(Range),
+        [STORE_COUNTS] = (COUNTS + 2 * PARENT_CLASSES) * word,
+        [STORE_NODES] = nodes * sizeof(NodeRecord),
+        [STORE_MARKS] = nodes * word,
+        [STORE_KEYS] = store->slots * word,
+        [STORE_LEAVES] = nodes * word,
+        [STORE_PARENTS] = 2 * nodes * sizeof(uvec4),
+        [STORE_CHILDREN] = children * 2 * word,
+        [STORE_PIECES] = children * 2 * word,
+        [STORE_PASSED] = children * 2 * word,
+        [STORE_OFFERS] = children * 2 * word,
+    };
+    for (int i = 0; i < STORE_BUFFERS; i++)
+        if (!buffer_grow(&store->buffers[i], sizes[i] ? sizes[i] : word, err))
+            return false;
+    return true;
+}
+
+// The angle from the lens's axis to the farthest direction that it sees.
+static double knee_of(const Lens *lens) {
+    double half_fov = lens->fov * M_PI / 360;
+    if (lens->kind == LENS_PERSPECTIVE)
+        return atan(tan(half_fov) * hypot(lens->width, lens->height) / lens->height);
+    return lens->kind == LENS_DOME ? half_fov : M_PI;
+}
+
+void store_aim(Store *store, const StageView *view) {
+    const Table *table = store->table->table;
+    TreeBlock *block = &store->block;
+    record_frame(block->to_world, &view->to_world);
+    block->world_exponent = view->world_exponent;
+    block->size_limits = (vec2){table->min_size > 0 ? (float)log2(table->min_size) : -1e9F,
+                                table->max_size > 0 ? (float)log2(table->max_size) : 1e9F};
+    block->knee = (float)knee_of(&store->canvas->viewport.lens);
+}
+
+void store_send_block(const Store *store) {
+    buffer_write(&store->buffers[STORE_TREE], 0, sizeof store->block, &store->block);
+}
+
+void store_write_roots(const Store *store, const StageView *view, int buffer, size_t first) {
+    NodeRecord batch[ROOT_BATCH];
+    for (size_t done = 0, made = 0; done < view->root_count; done += made) {
+        for (made = 0; made < ROOT_BATCH && done + made < view->root_count; made++) {
+            const StageRoot *root = &view->roots[done + made];
+            batch[made] =
+                record_root(store->table->table, root, store->table->row_flags[root->row]);
+        }
+        buffer_write(&store->buffers[buffer], (first + done) * sizeof *batch, made * sizeof *batch,
+                     batch);
+    }
+}
+
+void store_set_count(const Store *store, int which, uint32_t value) {
+    buffer_fill(&store->buffers[STORE_COUNTS], (size_t)which * sizeof value, sizeof value, value);
+}
+
+void store_rewind_nodes(const Store *store) {
+    buffer_fill(&store->buffers[STORE_RANGES], LIST_NODES * sizeof(Range), sizeof(Range), 0);
+}
+
+void store_start_lists(const Store *store, uint32_t count) {
+    const Buffer *counts = &store->buffers[STORE_COUNTS];
+    buffer_fill(counts, 0, counts->size, 0);
+    store_set_count(store, LIST_NODES, count);
+    store_rewind_nodes(store);
+}
+
+void store_read_counts(Store *store) {
+    buffer_read(&store->buffers[STORE_COUNTS], 0, sizeof store->counts, store->counts);
+}
+
+void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1) {
+    passes_run(store->canvas->passes, &(PassDesc){.name = pass,
+                                                  .scope = &store->scope,
+                                                  .args = {arg0, arg1},
+                                                  .indirect = &store->buffers[STORE_RANGES],
+                                                  .indirect_offset = (size_t)list * sizeof(Range)});
+}
+
+void store_run_items(const Store *store, const char *pass, uint32_t items, uint32_t arg1) {
+    passes_run(
+        store->canvas->passes,
+        &(PassDesc){.name = pass, .scope = &store->scope, .args = {items, arg1}, .items = items});
+}
+
+void store_plan(const Store *store, uint32_t list_bits) {
+    passes_run(
+        store->canvas->passes,
+        &(PassDesc){.name = "plan", .scope = &store->scope, .args = {list_bits}, .items = 1});
+}
+
+void store_draw_points(const Store *store, bool before_pyramid) {
+    store_run(store, "visit", LIST_NODES, before_pyramid, 0);
+    store_plan(store, LIST_BIT(LIST_LEAVES));
+    store_run(store, "draw_points", LIST_LEAVES, before_pyramid, 0);
+}
+
+void store_make_children(const Store *store, int parents) {
+    bool before_pyramid = parents == LIST_OCCLUDERS;
+    store_plan(store, LIST_BIT(parents));
+    store_run(store, "unfold", parents, (uint32_t)parents, 0);
+    store_plan(store, LIST_BIT(LIST_CHILDREN));
+    store_run(store, "make", LIST_CHILDREN, before_pyramid, 0);
+    store_plan(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_PASSED));
+    store_run(store, "draw_pieces", LIST_PIECES, 0, 0);
+}
+
+void store_admit_children(const Store *store) {
+    store_run(store, "scatter", LIST_PASSED, 0, 0);
+    store_run(store, "place", LIST_PASSED, 0, 0);
+}
+
+void store_resolve(const Store *store, bool over_earlier) {
+    store_plan(store, LIST_BIT(LIST_FRAGMENTS));
+    if (over_earlier)
+        store_run(store, "forget", LIST_FRAGMENTS, 0, 0);
+    store_run(store, "resolve", LIST_FRAGMENTS, 0, 0);
+}

@@ -1,0 +1,71 @@
+// The node store and its work lists, which the live tree and the drain both run on.
+#pragma once
+
+#include "core/tree/canvas.h"
+#include "core/tree/gpu_table.h"
+#include "core/tree/stats.h"
+#include "core/view/stage.h"
+
+enum {
+    STORE_TREE,
+    STORE_RANGES,
+    STORE_COUNTS,
+    STORE_NODES,
+    STORE_STORED, // live: the nodes of the frame before; drain: the stack
+    STORE_MARKS,  // live: who won a pixel; drain: what each node still owes
+    STORE_KEYS,
+    STORE_LEAVES,
+    STORE_PARENTS,
+    STORE_CHILDREN,
+    STORE_PIECES,
+    STORE_PASSED,
+    STORE_OFFERS,
+    STORE_TICKETS, // live only
+    STORE_SEEN,
+    STORE_HOMES,
+    STORE_OWED, // drain only
+    STORE_DEBTS,
+    STORE_BUFFERS
+};
+
+typedef struct {
+    Canvas *canvas;
+    GpuTable *table;
+    Buffer buffers[STORE_BUFFERS];
+    Scope scope;
+    TreeBlock block;
+    uint32_t slots;
+    uint32_t counts[COUNTS]; // as last read
+} Store;
+
+// It must not move afterwards. `canvas` and `table` must outlive it.
+void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults);
+void store_finish(Store *store); // accepts a zeroed store
+
+// Makes room for about this many slots, or as many as the driver's buffers hold. The nodes stay.
+bool store_resize(Store *store, uint32_t slots, Error *err);
+
+// Sets the parts of the block that follow the camera and the canvas's lens.
+void store_aim(Store *store, const StageView *view);
+void store_send_block(const Store *store);
+
+// Writes the records of the roots to a buffer, from the node `first` on.
+void store_write_roots(const Store *store, const StageView *view, int buffer, size_t first);
+
+// Empties every list but the nodes, of which there are `count`, none of them planned yet.
+void store_start_lists(const Store *store, uint32_t count);
+void store_set_count(const Store *store, int which, uint32_t value);
+void store_rewind_nodes(const Store *store); // the next plan takes them all again
+void store_read_counts(Store *store);        // waits for the GPU
+
+#define LIST_BIT(list) (1U << (list))
+void store_plan(const Store *store, uint32_t list_bits);
+// Runs a pass over the planned part of a list, or over a number of items.
+void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1);
+void store_run_items(const Store *store, const char *pass, uint32_t items, uint32_t arg1);
+
+// The steps that both ways of growing the tree are made of.
+void store_draw_points(const Store *store, bool before_pyramid); // of the planned nodes
+void store_make_children(const Store *store, int parents);       // and draws the pieces among them
+void store_admit_children(const Store *store);                   // those that passed
+void store_resolve(const Store *store, bool over_earlier);

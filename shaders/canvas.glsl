@@ -1,0 +1,42 @@
+// What passes read of the visibility buffer.
+#include "pass.glsl"
+
+layout(std140) uniform view_block { ViewBlock view; };
+
+uniform usamplerBuffer depth;    // the pixels, then the levels of the pyramid
+uniform usamplerBuffer surfaces; // colour; normal and rank
+uniform usamplerBuffer peeled;   // the depth of the layer before
+uniform samplerBuffer rays;      // direction and density; not for the perspective lens
+
+#include "lib/depth.glsl"
+#include "lib/lens.glsl"
+
+int pixel_index(ivec2 pixel) {
+#if LENS == LENS_EQUIRECT
+    pixel.x += pixel.x < 0 ? view.size.x : 0; // a rectangle across the seam starts below 0
+#endif
+    return pixel.y * view.stride + pixel.x;
+}
+
+// The column and row of an index into rows of `stride`. A float quotient is much cheaper than an
+// integer one on software drivers, and is at most one off.
+ivec2 place_in_rows(int index, int stride) {
+    int row = int(float(index) / float(stride));
+    int column = index - row * stride;
+    int carry = column < 0 ? -1 : column >= stride ? 1 : 0;
+    return ivec2(column - carry * stride, row + carry);
+}
+
+// The unit direction of a pixel's sample, and the lens's density there.
+vec4 pixel_ray(ivec2 pixel) {
+#if LENS == LENS_PERSPECTIVE
+    vec3 ray = lens_ray(vec2(pixel) + view.corner);
+    return vec4(ray, lens_density(ray));
+#else
+    return texelFetch(rays, pixel_index(pixel));
+#endif
+}
+
+uint depth_at(ivec2 pixel) {
+    return texelFetch(depth, pixel_index(pixel)).x;
+}

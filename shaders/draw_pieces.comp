@@ -1,0 +1,34 @@
+// Draws small solids and the cells of large ones. Each ray is cut against the whole solid.
+// Writes depth and fragments.
+#include "tree.glsl"
+
+#include "debts.glsl"
+#include "lib/footprint.glsl"
+#include "lib/shape.glsl"
+#include "plot.glsl"
+
+uniform usamplerBuffer pieces;
+
+void main() {
+    int item;
+    if (!take(LIST_PIECES, item))
+        return;
+    uvec2 entry = texelFetch(pieces, item).xy;
+    Node piece = child_make(entry);
+    Rect rect = rect_of_box(culling_box(piece, true));
+    if (piece.cell != 0u)
+        rect = cell_clip(piece.cell, rect);
+    if (rect_is_empty(rect))
+        return;
+
+    Shape shape = shape_of(node_kind(piece), piece.frame);
+    uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
+    bool listed = true;
+    ivec2 pixel = rect.low;
+    do {
+        uint key = key_of_hit(shape_meet(shape, pixel, pixel_ray(pixel)), offset, depth_floor(pixel));
+        listed = plot(pixel, key, entry.x, piece.cell != 0u) && listed;
+    } while (rect_advance(rect, pixel));
+    if (!listed)
+        put_off(source_parent(entry.x), 1u << source_number(entry.x));
+}

@@ -1,0 +1,36 @@
+// What the shading passes share.
+#include "canvas.glsl"
+
+layout(std140) uniform film_block { FilmBlock film; };
+
+#include "lib/srgb.glsl"
+#include "lib/surface.glsl"
+
+const int OCCLUSION_SHIFT = SETTLE != 0 ? 0 : 1; // live frames have it at half the resolution
+
+// This invocation's pixel of the canvas; false if it has none.
+bool take_pixel(out ivec2 pixel) {
+    pixel = place_in_rows(int(invocation()), view.stride);
+    return all(lessThan(pixel, view.size));
+}
+
+// Where a pixel goes in the output, or -1.
+int output_index(ivec2 pixel) {
+    bool developed = all(greaterThanEqual(pixel, film.first)) && all(lessThanEqual(pixel, film.last));
+    return developed ? (film.output_origin.y - pixel.y) * film.output_stride + film.output_origin.x + pixel.x : -1;
+}
+
+float span_of(uint key) {
+    return depth_span(key, film.unit_exponent, 40);
+}
+
+// In the camera's own units, as far as a float goes.
+uint distance_bits(uint key, uint normal_word) {
+    const uint INFINITE = 0x7f800000u;
+    return depth_is_surface(key) ? floatBitsToUint(depth_span(surface_true_depth(key, normal_word), 0, 126)) : INFINITE;
+}
+
+vec3 backdrop(vec3 ray) {
+    float height = dot(ray, film.up.xyz), rise = 1. - abs(height);
+    return mix(height > 0. ? film.zenith.rgb : film.ground.rgb, film.horizon.rgb, rise * rise * rise);
+}

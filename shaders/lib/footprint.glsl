@@ -1,0 +1,121 @@
+// Where a node can show: its samples, its range of depth, and whether anything there is left to win.
+#include "lib/bundle.glsl"
+#include "lib/cell.glsl"
+
+const int PIECE_AREA = 64; // a solid with no more samples than this is drawn without splitting
+const float ROUNDING = 2e-6; // of a position, as a share of its distance
+
+struct Footprint {
+    Rect rect;
+    float near, far; // in the node's units
+    float pixels;    // along its longest side
+    bool in_view;
+    bool solid;
+    bool stale; // a cell that is coarser than its solid now needs
+};
+
+// The box that holds all that is drawn below a node. Turned points stick out of their ancestors'
+// bounds, but never past the row's reach, nor by more than their own few pixels.
+Frame culling_box(Node node, bool solid) {
+    mat3 slabs = transpose(frame_inward(node.frame));
+    vec3 thinness = min(vec3(length(slabs[0]), length(slabs[1]), length(slabs[2])), 1e15);
+    float farthest = length(node.frame.centre) + frame_radius(node.frame);
+    float pixel = farthest * view.widest_pixel;
+
+    uint field = solid ? 0u : node.flags >> FLAG_REACH_SHIFT & FLAG_FIELD_MASK;
+    float reach = field == FLAG_FIELD_MASK ? 1e30 : exp2(float(field) / REACH_STEPS);
+    vec3 scale = min(vec3(reach), 1. + 3. * POINT_PIXELS * pixel * thinness);
+    float margin = ROUNDING * farthest;
+#if SHAPES >> KIND_LINE != 0
+    margin += !solid || node_kind(node) >= KIND_LINE ? .75 * pixel : 0.;
+#endif
+    scale += margin * thinness;
+    mat3 m = node.frame.axes;
+    return Frame(mat3(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z), node.frame.centre);
+}
+
+bool holds_eye(Node node) {
+    vec3 eye = frame_inward(node.frame) * node.frame.centre;
+    int kind = node_kind(node);
+    return kind == KIND_BOX ? largest(abs(eye)) < .999 : kind == KIND_SPHERE && length(eye) < .999;
+}
+
+Footprint footprint_of(Node node) {
+    Footprint print;
+    print.solid = is_solid(node_kind(node), node.frame);
+    print.pixels = frame_pixels(node.frame);
+    Frame box = culling_box(node, print.solid);
+    print.rect = rect_of_box(box);
+
+    float span = length(box.centre), thickness = frame_extent(box, box.centre / (span + TINY));
+    print.near = span - thickness;
+    print.far = span + thickness;
+
+    print.stale = node.cell != 0u && (!print.solid || rect_area(print.rect) <= PIECE_AREA ||
+                                      cell_level(node.cell) > cell_level_for(rect_unwrapped(print.rect)));
+    if (node.cell != 0u) {
+        print.rect = cell_clip(node.cell, print.rect);
+        print.pixels = float(1 << cell_shift(cell_level(node.cell)));
+    }
+    print.in_view = !rect_is_empty(print.rect);
+#if SHAPES >> KIND_BOX != 0 || LENS != LENS_PERSPECTIVE
+    float entry = bundle_entry(bundle_of(print.rect), box, node_kind(node) == KIND_SPHERE);
+    print.in_view = print.in_view && entry >= 0. && !holds_eye(node);
+    print.near = max(print.near, entry * (1. - 8. * ROUNDING));
+    if (node.cell != 0u)
+        print.far = min(print.far, print.near * (1. + print.pixels * view.widest_pixel));
+#endif
+#if PEEL
+    uint farthest = depth_key(span + frame_radius(box), depth_offset(node.exponent));
+    print.in_view = print.in_view && farthest >= view.near_clip;
+#endif
+    return print;
+}
+
+bool is_piece(Footprint print) {
+    return print.solid && rect_area(print.rect) <= PIECE_AREA;
+}
+
+const int PYRAMID_TAPS = 4; // along each side
+
+uint farthest_drawn(ivec2 low, ivec2 high) {
+    ivec2 steps = high - low;
+    int texel = (max(steps.x, steps.y) + PYRAMID_TAPS - 2) * 21846 >> 16; // over PYRAMID_TAPS - 1
+    int level = min(findMSB(max(texel - 1, 0)) + 1, view.top_level);
+    ivec2 layout_ = ivec2(view.levels[level].xy);
+    low >>= level;
+    high >>= level;
+    uint farthest = 0u;
+    for (int i = 0; i < PYRAMID_TAPS * PYRAMID_TAPS; i++) {
+        ivec2 tap = min(low + ivec2(i % PYRAMID_TAPS, i / PYRAMID_TAPS), high);
+        farthest = max(farthest, texelFetch(depth, layout_.x + tap.y * layout_.y + tap.x).x);
+    }
+    return farthest;
+}
+
+// For a footprint that is in view.
+bool is_hidden(Footprint print, int exponent) {
+    Rect rect = print.rect;
+    uint farthest = farthest_drawn(max(rect.low, 0), rect.high);
+#if LENS == LENS_EQUIRECT
+    if (rect.low.x < 0)
+        farthest = max(farthest, farthest_drawn(rect.low + ivec2(view.size.x, 0), ivec2(view.size.x - 1, rect.high.y)));
+#endif
+    uint nearest = print.near > 0. ? depth_key(print.near, depth_offset(exponent)) : 1u;
+    return nearest > farthest && (tree.switches & SWITCH_NO_PYRAMID) == 0u;
+}
+
+// Out of view, a coarse tree is kept for when the eye turns: nodes this large for their distance.
+const float RIM_SIZE = .25;
+
+bool is_on_rim(Node node, float size) {
+#if SETTLE
+    return false;
+#else
+    return node_kind(node) <= KIND_RULE && frame_longest_side(node.frame) > size * length(node.frame.centre);
+#endif
+}
+
+bool is_wanted(Node node, Footprint print) {
+    return print.in_view ? !is_hidden(print, node.exponent) : is_on_rim(node, RIM_SIZE);
+}

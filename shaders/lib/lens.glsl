@@ -1,0 +1,118 @@
+// The lenses of core/view/lens.h. Positions are in pixels from the picture's centre.
+//
+// Every lens but perspective is a chart: two angles, one for each axis of the picture, in which no
+// step is shorter than the angle between the directions at its ends.
+#include "lib/math.glsl"
+
+#define LENS_PERSPECTIVE 0
+#define LENS_FISHEYE360 1
+#define LENS_DOME 2
+#define LENS_EQUIRECT 3
+
+const float MOST_STRETCH = 6.;
+
+// Between view space and the lens's own, where z is its axis.
+vec3 lens_turn(vec3 v) {
+#if LENS == LENS_DOME
+    return vec3(v.x, v.y * view.tilt.y - v.z * view.tilt.x, v.y * view.tilt.x + v.z * view.tilt.y);
+#else
+    return v;
+#endif
+}
+
+vec3 lens_turn_back(vec3 v) {
+#if LENS == LENS_DOME
+    return vec3(v.x, v.y * view.tilt.y + v.z * view.tilt.x, v.z * view.tilt.y - v.y * view.tilt.x);
+#else
+    return v;
+#endif
+}
+
+vec2 chart_of_position(vec2 position) {
+    vec2 share = position / (.5 * view.picture);
+#if LENS == LENS_FISHEYE360
+    return 2. * vec2(fine_asin(share.x), fine_asin(share.y));
+#elif LENS == LENS_DOME
+    return share * view.half_fov;
+#else
+    return share * vec2(PI, .5 * PI);
+#endif
+}
+
+vec2 position_of_chart(vec2 chart) {
+#if LENS == LENS_FISHEYE360
+    chart = clamp(chart, -PI, PI);
+    vec2 share = vec2(fine_circle(.5 * chart.x).y, fine_circle(.5 * chart.y).y);
+#elif LENS == LENS_DOME
+    vec2 share = chart / view.half_fov;
+#else
+    vec2 share = chart / vec2(PI, .5 * PI);
+#endif
+    return share * .5 * view.picture;
+}
+
+vec3 direction_of_chart(vec2 chart) {
+#if LENS == LENS_EQUIRECT
+    vec2 longitude = fine_circle(chart.x), latitude = fine_circle(chart.y);
+    return vec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x);
+#else
+    float angle = length(chart);
+    vec2 polar = fine_circle(angle);
+    return lens_turn_back(vec3(chart * (polar.y / (angle + TINY)), polar.x));
+#endif
+}
+
+vec2 chart_of_direction(vec3 direction) {
+#if LENS == LENS_EQUIRECT
+    return vec2(fine_atan(direction.x, direction.z), fine_atan(direction.y, length(direction.xz)));
+#else
+    vec3 own = lens_turn(direction);
+    float sine = length(own.xy);
+    return (sine > 0. ? own.xy / sine : vec2(1, 0)) * fine_atan(sine, own.z);
+#endif
+}
+
+bool lens_covers(vec2 position) {
+#if LENS == LENS_FISHEYE360
+    return length(chart_of_position(position)) <= PI;
+#elif LENS == LENS_DOME
+    return length(position / (.5 * view.picture)) <= 1.;
+#else
+    return true;
+#endif
+}
+
+vec3 lens_ray(vec2 position) {
+#if LENS == LENS_PERSPECTIVE
+    vec3 ray = vec3(position, view.focal);
+    return ray * (1. / length(ray));
+#else
+    return direction_of_chart(chart_of_position(position));
+#endif
+}
+
+// What lies behind a perspective lens lands far off the picture.
+vec2 lens_project(vec3 direction) {
+#if LENS == LENS_PERSPECTIVE
+    return direction.z > 1e-6 ? direction.xy * (view.focal / direction.z) : vec2(1e9);
+#else
+    return position_of_chart(chart_of_direction(direction));
+#endif
+}
+
+float lens_density(vec3 direction) {
+#if LENS == LENS_PERSPECTIVE
+    return view.focal / max(direction.z, .25);
+#elif LENS == LENS_EQUIRECT
+    return view.focal * inversesqrt(max(length(direction.xz), 1. / MOST_STRETCH));
+#else
+    vec2 chart = chart_of_direction(direction);
+    float stretch = min((length(chart) + TINY) / (length(lens_turn(direction).xy) + TINY), MOST_STRETCH);
+#if LENS == LENS_DOME
+    return view.focal * sqrt(stretch);
+#else
+    float squeeze = abs(fine_circle(.5 * chart.x).x * fine_circle(.5 * chart.y).x);
+    return view.focal * max(sqrt(squeeze * stretch), .5);
+#endif
+#endif
+}

@@ -1,0 +1,35 @@
+// The hashes of core/scene/lineage.h, and noise made from them.
+
+uint lineage_mix(uint x) {
+    x = (x ^ x >> 16) * 0x7feb352du;
+    x = (x ^ x >> 15) * 0x846ca68bu;
+    return x ^ x >> 16;
+}
+
+uint lineage_seed(uint caller_seed, uint ordinal) {
+    return lineage_mix(caller_seed + (ordinal + 1u) * 0x9e3779b9u);
+}
+
+uint lineage_id(uint caller_id, uint call) {
+    return lineage_mix(caller_id + (call + 1u) * 0x85ebca6bu);
+}
+
+// Undoes lineage_id(), so a node's id is a link to its parent that no move can break.
+uint lineage_caller_id(uint id, uint call) {
+    uint x = (id ^ id >> 16) * 0x43021123u;
+    x = (x ^ x >> 15 ^ x >> 30) * 0x1d69e2a5u;
+    return (x ^ x >> 16) - (call + 1u) * 0x85ebca6bu;
+}
+
+uint lineage_draw(uint seed) {
+    return lineage_mix(seed ^ 0x68e31da4u);
+}
+
+int lineage_pool_index(uint seed) {
+    return int(lineage_mix(seed ^ 0xb5297a4du) & 1023u);
+}
+
+// Four numbers between 0 and 1.
+vec4 noise_from(uint hash) {
+    return (vec4(ivec4(uvec4(hash) >> uvec4(0, 8, 16, 24) & 255u)) + .5) / 256.;
+}

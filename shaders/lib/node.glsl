@@ -1,0 +1,130 @@
+// Nodes and their children. The compiler drops the fetches of whatever a pass does not use.
+#include "lib/frame.glsl"
+#include "lib/tint.glsl"
+
+const float POINT_PIXELS = 1.5;
+const int CHILD_BITS = 5;
+
+struct Node {
+    Frame frame;
+    int exponent;
+    uint id, body, flags, cell, seed, call;
+    uvec2 color;
+};
+
+Node node_fetch(usamplerBuffer records, int index) {
+    int at = index * NODE_TEXELS;
+    uvec4 head = texelFetch(records, at + 3), tail = texelFetch(records, at + 4);
+    uint flags = head.z & ((1u << FLAG_EXPONENT_SHIFT) - 1u);
+    return Node(frame_fetch(records, at), int(head.z) >> FLAG_EXPONENT_SHIFT, head.x, head.y, flags,
+                head.w, tail.x, tail.w, tail.yz);
+}
+
+// A macro, because GLSL cannot pass a storage block.
+#define NODE_STORE(records, index, node)                                                           \
+    {                                                                                              \
+        int texel = int(index) * NODE_TEXELS;                                                      \
+        uint flag_word = node.flags | uint(node.exponent) << FLAG_EXPONENT_SHIFT;                  \
+        records[texel] = frame_texel(node.frame, 0);                                               \
+        records[texel + 1] = frame_texel(node.frame, 1);                                           \
+        records[texel + 2] = frame_texel(node.frame, 2);                                           \
+        records[texel + 3] = uvec4(node.id, node.body, flag_word, node.cell);                      \
+        records[texel + 4] = uvec4(node.seed, node.color, node.call);                              \
+    }
+
+int node_kind(Node node) {
+    return int(node.flags & FLAG_KIND_MASK);
+}
+
+uint body_first(uint body) {
+    return body >> BODY_COUNT_BITS;
+}
+
+uint body_count(uint body) {
+    return body & ((1u << BODY_COUNT_BITS) - 1u);
+}
+
+// Moves a power of two between the frame and the exponent, which is exact.
+void node_normalize(inout Node node) {
+    mat3 m = node.frame.axes;
+    float top = largest(max(max(abs(m[0]), abs(m[1])), max(abs(m[2]), abs(node.frame.centre))));
+    int octave = (floatBitsToInt(top) >> 23) - 127;
+    float scale = power_of_two(-octave);
+    node.frame = Frame(m * scale, node.frame.centre * scale);
+    node.exponent = clamp(node.exponent + octave, -EXPONENT_LIMIT, EXPONENT_LIMIT);
+}
+
+// The longest side, in pixels.
+float frame_pixels(Frame frame) {
+    float nearness = inversesqrt(dot(frame.centre, frame.centre) + TINY);
+    return frame_longest_side(frame) * nearness * lens_density(frame.centre * nearness);
+}
+
+// A solid is drawn as it is: a primitive, or a rule that is as small as a point.
+bool is_solid(int kind, Frame frame) {
+    return kind == KIND_RULE ? frame_pixels(frame) <= POINT_PIXELS : kind != KIND_GROUP;
+}
+
+// The id of the solid that a cell is part of, or the node's own.
+uint node_whole_id(Node node) {
+    return node.cell != 0u ? lineage_caller_id(node.id, node.cell) : node.id;
+}
+
+// False for a call that minsize or maxsize drops.
+bool within_size_limits(uint call, uint flags, Frame callee, int exponent) {
+#if SIZE_LIMITS
+    mat3 to_world = mat3(tree.to_world[0].xyz, tree.to_world[1].xyz, tree.to_world[2].xyz);
+    vec3 diagonal = to_world * (callee.axes * texelFetch(gauges, int(call)).xyz);
+    float size = log2(length(diagonal) + TINY) + float(exponent + tree.world_exponent);
+    return (flags & FLAG_SIZE_LIMITED) == 0u || size >= tree.size_limits.x && size <= tree.size_limits.y;
+#else
+    return true;
+#endif
+}
+
+uint choose_body(uvec4 call_head, uint seed) {
+    uint low = call_head.w > 1u ? call_head.y : 0u, high = low + max(call_head.w, 1u) - 1u;
+    uint draw = lineage_draw(seed);
+    do {
+        uint middle = (low + high) >> 1;
+        bool above = low < high && texelFetch(bodies, int(middle)).x < draw;
+        low = above ? middle + 1u : low;
+        high = above ? high : middle;
+    } while (low < high);
+    return call_head.w > 1u ? texelFetch(bodies, int(low)).y : call_head.y;
+}
+
+// A child in a work list is its parent's index and its own number, and its cell if it has one.
+uint child_source(int parent, int number) {
+    return uint(parent << CHILD_BITS | number);
+}
+
+int source_parent(uint source) {
+    return int(source >> CHILD_BITS);
+}
+
+uint source_number(uint source) {
+    return source & ((1u << CHILD_BITS) - 1u);
+}
+
+uint child_id(Node parent, uint number, uint cell) {
+    return lineage_id(node_whole_id(parent), cell != 0u ? cell : body_first(parent.body) + number);
+}
+
+// All but the choice of a body, which only a child that is stored needs.
+Node child_make(uvec2 entry) {
+    Node node = node_fetch(nodes, source_parent(entry.x));
+    uint call = body_first(node.body) + source_number(entry.x);
+    node.id = child_id(node, source_number(entry.x), entry.y);
+    node.flags &= ~FLAG_WON;
+    node.cell = entry.y;
+    if (entry.y == 0u) {
+        uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
+        node.frame = frame_compose(node.frame, frame_fetch(calls, int(call) * CALL_TEXELS));
+        node.flags = head.x;
+        node.seed = node_kind(node) == KIND_GROUP ? node.seed : lineage_seed(node.seed, head.z);
+        node.color = color_of_callee(call, node.color, node.seed);
+        node.call = call;
+    }
+    return node;
+}

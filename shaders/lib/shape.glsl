@@ -1,0 +1,117 @@
+// Where a ray from the eye meets a solid. A miss is a negative distance.
+#include "lib/frame.glsl"
+
+#define HAS_SHAPE(kind) ((SHAPES >> kind & 1) != 0)
+
+struct Shape {
+    int kind;
+    Frame frame;
+    mat3 inward;
+    vec3 eye; // in the cube
+};
+
+Shape shape_of(int kind, Frame frame) {
+    mat3 inward = frame_inward(frame);
+    return Shape(kind, frame, inward, -(inward * frame.centre));
+}
+
+// Where the ray enters and leaves each of the cube's three slabs.
+void cross_slabs(vec3 eye, vec3 heading, out vec3 enters, out vec3 leaves) {
+    vec3 pace = 1. / mix(heading, vec3(1e-20), equal(heading, vec3(0)));
+    vec3 middle = -eye * pace;
+    enters = middle - abs(pace);
+    leaves = middle + abs(pace);
+}
+
+float meet_cube(vec3 eye, vec3 heading) {
+    vec3 enters, leaves;
+    cross_slabs(eye, heading, enters, leaves);
+    return largest(enters) <= smallest(leaves) ? largest(enters) : -1.;
+}
+
+// Where it enters and leaves the unit ball; the wrong way round for a miss. It starts from the
+// nearest approach, since the quadratic formula loses a small ball far away.
+vec2 cross_ball(vec3 eye, vec3 heading) {
+    float pace = 1. / (dot(heading, heading) + TINY), middle = -dot(eye, heading) * pace;
+    vec3 nearest = eye + middle * heading;
+    float inside = 1. - dot(nearest, nearest);
+    return inside >= 0. ? middle + vec2(-1, 1) * sqrt(inside * pace) : vec2(-1, -2);
+}
+
+// Where it enters the cylinder's wall, where it enters the slab between the ends, where it leaves.
+vec3 cross_cylinder(vec3 eye, vec3 heading) {
+    vec3 enters, leaves;
+    cross_slabs(eye, heading, enters, leaves);
+    vec2 wall = cross_ball(eye * vec3(1, 0, 1), heading * vec3(1, 0, 1));
+    return vec3(wall.x, enters.y, min(wall.y, leaves.y));
+}
+
+float meet_cylinder(vec3 eye, vec3 heading) {
+    vec3 crossing = cross_cylinder(eye, heading);
+    float enters = max(crossing.x, crossing.y);
+    return enters <= crossing.z ? enters : -1.;
+}
+
+float meet_triangle(vec3 eye, vec3 heading) {
+    float span = -eye.z / (heading.z == 0. ? 1e-20 : heading.z);
+    vec2 at = eye.xy + span * heading.xy;
+    return min(at.x, at.y) >= -1. && at.x + at.y <= 0. ? span : -1.;
+}
+
+float meet_line(Frame line, vec4 ray) {
+    vec3 off_centre = cross(line.centre, ray.xyz), off_axis = cross(line.axes[0], ray.xyz);
+    float along = clamp(-dot(off_centre, off_axis) / (dot(off_axis, off_axis) + TINY), -1., 1.);
+    vec3 nearest = line.centre + along * line.axes[0];
+    bool near_enough = length(off_centre + along * off_axis) <= dot(nearest, ray.xyz) * .5 / ray.w;
+    return near_enough ? length(nearest) : -1.;
+}
+
+float meet_dot(vec3 centre, ivec2 pixel) {
+    float span = length(centre);
+    vec2 gap = lens_project(centre / (span + TINY)) - view.corner - vec2(pixel);
+#if LENS == LENS_EQUIRECT
+    gap.x -= view.picture.x * round(gap.x / view.picture.x);
+#endif
+    return max(abs(gap.x), abs(gap.y)) <= .5 ? span : -1.;
+}
+
+float shape_meet(Shape shape, ivec2 pixel, vec4 ray) {
+    vec3 heading = shape.inward * ray.xyz;
+    if (HAS_SHAPE(KIND_SPHERE) && shape.kind == KIND_SPHERE)
+        return cross_ball(shape.eye, heading).x;
+    if (HAS_SHAPE(KIND_CYLINDER) && shape.kind == KIND_CYLINDER)
+        return meet_cylinder(shape.eye, heading);
+    if (HAS_SHAPE(KIND_TRIANGLE) && shape.kind == KIND_TRIANGLE)
+        return meet_triangle(shape.eye, heading);
+    if (HAS_SHAPE(KIND_LINE) && shape.kind == KIND_LINE)
+        return meet_line(shape.frame, ray);
+    if (HAS_SHAPE(KIND_DOT) && shape.kind == KIND_DOT)
+        return meet_dot(shape.frame.centre, pixel);
+    return meet_cube(shape.eye, heading);
+}
+
+// The unit normal, facing the eye, where a ray meets the shape.
+vec3 shape_normal(Shape shape, vec3 ray) {
+    vec3 heading = shape.inward * ray, enters, leaves;
+    cross_slabs(shape.eye, heading, enters, leaves);
+    float last = largest(enters);
+    vec3 normal = enters.x == last ? vec3(1, 0, 0) : enters.y == last ? vec3(0, 1, 0) : vec3(0, 0, 1);
+
+    if (HAS_SHAPE(KIND_SPHERE) && shape.kind == KIND_SPHERE ||
+        HAS_SHAPE(KIND_CYLINDER) && shape.kind == KIND_CYLINDER) {
+        vec3 curved = vec3(1, shape.kind == KIND_SPHERE, 1);
+        vec3 eye = shape.eye * curved, along = heading * curved;
+        float pace = 1. / (dot(along, along) + TINY), middle = -dot(eye, along) * pace;
+        vec3 nearest = eye + middle * along;
+        float back = sqrt(max(1. - dot(nearest, nearest), 0.) * pace);
+        bool on_end = shape.kind == KIND_CYLINDER && enters.y > middle - back;
+        normal = on_end ? vec3(0, 1, 0) : nearest - back * along;
+    }
+    if (HAS_SHAPE(KIND_TRIANGLE) && shape.kind == KIND_TRIANGLE)
+        normal = vec3(0, 0, 1);
+    normal = normal * shape.inward;
+    if (shape.kind >= KIND_LINE)
+        normal = ray;
+    normal = normalize(normal / (largest(abs(normal)) + TINY) + TINY);
+    return dot(normal, ray) > 1e-4 || dot(normal, ray) > 0. && shape.kind != KIND_SPHERE ? -normal : normal;
+}

@@ -1,0 +1,26 @@
+// A pixel's surface: a word of sRGB colour, and a word with the normal folded onto a square and
+// the solid's rank.
+
+const float NORMAL_STEPS = 4094.; // even, so that the axes are exact
+
+vec2 fold_lower_half(vec2 square) {
+    return (1. - abs(square.yx)) * mix(vec2(1), vec2(-1), lessThan(square, vec2(0)));
+}
+
+uint surface_pack_normal(vec3 normal, uint rank) {
+    vec2 square = normal.xy / abs_sum(normal);
+    square = normal.z > 0. ? fold_lower_half(square) : square;
+    ivec2 steps = ivec2(clamp(square * .5 + .5, 0., 1.) * NORMAL_STEPS + .5);
+    return uint(steps.x) << 20 | uint(steps.y) << 8 | rank;
+}
+
+vec3 surface_normal(uint word) {
+    vec2 square = vec2(ivec2(word >> 20, word >> 8 & 4095u)) * (2. / NORMAL_STEPS) - 1.;
+    float z = abs(square.x) + abs(square.y) - 1.;
+    return normalize(vec3(z > 0. ? fold_lower_half(square) : square, z));
+}
+
+// The depth without the push that settled ties.
+uint surface_true_depth(uint key, uint word) {
+    return key - (word & RANK_MASK);
+}

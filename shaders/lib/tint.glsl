@@ -1,0 +1,33 @@
+// Colour as it passes down the tree, as in core/scene/tint.h: hue, saturation, value and alpha.
+#include "lib/lineage.glsl"
+
+vec4 color_unpack(uvec2 words) {
+    return vec4(unpackUnorm2x16(words.x), unpackUnorm2x16(words.y));
+}
+
+uvec2 color_pack(vec4 color) {
+    return uvec2(packUnorm2x16(color.xy), packUnorm2x16(color.zw));
+}
+
+uvec2 tint_apply(uint tint, uvec2 words, uint seed) {
+#if TINTS
+    int at = 4 * int(tint);
+    vec4 scale = texelFetch(tints, at), offset = texelFetch(tints, at + 1);
+    vec4 low = texelFetch(tints, at + 2), high = texelFetch(tints, at + 3);
+    vec4 color = high.w > 0. ? texelFetch(pool, lineage_pool_index(seed)) : color_unpack(words);
+    float hue = fract(offset.w * fract(color.x + scale.w) + low.w);
+    return color_pack(vec4(hue, clamp(color.yzw * scale.xyz + offset.xyz, low.xyz, high.xyz)));
+#else
+    return words;
+#endif
+}
+
+uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
+    uvec4 paint = texelFetch(paints, int(call));
+    return paint.x == NONE ? paint.yz : tint_apply(paint.x, caller_color, callee_seed);
+}
+
+vec4 color_to_rgba(vec4 color) {
+    vec3 pure = clamp(abs(fract(color.x + vec3(0, 2, 1) / 3.) * 6. - 3.) - 1., 0., 1.);
+    return vec4(color.z * mix(vec3(1), pure, color.y), color.w);
+}

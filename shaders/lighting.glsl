@@ -1,0 +1,67 @@
+// The colour of a pixel's surface, in linear light, for each shade mode.
+#include "film.glsl"
+
+#define SHADE_LIT 0
+#define SHADE_POSITION 1
+#define SHADE_DEPTH 2
+
+#if SETTLE
+#include "shadow.glsl"
+#endif
+
+uniform usamplerBuffer openness;
+
+// The mean over the four nearest cells of occlude.comp that lie at about this depth.
+float openness_at(ivec2 pixel, uint key, float density) {
+    ivec2 last = view.size - 1 >> OCCLUSION_SHIFT;
+    ivec2 first = pixel - (SETTLE != 0 ? ivec2(film.scatter * 2.) : ivec2(1)) >> OCCLUSION_SHIFT;
+    float steps_a_pixel = float(1 << DEPTH_MANTISSA_BITS - 8) / density;
+    float sum = 1e-4, weights = 1e-4;
+    for (int i = 0; i < 4; i++) {
+        ivec2 cell = clamp(first + ivec2(i & 1, i >> 1), ivec2(0), last);
+        uint word = texelFetch(openness, cell.y * (view.stride >> OCCLUSION_SHIFT) + cell.x).x;
+        float gap = float(int(word >> 8) - int(key >> 8)) / (8. * steps_a_pixel + 2.);
+        float weight = 1. / (1. + gap * gap);
+        sum += weight * float(int(word & 255u)) / 255.;
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
+    float span = span_of(surface_true_depth(key, surface.y));
+    vec3 normal = surface_normal(surface.y), point = ray.xyz * span;
+    vec3 to_key = normalize(film.key.xyz - point * film.key.w + TINY);
+    float facing = max(dot(normal, to_key), 0.), open = openness_at(pixel, key, ray.w);
+
+#if SETTLE
+    float key_light = light_reaching(point, normal, facing) * mix(open, 1., .75);
+#else
+    // A live frame has no shadow maps. Where the sky is shut out, the key mostly is too.
+    float key_light = film.map_count != 0 ? open * open : mix(open, 1., .75);
+#endif
+    // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
+    vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, film.up.xyz));
+    vec3 light = film.ambient * open * (sky + .45 * abs(dot(normal, ray.xyz)));
+    light += film.diffuse * facing * key_light * vec3(1, .96, .9);
+
+    float shine = max(dot(normal, normalize(to_key - ray.xyz + TINY)), 0.);
+    for (int i = 0; i < 5; i++)
+        shine *= shine;
+    vec3 color = srgb_to_linear(unpackUnorm4x8(surface.x).rgb) * light;
+    color += film.specular * shine * key_light * min(4. * facing, 1.);
+
+    float haze = film.fog * max(span / film.typical_depth - 1., 0.);
+    return mix(min(color * film.exposure, 1.), backdrop(ray.xyz), haze / (1. + haze));
+}
+
+vec3 shade(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
+    float share = span_of(key) / (span_of(key) + film.typical_depth);
+#if SHADE == SHADE_POSITION
+    return srgb_to_linear(.5 + .5 * share * ray.xyz);
+#elif SHADE == SHADE_DEPTH
+    return srgb_to_linear(vec3(1. - share));
+#else
+    return lit(pixel, key, surface, ray);
+#endif
+}

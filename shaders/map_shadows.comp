@@ -1,0 +1,24 @@
+// Writes a layer of the canvas, which is a tile of the view from the light, to shadow map args.x.
+// args.y is the layer's number and args.zw the tile's corner. See shadow.glsl for the texels.
+#include "film.glsl"
+
+uniform samplerBuffer veils;
+layout(std430) buffer shadows_block { uvec2 shadows_out[]; };
+
+void main() {
+    ivec2 pixel;
+    if (!take_pixel(pixel))
+        return;
+    ivec2 texel = pixel + ivec2(args.zw);
+    int index = pixel_index(pixel), at = (int(args.x) * film.map_side + texel.y) * film.map_side + texel.x;
+    uint key = depth_at(pixel);
+    uvec2 surface = texelFetch(surfaces, index).xy;
+    float span = depth_is_surface(key) ? span_of(surface_true_depth(key, surface.y)) - film.maps[args.x].near : 1e30;
+    uint bits = floatBitsToUint(max(span, 0.));
+    float alpha = unpackUnorm4x8(surface.x).a;
+    float through = (args.y == 0u ? 1. : texelFetch(veils, index).x) * (1. - alpha);
+    if (args.y == 0u)
+        shadows_out[at] = uvec2(bits & ~63u | uint(int(alpha * 63. + .5)), floatBitsToUint(1e30));
+    if (depth_is_surface(key) && through < .3)
+        shadows_out[at].y = min(shadows_out[at].y, bits);
+}

@@ -1,0 +1,71 @@
+// Ambient occlusion from the depths around each pixel, or each 2 x 2 of a live frame. Its radii are
+// angles, so it is the same at every scale. Four neighbours share one spiral of taps between them,
+// and shade.comp joins theirs. Writes the openness in a byte under the top of the depth.
+#include "film.glsl"
+
+uniform usamplerBuffer overview;
+layout(std430) buffer openness_block { uint openness_out[]; };
+
+const int TAPS = 6;
+const float LEAST_RADIUS = 1.5; // pixels
+const float MOST_RADIUS = .14;  // of the picture's mean side
+const float GOLDEN_ANGLE = 2.39996323;
+
+// The surface seen at a position of the picture; w is 0 where there is none.
+vec4 surface_at(vec2 position) {
+    vec2 nearest = floor(position - view.corner + .5);
+    bool on_canvas = all(greaterThanEqual(nearest, vec2(0))) && all(lessThan(nearest, vec2(view.size)));
+    uint key = on_canvas ? depth_at(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1)))) : NONE;
+    nearest += view.corner;
+#if SETTLE
+    // Past a tile's edge the overview stands in.
+    vec2 scale = vec2(film.overview_size) / view.picture;
+    vec2 coarse = floor((position + .5 * view.picture) * scale);
+    if (!on_canvas && all(lessThan(abs(position), .5 * view.picture))) {
+        ivec2 pixel = clamp(ivec2(coarse), ivec2(0), film.overview_size - 1);
+        key = texelFetch(overview, pixel.y * film.overview_stride + pixel.x).x;
+        nearest = (coarse + .5) / scale - .5 * view.picture;
+    }
+#endif
+    return vec4(lens_ray(nearest) * span_of(key), depth_is_surface(key));
+}
+
+// Where the picture shows what lies an offset, in pixels at the lens's density, beside a ray.
+vec2 position_beside(ivec2 pixel, vec4 ray, vec2 offset) {
+#if LENS == LENS_PERSPECTIVE
+    return vec2(pixel) + view.corner + offset;
+#else
+    return lens_project(normalize(ray.xyz + tangents(ray.xyz) * (offset / ray.w)));
+#endif
+}
+
+void main() {
+    ivec2 cell = place_in_rows(int(invocation()), view.stride >> OCCLUSION_SHIFT);
+    ivec2 pixel = cell << OCCLUSION_SHIFT;
+    if (any(greaterThanEqual(pixel, view.size)))
+        return;
+    uint key = depth_at(pixel);
+    vec4 ray = pixel_ray(pixel);
+    vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
+    float span = span_of(key), pixel_width = span / ray.w;
+
+    float most = max(MOST_RADIUS * sqrt(view.picture.x * view.picture.y), 2. * LEAST_RADIUS);
+    float octaves = log2(most / LEAST_RADIUS) / float(TAPS);
+    float quarter = float((cell.x & 1) + 2 * (cell.y & 1)), turn = fract(film.scatter.y + quarter * .25);
+    vec2 offset = fine_circle((2. * turn - 1.) * PI);
+    float radius = LEAST_RADIUS * exp2(octaves * fract(film.scatter.x + quarter * .75)), growth = exp2(octaves);
+    const mat2 SPIN = mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
+
+    float shut = 0.;
+    for (int i = 0; i < TAPS; i++) {
+        vec4 other = surface_at(position_beside(pixel, ray, offset * radius));
+        vec3 toward = (other.xyz - ray.xyz * span) / (radius * pixel_width);
+        float square = dot(toward, toward) + TINY;
+        // What is far in front for its distance in the picture stands free, and shuts out little.
+        shut += other.w * max(dot(toward, normal) * inversesqrt(square) - .08, 0.) / (1. + square / 64.);
+        offset = SPIN * offset;
+        radius *= growth;
+    }
+    float openness = clamp(1. - 2. * shut / float(TAPS), 0., 1.);
+    openness_out[invocation()] = key & ~255u | uint(int(openness * 255. + .5));
+}

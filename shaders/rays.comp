@@ -1,0 +1,20 @@
+// Writes each pixel's ray, for the lenses where that is dear, and the depth that it starts from.
+#include "canvas.glsl"
+
+layout(std430) buffer blank_block { uint blank_out[]; };
+#if LENS != LENS_PERSPECTIVE
+layout(std430) buffer rays_block { vec4 rays_out[]; };
+#endif
+
+void main() {
+    int index = int(invocation());
+    ivec2 pixel = place_in_rows(index, view.stride);
+    if (pixel.y >= int(view.levels[0].z))
+        return;
+    vec2 position = vec2(pixel) + view.corner;
+    blank_out[index] = all(lessThan(pixel, view.size)) && lens_covers(position) ? NONE : 0u;
+#if LENS != LENS_PERSPECTIVE
+    vec3 ray = lens_ray(position);
+    rays_out[index] = vec4(ray, lens_density(ray));
+#endif
+}

@@ -1,0 +1,38 @@
+// Carries the nodes of the frame before that held a slot into this frame's view space and list.
+// Reads their tickets, the keys and who won a pixel. At this point only the roots are in the set of
+// stored ids, and a root replaces its older self. args.x is their number; the motion's step is in
+// units of 2^args.y.
+#include "tree.glsl"
+
+#include "seen.glsl"
+#include "verdict.glsl"
+
+uniform usamplerBuffer stored;
+uniform usamplerBuffer tickets;
+uniform usamplerBuffer marks;
+layout(std430) buffer nodes_block { uvec4 nodes_out[]; };
+
+void main() {
+    int index = int(invocation());
+    if (index >= int(args.x))
+        return;
+    Node node = node_fetch(stored, index);
+    uvec2 ticket = texelFetch(tickets, index).xy;
+    if (ticket.x == NONE || seen_find(node.id) >= 0)
+        return;
+    if (!holds_slot(ticket)) {
+        atomicAdd(counts[COUNT_LOST], 1u);
+        return;
+    }
+    Frame motion = frame_unpack(tree.motion[0], tree.motion[1], tree.motion[2]);
+    motion.centre *= power_of_two(int(args.y) - node.exponent);
+    // A step that dwarfs the node's distance leaves none of its digits.
+    if (largest(abs(motion.centre)) > 1e5)
+        return;
+    node.frame = frame_compose(motion, node.frame);
+    node_normalize(node);
+    node.flags = node.flags & ~FLAG_WON | (texelFetch(marks, index).x != 0u ? FLAG_WON : 0u);
+    uint at = append(LIST_NODES);
+    if (at < tree.node_capacity)
+        NODE_STORE(nodes_out, at, node)
+}

@@ -1,0 +1,25 @@
+// The ids of the stored nodes: a hash set with buckets of four, at most half full.
+
+uniform usamplerBuffer seen;
+
+// NONE marks an empty place, so the one node in 2^32 with that id stands under another.
+uint seen_key(uint id) {
+    return min(id, NONE - 1u);
+}
+
+uint seen_bucket(uint id) {
+    return id & (tree.seen_buckets - 1u);
+}
+
+// The place of an id in the set, or -1.
+int seen_find(uint id) {
+    uint bucket = seen_bucket(id);
+    uvec4 held;
+    bvec4 same;
+    do {
+        held = texelFetch(seen, int(seen_bucket(bucket++)));
+        same = equal(held, uvec4(seen_key(id)));
+    } while (!any(same) && held.w != NONE);
+    int within = same.x ? 0 : same.y ? 1 : same.z ? 2 : 3;
+    return any(same) ? 4 * int(seen_bucket(bucket - 1u)) + within : -1;
+}

@@ -1,0 +1,109 @@
+// The store: a fisheye map of tiles, coarser copies of it that take its losers, and a pool that any
+// tile may use. Slots hold keys, and the least key wins.
+#include "lib/footprint.glsl"
+
+// A node's claim on the store: its key, and its tile.
+const uvec2 NO_TICKET = uvec2(NONE, 0);
+
+const float VIEW_SHARE = .9; // of the map's radius, for the directions inside the knee
+
+// From 0 to 1 along both sides of the map.
+vec2 map_position(vec3 point) {
+    point = lens_turn(point);
+    float angle = atan(length(point.xy), point.z);
+    float share = tree.knee < VIEW_SHARE * PI ? VIEW_SHARE : tree.knee / PI;
+    float radius = angle <= tree.knee ? share * angle / tree.knee
+                                      : mix(share, 1., (angle - tree.knee) / (PI - tree.knee + 1e-6));
+    return .5 + .5 * sin(point.xy * (.5 * PI * radius * inversesqrt(dot(point.xy, point.xy) + TINY)));
+}
+
+// A point of the node, for noise from 0 to 1. A cell lies where its pixels look.
+vec3 point_within(Node node, Footprint print, vec3 noise) {
+    if (node.cell != 0u)
+        return lens_ray(mix(vec2(print.rect.low), vec2(print.rect.high), noise.xy) + view.corner);
+    return node.frame.centre + node.frame.axes * (2. * noise - 1.) + vec3(0, 0, TINY);
+}
+
+// An even spread of 24 bits of a hash over `count` places.
+uint spread(uint hash, uint count) {
+    return min(uint(int(float(int(hash >> 8)) * (float(count) / 16777216.))), count - 1u);
+}
+
+uint first_slot_of_level(uint level) {
+    uint side = tree.grid >> level;
+    const uint OVER_THREE = 0xaaaaaaabu; // exact for a multiple of 3, which this is
+    return (tree.grid * tree.grid - side * side) * OVER_THREE * 4u * TILE_SLOTS;
+}
+
+#if SETTLE
+
+// Settling wants near nodes first, and few at a time, so that they hide the rest before those are
+// opened. A place on the map is about as wide as the node, and has a few slots anywhere.
+uvec2 ticket_for(Node node, Footprint print) {
+    uint hash = lineage_mix(node.id + tree.clock * 0x9e3779b9u);
+    ivec2 sides = print.rect.high - print.rect.low;
+    int level = findMSB(max(max(sides.x, sides.y), 1));
+    float places = float(max(view.picture.x, view.picture.y)) * power_of_two(-level);
+    uvec2 place = uvec2(ivec2(map_position(point_within(node, print, vec3(.5))) * places));
+    uint way = spread(hash, tree.ways);
+    uint slot = spread(lineage_mix(lineage_mix(place.x + (place.y << 16)) + uint(level) + (way << 5)), tree.map_slots);
+    uint nearness = print.near > 0. ? depth_key(print.near, depth_offset(node.exponent)) : 0u;
+    return uvec2(nearness & ~255u | hash & 255u, slot);
+}
+
+uint probe_count() {
+    return 1u;
+}
+
+int slot_of(uvec2 ticket, uint probe) {
+    return int(ticket.y);
+}
+
+#else
+
+// From 0 to 4: at four random pixels, how much of the node's depth lies before what is drawn.
+float evidence(Node node, Footprint print, uint hash) {
+    vec2 sides = vec2(print.rect.high - print.rect.low + 1);
+    ivec4 x = print.rect.low.x + ivec4(noise_from(hash) * sides.x);
+    ivec4 y = print.rect.low.y + ivec4(noise_from(lineage_mix(hash)) * sides.y);
+    float sum = 0.;
+    for (int i = 0; i < 4; i++) {
+        float drawn = depth_span(depth_at(ivec2(x[i], y[i])), node.exponent, 40);
+        sum += clamp((drawn - print.near) / max(print.far - print.near, 1e-9), 0., 1.);
+    }
+    return sum;
+}
+
+// Winners of a pixel come first. The rest rank by evidence, size and noise: without the noise,
+// large hidden nodes would hold their slots for ever.
+uint priority_of(Node node, Footprint print, uint hash) {
+    float octaves = clamp(floor(log2(print.pixels / POINT_PIXELS + TINY)), 0., 7.);
+    float seen = print.in_view ? evidence(node, print, lineage_mix(hash)) : 0.;
+    float rank = log2(seen + .05) + .75 * octaves - .5 * log2(noise_from(hash).w);
+    uint priority = (node.flags & FLAG_WON) != 0u ? 0u : uint(int(clamp(128. - 14. * rank, 8., 254.)));
+    return (tree.switches & SWITCH_NO_EVIDENCE) != 0u ? 128u - 14u * uint(int(octaves)) : priority;
+}
+
+uvec2 ticket_for(Node node, Footprint print) {
+    uint hash = lineage_mix(node.id + tree.clock * 0x9e3779b9u);
+    vec2 position = map_position(point_within(node, print, noise_from(lineage_mix(~hash)).xyz));
+    uvec2 tile = uvec2(ivec2(clamp(position * float(tree.grid), 0., float(tree.grid) - 1.)));
+    return uvec2(priority_of(node, print, hash) << 24 | hash & 0xffffffu, tile.x | tile.y << 16);
+}
+
+// Two probes at each level, and two in the pool.
+uint probe_count() {
+    return (tree.switches & SWITCH_NO_HISTORY) != 0u ? 2u : 2u * STORE_LEVELS + 2u;
+}
+
+// Keys that met in a slot share their tile at that level and all coarser ones, so a loser can go on
+// with the tile of the key that beat it.
+int slot_of(uvec2 ticket, uint probe) {
+    uint level = probe >> 1, side = probe & 1u;
+    uint hash = (ticket.x * 0x9e3779b1u + probe) * (0x85ebca6bu + 0x632be5acu * probe);
+    uint tile = (ticket.y >> 16 >> level) * (tree.grid >> level) + ((ticket.y & 0xffffu) >> level);
+    return int(level < STORE_LEVELS ? first_slot_of_level(level) + tile * TILE_SLOTS + side * 4u + (hash >> 30)
+                                    : tree.map_slots + side * tree.pool_slots + spread(hash, tree.pool_slots));
+}
+
+#endif

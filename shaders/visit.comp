@@ -1,0 +1,41 @@
+// Sorts the latest nodes into leaves, whose points are drawn together, and parents, whose children
+// are made one by one. If args.x is set there is no pyramid yet, and solids go first.
+#include "tree.glsl"
+
+#include "debts.glsl"
+#include "lib/footprint.glsl"
+#include "parents.glsl"
+
+layout(std430) buffer leaves_block { uint leaves_out[]; };
+
+const int LEAF_AREA = 144;
+
+// A wrong guess costs time only: make.comp finds points too.
+bool may_have_points(Node node, Footprint print) {
+    uint field = node.flags >> FLAG_FINEST_SHIFT & FLAG_FIELD_MASK;
+    return print.pixels * exp2(-float(field) / FINEST_STEPS) <= POINT_PIXELS;
+}
+
+void main() {
+    int index;
+    if (!take(LIST_NODES, index))
+        return;
+    Node node = node_fetch(nodes, index);
+    Footprint print = footprint_of(node);
+#if SETTLE
+    if (!is_wanted(node, print))
+        return;
+#else
+    if (print.stale || !print.in_view && !is_on_rim(node, 2. * RIM_SIZE))
+        return;
+#endif
+    if (!print.solid && print.in_view && rect_area(print.rect) <= LEAF_AREA && may_have_points(node, print)) {
+        leaves_out[append(LIST_LEAVES)] = uint(index);
+        return;
+    }
+    uint cells, first_cell = cell_cover(print.rect, cells);
+    uint children = children_to_make(index, print.solid ? cells : mask_of_calls(node));
+    bool occluder = args.x != 0u && (print.solid || (node.flags & (FLAG_CALLS_SOLIDS | FLAG_WON)) != 0u);
+    if (children != 0u)
+        list_parent(index, node, children, print.solid ? first_cell : 0u, occluder);
+}
