@@ -3,6 +3,7 @@
 #include <limits.h>
 
 const Command COMMANDS[] = {
+    {"view", "[SCENE]", "fly through a scene in a window", FOR_VIEW, 0, 1, command_view},
     {"render", "SCENE -o OUT.png", "render one picture or a sequence; needs no display", FOR_RENDER,
      1, 1, command_render},
     {"check", "SCRIPT...", "run visibility regression scripts; needs no display", FOR_CHECK, 1,

@@ -29,7 +29,7 @@ void engine_finish(Engine *engine) {
 static bool draw_reference(const Engine *engine, const Shot *shot, Picture *picture,
                            FilmStats *stats, Error *err) {
     const Options *options = engine->options;
-    int samples = options->live || options->quality.samples == 0 ? 1 : options->quality.samples;
+    int samples = options->live ? 1 : options->quality.samples;
     double start = clock_seconds();
     bool ok = reference_render(engine->scene, shot, samples, picture, err);
     *stats = (FilmStats){.ms = 1000 * (clock_seconds() - start), .settled = true};

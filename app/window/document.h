@@ -1,0 +1,22 @@
+// The scene that the window shows, with all that is made from it.
+#pragma once
+
+#include "app/options.h"
+#include "core/view/stage.h"
+
+typedef struct {
+    Scene *scene;
+    Stage *stage; // for the camera; the film has its own
+    Film *film;   // NULL until document_attach()
+} Document;
+
+// Prints the scene's notes. On failure nothing is left to close.
+bool document_open(Document *document, const char *name, const Options *options, Error *err);
+bool document_attach(Document *document, Context *context, const Options *options, Error *err);
+void document_close(Document *document); // accepts a zeroed one
+
+// Makes a camera of `from` one of `to`. With `prefer_world` it stays where it is in the world, if
+// doubles can say where that is; else it keeps as much of its address as `to` has. The camera must
+// own its address.
+bool document_carry_camera(const Document *from, const Document *to, double time, bool prefer_world,
+                           Camera *camera, Error *err);

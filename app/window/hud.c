@@ -1,0 +1,200 @@
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/report.h"
+#include "app/window/viewer.h"
+#include "core/base/clock.h"
+
+static const double MESSAGE_SECONDS = 3;
+static const float MARGIN = 4, GRAPH_HEIGHT = 30, KEY_COLUMN = 70;
+static const Ink TEXT = {240, 240, 240, 255}, ACCENT = {255, 210, 110, 255};
+static const Ink PANEL = {10, 12, 16, 200}, ALARM = {120, 14, 14, 230};
+static const Ink ON_TIME = {110, 210, 130, 255}, LATE = {240, 100, 80, 255};
+
+void hud_say(Hud *hud, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(hud->message, sizeof hud->message, format, arguments);
+    va_end(arguments);
+    hud->message_until = clock_seconds() + MESSAGE_SECONDS;
+    hud->stale = true;
+}
+
+void hud_report(Hud *hud, const Error *err, bool lasting) {
+    char text[HUD_TEXT_SIZE] = "";
+    FILE *out = fmemopen(text, sizeof text - 1, "w");
+    if (out) {
+        report_error_to(out, err);
+        (void)fclose(out);
+    }
+    // A fault that every frame runs into is printed once.
+    if (!lasting || strcmp(text, hud->problem) != 0)
+        report_error(err);
+    if (lasting)
+        memcpy(hud->problem, text, sizeof text);
+    else
+        hud_say(hud, "%s", text);
+    hud->stale = true;
+}
+
+static const char *state_of(const Viewer *viewer, double now) {
+    if (screen_is_moving(viewer, now))
+        return "live";
+    return viewer->settled ? "settled" : "settling";
+}
+
+void hud_update(Viewer *viewer, double now) {
+    Hud *hud = &viewer->hud;
+    if (hud->message[0] && now > hud->message_until) {
+        hud->message[0] = '\0';
+        hud->stale = true;
+    }
+    char title[sizeof viewer->window.title];
+    (void)snprintf(title, sizeof title, "Thicket - %.255s - level %u - %s%s",
+                   basename(viewer->name), viewer->flight.camera.at.length, state_of(viewer, now),
+                   hud->problem[0] ? " - error" : "");
+    window_set_title(&viewer->window, title);
+}
+
+// How much of the text goes on a line of that width, ending at a blank if it can.
+static int line_length(const char *text, float width) {
+    int whole = (int)strcspn(text, "\n");
+    int length = whole > 0;
+    for (float used = overlay_text_width(text, length); length < whole; length++) {
+        used += overlay_text_width(text + length, 1);
+        if (used > width)
+            break;
+    }
+    const char *blank = length < whole ? memrchr(text, ' ', (size_t)length) : NULL;
+    return blank && blank > text ? (int)(blank - text) + 1 : length;
+}
+
+typedef struct {
+    float width, height;
+} Extent;
+
+// Only measures if there is no overlay.
+static Extent wrap_text(Overlay *overlay, float x, float y, float width, const char *text) {
+    Extent extent = {0};
+    const char *above = text;
+    while (*text) {
+        int length = line_length(text, width);
+        // Letters differ in width, so a caret is placed by the line that it points into.
+        int indent = (int)strspn(text, " \t");
+        bool caret = text[indent] == '^' && text - above > indent;
+        if (overlay && caret)
+            overlay_text(overlay, x + overlay_text_width(above, indent), y + extent.height, ACCENT,
+                         "^", 1);
+        else if (overlay)
+            overlay_text(overlay, x, y + extent.height, TEXT, text, length);
+        extent.width = fmaxf(extent.width, overlay_text_width(text, length));
+        extent.height += OVERLAY_LINE_HEIGHT;
+        above = text;
+        text += length + (text[length] == '\n');
+    }
+    return extent;
+}
+
+// Returns the top of the panel, which is where the next one may end.
+static float draw_notice(Overlay *overlay, const char *text, Ink ink, float width, float bottom) {
+    if (!*text)
+        return bottom;
+    Extent extent = wrap_text(NULL, 0, 0, width - 4 * MARGIN, text);
+    float top = fmaxf(bottom - extent.height - 2 * MARGIN, 0);
+    overlay_rectangle(overlay, MARGIN, top, extent.width + 2 * MARGIN, extent.height + MARGIN, ink);
+    wrap_text(overlay, 2 * MARGIN, top + MARGIN, width - 4 * MARGIN, text);
+    return top;
+}
+
+// A letter as this keyboard has it at that position: W is Z on a French one.
+static void localise(char *keys) {
+    for (char *at = keys; *at; at++) {
+        bool alone = (at == keys || at[-1] == ' ') && (at[1] == ' ' || !at[1]);
+        const char *name = alone && *at >= 'A' && *at <= 'Z' ? glfwGetKeyName(*at, 0) : NULL;
+        if (name && name[0] > ' ' && !name[1])
+            *at = (char)(name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + 'A' : name[0]);
+    }
+}
+
+static void draw_help(Overlay *overlay) {
+    float width = 0;
+    float y = 2 * MARGIN;
+    for (const KeyHelp *key = KEY_HELP; key->keys; key++, y += OVERLAY_LINE_HEIGHT)
+        width = fmaxf(width, overlay_text_width(key->help, (int)strlen(key->help)));
+    overlay_rectangle(overlay, MARGIN, MARGIN, KEY_COLUMN + width + 2 * MARGIN, y - MARGIN, PANEL);
+    y = 2 * MARGIN;
+    for (const KeyHelp *key = KEY_HELP; key->keys; key++, y += OVERLAY_LINE_HEIGHT) {
+        char keys[32];
+        int length = snprintf(keys, sizeof keys, "%s", key->keys);
+        localise(keys);
+        overlay_text(overlay, 2 * MARGIN, y, ACCENT, keys, length);
+        overlay_text(overlay, 2 * MARGIN + KEY_COLUMN, y, TEXT, key->help, (int)strlen(key->help));
+    }
+}
+
+// The line is at the period, and a bar that passes it is a late frame.
+static void draw_graph(const Viewer *viewer, float x, float bottom) {
+    const Hud *hud = &viewer->hud;
+    float period = (float)(1000 * viewer->pacer.period);
+    float top = 2 * period;
+    for (unsigned i = 0; i < HUD_GRAPH_FRAMES; i++)
+        top = fmaxf(top, hud->frame_ms[i]);
+    for (unsigned i = 0; i < HUD_GRAPH_FRAMES; i++) {
+        float ms = hud->frame_ms[(hud->frame_count + i) % HUD_GRAPH_FRAMES];
+        float height = GRAPH_HEIGHT * ms / top;
+        overlay_rectangle(viewer->overlay, x + (float)i, bottom - height, 1, height,
+                          ms > period ? LATE : ON_TIME);
+    }
+    overlay_rectangle(viewer->overlay, x, floorf(bottom - GRAPH_HEIGHT * period / top),
+                      HUD_GRAPH_FRAMES, 1, TEXT);
+}
+
+static void format_figures(const Viewer *viewer, char *text, size_t size) {
+    const Hud *hud = &viewer->hud;
+    const TreeStats *tree = &viewer->stats.tree;
+    char *address = address_format(&viewer->flight.camera.at);
+    const char *at = address && *address ? address : "the world";
+    size_t cut = strlen(at) > 48 ? strlen(at) - 48 : 0;
+    (void)snprintf(text, size,
+                   "%.1f ms at %dx%d\nnodes %u of %u\nchildren %" PRIu64 "\n"
+                   "%s, %" PRIu64 " pending\ntime %.2f s%s\nlevel %u\nat %s%s",
+                   (double)hud->frame_ms[(hud->frame_count - 1) % HUD_GRAPH_FRAMES],
+                   viewer->drawn.width, viewer->drawn.height, tree->nodes, tree->slots,
+                   tree->children, state_of(viewer, clock_seconds()),
+                   viewer->settled ? 0 : tree->pending, viewer->shot.time,
+                   viewer->paused ? ", paused" : "", viewer->flight.camera.at.length,
+                   cut ? "..." : "", at + cut);
+    free(address);
+}
+
+static void draw_figures(const Viewer *viewer, float right) {
+    const float width = HUD_GRAPH_FRAMES + 20;
+    char text[512];
+    format_figures(viewer, text, sizeof text);
+    float x = right - width - 2 * MARGIN;
+    float height = wrap_text(NULL, 0, 0, width, text).height + GRAPH_HEIGHT + 2 * MARGIN;
+    overlay_rectangle(viewer->overlay, x - MARGIN, MARGIN, width + 2 * MARGIN, height, PANEL);
+    wrap_text(viewer->overlay, x, 2 * MARGIN, width, text);
+    draw_graph(viewer, x, height);
+}
+
+void hud_draw(Viewer *viewer) {
+    Hud *hud = &viewer->hud;
+    int width = viewer->shot.lens.width;
+    int height = viewer->shot.lens.height;
+    // Whole pixels keep the font sharp. The help and the figures take about 480 by 300 units.
+    double fitting = fmin(width / 480.0, height / 300.0);
+    int scale = (int)fmax(fmin(fitting, round(2 * window_ui_scale(&viewer->window))), 1);
+    float right = floorf((float)width / (float)scale);
+    if (hud->help)
+        draw_help(viewer->overlay);
+    if (hud->help || hud->figures)
+        draw_figures(viewer, right);
+    float bottom = floorf((float)height / (float)scale);
+    bottom = draw_notice(viewer->overlay, hud->problem, ALARM, right, bottom);
+    draw_notice(viewer->overlay, hud->message, PANEL, right, bottom);
+    overlay_flush(viewer->overlay, width, height, scale);
+    hud->stale = false;
+}

@@ -1,0 +1,157 @@
+#include "app/window/viewer.h"
+#include "core/view/anchor.h"
+
+static const double LONGEST_STEP_SECONDS = 0.5; // a stall is not made up for with a leap
+static const double ORBIT_RADIANS_A_HEIGHT = M_PI;
+
+// What a spot of the window shows.
+typedef struct {
+    Vec3 direction; // in view space
+    double distance;
+} Sight;
+
+static double depth_at(Viewer *viewer, Spot spot) {
+    Size size = viewer->drawn;
+    if (size.width == 0 || !(spot.x >= 0 && spot.x < 1 && spot.y >= 0 && spot.y < 1))
+        return INFINITY;
+    return film_depth_at(viewer->document.film, (int)(spot.x * size.width),
+                         (int)(spot.y * size.height));
+}
+
+static Sight sight_at(Viewer *viewer, Spot spot) {
+    const Lens *lens = &viewer->shot.lens;
+    Vec3 direction;
+    if (!lens_ray(lens, spot.x * lens->width, (1 - spot.y) * lens->height, &direction))
+        return (Sight){{0, 0, 1}, INFINITY};
+    return (Sight){direction, depth_at(viewer, spot)};
+}
+
+static double depth_toward(Viewer *viewer, Vec3 in_view) {
+    const Lens *lens = &viewer->shot.lens;
+    double x = 0;
+    double y = 0;
+    if (vec_length(in_view) == 0 || !lens_project(lens, vec_unit(in_view), &x, &y))
+        return INFINITY;
+    return depth_at(viewer, (Spot){x / lens->width, 1 - y / lens->height});
+}
+
+static void grab(Viewer *viewer, Spot spot) {
+    const Camera *camera = &viewer->flight.camera;
+    Sight sight = sight_at(viewer, spot);
+    Vec3 direction = flight_direction(&viewer->flight, sight.direction);
+    viewer->pivot = isfinite(sight.distance)
+                        ? vec_add(camera->eye, vec_scale(direction, sight.distance))
+                        : camera->target;
+}
+
+static bool travels(const Input *input) {
+    return vec_length(input->steering.thrust) > 0 || input->notches != 0;
+}
+
+static bool turns(const Input *input) {
+    const Steering *steering = &input->steering;
+    return steering->yaw != 0 || steering->pitch != 0 || steering->roll != 0 ||
+           input->look_x != 0 || input->look_y != 0 || input->orbit_x != 0 || input->orbit_y != 0;
+}
+
+static void follow_with_anchor(Viewer *viewer) {
+    Flight *flight = &viewer->flight;
+    double scale = 1;
+    Error err;
+    if (!anchor_follow(viewer->document.stage, &flight->camera, viewer->shot.time,
+                       flight->clearance, &scale, &err)) {
+        hud_report(&viewer->hud, &err, true);
+        return;
+    }
+    flight->clearance *= scale;
+    flight->moved *= scale;
+    viewer->flown = true;
+}
+
+static void fly(Viewer *viewer, const Input *input, double seconds) {
+    Flight *flight = &viewer->flight;
+    const Lens *lens = &viewer->shot.lens;
+    if (input->notches != 0) {
+        Sight sight = sight_at(viewer, input->cursor);
+        flight_zoom(flight, sight.direction, sight.distance, input->notches);
+    }
+    flight_steer(flight, &input->steering, depth_toward(viewer, input->steering.thrust), seconds);
+    if (input->orbit_x != 0 || input->orbit_y != 0)
+        flight_orbit(flight, viewer->pivot, ORBIT_RADIANS_A_HEIGHT * input->orbit_x,
+                     -ORBIT_RADIANS_A_HEIGHT * input->orbit_y);
+    double per_height = lens->kind == LENS_PERSPECTIVE ? lens->fov * M_PI / 120 : M_PI;
+    if (input->look_x != 0 || input->look_y != 0)
+        flight_look(flight, per_height * input->look_x, -per_height * input->look_y);
+    // The pivot is in the anchor's frame, so the anchor waits for the end of a drag.
+    if (travels(input) && !input->dragging)
+        follow_with_anchor(viewer);
+    viewer->on_path = false;
+    viewer->changed = true;
+}
+
+static bool follow_path(Viewer *viewer, Error *err) {
+    Shot shot = viewer->shot;
+    Address own;
+    if (!path_place(viewer->path, viewer->document.scene, shot.time, viewer->path_fov, &shot,
+                    err) ||
+        !address_copy(&own, &shot.camera.at, err))
+        return false;
+    shot.camera.at = own;
+    address_finish(&viewer->flight.camera.at);
+    viewer->flight = flight_create(shot.camera);
+    viewer->shot.lens = shot.lens;
+    viewer->changed = true;
+    return true;
+}
+
+bool pilot_load_path(Viewer *viewer, Error *err) {
+    if (!viewer->options.path)
+        return true;
+    Path *path = path_load(viewer->options.path, err);
+    if (!path || !path_check(path, viewer->document.scene, err)) {
+        path_destroy(path);
+        return false;
+    }
+    path_destroy(viewer->path);
+    viewer->path = path;
+    viewer->on_path = true;
+    return follow_path(viewer, err);
+}
+
+bool pilot_time_runs(const Viewer *viewer) {
+    bool path_runs = viewer->on_path && viewer->shot.time < path_duration(viewer->path);
+    return !viewer->paused && (path_runs || scene_moves(viewer->document.scene));
+}
+
+void pilot_advance(Viewer *viewer, const Input *input, double seconds) {
+    if (input->grabbed)
+        grab(viewer, input->grip);
+    // Before the first frame, nothing says where the walls are.
+    if ((travels(input) && viewer->drawn.width > 0) || turns(input))
+        fly(viewer, input, fmin(seconds, LONGEST_STEP_SECONDS));
+    if (!pilot_time_runs(viewer))
+        return;
+    viewer->shot.time += seconds;
+    viewer->changed = true;
+    Error err;
+    if (viewer->on_path && !follow_path(viewer, &err)) {
+        viewer->on_path = false;
+        hud_report(&viewer->hud, &err, true);
+    }
+}
+
+void pilot_pause(Viewer *viewer, int step) {
+    (void)step;
+    viewer->paused = !viewer->paused;
+    hud_say(&viewer->hud, "%s at %.2f s", viewer->paused ? "paused" : "playing", viewer->shot.time);
+}
+
+// It reads the path again, which may have gained keys.
+void pilot_rewind(Viewer *viewer, int step) {
+    (void)step;
+    viewer->shot.time = 0;
+    viewer->changed = true;
+    Error err;
+    if (!pilot_load_path(viewer, &err))
+        hud_report(&viewer->hud, &err, false);
+}

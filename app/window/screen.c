@@ -1,0 +1,137 @@
+#include <glad/gl.h>
+
+#include "app/window/viewer.h"
+#include "core/base/clock.h"
+
+// A hand that pauses for less than this is still moving.
+static const double REST_AFTER_SECONDS = 0.15;
+// Showing each slice of settling would take as long as the settling.
+static const double REFINED_EVERY_SECONDS = 0.1;
+
+typedef enum { FRAME_LIVE, FRAME_REFINE, FRAME_REDRAW } FrameKind;
+
+bool screen_init(Viewer *viewer, Error *err) {
+    const Options *options = &viewer->options;
+    double fps =
+        options->target_fps > 0 ? options->target_fps : window_refresh_rate(&viewer->window);
+    viewer->pacer = pacer_create(fps, options->target_fps != 0);
+    glGenQueries(2, viewer->timestamps);
+    viewer->overlay = overlay_create(err);
+    return viewer->overlay &&
+           document_attach(&viewer->document, viewer->window.context, options, err);
+}
+
+void screen_finish(Viewer *viewer) {
+    overlay_destroy(viewer->overlay);
+    if (viewer->timestamps[0])
+        glDeleteQueries(2, viewer->timestamps);
+}
+
+bool screen_is_moving(const Viewer *viewer, double now) {
+    return viewer->changed || (!viewer->settled && now - viewer->changed_at < REST_AFTER_SECONDS);
+}
+
+// A fault of the scene's, such as an expression that fails at this time, is shown and not fatal.
+static bool draw_scene(Viewer *viewer, FrameKind kind, double seconds, Error *err) {
+    Shot shot = viewer_shot(viewer);
+    // The picture of the store is a live one, and is not refined at rest.
+    double scale = kind == FRAME_LIVE && shot.shade != SHADE_TREE ? pacer_scale(&viewer->pacer) : 1;
+    shot.lens.width = (int)ceil(scale * shot.lens.width);
+    shot.lens.height = (int)ceil(scale * shot.lens.height);
+    Film *film = viewer->document.film;
+    Error failure;
+    if (kind == FRAME_LIVE
+            ? film_live(film, &shot, NULL, &viewer->stats, &failure)
+            : film_refine(film, &shot, &viewer->options.quality, &viewer->stats, &failure)) {
+        viewer->drawn = (Size){shot.lens.width, shot.lens.height};
+        viewer->settled = kind == FRAME_REFINE && viewer->stats.settled;
+        if (kind == FRAME_LIVE || viewer->settled)
+            flight_observe(&viewer->flight, viewer->stats.tree.nearest,
+                           viewer->settled ? INFINITY : seconds);
+        return true;
+    }
+    if (failure.kind == ERROR_MACHINE) {
+        *err = failure;
+        return false;
+    }
+    hud_report(&viewer->hud, &failure, true);
+    viewer->settled = true;
+    viewer->paused = viewer->paused || pilot_time_runs(viewer);
+    return true;
+}
+
+static void compose(Viewer *viewer) {
+    if (viewer->drawn.width > 0)
+        film_present(viewer->document.film, viewer->shot.lens.width, viewer->shot.lens.height);
+    else
+        glClear(GL_COLOR_BUFFER_BIT);
+    hud_draw(viewer);
+}
+
+// `gpu_now` is the GPU's clock at the frame's start.
+static void read_gpu_times(const Viewer *viewer, GLint64 gpu_now, FrameTiming *timing) {
+    GLint64 stamps[2];
+    for (int i = 0; i < 2; i++)
+        glGetQueryObjecti64v(viewer->timestamps[i], GL_QUERY_RESULT, &stamps[i]);
+    timing->gpu_start = timing->start + 1e-9 * (double)(stamps[0] - gpu_now);
+    timing->gpu_seconds = fmax(1e-9 * (double)(stamps[1] - stamps[0]), 0);
+}
+
+static void record_live_frame(Viewer *viewer, FrameTiming *timing) {
+    Hud *hud = &viewer->hud;
+    hud->frame_ms[hud->frame_count++ % HUD_GRAPH_FRAMES] =
+        (float)(1000 * (timing->ready - timing->start));
+    timing->predicted = pacer_predict(&viewer->pacer);
+    timing->deadline = viewer->pacer.deadline;
+    timing->missed = pacer_present(&viewer->pacer, timing->ready, timing->shown);
+    pacer_record(&viewer->pacer, timing->ready - timing->start, timing->gpu_seconds);
+}
+
+static bool draw_frame(Viewer *viewer, FrameKind kind, double seconds, Error *err) {
+    static const char *const NAMES[] = {"live", "refine", "redraw"};
+    FrameTiming timing = {.kind = NAMES[kind], .start = clock_seconds()};
+    GLint64 gpu_now = 0;
+    glGetInteger64v(GL_TIMESTAMP, &gpu_now);
+    glQueryCounter(viewer->timestamps[0], GL_TIMESTAMP);
+    if (kind != FRAME_REDRAW && !draw_scene(viewer, kind, seconds, err))
+        return false;
+    timing.drawn = clock_seconds();
+    if (kind == FRAME_REFINE && !viewer->settled && !viewer->hud.stale &&
+        timing.drawn - viewer->shown_at < REFINED_EVERY_SECONDS)
+        return true;
+    compose(viewer);
+    glQueryCounter(viewer->timestamps[1], GL_TIMESTAMP);
+    timing.submitted = clock_seconds();
+    // No frame queues up behind another: each would show its input one period later.
+    glFinish();
+    timing.ready = clock_seconds();
+    glfwSwapBuffers(viewer->window.glfw);
+    glFinish();
+    timing.shown = viewer->shown_at = clock_seconds();
+
+    read_gpu_times(viewer, gpu_now, &timing);
+    if (kind == FRAME_LIVE)
+        record_live_frame(viewer, &timing);
+    timing.width = viewer->drawn.width;
+    timing.height = viewer->drawn.height;
+    timing.level = viewer->flight.camera.at.length;
+    trace_frame(&viewer->trace, &timing, &viewer->stats.tree);
+    return context_check(viewer->window.context, err);
+}
+
+bool screen_redraw(Viewer *viewer, Error *err) {
+    return draw_frame(viewer, FRAME_REDRAW, 0, err);
+}
+
+bool screen_update(Viewer *viewer, double seconds, Error *err) {
+    if (viewer->changed) {
+        viewer->changed = false;
+        bool ok = draw_frame(viewer, FRAME_LIVE, seconds, err);
+        viewer->changed_at = clock_seconds();
+        return ok;
+    }
+    if (viewer->settled)
+        return !viewer->hud.stale || screen_redraw(viewer, err);
+    return draw_frame(viewer, screen_is_moving(viewer, clock_seconds()) ? FRAME_LIVE : FRAME_REFINE,
+                      seconds, err);
+}
