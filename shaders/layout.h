@@ -116,6 +116,45 @@ RECORD(TintRecord) {
     vec4 scale, offset, low, high;
 };
 
+// A call that changes with time: see core/scene/motion.h.
+RECORD(MotionRecord) {
+    vec4 before[3], after[3]; // with the caller's and the callee's cubes folded in
+    uint call, first_step, step_count;
+    uint base_tint; // NONE if its colour does not move
+    uvec4 repetitions;
+    vec4 rand;
+};
+#define MOTION_TEXELS 9
+
+RECORD(StepRecord) {
+    uint code; // the operation, under its index
+    float a, b, c;
+};
+#define STEP_INDEX_SHIFT 5
+
+// In the order of MotionOp.
+#define STEP_PUSH 0
+#define STEP_SIN 1
+#define STEP_ABS 2
+#define STEP_SQRT 3
+#define STEP_ADD 4
+#define STEP_MULTIPLY 5
+#define STEP_DIVIDE 6
+#define STEP_POWER 7
+#define STEP_MIN 8
+#define STEP_MAX 9
+#define STEP_MOVE 10
+#define STEP_ROTATE 11
+#define STEP_SCALE 12
+#define STEP_HUE 13
+#define STEP_GAIN 14
+#define STEP_BLEND 15
+#define STEP_MATRIX 16
+#define STEP_REFLECT 17
+#define STEP_FRAME 18
+#define STEP_BEGIN 19
+#define STEP_REPEAT 20
+
     // ---- The store
 
 #define STORE_LEVELS 4U // the map and its history buffers
@@ -215,6 +254,7 @@ RECORD(FilmBlock) {
 _Static_assert(sizeof(ShadowMap) == 4 * sizeof(vec4), "an array of maps has no gaps");
 _Static_assert(sizeof(NodeRecord) == sizeof(vec4) * NODE_TEXELS, "a node is whole texels");
 _Static_assert(sizeof(CallRecord) == sizeof(vec4) * CALL_TEXELS, "a call is whole texels");
+_Static_assert(sizeof(MotionRecord) == sizeof(vec4) * MOTION_TEXELS, "a motion is whole texels");
 _Static_assert(sizeof(PaintRecord) == sizeof(vec4), "paint is one texel");
 _Static_assert(sizeof(Range) == 2 * sizeof(vec4), "std140 and std430 agree on an array of ranges");
 #endif

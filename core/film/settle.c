@@ -1,9 +1,9 @@
 #include "core/film/settle.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/film/tiles.h"
+#include "core/tree/records.h"
 
 enum {
     APRON = 16, // pixels around a tile, for ambient occlusion
@@ -199,13 +199,6 @@ static bool collect_shadow(Settler *settler, const SettleJob *job, Error *err) {
     return begin_next(settler, job, err);
 }
 
-static uint32_t float_bits(double value) {
-    float narrow = (float)value;
-    uint32_t bits = 0;
-    memcpy(&bits, &narrow, sizeof bits);
-    return bits;
-}
-
 static void develop(Settler *settler, const SettleJob *job, bool last) {
     Studio *studio = settler->studio;
     const Viewport *viewport = &studio->canvas.viewport;
@@ -213,8 +206,8 @@ static void develop(Settler *settler, const SettleJob *job, bool last) {
     uint32_t kept = fading ? (uint32_t)(256 - 256 / (FADE_SAMPLES + 1 - settler->sample)) : 0;
     if (last || !job->picture)
         studio_run(studio, "develop",
-                   (uvec4){(uint32_t)settler->sample, kept, float_bits(viewport->shift_x),
-                           float_bits(viewport->shift_y)});
+                   (uvec4){(uint32_t)settler->sample, kept, record_float(viewport->shift_x),
+                           record_float(viewport->shift_y)});
     if (last && job->picture)
         studio_read_output(studio, job->picture);
 }

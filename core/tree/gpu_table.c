@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/tree/gpu_motion.h"
 #include "core/tree/records.h"
 
 // Records go up in batches, so that two million calls are never in memory twice.
@@ -54,9 +55,7 @@ static bool upload(GpuTable *gpu, int which, size_t count, size_t size,
 
 static void write_calls_of(const GpuTable *gpu, const TableRow *row) {
     const Table *table = gpu->table;
-    Affine cube = affine_from_box(row->bounds);
-    Affine inward = AFFINE_IDENTITY;
-    affine_invert(&cube, &inward);
+    Affine inward = record_inward(row);
     if (gpu->wrong_transform)
         inward.origin.x += 0.1;
     for (uint32_t b = 0; b < row->body_count; b++) {
@@ -87,7 +86,8 @@ static bool upload_geometry(GpuTable *gpu, Error *err) {
     for (uint32_t i = 0; i < table->row_count; i++)
         write_calls_of(gpu, &table->rows[i]);
     gpu->revision = table->revision;
-    return true;
+    gpu->time = NAN;
+    return gpu_motion_upload(gpu, err);
 }
 
 static bool is_translucent(const Table *table) {
@@ -128,10 +128,12 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                 [GPU_TINTS] = {.name = "tints", .format = GL_RGBA32F},
                 [GPU_POOL] = {.name = "pool", .format = GL_RGBA32F},
                 [GPU_GAUGES] = {.name = "gauges", .format = GL_RGBA32F},
+                [GPU_MOTIONS] = {.name = "motions", .format = GL_RGBA32UI},
+                [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
+                [GPU_FIXED_FRAMES] = {.name = "fixed_frames", .format = GL_RGBA32UI},
             },
         .scope = {gpu->buffers, GPU_TABLE_BUFFERS, NULL},
         .row_flags = calloc(table->row_count, sizeof *gpu->row_flags),
-        .time = NAN,
         .translucent = is_translucent(table),
         .wrong_transform = wrong_transform,
     };
@@ -154,6 +156,8 @@ void gpu_table_finish(GpuTable *gpu) {
 bool gpu_table_set_time(GpuTable *gpu, double time, Error *err) {
     if (gpu->revision != gpu->table->revision && !upload_geometry(gpu, err))
         return false;
+    if (gpu->time != time)
+        gpu_motion_run(gpu, time);
     gpu->time = time;
     return true;
 }

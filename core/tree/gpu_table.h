@@ -4,7 +4,18 @@
 #include "core/gl/passes.h"
 #include "core/scene/table.h"
 
-enum { GPU_CALLS, GPU_BODIES, GPU_PAINTS, GPU_TINTS, GPU_POOL, GPU_GAUGES, GPU_TABLE_BUFFERS };
+enum {
+    GPU_CALLS,
+    GPU_BODIES,
+    GPU_PAINTS,
+    GPU_TINTS,
+    GPU_POOL,
+    GPU_GAUGES,
+    GPU_MOTIONS,
+    GPU_STEPS,
+    GPU_FIXED_FRAMES,
+    GPU_TABLE_BUFFERS
+};
 
 typedef struct {
     Passes *passes;

@@ -1,6 +1,7 @@
 #include "core/tree/records.h"
 
 #include <assert.h>
+#include <string.h>
 
 static_assert(KIND_RULE == ROW_RULE && KIND_BOX == ROW_BOX && KIND_DOT == ROW_DOT, "kinds agree");
 static_assert(TABLE_BODY_CALLS < 1 << BODY_COUNT_BITS, "a body's count fits its field");
@@ -50,6 +51,16 @@ uint32_t record_body(const TableBody *body) {
     return body->first_call << BODY_COUNT_BITS | body->call_count;
 }
 
+Affine record_inward(const TableRow *row) {
+    Affine cube = affine_from_box(row->bounds);
+    Affine inward = {0};
+    inward.axis[0].x = 1 / cube.axis[0].x;
+    inward.axis[1].y = 1 / cube.axis[1].y;
+    inward.axis[2].z = 1 / cube.axis[2].z;
+    inward.origin = vec_scale(affine_vector(&inward, cube.origin), -1);
+    return inward;
+}
+
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
                        uint32_t row_flags) {
     const TableRow *callee = &table->rows[call->row];
@@ -91,6 +102,13 @@ static vec4 join(const float three[3], float fourth) {
 TintRecord record_tint(const Tint *tint) {
     return (TintRecord){join(tint->scale, tint->hue_shift), join(tint->offset, tint->hue_scale),
                         join(tint->low, tint->hue_offset), join(tint->high, tint->random ? 1 : 0)};
+}
+
+uint32_t record_float(double value) {
+    float narrow = (float)value;
+    uint32_t bits = 0;
+    memcpy(&bits, &narrow, sizeof bits);
+    return bits;
 }
 
 NodeRecord record_root(const Table *table, const StageRoot *root, uint32_t row_flags) {

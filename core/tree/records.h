@@ -11,9 +11,13 @@ uint32_t record_row_flags(const Table *table, const TableRow *row);
 
 uint32_t record_body(const TableBody *body);
 
-// `inward` takes the caller's frame to the cube of its bounds.
+// From a row's frame to the cube of its bounds.
+Affine record_inward(const TableRow *row);
+
+// `inward` is the caller's.
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
                        uint32_t row_flags);
 PaintRecord record_paint(const Table *table, const TableCall *call);
 TintRecord record_tint(const Tint *tint);
+uint32_t record_float(double value); // its bits, for a pass's arguments
 NodeRecord record_root(const Table *table, const StageRoot *root, uint32_t row_flags);
