@@ -1,0 +1,9 @@
+# One test for each script. Those in long/ are left to tools/visibility --long.
+foreach name : [
+  'corner', 'deep', 'dive', 'dust', 'evidence', 'flights', 'forest', 'history', 'lenses', 'overlap',
+  'pyramid', 'rods', 'small', 'solid', 'sparse', 'sponge', 'still', 'swarm', 'sway', 'weighted',
+]
+  test(name, thicket,
+    args: ['check', '--failures', meson.project_build_root() / 'failures', files(name + '.check')],
+    suite: 'visibility', timeout: 300)
+endforeach
