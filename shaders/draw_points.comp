@@ -1,6 +1,7 @@
-// Draws the points and boxes among the children of each leaf, and lists it as a parent of the rest.
-// A grouping node's eight children share one rectangle, and each of its rays is cut against all
-// eight, so a pixel takes one atomic. Writes depth and fragments. args.x is as in visit.comp.
+// Draws the points and boxes among the children of each leaf in the list args.y, and lists it as a
+// parent of the rest. Only rays that reach the leaf's bounds before what is drawn are cut against
+// its children, all at once, so a pixel takes one atomic. Writes depth and fragments.
+// args.x is as in visit.comp.
 #include "tree.glsl"
 
 #include "debts.glsl"
@@ -11,80 +12,125 @@
 
 uniform usamplerBuffer leaves;
 
-const int FAN = 8;
-
+// FAN children are held at a time, each in the cube of the leaf.
+#if ALIGNED
+// Every call of the table keeps its caller's axes, so the children share a ray's slopes.
 struct Point {
-    mat3 inward;
-    vec3 eye;    // at the centre, where no ray enters, if it is not to be drawn
-    uint offset; // of its depth
+    vec3 centre, half_sides; // from the eye
+    uint push;
 };
 
-#if LENS == LENS_PERSPECTIVE
-// Widens the span of slopes, low in xy and high in zw, to hold a box.
-void widen(inout vec4 slopes, Frame box) {
-    float nearest = box.centre.z - frame_extent(box, vec3(0, 0, 1));
-    vec2 middle = box.centre.xy / box.centre.z;
-    vec2 reach = vec2(frame_extent(box, vec3(1, 0, -middle.x)), frame_extent(box, vec3(0, 1, -middle.y))) / nearest;
-    vec4 own = nearest > 0. ? vec4(middle - reach, middle + reach) : vec4(-1e9, -1e9, 1e9, 1e9);
-    slopes = vec4(min(slopes.xy, own.xy), max(slopes.zw, own.zw));
+Point point_of(Frame call, Frame in_view, Shape leaf, bool drawn, uint push) {
+    vec3 half_sides = abs(call.axes[0]) + abs(call.axes[1]) + abs(call.axes[2]);
+    return Point(call.centre - leaf.eye, drawn ? half_sides : vec3(-1), push);
+}
+
+float point_meet(Point point, Shape leaf, vec3 ray) {
+    vec3 pace = pace_of(leaf.inward * ray);
+    vec3 middle = point.centre * pace, reach = point.half_sides * abs(pace);
+    float enters = largest(middle - reach);
+    return enters <= smallest(middle + reach) ? enters : -1.;
+}
+#else
+struct Point {
+    mat3 inward;
+    vec3 eye; // at the centre, where no ray enters, if it is not to be drawn
+    uint push;
+};
+
+Point point_of(Frame call, Frame in_view, Shape leaf, bool drawn, uint push) {
+    Shape shape = shape_of(KIND_BOX, in_view);
+    return Point(shape.inward, drawn ? shape.eye : vec3(0), push);
+}
+
+float point_meet(Point point, Shape leaf, vec3 ray) {
+    return meet_cube(point.eye, point.inward * ray);
 }
 #endif
 
-// Returns the mask of the group's children that it is done with.
-uint draw_group(int index, Node node, Rect rect, int first, uint wanted, inout bool listed) {
-    Point points[FAN];
-    vec4 slopes = vec4(1e9, 1e9, -1e9, -1e9);
+Point points[FAN];
+
+// Returns the mask of the children, from `first` on, that are its to draw.
+uint gather_points(Node node, Shape leaf, int first, uint wanted) {
     uint done = 0u;
     for (int i = 0; i < FAN; i++) {
         uint call = body_first(node.body) + uint(first + i);
         uint flags = texelFetch(calls, int(call) * CALL_TEXELS + 3).x;
         int kind = int(flags & FLAG_KIND_MASK);
-        Frame box = frame_compose(node.frame, frame_fetch(calls, int(call) * CALL_TEXELS));
+        Frame local = frame_fetch(calls, int(call) * CALL_TEXELS), box = frame_compose(node.frame, local);
         bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_solid(kind, box);
         bool drawn = mine && within_size_limits(call, flags, box, node.exponent);
-        Shape shape = shape_of(KIND_BOX, box);
-        uint rank = lineage_id(node.id, call) & RANK_MASK;
-        points[i] = Point(shape.inward, drawn ? shape.eye : vec3(0), depth_offset(node.exponent) + rank);
+        points[i] = point_of(local, box, leaf, drawn, (lineage_id(node.id, call) & RANK_MASK) << DEPTH_FLOAT_SHIFT);
         done |= mine ? 1u << i : 0u;
-#if LENS == LENS_PERSPECTIVE
-        if (drawn)
-            widen(slopes, box);
-#endif
     }
-#if LENS == LENS_PERSPECTIVE
-    Rect around = rect_between(slopes.xy * view.focal, slopes.zw * view.focal);
-    rect = Rect(max(rect.low, around.low), min(rect.high, around.high));
-#endif
-    if (done == 0u || rect_is_empty(rect))
-        return done;
-
-    ivec2 pixel = rect.low;
-    do {
-        vec3 ray = pixel_ray(pixel).xyz;
-        uint floor_key = depth_floor(pixel), nearest = NONE;
-        int owner = 0;
-        for (int i = 0; i < FAN; i++) {
-            uint key = key_of_hit(meet_cube(points[i].eye, points[i].inward * ray), points[i].offset, floor_key);
-            owner = key < nearest ? i : owner;
-            nearest = min(nearest, key);
-        }
-        listed = plot(pixel, nearest, child_source(index, first + owner), false) && listed;
-    } while (rect_advance(rect, pixel));
     return done;
+}
+
+// A mask of the next 32 pixels, for those where the bounds are not hidden. `pixel` moves past them.
+uint open_pixels(Shape bounds, uint offset, Rect rect, inout ivec2 pixel) {
+    uint open = 0u, bit = 1u;
+    do {
+        vec3 enters, leaves;
+        cross_slabs(bounds.eye, bounds.inward * pixel_ray(pixel).xyz, enters, leaves);
+        uint nearest = largest(enters) > 0. ? depth_key(largest(enters), offset) : 1u;
+        bool met = max(largest(enters), 0.) <= smallest(leaves);
+        open |= met && nearest <= imageLoad(depth_image, pixel_index(pixel)).x ? bit : 0u;
+        bit <<= 1;
+    } while (rect_advance(rect, pixel) && bit != 0u);
+    return open;
+}
+
+// The bits of a negative distance, which is a miss, sort after those of every hit.
+bool draw_pixel(ivec2 pixel, Shape leaf, uint offset, uint first_source) {
+    vec3 ray = pixel_ray(pixel).xyz;
+    uint floor_key = depth_floor(pixel), nearest = NONE, owner = 0u;
+    for (int i = 0; i < FAN; i++) {
+        uint bits = floatBitsToUint(point_meet(points[i], leaf, ray)) + points[i].push;
+#if PEEL
+        bits = key_of_hit(uintBitsToFloat(bits), offset, floor_key) != NONE ? bits : NONE;
+#endif
+        nearest = min(nearest, bits);
+        owner = nearest == bits ? uint(i) : owner;
+    }
+    return plot(pixel, key_of_hit(uintBitsToFloat(nearest), offset, floor_key), first_source + owner, false);
+}
+
+// False if the list of fragments was full.
+bool draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source) {
+    int width = rect.high.x - rect.low.x + 1, passed = 0;
+    ivec2 next = rect.low;
+    bool listed = true;
+    do {
+        uint open = open_pixels(bounds, offset, rect, next);
+        if (open != 0u) do {
+            uint lowest = open & -open;
+            int number = passed + (floatBitsToInt(abs(float(int(lowest)))) >> 23) - 127;
+            int row = int((float(number) + .5) / float(width));
+            listed = draw_pixel(rect.low + ivec2(number - row * width, row), leaf, offset, first_source) && listed;
+            open ^= lowest;
+        } while (open != 0u);
+        passed += 32;
+    } while (next.y <= rect.high.y);
+    return listed;
 }
 
 void main() {
     int item;
-    if (!take(LIST_LEAVES, item))
+    if (!take(int(args.y), item))
         return;
-    int index = int(texelFetch(leaves, item).x);
+    uvec4 entry = texelFetch(leaves, item);
+    int index = int(entry.x);
+    Rect rect = rect_unpack(entry.yz);
     Node node = node_fetch(nodes, index);
-    Rect rect = rect_of_box(culling_box(node, false));
+    Shape leaf = shape_of(KIND_BOX, node.frame), bounds = shape_of(KIND_BOX, culling_box(node, false));
     uint wanted = children_to_make(index, mask_of_calls(node)), done = 0u;
     bool listed = true;
     int first = 0;
     do {
-        done |= draw_group(index, node, rect, first, wanted >> first, listed) << first;
+        uint mine = gather_points(node, leaf, first, wanted >> first);
+        if (mine != 0u)
+            listed = draw_rect(rect, bounds, leaf, depth_offset(node.exponent), child_source(index, first)) && listed;
+        done |= mine << first;
         first += FAN;
     } while (first < int(body_count(node.body)));
 

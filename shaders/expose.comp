@@ -9,7 +9,7 @@ layout(std430) buffer distances_block { uint distances_out[]; };
 
 void main() {
     ivec2 pixel;
-    if (!take_pixel(pixel) || output_index(pixel) < 0)
+    if (!take_patch_pixel(0, pixel) || output_index(pixel) < 0)
         return;
     int index = pixel_index(pixel);
     uint key = depth_at(pixel);
@@ -18,7 +18,7 @@ void main() {
         distances_out[output_index(pixel)] = distance_bits(key, surface.y);
     if (!depth_is_surface(key))
         return;
-    float through = args.x == 0u ? 1. : texelFetch(veils, index).x, alpha = unpackUnorm4x8(surface.x).a;
+    float through = args.x == 0u ? 1. : texelFetch(veils, index).x, alpha = unpack_color(surface.x).a;
     float share = through * (1. - alpha) * 256. > float(args.z) ? through * alpha : through;
     sums_out[index] += share * vec4(shade(pixel, key, surface, pixel_ray(pixel)), 1);
 }

@@ -14,6 +14,22 @@ bool take_pixel(out ivec2 pixel) {
     return all(lessThan(pixel, view.size));
 }
 
+uniform usamplerBuffer patches;
+
+// This invocation's pixel of the listed patches, taking one in 2^shift each way.
+bool take_patch_pixel(int shift, out ivec2 pixel) {
+    int side = PATCH_SIDE >> shift, item = int(invocation()), number = item / (side * side);
+    if (number >= int(film.patch_count))
+        return false;
+    int patch_ = int(texelFetch(patches, number).x);
+    pixel = ivec2(patch_ & 0xffff, patch_ >> 16) * PATCH_SIDE + ((ivec2(item, item / side) & side - 1) << shift);
+    return all(lessThan(pixel, view.size));
+}
+
+int openness_index(ivec2 cell) {
+    return cell.y * (view.stride >> OCCLUSION_SHIFT) + cell.x;
+}
+
 // Where a pixel goes in the output, or -1.
 int output_index(ivec2 pixel) {
     bool developed = all(greaterThanEqual(pixel, film.first)) && all(lessThanEqual(pixel, film.last));

@@ -83,7 +83,7 @@ RECORD(ViewBlock) {
 #define FINEST_STEPS 8.0F
 
 #define BODY_COUNT_BITS 6 // a body is its first call, above its number of calls
-#define CALL_PADDING 40U  // the passes read this far past the last call
+#define CALL_PADDING 64U  // the passes read this far past the last call
 
 // A frame takes the cube from -1 to 1 onto a row's bounds. Each vec4 holds a half axis and one
 // coordinate of the centre.
@@ -183,21 +183,22 @@ RECORD(TreeBlock) {
 
     // ---- Work lists
 
-#define LIST_NODES 0     // it grows all through a frame; its range is the latest part
-#define LIST_LEAVES 1    // small nodes, whose points are drawn together
-#define LIST_OCCLUDERS 2 // parents of solids, which are drawn before there is a pyramid
-#define LIST_PARENTS 3   // other nodes with children to make
-#define LIST_CHILDREN 4
-#define LIST_PIECES 5 // children that are drawn one by one
-#define LIST_PASSED 6 // children that want a slot
-#define LIST_FRAGMENTS 7
-#define LISTS 8
+#define LIST_NODES 0 // it grows all through a frame; its range is the latest part
+// Small nodes, whose points are drawn together. Those that won a pixel last frame go first.
+#define LIST_WINNERS 1
+#define LIST_LEAVES 2
+#define LIST_OCCLUDERS 3 // parents of solids, which are drawn before there is a pyramid
+#define LIST_PARENTS 4   // other nodes with children to make
+#define LIST_CHILDREN 5
+#define LIST_PIECES 6 // children that are drawn one by one
+#define LIST_PASSED 7 // children that want a slot
+#define LIST_FRAGMENTS 8
+#define LISTS 9
 
 // Words of the `counts` buffer. The lengths of the lists come first.
-#define COUNT_MADE 8
-#define COUNT_DROPPED 9
-#define COUNT_OFFERED 10
-#define COUNT_NEAREST 11 // the complement of a depth
+#define COUNT_MADE 9
+#define COUNT_DROPPED 10
+#define COUNT_OFFERED 11 // in the last round
 #define COUNT_STACK 12
 #define COUNT_LOST 13 // stored nodes that the frame before found no slot for
 #define COUNTS 16
@@ -215,14 +216,16 @@ RECORD(Range) {
     // ---- Shading. Lengths are in view space, in units of 2^unit_exponent.
 
 #define MOST_SHADOW_MAPS 6
-#define GAUGE_SIDE 64U // the typical depth comes from this many pixels each way
-#define GAUGE_SHIFT 13 // low bits of a depth that the sum leaves out, so that it fits a word
+#define PATCH_SIDE 8 // shading skips the patches of the canvas where nothing is drawn
 
 // Words of the `tally` buffer.
-#define TALLY_DEPTHS 0
-#define TALLY_SURFACES 1
-#define TALLY_OPEN 2 // not 0 if some pixel still lets light through
-#define TALLIES 3
+#define TALLY_PATCHES 0
+#define TALLY_NEAREST 1 // the complement of a depth
+#define TALLY_SURFACES 2
+#define TALLY_OCTAVES 3
+#define TALLY_FRACTIONS 4 // 256ths of an octave
+#define TALLY_OPEN 5      // not 0 if some pixel still lets light through
+#define TALLIES 6
 
 // A picture of depths from the light, with a perspective lens.
 RECORD(ShadowMap) {
@@ -248,6 +251,9 @@ RECORD(FilmBlock) {
     float typical_depth;
     float diffuse, ambient, specular, fog, exposure;
     uint transparent;
+    uint patch_count;
+    uint plain_backdrop; // as a pixel, if `graded` is not set
+    uint graded;
 };
 
 #ifdef __STDC__

@@ -19,7 +19,7 @@ float openness_at(ivec2 pixel, uint key, float density) {
     float sum = 1e-4, weights = 1e-4;
     for (int i = 0; i < 4; i++) {
         ivec2 cell = clamp(first + ivec2(i & 1, i >> 1), ivec2(0), last);
-        uint word = texelFetch(openness, cell.y * (view.stride >> OCCLUSION_SHIFT) + cell.x).x;
+        uint word = texelFetch(openness, openness_index(cell)).x;
         float gap = float(int(word >> 8) - int(key >> 8)) / (8. * steps_a_pixel + 2.);
         float weight = 1. / (1. + gap * gap);
         sum += weight * float(int(word & 255u)) / 255.;
@@ -48,7 +48,7 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
     float shine = max(dot(normal, normalize(to_key - ray.xyz + TINY)), 0.);
     for (int i = 0; i < 5; i++)
         shine *= shine;
-    vec3 color = srgb_to_linear(unpackUnorm4x8(surface.x).rgb) * light;
+    vec3 color = srgb_to_linear(unpack_color(surface.x).rgb) * light;
     color += film.specular * shine * key_light * min(4. * facing, 1.);
 
     float haze = film.fog * max(span / film.typical_depth - 1., 0.);

@@ -15,7 +15,7 @@ void main() {
     uvec2 surface = texelFetch(surfaces, index).xy;
     float span = depth_is_surface(key) ? span_of(surface_true_depth(key, surface.y)) - film.maps[args.x].near : 1e30;
     uint bits = floatBitsToUint(max(span, 0.));
-    float alpha = unpackUnorm4x8(surface.x).a;
+    float alpha = unpack_color(surface.x).a;
     float through = (args.y == 0u ? 1. : texelFetch(veils, index).x) * (1. - alpha);
     if (args.y == 0u)
         shadows_out[at] = uvec2(bits & ~63u | uint(int(alpha * 63. + .5)), floatBitsToUint(1e30));

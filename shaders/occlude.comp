@@ -4,7 +4,7 @@
 #include "film.glsl"
 
 uniform usamplerBuffer overview;
-layout(std430) buffer openness_block { uint openness_out[]; };
+layout(r32ui) writeonly uniform uimageBuffer openness_image;
 
 const int TAPS = 6;
 const float LEAST_RADIUS = 1.5; // pixels
@@ -40,10 +40,10 @@ vec2 position_beside(ivec2 pixel, vec4 ray, vec2 offset) {
 }
 
 void main() {
-    ivec2 cell = place_in_rows(int(invocation()), view.stride >> OCCLUSION_SHIFT);
-    ivec2 pixel = cell << OCCLUSION_SHIFT;
-    if (any(greaterThanEqual(pixel, view.size)))
+    ivec2 pixel;
+    if (!take_patch_pixel(OCCLUSION_SHIFT, pixel))
         return;
+    ivec2 cell = pixel >> OCCLUSION_SHIFT;
     uint key = depth_at(pixel);
     vec4 ray = pixel_ray(pixel);
     vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
@@ -67,5 +67,5 @@ void main() {
         radius *= growth;
     }
     float openness = clamp(1. - 2. * shut / float(TAPS), 0., 1.);
-    openness_out[invocation()] = key & ~255u | uint(int(openness * 255. + .5));
+    imageStore(openness_image, openness_index(cell), uvec4(key & ~255u | uint(int(openness * 255. + .5))));
 }

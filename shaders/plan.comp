@@ -1,6 +1,10 @@
 // Turns the lengths of the lists in the mask args.x into ranges for the passes that follow, and
 // empties them for what comes after. Reads and writes counts and ranges.
-#include "pass.glsl"
+#include "layout.h"
+
+layout(local_size_x = 1) in;
+
+uniform uvec4 args;
 
 layout(std140) uniform view_block { ViewBlock view; };
 layout(std140) uniform tree_block { TreeBlock tree; };
@@ -38,12 +42,14 @@ void plan(int list) {
         span = latest_nodes(span.y);
     if (list == LIST_FRAGMENTS)
         span.y = min(span.y, view.fragment_capacity);
+    if (list == LIST_WINNERS)
+        span = tree.node_capacity - span.yx;
     if (list == LIST_PARENTS)
         span += tree.node_capacity;
     if (list == LIST_CHILDREN)
         counts[COUNT_MADE] += span.y;
     if (list == LIST_PASSED)
-        counts[COUNT_OFFERED] += span.y;
+        counts[COUNT_OFFERED] = span.y;
     counts[list] = list == LIST_NODES ? span.y : 0u;
 
     uint groups = (span.y - span.x + GROUP_SIZE - 1u) / GROUP_SIZE;
@@ -53,8 +59,6 @@ void plan(int list) {
 }
 
 void main() {
-    if (invocation() != 0u)
-        return;
     uint lists = args.x;
     if ((lists & (1u << LIST_OCCLUDERS | 1u << LIST_PARENTS)) != 0u) {
         int side = int(lists >> LIST_PARENTS & 1u);

@@ -1,8 +1,8 @@
 // Draws one sample. OpenGL 4.3 has no 64-bit atomics, so the depth is settled here, and what led at
 // the time is listed for resolve.comp to find the owner.
 
-layout(std430) buffer depth_block { uint depth_out[]; };
-layout(std430) buffer fragments_block { uint fragments_out[]; };
+layout(r32ui) coherent uniform uimageBuffer depth_image;
+layout(r32ui) writeonly uniform uimageBuffer fragments_image;
 
 // What a sample must lie beyond.
 uint depth_floor(ivec2 pixel) {
@@ -26,13 +26,13 @@ uint key_of_hit(float span, uint offset, uint floor_key) {
 bool plot(ivec2 pixel, uint key, uint source, bool is_cell) {
     uint at = 0u;
     if (key != NONE) {
-        uint index = uint(pixel_index(pixel)), held = atomicMin(depth_out[index], key);
-        if (key <= held) {
+        int index = pixel_index(pixel);
+        if (key <= imageAtomicMin(depth_image, index, key)) {
             at = append(LIST_FRAGMENTS);
-            uint word = FRAGMENT_WORDS * min(at, view.fragment_capacity); // the entry past the end takes the rest
-            fragments_out[word] = index | (is_cell ? FRAGMENT_CELL : 0u);
-            fragments_out[word + 1u] = key;
-            fragments_out[word + 2u] = source;
+            int word = FRAGMENT_WORDS * int(min(at, view.fragment_capacity)); // a spare takes the rest
+            imageStore(fragments_image, word, uvec4(uint(index) | (is_cell ? FRAGMENT_CELL : 0u)));
+            imageStore(fragments_image, word + 1, uvec4(key));
+            imageStore(fragments_image, word + 2, uvec4(source));
         }
     }
     return at < view.fragment_capacity;

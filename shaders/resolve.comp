@@ -7,9 +7,9 @@
 #include "lib/surface.glsl"
 
 layout(std430) buffer surfaces_block { uint surfaces_out[]; };
-layout(std430) buffer resolved_block { uint resolved_out[]; };
+layout(r32ui) writeonly uniform uimageBuffer resolved_image;
 #if !SETTLE
-layout(std430) buffer marks_block { uint marks_out[]; };
+layout(r32ui) writeonly uniform uimageBuffer marks_image;
 #endif
 
 void main() {
@@ -24,10 +24,10 @@ void main() {
     color.a = max(color.a, 1. / 255.);
     vec3 ray = pixel_ray(place_in_rows(index, view.stride)).xyz;
     vec3 normal = shape_normal(shape_of(node_kind(solid), solid.frame), ray);
-    atomicMin(surfaces_out[2 * index], packUnorm4x8(color));
+    atomicMin(surfaces_out[2 * index], pack_color(color));
     atomicMin(surfaces_out[2 * index + 1], surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK));
-    resolved_out[index] = fragment.key;
+    imageStore(resolved_image, index, uvec4(fragment.key));
 #if !SETTLE
-    marks_out[source_parent(fragment.child.x)] = 1u;
+    imageStore(marks_image, source_parent(fragment.child.x), uvec4(1));
 #endif
 }

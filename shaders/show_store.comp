@@ -38,5 +38,5 @@ void main() {
     uint in_pool = tree.map_slots + spread(lineage_mix(invocation()), 2u * tree.pool_slots);
     uint key = level < STORE_LEVELS ? best_in_tile(min(level, STORE_LEVELS - 1u), place) : texelFetch(keys, int(in_pool)).x;
     vec2 margin = min(place, 1. - place) * PANELS[level].zw * view.picture / vec2(1.5, 1);
-    pixels_out[output_index(pixel)] = packUnorm4x8(vec4(min(margin.x, margin.y) < 1. ? vec3(0) : color_of(key), 1));
+    pixels_out[output_index(pixel)] = pack_color(vec4(min(margin.x, margin.y) < 1. ? vec3(0) : color_of(key), 1));
 }

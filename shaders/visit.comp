@@ -6,7 +6,7 @@
 #include "lib/footprint.glsl"
 #include "parents.glsl"
 
-layout(std430) buffer leaves_block { uint leaves_out[]; };
+layout(std430) buffer leaves_block { uvec4 leaves_out[]; };
 
 const int LEAF_AREA = 144;
 
@@ -30,7 +30,10 @@ void main() {
         return;
 #endif
     if (!print.solid && print.in_view && rect_area(print.rect) <= LEAF_AREA && may_have_points(node, print)) {
-        leaves_out[append(LIST_LEAVES)] = uint(index);
+        // The two lists grow from the two ends of one buffer.
+        bool won = (node.flags & FLAG_WON) != 0u;
+        uint at = append(won ? LIST_WINNERS : LIST_LEAVES);
+        leaves_out[won ? tree.node_capacity - 1u - at : at].xyz = uvec3(index, rect_pack(print.rect));
         return;
     }
     uint cells, first_cell = cell_cover(print.rect, cells);

@@ -72,19 +72,22 @@ static bool draw_live(Film *film, const Shot *shot, TreeStats *stats, Error *err
     Tile whole = viewport_of_lens(&shot->lens).tile;
     StageView view;
     KeyLight key;
+    Survey survey;
     if (!studio_place(studio, film->stage, shot, &view, err) ||
         !live_update(&film->live, &view, &shot->lens, stats, err) ||
         !look_find_key(&studio->settings, film->stage, shot, &view, &key, err) ||
-        !studio_set_output(studio, whole, err))
+        !studio_set_output(studio, whole, err) ||
+        !studio_survey(studio, look_has_sky(&studio->settings), &survey, err))
         return false;
-    studio_gauge(studio, &shot->camera, stats->nearest);
+    stats->nearest = survey.nearest;
+    studio_set_scale(studio, &shot->camera, survey);
     look_describe(&studio->settings, shot, key, &studio->block);
     studio->block.map_count = look_has_shadows(&studio->settings);
     studio->block.scatter = (vec2){0.125F, 0.125F};
     studio_send_block(studio, whole);
-    if (!studio_prepare_shade(studio, shot->shade, true, err))
+    studio_clear_output(studio);
+    if (!studio_shade(studio, shot->shade, true, (uvec4){0}, err))
         return false;
-    studio_run(studio, "shade_live", (uvec4){0});
     if (shot->shade == SHADE_TREE)
         show_store(film);
     return true;

@@ -61,12 +61,23 @@ bool look_has_shadows(const Settings *settings) {
     return !settings->shadows.given || settings->shadows.value;
 }
 
+bool look_has_sky(const Settings *settings) {
+    (void)settings;
+    return false;
+}
+
 static float to_linear(float level) {
     return level <= 0.04045F ? level / 12.92F : powf((level + 0.055F) / 1.055F, 2.4F);
 }
 
 static vec4 linear_color(Rgb color) {
     return (vec4){to_linear(color.red), to_linear(color.green), to_linear(color.blue), 0};
+}
+
+static uint32_t pixel_of(Rgb color) {
+    return (uint32_t)(lroundf(255 * color.red) | lroundf(255 * color.green) << 8 |
+                      lroundf(255 * color.blue) << 16) |
+           255U << 24;
 }
 
 static vec4 with_w(Vec3 v, float w) {
@@ -78,6 +89,7 @@ void look_describe(const Settings *settings, const Shot *shot, KeyLight key, Fil
     block->key = range < 1e6 ? with_w(vec_scale(key.toward, range), 1) : with_w(key.toward, 0);
     block->up = with_w(zenith_of(&shot->camera), 0);
     block->zenith = block->horizon = block->ground = linear_color(settings->background.value);
+    block->plain_backdrop = block->transparent ? 0 : pixel_of(settings->background.value);
 
     Vec3 phong = settings->phong.given ? vec_scale(settings->phong.value, 1 / PHONG_DEFAULT)
                                        : (Vec3){1, 1, 1};

@@ -74,9 +74,7 @@ static bool peel(Settler *settler, uint32_t faintest) {
     Studio *studio = settler->studio;
     if (!studio->table.translucent || settler->layer + 1 == MOST_LAYERS)
         return false;
-    buffer_fill(&studio->buffers[STUDIO_TALLY], 0, TALLIES * sizeof(uint32_t), 0);
-    studio_run(studio, "peel", (uvec4){.x = (uint32_t)settler->layer++, .y = faintest});
-    return studio_read_tally(studio, TALLY_OPEN) != 0;
+    return studio_peel(studio, settler->layer++, faintest);
 }
 
 // ---- The three kinds of drain
@@ -159,20 +157,23 @@ static bool plan_shadows(Settler *settler, const SettleJob *job, Error *err) {
     return buffer_reserve(&studio->buffers[STUDIO_SHADOWS], texels * texel, err);
 }
 
-static bool collect_overview(Settler *settler, const SettleJob *job, Error *err) {
+static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *stats, Error *err) {
     Studio *studio = settler->studio;
     const Shot *shot = shot_of(settler, job);
     const Canvas *canvas = &studio->canvas;
     size_t size = canvas_pixels(canvas) * sizeof(uint32_t);
     StageView view;
+    Survey survey;
     if (!buffer_reserve(&studio->buffers[STUDIO_OVERVIEW], size, err) ||
+        !studio_survey(studio, false, &survey, err) ||
         !stage_place(settler->stage, shot, &view, err) ||
         !look_find_key(&studio->settings, settler->stage, shot, &view, &settler->key, err))
         return false;
     buffer_copy(&studio->buffers[STUDIO_OVERVIEW], 0, &canvas->buffers[CANVAS_DEPTH], 0, size);
     studio->block.overview_size = canvas->view.size;
     studio->block.overview_stride = canvas->view.stride;
-    studio_gauge(studio, &shot->camera, drain_nearest(&settler->drain));
+    studio_set_scale(studio, &shot->camera, survey);
+    stats->nearest = survey.nearest;
 
     settler->lit_moment = moment_of(settler, job);
     settler->shadows = (ShadowPlan){0};
@@ -215,12 +216,16 @@ static void develop(Settler *settler, const SettleJob *job, bool last) {
 static bool collect_sample(Settler *settler, const SettleJob *job, Error *err) {
     Studio *studio = settler->studio;
     Tiling tiling = picture_tiling(settler, job);
-    studio_send_block(studio, tiling_tile(tiling, settler->tile, 0));
-    if (!studio_prepare_shade(studio, job->shot->shade, false, err))
+    Survey survey;
+    // The first sample writes every pixel's distance.
+    if (!studio_survey(studio, settler->sample == 0 && settler->layer == 0, &survey, err))
         return false;
+    studio_send_block(studio, tiling_tile(tiling, settler->tile, 0));
     uint32_t faintest = settler->layer + 1 == MOST_LAYERS ? 256 : FAINTEST_LAYER;
-    studio_run(studio, "expose",
-               (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, faintest, 0});
+    if (!studio_shade(studio, job->shot->shade, false,
+                      (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, faintest, 0},
+                      err))
+        return false;
     if (peel(settler, FAINTEST_LAYER))
         return begin_layer(settler, err);
 
@@ -252,10 +257,8 @@ bool settler_step(Settler *settler, const SettleJob *job, TreeStats *stats, Erro
         return drain_step(&settler->drain, stats, err);
 
     settler->inexact |= settler->drain.gave_up;
-    if (settler->phase == SETTLE_OVERVIEW) {
-        stats->nearest = drain_nearest(&settler->drain);
-        return collect_overview(settler, job, err);
-    }
+    if (settler->phase == SETTLE_OVERVIEW)
+        return collect_overview(settler, job, stats, err);
     return settler->phase == SETTLE_SHADOWS ? collect_shadow(settler, job, err)
                                             : collect_sample(settler, job, err);
 }

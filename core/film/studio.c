@@ -1,5 +1,7 @@
 #include "core/film/studio.h"
 
+#include "core/tree/records.h"
+
 bool studio_init(Studio *studio, const FilmDesc *desc, Error *err) {
     *studio = (Studio){
         .desc = *desc,
@@ -9,8 +11,9 @@ bool studio_init(Studio *studio, const FilmDesc *desc, Error *err) {
                 [STUDIO_FILM] = {.name = "film"},
                 [STUDIO_TALLY] = {.name = "tally"},
                 [STUDIO_OPENNESS] = {.name = "openness", .format = GL_R32UI},
-                [STUDIO_PIXELS] = {.name = "pixels"},
-                [STUDIO_DISTANCES] = {.name = "distances"},
+                [STUDIO_PATCHES] = {.name = "patches", .format = GL_R32UI},
+                [STUDIO_PIXELS] = {.name = "pixels", .format = GL_R32UI},
+                [STUDIO_DISTANCES] = {.name = "distances", .format = GL_R32UI},
                 [STUDIO_SUMS] = {.name = "sums", .format = GL_RGBA32F},
                 [STUDIO_VEILS] = {.name = "veils", .format = GL_R32F},
                 [STUDIO_OVERVIEW] = {.name = "overview", .format = GL_R32UI},
@@ -47,23 +50,44 @@ bool studio_place(Studio *studio, Stage *stage, const Shot *shot, StageView *vie
            gpu_table_set_time(&studio->table, shot->time, err);
 }
 
-uint32_t studio_read_tally(Studio *studio, int which) {
-    uint32_t word = 0;
-    buffer_read(&studio->buffers[STUDIO_TALLY], (size_t)which * sizeof word, sizeof word, &word);
-    return word;
+static void run_for_tally(Studio *studio, PassDesc pass, uint32_t tally[TALLIES]) {
+    pass.scope = &studio->scope;
+    buffer_fill(&studio->buffers[STUDIO_TALLY], 0, TALLIES * sizeof *tally, 0);
+    passes_run(studio->passes, &pass);
+    buffer_read(&studio->buffers[STUDIO_TALLY], 0, TALLIES * sizeof *tally, tally);
 }
 
-void studio_gauge(Studio *studio, const Camera *camera, double nearest) {
-    buffer_fill(&studio->buffers[STUDIO_TALLY], 0, TALLIES * sizeof(uint32_t), 0);
-    passes_run(
-        studio->passes,
-        &(PassDesc){.name = "gauge", .scope = &studio->scope, .items = GAUGE_SIDE * GAUGE_SIDE});
-    uint64_t sum = (uint64_t)studio_read_tally(studio, TALLY_DEPTHS) << GAUGE_SHIFT;
-    uint32_t count = studio_read_tally(studio, TALLY_SURFACES);
-    double typical = count ? depth_to_distance((uint32_t)(sum / count)) : nearest;
-    if (isinf(typical))
-        typical = vec_length(vec_sub(camera->target, camera->eye));
+bool studio_survey(Studio *studio, bool all, Survey *survey, Error *err) {
+    ivec2 size = studio->canvas.view.size;
+    uint32_t patches = (uint32_t)((size.x + PATCH_SIDE - 1) / PATCH_SIDE *
+                                  ((size.y + PATCH_SIDE - 1) / PATCH_SIDE));
+    if (!buffer_reserve(&studio->buffers[STUDIO_PATCHES], patches * sizeof(uint32_t), err))
+        return false;
+    uint32_t tally[TALLIES];
+    run_for_tally(studio, (PassDesc){.name = "survey", .args = {all}, .items = patches}, tally);
+    studio->block.patch_count = tally[TALLY_PATCHES];
+    double octaves = tally[TALLY_OCTAVES] + tally[TALLY_FRACTIONS] / 256.0;
+    uint32_t count = tally[TALLY_SURFACES];
+    *survey = (Survey){
+        depth_to_distance(~tally[TALLY_NEAREST]),
+        depth_to_distance(count ? (uint32_t)ldexp(octaves / count, DEPTH_MANTISSA_BITS) : NONE)};
+    return true;
+}
+
+void studio_set_scale(Studio *studio, const Camera *camera, Survey survey) {
+    double typical = isfinite(survey.typical) ? survey.typical
+                                              : vec_length(vec_sub(camera->target, camera->eye));
     studio->block.typical_depth = (float)frexp(typical, &studio->block.unit_exponent);
+}
+
+bool studio_peel(Studio *studio, int layer, uint32_t faintest) {
+    uint32_t tally[TALLIES];
+    run_for_tally(studio,
+                  (PassDesc){.name = "peel",
+                             .args = {(uint32_t)layer, faintest},
+                             .items = canvas_pixels(&studio->canvas)},
+                  tally);
+    return tally[TALLY_OPEN] != 0;
 }
 
 bool studio_set_output(Studio *studio, Tile output, Error *err) {
@@ -71,6 +95,12 @@ bool studio_set_output(Studio *studio, Tile output, Error *err) {
     studio->output = output;
     return buffer_reserve(&studio->buffers[STUDIO_PIXELS], size, err) &&
            buffer_reserve(&studio->buffers[STUDIO_DISTANCES], size, err);
+}
+
+void studio_clear_output(Studio *studio) {
+    size_t size = (size_t)studio->output.width * (size_t)studio->output.height * sizeof(uint32_t);
+    buffer_fill(&studio->buffers[STUDIO_PIXELS], 0, size, studio->block.plain_backdrop);
+    buffer_fill(&studio->buffers[STUDIO_DISTANCES], 0, size, record_float(INFINITY));
 }
 
 void studio_send_block(Studio *studio, Tile developed) {
@@ -92,15 +122,23 @@ void studio_run(Studio *studio, const char *pass, uvec4 args) {
                                            .items = canvas_pixels(&studio->canvas)});
 }
 
-bool studio_prepare_shade(Studio *studio, ShadeMode shade, bool live, Error *err) {
+bool studio_shade(Studio *studio, ShadeMode shade, bool live, uvec4 args, Error *err) {
     passes_define(studio->passes, "SHADE", shade == SHADE_TREE ? SHADE_DEPTH : (int)shade);
-    if (shade != SHADE_LIT)
-        return true;
-    uint32_t cells = canvas_pixels(&studio->canvas) / (live ? 4 : 1);
-    if (!buffer_reserve(&studio->buffers[STUDIO_OPENNESS], cells * sizeof(uint32_t), err))
-        return false;
-    passes_run(studio->passes,
-               &(PassDesc){.name = "occlude", .scope = &studio->scope, .items = cells});
+    uint32_t pixels = studio->block.patch_count * PATCH_SIDE * PATCH_SIDE;
+    if (shade == SHADE_LIT) {
+        uint32_t pixels_a_cell = live ? 4 : 1;
+        size_t size = canvas_pixels(&studio->canvas) / pixels_a_cell * sizeof(uint32_t);
+        if (!buffer_reserve(&studio->buffers[STUDIO_OPENNESS], size, err))
+            return false;
+        buffer_fill(&studio->buffers[STUDIO_OPENNESS], 0, size, NONE);
+        passes_run(studio->passes, &(PassDesc){.name = "occlude",
+                                               .scope = &studio->scope,
+                                               .items = pixels / pixels_a_cell});
+    }
+    passes_run(studio->passes, &(PassDesc){.name = live ? "shade_live" : "expose",
+                                           .scope = &studio->scope,
+                                           .args = {args.x, args.y, args.z, args.w},
+                                           .items = pixels});
     return true;
 }
 

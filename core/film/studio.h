@@ -10,6 +10,7 @@
 enum {
     STUDIO_FILM,
     STUDIO_TALLY,
+    STUDIO_PATCHES,
     STUDIO_OPENNESS,
     STUDIO_PIXELS,
     STUDIO_DISTANCES,
@@ -38,18 +39,29 @@ void studio_finish(Studio *studio); // accepts a zeroed or half-built studio
 // Places the shot on a stage, and brings the table on the GPU to its time.
 bool studio_place(Studio *studio, Stage *stage, const Shot *shot, StageView *view, Error *err);
 
-// Sets the block's unit and typical depth from what is on the canvas.
-void studio_gauge(Studio *studio, const Camera *camera, double nearest);
+// What is on the canvas. Distances are +infinity if nothing is.
+typedef struct {
+    double nearest, typical;
+} Survey;
+
+// Also lists the patches that studio_shade() runs over: those with something in them, or `all`.
+bool studio_survey(Studio *studio, bool all, Survey *survey, Error *err);
+// Sets the block's unit and typical depth.
+void studio_set_scale(Studio *studio, const Camera *camera, Survey survey);
 
 bool studio_set_output(Studio *studio, Tile output, Error *err);
+// Fills it with the plain backdrop, infinitely far away.
+void studio_clear_output(Studio *studio);
 // Sends the block, set to develop this part of the picture from the canvas's viewport.
 void studio_send_block(Studio *studio, Tile developed);
 
 // Runs a pass over the canvas's pixels.
 void studio_run(Studio *studio, const char *pass, uvec4 args);
-// Works out the ambient occlusion that the mode needs, and sets the mode for the next passes.
-bool studio_prepare_shade(Studio *studio, ShadeMode shade, bool live, Error *err);
+// Runs a shading pass over the surveyed patches, after the ambient occlusion that the mode needs.
+bool studio_shade(Studio *studio, ShadeMode shade, bool live, uvec4 args, Error *err);
 
-uint32_t studio_read_tally(Studio *studio, int which);
+// Runs peel.comp; false if no pixel is left to draw.
+bool studio_peel(Studio *studio, int layer, uint32_t faintest);
+
 // Copies the output to its place in a picture.
 void studio_read_output(const Studio *studio, Picture *picture);

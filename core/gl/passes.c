@@ -10,7 +10,7 @@
 #include "core/gl/program.h"
 #include "shaders/layout.h"
 
-enum { NAME_SIZE = 64, MOST_NEEDS = 32, MOST_MACROS = 12, DEFINES_SIZE = 512 };
+enum { NAME_SIZE = 64, MOST_NEEDS = 32, MOST_MACROS = 16, DEFINES_SIZE = 512 };
 
 // A buffer that a program names, and where the program expects it.
 typedef struct {
@@ -90,7 +90,7 @@ static Need *add_need(Variant *variant, GLenum interface, GLuint index, GLenum t
     Need *need = &variant->needs[variant->need_count++];
     *need = (Need){.target = target, .unit = unit};
     glGetProgramResourceName(variant->program, interface, index, NAME_SIZE, NULL, need->name);
-    char *ending = strstr(need->name, "_block");
+    char *ending = strstr(need->name, target == GL_IMAGE_BUFFER ? "_image" : "_block");
     if (ending)
         *ending = '\0';
     return need;
@@ -106,15 +106,19 @@ static void find_needs(Variant *variant) {
         add_need(variant, GL_UNIFORM_BLOCK, i, GL_UNIFORM_BUFFER, i);
         glUniformBlockBinding(program, i, i);
     }
-    GLuint unit = 0;
+    GLuint textures = 0;
+    GLuint images = 0;
     for (GLuint i = 0; i < count_resources(program, GL_UNIFORM); i++) {
         static const GLenum ASKED[] = {GL_TYPE, GL_LOCATION};
         GLint told[2] = {0};
         glGetProgramResourceiv(program, GL_UNIFORM, i, 2, ASKED, 2, NULL, told);
-        if (told[0] == GL_SAMPLER_BUFFER || told[0] == GL_UNSIGNED_INT_SAMPLER_BUFFER) {
-            const Need *need = add_need(variant, GL_UNIFORM, i, GL_TEXTURE_BUFFER, unit++);
+        const Need *need = NULL;
+        if (told[0] == GL_SAMPLER_BUFFER || told[0] == GL_UNSIGNED_INT_SAMPLER_BUFFER)
+            need = add_need(variant, GL_UNIFORM, i, GL_TEXTURE_BUFFER, textures++);
+        if (told[0] == GL_UNSIGNED_INT_IMAGE_BUFFER)
+            need = add_need(variant, GL_UNIFORM, i, GL_IMAGE_BUFFER, images++);
+        if (need)
             glProgramUniform1i(program, told[1], (GLint)need->unit);
-        }
     }
     variant->args = glGetUniformLocation(program, "args");
 }
@@ -151,6 +155,9 @@ static void bind(const Need *need, const Scope *scope) {
     if (need->target == GL_TEXTURE_BUFFER) {
         glActiveTexture(GL_TEXTURE0 + need->unit);
         glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
+    } else if (need->target == GL_IMAGE_BUFFER) {
+        glBindImageTexture(need->unit, buffer->texture, 0, GL_FALSE, 0, GL_READ_WRITE,
+                           buffer->format);
     } else {
         glBindBufferBase(need->target, need->unit, buffer->id);
     }

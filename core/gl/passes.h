@@ -1,8 +1,8 @@
 // Runs compute shaders. This is the one place that binds their buffers and issues barriers.
 //
 // A shader names what it needs. For a buffer called x: the buffer texture `x` fetches from it, the
-// storage block `x_block` writes it and the uniform block `x_block` reads it. A texture or block
-// that has no buffer is a bug.
+// storage block `x_block` and the image `x_image` write it, and the uniform block `x_block` reads
+// it. A name that has no buffer is a bug. On llvmpipe an image is the quicker for single words.
 #pragma once
 
 #include "core/gl/buffer.h"

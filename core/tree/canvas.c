@@ -175,11 +175,11 @@ bool canvas_begin(Canvas *canvas, const Viewport *viewport, Error *err) {
     return true;
 }
 
-void canvas_reduce(Canvas *canvas, const Scope *scope) {
+void canvas_reduce(Canvas *canvas) {
     for (int level = 0; level < canvas->view.top_level; level += 2) {
         uvec4 from = canvas->view.levels[level];
         passes_run(canvas->passes, &(PassDesc){.name = "reduce",
-                                               .scope = scope,
+                                               .scope = &canvas->scope,
                                                .args = {(uint32_t)level},
                                                .items = from.y * from.z / (BLOCK * BLOCK)});
     }

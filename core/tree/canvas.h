@@ -53,7 +53,6 @@ bool canvas_begin(Canvas *canvas, const Viewport *viewport, Error *err);
 // Pixels in the padded rows that every buffer of the canvas has.
 uint32_t canvas_pixels(const Canvas *canvas);
 
-// Builds the depth pyramid. `scope` must hold the tree's counts.
-void canvas_reduce(Canvas *canvas, const Scope *scope);
+void canvas_reduce(Canvas *canvas); // builds the depth pyramid
 
 double depth_to_distance(uint32_t key);

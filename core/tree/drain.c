@@ -58,7 +58,7 @@ bool drain_begin(Drain *drain, const StageView *view, Error *err) {
     drain->work = 0;
     drain->gave_up = false;
     passes_define(store->canvas->passes, "SETTLE", 1);
-    canvas_reduce(store->canvas, &store->scope);
+    canvas_reduce(store->canvas);
     return true;
 }
 
@@ -138,16 +138,8 @@ bool drain_step(Drain *drain, TreeStats *stats, Error *err) {
     store_read_counts(store);
     push_new(drain, taken);
     if (drain->waiting)
-        canvas_reduce(store->canvas, &store->scope);
+        canvas_reduce(store->canvas);
     drain->work += store->counts[COUNT_MADE];
     report(drain, stats);
     return passes_check(store->canvas->passes, err);
-}
-
-double drain_nearest(Drain *drain) {
-    Store *store = &drain->store;
-    store_set_count(store, COUNT_NEAREST, 0);
-    canvas_reduce(store->canvas, &store->scope);
-    store_read_counts(store);
-    return depth_to_distance(~store->counts[COUNT_NEAREST]);
 }

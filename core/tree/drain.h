@@ -20,8 +20,5 @@ void drain_finish(Drain *drain);
 // Starts from the roots, on a canvas that has been begun.
 bool drain_begin(Drain *drain, const StageView *view, Error *err);
 
-// The distance of the nearest surface that a finished drain drew; +infinity if there is none.
-double drain_nearest(Drain *drain);
-
 // One round, which is added to `stats`. The drain is done when nothing is `waiting`.
 bool drain_step(Drain *drain, TreeStats *stats, Error *err);

@@ -105,14 +105,48 @@ static bool is_translucent(const Table *table) {
     return found;
 }
 
+static bool keeps_axes(const TableCall *call) {
+    for (int i = 0; i < 3; i++) {
+        Vec3 axis = call->frame.axis[i];
+        double most = fmax(fmax(fabs(axis.x), fabs(axis.y)), fabs(axis.z));
+        if (fabs(axis.x) + fabs(axis.y) + fabs(axis.z) > most * (1 + 1e-12))
+            return false;
+    }
+    return !call->moves;
+}
+
+// How many children draw_points.comp holds at a time: as many as a rule has, while they fit the
+// registers. It passes through their grouping nodes.
+static int fan_of(const Table *table, bool aligned) {
+    uint32_t widest = 0;
+    for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++)
+        for (uint32_t b = 0; row->kind == ROW_RULE && b < row->body_count; b++) {
+            uint32_t count = table->bodies[row->first_body + b].call_count;
+            widest = count > widest ? count : widest;
+        }
+    uint32_t most = aligned ? 3 * TABLE_FAN : TABLE_FAN;
+    uint32_t turns = (widest + most - 1) / most;
+    return widest ? (int)((widest + turns - 1) / turns) : TABLE_FAN;
+}
+
+// On some drivers a branch costs as much when it is not taken.
 static void specialise(const GpuTable *gpu) {
     const Table *table = gpu->table;
     unsigned shapes = 0;
-    for (uint32_t i = 0; i < table->call_count; i++)
-        shapes |= 1U << table->rows[table->calls[i].row].kind;
+    bool aligned = true;
+    bool reaching = table->motions.record_count > 0;
+    for (const TableCall *call = table->calls; call < table->calls + table->call_count; call++) {
+        shapes |= 1U << table->rows[call->row].kind;
+        aligned = aligned && keeps_axes(call);
+    }
+    for (uint32_t i = 0; i < table->row_count; i++)
+        reaching |= table->rows[i].reach > 1;
     passes_define(gpu->passes, "SHAPES", (int)(shapes >> ROW_BOX << ROW_BOX));
     passes_define(gpu->passes, "TINTS", table->tint_count > 0);
     passes_define(gpu->passes, "SIZE_LIMITS", has_size_limits(table));
+    passes_define(gpu->passes, "ALIGNED", aligned);
+    passes_define(gpu->passes, "REACH", reaching);
+    passes_define(gpu->passes, "FAN", fan_of(table, aligned));
 }
 
 bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wrong_transform,

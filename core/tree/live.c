@@ -6,7 +6,8 @@
 #include "core/tree/records.h"
 
 enum {
-    ROUNDS = 4,
+    MOST_ROUNDS = 5,
+    NEW_SHARE_FOR_PYRAMID = 3,
     FEWEST_DEFAULT_SLOTS = 1 << 16,
     MOST_DEFAULT_SLOTS = 1 << 22,
     MOVES_A_FOLLOW = 16, // rounding grows with the zoom in between, and stays far below a pixel
@@ -36,10 +37,12 @@ static bool make_room(LiveTree *live, const Lens *lens, Error *err) {
                          ? live->wanted_slots
                          : (uint32_t)fmin(fmax(by_size, FEWEST_DEFAULT_SLOTS), MOST_DEFAULT_SLOTS);
     uint32_t had = store->slots;
-    if (slots <= had)
+    if (slots <= live->asked_slots)
         return true;
+    live->asked_slots = slots;
     if (!store_resize(store, slots, err))
         return false;
+    buffer_fill(&store->buffers[STORE_MARKS], 0, store->buffers[STORE_MARKS].size, 0);
     if (store->slots != had)
         live->node_count = 0; // their tickets are for another map
     size_t nodes = store->block.node_capacity;
@@ -121,7 +124,7 @@ static bool reproject(LiveTree *live, const StageView *view, bool follow, Error 
         buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
     }
     buffer_fill(&buffers[STORE_KEYS], 0, store->slots * sizeof(uint32_t), NONE);
-    buffer_fill(&buffers[STORE_MARKS], 0, store->block.node_capacity * sizeof(uint32_t), 0);
+    buffer_fill(&buffers[STORE_MARKS], 0, live->marked * sizeof(uint32_t), 0);
     return true;
 }
 
@@ -134,35 +137,43 @@ static void draw_stored(Store *store) {
     buffer_copy(&store->buffers[STORE_COUNTS], LIST_CHILDREN * sizeof(uint32_t),
                 &store->buffers[STORE_RANGES], LIST_PASSED * sizeof(Range) + offsetof(Range, end),
                 sizeof(uint32_t));
-    store_set_count(store, COUNT_OFFERED, 0);
 }
 
-static void grow(Store *store) {
-    canvas_reduce(store->canvas, &store->scope);
+// Returns the number of rounds. Each adds a level wherever one is wanted.
+static uint32_t grow(Store *store) {
+    canvas_reduce(store->canvas);
     store_run(store, "keep", LIST_NODES, 0, 0);
-    for (int round = 0; round < ROUNDS; round++) {
+    uint32_t nodes_in_pyramid = 0;
+    for (uint32_t round = 0;; round++) {
         store_make_children(store, LIST_PARENTS);
+        store_read_counts(store);
+        uint32_t nodes = store->counts[LIST_NODES];
+        uint32_t offered = store->counts[COUNT_OFFERED];
+        if (offered == 0 || round == MOST_ROUNDS)
+            return round;
         store_admit_children(store);
         store_plan(store, LIST_BIT(LIST_NODES));
         store_draw_points(store, false);
-        canvas_reduce(store->canvas, &store->scope);
+        // An older pyramid is safe, and hides nearly as much if little is new.
+        nodes_in_pyramid = round == 0 ? nodes : nodes_in_pyramid;
+        if (nodes + offered - nodes_in_pyramid > nodes_in_pyramid / NEW_SHARE_FOR_PYRAMID) {
+            canvas_reduce(store->canvas);
+            nodes_in_pyramid = nodes;
+        }
     }
-    store_make_children(store, LIST_PARENTS);
 }
 
-static void report(LiveTree *live, TreeStats *stats) {
-    Store *store = &live->store;
-    store_read_counts(store);
+static void report(LiveTree *live, uint32_t rounds, TreeStats *stats) {
+    const Store *store = &live->store;
     const uint32_t *counts = store->counts;
-    live->node_count = counts[LIST_NODES];
+    live->node_count = live->marked = counts[LIST_NODES];
     *stats = (TreeStats){
         .slots = store->slots,
         .nodes = counts[LIST_NODES],
         .children = counts[COUNT_MADE],
         .dropped = (uint64_t)counts[COUNT_DROPPED] + counts[COUNT_LOST],
         .pending = (uint64_t)counts[COUNT_OFFERED] + counts[COUNT_DROPPED],
-        .rounds = ROUNDS,
-        .nearest = depth_to_distance(~counts[COUNT_NEAREST]),
+        .rounds = rounds,
     };
 }
 
@@ -194,8 +205,8 @@ bool live_update(LiveTree *live, const StageView *view, const Lens *lens, TreeSt
     if (!reproject(live, view, follow, err))
         return false;
     draw_stored(store);
-    grow(store);
+    uint32_t rounds = grow(store);
     store_resolve(store, still);
-    report(live, stats);
+    report(live, rounds, stats);
     return passes_check(canvas->passes, err);
 }

@@ -6,6 +6,8 @@
 typedef struct {
     Store store;
     uint32_t wanted_slots; // 0 follows the picture's size
+    uint32_t asked_slots;  // the most so far; the driver may have allowed fewer
+    uint32_t marked;       // the nodes whose marks may be set
     uint32_t node_count;   // at the end of the last update
     uint32_t moves;        // of the camera, since the nodes last followed their parents
     uint64_t clearing;     // the canvas's, when the last update drew on it

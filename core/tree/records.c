@@ -5,7 +5,7 @@
 
 static_assert(KIND_RULE == ROW_RULE && KIND_BOX == ROW_BOX && KIND_DOT == ROW_DOT, "kinds agree");
 static_assert(TABLE_BODY_CALLS < 1 << BODY_COUNT_BITS, "a body's count fits its field");
-static_assert(TABLE_BODY_CALLS + TABLE_FAN <= CALL_PADDING, "passes read inside the padding");
+static_assert(2 * TABLE_BODY_CALLS <= CALL_PADDING, "passes read inside the padding");
 
 void record_frame(vec4 texels[3], const Affine *frame) {
     for (int i = 0; i < 3; i++) {

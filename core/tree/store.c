@@ -24,7 +24,7 @@ void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults) 
                 [STORE_STORED] = {.name = "stored", .format = GL_RGBA32UI},
                 [STORE_MARKS] = {.name = "marks", .format = GL_R32UI},
                 [STORE_KEYS] = {.name = "keys", .format = GL_R32UI},
-                [STORE_LEAVES] = {.name = "leaves", .format = GL_R32UI},
+                [STORE_LEAVES] = {.name = "leaves", .format = GL_RGBA32UI},
                 [STORE_PARENTS] = {.name = "parents", .format = GL_RGBA32UI},
                 [STORE_CHILDREN] = {.name = "children", .format = GL_RG32UI},
                 [STORE_PIECES] = {.name = "pieces", .format = GL_RG32UI},
@@ -78,7 +78,7 @@ bool store_resize(Store *store, uint32_t slots, Error *err) {
         [STORE_NODES] = nodes * sizeof(NodeRecord),
         [STORE_MARKS] = nodes * word,
         [STORE_KEYS] = store->slots * word,
-        [STORE_LEAVES] = nodes * word,
+        [STORE_LEAVES] = nodes * sizeof(uvec4),
         [STORE_PARENTS] = 2 * nodes * sizeof(uvec4),
         [STORE_CHILDREN] = children * 2 * word,
         [STORE_PIECES] = children * 2 * word,
@@ -167,8 +167,10 @@ void store_plan(const Store *store, uint32_t list_bits) {
 
 void store_draw_points(const Store *store, bool before_pyramid) {
     store_run(store, "visit", LIST_NODES, before_pyramid, 0);
-    store_plan(store, LIST_BIT(LIST_LEAVES));
-    store_run(store, "draw_points", LIST_LEAVES, before_pyramid, 0);
+    store_plan(store, LIST_BIT(LIST_WINNERS) | LIST_BIT(LIST_LEAVES));
+    if (before_pyramid)
+        store_run(store, "draw_points", LIST_WINNERS, true, LIST_WINNERS);
+    store_run(store, "draw_points", LIST_LEAVES, before_pyramid, LIST_LEAVES);
 }
 
 void store_make_children(const Store *store, int parents) {

@@ -22,9 +22,12 @@ Frame culling_box(Node node, bool solid) {
     float farthest = length(node.frame.centre) + frame_radius(node.frame);
     float pixel = farthest * view.widest_pixel;
 
+    vec3 scale = vec3(1);
+#if REACH
     uint field = solid ? 0u : node.flags >> FLAG_REACH_SHIFT & FLAG_FIELD_MASK;
     float reach = field == FLAG_FIELD_MASK ? 1e30 : exp2(float(field) / REACH_STEPS);
-    vec3 scale = min(vec3(reach), 1. + 3. * POINT_PIXELS * pixel * thinness);
+    scale = min(vec3(reach), 1. + 3. * POINT_PIXELS * pixel * thinness);
+#endif
     float margin = ROUNDING * farthest;
 #if SHAPES >> KIND_LINE != 0
     margin += !solid || node_kind(node) >= KIND_LINE ? .75 * pixel : 0.;

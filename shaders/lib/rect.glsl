@@ -17,6 +17,14 @@ int rect_area(Rect rect) {
     return sides.x * sides.y;
 }
 
+uvec2 rect_pack(Rect rect) {
+    return uvec2(rect.low.y << 16 | rect.high.y, rect.low.x << 16 | rect.high.x);
+}
+
+Rect rect_unpack(uvec2 words) {
+    return Rect(ivec2(words.yx) >> 16, ivec2(words.yx & 0xffffu));
+}
+
 // The samples between two positions of the picture.
 Rect rect_between(vec2 low, vec2 high) {
     vec2 size = vec2(view.size);

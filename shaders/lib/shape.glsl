@@ -15,9 +15,15 @@ Shape shape_of(int kind, Frame frame) {
     return Shape(kind, frame, inward, -(inward * frame.centre));
 }
 
+// Distance along the ray for each unit along each axis; finite even where the ray is parallel.
+vec3 pace_of(vec3 heading) {
+    precise vec3 nudged = heading + 1e-20;
+    return 1. / nudged;
+}
+
 // Where the ray enters and leaves each of the cube's three slabs.
 void cross_slabs(vec3 eye, vec3 heading, out vec3 enters, out vec3 leaves) {
-    vec3 pace = 1. / mix(heading, vec3(1e-20), equal(heading, vec3(0)));
+    vec3 pace = pace_of(heading);
     vec3 middle = -eye * pace;
     enters = middle - abs(pace);
     leaves = middle + abs(pace);

@@ -3,6 +3,16 @@
 
 const float NORMAL_STEPS = 4094.; // even, so that the axes are exact
 
+// As packUnorm4x8(), which costs ten times as much on llvmpipe.
+uint pack_color(vec4 color) {
+    ivec4 bytes = ivec4(clamp(color, 0., 1.) * 255. + .5) << ivec4(0, 8, 16, 24);
+    return uint(bytes.r | bytes.g | bytes.b | bytes.a);
+}
+
+vec4 unpack_color(uint word) {
+    return vec4(ivec4(word) >> ivec4(0, 8, 16, 24) & 255) * (1. / 255.);
+}
+
 vec2 fold_lower_half(vec2 square) {
     return (1. - abs(square.yx)) * mix(vec2(1), vec2(-1), lessThan(square, vec2(0)));
 }
