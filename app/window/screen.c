@@ -8,7 +8,12 @@ static const double REST_AFTER_SECONDS = 0.15;
 // Showing each slice of settling would take as long as the settling.
 static const double REFINED_EVERY_SECONDS = 0.1;
 
-typedef enum { FRAME_LIVE, FRAME_REFINE, FRAME_REDRAW } FrameKind;
+typedef enum {
+    FRAME_LIVE,    // paced, and at the pacer's resolution
+    FRAME_RESTORE, // live at full resolution, for the settling picture to fade in over
+    FRAME_REFINE,
+    FRAME_REDRAW,
+} FrameKind;
 
 bool screen_init(Viewer *viewer, Error *err) {
     const Options *options = &viewer->options;
@@ -34,18 +39,17 @@ bool screen_is_moving(const Viewer *viewer, double now) {
 // A fault of the scene's, such as an expression that fails at this time, is shown and not fatal.
 static bool draw_scene(Viewer *viewer, FrameKind kind, double seconds, Error *err) {
     Shot shot = viewer_shot(viewer);
-    // The picture of the store is a live one, and is not refined at rest.
-    double scale = kind == FRAME_LIVE && shot.shade != SHADE_TREE ? pacer_scale(&viewer->pacer) : 1;
+    double scale = kind == FRAME_LIVE ? pacer_scale(&viewer->pacer) : 1;
     shot.lens.width = (int)ceil(scale * shot.lens.width);
     shot.lens.height = (int)ceil(scale * shot.lens.height);
     Film *film = viewer->document.film;
     Error failure;
-    if (kind == FRAME_LIVE
+    if (kind != FRAME_REFINE
             ? film_live(film, &shot, NULL, &viewer->stats, &failure)
             : film_refine(film, &shot, &viewer->options.quality, &viewer->stats, &failure)) {
         viewer->drawn = (Size){shot.lens.width, shot.lens.height};
         viewer->settled = kind == FRAME_REFINE && viewer->stats.settled;
-        if (kind == FRAME_LIVE || viewer->settled)
+        if (kind != FRAME_REFINE || viewer->settled)
             flight_observe(&viewer->flight, viewer->stats.tree.nearest,
                            viewer->settled ? INFINITY : seconds);
         return true;
@@ -88,7 +92,7 @@ static void record_live_frame(Viewer *viewer, FrameTiming *timing) {
 }
 
 static bool draw_frame(Viewer *viewer, FrameKind kind, double seconds, Error *err) {
-    static const char *const NAMES[] = {"live", "refine", "redraw"};
+    static const char *const NAMES[] = {"live", "restore", "refine", "redraw"};
     FrameTiming timing = {.kind = NAMES[kind], .start = clock_seconds()};
     GLint64 gpu_now = 0;
     glGetInteger64v(GL_TIMESTAMP, &gpu_now);
@@ -132,6 +136,9 @@ bool screen_update(Viewer *viewer, double seconds, Error *err) {
     }
     if (viewer->settled)
         return !viewer->hud.stale || screen_redraw(viewer, err);
-    return draw_frame(viewer, screen_is_moving(viewer, clock_seconds()) ? FRAME_LIVE : FRAME_REFINE,
-                      seconds, err);
+    if (screen_is_moving(viewer, clock_seconds()))
+        return draw_frame(viewer, FRAME_LIVE, seconds, err);
+    const Lens *lens = &viewer->shot.lens;
+    bool full = viewer->drawn.width == lens->width && viewer->drawn.height == lens->height;
+    return draw_frame(viewer, full ? FRAME_REFINE : FRAME_RESTORE, seconds, err);
 }

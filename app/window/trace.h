@@ -6,7 +6,7 @@
 
 // Times are on the clock of clock_seconds(), and durations are in seconds.
 typedef struct {
-    const char *kind; // "live", "refine" or "redraw"
+    const char *kind; // "live", "restore", "refine" or "redraw"
     double start, drawn, submitted, ready, shown;
     double gpu_start, gpu_seconds;
     double predicted, deadline; // a live frame's
