@@ -5,8 +5,8 @@ script_dep = declare_dependency(
     'frame.c',
     'judge.c',
     'junit.c',
+    'rig.c',
     'run.c',
     'script.c',
     'step.c',
-    'studio.c',
     dependencies: script_uses, c_args: source_warnings))

@@ -6,13 +6,13 @@
 
 #include "core/base/image.h"
 #include "core/script/judge.h"
-#include "core/script/studio.h"
+#include "core/script/rig.h"
 
 typedef struct {
     const Script *script;
     const ScriptDesc *desc;
     bool rehearsal;
-    Studio studio;
+    Rig rig;
     const char *label;
     const Step *scene_step;
     // Of the expectations that follow the last command that drew and judge each of its frames.
@@ -42,14 +42,14 @@ static void appoint_judges(Run *run, const Step *drawing) {
 
 static bool draw_frame(Run *run, const Step *step, const Shot *shot, int number, bool judged,
                        Error *err) {
-    Studio *studio = &run->studio;
-    if (!studio_draw(studio, shot, step->kind != STEP_SETTLE, err))
+    Rig *rig = &run->rig;
+    if (!rig_draw(rig, shot, step->kind != STEP_SETTLE, err))
         return false;
-    studio->frame.number = number;
+    rig->frame.number = number;
     for (size_t i = 0; judged && i < arrlenu(run->judges); i++)
-        if (!judge_frame(&run->judges[i], studio->scene, &studio->frame, &studio->before, err))
+        if (!judge_frame(&run->judges[i], rig->scene, &rig->frame, &rig->before, err))
             return false;
-    if (step->kind == STEP_SETTLE && !studio->frame.stats.settled) {
+    if (step->kind == STEP_SETTLE && !rig->frame.stats.settled) {
         Outcome outcome = judge_outcome(step, OUTCOME_WARNING, run->label, &run->script->source);
         strcpy(outcome.message, "the picture did not settle within the limit of updates");
         run->desc->report(run->desc->listener, &outcome);
@@ -58,7 +58,7 @@ static bool draw_frame(Run *run, const Step *step, const Shot *shot, int number,
 }
 
 static bool find_last_frame(const Run *run, const Step *step, int *last, Error *err) {
-    int end = step->path ? path_last_frame(step->path, run->studio.fps) : step->last;
+    int end = step->path ? path_last_frame(step->path, run->rig.fps) : step->last;
     *last = step->last == PATH_END ? end : step->last;
     if (*last > end || step->first > *last)
         return error_input(err, "the path has frames 0 to %d, so it cannot be flown from %d to %d",
@@ -71,44 +71,44 @@ static bool find_last_frame(const Run *run, const Step *step, int *last, Error *
 }
 
 static bool draw_frames(Run *run, const Step *step, const Shot *start, Error *err) {
-    Studio *studio = &run->studio;
+    Rig *rig = &run->rig;
     int last;
     if (!find_last_frame(run, step, &last, err) ||
-        (step->path && run->rehearsal && !path_check(step->path, studio->scene, err)))
+        (step->path && run->rehearsal && !path_check(step->path, rig->scene, err)))
         return false;
     Shot shot = *start;
     for (int n = run->rehearsal ? last : step->first; n <= last; n++) {
-        double time = n / studio->fps;
+        double time = n / rig->fps;
         if (step->kind == STEP_PLAY)
             shot.time = start->time + time;
-        if (step->path && !path_place(step->path, studio->scene, time, start->lens.fov, &shot, err))
+        if (step->path && !path_place(step->path, rig->scene, time, start->lens.fov, &shot, err))
             return false;
         int counted = n - step->first - step->skip;
         bool judged = counted >= 0 && (counted % step->every == 0 || n == last);
         if (!run->rehearsal && !draw_frame(run, step, &shot, n, judged, err))
             return false;
     }
-    studio->framing.time = shot.time;
-    bool with_fov = studio->camera.has_fov || shot.lens.fov != start->lens.fov;
-    return !step->path || studio_stay(studio, &shot, with_fov, err);
+    rig->framing.time = shot.time;
+    bool with_fov = rig->camera.has_fov || shot.lens.fov != start->lens.fov;
+    return !step->path || rig_stay(rig, &shot, with_fov, err);
 }
 
 static bool draw(Run *run, const Step *step, Error *err) {
     Shot shot = {0};
     appoint_judges(run, step);
-    bool ok = studio_shot(&run->studio, &shot, err) && draw_frames(run, step, &shot, err);
+    bool ok = rig_shot(&run->rig, &shot, err) && draw_frames(run, step, &shot, err);
     address_finish(&shot.camera.at);
-    return ok || step_blame(run->script, run->studio.scene ? step : run->scene_step, err);
+    return ok || step_blame(run->script, run->rig.scene ? step : run->scene_step, err);
 }
 
 static bool keep(Run *run, const Step *step, Error *err) {
     if (shgeti(run->kept, step->name) < 0)
         shput(run->kept, step->name, (Frame){0});
-    return frame_copy(&shgetp(run->kept, step->name)->value, &run->studio.frame, err);
+    return frame_copy(&shgetp(run->kept, step->name)->value, &run->rig.frame, err);
 }
 
 static bool update_golden(Run *run, const Step *step, Error *err) {
-    if (!image_write_png(step->name, &run->studio.frame.picture, NULL, err))
+    if (!image_write_png(step->name, &run->rig.frame.picture, NULL, err))
         return false;
     Outcome outcome = judge_outcome(step, OUTCOME_UPDATED, run->label, &run->script->source);
     (void)snprintf(outcome.message, sizeof outcome.message, "wrote %s", step->name);
@@ -117,7 +117,7 @@ static bool update_golden(Run *run, const Step *step, Error *err) {
 }
 
 static bool expect(Run *run, const Step *step, Error *err) {
-    Scene *scene = run->studio.scene;
+    Scene *scene = run->rig.scene;
     if (!step->name)
         return judge_conclude(&run->judges[run->next_judge++], scene, run->label, err);
     if (step->measure == MEASURE_IMAGE && run->desc->update)
@@ -125,7 +125,7 @@ static bool expect(Run *run, const Step *step, Error *err) {
     const Frame *kept =
         step->measure == MEASURE_IMAGE ? NULL : &shgetp(run->kept, step->name)->value;
     Judge judge = {.script = run->script, .desc = run->desc, .step = step};
-    bool ok = judge_picture(&judge, &run->studio.frame, kept, err) &&
+    bool ok = judge_picture(&judge, &run->rig.frame, kept, err) &&
               judge_conclude(&judge, scene, run->label, err);
     judge_finish(&judge);
     return ok;
@@ -149,15 +149,15 @@ static bool take_step(Run *run, const Step *step, Error *err) {
         return run->rehearsal ? rehearse_expect(run, step, err) : expect(run, step, err);
     case STEP_SCENE:
         run->scene_step = step;
-        return studio_set(&run->studio, step, err);
+        return rig_set(&run->rig, step, err);
     default:
-        return step_draws(step) ? draw(run, step, err) : studio_set(&run->studio, step, err);
+        return step_draws(step) ? draw(run, step, err) : rig_set(&run->rig, step, err);
     }
 }
 
 static bool take_steps(const Script *script, const ScriptDesc *desc, bool rehearsal, Error *err) {
     Run run = {.script = script, .desc = desc, .rehearsal = rehearsal, .label = ""};
-    studio_init(&run.studio, desc->context);
+    rig_init(&run.rig, desc->context);
     bool ok = true;
     for (size_t i = 0; ok && i < arrlenu(script->steps); i++)
         ok = take_step(&run, &script->steps[i], err) || step_blame(script, &script->steps[i], err);
@@ -165,7 +165,7 @@ static bool take_steps(const Script *script, const ScriptDesc *desc, bool rehear
     for (size_t i = 0; i < shlenu(run.kept); i++)
         frame_finish(&run.kept[i].value);
     shfree(run.kept);
-    studio_finish(&run.studio);
+    rig_finish(&run.rig);
     return ok;
 }
 

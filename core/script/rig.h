@@ -25,18 +25,18 @@ typedef struct {
     Film *film; // made when a frame needs it
 
     Frame frame, before; // the last two of this scene
-} Studio;
+} Rig;
 
-void studio_init(Studio *studio, Context *context);
-void studio_finish(Studio *studio);
+void rig_init(Rig *rig, Context *context);
+void rig_finish(Rig *rig);
 
 // Takes any step that neither draws nor looks.
-bool studio_set(Studio *studio, const Step *step, Error *err);
+bool rig_set(Rig *rig, const Step *step, Error *err);
 
 // Loads the scene if it has changed. The caller ends `shot->camera.at` with address_finish().
-bool studio_shot(Studio *studio, Shot *shot, Error *err);
+bool rig_shot(Rig *rig, Shot *shot, Error *err);
 // Leaves the camera and the time as they are in this shot.
-bool studio_stay(Studio *studio, const Shot *shot, bool with_fov, Error *err);
+bool rig_stay(Rig *rig, const Shot *shot, bool with_fov, Error *err);
 
 // Draws into `frame`.
-bool studio_draw(Studio *studio, const Shot *shot, bool live, Error *err);
+bool rig_draw(Rig *rig, const Shot *shot, bool live, Error *err);
