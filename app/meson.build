@@ -3,6 +3,9 @@ app_uses = [script_dep, film_dep, reference_dep, jansson, glfw, dependency('thre
 app_dep = declare_dependency(
   dependencies: app_uses,
   link_with: static_library('app',
+    'bench.c',
+    'bench_cases.c',
+    'bench_measure.c',
     'check.c',
     'commands.c',
     'delivery.c',

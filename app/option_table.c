@@ -55,7 +55,7 @@ const OptionRow OPTION_ROWS[] = {
     {"samples", "N", "anti-aliasing samples a pixel in a settled picture",
      FOR_SHOT, option_whole, AT(quality.samples), .min = 1, .max = 4096, .recorded = true},
     {"nodes", "N", "slots in the store (the default follows the size)",
-     FOR_SHOT, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
+     FOR_SHOT | FOR_BENCH, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
 
     {"path", "FILE", "follow a camera path",
      FOR_SHOT, option_text, .field = AT(path)},
@@ -88,13 +88,18 @@ const OptionRow OPTION_ROWS[] = {
     {"junit", "FILE", "write the results as JUnit XML",
      FOR_CHECK, option_text, .field = AT(junit)},
 
+    {"size", "WxH", "pixels (default 640x360)",
+     FOR_BENCH, option_size, AT(size), .given = AT(has_size)},
+    {"timed-frames", "N", "how many frames of each scene to time (default 50)",
+     FOR_BENCH, option_whole, AT(timed_frames), .min = 1, .max = 50},
+
     {"target-fps", "N", "lower the resolution while moving to hold this rate (default: the "
      "display's); 0 never lowers it", FOR_VIEW, option_number, AT(target_fps), .max = 1000},
     {"trace", "FILE", "write the timing of every frame as Chrome trace JSON",
      FOR_VIEW, option_text, .field = AT(trace)},
 
     {"quiet", NULL, "print no progress and no notes",
-     FOR_SHOT | FOR_EXPORT | FOR_CHECK | FOR_BENCH, option_flag, AT(quiet), .letter = 'q'},
+     FOR_SHOT | FOR_EXPORT | FOR_CHECK, option_flag, AT(quiet), .letter = 'q'},
     {"help", NULL, "show this help",
      FOR_ALL, option_flag, AT(help), .letter = 'h'},
     {0},

@@ -59,6 +59,7 @@ typedef struct {
 
     const char *failures, *junit;
     bool update;
+    int timed_frames;
 
     double target_fps;
     const char *trace;
