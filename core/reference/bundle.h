@@ -33,7 +33,8 @@ typedef struct {
 } Bundle;
 
 #define FOR_EACH_RAY(i, set)                                                                       \
-    for (RaySet rest = (set), i; rest && (i = (RaySet)__builtin_ctzll(rest), 1); rest &= rest - 1)
+    for (RaySet rest = (set), (i); rest && ((i) = (RaySet)__builtin_ctzll(rest), 1);               \
+         rest &= rest - 1)
 
 // Forgets the hits. (x, y) is the position of ray 0; the others follow a pixel apart.
 void bundle_aim(Bundle *bundle, const Lens *lens, double x, double y, bool hairlines);

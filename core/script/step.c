@@ -94,7 +94,8 @@ static bool set_name(Reader *reader, Span first, const char *joint, Span second)
                  (int)second.length, second.at) >= 0)
         return true;
     reader->step->name = NULL;
-    return error_out_of_memory(reader->err);
+    error_out_of_memory(reader->err);
+    return false;
 }
 
 static bool set_file(Reader *reader, Span word) {
