@@ -9,7 +9,7 @@
 #include "core/base/file.h"
 #include "core/reference/measure.h"
 #include "core/scene/builtin.h"
-#include "core/script/frame.h"
+#include "core/script/snap.h"
 #include "core/view/path.h"
 
 typedef struct {
@@ -17,9 +17,9 @@ typedef struct {
     Path *path;
     Film *film;
     Shot shot;
-    Frame frame;
-    Frame *samples; // stb_ds; judged afterwards, so that the reference does not disturb the clock
-    double *times;  // stb_ds; milliseconds
+    Snap frame;
+    Snap *samples; // stb_ds; judged afterwards, so that the reference does not disturb the clock
+    double *times; // stb_ds; milliseconds
 } Trial;
 
 static bool set_up(Trial *trial, const BenchCase *bench, FilmDesc desc, Error *err) {
@@ -35,10 +35,10 @@ static bool set_up(Trial *trial, const BenchCase *bench, FilmDesc desc, Error *e
 
 static void clear_up(Trial *trial) {
     for (size_t i = 0; i < arrlenu(trial->samples); i++)
-        frame_finish(&trial->samples[i]);
+        snap_finish(&trial->samples[i]);
     arrfree(trial->samples);
     arrfree(trial->times);
-    frame_finish(&trial->frame);
+    snap_finish(&trial->frame);
     film_destroy(trial->film);
     path_destroy(trial->path);
     scene_destroy(trial->scene);
@@ -66,10 +66,10 @@ static void add_frame(BenchResult *result, const TreeStats *tree) {
 
 // The time includes reading the picture back, which also waits for the GPU to finish.
 static bool draw(Trial *trial, int number, double *ms, Error *err) {
-    Frame *frame = &trial->frame;
+    Snap *frame = &trial->frame;
     double time = (double)number / BENCH_FPS;
     if (!path_place(trial->path, trial->scene, time, trial->shot.lens.fov, &trial->shot, err) ||
-        !frame_prepare(frame, &trial->shot, err))
+        !snap_prepare(frame, &trial->shot, err))
         return false;
     double start = clock_seconds();
     bool drawn = film_live(trial->film, &frame->shot, &frame->picture, &frame->stats, err);
@@ -90,8 +90,8 @@ static bool fly(Trial *trial, double start, BenchResult *result, Error *err) {
         add_frame(result, &trial->frame.stats.tree);
         if (timed % BENCH_JUDGE_EVERY != 0)
             continue;
-        arrput(trial->samples, (Frame){0});
-        if (!frame_copy(&arrlast(trial->samples), &trial->frame, err))
+        arrput(trial->samples, (Snap){0});
+        if (!snap_copy(&arrlast(trial->samples), &trial->frame, err))
             return false;
     }
     return true;
@@ -130,8 +130,8 @@ static bool read_memory(BenchResult *result, Error *err) {
 static bool judge_samples(Trial *trial, BenchResult *result, Error *err) {
     result->agreement = 1;
     for (size_t i = 0; i < arrlenu(trial->samples); i++) {
-        Frame *frame = &trial->samples[i];
-        if (!frame_trace(frame, trial->scene, err))
+        Snap *frame = &trial->samples[i];
+        if (!snap_trace(frame, trial->scene, err))
             return false;
         DepthMeasures measures = measure_depths(&frame->shot.lens, &frame->picture, &frame->exact);
         result->agreement = fmin(result->agreement, measures.agreement);

@@ -22,17 +22,17 @@ static double badness(const Step *step, double value) {
     return step->comparison == IS_AT_LEAST || step->comparison == IS_ABOVE ? -value : value;
 }
 
-static bool record(Judge *judge, double value, const Frame *frame, const Frame *other, Error *err) {
+static bool record(Judge *judge, double value, const Snap *frame, const Snap *other, Error *err) {
     if (judge->frames++ > 0 && badness(judge->step, value) <= badness(judge->step, judge->worst))
         return true;
     judge->worst = value;
     judge->worst_number = frame->number;
-    return meets(judge->step, value) || (frame_copy(&judge->frame, frame, err) &&
-                                         (!other || frame_copy(&judge->other, other, err)));
+    return meets(judge->step, value) || (snap_copy(&judge->frame, frame, err) &&
+                                         (!other || snap_copy(&judge->other, other, err)));
 }
 
-static double compare(Measure measure, const Frame *frame, const Picture *other) {
-    if (!frame_same_size(&frame->picture, other))
+static double compare(Measure measure, const Snap *frame, const Picture *other) {
+    if (!snap_same_size(&frame->picture, other))
         return NAN;
     if (measure == MEASURE_SAME)
         return measure_change(&frame->picture, other);
@@ -44,24 +44,24 @@ static double compare(Measure measure, const Frame *frame, const Picture *other)
     return (const double[]){m.agreement, m.holes, m.leaks, m.strays, m.coverage}[measure];
 }
 
-static bool judge_flicker(Judge *judge, Scene *scene, Frame *frame, Frame *before, Error *err) {
-    if (!frame_exists(before) || !frame_same_size(&frame->picture, &before->picture))
+static bool judge_flicker(Judge *judge, Scene *scene, Snap *frame, Snap *before, Error *err) {
+    if (!snap_exists(before) || !snap_same_size(&frame->picture, &before->picture))
         return true;
-    if (frame_same_shot(&frame->shot, &before->shot))
+    if (snap_same_shot(&frame->shot, &before->shot))
         return record(judge, measure_change(&frame->picture, &before->picture), frame, before, err);
-    if (!frame_trace(frame, scene, err) || !frame_trace(before, scene, err))
+    if (!snap_trace(frame, scene, err) || !snap_trace(before, scene, err))
         return false;
     double flicker = measure_flicker(&frame->shot.lens, &before->picture, &frame->picture,
                                      &before->exact, &frame->exact);
     return record(judge, flicker, frame, NULL, err);
 }
 
-bool judge_frame(Judge *judge, Scene *scene, Frame *frame, Frame *before, Error *err) {
+bool judge_frame(Judge *judge, Scene *scene, Snap *frame, Snap *before, Error *err) {
     Measure measure = judge->step->measure;
     if (measure == MEASURE_FLICKER)
         return judge_flicker(judge, scene, frame, before, err);
     if (measure < MEASURE_FLICKER)
-        return frame_trace(frame, scene, err) &&
+        return snap_trace(frame, scene, err) &&
                record(judge, compare(measure, frame, &frame->exact), frame, NULL, err);
     const TreeStats *tree = &frame->stats.tree;
     const double counts[] = {tree->nodes, (double)tree->children, (double)tree->dropped,
@@ -69,14 +69,14 @@ bool judge_frame(Judge *judge, Scene *scene, Frame *frame, Frame *before, Error 
     return record(judge, counts[measure - MEASURE_NODES], frame, NULL, err);
 }
 
-bool judge_picture(Judge *judge, const Frame *frame, const Frame *kept, Error *err) {
+bool judge_picture(Judge *judge, const Snap *frame, const Snap *kept, Error *err) {
     const Step *step = judge->step;
     if (kept)
         return record(judge, compare(step->measure, frame, &kept->picture), frame, kept, err);
     Picture *golden = &judge->other.picture;
     if (!image_read_png(step->name, golden, err))
         return false;
-    if (frame_same_size(golden, &frame->picture))
+    if (snap_same_size(golden, &frame->picture))
         memcpy(golden->depth, frame->picture.depth, picture_pixels(golden) * sizeof(float));
     return record(judge, compare(step->measure, frame, golden), frame, NULL, err);
 }
@@ -104,18 +104,18 @@ static bool render_reference(Judge *judge, Scene *scene, Error *err) {
     Shot shot = judge->frame.shot;
     if (shot.shade == SHADE_TREE)
         shot.shade = SHADE_LIT;
-    return frame_prepare(&judge->other, &shot, err) &&
+    return snap_prepare(&judge->other, &shot, err) &&
            reference_render(scene, &shot, 1, &judge->other.picture, err);
 }
 
 static bool save_failure(Judge *judge, Scene *scene, Error *err) {
     const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
-    bool by_depth = !frame_exists(&judge->other) || judge->step->measure <= MEASURE_COVERAGE;
+    bool by_depth = !snap_exists(&judge->other) || judge->step->measure <= MEASURE_COVERAGE;
     if (!make_folders(judge->desc->failure_folder, err) || !save(judge, "frame", frame, err) ||
-        (!frame_exists(&judge->other) && !render_reference(judge, scene, err)) ||
+        (!snap_exists(&judge->other) && !render_reference(judge, scene, err)) ||
         !save(judge, "reference", other, err))
         return false;
-    if (!frame_same_size(frame, other))
+    if (!snap_same_size(frame, other))
         return true;
     Picture difference;
     if (!picture_init(&difference, frame->width, frame->height, err))
@@ -177,6 +177,6 @@ bool judge_conclude(Judge *judge, Scene *scene, const char *label, Error *err) {
 }
 
 void judge_finish(Judge *judge) {
-    frame_finish(&judge->frame);
-    frame_finish(&judge->other);
+    snap_finish(&judge->frame);
+    snap_finish(&judge->other);
 }

@@ -2,11 +2,11 @@ script_uses = [film_dep, reference_dep, jansson]
 script_dep = declare_dependency(
   dependencies: script_uses,
   link_with: static_library('script',
-    'frame.c',
     'judge.c',
     'junit.c',
     'rig.c',
     'run.c',
     'script.c',
+    'snap.c',
     'step.c',
     dependencies: script_uses, c_args: source_warnings))

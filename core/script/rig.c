@@ -18,8 +18,8 @@ static void drop_film(Rig *rig) {
 }
 
 static void drop_scene(Rig *rig) {
-    frame_finish(&rig->frame);
-    frame_finish(&rig->before);
+    snap_finish(&rig->frame);
+    snap_finish(&rig->before);
     drop_film(rig);
     scene_destroy(rig->scene);
     rig->scene = NULL;
@@ -163,7 +163,7 @@ static bool draw_on_gpu(Rig *rig, bool live, Error *err) {
         rig->film = film_create(&desc, err);
     if (!rig->film)
         return false;
-    Frame *frame = &rig->frame;
+    Snap *frame = &rig->frame;
     bool drawn = live ? film_live(rig->film, &frame->shot, &frame->picture, &frame->stats, err)
                       : film_settle(rig->film, &frame->shot, &rig->quality, &frame->picture,
                                     &frame->stats, err);
@@ -171,10 +171,10 @@ static bool draw_on_gpu(Rig *rig, bool live, Error *err) {
 }
 
 bool rig_draw(Rig *rig, const Shot *shot, bool live, Error *err) {
-    Frame older = rig->before, *frame = &rig->frame;
+    Snap older = rig->before, *frame = &rig->frame;
     rig->before = rig->frame;
     rig->frame = older;
-    if (!frame_prepare(frame, shot, err))
+    if (!snap_prepare(frame, shot, err))
         return false;
     if (rig->engine == SCRIPT_ENGINE_GPU)
         return draw_on_gpu(rig, live, err);

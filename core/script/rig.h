@@ -1,7 +1,7 @@
 // What a script has set up so far, and the frames that it draws with that.
 #pragma once
 
-#include "core/script/frame.h"
+#include "core/script/snap.h"
 #include "core/script/step.h"
 #include "core/view/framing.h"
 
@@ -24,7 +24,7 @@ typedef struct {
     unsigned faults;
     Film *film; // made when a frame needs it
 
-    Frame frame, before; // the last two of this scene
+    Snap frame, before; // the last two of this scene
 } Rig;
 
 void rig_init(Rig *rig, Context *context);

@@ -20,7 +20,7 @@ typedef struct {
     size_t next_judge;
     struct {
         char *key;
-        Frame value;
+        Snap value;
     } * kept; // stb_ds; the names are the steps'
 } Run;
 
@@ -103,8 +103,8 @@ static bool draw(Run *run, const Step *step, Error *err) {
 
 static bool keep(Run *run, const Step *step, Error *err) {
     if (shgeti(run->kept, step->name) < 0)
-        shput(run->kept, step->name, (Frame){0});
-    return frame_copy(&shgetp(run->kept, step->name)->value, &run->rig.frame, err);
+        shput(run->kept, step->name, (Snap){0});
+    return snap_copy(&shgetp(run->kept, step->name)->value, &run->rig.frame, err);
 }
 
 static bool update_golden(Run *run, const Step *step, Error *err) {
@@ -122,7 +122,7 @@ static bool expect(Run *run, const Step *step, Error *err) {
         return judge_conclude(&run->judges[run->next_judge++], scene, run->label, err);
     if (step->measure == MEASURE_IMAGE && run->desc->update)
         return update_golden(run, step, err);
-    const Frame *kept =
+    const Snap *kept =
         step->measure == MEASURE_IMAGE ? NULL : &shgetp(run->kept, step->name)->value;
     Judge judge = {.script = run->script, .desc = run->desc, .step = step};
     bool ok = judge_picture(&judge, &run->rig.frame, kept, err) &&
@@ -163,7 +163,7 @@ static bool take_steps(const Script *script, const ScriptDesc *desc, bool rehear
         ok = take_step(&run, &script->steps[i], err) || step_blame(script, &script->steps[i], err);
     dismiss_judges(&run);
     for (size_t i = 0; i < shlenu(run.kept); i++)
-        frame_finish(&run.kept[i].value);
+        snap_finish(&run.kept[i].value);
     shfree(run.kept);
     rig_finish(&run.rig);
     return ok;

@@ -1,4 +1,4 @@
-#include "core/script/frame.h"
+#include "core/script/snap.h"
 
 #include <string.h>
 
@@ -18,29 +18,29 @@ static bool same_lens(const Lens *a, const Lens *b) {
            a->height == b->height;
 }
 
-bool frame_same_shot(const Shot *a, const Shot *b) {
+bool snap_same_shot(const Shot *a, const Shot *b) {
     return same_camera(&a->camera, &b->camera) && same_lens(&a->lens, &b->lens) &&
            a->shade == b->shade && a->time == b->time;
 }
 
-bool frame_same_size(const Picture *a, const Picture *b) {
+bool snap_same_size(const Picture *a, const Picture *b) {
     return a->width == b->width && a->height == b->height;
 }
 
-bool frame_prepare(Frame *frame, const Shot *shot, Error *err) {
+bool snap_prepare(Snap *frame, const Shot *shot, Error *err) {
     frame->stats = (FilmStats){0};
-    if (frame_exists(frame) && frame_same_shot(&frame->shot, shot))
+    if (snap_exists(frame) && snap_same_shot(&frame->shot, shot))
         return true;
-    frame_finish(frame);
+    snap_finish(frame);
     frame->shot = *shot;
     frame->shot.camera.at = (Address){0};
     return address_copy(&frame->shot.camera.at, &shot->camera.at, err) &&
            picture_init(&frame->picture, shot->lens.width, shot->lens.height, err);
 }
 
-bool frame_copy(Frame *to, const Frame *from, Error *err) {
-    frame_finish(to);
-    if (!frame_prepare(to, &from->shot, err))
+bool snap_copy(Snap *to, const Snap *from, Error *err) {
+    snap_finish(to);
+    if (!snap_prepare(to, &from->shot, err))
         return false;
     size_t pixels = picture_pixels(&from->picture);
     memcpy(to->picture.rgba, from->picture.rgba, 4 * pixels);
@@ -50,14 +50,14 @@ bool frame_copy(Frame *to, const Frame *from, Error *err) {
     return true;
 }
 
-void frame_finish(Frame *frame) {
+void snap_finish(Snap *frame) {
     address_finish(&frame->shot.camera.at);
     picture_finish(&frame->picture);
     picture_finish(&frame->exact);
-    *frame = (Frame){0};
+    *frame = (Snap){0};
 }
 
-bool frame_trace(Frame *frame, Scene *scene, Error *err) {
+bool snap_trace(Snap *frame, Scene *scene, Error *err) {
     return frame->exact.depth ||
            (picture_init(&frame->exact, frame->picture.width, frame->picture.height, err) &&
             reference_depths(scene, &frame->shot, &frame->exact, err));

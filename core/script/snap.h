@@ -9,20 +9,20 @@ typedef struct {
     Picture picture;
     FilmStats stats;
     int number;    // within its command
-    Picture exact; // depths alone; zeroed until frame_trace()
-} Frame;
+    Picture exact; // depths alone; zeroed until snap_trace()
+} Snap;
 
 // Replaces the frame with a blank one. It keeps its exact depths if the shot is the same.
-bool frame_prepare(Frame *frame, const Shot *shot, Error *err);
-bool frame_copy(Frame *to, const Frame *from, Error *err); // finishes `to` first
-void frame_finish(Frame *frame);
+bool snap_prepare(Snap *frame, const Shot *shot, Error *err);
+bool snap_copy(Snap *to, const Snap *from, Error *err); // finishes `to` first
+void snap_finish(Snap *frame);
 
-static inline bool frame_exists(const Frame *frame) {
+static inline bool snap_exists(const Snap *frame) {
     return frame->picture.rgba != NULL;
 }
 
-bool frame_same_size(const Picture *a, const Picture *b);
-bool frame_same_shot(const Shot *a, const Shot *b);
+bool snap_same_size(const Picture *a, const Picture *b);
+bool snap_same_shot(const Shot *a, const Shot *b);
 
 // Has the reference fill `exact`, unless it is there already.
-bool frame_trace(Frame *frame, Scene *scene, Error *err);
+bool snap_trace(Snap *frame, Scene *scene, Error *err);
