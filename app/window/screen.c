@@ -26,7 +26,7 @@ bool screen_init(Viewer *viewer, Error *err) {
            document_attach(&viewer->document, viewer->window.context, options, err);
 }
 
-void screen_finish(Viewer *viewer) {
+void screen_close(Viewer *viewer) {
     overlay_destroy(viewer->overlay);
     if (viewer->timestamps[0])
         glDeleteQueries(2, viewer->timestamps);

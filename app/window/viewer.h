@@ -91,7 +91,7 @@ void hud_update(Viewer *viewer, double now);               // lets messages expi
 void hud_draw(Viewer *viewer);
 
 bool screen_init(Viewer *viewer, Error *err);
-void screen_finish(Viewer *viewer);
+void screen_close(Viewer *viewer);
 bool screen_is_moving(const Viewer *viewer, double now);
 // Draws what is due, if anything: a live frame, a slice of settling, or the same picture again.
 // Fails only if the machine does.
