@@ -106,7 +106,7 @@ static bool view(Viewer *viewer, const Options *options, Error *err) {
         window_open(&viewer->window, (Size){lens->width, lens->height}, err) &&
         screen_init(viewer, err) && run(viewer, err) && trace_close(&viewer->trace, err);
     output_abandon(&viewer->trace.output);
-    screen_finish(viewer);
+    screen_close(viewer);
     edit_finish(viewer);
     window_close(&viewer->window);
     return ok;
