@@ -1,0 +1,123 @@
+"""The artist's loop: edit, look, keep the view, and make a film of it."""
+import numpy as np
+
+from tests.support.window import WindowTest
+
+SCENE = """#define count 3 (int:1-9)
+#define gap 1.5 (float:1-2)
+count * { x gap h 40 } part
+rule part { box }
+rule part { sphere }
+"""
+NAME = "it's a scène.es"
+
+
+def top(picture):
+    """The part that no message covers."""
+    return picture[:len(picture) // 2]
+
+
+class Editing(WindowTest):
+    def setUp(self):
+        super().setUp()
+        self.write(NAME, SCENE)
+
+    def test_the_whole_loop(self):
+        self.write("thicket-0001.png", "an earlier picture")
+        self.open(NAME, size=(240, 180))
+        self.key("k")
+        self.hold("w", 0.2)
+        self.drag(3, 6, 3)
+        good = self.settled_screen()
+        view = self.command()
+
+        self.save(NAME, SCENE.replace("} part", "} prat"))
+        self.wait_for_title("error")
+        self.assertRegex(self.log(), f"{NAME}:3:24: error: .*prat")
+        broken = self.settled_screen()
+        np.testing.assert_equal(top(broken), top(good))
+        self.assertGreater((broken[-30:, :, 0] > 100).mean(), 0.3)
+
+        self.write(NAME, SCENE.replace("h 40", "h 100"))
+        self.wait_for(lambda: "error" not in self.title(), "the mended file")
+        mended = self.settled_screen()
+        self.assertTrue((top(mended) != top(good)).any())
+        self.assertEqual(self.command(), view)
+
+        self.key("p", "k")
+        command = self.command()
+        self.quit()
+        self.assertEqual(self.read("thicket-0001.png"), b"an earlier picture")
+        np.testing.assert_allclose(top(mended), top(self.pixels("thicket-0002.png")), atol=1)
+        self.shell(command)
+        self.assertEqual(self.read("thicket-view.png"), self.read("thicket-0002.png"))
+
+        self.thicket("render", NAME, "--path", "thicket.path", "--fps", 1, "--size", "240x180",
+                     "--samples", 2, "-o", "f%d.png")
+        self.assertEqual([name for name in self.files() if name[0] == "f"],
+                         ["f0.png", "f1.png", "f2.png", "f3.png"])
+        np.testing.assert_equal(self.pixels("f3.png"), self.pixels("thicket-0002.png"))
+
+    def test_keys_step_the_seed_the_lens_the_shade_and_the_sliders(self):
+        self.open(NAME)
+        self.key("n", "n", "shift+n", "l", "m", "bracketright", "bracketright")
+        view = self.view()
+        self.assertEqual([view[name] for name in ("seed", "lens", "shade", "D")],
+                         ["2", "fisheye360", "position", "count=5"])
+        self.key("Tab", "bracketleft", "shift+l", "equal")
+        self.assertRegex(self.command(), "-D count=5 -D gap=1.475 .* perspective --fov 54.5 ")
+        self.quit()
+
+    def test_time_runs_pauses_and_rewinds(self):
+        self.open(self.write("a.es", "{ ry (40 * t) } box"), until="live")
+        self.wait_for(lambda: float(self.view()["time"]) > 0, "time to pass")
+        self.key("t")
+        paused = self.view()["time"]
+        self.wait_for_title("settled")
+        self.assertEqual(self.view()["time"], paused)
+        self.key("0")
+        self.assertEqual(self.view()["time"], "0")
+        self.quit()
+
+    def test_a_path_plays_to_its_last_key(self):
+        self.write("a.path", "key 0 eye 0 0 9 target 3 0 0\nkey 0.5 eye 7 2 5 target 3 0 0 fov 40")
+        self.open(NAME, "--path", "a.path")
+        view = self.view()
+        self.assertEqual((list(view["eye"]), view["fov"]), ([7, 2, 5], "40"))
+        self.key("k")
+        self.quit()
+
+    def test_a_key_is_not_added_to_a_path_that_is_wrong(self):
+        self.write("thicket.path", "key soon")
+        self.open(NAME)
+        self.key("k")
+        self.quit()
+        self.assertIn("thicket.path:1:5: error", self.log())
+        self.assertEqual(self.read("thicket.path"), b"key soon")
+
+    def test_a_reload_keeps_a_deep_view_as_far_as_the_scene_allows(self):
+        chain = "r rule r md {} {{ {{ s 0.5 x 2 }} r box }}"
+        self.open(self.write("a.es", chain.format(30)), "--at", "0^20", until="level 20 - settled")
+        self.save("a.es", chain.format(9))
+        self.wait_for_title(r"level (9|10) - settled$")
+        self.quit()
+
+    def test_a_dropped_file_opens(self):
+        self.open("sponge")
+        self.drop(NAME)
+        self.wait_for_title(f"{NAME} .* settled")
+        self.assertGreater(top(self.screen()).any(axis=2).mean(), 0.05)
+        self.quit()
+
+    def test_help_and_figures_cover_their_corners(self):
+        self.open(NAME, size=(480, 300))
+        plain = self.screen()
+
+        def covered():
+            changed = (top(self.screen()) != top(plain)).any(axis=2)
+            return changed[:, :200].any(), changed[:, -100:].any()
+
+        for key, corners in ("i", (False, True)), ("h", (True, True)), ("h", (False, True)):
+            self.key(key)
+            self.wait_for(lambda: covered() == corners, f"the overlay after {key}")
+        self.quit()
