@@ -256,6 +256,24 @@ RECORD(FilmBlock) {
     uint graded;
 };
 
+// ---- Particles
+
+RECORD(ParticleRecord) {
+    vec4 place;    // and the seconds that it has left
+    vec4 velocity; // and the speed that it started with
+    uvec4 color;
+};
+
+RECORD(SheddingBlock) {
+    vec4 motion[3]; // from the last view space to this one
+    vec4 up;
+    float seconds; // since the last frame
+    float lifetime;
+    int square_shift, squares_a_row; // each square of the canvas sheds at most one particle a frame
+    uint first_new;
+    uint followed_nodes;
+};
+
 #ifdef __STDC__
 _Static_assert(sizeof(ShadowMap) == 4 * sizeof(vec4), "an array of maps has no gaps");
 _Static_assert(sizeof(NodeRecord) == sizeof(vec4) * NODE_TEXELS, "a node is whole texels");

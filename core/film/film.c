@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/clock.h"
+#include "core/film/particles.h"
 #include "core/film/screen.h"
 #include "core/film/settle.h"
 #include "core/tree/live.h"
@@ -13,6 +14,7 @@ struct Film {
     Studio studio;
     Stage *stage; // the live tree's own, which relates each frame to the one before
     LiveTree live;
+    Particles particles;
     Settler settler;
     TreeStats refined; // so far
     Screen screen;
@@ -25,6 +27,7 @@ Film *film_create(const FilmDesc *desc, Error *err) {
         return NULL;
     }
     Studio *studio = &film->studio;
+    particles_init(&film->particles);
     if (studio_init(studio, desc, err) && settler_init(&film->settler, studio, err)) {
         live_init(&film->live, &studio->canvas, &studio->table, desc->slots, desc->faults);
         film->stage = stage_create(desc->scene, err);
@@ -39,6 +42,7 @@ void film_destroy(Film *film) {
     if (!film)
         return;
     screen_finish(&film->screen);
+    particles_finish(&film->particles);
     live_finish(&film->live);
     stage_destroy(film->stage);
     settler_finish(&film->settler);
@@ -48,6 +52,7 @@ void film_destroy(Film *film) {
 
 void film_reset(Film *film) {
     live_reset(&film->live);
+    particles_reset(&film->particles);
     film->settler.phase = SETTLE_IDLE;
 }
 
@@ -90,7 +95,9 @@ static bool draw_live(Film *film, const Shot *shot, TreeStats *stats, Error *err
         return false;
     if (shot->shade == SHADE_TREE)
         show_store(film);
-    return true;
+    bool sheds =
+        studio->desc.particles && shot->shade != SHADE_TREE && scene_moves(studio->desc.scene);
+    return !sheds || particles_draw(&film->particles, studio, &film->live, &view, err);
 }
 
 bool film_live(Film *film, const Shot *shot, Picture *picture, FilmStats *stats, Error *err) {

@@ -19,6 +19,7 @@ typedef struct {
     unsigned faults;  // TreeFault flags
     int tile_side;    // of the tiles that a large picture is settled in; 0 is the default
     bool transparent; // alpha in place of the background
+    bool particles;   // moving surfaces shed points in live frames
 } FilmDesc;
 
 typedef struct {

@@ -3,6 +3,7 @@ film_dep = declare_dependency(
   link_with: static_library('film',
     'film.c',
     'look.c',
+    'particles.c',
     'screen.c',
     'settle.c',
     'shadows.c',

@@ -139,8 +139,9 @@ static void draw_stored(Store *store) {
                 sizeof(uint32_t));
 }
 
-// Returns the number of rounds. Each adds a level wherever one is wanted.
-static uint32_t grow(Store *store) {
+// Returns the number of rounds. Each adds a level wherever one is wanted. `carried` gets the number
+// of nodes before them.
+static uint32_t grow(Store *store, uint32_t *carried) {
     canvas_reduce(store->canvas);
     store_run(store, "keep", LIST_NODES, 0, 0);
     uint32_t nodes_in_pyramid = 0;
@@ -149,13 +150,14 @@ static uint32_t grow(Store *store) {
         store_read_counts(store);
         uint32_t nodes = store->counts[LIST_NODES];
         uint32_t offered = store->counts[COUNT_OFFERED];
+        if (round == 0)
+            *carried = nodes_in_pyramid = nodes;
         if (offered == 0 || round == MOST_ROUNDS)
             return round;
         store_admit_children(store);
         store_plan(store, LIST_BIT(LIST_NODES));
         store_draw_points(store, false);
         // An older pyramid is safe, and hides nearly as much if little is new.
-        nodes_in_pyramid = round == 0 ? nodes : nodes_in_pyramid;
         if (nodes + offered - nodes_in_pyramid > nodes_in_pyramid / NEW_SHARE_FOR_PYRAMID) {
             canvas_reduce(store->canvas);
             nodes_in_pyramid = nodes;
@@ -205,7 +207,9 @@ bool live_update(LiveTree *live, const StageView *view, const Lens *lens, TreeSt
     if (!reproject(live, view, follow, err))
         return false;
     draw_stored(store);
-    uint32_t rounds = grow(store);
+    uint32_t carried = 0;
+    uint32_t rounds = grow(store, &carried);
+    live->followed = follow ? carried : 0;
     store_resolve(store, still);
     report(live, rounds, stats);
     return passes_check(canvas->passes, err);

@@ -9,8 +9,11 @@ typedef struct {
     uint32_t asked_slots;  // the most so far; the driver may have allowed fewer
     uint32_t marked;       // the nodes whose marks may be set
     uint32_t node_count;   // at the end of the last update
-    uint32_t moves;        // of the camera, since the nodes last followed their parents
-    uint64_t clearing;     // the canvas's, when the last update drew on it
+    // How many nodes followed their parents in the last update. They are the first of the list, and
+    // the `stored` buffer has them as they were before.
+    uint32_t followed;
+    uint32_t moves;    // of the camera, since the nodes last followed their parents
+    uint64_t clearing; // the canvas's, when the last update drew on it
     double time;
 } LiveTree;
 
