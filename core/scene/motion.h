@@ -77,8 +77,8 @@ typedef struct {
     uint32_t record_count, step_count, frame_count;
 } Motions;
 
-// The motion of a call that moves.
-const Motion *motion_of_call(const Motions *motions, uint32_t call);
+// Which record is the motion of a call that moves.
+uint32_t motion_index(const Motions *motions, uint32_t call);
 
 // Runs one motion. `tint` holds its base tint, if it has one, and is changed in place.
 void motion_run(const Motions *motions, const Motion *motion, double time, Affine *frame,

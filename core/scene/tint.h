@@ -23,3 +23,13 @@ typedef struct {
 
 Hsva tint_apply(const Tint *tint, Hsva color, const Hsva *pool, uint32_t seed);
 Rgb hsva_to_rgb(Hsva color);
+
+#define TINT_UNCHANGED ((Tint){.hue_scale = 1, .scale = {1, 1, 1}, .high = {1, 1, 1}})
+
+Tint tint_constant(Hsva color);
+bool tint_changes(const Tint *tint);
+bool tint_is_constant(const Tint *tint); // its result depends on neither the colour nor the seed
+
+// `first`, then `second`. No tint can blend a hue, carry part of the result past red, and blend it
+// again; `*exact` is then cleared, and otherwise left alone.
+Tint tint_compose(const Tint *first, const Tint *second, bool *exact);

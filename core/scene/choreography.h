@@ -1,0 +1,29 @@
+// Compiles the statements that use t into the table's motions.
+#pragma once
+
+#include "core/scene/calls.h"
+#include "core/scene/draft.h"
+
+typedef struct {
+    uint32_t first_step, step_count;
+    uint32_t folded;              // how many of the statement's first loops are in `before`
+    uint32_t loops[MOTION_LOOPS]; // which loop each of a motion's repetitions belongs to
+    uint32_t loop_count;
+    bool paints;
+} Program;
+
+// Start with the first two members set and the rest zeroed.
+typedef struct {
+    const Grammar *grammar;
+    Draft *draft;
+    struct {
+        uint32_t key; // a statement
+        Program value;
+    } * programs;
+} Choreography;
+
+// Gives a motion to the call that is added to the draft next. `after` follows the site's own frame,
+// and `still` is the part of its tint that stays. A colour that moves gets a tint of its own.
+bool choreography_add(Choreography *choreography, CallSite site, const Affine *after,
+                      const Tint *still, TableCall *call, Error *err);
+void choreography_finish(Choreography *choreography);

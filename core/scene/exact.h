@@ -1,0 +1,16 @@
+// The exact route: every object of a derivation, grouped by position.
+#pragma once
+
+#include "core/scene/derive.h"
+#include "core/scene/draft.h"
+
+typedef struct {
+    DeriveResult derived;
+    Box bounds;       // of what is drawn
+    uint64_t too_far; // objects left out for lying beyond SHAPE_MAX_COORDINATE
+} ExactResult;
+
+// Fills an empty draft, which is only a part of the scene if the derivation ran over its budget.
+// The callbacks of `desc` are not used.
+bool exact_build(const Grammar *grammar, const DeriveDesc *desc, Draft *draft, ExactResult *result,
+                 Error *err);
