@@ -18,8 +18,9 @@ bool anchor_express(Stage *stage, const Camera *camera, const Address *to, doubl
 
 // Moves a flying camera's anchor up or down to a call near the eye whose size suits `nearest`, the
 // distance to the nearest surface in the present anchor's units (+infinity if there is none). The
-// view does not change, so the new anchor is neither sheared nor mirrored against the old one, and
-// does not move against it. The camera must own its `at`, which is replaced. Lengths in the old
-// units, times `*scale`, are in the new ones; it is exactly 1 if the anchor stays.
+// view does not change, so the new anchor is neither sheared nor mirrored against the old one. A
+// call that moves, and so carries the camera along, is taken only far below any that is still. The
+// camera must own its `at`, which is replaced. Lengths in the old units, times `*scale`, are in the
+// new ones; it is exactly 1 if the anchor stays.
 bool anchor_follow(Stage *stage, Camera *camera, double time, double nearest, double *scale,
                    Error *err);

@@ -1,0 +1,104 @@
+#include "core/scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/base/file.h"
+#include "core/scene/builtin.h"
+#include "core/scene/parts.h"
+
+const char *const ROUTE_NAMES[] = {"exact", "table", "mixed"};
+
+Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
+                   Error *err) {
+    Scene *scene = calloc(1, sizeof *scene);
+    if (!scene) {
+        error_out_of_memory(err);
+        return NULL;
+    }
+    GrammarDesc language = {desc->seed_kind, desc->seed, desc->defines, desc->define_count};
+    scene->grammar = grammar_parse(name, text, length, &language, err);
+    if (scene->grammar && scene_build(scene, desc->exact_budget, err))
+        return scene;
+    scene_destroy(scene);
+    return NULL;
+}
+
+static void suggest_builtin(const char *name, Error *err) {
+    Nearest nearest = {.word = span_of(name)};
+    for (const Builtin *builtin = BUILTIN_SCENES; builtin->name; builtin++)
+        nearest_offer(&nearest, builtin->name);
+    if (nearest.name)
+        error_at(err, (SourcePos){.file = err->file}, "%s%s", err->message, nearest.hint);
+}
+
+Scene *scene_load(const char *name, const SceneDesc *desc, Error *err) {
+    struct stat status;
+    bool is_file = stat(name, &status) == 0 && !S_ISDIR(status.st_mode);
+    const Builtin *builtin = is_file ? NULL : builtin_find(BUILTIN_SCENES, name);
+    if (builtin && strcmp(builtin->name, name) == 0) {
+        Scene *scene = scene_parse(builtin->file, builtin->text, builtin->length, desc, err);
+        if (scene)
+            scene->builtin = builtin;
+        return scene;
+    }
+    size_t length = 0;
+    char *text = file_read(name, SOURCE_MAX_BYTES, &length, err);
+    if (!text && !is_file)
+        suggest_builtin(name, err);
+    Scene *scene = text ? scene_parse(name, text, length, desc, err) : NULL;
+    free(text);
+    return scene;
+}
+
+void scene_destroy(Scene *scene) {
+    if (!scene)
+        return;
+    outline_finish(&scene->outline);
+    row_map_finish(&scene->rows);
+    draft_finish(&scene->draft);
+    grammar_destroy(scene->grammar);
+    free(scene);
+}
+
+const Table *scene_table(const Scene *scene) {
+    return &scene->draft.table;
+}
+
+const SceneSummary *scene_summary(const Scene *scene) {
+    return &scene->summary;
+}
+
+const Grammar *scene_grammar(const Scene *scene) {
+    return scene->grammar;
+}
+
+const Settings *scene_settings(const Scene *scene) {
+    return &scene->settings;
+}
+
+const Notes *scene_notes(const Scene *scene) {
+    return &scene->notes;
+}
+
+const char *scene_name(const Scene *scene) {
+    return scene->builtin ? scene->builtin->name : scene->grammar->source.name;
+}
+
+// FNV-1a.
+uint64_t scene_hash(const Scene *scene) {
+    const Source *source = &scene->grammar->source;
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < source->length; i++)
+        hash = (hash ^ (unsigned char)source->text[i]) * 0x100000001b3U;
+    return hash;
+}
+
+bool scene_is_built_in(const Scene *scene) {
+    return scene->builtin != NULL;
+}
+
+bool scene_moves(const Scene *scene) {
+    return scene->draft.table.motions.record_count > 0;
+}

@@ -1,0 +1,150 @@
+#include "core/view/framing.h"
+
+#include "core/base/containers.h"
+#include "core/scene/box.h"
+#include "core/view/stage_parts.h"
+#include "core/view/subject.h"
+
+static const double PERSPECTIVE_FOV = 60, DOME_FOV = 180, DOME_TILT = 15;
+static const double FILL = 0.9;      // of the picture's width or height
+static const double WIDE_SLOPE = 2; // the tangent of half the angle that a wide lens is filled to
+
+// From the subject toward the eye: three quarters, or more from the front of a flat subject.
+static Vec3 viewpoint(Box box) {
+    Vec3 half = box_half(box);
+    if (half.z < 0.2 * lesser(half.x, half.y))
+        return vec_unit((Vec3){0.25, 0.15, 1});
+    if (half.x < 0.2 * lesser(half.y, half.z))
+        return vec_unit((Vec3){1, 0.15, 0.25});
+    bool low = half.y < 0.2 * lesser(half.x, half.z);
+    return vec_unit((Vec3){0.62, low ? 0.95 : 0.5, 1});
+}
+
+// Puts the eye as near as it can be with the whole subject inside a pyramid of these slopes. With
+// `centered` the line of sight keeps its place; otherwise it moves sideways to the best one.
+static void fit(const Subject *subject, const Affine *view, const double slopes[2], bool centered,
+                Camera *camera) {
+    Vec3 forward = affine_pull_back(view, (Vec3){0, 0, 1});
+    double depth = INFINITY;
+    for (int axis = 0; axis < 2; axis++) {
+        Vec3 side = affine_pull_back(view, vec_along(axis, 1));
+        Vec3 lean = vec_scale(forward, -slopes[axis]);
+        double high = subject_support(subject, vec_add(lean, side));
+        double low = subject_support(subject, vec_sub(lean, side));
+        double offset = vec_dot(camera->target, side);
+        double middle = centered ? offset : (high - low) / 2;
+        camera->target = vec_add(camera->target, vec_scale(side, middle - offset));
+        depth = lesser(depth, -greater(high - middle, low + middle) / slopes[axis]);
+    }
+    double size = box_longest(subject->box);
+    depth = lesser(depth, -subject_support(subject, vec_scale(forward, -1)) - 0.05 * size);
+    double distance = greater(vec_dot(camera->target, forward) - depth, 0.05 * size);
+    camera->eye = vec_sub(camera->target, vec_scale(forward, distance));
+}
+
+// The middle of a dome is its zenith, so the camera looks down until that meets the subject.
+static Vec3 dome_pitch(Vec3 back, double tilt, Vec3 *forward) {
+    Vec3 level = vec_unit((Vec3){-back.x, 0, -back.z});
+    double zenith = fmax(-25, 3 - tilt) * M_PI / 180;
+    double front = zenith - (90 - tilt) * M_PI / 180;
+    *forward = vec_add(vec_scale(level, cos(front)), vec_along(1, sin(front)));
+    return vec_sub(vec_scale(level, -cos(zenith)), vec_along(1, sin(zenith)));
+}
+
+static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error *err) {
+    Camera *camera = &shot->camera;
+    const Lens *lens = &shot->lens;
+    double slope = FILL * tan(lens->fov * M_PI / 360);
+    double slopes[2] = {slope * lens->width / lens->height, slope};
+    if (lens->kind != LENS_PERSPECTIVE)
+        slopes[0] = slopes[1] =
+            lens->kind == LENS_DOME && lens->fov < 160 ? lesser(WIDE_SLOPE, 0.7 * slope) : WIDE_SLOPE;
+    Vec3 back = viewpoint(subject->box);
+    Vec3 forward = {0, 0, 0};
+    bool overhead = lens->kind == LENS_DOME && !has_target;
+    if (overhead)
+        back = dome_pitch(back, lens->tilt, &forward);
+    Affine view;
+    if (!stage_view_of(&(Camera){.eye = back, .up = camera->up}, &view, err))
+        return false;
+    fit(subject, &view, slopes, has_target || lens->kind != LENS_PERSPECTIVE, camera);
+    if (overhead)
+        camera->target = vec_add(
+            camera->eye, vec_scale(forward, vec_length(vec_sub(camera->target, camera->eye))));
+    return true;
+}
+
+static bool choose_lens(const Settings *settings, const FramingDesc *desc, Lens *lens, Error *err) {
+    LensKind kind = desc->has_lens ? desc->lens : (LensKind)settings->lens.value;
+    NumberSetting file_fov = settings_camera(settings).fov;
+    double fov = kind == LENS_DOME ? DOME_FOV : file_fov.given ? file_fov.value : PERSPECTIVE_FOV;
+    if (kind == LENS_DOME && settings->lens.value == LENS_DOME && settings->fov.given)
+        fov = settings->fov.value;
+    else if (kind != LENS_DOME && settings->lens.value == LENS_DOME)
+        fov = PERSPECTIVE_FOV;
+    *lens = (Lens){kind, desc->has_fov ? desc->fov : fov, desc->has_tilt ? desc->tilt : DOME_TILT,
+                   desc->width, desc->height};
+    if (kind == LENS_PERSPECTIVE && !(lens->fov > 0 && lens->fov < 180))
+        return error_input(err, "the fov of a perspective lens lies between 0 and 180 degrees, not %g",
+                           lens->fov);
+    if (kind == LENS_DOME && !(lens->fov > 0 && lens->fov <= 360))
+        return error_input(err, "the fov of a dome lies between 0 and 360 degrees, not %g", lens->fov);
+    return true;
+}
+
+static bool choose_address(const Scene *scene, const FramingDesc *desc, Address *at, TraceEnd *end,
+                           Error *err) {
+    const Grammar *grammar = scene_grammar(scene);
+    TextSetting setting = scene_settings(scene)->at;
+    bool from_file = !desc->at && setting.given;
+    SourcePos pos = {0};
+    if (from_file)
+        pos = source_pos(&grammar->source, grammar->source.text + setting.place);
+    if (desc->at ? !address_copy(at, desc->at, err)
+                 : !address_parse(at, from_file ? grammar->texts + setting.text : "", pos, err))
+        return false;
+    CallSite *sites = NULL;
+    arrsetlen(sites, at->length);
+    bool traced = scene_trace(scene, at->indices, at->length, sites, end, err);
+    arrfree(sites);
+    if (!traced && from_file && !err->line)
+        return error_at(err, pos, "%s", err->message);
+    return traced;
+}
+
+static bool choose_camera(Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
+    FileCamera file = settings_camera(scene_settings(scene));
+    Camera *camera = &shot->camera;
+    TraceEnd end;
+    if (!choose_address(scene, desc, &camera->at, &end, err))
+        return false;
+    bool has_eye = desc->has_eye || file.eye.given;
+    bool has_target = desc->has_target || file.target.given;
+    camera->eye = desc->has_eye ? desc->eye : file.eye.value;
+    camera->target = desc->has_target ? desc->target : file.target.value;
+    camera->up = desc->has_up ? desc->up : file.up.given ? file.up.value : (Vec3){0, 1, 0};
+    if (!has_eye || !has_target) {
+        // Bounds follow the time, and a scene is framed by those of its start where it has any.
+        Error ignored;
+        if (!scene_cover_time(scene, 0, &ignored) && !scene_cover_time(scene, desc->time, err))
+            return false;
+        Subject subject = subject_find(scene_table(scene), end);
+        camera->target = has_target ? camera->target : box_center(subject.box);
+        bool placed = has_eye || place_eye(&subject, has_target, shot, err);
+        subject_finish(&subject);
+        if (!placed)
+            return false;
+    }
+    Affine view;
+    return stage_view_of(camera, &view, err);
+}
+
+bool framing_shot(Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
+    const Settings *settings = scene_settings(scene);
+    *shot = (Shot){.shade = desc->has_shade ? desc->shade : (ShadeMode)settings->shade.value,
+                   .time = desc->time};
+    if (choose_lens(settings, desc, &shot->lens, err) && choose_camera(scene, desc, shot, err))
+        return true;
+    address_finish(&shot->camera.at);
+    return false;
+}

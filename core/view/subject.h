@@ -1,0 +1,23 @@
+// What a picture of a scene is about: its outline in pieces, without any floor.
+#pragma once
+
+#include "core/scene/trace.h"
+
+typedef struct {
+    Affine frame;
+    uint32_t row; // NO_ROW for the unit cube
+    uint32_t seed;
+} Piece;
+
+typedef struct {
+    const Table *table;
+    Piece *pieces; // an stb_ds array; never empty
+    Box box;
+} Subject;
+
+// Of a node, in its own frame. Pieces that move are taken at several times.
+Subject subject_find(const Table *table, TraceEnd node);
+void subject_finish(Subject *subject);
+
+// The greatest `direction` . p in the subject.
+double subject_support(const Subject *subject, Vec3 direction);
