@@ -25,6 +25,7 @@ if get_option('b_sanitize') != 'none'
     sources: files('tests/support/keep_loaded.c'), link_args: '-rdynamic')
 endif
 
+subdir('assets')
 subdir('core')
 subdir('app')
 subdir('tests')

@@ -72,8 +72,9 @@ static double ball_radius(Fitter *fitter, Layer layer, uint32_t row) {
     for (Cursor at = {.row = row}; next_call(table, &at); fitter->support.work++) {
         const Hull *below = &hulls[table->calls[at.call].row];
         if (!hull_is_empty(below))
-            radius = greater(radius, box_farthest(image_of(fitter, at.call, below->center), center) +
-                                         fitter->support.stretches[at.call] * below->radius);
+            radius =
+                greater(radius, box_farthest(image_of(fitter, at.call, below->center), center) +
+                                    fitter->support.stretches[at.call] * below->radius);
     }
     return radius;
 }
@@ -171,7 +172,8 @@ static bool shrinks(Fitter *fitter, Cycle cycle) {
     size_t last = fitter->support.work + CYCLE_WORK;
     for (uint32_t i = 0; i < cycle.count; i++)
         hulls[cycle.rows[i]].radius = 1;
-    for (uint32_t pass = 0; pass <= cycle.count && (pass < 8 || fitter->support.work < last); pass++) {
+    for (uint32_t pass = 0; pass <= cycle.count && (pass < 8 || fitter->support.work < last);
+         pass++) {
         bool rose = false;
         for (uint32_t i = 0; i < cycle.count; i++) {
             for (Cursor at = {.row = cycle.rows[i]}; next_call(fitter->table, &at);

@@ -119,7 +119,8 @@ static void emit(Compiler *compiler, MotionStep step) {
 static void emit_operand(Compiler *compiler, uint32_t index, double scale) {
     const Operand *operand = &compiler->grammar->operands[index];
     const ExprStep *end = &compiler->grammar->steps[operand->first_step + operand->step_count];
-    Code code = rescale(operand->uses ? compile_expression(&end) : constant(operand->value), scale, 0);
+    Code code =
+        rescale(operand->uses ? compile_expression(&end) : constant(operand->value), scale, 0);
     for (size_t i = 0; i < arrlenu(code.steps); i++)
         emit(compiler, code.steps[i]);
     arrfree(code.steps);
@@ -137,8 +138,8 @@ static void hold(Compiler *compiler, const Affine *frame) {
 
 static void flush(Compiler *compiler) {
     if (compiler->has_pending)
-        emit(compiler, (MotionStep){MOTION_FRAME, .index = add_frame(compiler->motions,
-                                                                     &compiler->pending)});
+        emit(compiler,
+             (MotionStep){MOTION_FRAME, .index = add_frame(compiler->motions, &compiler->pending)});
     compiler->has_pending = false;
 }
 
@@ -154,7 +155,8 @@ static void emit_geometry(Compiler *compiler, const Operator *op) {
     for (uint32_t i = 0; i < op->operand_count; i++) {
         emit_operand(compiler, op->first_operand + i, op->kind == OP_ROTATE ? M_PI / 180 : 1);
         if (op->kind == OP_SCALE)
-            emit(compiler, (MotionStep){MOTION_SCALE, .index = op->operand_count == 1 ? 7 : 1U << i});
+            emit(compiler,
+                 (MotionStep){MOTION_SCALE, .index = op->operand_count == 1 ? 7 : 1U << i});
     }
     if (op->kind != OP_SCALE)
         emit(compiler, (MotionStep){op->kind == OP_MOVE     ? MOTION_MOVE

@@ -43,9 +43,9 @@ static float mix(float from, float to, float along) {
 static Hsva graded(const DeriveObject *mesh, float along) {
     Rgb from = paint_to_rgb(mesh->previous_paint);
     Rgb to = paint_to_rgb(mesh->paint);
-    Paint paint = paint_from_rgb((Rgb){mix(from.red, to.red, along),
-                                       mix(from.green, to.green, along),
-                                       mix(from.blue, to.blue, along)});
+    Paint paint =
+        paint_from_rgb((Rgb){mix(from.red, to.red, along), mix(from.green, to.green, along),
+                             mix(from.blue, to.blue, along)});
     paint.alpha = mesh->paint.alpha;
     return derive_hsva(paint);
 }

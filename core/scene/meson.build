@@ -1,1 +1,34 @@
-scene_dep = grammar_dep
+builtin_data = custom_target('builtin-data',
+  input: assets, output: 'builtin_data.c',
+  command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'])
+
+scene_uses = [grammar_dep]
+scene_dep = declare_dependency(
+  dependencies: scene_uses,
+  link_with: static_library('scene',
+    builtin_data,
+    'bounds.c',
+    'build.c',
+    'builtin.c',
+    'calls.c',
+    'census.c',
+    'choreography.c',
+    'draft.c',
+    'exact.c',
+    'graph.c',
+    'grouping.c',
+    'motion.c',
+    'outline.c',
+    'point_tint.c',
+    'ranking.c',
+    'rows.c',
+    'scene.c',
+    'shape.c',
+    'situation.c',
+    'support.c',
+    'sweep.c',
+    'timeline.c',
+    'tint.c',
+    'trace.c',
+    'unroll.c',
+    dependencies: scene_uses, c_args: source_warnings))

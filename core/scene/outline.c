@@ -74,8 +74,9 @@ static void add_variants(Outline *outline, Choice choice, Choice **choices) {
         count = (uint32_t)fmax(2, fmin(VARIANTS, VARIANT_CALLS / (double)definition->product));
     choice.chance /= count;
     for (uint32_t i = 0; i < count; i++) {
-        choice.seed = choice.situation.seeded ? choice.situation.seed
-                                              : lineage_seed(grammar->lineage_seed + i, choice.definition);
+        choice.seed = choice.situation.seeded
+                          ? choice.situation.seed
+                          : lineage_seed(grammar->lineage_seed + i, choice.definition);
         arrput(*choices, choice);
     }
 }
@@ -152,9 +153,8 @@ static uint32_t limit_of(Outline *outline, const Choice *choice) {
 }
 
 static bool add_branch(Outline *outline, const Choice *choice, uint32_t threshold, Error *err) {
-    Branch branch = {choice->definition,      choice->seed, threshold,
-                     arrcount(outline->runs), 0,            NO_STATE,
-                     choice->chance};
+    Branch branch = {choice->definition, choice->seed,  threshold, arrcount(outline->runs), 0,
+                     NO_STATE,           choice->chance};
     if (choice->definition != GRAMMAR_NONE) {
         const Definition *definition = &outline->desc.grammar->definitions[choice->definition];
         for (uint32_t i = 0; i < definition->call_count; i++)

@@ -58,9 +58,9 @@ typedef struct {
     Affine *shapes; // from a state's frame to the world, without the origin
     uint32_t start;
     bool overflowed;
-    bool random;              // some state has a choice
+    bool random;               // some state has a choice
     bool too_small, too_large; // which size limits dropped a call
-    uint32_t misshapen;       // a statement whose unevenness is not followed, or GRAMMAR_NONE
+    uint32_t misshapen;        // a statement whose unevenness is not followed, or GRAMMAR_NONE
     Unrolling *unrolling;
 } Outline;
 

@@ -17,8 +17,8 @@ struct Scene {
     // Of the table route.
     Outline outline;
     RowMap rows;
-    double first_time;    // at which the calls were placed and grouped
-    double from, to;      // the span of time in which the bounds hold
+    double first_time; // at which the calls were placed and grouped
+    double from, to;   // the span of time in which the bounds hold
 };
 
 // Picks the route and fills in everything but the grammar.

@@ -204,7 +204,8 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
 bool rows_build(const Outline *outline, const Tally *tallies, Draft *draft, RowMap *map,
                 Notes *notes, Error *err) {
     const Grammar *grammar = outline->desc.grammar;
-    Writer writer = {outline, grammar, tallies, draft, map, notes, .choreography = {grammar, draft}};
+    Writer writer = {
+        outline, grammar, tallies, draft, map, notes, .choreography = {grammar, draft}};
     for (uint32_t state = 0; state < arrcount(outline->states); state++) {
         arrput(map->of_state, NO_ROW);
         if (tallies[state].visible && outline_rule(outline, state)->primitive == PRIMITIVE_GRID)

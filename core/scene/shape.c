@@ -80,9 +80,9 @@ static bool line(Vec3 from, Vec3 to, Shape *shape) {
     if (!(length >= SMALLEST))
         return false;
     Vec3 side = perpendicular(along);
-    *shape = (Shape){ROW_LINE, affine_centered(along, vec_scale(side, length),
-                                               vec_cross(along, side),
-                                               vec_add(from, vec_scale(along, 0.5)))};
+    *shape =
+        (Shape){ROW_LINE, affine_centered(along, vec_scale(side, length), vec_cross(along, side),
+                                          vec_add(from, vec_scale(along, 0.5)))};
     return true;
 }
 
@@ -117,10 +117,10 @@ bool shape_of_primitive(const Rule *primitive, const Affine *frame, Shape *shape
     case PRIMITIVE_JOINT:
         return solid(ROW_SPHERE, cube(center, vec_length(frame->axis[2])), shape);
     case PRIMITIVE_DOT: // seen whatever its size
-        return solid(ROW_DOT,
-                     cube(center, greater(affine_largest_axis_entry(frame),
-                                          shape_speck(center).axis[0].x)),
-                     shape);
+        return solid(
+            ROW_DOT,
+            cube(center, greater(affine_largest_axis_entry(frame), shape_speck(center).axis[0].x)),
+            shape);
     case PRIMITIVE_LINE:
         return line(affine_point(frame, (Vec3){0, 0.5, 0.5}),
                     affine_point(frame, (Vec3){1, 0.5, 0.5}), shape);
@@ -134,8 +134,8 @@ bool shape_of_primitive(const Rule *primitive, const Affine *frame, Shape *shape
 
 Shape shape_grid_line(int index) {
     int axis = index / 4;
-    Vec3 from = vec_add(vec_along((axis + 1) % 3, index % 2),
-                        vec_along((axis + 2) % 3, index % 4 >= 2));
+    Vec3 from =
+        vec_add(vec_along((axis + 1) % 3, index % 2), vec_along((axis + 2) % 3, index % 4 >= 2));
     Shape shape = {0};
     (void)line(from, vec_add(from, vec_along(axis, 1)), &shape);
     return shape;

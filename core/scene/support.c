@@ -62,7 +62,8 @@ static Probe through_sweep(const Probe *probe, const Sweep *sweep, const Hull *h
         next.direction = vec_add(next.direction, vec_along(j, (entry.low + entry.high) / 2));
         spread = vec_add(spread, vec_along(j, (entry.high - entry.low) / 2));
     }
-    double middle = vec_dot(from, BOX_UNIT_CENTER) + lesser(by_shift, vec_length(from) * sweep->travel);
+    double middle =
+        vec_dot(from, BOX_UNIT_CENTER) + lesser(by_shift, vec_length(from) * sweep->travel);
     double by_ball = box_support(sweep_point(sweep, hull->center), from) +
                      vec_length(from) * sweep->stretch * hull->radius;
     *bound = lesser(*bound, next.offset + lesser(middle + by_box, by_ball) +

@@ -1,6 +1,8 @@
 // How far the tree below a row reaches in a direction, by branch and bound. For bounds.c alone.
 #pragma once
 
+#include <stddef.h>
+
 #include "core/scene/ranking.h"
 #include "core/scene/sweep.h"
 #include "core/scene/table.h"

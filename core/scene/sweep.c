@@ -89,7 +89,8 @@ static Sweep compose(const Sweep *outer, const Sweep *inner) {
         for (int j = 0; j < 3; j++) {
             Interval sum = {0, 0};
             for (int k = 0; k < 3; k++)
-                sum = interval_add(sum, interval_multiply(outer->linear[i][k], inner->linear[k][j]));
+                sum =
+                    interval_add(sum, interval_multiply(outer->linear[i][k], inner->linear[k][j]));
             result.linear[i][j] = interval_within(sum, result.stretch * (1 + 1e-7));
             moved = interval_add(moved, interval_multiply(outer->linear[i][j], inner->shift[j]));
         }

@@ -44,11 +44,11 @@ static bool refuse_index(const Scene *scene, const Branch *branch, uint32_t plac
                            "index number %u of the address is %u, but the call before it makes "
                            "no calls, so the address must end there",
                            place + 1, index);
-    return error_input(err,
-                       "index number %u of the address is %u, but %s%.80s%s allows only 0 to %" PRIu64,
-                       place + 1, index, place ? "rule '" : "the top level",
-                       place ? grammar_rule_name(scene->grammar, definition->rule) : "",
-                       place ? "'" : "", definition->product - 1);
+    return error_input(
+        err, "index number %u of the address is %u, but %s%.80s%s allows only 0 to %" PRIu64,
+        place + 1, index, place ? "rule '" : "the top level",
+        place ? grammar_rule_name(scene->grammar, definition->rule) : "", place ? "'" : "",
+        definition->product - 1);
 }
 
 bool scene_trace(const Scene *scene, const uint32_t *indices, uint32_t length, CallSite *sites,
@@ -77,7 +77,7 @@ bool scene_site(const Scene *scene, uint32_t body, uint32_t call, CallSite *site
     BodySource source = scene->draft.sources[body];
     if (source.definition == GRAMMAR_NONE || table->rows[table->calls[call].row].kind != ROW_RULE)
         return false;
-    *site = site_of_ordinal(scene->grammar, source.definition, table->calls[call].ordinal,
-                            source.seed);
+    *site =
+        site_of_ordinal(scene->grammar, source.definition, table->calls[call].ordinal, source.seed);
     return true;
 }

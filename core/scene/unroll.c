@@ -126,7 +126,8 @@ static void group_bodies(Draft *draft, const Box *boxes) {
     for (uint32_t call = 0; call < table->call_count; call++)
         arrput(moved, call);
     for (uint32_t body = 0, count = table->body_count; body < count; body++)
-        grouping_split(draft, body, boxes + table->bodies[body].first_call, TABLE_BODY_CALLS, moved);
+        grouping_split(draft, body, boxes + table->bodies[body].first_call, TABLE_BODY_CALLS,
+                       moved);
     for (uint32_t i = 0; moved && i < table->motions.record_count; i++)
         table->motions.records[i].call = moved[table->motions.records[i].call];
     if (table->motions.record_count)
@@ -148,10 +149,10 @@ static BoundsResult bound_and_group(Scene *scene) {
     }
     if (bounds.outcome == BOUNDS_FOUND) {
         point_tints_compute(&scene->draft, scene->rows.limits);
-        Route route = table->bodies[table->rows[table->top_row].first_body].call_count >
-                              TABLE_BODY_CALLS
-                          ? ROUTE_MIXED
-                          : ROUTE_TABLE;
+        Route route =
+            table->bodies[table->rows[table->top_row].first_body].call_count > TABLE_BODY_CALLS
+                ? ROUTE_MIXED
+                : ROUTE_TABLE;
         scene->summary.route = route;
         group_bodies(&scene->draft, boxes);
     }
@@ -165,7 +166,8 @@ static bool make_rows(Scene *scene, bool capped, Error *err) {
     Tally *tallies = census_tally(&scene->outline);
     if (!capped)
         summary_count(&scene->summary, &tallies[scene->outline.start]);
-    if (scene->outline.desc.coarse && scene->settings.min_size.value + scene->settings.max_size.value > 0)
+    if (scene->outline.desc.coarse &&
+        scene->settings.min_size.value + scene->settings.max_size.value > 0)
         scene->summary.counted = false;
     bool made =
         rows_build(&scene->outline, tallies, &scene->draft, &scene->rows, &scene->notes, err);
@@ -213,7 +215,8 @@ static void finish_table(Scene *scene) {
         table->min_size = scene->settings.min_size.value;
         table->max_size = scene->settings.max_size.value;
     }
-    derive_pool(&scene->settings.pool, scene->grammar->lineage_seed, table->pool, LINEAGE_POOL_SIZE);
+    derive_pool(&scene->settings.pool, scene->grammar->lineage_seed, table->pool,
+                LINEAGE_POOL_SIZE);
     warn_of_settings(scene);
 }
 

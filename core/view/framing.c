@@ -6,7 +6,7 @@
 #include "core/view/subject.h"
 
 static const double PERSPECTIVE_FOV = 60, DOME_FOV = 180, DOME_TILT = 15;
-static const double FILL = 0.9;      // of the picture's width or height
+static const double FILL = 0.9;     // of the picture's width or height
 static const double WIDE_SLOPE = 2; // the tangent of half the angle that a wide lens is filled to
 
 // From the subject toward the eye: three quarters, or more from the front of a flat subject.
@@ -57,8 +57,9 @@ static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error
     double slope = FILL * tan(lens->fov * M_PI / 360);
     double slopes[2] = {slope * lens->width / lens->height, slope};
     if (lens->kind != LENS_PERSPECTIVE)
-        slopes[0] = slopes[1] =
-            lens->kind == LENS_DOME && lens->fov < 160 ? lesser(WIDE_SLOPE, 0.7 * slope) : WIDE_SLOPE;
+        slopes[0] = slopes[1] = lens->kind == LENS_DOME && lens->fov < 160
+                                    ? lesser(WIDE_SLOPE, 0.7 * slope)
+                                    : WIDE_SLOPE;
     Vec3 back = viewpoint(subject->box);
     Vec3 forward = {0, 0, 0};
     bool overhead = lens->kind == LENS_DOME && !has_target;
@@ -85,10 +86,11 @@ static bool choose_lens(const Settings *settings, const FramingDesc *desc, Lens 
     *lens = (Lens){kind, desc->has_fov ? desc->fov : fov, desc->has_tilt ? desc->tilt : DOME_TILT,
                    desc->width, desc->height};
     if (kind == LENS_PERSPECTIVE && !(lens->fov > 0 && lens->fov < 180))
-        return error_input(err, "the fov of a perspective lens lies between 0 and 180 degrees, not %g",
-                           lens->fov);
+        return error_input(
+            err, "the fov of a perspective lens lies between 0 and 180 degrees, not %g", lens->fov);
     if (kind == LENS_DOME && !(lens->fov > 0 && lens->fov <= 360))
-        return error_input(err, "the fov of a dome lies between 0 and 360 degrees, not %g", lens->fov);
+        return error_input(err, "the fov of a dome lies between 0 and 360 degrees, not %g",
+                           lens->fov);
     return true;
 }
 

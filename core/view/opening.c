@@ -155,8 +155,8 @@ static void consider(Opening *opening, uint32_t index, double size, double dista
     const StageRoot *node = &stage->nodes[index];
     if (row_is_shape(&stage->table->rows[node->row]) || !(size > OPEN_RATIO * distance))
         return;
-    double key = log2(size) - greater(log2(greater(distance, 0)),
-                                      log2(opening->resolution) - node->exponent);
+    double key = log2(size) -
+                 greater(log2(greater(distance, 0)), log2(opening->resolution) - node->exponent);
     if (key > log2(OPEN_RATIO))
         ranking_push(&stage->wanted, key, index);
 }

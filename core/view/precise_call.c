@@ -9,13 +9,15 @@
 typedef int Unary(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 typedef int Binary(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 
-static Unary *const UNARY[] = {[EXPR_NEGATE] = mpfr_neg, [EXPR_SIN] = mpfr_sin,
-                               [EXPR_COS] = mpfr_cos, [EXPR_ABS] = mpfr_abs,
+static Unary *const UNARY[] = {[EXPR_NEGATE] = mpfr_neg,
+                               [EXPR_SIN] = mpfr_sin,
+                               [EXPR_COS] = mpfr_cos,
+                               [EXPR_ABS] = mpfr_abs,
                                [EXPR_SQRT] = mpfr_sqrt};
-static Binary *const BINARY[] = {[EXPR_ADD] = mpfr_add, [EXPR_SUBTRACT] = mpfr_sub,
-                                 [EXPR_MULTIPLY] = mpfr_mul, [EXPR_DIVIDE] = mpfr_div,
-                                 [EXPR_POWER] = mpfr_pow, [EXPR_MIN] = mpfr_min,
-                                 [EXPR_MAX] = mpfr_max};
+static Binary *const BINARY[] = {
+    [EXPR_ADD] = mpfr_add,    [EXPR_SUBTRACT] = mpfr_sub, [EXPR_MULTIPLY] = mpfr_mul,
+    [EXPR_DIVIDE] = mpfr_div, [EXPR_POWER] = mpfr_pow,    [EXPR_MIN] = mpfr_min,
+    [EXPR_MAX] = mpfr_max};
 
 typedef struct {
     const Grammar *grammar;
@@ -32,7 +34,8 @@ static void evaluate(const Reader *reader, const ExprStep **end, mpfr_ptr value)
         mpfr_const_pi(value, MPFR_RNDN);
     } else if (step->op <= EXPR_RAND) {
         const ExprInput *input = &reader->input;
-        mpfr_set_d(value, step->op == EXPR_TIME ? input->time : input->rand[step->index], MPFR_RNDN);
+        mpfr_set_d(value, step->op == EXPR_TIME ? input->time : input->rand[step->index],
+                   MPFR_RNDN);
     } else if (step->op <= EXPR_SQRT) {
         evaluate(reader, end, value);
         UNARY[step->op](value, value, MPFR_RNDN);

@@ -9,11 +9,11 @@
 
 // A node whose frame has been worked out in many digits.
 typedef struct {
-    Precise frame;    // to the anchor
-    Scaled rounded;   // the same
-    uint32_t basis;   // the rule whose body makes its calls: itself, unless it is a group
-    uint64_t stamp;   // of the anchor, or of the moment if it moves, that it was made for
-    bool moves;       // against the anchor
+    Precise frame;  // to the anchor
+    Scaled rounded; // the same
+    uint32_t basis; // the rule whose body makes its calls: itself, unless it is a group
+    uint64_t stamp; // of the anchor, or of the moment if it moves, that it was made for
+    bool moves;     // against the anchor
 } Pinned;
 
 // How a node of the latest placing was made.

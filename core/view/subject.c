@@ -104,8 +104,9 @@ double subject_support(const Subject *subject, Vec3 direction) {
     double most = -INFINITY;
     for (const Piece *piece = subject->pieces; piece <= &arrlast(subject->pieces); piece++) {
         Vec3 local = affine_pull_back(&piece->frame, direction);
-        double reach = piece->row == NO_ROW ? box_support(BOX_UNIT, local)
-                                            : shape_support(&subject->table->rows[piece->row], local);
+        double reach = piece->row == NO_ROW
+                           ? box_support(BOX_UNIT, local)
+                           : shape_support(&subject->table->rows[piece->row], local);
         most = greater(most, reach + vec_dot(direction, piece->frame.origin));
     }
     return most;
