@@ -1,4 +1,15 @@
 # Embedded in the program. A file's first line is its summary in --help.
 assets = files(
+  'dive.es',
+  'gasket.es',
+  'pearls.es',
+  'showcase.es',
+  'sparks.es',
   'sponge.es',
+  'swarm.es',
+  'sway.es',
+  'dive.path',
+  'sparks.path',
+  'swarm.path',
+  'sway.path',
 )

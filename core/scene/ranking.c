@@ -3,7 +3,8 @@
 #include "core/base/containers.h"
 
 void ranking_push(Ranked **heap, double key, uint32_t item) {
-    size_t at = (size_t)arraddnindex(*heap, 1);
+    size_t at = arrlenu(*heap);
+    arrput(*heap, (Ranked){0});
     for (; at > 0 && (*heap)[(at - 1) / 2].key < key; at = (at - 1) / 2)
         (*heap)[at] = (*heap)[(at - 1) / 2];
     (*heap)[at] = (Ranked){key, item};
