@@ -8,7 +8,7 @@ enum {
     MOST_SLOTS = 1 << 19, // keeps a round far below a driver's watchdog
     CROWDED_STACK = 4,    // times the slots
     CROWDED_SHARE = 4,    // of the slots, that a round then takes
-    FIRST_WAYS = 3,
+    FIRST_WAYS = 1,
     ROUNDS_A_DOUBLING = 4,
     MOST_DOUBLINGS = 12,
     // The limits on one drain, which the manual states.
