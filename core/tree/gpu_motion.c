@@ -35,9 +35,9 @@ static void make_motions(const Table *table, void *records) {
             for (uint32_t c = body->first_call; c < body->first_call + body->call_count; c++) {
                 if (!table->calls[c].moves)
                     continue;
-                const Motion *motion = motion_of_call(&table->motions, c);
-                ((MotionRecord *)records)[motion - table->motions.records] =
-                    record_motion(table, motion, &inward);
+                uint32_t index = motion_index(&table->motions, c);
+                ((MotionRecord *)records)[index] =
+                    record_motion(table, &table->motions.records[index], &inward);
             }
         }
     }
