@@ -138,12 +138,10 @@ static void draw_help(Overlay *overlay) {
 static void draw_graph(const Viewer *viewer, float x, float bottom) {
     const Hud *hud = &viewer->hud;
     float period = (float)(1000 * viewer->pacer.period);
-    float top = 2 * period;
-    for (unsigned i = 0; i < HUD_GRAPH_FRAMES; i++)
-        top = fmaxf(top, hud->frame_ms[i]);
+    float top = 2 * fmaxf(period, (float)(1000 * pacer_predict(&viewer->pacer)));
     for (unsigned i = 0; i < HUD_GRAPH_FRAMES; i++) {
         float ms = hud->frame_ms[(hud->frame_count + i) % HUD_GRAPH_FRAMES];
-        float height = GRAPH_HEIGHT * ms / top;
+        float height = GRAPH_HEIGHT * fminf(ms / top, 1);
         overlay_rectangle(viewer->overlay, x + (float)i, bottom - height, 1, height,
                           ms > period ? LATE : ON_TIME);
     }

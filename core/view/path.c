@@ -4,7 +4,10 @@
 #include <stb_ds.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
+#include "core/scene/builtin.h"
 #include "core/view/anchor.h"
 #include "core/view/camera_text.h"
 #include "core/view/route.h"
@@ -79,6 +82,11 @@ static Path *path_from_source(Source *source, Error *err) {
 }
 
 Path *path_load(const char *file, Error *err) {
+    struct stat status;
+    bool is_file = stat(file, &status) == 0 && !S_ISDIR(status.st_mode);
+    const Builtin *builtin = is_file ? NULL : builtin_find(BUILTIN_PATHS, file);
+    if (builtin && strcmp(builtin->name, file) == 0)
+        return path_parse(builtin->file, builtin->text, builtin->length, err);
     Source source;
     return source_read(&source, file, err) ? path_from_source(&source, err) : NULL;
 }

@@ -10,7 +10,8 @@ enum { PATH_MAX_SECONDS = 1000000 };
 
 typedef struct Path Path;
 
-// A path has at least one key, and its times ascend.
+// A path has at least one key, and its times ascend. `file` may name a built-in path, if there is
+// no such file.
 Path *path_load(const char *file, Error *err);
 Path *path_parse(const char *name, const char *text, size_t length, Error *err);
 void path_destroy(Path *path); // accepts NULL

@@ -1,8 +1,8 @@
 """The manual's examples work, its links lead somewhere, and it leaves out no option.
 
 Each page runs in a folder of its own, from top to bottom. A fenced block that follows "`NAME`:" is
-saved under that name. A block marked `sh` is run, with small pictures and few frames. Commands that
-set up, test or time the project are not run from inside its tests.
+saved under that name. A block marked `sh` is run, with small pictures and few frames, and so is an
+indented `thicket` line. Commands that set up, test or time the project are not run.
 """
 import re
 
@@ -40,6 +40,8 @@ class Manual(ProgramTest):
                 self.thicket("info", name)
             if language == "sh":
                 self.shell(shrink(text), input=b"")
+        for line in re.findall(r"^    (thicket .*)", BLOCK.sub("", page.read_text()), re.MULTILINE):
+            self.shell(shrink(line), input=b"")
 
     def test_the_examples_work(self):
         home = self.folder

@@ -45,6 +45,7 @@ class Sequences(FilmTest):
         self.assertEqual(self.numbers(*path, "--frames", "3:4", "--loop"), [3])
         self.assertEqual(self.numbers(*path, "--time", "0.3"), [0])
         self.assertEqual(self.numbers("--frames", "7"), [7])
+        self.assertEqual(self.numbers("--path", "sway", "--frames", "2"), [2])
 
     def test_frame_n_is_at_time_n_over_fps(self):
         self.render(*REFERENCE, "--frames", "0:8:8", "--fps", "4", "-o", "f%03d.png")

@@ -11,7 +11,7 @@ BOX = ["a.es", "--eye", "0.5,0.5,6", "--target", "0.5,0.5,0.5"]
 
 def red(picture):
     """Where the box is. The lowest rows may hold a message."""
-    return picture[:-22, :, 0] > picture[:-22, :, 2] + 30
+    return picture[:-36, :, 0] > picture[:-36, :, 2] + 30
 
 
 class Flight(WindowTest):
