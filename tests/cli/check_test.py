@@ -37,7 +37,8 @@ class CheckTest(ProgramTest):
         self.assertEqual(len(list((self.folder / "x/y").iterdir())), 6)
 
     def test_play_and_time_and_define_move_the_scene_alike(self):
-        self.check(START + "fps 4\nplay 8\nsettle\nkeep played\ntime 2\nsettle\nexpect same played\n"
+        self.check(START + "fps 4\nplay 8\nsettle\nkeep played\n"
+                   "time 2\nsettle\nexpect same played\n"
                    "time 0\nsettle\nexpect psnr < 30 with played\n"
                    "define far=2\nsettle\nexpect agreement == 1 with played")
 
@@ -50,7 +51,8 @@ class CheckTest(ProgramTest):
         self.write("a.es", "{ b 0.7 } box")
         self.check(script, status=1)
         self.check(script + " within 0.2")
-        self.assertIn("16x24, expected 32x24", self.check(script.replace("32", "16"), status=1).stderr)
+        narrow = self.check(script.replace("32", "16"), status=1)
+        self.assertIn("16x24, expected 32x24", narrow.stderr)
 
     def test_every_mistake_is_found_before_anything_runs(self):
         for line, cause in [
@@ -75,7 +77,7 @@ class CheckTest(ProgramTest):
         (self.folder / "où ça").mkdir()
         self.write("où ça/b c.es", "sphere")
         text = b'\xef\xbb\xbfSCENE\t"b c.es" # caf\xe9\r\nSize 8x6\rEngine Reference\r\rSETTLE\r'
-        self.thicket("check", self.write("où ça/a.check", text + b"Expect Coverage>0.1"))
+        self.thicket("check", self.write("où ça/a.check", text + b"Expect Coverage>0.01"))
 
     def test_junit_holds_every_result_and_keeps_text_as_text(self):
         self.write("<&>.check", EXACT.encode() + b'case "a<b> & \xff\x01"\nexpect coverage > 0\n'

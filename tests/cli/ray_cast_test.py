@@ -145,8 +145,9 @@ class RayCastTest(ProgramTest):
             self.assert_solids(floor, lens, eye=(3, 0.2, 9), target=(0, 0.15, 0))
 
     def test_the_wide_lenses_from_inside_a_scene_with_no_symmetry(self):
+        solids = scattered(4, 120, boxes_and_spheres)
         for lens in ("dome", "equirect", "fisheye360"):
-            self.assert_solids(scattered(4, 120, boxes_and_spheres), lens, (0.3, 0.2, 0.1), (1, 0, 2))
+            self.assert_solids(solids, lens, (0.3, 0.2, 0.1), (1, 0, 2))
 
     def test_the_endless_sponge_in_both_lenses(self):
         for lens, eye in (("perspective", (1.7, 1.3, 2.1)), ("fisheye360", (0.9, 0.8, 1.2))):
