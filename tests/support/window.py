@@ -76,7 +76,8 @@ class WindowTest(ProgramTest):
 
     def title(self):
         self.check_running()
-        name = self.window.get_full_property(self.x.intern_atom("_NET_WM_NAME"), X.AnyPropertyType)
+        name = self.window.get_property(self.x.intern_atom("_NET_WM_NAME"), X.AnyPropertyType,
+                                        0, 1000)
         return name.value.decode(errors="replace") if name else ""
 
     def wait_for_title(self, pattern):
