@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "core/base/vec.h"
 
@@ -40,3 +41,8 @@ bool affine_invert(const Affine *a, Affine *inverse);
 
 // The frame that takes the cube from -1 to 1 onto the box.
 Affine affine_from_box(Box box);
+
+bool affine_is_finite(const Affine *a);
+Affine affine_power(const Affine *a, uint32_t exponent);
+// Right-handed, about an axis through the origin. Exact at multiples of 90 degrees.
+Affine affine_rotation(int axis, double degrees);

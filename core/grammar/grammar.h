@@ -47,7 +47,7 @@ typedef struct {
     OperatorKind kind;
     int axis;
     uint32_t first_operand, operand_count;
-    Rgb color;
+    Paint color;
 } Operator;
 
 // `count * { operators }`; a lone brace is a loop of 1. Repetition i, from 1, applies it i times.
@@ -56,7 +56,7 @@ typedef struct {
     uint32_t first_operator, operator_count;
     uint32_t frame_uses, paint_uses; // USES_ flags
     // Each is valid if it uses nothing. A turtle's loops have no operators: `frame` is all there
-    // is. A frame may be singular.
+    // is. A frame may be singular. The paint's mode is always valid.
     Affine frame;
     PaintChange paint;
 } Loop;
@@ -78,6 +78,8 @@ typedef struct {
     uint32_t rule;
     double weight;      // at least 0
     uint32_t max_depth; // runs along a path: 0 with no `md`, else at least 1, or DEPTH_UNLIMITED
+    double weight_sum;  // of its rule's definitions up to and with this one
+    bool stays_retired; // `md 0`: retiring does not give it a new run
     uint32_t successor; // a rule, or GRAMMAR_NONE
     uint32_t first_call, call_count;
     uint32_t first_set, set_count;
@@ -131,6 +133,7 @@ typedef struct {
 typedef struct {
     Source source;
     bool turtle;
+    bool unlimited; // the default limits do not hold
     Rule *rules;
     Definition *definitions;
     Call *calls;
@@ -159,6 +162,8 @@ Grammar *grammar_parse(const char *name, const char *text, size_t length, const 
                        Error *err);
 void grammar_destroy(Grammar *grammar); // accepts NULL
 
+Settings grammar_start_settings(const Grammar *grammar); // before any `set`
+
 // Reports at a place, with its excerpt. Returns false.
 #define grammar_error(grammar, place, err, ...)                                                    \
     source_error(&(grammar)->source, (grammar)->source.text + (place), err, __VA_ARGS__)
@@ -168,6 +173,7 @@ static inline const char *grammar_rule_name(const Grammar *grammar, uint32_t rul
 }
 
 // One repetition of a loop, whatever it uses. An expression that fails is reported at its place.
+// `input` is NULL only while parsing.
 bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *input, Affine *frame,
                    PaintChange *paint, Error *err);
 

@@ -1,1 +1,21 @@
-grammar_dep = base_dep
+grammar_dep = declare_dependency(
+  dependencies: base_dep,
+  link_with: static_library('grammar',
+    'brace.c',
+    'eisen.c',
+    'expr.c',
+    'grammar.c',
+    'lexer.c',
+    'loop.c',
+    'macros.c',
+    'names.c',
+    'operand.c',
+    'paint.c',
+    'paint_names.c',
+    'pool.c',
+    'preprocess.c',
+    'reader.c',
+    'set.c',
+    'settings.c',
+    'twister.c',
+    dependencies: base_dep, c_args: source_warnings))

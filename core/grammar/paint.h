@@ -30,13 +30,17 @@ typedef struct {
 
 #define PAINT_UNCHANGED ((PaintChange){.mode = PAINT_RELATIVE, .by = {0, 1, 1, 1}})
 
+bool paint_same(Paint a, Paint b);
 bool paint_changes(const PaintChange *change);
 // With PAINT_RANDOM, pass the pool's colour as `paint`.
 Paint paint_apply(const PaintChange *change, Paint paint);
 
-Paint paint_from_rgb(Rgb rgb);
+// The same, `times` times over. Adds the steps that it took to `work`.
+Paint paint_repeat(const PaintChange *change, Paint paint, uint32_t times, uint64_t *work);
+
+Paint paint_from_rgb(Rgb rgb); // rounded as in Structure Synth: to whole degrees and 255ths
 Rgb paint_to_rgb(Paint paint); // clamped
 
-// #rgb, #rrggbb, #aarrggbb, their longer forms, or an SVG name. The alpha is ignored.
-bool paint_parse(Span word, Rgb *rgb);
+// #rgb, #rrggbb, #aarrggbb, their longer forms, or an SVG name.
+bool paint_parse(Span word, Rgb *rgb, float *alpha);
 void paint_offer_names(Nearest *nearest);

@@ -1,4 +1,4 @@
-// What `set` statements say. The keys are the rows of one table in settings.c.
+// What `set` statements say. The keys are the rows of one table in set.c.
 #pragma once
 
 #include <stdint.h>

@@ -1,2 +1,3 @@
 unit_sources = files(
+  'examples_test.c',
 )

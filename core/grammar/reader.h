@@ -1,0 +1,68 @@
+// What the parsers of this layer share. Not for other layers.
+#pragma once
+
+#include <stb_ds.h>
+
+#include "core/grammar/grammar.h"
+
+enum {
+    MAX_DEFINITIONS = 100000,
+    MAX_STATEMENTS = 1000000, // each of calls, braces and sets
+    MAX_STEPS = 4000000,      // numbers and operations in all operands
+};
+
+// Bytes that remember where in the source they came from. Both are stb_ds arrays.
+typedef struct {
+    char *bytes;
+    uint32_t *places;
+} Text;
+
+void text_append(Text *text, const Text *from, size_t start, size_t length);
+void text_append_span(Text *text, Span span, uint32_t place, uint32_t place_step);
+void text_truncate(Text *text, size_t length);
+void text_finish(Text *text);
+
+static inline Span text_span(const Text *text) {
+    return (Span){text->bytes ? text->bytes : "", arrlenu(text->bytes)};
+}
+
+// The grammar's arrays are stb_ds arrays.
+typedef struct {
+    Grammar *grammar;
+    const GrammarDesc *desc;
+    Error *err;
+    // Split words exactly as Structure Synth does, without the forms that Thicket adds.
+    bool strict;
+    Text text; // what words point into; if it is empty, they point into the source
+    size_t pool_pixels;
+    uint32_t forgiven; // wrong values that gave only a warning
+} Reader;
+
+uint32_t reader_place(const Reader *reader, const char *at);
+#define reader_error(reader, at, ...)                                                              \
+    grammar_error((reader)->grammar, reader_place(reader, at), (reader)->err, __VA_ARGS__)
+#define reader_warn(reader, place, ...)                                                            \
+    notes_add(&(reader)->grammar->notes, NOTE_WARNING, &(reader)->grammar->source,                 \
+              (reader)->grammar->source.text + (place), __VA_ARGS__)
+
+// Each reports a word that is not what it reads.
+bool reader_number(Reader *reader, Span word, double *value);
+bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha);
+bool reader_unknown(Reader *reader, Span word, const char *what, const char *const *names);
+
+uint32_t reader_add_text(Reader *reader, Span text);
+// Finds the last value that the caller gave for a name.
+bool reader_override(const Reader *reader, Span name, Span *value);
+
+// In operand.c. A number, a fraction or an expression in parentheses.
+bool operand_read(Reader *reader, Span word, Operand *operand);
+bool operand_read_constant(Reader *reader, Span word, double *value);
+bool operand_read_whole(Reader *reader, Span word, double *value);
+
+// In set.c.
+bool set_read(Reader *reader, Span key, Span value, Set *set);
+bool pool_read(Reader *reader, Span value, Pool *pool); // in pool.c; the pixels are malloc's
+void set_finish(Set *set);
+
+bool eisen_read(Reader *reader);
+bool turtle_read(Reader *reader);

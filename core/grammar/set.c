@@ -1,0 +1,206 @@
+// The keys of `set`, and how each reads its value.
+#include <stdlib.h>
+
+#include "core/grammar/reader.h"
+
+typedef struct Key Key;
+struct Key {
+    const char *name;
+    bool (*read)(Reader *reader, const Key *key, Span value, Set *set);
+    size_t offset, size;
+    bool shapes_derivation;
+    const char *const *choices;
+    double above, below; // bounds on a number, if they differ
+    int count;           // numbers in a vector; 3 if 0
+};
+
+static bool read_count(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)key;
+    double count = INFINITY;
+    if (!span_is(value, "unlimited") && !operand_read_whole(reader, value, &count))
+        return false;
+    set->value.count = (CountSetting){true, count < 0x1p63 ? (uint64_t)fmax(count, 0) : UNLIMITED};
+    return true;
+}
+
+static bool read_number(Reader *reader, const Key *key, Span value, Set *set) {
+    double number = 0;
+    if (!operand_read_constant(reader, value, &number))
+        return false;
+    set->value.number = (NumberSetting){true, number};
+    return key->above == key->below || (number > key->above && number < key->below) ||
+           reader_error(reader, value.at, "'%s' must be above %g and below %g", key->name,
+                        key->above, key->below);
+}
+
+static bool read_choice(Reader *reader, const Key *key, Span value, Set *set) {
+    set->value.choice = (ChoiceSetting){true, span_find(value, key->choices)};
+    return set->value.choice.value >= 0 || reader_unknown(reader, value, "value", key->choices);
+}
+
+static int split_numbers(Span list, bool at_commas, Span *words, int room) {
+    int count = 0;
+    for (bool more = true; more;) {
+        Span part = list;
+        more = at_commas && span_split(&list, ',', &part);
+        for (Span word; span_next_word(&part, &word); count++)
+            if (count < room)
+                words[count] = word;
+    }
+    return count;
+}
+
+// Blanks or commas separate the numbers. Where blanks alone give the right count, a comma inside a
+// number is reported as a decimal comma.
+static bool read_numbers(Reader *reader, Span value, double *numbers, int count) {
+    Span words[9];
+    Span list = value;
+    if (list.length >= 2 && list.at[0] == '[' && list.at[list.length - 1] == ']')
+        list = (Span){list.at + 1, list.length - 2};
+    if (split_numbers(list, true, words, count) != count &&
+        split_numbers(list, false, words, count) != count)
+        return reader_error(reader, value.at, "expected %d numbers in square brackets", count);
+    for (int i = 0; i < count; i++)
+        if (!operand_read_constant(reader, words[i], &numbers[i]))
+            return false;
+    return true;
+}
+
+static bool read_vector(Reader *reader, const Key *key, Span value, Set *set) {
+    double v[3] = {0};
+    bool ok = read_numbers(reader, value, v, key->count ? key->count : 3);
+    set->value.vector = (VectorSetting){true, {v[0], v[1], v[2]}};
+    return ok;
+}
+
+static bool read_matrix(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)key;
+    double m[9] = {0};
+    bool ok = read_numbers(reader, value, m, 9);
+    set->value.matrix =
+        (MatrixSetting){true, {{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}}};
+    return ok;
+}
+
+static bool read_color(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)key;
+    float alpha = 1;
+    set->value.color.given = true;
+    return reader_color(reader, value, &set->value.color.value, &alpha);
+}
+
+static bool read_text(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)key;
+    set->value.text =
+        (TextSetting){true, reader_add_text(reader, value), reader_place(reader, value.at)};
+    return true;
+}
+
+static bool read_pool(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)key;
+    return pool_read(reader, value, &set->value.pool);
+}
+
+static bool read_seed(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)key;
+    set->kind = span_is(value, "initial") ? SET_SEED_INITIAL : SET_SEED;
+    double seed = 0;
+    if (set->kind == SET_SEED && !operand_read_whole(reader, value, &seed))
+        return false;
+    if (seed < INT32_MIN || seed > UINT32_MAX)
+        return reader_error(reader, value.at, "a seed must fit in 32 bits");
+    set->seed = (uint32_t)(int64_t)seed;
+    return true;
+}
+
+static bool read_recursion(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)reader, (void)key;
+    set->kind = span_is(value, "depth") ? SET_VALUE : SET_NOTHING;
+    set->shapes_derivation = set->kind == SET_VALUE;
+    set->value.choice = (ChoiceSetting){true, true};
+    return true;
+}
+
+static const char *const TRUTHS[] = {"false", "true", NULL};
+static const char *const GENERATORS[] = {"new", "old", NULL};
+
+#define MEMBER(name) .offset = offsetof(Settings, name), .size = sizeof((Settings *)0)->name
+#define SHAPING(name) MEMBER(name), .shapes_derivation = true
+
+static const Key KEYS[] = {
+    {"maxdepth", read_count, SHAPING(max_generations)},
+    {"md", read_count, SHAPING(max_generations)},
+    {"maxobjects", read_count, SHAPING(max_objects)},
+    {"minsize", read_number, SHAPING(min_size)},
+    {"maxsize", read_number, SHAPING(max_size)},
+    {"seed", read_seed, .shapes_derivation = true},
+    {"syncrandom", read_choice, SHAPING(sync_random), .choices = TRUTHS},
+    {"rng", read_choice, SHAPING(old_rng), .choices = GENERATORS},
+    {"recursion", read_recursion, SHAPING(depth_first)},
+    {"colorpool", read_pool, SHAPING(pool)},
+
+    {"translation", read_vector, MEMBER(translation)},
+    {"pivot", read_vector, MEMBER(pivot)},
+    {"rotation", read_matrix, MEMBER(rotation)},
+    {"scale", read_number, MEMBER(scale)},
+    {"perspective-angle", read_number, MEMBER(perspective_angle), .below = 180},
+    {"eye", read_vector, MEMBER(eye)},
+    {"target", read_vector, MEMBER(target)},
+    {"up", read_vector, MEMBER(up)},
+    {"fov", read_number, MEMBER(fov), .below = 360},
+    {"at", read_text, MEMBER(at)},
+    {"lens", read_choice, MEMBER(lens), .choices = LENS_NAMES},
+    {"shade", read_choice, MEMBER(shade), .choices = SHADE_NAMES},
+    {"background", read_color, MEMBER(background)},
+
+    {"raytracer::light", read_vector, MEMBER(light)},
+    {"raytracer::shadows", read_choice, MEMBER(shadows), .choices = TRUTHS},
+    {"raytracer::phong", read_vector, MEMBER(phong)},
+    {"raytracer::dof", read_vector, MEMBER(dof), .count = 2},
+};
+enum { KEY_COUNT = sizeof KEYS / sizeof KEYS[0] };
+
+// Structure Synth reads the ray tracer's values only when it traces, so a file with a wrong one
+// still opens there.
+static bool read_value(Reader *reader, const Key *key, Span value, Set *set) {
+    *set = (Set){.kind = SET_VALUE,
+                 .key = key->name,
+                 .shapes_derivation = key->shapes_derivation,
+                 .place = set->place,
+                 .offset = key->offset,
+                 .size = key->size};
+    if (!span_starts(span_of(key->name), "raytracer::"))
+        return key->read(reader, key, value, set);
+    bool may_try = reader->forgiven < NOTES_MAX; // finding each one's place scans the file
+    Error *err = reader->err;
+    Error fault;
+    reader->err = &fault;
+    if (!may_try || !key->read(reader, key, value, set)) {
+        set->kind = SET_NOTHING;
+        reader->forgiven++;
+        if (may_try)
+            reader_warn(reader, set->place, "'%s' is ignored: %.150s", key->name, fault.message);
+    }
+    reader->err = err;
+    return true;
+}
+
+bool set_read(Reader *reader, Span key, Span value, Set *set) {
+    *set = (Set){.kind = SET_NOTHING, .key = "", .place = reader_place(reader, key.at)};
+    for (size_t i = 0; i < KEY_COUNT; i++)
+        if (span_is(key, KEYS[i].name))
+            return read_value(reader, &KEYS[i], value, set);
+    if (span_starts(key, "raytracer::") || span_is(key, "template") || span_is(key, "opengl")) {
+        reader_warn(reader, set->place, "Thicket ignores the setting '%.*s'", SPAN_QUOTED(key));
+        return true;
+    }
+    Nearest nearest = {.word = key};
+    for (size_t i = 0; i < KEY_COUNT; i++)
+        nearest_offer(&nearest, KEYS[i].name);
+    return reader_error(reader, key.at, "unknown setting '%.*s'%s", SPAN_QUOTED(key), nearest.hint);
+}
+
+void set_finish(Set *set) {
+    if (set->kind == SET_VALUE && set->offset == offsetof(Settings, pool))
+        free(set->value.pool.pixels);
+}

@@ -1,0 +1,51 @@
+#include "core/grammar/settings.h"
+
+#include <string.h>
+
+Settings settings_default(void) {
+    return (Settings){
+        .max_generations.value = DEFAULT_MAX_GENERATIONS,
+        .max_objects.value = DEFAULT_MAX_OBJECTS,
+        .translation.value = {0, 0, -20},
+        .rotation.rows = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+        .scale.value = 0.4,
+        .perspective_angle.value = 22,
+        .up.value = {0, 1, 0},
+        .fov.value = 60,
+        .shadows.value = true,
+    };
+}
+
+void settings_apply(Settings *settings, const Set *set) {
+    if (set->kind == SET_VALUE)
+        memcpy((char *)settings + set->offset, &set->value, set->size);
+}
+
+// The target is the point of the view's axis that is nearest to the pivot.
+static FileCamera structure_synth_camera(const Settings *settings) {
+    const Vec3 *rows = settings->rotation.rows;
+    double scale = settings->scale.value;
+    Vec3 eye = settings->pivot.value;
+    for (int i = 0; i < 3; i++)
+        eye = vec_sub(eye, vec_scale(rows[i], vec_get(settings->translation.value, i) / scale));
+    double distance = fmax(-settings->translation.value.z, 1) / scale;
+    FileCamera camera = {.eye = {true, eye},
+                         .target = {true, vec_sub(eye, vec_scale(rows[2], distance))},
+                         .up = {true, vec_scale(rows[1], copysign(1, scale))},
+                         .fov = {true, settings->perspective_angle.value}};
+    return camera;
+}
+
+FileCamera settings_camera(const Settings *settings) {
+    FileCamera camera = {settings->eye, settings->target, settings->up, settings->fov};
+    if (!settings->translation.given && !settings->rotation.given && !settings->pivot.given &&
+        !settings->scale.given) {
+        if (!camera.fov.given && settings->perspective_angle.given)
+            camera.fov = settings->perspective_angle;
+        return camera;
+    }
+    FileCamera base = structure_synth_camera(settings);
+    return (FileCamera){
+        camera.eye.given ? camera.eye : base.eye, camera.target.given ? camera.target : base.target,
+        camera.up.given ? camera.up : base.up, camera.fov.given ? camera.fov : base.fov};
+}
