@@ -89,3 +89,25 @@ TEST(a_swap_that_does_not_wait_is_held_to_the_rate) {
     }
     CU_ASSERT_DOUBLE_EQUAL(now, 110, 0.1);
 }
+
+// From a trace of the window on a busy machine's llvmpipe, turning and then flying at a box.
+static const double RECORDED_MS[] = {
+    6.1,  6.2, 6.2,  6.2, 6.1, 6.7,  6.1, 6.8, 7.0,  6.4,  6.3,  6.4,  6.4,  6.3, 7.8,  6.6,
+    6.0,  5.9, 5.5,  6.0, 6.1, 7.5,  6.4, 6.2, 5.9,  5.7,  6.5,  6.2,  6.0,  6.5, 6.5,  9.4,
+    7.3,  7.1, 6.2,  6.6, 7.2, 7.3,  6.6, 6.9, 7.0,  7.8,  8.0,  7.7,  7.3,  8.0, 7.6,  7.0,
+    8.4,  8.4, 10.9, 8.4, 9.0, 11.6, 9.4, 9.4, 10.6, 9.9,  11.5, 11.3, 13.5, 9.9, 11.1, 13.1,
+    10.1, 9.8, 9.3,  9.7, 8.9, 8.9,  9.8, 9.1, 9.1,  11.3, 9.1,  9.1,  8.4,  8.5, 9.0,  8.7,
+    8.6,  8.2, 7.8,  7.5, 9.1, 7.2,  7.3, 8.7, 6.5,  6.3,  6.0,  5.8,  5.5,  5.7, 5.7,  8.0};
+
+static double recorded(int frame) {
+    return RECORDED_MS[frame] / 1000;
+}
+
+TEST(recorded_frames_are_mostly_on_time_and_fresher_than_a_whole_period) {
+    Pacer pacer = pacer_create(60, true);
+    int frames = sizeof RECORDED_MS / sizeof *RECORDED_MS;
+    Outcome outcome = play(&pacer, recorded, frames);
+    CU_ASSERT(outcome.missed <= frames / 10);
+    CU_ASSERT(outcome.mean_latency < 0.75 / 60);
+    CU_ASSERT_EQUAL(outcome.level_changes, 0);
+}
