@@ -28,4 +28,15 @@ endif
 subdir('assets')
 subdir('core')
 subdir('app')
+thicket = executable('thicket', 'app/main.c',
+  dependencies: [app_dep, sanitizer_dep], c_args: source_warnings, install: true)
+
+share = get_option('datadir')
+install_subdir('assets', install_dir: share / 'thicket', strip_directory: true,
+  exclude_files: ['meson.build'])
+install_subdir('docs', install_dir: share / 'doc/thicket')
+install_data('README.md', install_dir: share / 'doc/thicket')
+install_data('packaging/thicket.desktop', install_dir: share / 'applications')
+install_data('packaging/thicket.svg', install_dir: share / 'icons/hicolor/scalable/apps')
+
 subdir('tests')

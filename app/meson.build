@@ -39,3 +39,9 @@ app_dep = declare_dependency(
     'window/watch.c',
     'window/window.c',
     dependencies: app_uses, c_args: source_warnings))
+
+manual = executable('manual', 'manual.c', dependencies: app_dep, c_args: source_warnings)
+custom_target(output: 'thicket.1', command: [manual, 'page'], capture: true,
+  install: true, install_dir: get_option('mandir') / 'man1')
+custom_target(output: 'thicket', command: [manual, 'completion'], capture: true,
+  install: true, install_dir: get_option('datadir') / 'bash-completion/completions')

@@ -68,7 +68,7 @@ static PaintChange outright_change(const Grammar *grammar, const Loop *loop) {
     for (uint32_t i = 0; i < loop->operator_count; i++) {
         const Operator *op = &grammar->operators[loop->first_operator + i];
         if (op->kind == OP_COLOR)
-            change = (PaintChange){.mode = PAINT_ABSOLUTE, .by = paint_from_rgb(op->color)};
+            change = (PaintChange){.mode = PAINT_ABSOLUTE, .by = op->color};
         if (op->kind == OP_COLOR_RANDOM)
             change.mode = PAINT_RANDOM;
     }

@@ -209,7 +209,7 @@ static void compile_paint(Compiler *compiler, const Loop *loop) {
     }
     if (!blend)
         return;
-    Paint other = paint_from_rgb(blend->color);
+    Paint other = blend->color;
     emit_operand(compiler, blend->first_operand, 1);
     emit(compiler, (MotionStep){MOTION_BLEND, 0, other.hue / 360, other.saturation, other.value});
 }
