@@ -6,6 +6,7 @@ harness_dep = declare_dependency(
 
 subdir('unit')
 subdir('gpu')
+subdir('visibility')
 
 # Tests of the built program. They are found by name, so that none can be left off a list. Debian's
 # own Python is the one that has its numpy and Pillow.

@@ -1,2 +1,4 @@
 unit_sources = files(
+  'measure_test.c',
+  'reference_test.c',
 )

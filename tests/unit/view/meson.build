@@ -1,3 +1,4 @@
 unit_sources = files(
   'lens_test.c',
+  'path_test.c',
 )
