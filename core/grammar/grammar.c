@@ -97,7 +97,7 @@ static Grammar *parse_once(const char *name, Span text, Reader reader) {
     grammar->seed_kind = reader.desc->seed_kind == SEED_TOOLBAR ? SEED_TOOLBAR : SEED_SET;
     grammar->seed = reader.desc->seed_kind == SEED_DEFAULT ? 1 : reader.desc->seed;
     bool ok = source_init(&grammar->source, name, text.at, text.length, reader.err) &&
-              eisen_read(&reader);
+              (grammar->turtle ? !reader.strict && turtle_read(&reader) : eisen_read(&reader));
     text_finish(&reader.text);
     if (!ok) {
         grammar_destroy(grammar);

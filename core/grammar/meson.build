@@ -17,5 +17,7 @@ grammar_dep = declare_dependency(
     'reader.c',
     'set.c',
     'settings.c',
+    'turtle.c',
+    'turtle_read.c',
     'twister.c',
     dependencies: base_dep, c_args: source_warnings))

@@ -1,3 +1,4 @@
 unit_sources = files(
   'examples_test.c',
+  'turtle_test.c',
 )

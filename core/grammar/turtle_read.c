@@ -1,0 +1,166 @@
+// Reads the lines of a .lsys file.
+#include <string.h>
+
+#include "core/grammar/turtle.h"
+
+static const char *const KEYS[] = {"angle", "iterations", "width", "thinning", "axiom",
+                                   "draw",  "colors",     "set",   NULL};
+enum { KEY_ITERATIONS = 1, KEY_AXIOM = 4, KEY_DRAW, KEY_COLORS };
+
+static bool read_number(Turtle *turtle, int key, Span word, Error *err) {
+    double *values[] = {&turtle->angle, &turtle->iterations, &turtle->width, &turtle->thinning};
+    double *v = values[key];
+    if (!span_number(word, v))
+        return error_input(err, "'%.*s' %s", SPAN_QUOTED(word), span_number_fault(word));
+    if (key == KEY_ITERATIONS && (*v < 0 || *v > TURTLE_MAX_ITERATIONS || *v != floor(*v)))
+        return error_input(err, "iterations must be a whole number from 0 to the limit of %d",
+                           TURTLE_MAX_ITERATIONS);
+    return key <= KEY_ITERATIONS || *v > 0 || error_input(err, "%s must be above 0", KEYS[key]);
+}
+
+static bool read_word(Reader *reader, Span rest, Span *word) {
+    span_split(&rest, '#', word);
+    char open[TURTLE_MAX_NESTING];
+    size_t depth = 0;
+    for (const char *p = word->at; p < word->at + word->length; p++) {
+        if (*p == '(')
+            return reader_error(reader, p, "parametric L-systems are not supported");
+        if ((unsigned char)*p >= TURTLE_SYMBOLS || !*p)
+            return reader_error(reader, p, "a symbol must be an ASCII character");
+        if ((*p == '[' || *p == '{') && depth == sizeof open)
+            return reader_error(reader, p, "past the limit of %zu nested brackets", sizeof open);
+        if (*p == '[' || *p == '{')
+            open[depth++] = *p == '[' ? ']' : '}';
+        else if ((*p == ']' || *p == '}') && (depth == 0 || open[--depth] != *p))
+            return reader_error(reader, p, "this '%c' closes nothing", *p);
+    }
+    return depth == 0 ||
+           reader_error(reader, word->at + word->length, "expected '%c'", open[depth - 1]);
+}
+
+static bool read_production(Reader *reader, Turtle *turtle, Span head, Span rest) {
+    if (memchr(head.at, '<', head.length) || memchr(head.at, '>', head.length))
+        return reader_error(reader, head.at, "context-sensitive rules are not supported");
+    Production production = {.weight = 1};
+    Span weight = span_trim(span_from(head, head.length > 0));
+    bool weighted = span_starts(weight, "(");
+    if (head.length == 0 || (unsigned char)*head.at >= TURTLE_SYMBOLS || strchr("[]{}", *head.at) ||
+        (weight.length > 0 && !weighted))
+        return reader_error(reader, head.at, "expected one symbol before '->'");
+    if (weighted) {
+        Span number = span_trim((Span){weight.at + 1, weight.length > 1 ? weight.length - 2 : 0});
+        if (weight.at[weight.length - 1] != ')' ||
+            (char_is_word(*number.at) && !char_is_digit(*number.at)))
+            return reader_error(reader, head.at, "parametric rules are not supported");
+        if (!operand_read_constant(reader, number, &production.weight))
+            return false;
+        if (production.weight <= 0 || production.weight > 1e30)
+            return reader_error(reader, number.at, "a weight must be above 0 and at most 1e30");
+    }
+    if (!read_word(reader, rest, &production.word))
+        return false;
+    arrput(turtle->productions[(int)*head.at], production);
+    return true;
+}
+
+// A # starts a colour where one can be read, and otherwise a comment.
+static bool read_colors(Reader *reader, Turtle *turtle, Span rest) {
+    arrfree(turtle->colors);
+    while ((rest = span_trim(rest)).length > 0) {
+        Span word = {rest.at, 0};
+        while (word.length < rest.length && !char_is_blank(rest.at[word.length]))
+            word.length++;
+        rest = span_from(rest, word.length);
+        Rgb rgb;
+        float alpha = 1;
+        if (*word.at == '#' && turtle->colors && !paint_parse(word, &rgb, &alpha))
+            break;
+        if (!reader_color(reader, word, &rgb, &alpha))
+            return false;
+        arrput(turtle->colors, paint_from_rgb(rgb));
+        arrlast(turtle->colors).alpha = alpha;
+    }
+    return true;
+}
+
+static bool read_set(Reader *reader, Turtle *turtle, Span rest) {
+    Span key = {rest.at, 0};
+    Set set;
+    span_next_word(&rest, &key);
+    Span value = span_trim(rest);
+    const char *comment = memmem(value.at, value.length, " #", 2);
+    value = span_trim((Span){value.at, comment ? (size_t)(comment - value.at) : value.length});
+    if (!set_read(reader, key, value, &set))
+        return false;
+    arrput(turtle->sets, set);
+    return !set.shapes_derivation ||
+           reader_error(reader, key.at, "'%s' applies only to EisenScript", set.key);
+}
+
+static bool read_line(Reader *reader, Turtle *turtle, Span line) {
+    Span code;
+    Span rest = line;
+    span_split(&(Span){line.at, line.length}, '#', &code);
+    const char *arrow = memmem(code.at, code.length, "->", 2);
+    if (arrow)
+        return read_production(reader, turtle,
+                               span_trim((Span){line.at, (size_t)(arrow - line.at)}),
+                               span_from(line, (size_t)(arrow - line.at) + 2));
+    Span word;
+    if (!span_next_word(&rest, &word))
+        return true;
+    int key = span_find(word, KEYS);
+    if (key < 0)
+        return reader_unknown(reader, word, "keyword", KEYS);
+    if (key >= KEY_COLORS)
+        return key == KEY_COLORS ? read_colors(reader, turtle, rest)
+                                 : read_set(reader, turtle, rest);
+    if (!read_word(reader, rest, &word))
+        return false;
+    for (size_t i = 0; key == KEY_DRAW && i < word.length; i++)
+        turtle->draws[(int)word.at[i]] = char_is_word(word.at[i]);
+    if (key == KEY_AXIOM)
+        turtle->axiom = word;
+    word = span_trim(word);
+    return key >= KEY_AXIOM || read_number(turtle, key, word, reader->err) ||
+           reader_error(reader, word.at, "%s", reader->err->message);
+}
+
+static bool read_overrides(Reader *reader, Turtle *turtle) {
+    for (size_t i = 0; i < reader->desc->define_count; i++) {
+        Span value = span_of(reader->desc->defines[i]);
+        Span name;
+        span_split(&value, '=', &name);
+        int key = span_find(name, KEYS);
+        if (key < 0 || key >= KEY_AXIOM)
+            return error_input(reader->err,
+                               "cannot override '%.*s': only angle, iterations, width and thinning",
+                               SPAN_QUOTED(name));
+        if (!read_number(turtle, key, value, reader->err))
+            return false;
+    }
+    return true;
+}
+
+bool turtle_read(Reader *reader) {
+    Turtle turtle = {
+        .angle = 90, .iterations = 1, .width = 0.1, .thinning = 0.7, .draws['F'] = true};
+    bool ok = true;
+    for (Span line = {0}; ok && source_next_line(&reader->grammar->source, &line);)
+        ok = read_line(reader, &turtle, line);
+    if (!turtle.colors)
+        for (int i = 0; i < 6; i++) {
+            float k = (float)i;
+            arrput(turtle.colors, ((Paint){28 + 17 * k, 0.62F, 0.42F + 0.05F * k, 1}));
+        }
+    reader->grammar->sets = turtle.sets;
+    ok = ok && read_overrides(reader, &turtle) &&
+         (turtle.axiom.at ? turtle_translate(reader, &turtle)
+                          : grammar_error(reader->grammar, 0, reader->err, "there is no axiom"));
+    for (int i = 0; i < TURTLE_SYMBOLS; i++) {
+        reader->grammar->written_rules += turtle.productions[i] != NULL;
+        arrfree(turtle.productions[i]);
+    }
+    arrfree(turtle.colors);
+    return ok;
+}
