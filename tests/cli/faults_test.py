@@ -18,7 +18,7 @@ class FaultsTest(ProgramTest):
         self.assert_caught("no-evidence", "evidence.check", "agreement")
 
     def test_no_depth_pyramid(self):
-        self.assert_caught("no-pyramid", "pyramid.check", "dropped")
+        self.assert_caught("no-pyramid", "pyramid.check", "children")
 
     def test_a_wrong_child_transform(self):
         self.assert_caught("wrong-transform", "deep.check", "agreement")
