@@ -81,7 +81,10 @@ class WindowTest(ProgramTest):
         return name.value.decode(errors="replace") if name else ""
 
     def wait_for_title(self, pattern):
-        return self.wait_for(lambda: re.search(pattern, self.title()), f"a title like {pattern}")
+        try:
+            self.wait_for(lambda: re.search(pattern, self.title()), f"a title like {pattern}")
+        except AssertionError as failure:
+            self.fail(f"{failure}; it is {self.title()!r}")
 
     def command(self):
         """Presses C. The answer also shows that all earlier input has been handled."""

@@ -94,7 +94,7 @@ class Flight(WindowTest):
     def test_holding_forward_toward_a_corner_of_the_sponge_passes_level_30(self):
         self.open("sponge", "--eye", "2,2,2", "--target", "1,1,1", size=(96, 72))
         self.xdotool("keydown", "w")
-        self.wait_for(lambda: int(self.wait_for_title(r"level (\d+)")[1]) > 30, "level 31", 200)
+        self.wait_for_title(r"level (3[1-9]|[4-9]\d)")
         self.xdotool("keyup", "w")
         self.settled_screen()
         self.shell(self.command() + " --depth a.pfm")
