@@ -10,6 +10,7 @@ app_dep = declare_dependency(
     'commands.c',
     'delivery.c',
     'engine.c',
+    'export.c',
     'help.c',
     'info.c',
     'interrupt.c',

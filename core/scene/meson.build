@@ -19,6 +19,8 @@ scene_dep = declare_dependency(
     'derive_make.c',
     'draft.c',
     'exact.c',
+    'export.c',
+    'export_mesh.c',
     'graph.c',
     'grouping.c',
     'motion.c',

@@ -1,0 +1,15 @@
+// A scene's objects as CSV, OBJ or PLY, written as they are derived.
+#pragma once
+
+#include <stdio.h>
+
+#include "core/scene/scene.h"
+
+enum { EXPORT_MAX_OBJECTS = 50000000 };
+typedef enum { EXPORT_CSV, EXPORT_OBJ, EXPORT_PLY } ExportFormat;
+
+bool export_format(const char *path, ExportFormat *format, Error *err); // by the name's ending
+bool export_check_size(const Scene *scene, Error *err);
+// `time` is in seconds. `notes` takes a warning if chance falls otherwise than in the picture.
+bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Notes *notes,
+                  Error *err);
