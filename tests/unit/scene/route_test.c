@@ -1,0 +1,140 @@
+#include <stdio.h>
+
+#include "core/base/containers.h"
+#include "core/scene/box.h"
+#include "tests/support/harness.h"
+#include "tests/unit/scene/leaves.h"
+
+static Scene *parse_cubes(const char *settings, const char *depth) {
+    char text[256];
+    snprintf(text, sizeof text,
+             "%s\nr\nrule r md %s > box {\n"
+             "1 * { s 1/3 x -3 y -3 z -3 } 2 * { x 2 } 2 * { y 2 } 2 * { z 2 } r }",
+             settings, depth);
+    return leaves_parse(text, 0);
+}
+
+TEST(the_sponge_is_one_row_bounded_by_the_unit_cube) {
+    Error err;
+    Scene *scene = scene_load("sponge", &(SceneDesc){0}, &err);
+    CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
+    const Table *table = scene_table(scene);
+    const TableRow *row = &table->rows[table->calls[0].row];
+    CU_ASSERT_EQUAL(table->row_count, 2);
+    CU_ASSERT(vec_largest(row->bounds.low) == 0);
+    CU_ASSERT(vec_largest(vec_sub(row->bounds.high, (Vec3){1, 1, 1})) == 0);
+    CU_ASSERT(row->reach == 1);
+    CU_ASSERT(scene_summary(scene)->endless);
+    CU_ASSERT_STRING_EQUAL(scene_summary(scene)->ended_by, "nothing");
+    scene_destroy(scene);
+}
+
+TEST(bounds_of_a_turning_rule_are_those_of_its_objects) {
+    static const char TEXT[] = "r rule r md 7 > box { { x 0.3 rz 37 rx 20 s 0.55 } r "
+                               "{ y -0.3 ry 71 s 0.6 } r { z 0.4 rx -50 s 0.5 } r }";
+    Scene *exact = leaves_parse(TEXT, 0);
+    Scene *unrolled = leaves_parse(TEXT, 1);
+    Vec3 slack = vec_sub(box_half(scene_summary(unrolled)->bounds), box_half(scene_summary(exact)->bounds));
+    CU_ASSERT(vec_largest(slack) < 0.003);
+    scene_destroy(exact);
+    scene_destroy(unrolled);
+}
+
+TEST(default_limits_are_lifted_only_if_they_leave_nothing) {
+    Scene *scene = parse_cubes("", "15");
+    CU_ASSERT(scene_summary(scene)->limits_lifted && scene_summary(scene)->counted);
+    CU_ASSERT_EQUAL(scene_summary(scene)->objects, pow(8, 15));
+    CU_ASSERT_EQUAL(scene_summary(scene)->route, ROUTE_TABLE);
+    scene_destroy(scene);
+
+    scene = parse_cubes("box", "15");
+    CU_ASSERT_EQUAL(scene_summary(scene)->objects, 1);
+    CU_ASSERT(leaves_warned(scene, "set maxobjects unlimited"));
+    scene_destroy(scene);
+}
+
+TEST(a_limit_that_the_file_sets_always_holds) {
+    static const char *const LIMITS[] = {"set maxobjects 1000000000", "set maxdepth 12"};
+    for (int i = 0; i < 2; i++) {
+        Scene *scene = parse_cubes(LIMITS[i], "unlimited");
+        CU_ASSERT_EQUAL(scene_summary(scene)->objects, 0);
+        CU_ASSERT_STRING_EQUAL(scene_summary(scene)->ended_by, i ? "maxdepth" : "maxobjects");
+        scene_destroy(scene);
+    }
+}
+
+TEST(a_count_too_large_for_a_double_has_a_logarithm) {
+    Scene *scene = parse_cubes("", "500");
+    CU_ASSERT(!scene_summary(scene)->counted && !scene_summary(scene)->endless);
+    CU_ASSERT_DOUBLE_EQUAL(scene_summary(scene)->log10_objects, 500 * log10(8), 1e-6);
+    scene_destroy(scene);
+}
+
+TEST(weights_share_out_the_calls_in_the_table) {
+    Scene *scene = leaves_parse("4000 * { x 1 } r rule r w 3 { box } rule r { }", 1);
+    const Table *table = scene_table(scene);
+    Leaf *leaves = leaves_below(table, leaves_top(table), 99, true);
+    CU_ASSERT_EQUAL(scene_summary(scene)->route, ROUTE_MIXED);
+    CU_ASSERT_DOUBLE_EQUAL(arrlen(leaves), 3000, 100);
+    arrfree(leaves);
+    scene_destroy(scene);
+}
+
+TEST(a_mesh_has_the_same_extent_by_either_route) {
+    static const char TEXT[] = "r rule r md 9 { mesh { z 1 rx 20 s 0.9 } r }";
+    Scene *exact = leaves_parse(TEXT, 0);
+    Scene *unrolled = leaves_parse(TEXT, 1);
+    Box a = scene_summary(exact)->bounds;
+    Box b = scene_summary(unrolled)->bounds;
+    CU_ASSERT(vec_largest(vec_sub(a.low, b.low)) + vec_largest(vec_sub(a.high, b.high)) < 0.01);
+    scene_destroy(exact);
+    scene_destroy(unrolled);
+}
+
+TEST(what_the_table_cannot_express_is_named) {
+    static const char *const CASES[][2] = {
+        {"set syncrandom true", "syncrandom"},
+        {"set seed initial", "seed initial"},
+        {"e rule e md unlimited { box { x 1 } e }", "does not shrink"},
+        {"e rule e md unlimited { box { s 2 } e { x 1 } e }", "does not shrink"},
+        {"e rule e md unlimited { sphere { s .5 .6 .7 rx 9 } e { s .4 ry 9 } e }", "sphere"}};
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        Scene *scene = parse_cubes(CASES[i][0], "unlimited");
+        CU_ASSERT(leaves_warned(scene, CASES[i][1]));
+        scene_destroy(scene);
+    }
+}
+
+TEST(flat_frames_are_invertible_on_both_routes) {
+    for (size_t budget = 0; budget < 2; budget++) {
+        Scene *scene = leaves_parse("{ s 1 0 1 } box { s 0 } box { s 0 } dot { s 0 0 2 } r "
+                                    "{ matrix 1 1 0 1 1 0 0 0 1 } box rule r { box }",
+                                    budget);
+        const Table *table = scene_table(scene);
+        Leaf *leaves = leaves_below(table, leaves_top(table), 9, true);
+        CU_ASSERT_EQUAL(arrlen(leaves), 4);
+        for (size_t i = 0; i < arrlenu(leaves); i++)
+            CU_ASSERT(affine_invert(&leaves[i].frame, &(Affine){0}));
+        arrfree(leaves);
+        scene_destroy(scene);
+    }
+}
+
+TEST(a_huge_loop_product_is_refused_at_its_place) {
+    static const char TEXT[] = "\n99999 * { x 1 } 99999 * { y 1 } 99999 * { z 1 } box";
+    Error err = {0};
+    CU_ASSERT_PTR_NULL(scene_parse("a.es", TEXT, strlen(TEXT), &(SceneDesc){0}, &err));
+    CU_ASSERT_EQUAL(err.line, 2);
+    CU_ASSERT_PTR_NOT_NULL(strstr(err.message, "limit"));
+}
+
+TEST(an_expression_fails_at_its_place_and_only_at_its_time) {
+    Scene *scene = leaves_parse("box\n{ x (1 / (t * (t - 3))) } box", 0);
+    Error err = {0};
+    CU_ASSERT(scene_cover_time(scene, 2.9, &err));
+    CU_ASSERT(!scene_cover_time(scene, 3, &err));
+    CU_ASSERT_EQUAL(err.line, 2);
+    CU_ASSERT_PTR_NOT_NULL(strstr(err.message, "zero"));
+    CU_ASSERT(scene_cover_time(scene, 5, &err));
+    scene_destroy(scene);
+}

@@ -1,0 +1,137 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/scene/box.h"
+#include "core/view/anchor.h"
+#include "core/view/framing.h"
+#include "tests/support/harness.h"
+
+typedef struct {
+    Scene *scene;
+    Stage *stage;
+    Shot shot;
+    Error err;
+} Fixture;
+
+// `text` is NULL for the sponge.
+static void start(Fixture *f, const char *text, const char *at) {
+    *f = (Fixture){.shot.camera = {{1.5, 1.25, 2}, {0.5, 0.5, 0.5}, {0, 1, 0}, {0}}};
+    f->scene = text ? scene_parse("a.es", text, strlen(text), &(SceneDesc){0}, &f->err)
+                    : scene_load("sponge", &(SceneDesc){0}, &f->err);
+    CU_ASSERT_PTR_NOT_NULL_FATAL(f->scene);
+    f->stage = stage_create(f->scene, &f->err);
+    CU_ASSERT_FATAL(address_parse(&f->shot.camera.at, at, (SourcePos){0}, &f->err));
+}
+
+static void finish(Fixture *f) {
+    address_finish(&f->shot.camera.at);
+    stage_destroy(f->stage);
+    scene_destroy(f->scene);
+}
+
+TEST(an_address_is_printed_as_it_is_read) {
+    Address address;
+    Error err;
+    CU_ASSERT_FATAL(address_parse(&address, "0.0.19^40.19.7", (SourcePos){0}, &err));
+    char *text = address_format(&address);
+    CU_ASSERT_STRING_EQUAL(text, "0.0.19^41.7");
+    free(text);
+    address_finish(&address);
+    static const char *const WRONG[] = {"1.", ".1", "1^", "-1", "1,2", "1^99999999999", "a"};
+    for (size_t i = 0; i < sizeof WRONG / sizeof *WRONG; i++)
+        CU_ASSERT(!address_parse(&address, WRONG[i], (SourcePos){0}, &err));
+}
+
+TEST(a_wrong_index_is_named_with_what_was_allowed) {
+    Fixture f;
+    start(&f, NULL, "0.3.20");
+    CU_ASSERT(!anchor_check(f.stage, &f.shot.camera.at, &f.err));
+    CU_ASSERT_PTR_NOT_NULL(strstr(f.err.message, "number 3"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(f.err.message, "0 to 19"));
+    finish(&f);
+}
+
+TEST(a_distant_eye_gets_the_top_node_alone) {
+    Fixture f;
+    StageView view;
+    start(&f, NULL, "");
+    CU_ASSERT_FATAL(stage_place(f.stage, &f.shot, &view, &f.err));
+    CU_ASSERT(view.root_count == 1 && view.opened_count == 0 && view.cut);
+    CU_ASSERT_FATAL(stage_place(f.stage, &f.shot, &view, &f.err));
+    CU_ASSERT(!view.cut && vec_largest(view.motion.origin) == 0);
+    finish(&f);
+}
+
+TEST(cells_that_meet_a_hundred_levels_down_touch) {
+    Fixture f;
+    StageView view;
+    start(&f, NULL, "0.0.19^100");
+    f.shot.camera.eye = (Vec3){1.5, 1.5, 1.5};
+    f.shot.camera.target = (Vec3){1.5, 1.5, 0};
+    CU_ASSERT_FATAL(stage_place(f.stage, &f.shot, &view, &f.err));
+    int touching = 0;
+    int farthest = 0;
+    for (const StageRoot *root = view.roots; root < view.roots + view.root_count; root++) {
+        Affine frame = affine_times(&root->frame, ldexp(1, root->exponent));
+        Box box = box_transform(&frame, BOX_UNIT);
+        Vec3 corner = {-0.5, -0.5, 0.5}; // the anchor's (1, 1, 1) in view space
+        Vec3 gap = vec_sub(vec_greater(box.low, vec_lesser(corner, box.high)), corner);
+        touching += root->exponent < 8 && vec_largest(gap) < 1e-12;
+        farthest = root->exponent > farthest ? root->exponent : farthest;
+    }
+    CU_ASSERT_EQUAL(touching, 4);
+    CU_ASSERT(farthest >= 100 * log2(3));
+    finish(&f);
+}
+
+TEST(an_eye_inside_a_solid_rule_opens_a_bounded_number_of_nodes) {
+    Fixture f;
+    StageView view;
+    start(&f, "r rule r md unlimited > box { 8 * { ry 45 rx 9 } 1 * { x 0.1 s 0.8 } r }", "");
+    f.shot.camera.eye = (Vec3){0.5, 0.5, 0.6};
+    CU_ASSERT_FATAL(stage_place(f.stage, &f.shot, &view, &f.err));
+    CU_ASSERT(view.root_count > 1 && view.root_count + view.opened_count <= STAGE_MAX_ROOTS);
+    finish(&f);
+}
+
+TEST(a_flight_has_no_floor_and_its_view_never_jumps) {
+    Fixture f;
+    StageView view;
+    start(&f, NULL, "");
+    Camera *camera = &f.shot.camera;
+    camera->target = (Vec3){1, 1, 1};
+    for (int step = 0; step < 400; step++) {
+        Vec3 back = vec_scale(vec_sub(camera->eye, camera->target), step < 200 ? 0.7 : 1 / 0.7);
+        camera->eye = vec_add(camera->target, back);
+        double scale = 0;
+        CU_ASSERT_FATAL(stage_place(f.stage, &f.shot, &view, &f.err));
+        CU_ASSERT_FATAL(anchor_follow(f.stage, camera, 0, vec_length(back), &scale, &f.err));
+        CU_ASSERT_FATAL(stage_place(f.stage, &f.shot, &view, &f.err));
+        CU_ASSERT(!view.cut && vec_length(view.motion.origin) < 1e-12);
+        CU_ASSERT_DOUBLE_EQUAL(view.motion.axis[2].z, scale, 1e-9 * scale);
+        if (step == 199)
+            CU_ASSERT(camera->at.length > 58);
+    }
+    CU_ASSERT(camera->at.length <= 1);
+    finish(&f);
+}
+
+TEST(an_address_has_the_same_frame_on_the_exact_route) {
+    Fixture f;
+    Affine map;
+    start(&f, "box r rule r md 5 { box 2 * { x 1 s 1/2 } r }", "1.2.1");
+    CU_ASSERT_FATAL(anchor_relate(f.stage, &f.shot.camera.at, &(Address){0}, 0, &map, &f.err));
+    CU_ASSERT_DOUBLE_EQUAL(affine_point(&map, BOX_UNIT_CENTER).x, 0.5 + 1.5 + 0.25, 1e-15);
+    CU_ASSERT_DOUBLE_EQUAL(map.axis[1].y, 0.125, 1e-15);
+    finish(&f);
+}
+
+TEST(a_subject_on_a_huge_floor_fills_the_picture) {
+    Fixture f;
+    Shot shot;
+    start(&f, "{ y -1 s 600 0.1 600 } box { x 7 } sphere", "");
+    CU_ASSERT_FATAL(framing_shot(f.scene, &(FramingDesc){.width = 64, .height = 48}, &shot, &f.err));
+    double distance = vec_length(vec_sub(shot.camera.eye, (Vec3){7.5, 0.5, 0.5}));
+    CU_ASSERT_DOUBLE_EQUAL(tan(asin(0.5 / distance)) / tan(M_PI / 6), 0.9, 0.01);
+    finish(&f);
+}
