@@ -83,12 +83,12 @@ static bool has_ended(const Count *count, const CensusLimits *limits, Census *ce
     double most = (double)limits->objects;
     if (count->next.total == 0)
         census->end = DERIVE_FINISHED;
+    else if (census->generations >= limits->generations)
+        census->end = DERIVE_MAX_GENERATIONS;
     else if (limited && count->counted >= most)
         census->end = DERIVE_MAX_OBJECTS;
     else if (limited && count->next.total >= most)
         census->end = DERIVE_MAX_PENDING;
-    else if (census->generations >= limits->generations)
-        census->end = DERIVE_MAX_GENERATIONS;
     else if (count->drawn > limits->budget || count->next.total > limits->budget)
         census->end = DERIVE_OVER_BUDGET;
     else

@@ -35,7 +35,8 @@ static void descend(const Table *table, Leaf node, int depth, bool shapes_only, 
         if (call->tint == TINT_ABSOLUTE)
             child.color = call->color;
         else if (call->tint != TINT_NONE)
-            child.color = tint_apply(&table->tints[call->tint], node.color, table->pool, child.seed);
+            child.color =
+                tint_apply(&table->tints[call->tint], node.color, table->pool, child.seed);
         descend(table, child, depth - 1, shapes_only, found);
     }
 }

@@ -22,19 +22,37 @@ static uint32_t below(Author *author, uint32_t count) {
 #define PICK(author, list) (list)[below(author, sizeof(list) / sizeof *(list))]
 
 static void write_call(Author *author, bool primitive) {
-    static const char *const STILL[] = {
-        "x 1.5", "y -0.7", "z 1/3", "rx 31", "ry 90", "rz -112", "s 0.71", "s 0.53 0.9 1.13", "fx",
-        "reflect 1 2 0.5", "matrix 1 0.3 0 0 0.8 0 0.1 0 0.9", "h 47", "sat 0.8", "b 1.2", "b 0.7",
-        "a 0.9", "color #4080c0", "s 0.62", "x -1", "blend teal 0.5", "a 0"};
+    static const char *const STILL[] = {"x 1.5",
+                                        "y -0.7",
+                                        "z 1/3",
+                                        "rx 31",
+                                        "ry 90",
+                                        "rz -112",
+                                        "s 0.71",
+                                        "s 0.53 0.9 1.13",
+                                        "fx",
+                                        "reflect 1 2 0.5",
+                                        "matrix 1 0.3 0 0 0.8 0 0.1 0 0.9",
+                                        "h 47",
+                                        "sat 0.8",
+                                        "b 1.2",
+                                        "b 0.7",
+                                        "a 0.9",
+                                        "color #4080c0",
+                                        "s 0.62",
+                                        "x -1",
+                                        "blend teal 0.5",
+                                        "a 0"};
     static const char *const MOVING[] = {"y (sin(t))", "ry (40*t)", "rz (20+9*cos(3*t+rand))",
                                          "x (t/2)",    "h (30*t)",  "s (0.7+0.2*sin(t)) 1 0.5"};
-    static const char *const PRIMITIVES[] = {"box", "box", "sphere", "grid", "line",
-                                             "triangle[0,0,0;1,0,0.5;0,1,1]"};
+    static const char *const PRIMITIVES[] = {"box",  "box",  "sphere",
+                                             "grid", "line", "triangle[0,0,0;1,0,0.5;0,1,1]"};
     for (uint32_t loops = below(author, 4) ? 1 : below(author, 3); loops > 0; loops--) {
         fprintf(author->out, "%u * { ", below(author, 3) ? 1 : 2 + below(author, 2));
         for (uint32_t ops = 1 + below(author, 3); ops > 0; ops--)
             fprintf(author->out, "%s ",
-                    author->moving && !below(author, 3) ? PICK(author, MOVING) : PICK(author, STILL));
+                    author->moving && !below(author, 3) ? PICK(author, MOVING)
+                                                        : PICK(author, STILL));
         fputs("} ", author->out);
     }
     if (primitive)
@@ -137,8 +155,10 @@ static bool bounds_hold(const Table *table, int depth) {
     bool hold = true;
     for (uint32_t index = 0; index < table->row_count; index++) {
         const TableRow *row = &table->rows[index];
-        Box reach = box_around(box_center(row->bounds), vec_scale(box_half(row->bounds), row->reach));
-        Leaf *nodes = leaves_below(table, (Leaf){AFFINE_IDENTITY, index, index, {0}}, depth, false);
+        Box reach =
+            box_around(box_center(row->bounds), vec_scale(box_half(row->bounds), row->reach));
+        Leaf *nodes =
+            leaves_below(table, (Leaf){AFFINE_IDENTITY, index, .seed = index}, depth, false);
         for (size_t i = 1; i < arrlenu(nodes); i++) {
             const TableRow *lower = &table->rows[nodes[i].row];
             if (lower->kind != ROW_GROUP)
@@ -213,7 +233,8 @@ TEST(grouping_loses_and_duplicates_nothing) {
     for (uint32_t count = 1; count < 6000; count = count * 3 / 2 + 1) {
         char text[160];
         snprintf(text, sizeof text,
-                 "{ s 900 0.1 900 } sphere\n%u * { x 0.01 } 1 * { y (9*rand) z (9*rand2) } box", count);
+                 "{ s 900 0.1 900 } sphere\n%u * { x 0.01 } 1 * { y (9*rand) z (9*rand2) } box",
+                 count);
         for (size_t budget = 0; budget < 2; budget++) {
             Scene *scene = leaves_parse(text, budget);
             const Table *table = scene_table(scene);

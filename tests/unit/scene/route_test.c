@@ -34,7 +34,8 @@ TEST(bounds_of_a_turning_rule_are_those_of_its_objects) {
                                "{ y -0.3 ry 71 s 0.6 } r { z 0.4 rx -50 s 0.5 } r }";
     Scene *exact = leaves_parse(TEXT, 0);
     Scene *unrolled = leaves_parse(TEXT, 1);
-    Vec3 slack = vec_sub(box_half(scene_summary(unrolled)->bounds), box_half(scene_summary(exact)->bounds));
+    Vec3 slack =
+        vec_sub(box_half(scene_summary(unrolled)->bounds), box_half(scene_summary(exact)->bounds));
     CU_ASSERT(vec_largest(slack) < 0.003);
     scene_destroy(exact);
     scene_destroy(unrolled);

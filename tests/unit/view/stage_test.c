@@ -130,7 +130,8 @@ TEST(a_subject_on_a_huge_floor_fills_the_picture) {
     Fixture f;
     Shot shot;
     start(&f, "{ y -1 s 600 0.1 600 } box { x 7 } sphere", "");
-    CU_ASSERT_FATAL(framing_shot(f.scene, &(FramingDesc){.width = 64, .height = 48}, &shot, &f.err));
+    CU_ASSERT_FATAL(
+        framing_shot(f.scene, &(FramingDesc){.width = 64, .height = 48}, &shot, &f.err));
     double distance = vec_length(vec_sub(shot.camera.eye, (Vec3){7.5, 0.5, 0.5}));
     CU_ASSERT_DOUBLE_EQUAL(tan(asin(0.5 / distance)) / tan(M_PI / 6), 0.9, 0.01);
     finish(&f);
