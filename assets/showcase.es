@@ -1,7 +1,7 @@
 // A garden of spiral buds, each made of smaller ones without end.
 set background #101426
-set eye [2.75 1.85 3.6]
-set target [0.5 0.92 0.5]
+set eye [2.95 1.75 3.9]
+set target [0.5 0.76 0.5]
 set fov 36
 
 { color #19c9b4 } bud
@@ -12,7 +12,7 @@ set fov 36
 // Florets climb a cone at the golden angle. The second call is the 23rd step of that climb, and
 // carries it on to the tip.
 rule bud md unlimited > sphere {
-    23 * { ry 137.508 y 0.0364 s 0.972 h 1.5 } 1 * { x 0.56 rz -58 s 0.28 h 4 sat 0.9 b 1.06 } bud
+    23 * { ry 137.508 y 0.0364 s 0.972 h 1.5 } 1 * { x 0.56 rz -62 s 0.31 h 4 sat 0.9 b 1.06 } bud
     { ry 282.684 y 0.6235 s 0.5204 h 34.5 } bud
-    { y 0.2 s 1.02 b 0.75 } sphere
+    { y 0.2 s 0.96 b 0.75 } sphere
 }
