@@ -5,7 +5,6 @@
 
 #include "core/base/error.h"
 #include "core/grammar/grammar.h"
-#include "core/grammar/grammar.h"
 #include "core/scene/table.h"
 
 typedef struct Scene Scene;
