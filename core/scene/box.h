@@ -47,6 +47,13 @@ static inline double affine_largest_axis_entry(const Affine *a) {
                    greater(vec_largest(a->axis[1]), vec_largest(a->axis[2])));
 }
 
+static inline bool affine_equal(const Affine *a, const Affine *b) {
+    bool equal = vec_largest(vec_sub(a->origin, b->origin)) == 0;
+    for (int i = 0; i < 3; i++)
+        equal &= vec_largest(vec_sub(a->axis[i], b->axis[i])) == 0;
+    return equal;
+}
+
 // Scales everything, the origin included.
 static inline Affine affine_times(const Affine *a, double k) {
     return (Affine){{vec_scale(a->axis[0], k), vec_scale(a->axis[1], k), vec_scale(a->axis[2], k)},

@@ -1,6 +1,7 @@
 #include "core/scene/choreography.h"
 
 #include "core/base/containers.h"
+#include "core/scene/box.h"
 #include "core/scene/derive.h"
 
 // A value that is still being folded: a constant, or a * t + b * rand + c, or one on the machine's
@@ -167,7 +168,7 @@ static void emit_geometry(Compiler *compiler, const Operator *op) {
 }
 
 static bool compile_geometry(Compiler *compiler, const Loop *loop, Error *err) {
-    if (!loop->frame_uses && memcmp(&loop->frame, &AFFINE_IDENTITY, sizeof loop->frame) != 0)
+    if (!loop->frame_uses && !affine_equal(&loop->frame, &AFFINE_IDENTITY))
         hold(compiler, &loop->frame);
     for (uint32_t i = 0; loop->frame_uses && i < loop->operator_count; i++) {
         const Operator *op = &compiler->grammar->operators[loop->first_operator + i];
@@ -299,7 +300,7 @@ bool choreography_add(Choreography *choreography, CallSite site, const Affine *a
         motion.repetitions[i] = repetitions[program.loops[i]];
     for (int i = 0; i < MOTION_RANDS; i++)
         motion.rand[i] = (float)derive_input(site.seed, 0).rand[i];
-    if (memcmp(after, &AFFINE_IDENTITY, sizeof *after) != 0)
+    if (!affine_equal(after, &AFFINE_IDENTITY))
         motion.after = add_frame(motions, after);
     if (program.paints) {
         motion.base_tint = draft_add_tint(draft, still);

@@ -205,7 +205,7 @@ bool rows_build(const Outline *outline, const Tally *tallies, Draft *draft, RowM
                 Notes *notes, Error *err) {
     const Grammar *grammar = outline->desc.grammar;
     Writer writer = {
-        outline, grammar, tallies, draft, map, notes, .choreography = {grammar, draft}};
+        outline, grammar, tallies, draft, map, notes, .choreography = {grammar, draft, NULL}};
     for (uint32_t state = 0; state < arrcount(outline->states); state++) {
         arrput(map->of_state, NO_ROW);
         if (tallies[state].visible && outline_rule(outline, state)->primitive == PRIMITIVE_GRID)

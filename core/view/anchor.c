@@ -97,7 +97,8 @@ static bool address_of(const Stage *stage, uint32_t node, uint32_t *room, Addres
         if (address->length++ == ADDRESS_MAX_LENGTH ||
             !scene_site(stage->scene, stage->kin[node].body, call, &site))
             return false;
-        *--address->indices = stage->table->calls[call].ordinal;
+        room[ADDRESS_MAX_LENGTH - address->length] = stage->table->calls[call].ordinal;
+        address->indices--;
     }
     return true;
 }

@@ -1,7 +1,5 @@
 #include "core/view/precise_call.h"
 
-#include <string.h>
-
 #include "core/scene/box.h"
 #include "core/scene/derive.h"
 #include "core/scene/shape.h"
@@ -152,6 +150,6 @@ void precise_call(const Grammar *grammar, CallSite site, double time, Precise *f
     Affine thick = rounded;
     if (!shape_thicken(&thick))
         thick = shape_speck(affine_point(&rounded, BOX_UNIT_CENTER));
-    if (memcmp(thick.axis, rounded.axis, sizeof thick.axis) != 0)
+    if (!affine_equal(&thick, &rounded))
         precise_set(frame, &thick);
 }
