@@ -1,5 +1,7 @@
 #include "core/scene/bounds.h"
 
+#include <assert.h>
+
 #include "core/base/containers.h"
 #include "core/scene/shape.h"
 #include "core/scene/support.h"
@@ -270,7 +272,8 @@ static void measure_calls(Fitter *fitter, Interval time) {
     const Table *table = fitter->table;
     Support *support = &fitter->support;
     arrsetlen(support->sweeps, table->motions.record_count);
-    arrsetlen(support->stretches, table->call_count);
+    arrsetlen(support->stretches, table->call_count + 1);
+    assert(support->stretches);
     for (uint32_t call = 0, motion = 0; call < table->call_count; call++) {
         bool moves = table->calls[call].moves;
         if (moves && !sweep_motion(&table->motions, &table->motions.records[motion], time,
@@ -325,6 +328,7 @@ BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
     support->budget = (size_t)greater(LEAST_BUDGET, lesser(share, MOST_BUDGET));
     for (uint32_t i = 0; i < LAYERS * table->row_count; i++)
         arrput(support->hulls[i % LAYERS], (Hull){.box = BOX_EMPTY});
+    assert(support->hulls[LAYER_SOLID] && support->hulls[LAYER_ENVELOPE]); // there is a top row
     measure_calls(&fitter, time);
     fit_rows(&fitter);
     fitter.result.scene = support->hulls[LAYER_SOLID][table->top_row].box;

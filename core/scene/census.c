@@ -1,5 +1,7 @@
 #include "core/scene/census.h"
 
+#include <assert.h>
+
 #include "core/base/containers.h"
 
 enum { WORK_A_STATE = 256 };
@@ -188,6 +190,7 @@ void census_cut(Outline *outline, uint64_t generations) {
     Components components = outline_components(outline);
     for (size_t i = 0; i < arrlenu(outline->states); i++)
         arrput(cut.heights, UNLIMITED);
+    assert(cut.heights); // there is a start state
     for (size_t i = 0; i < arrlenu(components.order); i++)
         cut.heights[components.order[i]] = height_of(&cut, components.order[i]);
     if (generations == 0)
@@ -265,6 +268,7 @@ Tally *census_tally(const Outline *outline) {
     Components components = outline_components(outline);
     for (size_t i = 0; i < arrlenu(outline->states); i++)
         arrput(tallies, ((Tally){0, -INFINITY, true, false}));
+    assert(tallies); // there is a start state
     for (size_t i = 0; i < arrlenu(components.list); i++) {
         const uint32_t *states = &components.order[components.list[i].first];
         if (components.list[i].cyclic)
