@@ -252,6 +252,7 @@ static void tighten_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
 }
 
 static void fit_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
+    assert(fitter->support.hulls[layer] && fitter->support.stretches);
     bool bounded = layer == LAYER_ENVELOPE || shrinks(fitter, cycle);
     if (bounded && layer == LAYER_SOLID)
         center_cycle(fitter, cycle);
