@@ -252,7 +252,6 @@ static void tighten_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
 }
 
 static void fit_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
-    assert(fitter->support.hulls[layer] && fitter->support.stretches);
     bool bounded = layer == LAYER_ENVELOPE || shrinks(fitter, cycle);
     if (bounded && layer == LAYER_SOLID)
         center_cycle(fitter, cycle);
@@ -272,9 +271,9 @@ static void fit_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
 static void measure_calls(Fitter *fitter, Interval time) {
     const Table *table = fitter->table;
     Support *support = &fitter->support;
-    arrsetlen(support->sweeps, table->motions.record_count);
+    arrsetlen(support->sweeps, table->motions.record_count + 1);
     arrsetlen(support->stretches, table->call_count + 1);
-    assert(support->stretches);
+    assert(support->sweeps && support->stretches);
     for (uint32_t call = 0, motion = 0; call < table->call_count; call++) {
         bool moves = table->calls[call].moves;
         if (moves && !sweep_motion(&table->motions, &table->motions.records[motion], time,
