@@ -95,12 +95,11 @@ Frame transform(int operation, int index, float x) {
 
 Frame repeated(Frame step_frame, uint count) {
     Frame product = IDENTITY;
-    do {
+    for (; count != 0u; count >>= 1) {
         if ((count & 1u) != 0u)
             product = frame_compose(product, step_frame);
         step_frame = frame_compose(step_frame, step_frame);
-        count >>= 1;
-    } while (count != 0u);
+    }
     return product;
 }
 
@@ -133,11 +132,11 @@ void main() {
     vec4 rand = uintBitsToFloat(texelFetch(motions, at + 8));
     Frame frame = frame_fetch(motions, at), saved = IDENTITY;
     TintRecord tint = tints_out[head.w == NONE ? 0u : head.w];
-    uint count = 1u, next = head.y;
+    uint count = 1u;
     for (int i = 0; i < MOTION_STACK; i++)
         stack[i] = 0.;
 
-    if (head.z > 0u) do {
+    for (uint next = head.y; next < head.y + head.z; next++) {
         uvec4 step_words = texelFetch(steps, int(next));
         int operation = int(step_words.x) & (1 << STEP_INDEX_SHIFT) - 1, index = int(step_words.x >> STEP_INDEX_SHIFT);
         vec3 terms = uintBitsToFloat(step_words.yzw);
@@ -160,7 +159,7 @@ void main() {
             frame = frame_compose(saved, repeated(frame, count));
             count = 1u;
         }
-    } while (++next < head.y + head.z);
+    }
 
     frame = frame_compose(frame, frame_fetch(motions, at + 3));
     for (int i = 0; i < 3; i++)

@@ -23,12 +23,10 @@ void main() {
 
     Shape shape = shape_of(node_kind(piece), piece.frame);
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
-    bool listed = true;
     ivec2 pixel = rect.low;
     do {
         uint key = key_of_hit(shape_meet(shape, pixel, pixel_ray(pixel)), offset, depth_floor(pixel));
-        listed = plot(pixel, key, entry.x, piece.cell != 0u) && listed;
-    } while (rect_advance(rect, pixel));
-    if (!listed)
-        put_off(source_parent(entry.x), 1u << source_number(entry.x));
+        plot(pixel, key, entry.x, piece.cell != 0u);
+    } while (rect_advance(rect, pixel, true));
+    confirm_plots(source_parent(entry.x), 1u << source_number(entry.x));
 }

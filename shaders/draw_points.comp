@@ -5,10 +5,9 @@
 #include "tree.glsl"
 
 #include "debts.glsl"
-#include "lib/footprint.glsl"
-#include "lib/shape.glsl"
 #include "parents.glsl"
 #include "plot.glsl"
+#include "sight.glsl"
 
 uniform usamplerBuffer leaves;
 
@@ -66,22 +65,21 @@ uint gather_points(Node node, Shape leaf, int first, uint wanted) {
     return done;
 }
 
-// A mask of the next 32 pixels, for those where the bounds are not hidden. `pixel` moves past them.
-uint open_pixels(Shape bounds, uint offset, Rect rect, inout ivec2 pixel) {
+// A mask of up to 32 pixels from number `first` on, for those where the bounds are not hidden.
+uint open_pixels(Shape bounds, uint offset, Rect rect, int first) {
+    ivec2 pixel = rect_pixel(rect, first);
     uint open = 0u, bit = 1u;
+    bool more;
     do {
-        vec3 enters, leaves;
-        cross_slabs(bounds.eye, bounds.inward * pixel_ray(pixel).xyz, enters, leaves);
-        uint nearest = largest(enters) > 0. ? depth_key(largest(enters), offset) : 1u;
-        bool met = max(largest(enters), 0.) <= smallest(leaves);
-        open |= met && nearest <= imageLoad(depth_image, pixel_index(pixel)).x ? bit : 0u;
-        bit <<= 1;
-    } while (rect_advance(rect, pixel) && bit != 0u);
+        open |= in_sight(bounds, offset, pixel, imageLoad(depth_image, pixel_index(pixel)).x) ? bit : 0u;
+        more = rect_advance(rect, pixel, bit << 1 != 0u);
+        bit <<= more ? 1 : 0;
+    } while (more);
     return open;
 }
 
 // The bits of a negative distance, which is a miss, sort after those of every hit.
-bool draw_pixel(ivec2 pixel, Shape leaf, uint offset, uint first_source) {
+void draw_pixel(ivec2 pixel, Shape leaf, uint offset, uint first_source) {
     vec3 ray = pixel_ray(pixel).xyz;
     uint floor_key = depth_floor(pixel), nearest = NONE, owner = 0u;
     for (int i = 0; i < FAN; i++) {
@@ -92,26 +90,21 @@ bool draw_pixel(ivec2 pixel, Shape leaf, uint offset, uint first_source) {
         nearest = min(nearest, bits);
         owner = nearest == bits ? uint(i) : owner;
     }
-    return plot(pixel, key_of_hit(uintBitsToFloat(nearest), offset, floor_key), first_source + owner, false);
+    plot(pixel, key_of_hit(uintBitsToFloat(nearest), offset, floor_key), first_source + owner, false);
 }
 
-// False if the list of fragments was full.
-bool draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source) {
-    int width = rect.high.x - rect.low.x + 1, passed = 0;
-    ivec2 next = rect.low;
-    bool listed = true;
+void draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source) {
+    int first = 0;
     do {
-        uint open = open_pixels(bounds, offset, rect, next);
+        uint open = open_pixels(bounds, offset, rect, first);
         if (open != 0u) do {
             uint lowest = open & -open;
-            int number = passed + (floatBitsToInt(abs(float(int(lowest)))) >> 23) - 127;
-            int row = int((float(number) + .5) / float(width));
-            listed = draw_pixel(rect.low + ivec2(number - row * width, row), leaf, offset, first_source) && listed;
+            int number = (floatBitsToInt(abs(float(int(lowest)))) >> 23) - 127; // findLSB() is dear
+            draw_pixel(rect_pixel(rect, first + number), leaf, offset, first_source);
             open ^= lowest;
         } while (open != 0u);
-        passed += 32;
-    } while (next.y <= rect.high.y);
-    return listed;
+        first += 32;
+    } while (first < rect_area(rect));
 }
 
 void main() {
@@ -124,19 +117,19 @@ void main() {
     Node node = node_fetch(nodes, index);
     Shape leaf = shape_of(KIND_BOX, node.frame), bounds = shape_of(KIND_BOX, culling_box(node, false));
     uint wanted = children_to_make(index, mask_of_calls(node)), done = 0u;
-    bool listed = true;
     int first = 0;
+    bool more;
     do {
         uint mine = gather_points(node, leaf, first, wanted >> first);
         if (mine != 0u)
-            listed = draw_rect(rect, bounds, leaf, depth_offset(node.exponent), child_source(index, first)) && listed;
+            draw_rect(rect, bounds, leaf, depth_offset(node.exponent), child_source(index, first));
         done |= mine << first;
-        first += FAN;
-    } while (first < int(body_count(node.body)));
+        more = first + FAN < int(body_count(node.body));
+        first += more ? FAN : 0;
+    } while (more);
 
     atomicAdd(counts[COUNT_MADE], uint(bitCount(done)));
-    if (!listed)
-        put_off(index, done);
+    confirm_plots(index, done);
     if (wanted != done)
         list_parent(index, node, wanted & ~done, 0u, args.x != 0u && (node.flags & FLAG_CALLS_SOLIDS) != 0u);
 }

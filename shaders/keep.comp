@@ -3,7 +3,9 @@
 #include "tree.glsl"
 
 #include "contest.glsl"
+#include "sight.glsl"
 
+layout(r32ui) uniform uimageBuffer marks_image;
 layout(std430) buffer tickets_block { uvec2 tickets_out[]; };
 
 void main() {
@@ -11,10 +13,15 @@ void main() {
     if (!take(LIST_NODES, index))
         return;
     Node node = node_fetch(nodes, index);
+    node.flags |= imageLoad(marks_image, index).x != 0u ? FLAG_WON : 0u; // see follow.comp
     Footprint print = footprint_of(node);
-    bool hollow = node_kind(node) == KIND_GROUP && body_count(node.body) == 0u;
-    bool kept = !hollow && !print.stale && !is_piece(print) && is_wanted(node, print);
-    uvec2 ticket = kept ? ticket_for(node, print) : NO_TICKET;
+    bool replaced = is_hollow(node) || print.stale || is_piece(print);
+    bool seen = is_wanted(node, print);
+    if (seen && !replaced && !is_leaf(node, print) && (node.flags & FLAG_WON) == 0u)
+        seen = is_in_sight(node, print);
+    imageStore(marks_image, index, uvec4(0));
+    bool kept = seen && !replaced;
+    uvec2 ticket = kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_UNSEEN);
     tickets_out[index] = ticket;
     if (kept)
         contest(ticket);

@@ -160,6 +160,10 @@ RECORD(StepRecord) {
 #define STORE_LEVELS 4U // the map and its history buffers
 #define TILE_SLOTS 8U
 
+// A node's ticket is its key and its tile. One that leaves the store has the key NONE, and why.
+#define TICKET_UNSEEN 0U
+#define TICKET_REPLACED 1U // by a point, a root or finer cells
+
 #define SWITCH_NO_HISTORY 1U
 #define SWITCH_NO_EVIDENCE 2U
 #define SWITCH_NO_PYRAMID 4U
@@ -169,6 +173,7 @@ RECORD(TreeBlock) {
     vec4 to_world[3]; // likewise, in units of 2^world_exponent
     vec2 size_limits; // log2 of the least and the most
     int world_exponent;
+    int rim_exponent; // out of view, nothing is kept that is larger or farther than this
     uint clock;
     uint root_count; // the first nodes of the list
     uint node_capacity, child_capacity;
@@ -190,17 +195,18 @@ RECORD(TreeBlock) {
 #define LIST_OCCLUDERS 3 // parents of solids, which are drawn before there is a pyramid
 #define LIST_PARENTS 4   // other nodes with children to make
 #define LIST_CHILDREN 5
-#define LIST_PIECES 6 // children that are drawn one by one
-#define LIST_PASSED 7 // children that want a slot
-#define LIST_FRAGMENTS 8
-#define LISTS 9
+#define LIST_PIECES 6   // children that are drawn one by one
+#define LIST_UNHIDDEN 7 // other children that the pyramid does not hide
+#define LIST_PASSED 8   // those of them that want a slot
+#define LIST_FRAGMENTS 9
+#define LISTS 10
 
 // Words of the `counts` buffer. The lengths of the lists come first.
-#define COUNT_MADE 9
-#define COUNT_DROPPED 10
-#define COUNT_OFFERED 11 // in the last round
-#define COUNT_STACK 12
-#define COUNT_LOST 13 // stored nodes that the frame before found no slot for
+#define COUNT_MADE 10
+#define COUNT_DROPPED 11
+#define COUNT_OFFERED 12 // in the last round
+#define COUNT_STACK 13
+#define COUNT_LOST 14 // stored nodes that the frame before found no slot for
 #define COUNTS 16
 // Then, for each list of parents, the children that each class of parent asks for.
 #define PARENT_CLASSES 128

@@ -1,5 +1,5 @@
 // Makes the listed children and drops those that are out of view or behind the depth pyramid.
-// Small solids are listed as pieces to draw, and the rest as passed. If args.x is set there is no
+// Small solids are listed as pieces to draw, and the rest as unhidden. If args.x is set there is no
 // pyramid yet.
 #include "tree.glsl"
 
@@ -7,7 +7,7 @@
 
 uniform usamplerBuffer children;
 layout(std430) buffer pieces_block { uvec2 pieces_out[]; };
-layout(std430) buffer passed_block { uvec2 passed_out[]; };
+layout(std430) buffer unhidden_block { uvec2 unhidden_out[]; };
 
 void main() {
     int item;
@@ -20,9 +20,9 @@ void main() {
     if (!wanted || !within_size_limits(child.call, child.flags, child.frame, child.exponent))
         return;
     bool piece = is_piece(print);
-    uint at = append(piece ? LIST_PIECES : LIST_PASSED);
+    uint at = append(piece ? LIST_PIECES : LIST_UNHIDDEN);
     if (piece)
         pieces_out[at] = entry;
     else
-        passed_out[at] = entry;
+        unhidden_out[at] = entry;
 }

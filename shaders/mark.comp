@@ -11,12 +11,17 @@ void main() {
     int index;
     if (!take(LIST_NODES, index) || index < int(args.y))
         return;
-    uint id = node_fetch(nodes, index).id;
-    uint place = 4u * seen_bucket(id) - 1u, held;
+    Node node = node_fetch(nodes, index);
+    if (is_hollow(node) && index >= int(tree.root_count))
+        return;
+    uint id = node.id;
+    uint place = 4u * seen_bucket(id);
+    bool taken;
     do {
+        uint held = atomicCompSwap(seen_out[place], NONE, seen_key(id));
+        taken = held != NONE && held != seen_key(id);
+        if (!taken && args.x != 0u)
+            atomicMax(homes_out[place], held == NONE ? uint(index) : NONE);
         place = (place + 1u) & (4u * tree.seen_buckets - 1u);
-        held = atomicCompSwap(seen_out[place], NONE, seen_key(id));
-    } while (held != NONE && held != seen_key(id));
-    if (args.x != 0u)
-        atomicMax(homes_out[place], held == NONE ? uint(index) : NONE);
+    } while (taken);
 }

@@ -1,5 +1,6 @@
 // Draws one sample. OpenGL 4.3 has no 64-bit atomics, so the depth is settled here, and what led at
 // the time is listed for resolve.comp to find the owner.
+#include "debts.glsl"
 
 layout(r32ui) coherent uniform uimageBuffer depth_image;
 layout(r32ui) writeonly uniform uimageBuffer fragments_image;
@@ -22,18 +23,23 @@ uint key_of_hit(float span, uint offset, uint floor_key) {
 #endif
 }
 
-// False if the list of fragments is full.
-bool plot(ivec2 pixel, uint key, uint source, bool is_cell) {
-    uint at = 0u;
+void plot(ivec2 pixel, uint key, uint source, bool is_cell) {
     if (key != NONE) {
         int index = pixel_index(pixel);
         if (key <= imageAtomicMin(depth_image, index, key)) {
-            at = append(LIST_FRAGMENTS);
+            uint at = append(LIST_FRAGMENTS);
             int word = FRAGMENT_WORDS * int(min(at, view.fragment_capacity)); // a spare takes the rest
             imageStore(fragments_image, word, uvec4(uint(index) | (is_cell ? FRAGMENT_CELL : 0u)));
             imageStore(fragments_image, word + 1, uvec4(key));
             imageStore(fragments_image, word + 2, uvec4(source));
         }
     }
-    return at < view.fragment_capacity;
+}
+
+// Children that may have found the list full are drawn again, when far fewer of their samples lead.
+void confirm_plots(int parent, uint children) {
+#if SETTLE
+    if (counts[LIST_FRAGMENTS] > view.fragment_capacity)
+        put_off(parent, children);
+#endif
 }

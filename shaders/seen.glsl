@@ -14,12 +14,14 @@ uint seen_bucket(uint id) {
 // The place of an id in the set, or -1.
 int seen_find(uint id) {
     uint bucket = seen_bucket(id);
-    uvec4 held;
     bvec4 same;
+    bool more;
     do {
-        held = texelFetch(seen, int(seen_bucket(bucket++)));
+        uvec4 held = texelFetch(seen, int(bucket));
         same = equal(held, uvec4(seen_key(id)));
-    } while (!any(same) && held.w != NONE);
+        more = !any(same) && held.w != NONE;
+        bucket = seen_bucket(bucket + uint(more));
+    } while (more);
     int within = same.x ? 0 : same.y ? 1 : same.z ? 2 : 3;
-    return any(same) ? 4 * int(seen_bucket(bucket - 1u)) + within : -1;
+    return any(same) ? 4 * int(bucket) + within : -1;
 }

@@ -2,9 +2,6 @@
 // tile may use. Slots hold keys, and the least key wins.
 #include "lib/footprint.glsl"
 
-// A node's claim on the store: its key, and its tile.
-const uvec2 NO_TICKET = uvec2(NONE, 0);
-
 const float VIEW_SHARE = .9; // of the map's radius, for the directions inside the knee
 
 // From 0 to 1 along both sides of the map.

@@ -13,14 +13,12 @@ void main() {
         return;
     uint nearest = NONE;
     bool empty = true;
-    ivec2 pixel = patch_ * PATCH_SIDE, last = min(pixel + PATCH_SIDE, view.size) - 1;
-    do {
+    for (int y = 0; y < PATCH_SIDE; y++)
         for (int x = 0; x < PATCH_SIDE; x++) {
-            uint key = depth_at(ivec2(min(pixel.x + x, last.x), pixel.y));
+            uint key = depth_at(min(patch_ * PATCH_SIDE + ivec2(x, y), view.size - 1));
             nearest = min(nearest, key - 1u); // an unwanted pixel wraps round
             empty = empty && key == NONE;
         }
-    } while (++pixel.y <= last.y);
 
     if (!empty || args.x != 0u)
         patches_out[atomicAdd(tally_out[TALLY_PATCHES], 1u)] = uint(patch_.x | patch_.y << 16);

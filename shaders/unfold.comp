@@ -6,6 +6,7 @@
 #include "seen.glsl"
 
 uniform usamplerBuffer parents;
+uniform usamplerBuffer tickets;
 layout(std430) buffer children_block { uvec2 children_out[]; };
 
 uint cell_or_call(uint first_cell, int number) {
@@ -15,12 +16,14 @@ uint cell_or_call(uint first_cell, int number) {
 uint not_stored(Node parent, uint children, uint first_cell) {
 #if !SETTLE
     uint rest = children;
+    bool more;
     do {
         int number = findLSB(rest);
         if (seen_find(child_id(parent, uint(number), cell_or_call(first_cell, number))) >= 0)
             children &= ~(1u << number);
-        rest &= rest - 1u;
-    } while (rest != 0u);
+        more = (rest & rest - 1u) != 0u;
+        rest &= more ? rest - 1u : rest;
+    } while (more);
 #endif
     return children;
 }
@@ -31,6 +34,11 @@ void main() {
         return;
     uvec4 entry = texelFetch(parents, item);
     int parent = int(entry.x);
+#if !SETTLE
+    // The stored nodes were listed before they were tested against the pyramid.
+    if (args.x == LIST_PARENTS && texelFetch(tickets, parent).xy == uvec2(NONE, TICKET_UNSEEN))
+        return;
+#endif
     if (entry.w >= ranges[args.x].classes) {
         put_off(parent, entry.y);
         return;

@@ -5,8 +5,11 @@ uniform usamplerBuffer keys;
 
 bool holds_slot(uvec2 ticket) {
     uint probe = 0u, held;
+    bool more;
     do {
         held = texelFetch(keys, slot_of(ticket, probe)).x;
-    } while (held < ticket.x && ++probe < probe_count());
+        more = held < ticket.x && probe + 1u < probe_count();
+        probe += uint(more);
+    } while (more);
     return held == ticket.x;
 }

@@ -3,18 +3,10 @@
 #include "tree.glsl"
 
 #include "debts.glsl"
-#include "lib/footprint.glsl"
 #include "parents.glsl"
+#include "sight.glsl"
 
 layout(std430) buffer leaves_block { uvec4 leaves_out[]; };
-
-const int LEAF_AREA = 144;
-
-// A wrong guess costs time only: make.comp finds points too.
-bool may_have_points(Node node, Footprint print) {
-    uint field = node.flags >> FLAG_FINEST_SHIFT & FLAG_FIELD_MASK;
-    return print.pixels * exp2(-float(field) / FINEST_STEPS) <= POINT_PIXELS;
-}
 
 void main() {
     int index;
@@ -25,11 +17,13 @@ void main() {
 #if SETTLE
     if (!is_wanted(node, print))
         return;
+    if (!is_leaf(node, print) && !is_in_sight(node, print))
+        return;
 #else
     if (print.stale || !print.in_view && !is_on_rim(node, 2. * RIM_SIZE))
         return;
 #endif
-    if (!print.solid && print.in_view && rect_area(print.rect) <= LEAF_AREA && may_have_points(node, print)) {
+    if (is_leaf(node, print)) {
         // The two lists grow from the two ends of one buffer.
         bool won = (node.flags & FLAG_WON) != 0u;
         uint at = append(won ? LIST_WINNERS : LIST_LEAVES);

@@ -14,6 +14,7 @@ struct Film {
     Studio studio;
     Stage *stage; // the live tree's own, which relates each frame to the one before
     LiveTree live;
+    int depth_exponent; // of the last live frame
     Particles particles;
     Settler settler;
     TreeStats refined; // so far
@@ -52,6 +53,7 @@ void film_destroy(Film *film) {
 
 void film_reset(Film *film) {
     live_reset(&film->live);
+    film->depth_exponent = 0;
     particles_reset(&film->particles);
     film->settler.phase = SETTLE_IDLE;
 }
@@ -79,13 +81,14 @@ static bool draw_live(Film *film, const Shot *shot, TreeStats *stats, Error *err
     KeyLight key;
     Survey survey;
     if (!studio_place(studio, film->stage, shot, &view, err) ||
-        !live_update(&film->live, &view, &shot->lens, stats, err) ||
+        !live_update(&film->live, &view, &shot->lens, film->depth_exponent, stats, err) ||
         !look_find_key(&studio->settings, film->stage, shot, &view, &key, err) ||
         !studio_set_output(studio, whole, err) ||
         !studio_survey(studio, look_has_sky(&studio->settings), &survey, err))
         return false;
     stats->nearest = survey.nearest;
     studio_set_scale(studio, &shot->camera, survey);
+    film->depth_exponent = studio->block.unit_exponent;
     look_describe(&studio->settings, shot, key, &studio->block);
     studio->block.map_count = look_has_shadows(&studio->settings);
     studio->block.scatter = (vec2){0.125F, 0.125F};

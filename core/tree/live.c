@@ -7,6 +7,7 @@
 
 enum {
     MOST_ROUNDS = 5,
+    RIM_OCTAVES = 5,
     NEW_SHARE_FOR_PYRAMID = 3,
     FEWEST_DEFAULT_SLOTS = 1 << 16,
     MOST_DEFAULT_SLOTS = 1 << 22,
@@ -119,12 +120,23 @@ static bool reproject(LiveTree *live, const StageView *view, bool follow, Error 
     store_rewind_nodes(store);
     store_plan(store, LIST_BIT(LIST_NODES));
     store_run(store, "mark", LIST_NODES, follow, roots);
-    if (follow) {
-        store_run(store, "follow", LIST_NODES, 0, 0);
-        buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
-    }
     buffer_fill(&buffers[STORE_KEYS], 0, store->slots * sizeof(uint32_t), NONE);
     buffer_fill(&buffers[STORE_MARKS], 0, live->marked * sizeof(uint32_t), 0);
+    return true;
+}
+
+static bool follow_parents(Store *store, bool animated, Error *err) {
+    Buffer *buffers = store->buffers;
+    if (!buffer_reserve(&buffers[STORE_LINKS], store->block.node_capacity * sizeof(uint32_t[2]),
+                        err))
+        return false;
+    store_run(store, "link", LIST_NODES, 0, 0);
+    store_run(store, "follow", LIST_NODES, animated, 0);
+    buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
+    if (animated) { // those that were lost must not count as stored
+        buffer_fill(&buffers[STORE_SEEN], 0, store->block.seen_buckets * sizeof(uvec4), NONE);
+        store_run(store, "mark", LIST_NODES, false, 0);
+    }
     return true;
 }
 
@@ -133,9 +145,9 @@ static void draw_stored(Store *store) {
     store_draw_points(store, true);
     store_make_children(store, LIST_OCCLUDERS);
     // Those that are no pieces wait for the pyramid, as children once more.
-    buffer_swap(&store->buffers[STORE_PASSED], &store->buffers[STORE_CHILDREN]);
+    buffer_swap(&store->buffers[STORE_UNHIDDEN], &store->buffers[STORE_CHILDREN]);
     buffer_copy(&store->buffers[STORE_COUNTS], LIST_CHILDREN * sizeof(uint32_t),
-                &store->buffers[STORE_RANGES], LIST_PASSED * sizeof(Range) + offsetof(Range, end),
+                &store->buffers[STORE_RANGES], LIST_UNHIDDEN * sizeof(Range) + offsetof(Range, end),
                 sizeof(uint32_t));
 }
 
@@ -179,12 +191,13 @@ static void report(LiveTree *live, uint32_t rounds, TreeStats *stats) {
     };
 }
 
-bool live_update(LiveTree *live, const StageView *view, const Lens *lens, TreeStats *stats,
-                 Error *err) {
+bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int depth_exponent,
+                 TreeStats *stats, Error *err) {
     Store *store = &live->store;
     Canvas *canvas = store->canvas;
     if (!make_room(live, lens, err))
         return false;
+    store->block.rim_exponent = depth_exponent + RIM_OCTAVES;
     if (view->cut)
         live->node_count = 0;
     bool animated = store->table->table->motions.record_count && store->table->time != live->time;
@@ -204,7 +217,7 @@ bool live_update(LiveTree *live, const StageView *view, const Lens *lens, TreeSt
         return false;
     live->clearing = canvas->clearings;
 
-    if (!reproject(live, view, follow, err))
+    if (!reproject(live, view, follow, err) || (follow && !follow_parents(store, animated, err)))
         return false;
     draw_stored(store);
     uint32_t carried = 0;

@@ -23,6 +23,7 @@ void live_finish(LiveTree *live);
 void live_reset(LiveTree *live);
 
 // One frame: draws the tree on the canvas, scatters it anew and grows it by a few levels.
-// `view` must be the stage's next after that of the last update.
-bool live_update(LiveTree *live, const StageView *view, const Lens *lens, TreeStats *stats,
-                 Error *err);
+// `view` must be the stage's next after that of the last update. 2^depth_exponent is about the
+// depth of what is seen.
+bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int depth_exponent,
+                 TreeStats *stats, Error *err);

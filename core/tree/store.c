@@ -28,11 +28,13 @@ void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults) 
                 [STORE_PARENTS] = {.name = "parents", .format = GL_RGBA32UI},
                 [STORE_CHILDREN] = {.name = "children", .format = GL_RG32UI},
                 [STORE_PIECES] = {.name = "pieces", .format = GL_RG32UI},
+                [STORE_UNHIDDEN] = {.name = "unhidden", .format = GL_RG32UI},
                 [STORE_PASSED] = {.name = "passed", .format = GL_RG32UI},
                 [STORE_OFFERS] = {.name = "offers", .format = GL_RG32UI},
                 [STORE_TICKETS] = {.name = "tickets", .format = GL_RG32UI},
                 [STORE_SEEN] = {.name = "seen", .format = GL_RGBA32UI},
                 [STORE_HOMES] = {.name = "homes", .format = GL_R32UI},
+                [STORE_LINKS] = {.name = "links", .format = GL_RG32UI},
                 [STORE_OWED] = {.name = "owed", .format = GL_R32UI},
                 [STORE_DEBTS] = {.name = "debts", .format = GL_R32UI},
             },
@@ -82,6 +84,7 @@ bool store_resize(Store *store, uint32_t slots, Error *err) {
         [STORE_PARENTS] = 2 * nodes * sizeof(uvec4),
         [STORE_CHILDREN] = children * 2 * word,
         [STORE_PIECES] = children * 2 * word,
+        [STORE_UNHIDDEN] = children * 2 * word,
         [STORE_PASSED] = children * 2 * word,
         [STORE_OFFERS] = children * 2 * word,
     };
@@ -179,8 +182,12 @@ void store_make_children(const Store *store, int parents) {
     store_run(store, "unfold", parents, (uint32_t)parents, 0);
     store_plan(store, LIST_BIT(LIST_CHILDREN));
     store_run(store, "make", LIST_CHILDREN, before_pyramid, 0);
-    store_plan(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_PASSED));
+    store_plan(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_UNHIDDEN));
     store_run(store, "draw_pieces", LIST_PIECES, 0, 0);
+    if (before_pyramid)
+        return;
+    store_run(store, "sift", LIST_UNHIDDEN, 0, 0);
+    store_plan(store, LIST_BIT(LIST_PASSED));
 }
 
 void store_admit_children(const Store *store) {

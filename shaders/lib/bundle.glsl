@@ -1,5 +1,6 @@
 // What the rays of a rectangle can meet: this keeps the cells of a rod or a plate few and tight.
 #include "lib/rect.glsl"
+#include "lib/shape.glsl"
 
 // Its rays are middle + a across + b up, for a and b from -1 to 1.
 struct Bundle {
@@ -25,11 +26,12 @@ Bundle bundle_of(Rect rect) {
 #endif
 }
 
-// A distance before which no ray of the bundle enters the box, or the ball in it; negative if none
+// A distance before which no ray of the bundle enters the shape's box, or a sphere; negative if none
 // ever does.
-float bundle_entry(Bundle bundle, Frame box, bool ball) {
-    mat3 inward = frame_inward(box);
-    vec3 eye = -(inward * box.centre);
+float bundle_entry(Bundle bundle, Shape shape) {
+    mat3 inward = shape.inward;
+    vec3 eye = shape.eye;
+    bool ball = shape.kind == KIND_SPHERE;
     vec3 middle = inward * bundle.middle, across = inward * bundle.across, up = inward * bundle.up;
     vec3 spread = abs(across) + abs(up), fastest = abs(middle) + spread;
 

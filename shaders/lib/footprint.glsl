@@ -62,7 +62,7 @@ Footprint footprint_of(Node node) {
     }
     print.in_view = !rect_is_empty(print.rect);
 #if SHAPES >> KIND_BOX != 0 || LENS != LENS_PERSPECTIVE
-    float entry = bundle_entry(bundle_of(print.rect), box, node_kind(node) == KIND_SPHERE);
+    float entry = bundle_entry(bundle_of(print.rect), shape_of(node_kind(node), box));
     print.in_view = print.in_view && entry >= 0. && !holds_eye(node);
     print.near = max(print.near, entry * (1. - 8. * ROUNDING));
     if (node.cell != 0u)
@@ -115,7 +115,8 @@ bool is_on_rim(Node node, float size) {
 #if SETTLE
     return false;
 #else
-    return node_kind(node) <= KIND_RULE && frame_longest_side(node.frame) > size * length(node.frame.centre);
+    return node_kind(node) <= KIND_RULE && node.exponent <= tree.rim_exponent &&
+           frame_longest_side(node.frame) > size * length(node.frame.centre);
 #endif
 }
 

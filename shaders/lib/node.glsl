@@ -44,6 +44,11 @@ uint body_count(uint body) {
     return body & ((1u << BODY_COUNT_BITS) - 1u);
 }
 
+// It stands for a node that the stage has opened, or that has lost its place, and is not kept.
+bool is_hollow(Node node) {
+    return node_kind(node) == KIND_GROUP && body_count(node.body) == 0u;
+}
+
 // Moves a power of two between the frame and the exponent, which is exact.
 void node_normalize(inout Node node) {
     mat3 m = node.frame.axes;
@@ -85,12 +90,12 @@ bool within_size_limits(uint call, uint flags, Frame callee, int exponent) {
 uint choose_body(uvec4 call_head, uint seed) {
     uint low = call_head.w > 1u ? call_head.y : 0u, high = low + max(call_head.w, 1u) - 1u;
     uint draw = lineage_draw(seed);
-    do {
+    while (low < high) {
         uint middle = (low + high) >> 1;
-        bool above = low < high && texelFetch(bodies, int(middle)).x < draw;
+        bool above = texelFetch(bodies, int(middle)).x < draw;
         low = above ? middle + 1u : low;
         high = above ? high : middle;
-    } while (low < high);
+    }
     return call_head.w > 1u ? texelFetch(bodies, int(low)).y : call_head.y;
 }
 

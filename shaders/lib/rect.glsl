@@ -44,10 +44,18 @@ Rect rect_unwrapped(Rect rect) {
     return rect;
 }
 
-// Steps through a rectangle row by row; false after its last pixel.
-bool rect_advance(Rect rect, inout ivec2 pixel) {
-    pixel = pixel.x < rect.high.x ? pixel + ivec2(1, 0) : ivec2(rect.low.x, pixel.y + 1);
-    return pixel.y <= rect.high.y;
+// Steps through a rectangle row by row. At the last pixel, or if `wanted` is false, it stays where
+// it is and returns false.
+bool rect_advance(Rect rect, inout ivec2 pixel, bool wanted) {
+    bool more = wanted && pixel != rect.high;
+    pixel = !more ? pixel : pixel.x < rect.high.x ? pixel + ivec2(1, 0) : ivec2(rect.low.x, pixel.y + 1);
+    return more;
+}
+
+// Pixel `number` in that order.
+ivec2 rect_pixel(Rect rect, int number) {
+    int width = rect.high.x - rect.low.x + 1, row = int((float(number) + .5) / float(width));
+    return rect.low + ivec2(number - row * width, row);
 }
 
 #if LENS == LENS_PERSPECTIVE

@@ -1,0 +1,22 @@
+// Finds each node's parent in the list, by its id. Writes links: the parent's index, or NONE for a
+// root and for a node whose parent is gone, and the call between them, or NONE for a cell.
+#include "tree.glsl"
+
+#include "seen.glsl"
+
+uniform usamplerBuffer homes;
+layout(std430) buffer links_block { uvec2 links_out[]; };
+
+void main() {
+    int index;
+    if (!take(LIST_NODES, index))
+        return;
+    Node node = node_fetch(nodes, index);
+    int place = seen_find(lineage_caller_id(node.id, node.cell != 0u ? node.cell : node.call));
+    uint parent = index < int(tree.root_count) || place < 0 ? NONE : texelFetch(homes, max(place, 0)).x;
+    // Another node may have the id of a parent that is gone.
+    Node above = node_fetch(nodes, parent == NONE ? 0 : int(parent));
+    bool related = node.cell != 0u ? above.call == node.call
+                                   : node.call - body_first(above.body) < body_count(above.body);
+    links_out[index] = uvec2(related ? parent : NONE, node.cell != 0u ? NONE : node.call);
+}

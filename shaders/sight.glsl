@@ -1,0 +1,74 @@
+// The exact test of a node against what is drawn, ray by ray. The pyramid alone keeps many
+// layers behind a surface that is seen at a slant.
+#include "lib/footprint.glsl"
+#include "lib/shape.glsl"
+
+const int SIGHT_AREA = 144; // pixels, up to which the test is worth its cost
+
+// A small node that probably has points among its children. A wrong guess costs time only, since
+// make.comp finds points too.
+bool is_leaf(Node node, Footprint print) {
+    uint field = node.flags >> FLAG_FINEST_SHIFT & FLAG_FIELD_MASK;
+    return !print.solid && print.in_view && rect_area(print.rect) <= SIGHT_AREA &&
+           print.pixels * exp2(-float(field) / FINEST_STEPS) <= POINT_PIXELS;
+}
+
+// Whether a pixel's ray meets the bounds no farther than the depth that the pixel has.
+bool in_sight(Shape bounds, uint offset, ivec2 pixel, uint drawn) {
+    vec3 enters, leaves;
+    cross_slabs(bounds.eye, bounds.inward * pixel_ray(pixel).xyz, enters, leaves);
+    uint nearest = largest(enters) > 0. ? depth_key(largest(enters), offset) : 1u;
+    return max(largest(enters), 0.) <= smallest(leaves) && nearest <= drawn;
+}
+
+bool small_in_sight(Shape bounds, uint offset, Rect rect) {
+    ivec2 pixel = rect.low;
+    bool open;
+    do {
+        open = in_sight(bounds, offset, pixel, depth_at(pixel));
+    } while (rect_advance(rect, pixel, !open));
+    return open;
+}
+
+const int MOST_SIGHT_STEPS = 6000;
+
+// Walks down the pyramid wherever the bounds may show, until it finds a pixel. Along a silhouette
+// the pyramid hides nothing, and a deep zoom has nodes there from every level above it.
+bool large_in_sight(Shape bounds, uint offset, Rect rect) {
+    ivec2 differing = rect.low ^ rect.high;
+    int top = findMSB(differing.x | differing.y) + 1, level = top, steps = 0;
+    ivec2 texel = rect.low >> top;
+    bool open, more;
+    do {
+        Rect part = Rect(max(texel << level, rect.low), min((texel + 1 << level) - 1, rect.high));
+        bool down = !rect_is_empty(part);
+        ivec2 layout_ = ivec2(view.levels[min(level, view.top_level)].xy);
+        uint farthest = down && level <= view.top_level ? texelFetch(depth, layout_.x + texel.y * layout_.y + texel.x).x : NONE;
+        float entry = bundle_entry(bundle_of(part), bounds) * (1. - 8. * ROUNDING);
+        down = down && entry >= 0. && (entry > 0. ? depth_key(entry, offset) : 1u) <= farthest;
+        open = down && level == 0;
+
+        // To the first child, or to the next sibling of the nearest ancestor that has one.
+        int up = findLSB(~(texel.x & texel.y));
+        ivec2 above = texel >> up;
+        int next_level = level + (down ? -1 : up);
+        more = !open && next_level < top && steps < MOST_SIGHT_STEPS;
+        if (more) {
+            texel = down ? 2 * texel : above + ((above.x & 1) == 0 ? ivec2(1, 0) : ivec2(-1, 1));
+            level = next_level;
+            steps++;
+        }
+    } while (more);
+    return open || steps == MOST_SIGHT_STEPS;
+}
+
+// False if no ray can see a node that the pyramid lets through.
+bool is_in_sight(Node node, Footprint print) {
+    if (!print.in_view || (tree.switches & SWITCH_NO_PYRAMID) != 0u)
+        return true;
+    Shape bounds = shape_of(node_kind(node), culling_box(node, print.solid));
+    uint offset = depth_offset(node.exponent);
+    if (rect_area(print.rect) <= SIGHT_AREA)
+        return small_in_sight(bounds, offset, print.rect);
+    return large_in_sight(bounds, offset, rect_unwrapped(print.rect));
+}
