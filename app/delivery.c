@@ -127,7 +127,9 @@ static bool write_depth(Delivery *delivery, Error *err) {
 
 static bool write_picture(Delivery *delivery, Error *err) {
     const Frame *frame = &delivery->frame;
-    PngDesc desc = {.texts = frame->provenance.texts, .text_count = frame->provenance.count};
+    PngDesc desc = {.alpha = delivery->options->transparent,
+                    .texts = frame->provenance.texts,
+                    .text_count = frame->provenance.count};
     if (strcmp(delivery->options->output, "-") == 0)
         return image_write_raw(&delivery->picture_stream, &frame->picture, desc.alpha, err) &&
                output_flush(&delivery->picture_stream, err);

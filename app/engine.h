@@ -15,4 +15,5 @@ bool engine_init(Engine *engine, const Options *options, Scene *scene, Error *er
 void engine_finish(Engine *engine); // accepts a zeroed one
 
 // Live or settled, as the options say. A zeroed picture is given the lens's size.
-bool engine_draw(Engine *engine, const Shot *shot, Picture *picture, FilmStats *stats, Error *err);
+bool engine_draw(Engine *engine, const Shot *shot, const FilmQuality *quality, Picture *picture,
+                 FilmStats *stats, Error *err);

@@ -2,6 +2,7 @@
 #include "app/option_values.h"
 
 #define AT(member) offsetof(Options, member)
+#define LIGHT(member) AT(light.member.value), .given = AT(light.member.given), .recorded = true
 
 enum {
     FOR_SHOT = FOR_VIEW | FOR_RENDER,
@@ -10,6 +11,7 @@ enum {
     FOR_ALL = FOR_SCENE | FOR_GPU,
 };
 
+static const char *const TRUTHS[] = {"false", "true", NULL};
 static const char *const ENGINE_NAMES[] = {"gpu", "reference", NULL};
 
 // clang-format off
@@ -57,6 +59,31 @@ const OptionRow OPTION_ROWS[] = {
     {"nodes", "N", "slots in the store (the default follows the size)",
      FOR_SHOT | FOR_BENCH, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
 
+    {"sun", "X,Y,Z", "the direction toward the key light (default: it follows the camera)",
+     FOR_SHOT, option_direction, LIGHT(sun)},
+    {"lamp", "X,Y,Z", "put the key light at this point of the world",
+     FOR_SHOT, option_vector, LIGHT(light)},
+    {"shadows", "BOOL", "whether the key light casts shadows",
+     FOR_SHOT, option_choice, LIGHT(shadows), .names = TRUTHS},
+    {"phong", "A,D,S", "the strengths of sky light, key light and highlights (default 0.6 each)",
+     FOR_SHOT, option_vector, LIGHT(phong)},
+    {"exposure", "STOPS", "double the light this many times",
+     FOR_SHOT, option_number, LIGHT(exposure), .min = -MOST_STOPS, .max = MOST_STOPS},
+    {"fog", "F", "haze for each typical depth of the view (default 0.06)",
+     FOR_SHOT, option_number, LIGHT(fog), .max = MOST_FOG},
+    {"background", "COLOUR", "a plain background",
+     FOR_SHOT, option_color, LIGHT(background)},
+    {"sky", "Z,H[,G]", "a background graded from zenith to horizon to ground",
+     FOR_SHOT, option_sky, AT(light.sky), .recorded = true},
+    {"dof", "P,S", "depth of field: the focus (0.273 is the target) and the blur's strength",
+     FOR_SHOT, option_pair, LIGHT(dof)},
+    {"transparent", NULL, "write an alpha channel in place of the background",
+     FOR_RENDER, option_flag, AT(transparent), .recorded = true},
+    {"particles", NULL, "moving surfaces shed sparks in live frames",
+     FOR_SHOT, option_flag, .field = AT(particles)},
+    {"tile", "N", "settle the picture in tiles of at most N pixels a side",
+     FOR_RENDER, option_whole, AT(tile), .min = FILM_MIN_TILE_SIDE, .max = 4096, .recorded = true},
+
     {"path", "FILE", "follow a camera path",
      FOR_SHOT, option_text, .field = AT(path)},
     {"turntable", "SECONDS", "circle the target once in this time",
@@ -67,6 +94,8 @@ const OptionRow OPTION_ROWS[] = {
      FOR_RENDER, option_frames, AT(frames), .given = AT(has_frames)},
     {"loop", NULL, "leave out the film's last frame, which equals its first",
      FOR_RENDER, option_flag, .field = AT(loop)},
+    {"shutter", "FRACTION", "blur motion over this share of each frame's time",
+     FOR_RENDER, option_number, AT(shutter), .max = 1, .recorded = true},
     {"resume", NULL, "skip frames whose files exist",
      FOR_RENDER, option_flag, .field = AT(resume)},
 

@@ -92,6 +92,33 @@ bool option_vector(const OptionRow *row, const char *text, void *field, Error *e
     return true;
 }
 
+bool option_direction(const OptionRow *row, const char *text, void *field, Error *err) {
+    return option_vector(row, text, field, err) &&
+           (vec_length(*(Vec3 *)field) > 0 ||
+            error_input(err, "--%s needs a direction, not '%s'", row->name, text));
+}
+
+bool option_pair(const OptionRow *row, const char *text, void *field, Error *err) {
+    double numbers[2];
+    if (split_numbers(text, ",", numbers, 2) != 2)
+        return error_input(err, "--%s needs two finite numbers such as 0.27,0.1, not '%s'",
+                           row->name, text);
+    *(Vec3 *)field = (Vec3){numbers[0], numbers[1], 0};
+    return true;
+}
+
+bool option_color(const OptionRow *row, const char *text, void *field, Error *err) {
+    float alpha = 1;
+    return paint_parse(span_of(text), field, &alpha) ||
+           error_input(err, "--%s needs #rgb, #rrggbb or an SVG name, not '%s'", row->name, text);
+}
+
+bool option_sky(const OptionRow *row, const char *text, void *field, Error *err) {
+    return settings_parse_sky(span_of(text), field) ||
+           error_input(err, "--%s needs two or three colours such as navy,wheat,#333, not '%s'",
+                       row->name, text);
+}
+
 bool option_size(const OptionRow *row, const char *text, void *field, Error *err) {
     double sides[2];
     if (split_numbers(text, "xX", sides, 2) != 2 || !is_whole_within(sides[0], 1, INFINITY) ||

@@ -109,7 +109,18 @@ SceneDesc options_scene(const Options *options) {
         .seed = options->has_toolbar_seed ? options->toolbar_seed : options->seed,
         .defines = options->defines,
         .define_count = arrlenu(options->defines),
+        .light = &options->light,
     };
+}
+
+FilmDesc options_film(const Options *options, Context *context, Scene *scene) {
+    return (FilmDesc){.context = context,
+                      .scene = scene,
+                      .slots = options->nodes,
+                      .timed = options->stats || options->trace,
+                      .tile_side = options->tile,
+                      .transparent = options->transparent,
+                      .particles = options->particles};
 }
 
 Scene *options_load_scene(const Options *options, Error *err) {

@@ -44,6 +44,10 @@ typedef struct {
     bool has_size, has_at, has_time;
 
     FilmQuality quality;
+    Settings light; // only what is given counts
+    double shutter;
+    bool transparent, particles;
+    int tile;
     uint32_t nodes;
     int engine; // an EngineKind
     int device;
@@ -95,6 +99,7 @@ void options_finish(Options *options);
 
 // Borrows from `options`.
 SceneDesc options_scene(const Options *options);
+FilmDesc options_film(const Options *options, Context *context, Scene *scene);
 // The scene that the first operand names. Prints its notes.
 Scene *options_load_scene(const Options *options, Error *err);
 // The caller ends `shot->camera.at` with address_finish().

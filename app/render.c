@@ -61,8 +61,10 @@ static bool make_frame(Render *render, int number, Error *err) {
     if (kept && !live)
         return true;
     Shot shot;
-    if (!prepare_frame(render, number, &shot, err) ||
-        !engine_draw(&render->engine, &shot, &frame->picture, &frame->stats, err))
+    FilmQuality quality;
+    if (!sequence_quality(&render->sequence, number, &quality, err) ||
+        !prepare_frame(render, number, &shot, err) ||
+        !engine_draw(&render->engine, &shot, &quality, &frame->picture, &frame->stats, err))
         return false;
     if (kept)
         return true;

@@ -62,6 +62,8 @@ bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Err
 void sequence_finish(Sequence *sequence) {
     path_destroy(sequence->path);
     address_finish(&sequence->base.camera.at);
+    for (int i = 0; i < SEQUENCE_MOST_MOMENTS - 1; i++)
+        address_finish(&sequence->later[i].camera.at);
 }
 
 int sequence_frame(const Sequence *sequence, int index) {
@@ -75,14 +77,39 @@ static void circle(Camera *camera, double turns) {
                                                          vec_unit(camera->up), angle));
 }
 
-bool sequence_shot(Sequence *sequence, int frame, Shot *shot, Error *err) {
+// `delay` is in frames.
+static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, Error *err) {
     const Options *options = sequence->options;
     *shot = sequence->base;
-    if (!options->has_time)
-        shot->time = frame / options->fps;
+    shot->time =
+        options->has_time ? shot->time + delay / options->fps : (frame + delay) / options->fps;
     if (options->turntable > 0)
         circle(&shot->camera, options->has_time ? shot->time / options->turntable
-                                                : (double)frame / turntable_frames(options));
+                                                : (frame + delay) / turntable_frames(options));
     return !sequence->path || path_place(sequence->path, sequence->scene, shot->time,
                                          sequence->base.lens.fov, shot, err);
+}
+
+bool sequence_shot(Sequence *sequence, int frame, Shot *shot, Error *err) {
+    return shot_after(sequence, frame, 0, shot, err);
+}
+
+bool sequence_quality(Sequence *sequence, int frame, FilmQuality *quality, Error *err) {
+    const Options *options = sequence->options;
+    int samples = options->quality.samples ? options->quality.samples : FILM_DEFAULT_SAMPLES;
+    int moments = options->shutter == 0             ? 1
+                  : samples < SEQUENCE_MOST_MOMENTS ? samples
+                                                    : SEQUENCE_MOST_MOMENTS;
+    *quality = (FilmQuality){samples, sequence->later, moments - 1};
+    for (int i = 1; i < moments; i++) {
+        Shot shot;
+        Address at;
+        if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err) ||
+            !address_copy(&at, &shot.camera.at, err))
+            return false;
+        address_finish(&sequence->later[i - 1].camera.at);
+        shot.camera.at = at;
+        sequence->later[i - 1] = shot;
+    }
+    return true;
 }

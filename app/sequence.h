@@ -4,13 +4,16 @@
 #include "app/options.h"
 #include "core/view/path.h"
 
+enum { SEQUENCE_MOST_MOMENTS = 64 }; // of one shutter; each has shadow maps of its own
+
 typedef struct {
     const Options *options;
     Scene *scene;
     Path *path; // may be NULL
     Shot base;  // what the options and the file ask for
     FrameRange frames;
-    int count; // may be 0, if --loop leaves out the only one
+    int count;                             // may be 0, if --loop leaves out the only one
+    Shot later[SEQUENCE_MOST_MOMENTS - 1]; // each owns its address
 } Sequence;
 
 // Borrows both. Call sequence_finish() even after a failure.
@@ -20,3 +23,6 @@ void sequence_finish(Sequence *sequence); // accepts a zeroed one
 int sequence_frame(const Sequence *sequence, int index); // the number of frame `index` of `count`
 // The camera's address lasts until the next call.
 bool sequence_shot(Sequence *sequence, int frame, Shot *shot, Error *err);
+// The samples of a frame, and the later moments of its shutter, which last until the next call.
+// It ends the life of the last shot's address.
+bool sequence_quality(Sequence *sequence, int frame, FilmQuality *quality, Error *err);

@@ -260,6 +260,7 @@ RECORD(FilmBlock) {
     uint patch_count;
     uint plain_backdrop; // as a pixel, if `graded` is not set
     uint graded;
+    uint shadowed; // for a live frame, which has no maps
 };
 
 // ---- Particles

@@ -38,7 +38,7 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
     float key_light = light_reaching(point, normal, facing) * mix(open, 1., .75);
 #else
     // A live frame has no shadow maps. Where the sky is shut out, the key mostly is too.
-    float key_light = film.map_count != 0 ? open * open : mix(open, 1., .75);
+    float key_light = film.shadowed != 0u ? open * open : mix(open, 1., .75);
 #endif
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
     vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, film.up.xyz));

@@ -20,10 +20,7 @@ bool document_open(Document *document, const char *name, const Options *options,
 }
 
 bool document_attach(Document *document, Context *context, const Options *options, Error *err) {
-    FilmDesc desc = {.context = context,
-                     .scene = document->scene,
-                     .slots = options->nodes,
-                     .timed = options->trace != NULL};
+    FilmDesc desc = options_film(options, context, document->scene);
     document->film = film_create(&desc, err);
     return document->film != NULL;
 }

@@ -5,7 +5,6 @@
 // Structure Synth's three weights are 0.6 by default; these are ours for that.
 static const double PHONG_DEFAULT = 0.6;
 static const double AMBIENT = 0.4, DIFFUSE = 0.72, SPECULAR = 0.18;
-static const double FOG = 0.06;
 
 Bearing bearing_of(const Camera *camera) {
     Vec3 forward = vec_unit(vec_sub(camera->target, camera->eye));
@@ -48,22 +47,15 @@ static KeyLight key_along(const StageView *view, Vec3 in_world, bool is_place) {
 bool look_find_key(const Settings *settings, Stage *stage, const Shot *shot, const StageView *view,
                    KeyLight *key, Error *err) {
     *key = (KeyLight){default_key(&shot->camera), INFINITY};
-    if (settings->light.given) {
+    if (settings->sun.given) {
+        *key = key_along(view, settings->sun.value, false);
+    } else if (settings->light.given) {
         Camera in_world;
         if (!anchor_express(stage, &shot->camera, &(Address){0}, shot->time, &in_world, err))
             return false;
         *key = key_along(view, vec_sub(settings->light.value, in_world.eye), true);
     }
     return true;
-}
-
-bool look_has_shadows(const Settings *settings) {
-    return !settings->shadows.given || settings->shadows.value;
-}
-
-bool look_has_sky(const Settings *settings) {
-    (void)settings;
-    return false;
 }
 
 static float to_linear(float level) {
@@ -88,16 +80,20 @@ void look_describe(const Settings *settings, const Shot *shot, KeyLight key, Fil
     double range = ldexp(key.range, -block->unit_exponent);
     block->key = range < 1e6 ? with_w(vec_scale(key.toward, range), 1) : with_w(key.toward, 0);
     block->up = with_w(zenith_of(&shot->camera), 0);
-    block->zenith = block->horizon = block->ground = linear_color(settings->background.value);
-    block->plain_backdrop = block->transparent ? 0 : pixel_of(settings->background.value);
+    Rgb plain = settings->background.value;
+    SkySetting sky = settings->sky.given ? settings->sky : (SkySetting){false, plain, plain, plain};
+    block->zenith = linear_color(sky.zenith);
+    block->horizon = linear_color(sky.horizon);
+    block->ground = linear_color(sky.ground);
+    block->graded = sky.given;
+    block->plain_backdrop = block->transparent ? 0 : pixel_of(plain);
 
-    Vec3 phong = settings->phong.given ? vec_scale(settings->phong.value, 1 / PHONG_DEFAULT)
-                                       : (Vec3){1, 1, 1};
+    Vec3 phong = vec_scale(settings->phong.value, 1 / PHONG_DEFAULT);
     block->ambient = (float)(AMBIENT * phong.x);
     block->diffuse = (float)(DIFFUSE * phong.y);
     block->specular = (float)(SPECULAR * phong.z);
-    block->fog = (float)FOG;
-    block->exposure = 1;
+    block->fog = (float)settings->fog.value;
+    block->exposure = (float)exp2(settings->exposure.value);
 }
 
 // Structure Synth counts the focus from 0 to 1 between its clipping planes, 5 and 60 units from the

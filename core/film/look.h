@@ -23,9 +23,6 @@ typedef struct {
 bool look_find_key(const Settings *settings, Stage *stage, const Shot *shot, const StageView *view,
                    KeyLight *key, Error *err);
 
-bool look_has_shadows(const Settings *settings);
-bool look_has_sky(const Settings *settings); // a background that is graded by direction
-
 // Sets the block's lights and colours. Its unit must be set.
 void look_describe(const Settings *settings, const Shot *shot, KeyLight key, FilmBlock *block);
 

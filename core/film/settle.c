@@ -105,14 +105,14 @@ static bool begin_sample(Settler *settler, const SettleJob *job, Error *err) {
     Sample sample = sample_at(settler->sample, sample_count(job));
     Shot shot = *lit;
     shot.camera =
-        look_defocus(&studio->settings, &lit->camera, sample.aperture_x, sample.aperture_y);
+        look_defocus(studio->settings, &lit->camera, sample.aperture_x, sample.aperture_y);
     Viewport viewport = {.lens = job->shot->lens,
                          .tile = tiling_tile(picture_tiling(settler, job), settler->tile, APRON),
                          .shift_x = sample.shift_x,
                          .shift_y = sample.shift_y,
                          .peel = studio->table.translucent};
     studio->block.scatter = (vec2){(float)sample.scatter_x, (float)sample.scatter_y};
-    look_describe(&studio->settings, lit, settler->key, &studio->block);
+    look_describe(studio->settings, lit, settler->key, &studio->block);
     shadows_describe(&settler->shadows, lit, &shot.camera, &studio->block);
     if (!begin_drain(settler, SETTLE_SAMPLES, &shot, &viewport, err))
         return false;
@@ -167,7 +167,7 @@ static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *
     if (!buffer_reserve(&studio->buffers[STUDIO_OVERVIEW], size, err) ||
         !studio_survey(studio, false, &survey, err) ||
         !stage_place(settler->stage, shot, &view, err) ||
-        !look_find_key(&studio->settings, settler->stage, shot, &view, &settler->key, err))
+        !look_find_key(studio->settings, settler->stage, shot, &view, &settler->key, err))
         return false;
     buffer_copy(&studio->buffers[STUDIO_OVERVIEW], 0, &canvas->buffers[CANVAS_DEPTH], 0, size);
     studio->block.overview_size = canvas->view.size;
@@ -178,7 +178,7 @@ static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *
     settler->lit_moment = moment_of(settler, job);
     settler->shadows = (ShadowPlan){0};
     settler->map = settler->map_tile = 0;
-    bool shadowed = shot->shade == SHADE_LIT && look_has_shadows(&studio->settings);
+    bool shadowed = shot->shade == SHADE_LIT && studio->settings->shadows.value;
     return (!shadowed || plan_shadows(settler, job, err)) && begin_next(settler, job, err);
 }
 

@@ -5,7 +5,7 @@
 bool studio_init(Studio *studio, const FilmDesc *desc, Error *err) {
     *studio = (Studio){
         .desc = *desc,
-        .settings = *scene_settings(desc->scene),
+        .settings = scene_settings(desc->scene),
         .buffers =
             {
                 [STUDIO_FILM] = {.name = "film"},

@@ -23,7 +23,7 @@ enum {
 
 typedef struct {
     FilmDesc desc;
-    Settings settings;
+    const Settings *settings;
     Passes *passes;
     GpuTable table;
     Canvas canvas;

@@ -11,6 +11,7 @@ struct Key {
     bool shapes_derivation;
     const char *const *choices;
     double above, below; // bounds on a number, if they differ
+    double least, most;  // for read_level()
     int count;           // numbers in a vector; 3 if 0
 };
 
@@ -89,6 +90,30 @@ static bool read_color(Reader *reader, const Key *key, Span value, Set *set) {
     return reader_color(reader, value, &set->value.color.value, &alpha);
 }
 
+static bool read_sky(Reader *reader, const Key *key, Span value, Set *set) {
+    (void)key;
+    return settings_parse_sky(value, &set->value.sky) ||
+           reader_error(
+               reader, value.at,
+               "a sky is two or three colours with commas and no blanks, such as navy,wheat,#333");
+}
+
+static bool read_direction(Reader *reader, const Key *key, Span value, Set *set) {
+    return read_vector(reader, key, value, set) &&
+           (vec_length(set->value.vector.value) > 0 ||
+            reader_error(reader, value.at, "'%s' needs a direction, not zero", key->name));
+}
+
+static bool read_level(Reader *reader, const Key *key, Span value, Set *set) {
+    double number = 0;
+    if (!operand_read_constant(reader, value, &number))
+        return false;
+    set->value.number = (NumberSetting){true, number};
+    return (number >= key->least && number <= key->most) ||
+           reader_error(reader, value.at, "'%s' must be from %g to %g", key->name, key->least,
+                        key->most);
+}
+
 static bool read_text(Reader *reader, const Key *key, Span value, Set *set) {
     (void)key;
     set->value.text =
@@ -152,6 +177,10 @@ static const Key KEYS[] = {
     {"lens", read_choice, MEMBER(lens), .choices = LENS_NAMES},
     {"shade", read_choice, MEMBER(shade), .choices = SHADE_NAMES},
     {"background", read_color, MEMBER(background)},
+    {"sky", read_sky, MEMBER(sky)},
+    {"sun", read_direction, MEMBER(sun)},
+    {"fog", read_level, MEMBER(fog), .most = MOST_FOG},
+    {"exposure", read_level, MEMBER(exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
 
     {"raytracer::light", read_vector, MEMBER(light)},
     {"raytracer::shadows", read_choice, MEMBER(shadows), .choices = TRUTHS},

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/grammar/paint.h"
+
 Settings settings_default(void) {
     return (Settings){
         .max_generations.value = DEFAULT_MAX_GENERATIONS,
@@ -13,7 +15,41 @@ Settings settings_default(void) {
         .up.value = {0, 1, 0},
         .fov.value = 60,
         .shadows.value = true,
+        .fog.value = 0.06,
+        .phong.value = {0.6, 0.6, 0.6},
     };
+}
+
+#define TAKE(member) (settings->member = other->member.given ? other->member : settings->member)
+
+void settings_override_light(Settings *settings, const Settings *other) {
+    // There is one key light and one background, each with two ways to set it.
+    settings->sun.given &= !other->light.given;
+    settings->sky.given &= !other->background.given;
+    TAKE(background);
+    TAKE(sky);
+    TAKE(sun);
+    TAKE(fog);
+    TAKE(exposure);
+    TAKE(light);
+    TAKE(shadows);
+    TAKE(phong);
+    TAKE(dof);
+}
+
+bool settings_parse_sky(Span text, SkySetting *sky) {
+    Rgb colors[3];
+    int count = 0;
+    for (bool more = true; more; count++) {
+        Span word;
+        float alpha = 1;
+        more = span_split(&text, ',', &word);
+        if (count == 3 || !paint_parse(word, &colors[count], &alpha))
+            return false;
+    }
+    if (count > 1)
+        *sky = (SkySetting){true, colors[0], colors[1], colors[count - 1]};
+    return count > 1;
 }
 
 void settings_apply(Settings *settings, const Set *set) {

@@ -45,6 +45,10 @@ typedef struct {
 } ColorSetting;
 typedef struct {
     bool given;
+    Rgb zenith, horizon, ground;
+} SkySetting;
+typedef struct {
+    bool given;
     uint32_t text;  // offset into the grammar's `texts`
     uint32_t place; // offset into the source
 } TextSetting;
@@ -65,6 +69,9 @@ typedef struct {
 
     ChoiceSetting lens, shade; // a LensKind and a ShadeMode
     ColorSetting background;
+    SkySetting sky;
+    VectorSetting sun; // the direction toward the key light
+    NumberSetting fog, exposure;
 
     VectorSetting light; // raytracer::light: a position in the world
     ChoiceSetting shadows;
@@ -72,7 +79,15 @@ typedef struct {
     VectorSetting dof;   // x: the plane in focus, y: the blur's strength
 } Settings;
 
+enum { MOST_FOG = 1000, MOST_STOPS = 32 }; // of exposure, either way
+
 Settings settings_default(void);
+
+// Takes the settings of light and background that `other` gives.
+void settings_override_light(Settings *settings, const Settings *other);
+
+// Reads two or three colours with commas between them; false if the text is anything else.
+bool settings_parse_sky(Span text, SkySetting *sky);
 
 // The parts of a camera that a file gives. Structure Synth's settings give all four, and
 // `set eye`, `target`, `up` and `fov` each override one.
@@ -105,6 +120,7 @@ typedef struct {
         VectorSetting vector;
         MatrixSetting matrix;
         ColorSetting color;
+        SkySetting sky;
         TextSetting text;
         Pool pool;
     } value;

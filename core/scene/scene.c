@@ -19,10 +19,13 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
     }
     GrammarDesc language = {desc->seed_kind, desc->seed, desc->defines, desc->define_count};
     scene->grammar = grammar_parse(name, text, length, &language, err);
-    if (scene->grammar && scene_build(scene, desc->exact_budget, err))
-        return scene;
-    scene_destroy(scene);
-    return NULL;
+    if (!scene->grammar || !scene_build(scene, desc->exact_budget, err)) {
+        scene_destroy(scene);
+        return NULL;
+    }
+    if (desc->light)
+        settings_override_light(&scene->settings, desc->light);
+    return scene;
 }
 
 static void suggest_builtin(const char *name, Error *err) {

@@ -14,7 +14,8 @@ typedef struct {
     uint32_t seed;
     const char *const *defines; // each NAME=VALUE
     size_t define_count;
-    size_t exact_budget; // most objects that are expanded on the CPU; 0 is the default
+    size_t exact_budget;   // most objects that are expanded on the CPU; 0 is the default
+    const Settings *light; // may be NULL; see settings_override_light()
 } SceneDesc;
 
 // `name` is a file or, if there is no such file, a built-in scene. Keeps no pointer into desc.
