@@ -156,7 +156,7 @@ static void format_figures(const Viewer *viewer, char *text, size_t size) {
     const char *at = address && *address ? address : "the world";
     size_t cut = strlen(at) > 48 ? strlen(at) - 48 : 0;
     (void)snprintf(text, size,
-                   "%.1f ms at %dx%d\nnodes %u of %u\nchildren %" PRIu64 "\n"
+                   "%.1f ms at %dx%d\nnodes %u\nslots %u\nchildren %" PRIu64 "\n"
                    "%s, %" PRIu64 " pending\ntime %.2f s%s\nlevel %u\nat %s%s",
                    (double)hud->frame_ms[(hud->frame_count - 1) % HUD_GRAPH_FRAMES],
                    viewer->drawn.width, viewer->drawn.height, tree->nodes, tree->slots,

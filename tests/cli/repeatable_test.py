@@ -40,5 +40,6 @@ class RepeatableTest(ProgramTest):
                 _, depth, tight = self.fly(name, "--live", "--frames", "0:12", *eighth)
                 live, exact = np.isfinite(depth), np.isfinite(settled[1])
                 self.assertGreater((live & exact).sum() / (live | exact).sum(), 0.9)
-                self.assertLessEqual(tight["nodes"], tight["slots"])
+                # The last frame's winners, those that displaced them, and the one root.
+                self.assertLessEqual(tight["nodes"], 2 * tight["slots"] + 1)
                 self.assertGreater(tight["dropped"], full["dropped"])
