@@ -25,6 +25,10 @@ class ProgramTest(unittest.TestCase):
         self.env = {name: value for name, value in os.environ.items()
                     if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
         self.env["PATH"] = f"{THICKET.parent}:{self.env['PATH']}"
+        # These pictures are so small that llvmpipe's time goes to compiling. So it compiles without
+        # optimising, and keeps its cache even where a test has a home of its own.
+        self.env.setdefault("GALLIVM_PERF", "nopt")
+        self.env.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
 
     def write(self, name, text):
         """Returns the name, for use in a command."""

@@ -11,7 +11,7 @@ enum { SIDE = 41, MIDDLE = SIDE / 2 };
 
 // Along -z, at the middle of the unit cube, whose front face is 2 away.
 static Shot front_shot(void) {
-    return (Shot){.camera = {{0.5, 0.5, 3}, {0.5, 0.5, 0}, {0, 1, 0}},
+    return (Shot){.camera = {.eye = {0.5, 0.5, 3}, .target = {0.5, 0.5, 0}, .up = {0, 1, 0}},
                   .lens = {LENS_PERSPECTIVE, 60, 15, SIDE, SIDE}};
 }
 
@@ -207,7 +207,7 @@ static void assert_matches_enumeration(const char *text, size_t budget) {
     Scene *scene = parse(text, budget);
     for (LensKind kind = 0; kind < LENS_KINDS; kind++) {
         Error err = {0};
-        Shot shot = {.camera = {{0.53, 0.41, 1.62}, {0.53, 0.41, 0}, {0, 1, 0}},
+        Shot shot = {.camera = {{0.53, 0.41, 1.62}, {0.53, 0.41, 0}, {0, 1, 0}, {0}},
                      .lens = {kind, kind == LENS_DOME ? 180 : 70, 60, SIDE, SIDE}};
         Picture traced, plain;
         CU_ASSERT_TRUE_FATAL(picture_init(&traced, SIDE, SIDE, &err));
