@@ -8,6 +8,7 @@
 static const double PERSPECTIVE_FOV = 60, DOME_FOV = 180, DOME_TILT = 15;
 static const double FILL = 0.9;     // of the picture's width or height
 static const double WIDE_SLOPE = 2; // the tangent of half the angle that a wide lens is filled to
+static const double FAR_MORE = 2;   // times as much of the subject
 
 // From the subject toward the eye: three quarters, or more from the front of a flat subject.
 static Vec3 viewpoint(Box box) {
@@ -51,7 +52,8 @@ static Vec3 dome_pitch(Vec3 back, double tilt, Vec3 *forward) {
     return vec_sub(vec_scale(level, -cos(zenith)), vec_along(1, sin(zenith)));
 }
 
-static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error *err) {
+static bool place_toward(const Subject *subject, Vec3 back, bool has_target, Shot *shot,
+                         int *exposure, Error *err) {
     Camera *camera = &shot->camera;
     const Lens *lens = &shot->lens;
     double slope = FILL * tan(lens->fov * M_PI / 360);
@@ -60,7 +62,6 @@ static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error
         slopes[0] = slopes[1] = lens->kind == LENS_DOME && lens->fov < 160
                                     ? lesser(WIDE_SLOPE, 0.7 * slope)
                                     : WIDE_SLOPE;
-    Vec3 back = viewpoint(subject->box);
     Vec3 forward = {0, 0, 0};
     bool overhead = lens->kind == LENS_DOME && !has_target;
     if (overhead)
@@ -69,9 +70,33 @@ static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error
     if (!stage_view_of(&(Camera){.eye = back, .up = camera->up}, &view, err))
         return false;
     fit(subject, &view, slopes, has_target || lens->kind != LENS_PERSPECTIVE, camera);
+    *exposure = subject_exposure(subject, &view, camera->eye);
     if (overhead)
         camera->target = vec_add(
             camera->eye, vec_scale(forward, vec_length(vec_sub(camera->target, camera->eye))));
+    return true;
+}
+
+// The usual viewpoint gives way to a mirror image of it that shows far more, as when a wall is in
+// the way or a flat subject is seen edge on. Those from below come last.
+static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error *err) {
+    Vec3 usual = viewpoint(subject->box);
+    Shot unplaced = *shot;
+    int best = 0;
+    if (!place_toward(subject, usual, has_target, shot, &best, err))
+        return false;
+    for (int mirror = 1; mirror < 8; mirror++) {
+        Vec3 back = {mirror & 1 ? -usual.x : usual.x, mirror & 4 ? -usual.y : usual.y,
+                     mirror & 2 ? -usual.z : usual.z};
+        Shot other = unplaced;
+        int exposure = 0;
+        Error along_up;
+        if (place_toward(subject, back, has_target, &other, &exposure, &along_up) &&
+            exposure > FAR_MORE * best) {
+            *shot = other;
+            best = exposure;
+        }
+    }
     return true;
 }
 

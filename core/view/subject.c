@@ -4,7 +4,7 @@
 #include "core/scene/box.h"
 #include "core/scene/ranking.h"
 
-enum { PIECES = 12000, MOST_FLOORS = 8, CROWD = 10 };
+enum { PIECES = 12000, MOST_FLOORS = 8, CROWD = 10, GRID = 32 };
 
 // A piece is ground or backdrop if it is flat and FLOOR_RATIO times as large as all that is
 // smaller, or of any shape and BACKDROP_RATIO times as large as a crowd.
@@ -51,12 +51,20 @@ static bool is_flat(const Table *table, const Piece *piece) {
     return thinnest < FLAT * middle;
 }
 
+static void note_screen(Subject *subject, const Piece *piece) {
+    Affine inverse;
+    if (subject->table->rows[piece->row].kind == ROW_BOX && affine_invert(&piece->frame, &inverse))
+        arrput(subject->screens, ((Screen){piece->frame, inverse}));
+}
+
 // Keeps all but the largest few shapes, if those dwarf the rest.
 static void keep_subject(Subject *subject, Survey *survey) {
     Ranked largest[MOST_FLOORS];
     int count = 0;
     while (count < MOST_FLOORS && arrlen(survey->shapes))
         largest[count++] = ranking_pop(survey->shapes);
+    for (int i = 0; i < count; i++)
+        note_screen(subject, &survey->met[largest[i].item]);
     for (size_t i = 0; i < arrlenu(survey->shapes); i++)
         arrput(survey->closed, survey->shapes[i]);
     Box rest = BOX_EMPTY;
@@ -77,7 +85,7 @@ static void keep_subject(Subject *subject, Survey *survey) {
 }
 
 Subject subject_find(const Table *table, TraceEnd node) {
-    Subject subject = {table, NULL, BOX_EMPTY};
+    Subject subject = {table, NULL, BOX_EMPTY, NULL};
     size_t times = table->motions.record_count ? sizeof TIMES / sizeof *TIMES : 1;
     for (size_t i = 0; node.row != NO_ROW && i < times; i++) {
         Survey survey = {.table = table};
@@ -98,6 +106,7 @@ Subject subject_find(const Table *table, TraceEnd node) {
 
 void subject_finish(Subject *subject) {
     arrfree(subject->pieces);
+    arrfree(subject->screens);
 }
 
 double subject_support(const Subject *subject, Vec3 direction) {
@@ -110,4 +119,54 @@ double subject_support(const Subject *subject, Vec3 direction) {
         most = greater(most, reach + vec_dot(direction, piece->frame.origin));
     }
     return most;
+}
+
+// Whether the segment between two points meets the unit cube.
+static bool crosses_cube(Vec3 from, Vec3 to) {
+    double enter = 0;
+    double leave = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        double start = vec_dot(from, vec_along(axis, 1));
+        double run = vec_dot(to, vec_along(axis, 1)) - start;
+        enter = fmax(enter, fmin(-start / run, (1 - start) / run));
+        leave = fmin(leave, fmax(-start / run, (1 - start) / run));
+    }
+    return enter < leave;
+}
+
+static bool is_screened(const Subject *subject, const Piece *piece, Vec3 eye) {
+    // Off the middle, so that a piece which is half sunk in a box shows from its open side.
+    Box box = piece_box(subject->table, piece);
+    Vec3 half = box_half(box);
+    double offset = 0.5 * lesser(half.x, lesser(half.y, half.z));
+    Vec3 point =
+        vec_add(box_center(box), vec_scale(vec_unit(vec_sub(eye, box_center(box))), offset));
+    for (size_t i = 0; i < arrlenu(subject->screens); i++) {
+        const Screen *screen = &subject->screens[i];
+        if (!affine_equal(&screen->frame, &piece->frame) &&
+            crosses_cube(affine_point(&screen->inverse, point),
+                         affine_point(&screen->inverse, eye)))
+            return true;
+    }
+    return false;
+}
+
+static int grid_cell(double share) {
+    return (int)fmin(fmax((share + 0.5) * GRID, 0), GRID - 1);
+}
+
+int subject_exposure(const Subject *subject, const Affine *view, Vec3 eye) {
+    bool filled[GRID][GRID] = {0};
+    int count = 0;
+    double diagonal = 2 * vec_length(box_half(subject->box));
+    for (const Piece *piece = subject->pieces; piece <= &arrlast(subject->pieces); piece++) {
+        Vec3 middle = box_center(piece_box(subject->table, piece));
+        Vec3 seen = affine_vector(view, vec_sub(middle, box_center(subject->box)));
+        bool *cell = &filled[grid_cell(seen.y / diagonal)][grid_cell(seen.x / diagonal)];
+        if (!*cell && !is_screened(subject, piece, eye)) {
+            *cell = true;
+            count++;
+        }
+    }
+    return count;
 }

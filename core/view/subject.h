@@ -10,9 +10,14 @@ typedef struct {
 } Piece;
 
 typedef struct {
+    Affine frame, inverse;
+} Screen;
+
+typedef struct {
     const Table *table;
     Piece *pieces; // an stb_ds array; never empty
     Box box;
+    Screen *screens; // an stb_ds array: the largest boxes, floors included
 } Subject;
 
 // Of a node, in its own frame. Pieces that move are taken at several times.
@@ -21,3 +26,7 @@ void subject_finish(Subject *subject);
 
 // The greatest `direction` . p in the subject.
 double subject_support(const Subject *subject, Vec3 direction);
+
+// How much of the subject an eye sees, with the axes of `view`: the number of cells of a coarse
+// grid that hold a piece which no screen hides.
+int subject_exposure(const Subject *subject, const Affine *view, Vec3 eye);

@@ -136,3 +136,36 @@ TEST(a_subject_on_a_huge_floor_fills_the_picture) {
     CU_ASSERT_DOUBLE_EQUAL(tan(asin(0.5 / distance)) / tan(M_PI / 6), 0.9, 0.01);
     finish(&f);
 }
+
+static Vec3 framed_eye(const char *text) {
+    Fixture f;
+    Shot shot;
+    start(&f, text, "");
+    CU_ASSERT_FATAL(
+        framing_shot(f.scene, &(FramingDesc){.width = 64, .height = 48}, &shot, &f.err));
+    finish(&f);
+    return shot.camera.eye;
+}
+
+TEST(a_subject_is_framed_from_its_own_side_of_a_wall) {
+    CU_ASSERT(framed_eye("{ s 200 200 0.1 } box { z -0.55 } sphere").z < 0);
+    CU_ASSERT(framed_eye("{ s 200 200 0.1 } box { z 0.55 } sphere").z > 1);
+    CU_ASSERT(framed_eye("{ s 0.1 200 200 } box { x -0.55 } sphere").x < 0);
+    CU_ASSERT(framed_eye("{ s 200 0.1 200 } box 4 * { x 1 } 1 * { y -0.55 } sphere").y < 0);
+}
+
+TEST(what_is_half_sunk_in_a_beam_is_framed_from_its_open_side) {
+    CU_ASSERT(
+        framed_eye("{ y 0.5 s 5 1 1 } box 1 * { x -2 } 9 * { x 0.4 } 1 * { s 0.3 } sphere").y <
+        0.5);
+    CU_ASSERT(
+        framed_eye("{ y -0.5 s 5 1 1 } box 1 * { x -2 } 9 * { x 0.4 } 1 * { s 0.3 } sphere").y >
+        0.5);
+}
+
+TEST(a_slanting_sheet_is_not_framed_edge_on) {
+    Vec3 eye = vec_sub(framed_eye("1 * { ry -58 x -10 y -10 } 19 * { x 1 } 19 * { y 1 } box"),
+                       BOX_UNIT_CENTER);
+    Affine turn = affine_rotation(1, -58);
+    CU_ASSERT(fabs(vec_dot(vec_unit(eye), turn.axis[2])) > 0.5);
+}
