@@ -28,7 +28,7 @@ endif
 subdir('assets')
 subdir('core')
 subdir('app')
-thicket = executable('thicket', 'app/main.c',
+thicket = executable('thicket', 'app/main.c', 'app/memory.c',
   dependencies: [app_dep, sanitizer_dep], c_args: source_warnings, install: true)
 
 share = get_option('datadir')

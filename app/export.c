@@ -1,20 +1,17 @@
 // `thicket export`: a scene's objects as a file for other programs.
 #include "core/scene/export.h"
 #include "app/commands.h"
-#include "app/report.h"
 #include "core/base/output.h"
 
 static void write_file(const Options *options, const Scene *scene, ExportFormat format,
                        Error *err) {
     Output out;
-    Notes notes = {0};
     if (!output_open(&out, options->output, err))
         return;
-    if (export_write(scene, options->framing.time, format, out.stream, &notes, err))
+    if (export_write(scene, options->framing.time, format, out.stream, err))
         output_commit(&out, err);
     else
         output_abandon(&out);
-    report_notes(scene_name(scene), &notes, options->quiet);
 }
 
 int command_export(const Options *options, Error *err) {

@@ -75,10 +75,8 @@ static bool run_breadth_first(Run *run) {
 static bool run_depth_first(Run *run) {
     Queue *stack = &run->next;
     Callee callee = {0};
-    uint64_t deepest = run->desc.streamed_generations;
     while (!run->stopped && stack->calls > 0 &&
-           (deepest ||
-            !ends_at(run, run->counted, run->result.settings.max_objects, DERIVE_MAX_OBJECTS)) &&
+           !ends_at(run, run->counted, run->result.settings.max_objects, DERIVE_MAX_OBJECTS) &&
            !is_over_budget(run)) {
         size_t depth = arrlenu(stack->bodies);
         run->generation = depth + 1;
@@ -90,7 +88,7 @@ static bool run_depth_first(Run *run) {
         stack->calls -= made;
         if (!made)
             queue_keep(stack, depth - 1, arrlenu(stack->counters), arrlenu(stack->drawn));
-        else if ((!deepest || run->generation <= deepest) && !run_call(run, &callee))
+        else if (!run_call(run, &callee))
             return false;
         if (depth > run->desc.budget) {
             run->result.end = DERIVE_OVER_BUDGET;
@@ -127,7 +125,7 @@ static bool derive(const Grammar *grammar, const DeriveDesc *desc, Search *searc
                .search = search,
                .last_counters = calloc(grammar->definition_count, sizeof(uint32_t)),
                .loops = calloc(grammar->loop_count + 1, sizeof(LoopMemory)),
-               .depth_first = grammar->settings.depth_first.value || desc->streamed_generations};
+               .depth_first = grammar->settings.depth_first.value};
     uint64_t budget = desc->budget ? desc->budget : DERIVE_DEFAULT_BUDGET;
     run.desc.budget = budget < INT32_MAX ? budget : INT32_MAX;
     for (uint32_t i = 0; i < grammar->rule_count; i++)

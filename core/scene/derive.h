@@ -42,9 +42,6 @@ typedef struct {
     // generation, pass this, or once it has run 16 times as many calls. 0 is the default.
     uint64_t budget;
     bool lift_default_limits;
-    // If not 0, calls run depth first down to this generation, which may be UNLIMITED, and
-    // `maxobjects` is not heeded. Memory then follows the depth alone, but chance falls otherwise.
-    uint64_t streamed_generations;
     double time; // for calls that use t, where there is no `moving`
     void *context;
     bool (*object)(void *context, const DeriveObject *object, Error *err);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/scene/export_mesh.h"
+#include "core/scene/objects.h"
 
 // PLY states its counts first and lists all corners before any face, so it takes three passes.
 typedef enum { PASS_COUNT, PASS_CSV, PASS_OBJ, PASS_PLY_CORNERS, PASS_PLY_FACES } Pass;
@@ -114,46 +115,20 @@ static bool put_object(void *context, const DeriveObject *object, Error *err) {
     return !ferror(exporter->out) || error_machine(err, "cannot write: %s", strerror(errno));
 }
 
-static bool run_pass(const Grammar *grammar, DeriveDesc desc, Exporter *exporter, Pass pass,
-                     Error *err) {
+static bool run_pass(const Scene *scene, double time, Exporter *exporter, Pass pass, Error *err) {
     *exporter = (Exporter){.pass = pass, .out = exporter->out};
-    desc.context = exporter;
-    desc.object = put_object;
-    DeriveResult result;
-    return derive_run(grammar, &desc, &result, err) &&
-           (result.end != DERIVE_OVER_BUDGET ||
-            error_input(err, "the scene makes too many calls to export"));
+    // The count of a weighted scene is an estimate, which chance may pass.
+    ObjectsDesc desc = {time, 4ULL * EXPORT_MAX_OBJECTS, exporter, put_object};
+    return scene_each_object(scene, &desc, err);
 }
 
-static bool has_chance(const Grammar *grammar) {
-    for (uint32_t i = 0; i < grammar->loop_count; i++)
-        if (grammar->loops[i].paint.mode == PAINT_RANDOM)
-            return true;
-    for (uint32_t i = 0; i < grammar->rule_count; i++)
-        if (grammar->rules[i].definition_count > 1)
-            return true;
-    return false;
-}
-
-bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Notes *notes,
-                  Error *err) {
-    const Grammar *grammar = scene_grammar(scene);
-    const SceneSummary *summary = scene_summary(scene);
-    DeriveDesc desc = {.time = time, .lift_default_limits = summary->limits_lifted};
-    if (summary->route != ROUTE_EXACT) {
-        desc.budget = 4ULL * EXPORT_MAX_OBJECTS;
-        desc.streamed_generations = summary->generations;
-        if (has_chance(grammar))
-            notes_add(notes, NOTE_WARNING, NULL, NULL,
-                      "this scene is drawn through the rule table, so its export makes other "
-                      "random choices than its picture");
-    }
+bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Error *err) {
     Exporter exporter = {.out = out};
     if (format == EXPORT_CSV)
         (void)fputs("kind,x,y,z,r,g,b,a,m00,m01,m02,m10,m11,m12,m20,m21,m22\n", out);
     if (format != EXPORT_PLY)
-        return run_pass(grammar, desc, &exporter, format == EXPORT_CSV ? PASS_CSV : PASS_OBJ, err);
-    if (!run_pass(grammar, desc, &exporter, PASS_COUNT, err))
+        return run_pass(scene, time, &exporter, format == EXPORT_CSV ? PASS_CSV : PASS_OBJ, err);
+    if (!run_pass(scene, time, &exporter, PASS_COUNT, err))
         return false;
     (void)fprintf(out,
                   "ply\nformat ascii 1.0\nelement vertex %" PRIu64 "\nproperty float x\n"
@@ -161,6 +136,6 @@ bool export_write(const Scene *scene, double time, ExportFormat format, FILE *ou
                   "property uchar blue\nproperty uchar alpha\nelement face %" PRIu64 "\n"
                   "property list uchar uint vertex_indices\nend_header\n",
                   exporter.corners, exporter.faces);
-    return run_pass(grammar, desc, &exporter, PASS_PLY_CORNERS, err) &&
-           run_pass(grammar, desc, &exporter, PASS_PLY_FACES, err);
+    return run_pass(scene, time, &exporter, PASS_PLY_CORNERS, err) &&
+           run_pass(scene, time, &exporter, PASS_PLY_FACES, err);
 }

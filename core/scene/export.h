@@ -10,6 +10,5 @@ typedef enum { EXPORT_CSV, EXPORT_OBJ, EXPORT_PLY } ExportFormat;
 
 bool export_format(const char *path, ExportFormat *format, Error *err); // by the name's ending
 bool export_check_size(const Scene *scene, Error *err);
-// `time` is in seconds. `notes` takes a warning if chance falls otherwise than in the picture.
-bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Notes *notes,
-                  Error *err);
+// `time` is in seconds.
+bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Error *err);

@@ -24,6 +24,7 @@ scene_dep = declare_dependency(
     'graph.c',
     'grouping.c',
     'motion.c',
+    'objects.c',
     'outline.c',
     'point_tint.c',
     'ranking.c',

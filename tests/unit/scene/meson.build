@@ -1,6 +1,7 @@
 unit_sources = files(
   'examples_test.c',
   'leaves.c',
+  'objects_test.c',
   'property_test.c',
   'route_test.c',
   'turtle_test.c',
