@@ -144,9 +144,8 @@ bool derive_run(const Grammar *grammar, const DeriveDesc *desc, DeriveResult *re
 }
 
 bool derive_find(const Grammar *grammar, const DeriveDesc *desc, const uint32_t *indices,
-                 uint32_t length, DeriveLink *links, DeriveFound *found, Error *err) {
-    *found = (DeriveFound){0};
-    Search search = {.indices = indices, .length = length, .found = found};
+                 uint32_t length, DeriveLink *links, Error *err) {
+    Search search = {.indices = indices, .length = length};
     search.links = links;
     DeriveResult result;
     if (length == 0)
@@ -155,5 +154,5 @@ bool derive_find(const Grammar *grammar, const DeriveDesc *desc, const uint32_t 
         return false;
     return search.done ||
            error_input(err, "index %u of the address is %u, but the call above it makes no calls",
-                       found->link_count + 1, indices[found->link_count]);
+                       search.link_count + 1, indices[search.link_count]);
 }

@@ -14,7 +14,7 @@ static void stop_over_budget(Run *run) {
 }
 
 static bool has_room(Run *run) {
-    if (run->result.objects + run->result.handed_out + run->joints >= run->desc.budget)
+    if (run->result.objects + run->joints >= run->desc.budget)
         stop_over_budget(run);
     return !run->stopped;
 }
@@ -32,26 +32,6 @@ static bool draw(Run *run, const Callee *callee, const Rule *rule) {
     DeriveObject object = {
         kind, rule, callee->pose.frame, callee->pose.paint, previous->frame, previous->paint};
     return run->desc.object(run->desc.context, &object, run->err);
-}
-
-// `statement` is GRAMMAR_NONE for a call of a marked rule.
-static bool hand_out(Run *run, const Callee *callee, uint32_t statement) {
-    if (!has_room(run))
-        return true;
-    run->result.handed_out++;
-    if (run->search)
-        return true;
-    DeriveCall call = {callee->rule,
-                       callee->pose.frame,
-                       callee->pose.paint,
-                       callee->seed,
-                       run->generation,
-                       run->counters,
-                       (uint32_t)arrlenu(run->counters),
-                       callee->stream_seed != 0};
-    if (statement != GRAMMAR_NONE)
-        return run->desc.moving(run->desc.context, &call, statement, run->err);
-    return !run->desc.pending || run->desc.pending(run->desc.context, &call, run->err);
 }
 
 // False if the definition has retired on this path.
@@ -128,7 +108,7 @@ static void draw_colors(Run *run, const Call *call) {
 static bool follow_address(Run *run, const Callee *callee, uint32_t index) {
     const Definition *definition = &run->grammar->definitions[index];
     Search *search = run->search;
-    uint32_t level = search->found->link_count;
+    uint32_t level = search->link_count;
     uint32_t ordinal = search->indices[level];
     if (definition->product == 0)
         return true;
@@ -138,20 +118,14 @@ static bool follow_address(Run *run, const Callee *callee, uint32_t index) {
             level + 1, ordinal, level ? "the rule " : "",
             grammar_rule_name(run->grammar, definition->rule), definition->product - 1);
     uint32_t call = definition_find_call(run->grammar, definition, ordinal);
-    search->links[level] =
-        (DeriveLink){index, call, ordinal - run->grammar->calls[call].first_ordinal,
-                     lineage_seed(callee->seed, ordinal)};
-    search->found->link_count++;
-    search->found->moves = run->desc.moving && run->grammar->calls[call].uses & USES_TIME;
-    search->found->handed_index = run->result.handed_out;
-    for (uint32_t i = definition->first_call; i < call; i++)
-        search->found->handed_index += (run->grammar->calls[i].uses & USES_TIME) != 0;
-    search->done = run->stopped = search->found->moves || level + 1 == search->length;
+    search->links[level] = (DeriveLink){call, lineage_seed(callee->seed, ordinal),
+                                        ordinal - run->grammar->calls[call].first_ordinal};
+    search->done = run->stopped = ++search->link_count == search->length;
     return true;
 }
 
 // Sets act and colours are drawn now, in the body's order, though its calls run later.
-static bool run_statements(Run *run, Callee *callee, const Definition *definition) {
+static void run_statements(Run *run, Callee *callee, const Definition *definition) {
     const Grammar *grammar = run->grammar;
     uint32_t sets = 0;
     run->work += (definition->call_count + definition->set_count) / 16;
@@ -161,13 +135,8 @@ static bool run_statements(Run *run, Callee *callee, const Definition *definitio
              sets++)
             apply_set(run, &grammar->sets[definition->first_set + sets], callee);
         if (i == definition->call_count)
-            return true;
+            return;
         const Call *call = &grammar->calls[definition->first_call + i];
-        if (run->desc.moving && call->uses & USES_TIME) {
-            if (!hand_out(run, callee, definition->first_call + i))
-                return false;
-            continue;
-        }
         if (__builtin_add_overflow(run->next.calls, call->product, &run->next.calls))
             run->next.calls = UINT64_MAX;
         if (run->next.calls <= run->desc.budget)
@@ -188,8 +157,7 @@ static bool start_body(Run *run, Callee *callee, uint32_t index) {
                  .has_previous = callee->has_previous,
                  .on_path = callee->on_path};
     uint64_t waiting = run->next.calls;
-    if (!run_statements(run, callee, definition))
-        return false;
+    run_statements(run, callee, definition);
     // A generation that is past the budget will not run, so it is only counted.
     if (run->next.calls == waiting || run->next.calls > run->desc.budget)
         return true;
@@ -216,14 +184,6 @@ static bool fits_size(Run *run, const Affine *frame) {
     return !large && size >= low;
 }
 
-static bool stop_at_rule(Run *run, const Callee *callee) {
-    if (callee->on_path) {
-        run->search->found->handed_index = run->result.handed_out;
-        run->search->done = run->stopped = true;
-    }
-    return hand_out(run, callee, GRAMMAR_NONE);
-}
-
 bool run_call(Run *run, Callee *callee) {
     if (callee->stream_seed) {
         chance_seed(&run->chance, callee->stream_seed);
@@ -235,8 +195,6 @@ bool run_call(Run *run, Callee *callee) {
     while (++run->work / WORK_PER_BUDGET <= run->desc.budget) {
         if (!fits || callee->rule == GRAMMAR_NONE)
             return true;
-        if (run->desc.stop_at && run->desc.stop_at[callee->rule])
-            return stop_at_rule(run, callee);
         const Rule *rule = &run->grammar->rules[callee->rule];
         if (rule->primitive != PRIMITIVE_NONE)
             return draw(run, callee, rule);

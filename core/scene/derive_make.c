@@ -31,7 +31,7 @@ static bool apply_loop(Run *run, uint32_t index, uint32_t times, Callee *callee)
     const Loop *loop = &run->grammar->loops[index];
     Pose *pose = &callee->pose;
     if (loop->frame_uses || loop->paint_uses) {
-        ExprInput input = derive_input(callee->seed, run->desc.time);
+        ExprInput input = derive_input(callee->seed, 0);
         Affine frame;
         PaintChange change;
         if (!loop_evaluate(run->grammar, loop, &input, &frame, &change, run->err))
@@ -83,9 +83,6 @@ bool run_make_call(Run *run, Queue *queue, size_t index, Callee *callee, bool *m
     Body *body = &queue->bodies[index];
     const Definition *definition = &run->grammar->definitions[body->definition];
     const Call *calls = &run->grammar->calls[definition->first_call];
-    while (body->next_call < definition->call_count && run->desc.moving &&
-           calls[body->next_call].uses & USES_TIME)
-        body->next_call++;
     *made = body->next_call < definition->call_count;
     if (!*made)
         return true;

@@ -13,6 +13,12 @@ typedef struct {
     Paint paint;
 } Pose;
 
+// How many more times a definition with `md` may run on this path. One that is not listed has all
+// its runs left.
+typedef struct {
+    uint32_t definition, left;
+} DeriveCounter;
+
 // A definition that has started to run, with the calls that it has still to make.
 typedef struct {
     Pose pose;
@@ -50,7 +56,7 @@ typedef struct {
     const uint32_t *indices;
     uint32_t length;
     DeriveLink *links;
-    DeriveFound *found;
+    uint32_t link_count;
     bool done;
 } Search;
 

@@ -10,9 +10,7 @@ static bool trace_exact(const Scene *scene, const uint32_t *indices, uint32_t le
     DeriveLink *links = calloc(length, sizeof *links);
     if (!links)
         return error_out_of_memory(err);
-    DeriveFound found;
-    bool traced =
-        derive_find(scene->grammar, &scene->derivation, indices, length, links, &found, err);
+    bool traced = derive_find(scene->grammar, &scene->derivation, indices, length, links, err);
     for (uint32_t i = 0; traced && i < length; i++)
         sites[i] = (CallSite){links[i].call, links[i].seed, links[i].n};
     free(links);

@@ -1,5 +1,6 @@
-// Parses and derives the input as the language that FUZZ_NAME ends in.
-#include "core/scene/derive.h"
+// Builds a scene from the input, in the language that FUZZ_NAME ends in. The exact route's budget
+// is small, so that inputs reach the rule table too.
+#include "core/scene/scene.h"
 
 #ifndef FUZZ_NAME
 #define FUZZ_NAME "fuzz.es"
@@ -7,10 +8,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error err;
-    DeriveResult result;
-    Grammar *grammar = grammar_parse(FUZZ_NAME, (const char *)data, size, NULL, &err);
-    if (grammar)
-        derive_run(grammar, &(DeriveDesc){.budget = 200}, &result, &err);
-    grammar_destroy(grammar);
+    SceneDesc desc = {.exact_budget = 200};
+    scene_destroy(scene_parse(FUZZ_NAME, (const char *)data, size, &desc, &err));
     return 0;
 }
