@@ -4,6 +4,7 @@
 #include <stb_ds.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "app/pattern.h"
 #include "app/report.h"
@@ -33,6 +34,9 @@ static bool check_pattern(const Options *options, const char *pattern, int count
         return true;
     if (!check_name(pattern, err) || !pattern_expand(pattern, 0, &name, err))
         return false;
+    if (strcmp(name.text, "-") == 0 && isatty(STDOUT_FILENO))
+        return error_input(err, "'-' writes raw pixels, and standard output is a terminal; pipe "
+                                "them into a program such as ffmpeg");
     if (output_is_stream(name.text))
         return !options->resume ||
                error_input(err, "--resume needs files, and '%s' is not one", pattern);

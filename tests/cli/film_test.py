@@ -73,6 +73,12 @@ class Sequences(FilmTest):
         self.start(*film, stderr=terminal).wait()
         self.assertRegex(os.read(screen, 4096).decode(), r"\r.*\[#+ +\] frame 0 .* left\r")
 
+    def test_raw_pixels_are_not_written_to_a_terminal(self):
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        self.assertIn("terminal", self.render("-o", "-", stdout=terminal, status=2).stderr)
+
     def test_ffmpeg_takes_the_pipe(self):
         self.shell("thicket render a.es --path a.path --fps 5 --live --size 32x24 -o - | ffmpeg "
                    "-f rawvideo -pixel_format rgb24 -video_size 32x24 -framerate 5 -i - "
