@@ -8,9 +8,10 @@
 #include "core/base/clock.h"
 
 static const double MESSAGE_SECONDS = 3;
-static const float MARGIN = 4, GRAPH_HEIGHT = 30, KEY_COLUMN = 70;
+static const float MARGIN = 4, GRAPH_HEIGHT = 30, KEY_COLUMN = 70, LABEL_COLUMN = 52;
+static const size_t ADDRESS_LETTERS = 48;
 static const Ink TEXT = {240, 240, 240, 255}, ACCENT = {255, 210, 110, 255};
-static const Ink PANEL = {10, 12, 16, 200}, ALARM = {120, 14, 14, 230};
+static const Ink PANEL = {22, 26, 34, 225}, WELL = {0, 0, 0, 140}, ALARM = {120, 14, 14, 230};
 static const Ink ON_TIME = {110, 210, 130, 255}, LATE = {240, 100, 80, 255};
 
 void hud_say(Hud *hud, const char *format, ...) {
@@ -139,6 +140,8 @@ static void draw_graph(const Viewer *viewer, float x, float bottom) {
     const Hud *hud = &viewer->hud;
     float period = (float)(1000 * viewer->pacer.period);
     float top = 2 * fmaxf(period, (float)(1000 * pacer_predict(&viewer->pacer)));
+    overlay_rectangle(viewer->overlay, x, bottom - GRAPH_HEIGHT, HUD_GRAPH_FRAMES, GRAPH_HEIGHT,
+                      WELL);
     for (unsigned i = 0; i < HUD_GRAPH_FRAMES; i++) {
         float ms = hud->frame_ms[(hud->frame_count + i) % HUD_GRAPH_FRAMES];
         float height = GRAPH_HEIGHT * fminf(ms / top, 1);
@@ -149,33 +152,50 @@ static void draw_graph(const Viewer *viewer, float x, float bottom) {
                       HUD_GRAPH_FRAMES, 1, TEXT);
 }
 
-static void format_figures(const Viewer *viewer, char *text, size_t size) {
+// Returns where the next row starts. Only measures if there is no overlay.
+PRINTF_LIKE(5)
+static float draw_figure(Overlay *overlay, float x, float y, const char *label, const char *format,
+                         ...) {
+    char text[128];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (overlay)
+        overlay_text(overlay, x, y, ACCENT, label, (int)strlen(label));
+    return y +
+           wrap_text(overlay, x + LABEL_COLUMN, y, HUD_GRAPH_FRAMES - LABEL_COLUMN, text).height;
+}
+
+static float draw_figure_rows(const Viewer *viewer, Overlay *overlay, float x, float y) {
     const Hud *hud = &viewer->hud;
     const TreeStats *tree = &viewer->stats.tree;
+    y = draw_figure(overlay, x, y, "frame", "%.1f ms",
+                    (double)hud->frame_ms[(hud->frame_count - 1) % HUD_GRAPH_FRAMES]);
+    y = draw_figure(overlay, x, y, "size", "%dx%d", hud->frame_size.width, hud->frame_size.height);
+    y = draw_figure(overlay, x, y, "nodes", "%u", tree->nodes);
+    y = draw_figure(overlay, x, y, "slots", "%u", tree->slots);
+    y = draw_figure(overlay, x, y, "children", "%" PRIu64, tree->children);
+    y = draw_figure(overlay, x, y, "pending", "%" PRIu64, viewer->settled ? 0 : tree->pending);
+    y = draw_figure(overlay, x, y, "picture", "%s", state_of(viewer, clock_seconds()));
+    y = draw_figure(overlay, x, y, "time", "%.2f s%s", viewer->shot.time,
+                    viewer->paused ? ", paused" : "");
+    y = draw_figure(overlay, x, y, "level", "%u", viewer->flight.camera.at.length);
     char *address = address_format(&viewer->flight.camera.at);
     const char *at = address && *address ? address : "the world";
-    size_t cut = strlen(at) > 48 ? strlen(at) - 48 : 0;
-    (void)snprintf(text, size,
-                   "%.1f ms at %dx%d\nnodes %u\nslots %u\nchildren %" PRIu64 "\n"
-                   "%s, %" PRIu64 " pending\ntime %.2f s%s\nlevel %u\nat %s%s",
-                   (double)hud->frame_ms[(hud->frame_count - 1) % HUD_GRAPH_FRAMES],
-                   viewer->drawn.width, viewer->drawn.height, tree->nodes, tree->slots,
-                   tree->children, state_of(viewer, clock_seconds()),
-                   viewer->settled ? 0 : tree->pending, viewer->shot.time,
-                   viewer->paused ? ", paused" : "", viewer->flight.camera.at.length,
-                   cut ? "..." : "", at + cut);
+    size_t cut = strlen(at) > ADDRESS_LETTERS ? strlen(at) - ADDRESS_LETTERS : 0;
+    y = draw_figure(overlay, x, y, "at", "%s%s", cut ? "..." : "", at + cut);
     free(address);
+    return y;
 }
 
 static void draw_figures(const Viewer *viewer, float right) {
-    const float width = HUD_GRAPH_FRAMES + 20;
-    char text[512];
-    format_figures(viewer, text, sizeof text);
-    float x = right - width - 2 * MARGIN;
-    float height = wrap_text(NULL, 0, 0, width, text).height + GRAPH_HEIGHT + 2 * MARGIN;
-    overlay_rectangle(viewer->overlay, x - MARGIN, MARGIN, width + 2 * MARGIN, height, PANEL);
-    wrap_text(viewer->overlay, x, 2 * MARGIN, width, text);
-    draw_graph(viewer, x, height);
+    float x = right - HUD_GRAPH_FRAMES - 2 * MARGIN;
+    float bottom = draw_figure_rows(viewer, NULL, x, 2 * MARGIN) + GRAPH_HEIGHT;
+    overlay_rectangle(viewer->overlay, x - MARGIN, MARGIN, HUD_GRAPH_FRAMES + 2 * MARGIN, bottom,
+                      PANEL);
+    draw_figure_rows(viewer, viewer->overlay, x, 2 * MARGIN);
+    draw_graph(viewer, x, bottom);
 }
 
 void hud_draw(Viewer *viewer) {

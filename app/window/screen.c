@@ -85,6 +85,7 @@ static void record_live_frame(Viewer *viewer, FrameTiming *timing) {
     Hud *hud = &viewer->hud;
     hud->frame_ms[hud->frame_count++ % HUD_GRAPH_FRAMES] =
         (float)(1000 * (timing->ready - timing->start));
+    hud->frame_size = viewer->drawn;
     timing->predicted = pacer_predict(&viewer->pacer);
     timing->deadline = viewer->pacer.deadline;
     timing->missed = pacer_present(&viewer->pacer, timing->ready, timing->shown);

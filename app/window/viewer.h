@@ -14,7 +14,7 @@
 #include "app/window/window.h"
 #include "core/view/path.h"
 
-enum { HUD_GRAPH_FRAMES = 120, HUD_TEXT_SIZE = 3072 };
+enum { HUD_GRAPH_FRAMES = 144, HUD_TEXT_SIZE = 3072 };
 
 typedef struct {
     bool help, figures;
@@ -23,7 +23,8 @@ typedef struct {
     double message_until;
     float frame_ms[HUD_GRAPH_FRAMES]; // a ring
     unsigned frame_count;
-    bool stale; // the window shows other text than this
+    Size frame_size; // of the last of them
+    bool stale;      // the window shows other text than this
 } Hud;
 
 typedef struct {
