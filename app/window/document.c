@@ -1,6 +1,11 @@
 #include "app/window/document.h"
 
+#include <malloc.h>
+#include <stb_ds.h>
+#include <string.h>
+
 #include "app/report.h"
+#include "core/base/file.h"
 #include "core/view/anchor.h"
 
 // A view that is smaller than this share of its coordinates belongs to its call, not to the world.
@@ -30,6 +35,45 @@ void document_close(Document *document) {
     stage_destroy(document->stage);
     scene_destroy(document->scene);
     *document = (Document){0};
+    // What the driver held for the film's shaders is in pieces that free() does not give back.
+    (void)malloc_trim(0);
+}
+
+// Not a number if there is no slider of the name in NAME=VALUE.
+static double slider_value(const Grammar *grammar, const char *define) {
+    size_t length = strcspn(define, "=");
+    for (uint32_t i = 0; i < grammar->slider_count; i++) {
+        const char *name = grammar->texts + grammar->sliders[i].name;
+        if (strlen(name) == length && strncmp(name, define, length) == 0)
+            return grammar->sliders[i].value;
+    }
+    return NAN;
+}
+
+static Grammar *parse_as_written(const char *name, const char *text, size_t length) {
+    return text ? grammar_parse(name, text, length, &(GrammarDesc){0}, &(Error){0}) : NULL;
+}
+
+const char **document_current_defines(const Document *document, const char *name,
+                                      const Options *options) {
+    if (arrlenu(options->defines) == 0)
+        return NULL;
+    const Source *shown = &scene_grammar(document->scene)->source;
+    size_t length = 0;
+    char *text = file_read(name, SOURCE_MAX_BYTES, &length, &(Error){0});
+    Grammar *before = parse_as_written(name, shown->text, shown->length);
+    Grammar *now = parse_as_written(name, text, length);
+    const char **current = NULL;
+    for (size_t i = 0; i < arrlenu(options->defines); i++) {
+        const char *define = options->defines[i];
+        double was = before && now ? slider_value(before, define) : NAN;
+        if (isnan(was) || was == slider_value(now, define))
+            arrput(current, define);
+    }
+    grammar_destroy(now);
+    grammar_destroy(before);
+    free(text);
+    return current;
 }
 
 static bool suits_world(Stage *stage, const Camera *camera, double time) {

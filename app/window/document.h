@@ -15,6 +15,11 @@ bool document_open(Document *document, const char *name, const Options *options,
 bool document_attach(Document *document, Context *context, const Options *options, Error *err);
 void document_close(Document *document); // accepts a zeroed one
 
+// The defines of `options`, less those of sliders that the file has since lost or given another
+// value. The stb_ds array is the caller's; the texts are borrowed.
+const char **document_current_defines(const Document *document, const char *name,
+                                      const Options *options);
+
 // Makes a camera of `from` one of `to`. With `prefer_world` it stays where it is in the world, if
 // doubles can say where that is; else it keeps as much of its address as `to` has. The camera must
 // own its address.

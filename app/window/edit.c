@@ -7,10 +7,16 @@ static const char SHOWCASE[] = "showcase";
 static const double FOV_STEP = 1.1;
 static const double SLIDER_STEPS = 40;
 
-static void clear_defines(Options *options) {
-    for (size_t i = 0; i < arrlenu(options->defines); i++)
-        free((char *)options->defines[i]);
+// Frees the defines that are not in `kept`, which has the others in their order.
+static void keep_defines(Options *options, const char **kept) {
+    for (size_t i = 0, next = 0; i < arrlenu(options->defines); i++) {
+        if (next < arrlenu(kept) && kept[next] == options->defines[i])
+            next++;
+        else
+            free((char *)options->defines[i]);
+    }
     arrfree(options->defines);
+    options->defines = kept;
 }
 
 // Takes the lens and the look from the options and the file, and the camera too if `with_camera`.
@@ -71,7 +77,7 @@ void edit_finish(Viewer *viewer) {
     document_close(&viewer->document);
     path_destroy(viewer->path);
     address_finish(&viewer->flight.camera.at);
-    clear_defines(&viewer->options);
+    keep_defines(&viewer->options, NULL);
 }
 
 void edit_frame(Viewer *viewer, int step) {
@@ -113,8 +119,13 @@ void edit_reload(Viewer *viewer, int step) {
     // There was no camera worth keeping on a scene with nothing in it.
     bool was_empty = scene_summary(viewer->document.scene)->objects == 0;
     viewer->watch = watch_start(viewer->name);
-    if (!replace_document(viewer, viewer->name, &viewer->options, true))
+    Options options = viewer->options;
+    options.defines = document_current_defines(&viewer->document, viewer->name, &options);
+    if (!replace_document(viewer, viewer->name, &options, true)) {
+        arrfree(options.defines);
         return;
+    }
+    keep_defines(&viewer->options, options.defines);
     if (was_empty && !viewer->flown && !viewer->on_path && !viewer->options.framing.has_eye)
         edit_frame(viewer, step);
     const Notes *notes = scene_notes(viewer->document.scene);
@@ -129,7 +140,7 @@ void edit_open(Viewer *viewer, const char *name) {
     Watch watch = watch_start(name);
     if (!replace_document(viewer, name, &options, false))
         return;
-    clear_defines(&viewer->options);
+    keep_defines(&viewer->options, NULL);
     (void)snprintf(viewer->name, sizeof viewer->name, "%s", name);
     viewer->watch = watch;
     address_finish(&viewer->flight.camera.at);

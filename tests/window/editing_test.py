@@ -1,4 +1,6 @@
 """The artist's loop: edit, look, keep the view, and make a film of it."""
+import re
+
 import numpy as np
 
 from tests.support.window import WindowTest
@@ -66,6 +68,22 @@ class Editing(WindowTest):
                          ["2", "fisheye360", "position", "count=5"])
         self.key("Tab", "bracketleft", "shift+l", "equal")
         self.assertRegex(self.command(), "-D count=5 -D gap=1.475 .* perspective --fov 54.5 ")
+        self.quit()
+
+    def test_a_slider_keeps_its_place_until_the_file_changes_it(self):
+        def reload(text):
+            self.save(NAME, "oops")
+            self.wait_for_title("error")
+            self.save(NAME, text)
+            self.wait_for(lambda: "error" not in self.title(), "the reload")
+            return re.findall(r"-D (\S+)", self.command())
+
+        self.open(NAME)
+        self.key("bracketright", "Tab", "bracketleft")
+        self.command()
+        self.assertEqual(reload(SCENE.replace("h 40", "h 50")), ["count=4", "gap=1.475"])
+        self.assertEqual(reload(SCENE.replace("count 3", "count 7")), ["gap=1.475"])
+        self.assertEqual(reload(SCENE.replace("gap", "stride")), [])
         self.quit()
 
     def test_time_runs_pauses_and_rewinds(self):
