@@ -6,10 +6,12 @@ own status.
 import os
 import random
 from pathlib import Path
+from statistics import median
 
 from tests.support.window import WindowTest
 
-FRAMES, RELOADS = (2000, 100) if os.environ.get("THICKET_SOAK") == "full" else (150, 10)
+FRAMES, RELOADS = (2000, 100) if os.environ.get("THICKET_SOAK") == "full" else (150, 12)
+GIVE_BACK = ":quarantine_size_mb=4:allocator_release_to_os_interval_ms=0:malloc_context_size=2"
 SCENE = """#define turn 20 (float:0-60)
 r
 rule r md unlimited > box {{ 3 * {{ ry 120 }} 1 * {{ x 0.6 rz turn s 0.5 h {} }} r sphere }}
@@ -31,7 +33,7 @@ class Soak(WindowTest):
         self.resize(chance.randint(64, 130), chance.randint(48, 100))
 
     def test_memory_is_steady(self):
-        self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=4"
+        self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + GIVE_BACK
         self.open(self.write("a.es", SCENE.format(0)), "--trace", "/dev/stdout")
         chance = random.Random(8)
         sizes = []
@@ -40,10 +42,15 @@ class Soak(WindowTest):
             # The title tells of a mistake, and so of the reload that mends it.
             self.save("a.es", "oops")
             self.wait_for_title("error")
+            # A minimised window draws nothing, so it is measured in the same state each time,
+            # whatever lens and shade mode the keys have left.
+            self.set_minimised(True)
             self.save("a.es", SCENE.format(len(sizes)))
             self.wait_for(lambda: "error" not in self.title(), "the reload")
             sizes.append(self.resident_mib())
+            self.set_minimised(False)
         self.quit()
-        half = len(sizes) // 2
-        print(f"{len(sizes)} reloads; {max(sizes[:half]):.0f} MiB, then {max(sizes[half:]):.0f}")
-        self.assertLess(min(sizes[-3:]), 1.1 * max(sizes[:half]))
+        quarter = len(sizes) // 4
+        early, late = median(sizes[quarter:2 * quarter]), median(sizes[-quarter:])
+        print(f"{len(sizes)} reloads; {early:.0f} MiB, then {late:.0f}", [round(s) for s in sizes])
+        self.assertLess(late, 1.1 * early)
