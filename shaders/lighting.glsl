@@ -28,6 +28,12 @@ float openness_at(ivec2 pixel, uint key, float density) {
     return sum / weights;
 }
 
+// Bends the brightest levels toward 1, so that white on white keeps its shape.
+vec3 shoulder(vec3 color) {
+    vec3 over = max(color - .6, 0.);
+    return color - over * over / (over + .4);
+}
+
 vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
     float span = span_of(surface_true_depth(key, surface.y));
     vec3 normal = surface_normal(surface.y), point = ray.xyz * span;
@@ -52,7 +58,7 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
     color += film.specular * shine * key_light * min(4. * facing, 1.);
 
     float haze = film.fog * max(span / film.typical_depth - 1., 0.);
-    return mix(min(color * film.exposure, 1.), backdrop(ray.xyz), haze / (1. + haze));
+    return mix(shoulder(color * film.exposure), backdrop(ray.xyz), haze / (1. + haze));
 }
 
 vec3 shade(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
