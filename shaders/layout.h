@@ -245,6 +245,7 @@ RECORD(FilmBlock) {
     vec4 key;                     // toward the key light, or with w = 1 its place
     vec4 up;                      // toward the zenith
     vec4 zenith, horizon, ground; // linear colours behind the scene
+    vec4 sky_tint, key_tint;
     ShadowMap maps[MOST_SHADOW_MAPS];
     // Developed pixels are the canvas's from `first` to `last`. They go to rows of
     // `output_stride`, top row first, where the canvas's first pixel would be at `output_origin`.

@@ -48,8 +48,8 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
 #endif
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
     vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, film.up.xyz));
-    vec3 light = film.ambient * open * (sky + .45 * abs(dot(normal, ray.xyz)));
-    light += film.diffuse * facing * key_light * vec3(1, .96, .9);
+    vec3 light = film.ambient * open * (sky + .45 * abs(dot(normal, ray.xyz))) * film.sky_tint.rgb;
+    light += film.diffuse * facing * key_light * film.key_tint.rgb;
 
     float shine = max(dot(normal, normalize(to_key - ray.xyz + TINY)), 0.);
     for (int i = 0; i < 5; i++)

@@ -5,6 +5,9 @@
 // Structure Synth's three weights are 0.6 by default; these are ours for that.
 static const double PHONG_DEFAULT = 0.6;
 static const double AMBIENT = 0.4, DIFFUSE = 0.72, SPECULAR = 0.18;
+static const Vec3 HIGH_SUN = {1, 0.96, 0.9}, LOW_SUN = {1.3, 0.8, 0.4};
+static const double GOLDEN_HEIGHT = 0.7; // the sine of the elevation below which the sun reddens
+static const double SKY_TINT = 0.55;
 
 Bearing bearing_of(const Camera *camera) {
     Vec3 forward = vec_unit(vec_sub(camera->target, camera->eye));
@@ -76,6 +79,21 @@ static vec4 with_w(Vec3 v, float w) {
     return (vec4){(float)v.x, (float)v.y, (float)v.z, w};
 }
 
+// Under a graded sky, shade takes on the zenith's hue and a low sun is golden.
+static void tint_lights(SkySetting sky, double sun_height, FilmBlock *block) {
+    Vec3 shade = {1, 1, 1};
+    Vec3 sun = HIGH_SUN;
+    if (sky.given) {
+        Vec3 zenith = {sky.zenith.red + 0.01, sky.zenith.green + 0.01, sky.zenith.blue + 0.01};
+        double mean = (zenith.x + zenith.y + zenith.z) / 3;
+        shade = vec_add(vec_scale(shade, 1 - SKY_TINT), vec_scale(zenith, SKY_TINT / mean));
+        double low = fmin(fmax(1 - sun_height / GOLDEN_HEIGHT, 0), 1);
+        sun = vec_add(vec_scale(HIGH_SUN, 1 - low), vec_scale(LOW_SUN, low));
+    }
+    block->sky_tint = with_w(shade, 0);
+    block->key_tint = with_w(sun, 0);
+}
+
 void look_describe(const Settings *settings, const Shot *shot, KeyLight key, FilmBlock *block) {
     double range = ldexp(key.range, -block->unit_exponent);
     block->key = range < 1e6 ? with_w(vec_scale(key.toward, range), 1) : with_w(key.toward, 0);
@@ -86,6 +104,8 @@ void look_describe(const Settings *settings, const Shot *shot, KeyLight key, Fil
     block->horizon = linear_color(sky.horizon);
     block->ground = linear_color(sky.ground);
     block->graded = sky.given;
+    tint_lights(sky, settings->sun.given ? vec_dot(key.toward, zenith_of(&shot->camera)) : 1,
+                block);
     block->plain_backdrop = block->transparent ? 0 : pixel_of(plain);
 
     Vec3 phong = vec_scale(settings->phong.value, 1 / PHONG_DEFAULT);
