@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/view/camera_text.h"
+
 void words_print(FILE *out, const char *word) {
     static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789_-+.,/:@%=";
@@ -16,11 +18,8 @@ void words_print(FILE *out, const char *word) {
     (void)fputc('\'', out);
 }
 
-// In few digits if they give the same double back.
 static void print_number(FILE *out, const char *before, double number) {
-    char text[32];
-    (void)snprintf(text, sizeof text, "%.15g", number);
-    (void)fprintf(out, "%s%.*g", before, strtod(text, NULL) == number ? 15 : 17, number);
+    (void)fprintf(out, "%s%s", before, camera_text_exact(number).text);
 }
 
 static void print_vector(FILE *out, const char *before, Vec3 vector) {

@@ -1,7 +1,6 @@
 #include "core/script/rig.h"
 
 #include <stb_ds.h>
-#include <string.h>
 
 #include "core/reference/reference.h"
 
@@ -31,25 +30,14 @@ void rig_finish(Rig *rig) {
     address_finish(&rig->camera.camera.at);
 }
 
-static void define(Rig *rig, const char *text) {
-    if (!text) {
-        arrfree(rig->defines);
-        return;
-    }
-    for (size_t i = 0; i < arrlenu(rig->defines); i++)
-        if (strncmp(rig->defines[i], text, strcspn(text, "=") + 1) == 0) {
-            rig->defines[i] = text;
-            return;
-        }
-    arrput(rig->defines, text);
-}
-
 static void choose_scene(Rig *rig, const Step *step) {
     rig->scene_is_stale = true;
     if (step->kind == STEP_SCENE) {
         rig->scene_name = step->name;
+    } else if (step->kind == STEP_DEFINE && step->name) {
+        arrput(rig->defines, step->name); // of two with one name, the later counts
     } else if (step->kind == STEP_DEFINE) {
-        define(rig, step->name);
+        arrfree(rig->defines);
     } else if (step->kind == STEP_BUDGET) {
         rig->scene_desc.exact_budget = (size_t)step->number;
     } else {

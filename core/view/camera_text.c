@@ -1,5 +1,6 @@
 #include "core/view/camera_text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,4 +87,14 @@ bool camera_text_parse(CameraText *text, const Source *source, Span rest, Error 
     if (!ok)
         address_finish(&text->camera.at);
     return ok;
+}
+
+ExactNumber camera_text_exact(double value) {
+    ExactNumber number;
+    for (int digits = 15; digits <= 17; digits++) {
+        (void)snprintf(number.text, sizeof number.text, "%.*g", digits, value);
+        if (strtod(number.text, NULL) == value)
+            break;
+    }
+    return number;
 }

@@ -17,3 +17,10 @@ bool camera_text_parse(CameraText *text, const Source *source, Span rest, Error 
 // Takes the next word of a line as a number. `what` names it if the line has ended.
 bool camera_text_number(const Source *source, Span *rest, const char *what, double *value,
                         Error *err);
+
+typedef struct {
+    char text[32];
+} ExactNumber;
+
+// With as few digits as read back to the same double.
+ExactNumber camera_text_exact(double value);

@@ -175,21 +175,10 @@ bool path_place(Path *path, Scene *scene, double time, double fov, Shot *shot, E
     return true;
 }
 
-// With as few digits as read back to the same double.
-static void write_number(FILE *stream, double value) {
-    char text[32];
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value)
-            break;
-    }
-    fprintf(stream, " %s", text);
-}
-
 static void write_vector(FILE *stream, const char *name, Vec3 v) {
     fprintf(stream, "  %s", name);
     for (int axis = 0; axis < 3; axis++)
-        write_number(stream, vec_get(v, axis));
+        fprintf(stream, " %s", camera_text_exact(vec_get(v, axis)).text);
 }
 
 char *path_format_key(double time, const Camera *camera, double fov) {
@@ -197,15 +186,12 @@ char *path_format_key(double time, const Camera *camera, double fov) {
     size_t length;
     FILE *stream = address ? open_memstream(&line, &length) : NULL;
     if (stream) {
-        fputs("key", stream);
-        write_number(stream, time);
+        fprintf(stream, "key %s", camera_text_exact(time).text);
         write_vector(stream, "eye", camera->eye);
         write_vector(stream, "target", camera->target);
         write_vector(stream, "up", camera->up);
-        if (fov > 0) {
-            fputs("  fov", stream);
-            write_number(stream, fov);
-        }
+        if (fov > 0)
+            fprintf(stream, "  fov %s", camera_text_exact(fov).text);
         fprintf(stream, "%s%s\n", camera->at.length > 0 ? "  at " : "", address);
         fclose(stream);
     }
