@@ -80,9 +80,23 @@ void keep_command(Viewer *viewer, int step) {
         hud_say(&viewer->hud, "cannot write to standard output: %s", strerror(errno));
 }
 
+static bool has_words(const Source *source) {
+    for (Span line = {0}; source_next_line(source, &line);) {
+        Span rest = line, word;
+        if (span_next_word(&rest, &word))
+            return true;
+    }
+    return false;
+}
+
 static bool next_key_time(const char *text, size_t length, double *time, Error *err) {
+    Source source;
+    if (!source_init(&source, PATH_FILE, text, length, err))
+        return false;
+    bool blank = !has_words(&source);
+    source_finish(&source);
     *time = 0;
-    if (!strcasestr(text, "key"))
+    if (blank)
         return true;
     Path *path = path_parse(PATH_FILE, text, length, err);
     if (!path)

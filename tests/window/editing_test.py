@@ -106,12 +106,17 @@ class Editing(WindowTest):
         self.quit()
 
     def test_a_key_is_not_added_to_a_path_that_is_wrong(self):
-        self.write("thicket.path", "key soon")
         self.open(NAME)
+        for text, place in (b"key soon", "1:5"), (b"\nmy notes", "2:1"):
+            self.write("thicket.path", text)
+            self.key("k")
+            self.command()
+            self.assertIn(f"thicket.path:{place}: error", self.log())
+            self.assertEqual(self.read("thicket.path"), text)
+        self.write("thicket.path", "# no keys yet")
         self.key("k")
         self.quit()
-        self.assertIn("thicket.path:1:5: error", self.log())
-        self.assertEqual(self.read("thicket.path"), b"key soon")
+        self.assertRegex(self.read("thicket.path"), b"^# no keys yet\nkey 0  eye ")
 
     def test_a_reload_keeps_a_deep_view_as_far_as_the_scene_allows(self):
         chain = "r rule r md {} {{ {{ s 0.5 x 2 }} r box }}"
