@@ -9,7 +9,7 @@ import time
 
 import numpy as np
 
-from tests.support.program import ProgramTest
+from tests.support.program import PATIENCE, ProgramTest
 
 SCENE = "box { x 2 h 90 } sphere { y (1.5 + t / 4) h 200 s 0.5 } box\n"
 PATH = "key 0 eye 4 3 6 target 1 1 0.5\nkey 1 eye -3 2 5 target 1 1 0.5\n"
@@ -159,12 +159,12 @@ class Interruptions(FilmTest):
     def test_a_closed_pipe_is_a_failed_write(self):
         process = self.endless_pipe()
         process.stdout.close()
-        self.assertEqual(process.wait(60), 3)
+        self.assertEqual(process.wait(PATIENCE), 3)
         self.assertIn(b"cannot write to standard output: Broken pipe", process.stderr.read())
 
     def test_a_signal_ends_a_blocked_pipe_and_keeps_the_statistics(self):
         process = self.endless_pipe()
         process.terminate()
-        self.assertEqual(process.wait(60), -signal.SIGTERM)
+        self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
         made = [json.loads(line)["frame"] for line in self.read("s").splitlines()]
         self.assertEqual(made[:4], [0, 1, 2, 3])

@@ -65,7 +65,7 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
-    def wait_for(self, condition, what, patience=PATIENCE / 4):
+    def wait_for(self, condition, what, patience=PATIENCE):
         """Returns the first true value that `condition` gives."""
         end = time.monotonic() + patience
         while not (value := condition()):

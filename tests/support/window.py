@@ -9,7 +9,7 @@ from PIL import ImageGrab
 from Xlib import X, display
 from Xlib.protocol import event
 
-from tests.support.program import ProgramTest
+from tests.support.program import PATIENCE, ProgramTest
 
 SCREEN = 640, 400
 
@@ -54,7 +54,7 @@ class WindowTest(ProgramTest):
 
     def quit(self):
         self.key("Escape")
-        self.assertEqual(self.process.wait(60), 0, self.log())
+        self.assertEqual(self.process.wait(PATIENCE), 0, self.log())
 
     def xdotool(self, *words):
         self.call("xdotool", *words)

@@ -4,6 +4,7 @@ import signal
 
 import numpy as np
 
+from tests.support.program import PATIENCE
 from tests.support.window import SCREEN, WindowTest
 
 BOX = ["a.es", "--eye", "0.5,0.5,6", "--target", "0.5,0.5,0.5"]
@@ -125,7 +126,7 @@ class Flight(WindowTest):
         self.wait_for_title("settled")
         self.xdotool("sleep", 1)
         self.process.terminate()
-        self.assertEqual(self.process.wait(60), -signal.SIGTERM, self.log())
+        self.assertEqual(self.process.wait(PATIENCE), -signal.SIGTERM, self.log())
         events = json.loads(self.read("trace.json"))["traceEvents"]
         self.assertLessEqual({"update", "swap", "frame", "deadline", "missed"},
                              {event["name"] for event in events})
