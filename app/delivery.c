@@ -6,33 +6,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/option_values.h"
 #include "app/pattern.h"
 #include "app/report.h"
 #include "core/base/file.h"
 
 enum { MOST_STATS_BYTES = 1 << 28 };
 
-// A name with one of these endings is a slip, and might overwrite the user's own work.
-static const char *const INPUT_ENDINGS[] = {".es", ".lsys", ".path", ".check", NULL};
 static const char *const OTHER_FORMATS[] = {".jpg", ".jpeg", ".gif",  ".bmp", ".tif", ".tiff",
                                             ".exr", ".webp", ".webm", ".mp4", ".mkv", ".mov",
-                                            ".avi", ".obj",  ".ply",  ".csv", NULL};
-
-static bool ends_with_one_of(const char *name, const char *const *endings) {
-    const char *dot = strrchr(name, '.');
-    return dot && span_find(span_of(dot), endings) >= 0;
-}
-
-static bool check_name(const char *name, Error *err) {
-    return !name || !ends_with_one_of(name, INPUT_ENDINGS) ||
-           error_input(err, "'%s' is the name of an input, so it is not written", name);
-}
+                                            ".avi", ".obj",  ".ply",  ".csv", ".pfm", NULL};
+static const char *const PNG[] = {".png", NULL};
 
 static bool check_pattern(const Options *options, const char *pattern, int count, Error *err) {
     PatternName name;
     if (!pattern)
         return true;
-    if (!check_name(pattern, err) || !pattern_expand(pattern, 0, &name, err))
+    if (!pattern_expand(pattern, 0, &name, err))
         return false;
     if (strcmp(name.text, "-") == 0 && isatty(STDOUT_FILENO))
         return error_input(err, "'-' writes raw pixels, and standard output is a terminal; pipe "
@@ -56,13 +46,16 @@ static bool check_distinct(const char *a, const char *b, Error *err) {
 bool delivery_check(const Options *options, int count, Error *err) {
     if (!options->output && !options->depth && !options->stats)
         return error_input(err, "render needs an output, such as -o picture.png");
-    if (options->output && ends_with_one_of(options->output, OTHER_FORMATS))
+    if (option_name_ends(options->output, OTHER_FORMATS))
         return error_input(err,
                            "render writes PNG, which '%s' is not; for other formats, pipe '-o -' "
                            "into ffmpeg, or see 'thicket export'",
                            options->output);
+    if (option_name_ends(options->depth, PNG) || option_name_ends(options->stats, PNG))
+        return error_input(err, "only -o writes a PNG: --depth writes PFM and --stats JSON Lines; "
+                                "for a picture of the depths, use --shade depth");
     return check_pattern(options, options->output, count, err) &&
-           check_pattern(options, options->depth, count, err) && check_name(options->stats, err) &&
+           check_pattern(options, options->depth, count, err) &&
            check_distinct(options->output, options->depth, err) &&
            check_distinct(options->output, options->stats, err) &&
            check_distinct(options->depth, options->stats, err);

@@ -1,9 +1,11 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/help.h"
 #include "app/report.h"
+#include "core/scene/builtin.h"
 
 static const Command *find_command(const char *name, Error *err) {
     Nearest nearest = {.word = span_of(name)};
@@ -12,8 +14,11 @@ static const Command *find_command(const char *name, Error *err) {
             return command;
         nearest_offer(&nearest, command->name);
     }
-    error_input(err, "unknown command '%s'%s", name,
-                nearest.name ? nearest.hint : "; 'thicket --help' lists the commands");
+    if (!nearest.name && (builtin_find(BUILTIN_SCENES, name) || access(name, F_OK) == 0))
+        error_input(err, "a command comes before the scene, as in: thicket view %s", name);
+    else
+        error_input(err, "unknown command '%s'%s", name,
+                    nearest.name ? nearest.hint : "; 'thicket --help' lists the commands");
     return NULL;
 }
 

@@ -17,9 +17,9 @@ static const char *const ENGINE_NAMES[] = {"gpu", "reference", NULL};
 // clang-format off
 const OptionRow OPTION_ROWS[] = {
     {"output", "FILE", "a PNG, where %d or %04d takes the frame number; - writes raw RGB24 to "
-     "standard output", FOR_RENDER, option_text, AT(output), .letter = 'o'},
+     "standard output", FOR_RENDER, option_output, AT(output), .letter = 'o'},
     {"output", "FILE", "a .csv, .obj or .ply file; - writes CSV to standard output",
-     FOR_EXPORT, option_text, AT(output), .letter = 'o'},
+     FOR_EXPORT, option_output, AT(output), .letter = 'o'},
     {"json", NULL, "print one JSON object",
      FOR_INFO | FOR_BENCH, option_flag, .field = AT(json)},
 
@@ -100,9 +100,9 @@ const OptionRow OPTION_ROWS[] = {
      FOR_RENDER, option_flag, .field = AT(resume)},
 
     {"depth", "FILE", "write each pixel's distance from the eye as a PFM; takes %d too",
-     FOR_RENDER, option_text, .field = AT(depth)},
+     FOR_RENDER, option_output, .field = AT(depth)},
     {"stats", "FILE", "write one line of JSON for each frame",
-     FOR_RENDER, option_text, .field = AT(stats)},
+     FOR_RENDER, option_output, .field = AT(stats)},
     {"live", NULL, "do the window's work: one update and one sample a frame",
      FOR_RENDER, option_flag, AT(live), .recorded = true},
     {"engine", "NAME", "the tree on the GPU, or the exact renderer on the CPU",
@@ -115,7 +115,7 @@ const OptionRow OPTION_ROWS[] = {
     {"failures", "DIR", "where pictures of a failure go (default thicket-failures)",
      FOR_CHECK, option_text, .field = AT(failures)},
     {"junit", "FILE", "write the results as JUnit XML",
-     FOR_CHECK, option_text, .field = AT(junit)},
+     FOR_CHECK, option_output, .field = AT(junit)},
 
     {"size", "WxH", "pixels (default 640x360)",
      FOR_BENCH, option_size, AT(size), .given = AT(has_size)},
@@ -125,7 +125,7 @@ const OptionRow OPTION_ROWS[] = {
     {"target-fps", "N", "lower the resolution while moving to hold this rate (default: the "
      "display's); 0 never lowers it", FOR_VIEW, option_number, AT(target_fps), .max = 1000},
     {"trace", "FILE", "write the timing of every frame as Chrome trace JSON",
-     FOR_VIEW, option_text, .field = AT(trace)},
+     FOR_VIEW, option_output, .field = AT(trace)},
 
     {"quiet", NULL, "print no progress and no notes",
      FOR_SHOT | FOR_EXPORT | FOR_CHECK, option_flag, AT(quiet), .letter = 'q'},

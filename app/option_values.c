@@ -6,18 +6,11 @@
 #include "core/base/image.h"
 #include "core/base/source.h"
 
-static Span trimmed(const char *text, size_t length) {
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    size_t blanks = length > 0 ? strspn(text, " ") : 0;
-    return (Span){text + blanks, length - blanks};
-}
-
 // Returns how many numbers the separators part, or 0 if one is wrong or there are too many.
 static int split_numbers(const char *text, const char *separators, double *numbers, int most) {
     for (int count = 0; count < most; text++) {
         size_t length = strcspn(text, separators);
-        if (!span_number(trimmed(text, length), &numbers[count++]))
+        if (!span_number(span_trim((Span){text, length}), &numbers[count++]))
             return 0;
         text += length;
         if (!*text)
@@ -42,6 +35,20 @@ bool option_text(const OptionRow *row, const char *text, void *field, Error *err
            error_input(err, "--%s needs %s, but its value is empty", row->name, row->value);
 }
 
+bool option_name_ends(const char *name, const char *const *endings) {
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot && span_find(span_of(dot), endings) >= 0;
+}
+
+// In `view --trace a.es` the name was forgotten, and the user's own work would be overwritten.
+bool option_output(const OptionRow *row, const char *text, void *field, Error *err) {
+    static const char *const INPUT_ENDINGS[] = {".es", ".lsys", ".path", ".check", NULL};
+    if (option_name_ends(text, INPUT_ENDINGS))
+        return error_input(err, "--%s would write to '%s', which is the name of an input",
+                           row->name, text);
+    return option_text(row, text, field, err);
+}
+
 bool option_define(const OptionRow *row, const char *text, void *field, Error *err) {
     if (*text == '=' || !strchr(text, '='))
         return error_input(err, "-%c needs NAME=VALUE, not '%s'", row->letter, text);
@@ -51,7 +58,7 @@ bool option_define(const OptionRow *row, const char *text, void *field, Error *e
 
 bool option_number(const OptionRow *row, const char *text, void *field, Error *err) {
     double *number = field;
-    Span word = trimmed(text, strlen(text));
+    Span word = span_trim(span_of(text));
     if (!span_number(word, number))
         return error_input(err, "--%s: '%s' %s", row->name, text, span_number_fault(word));
     if (*number < row->min || *number > row->max)

@@ -3,7 +3,9 @@
 #include <getopt.h>
 #include <stb_ds.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "app/option_values.h"
 #include "app/report.h"
 #include "app/words.h"
 #include "core/base/source.h"
@@ -81,6 +83,27 @@ static bool take(Options *options, const OptionRow *row, Error *err) {
     return row->parse(row, text, (char *)options + row->field, err);
 }
 
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool check_inputs_are_spared(const Options *options, Error *err) {
+    for (const OptionRow *row = OPTION_ROWS; row->name; row++) {
+        const char *output = options->texts[row - OPTION_ROWS];
+        if (row->parse != option_output || !output)
+            continue;
+        bool is_input = is_same_file(output, options->path);
+        for (int i = 0; i < options->operand_count; i++)
+            is_input = is_input || is_same_file(output, options->operands[i]);
+        if (is_input)
+            return error_input(err, "--%s would write to '%s', which is an input", row->name,
+                               output);
+    }
+    return true;
+}
+
 bool options_parse(Options *options, CommandFlag command, int argc, char **argv, Error *err) {
     *options = (Options){.seed = 1, .fps = 60, .device = CONTEXT_ANY_DEVICE, .target_fps = NAN};
     Syntax syntax = syntax_of(command);
@@ -94,7 +117,7 @@ bool options_parse(Options *options, CommandFlag command, int argc, char **argv,
     options->operand_count = argc - optind;
     if (options->has_seed && options->has_toolbar_seed)
         return error_input(err, "give --seed or --toolbar-seed, not both");
-    return true;
+    return check_inputs_are_spared(options, err);
 }
 
 void options_finish(Options *options) {

@@ -19,6 +19,13 @@ static bool check_options(const Options *options, Error *err) {
     return true;
 }
 
+static void warn_of_idle_angles(const FramingDesc *framing, LensKind lens) {
+    if (framing->has_fov && lens != LENS_PERSPECTIVE && lens != LENS_DOME)
+        report_warning("the %s lens sees all around, so --fov does nothing", LENS_NAMES[lens]);
+    if (framing->has_tilt && lens != LENS_DOME)
+        report_warning("only a dome leans, so --tilt needs --lens dome");
+}
+
 // A whole number of frames, so that the last one equals the first.
 static int turntable_frames(const Options *options) {
     return (int)fmax(1, floor(options->turntable * options->fps + 0.001));
@@ -49,6 +56,7 @@ bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Err
     if (!check_options(options, err) || (options->path && !load_path(sequence, err)) ||
         !options_shot(options, scene, &sequence->base, err))
         return false;
+    warn_of_idle_angles(&options->framing, sequence->base.lens.kind);
     int last = last_frame(sequence);
     FrameRange frames = options->has_frames ? options->frames : (FrameRange){0, last, 1};
     if (options->loop && frames.last >= last)

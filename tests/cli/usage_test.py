@@ -42,6 +42,7 @@ class Mistakes(ProgramTest):
 
     def test_commands_and_operands(self):
         self.refuses("rendr sponge", "did you mean 'render'")
+        self.refuses("sponge", "thicket view sponge")
         self.refuses("render -o a.png", "usage: thicket render SCENE")
         self.refuses("render sponge other -o a.png", "unexpected argument 'other'")
         self.refuses("render sponge", "-o")
@@ -82,13 +83,29 @@ class Mistakes(ProgramTest):
             "--eye 1,1,1 --target 1,1,1": "eye",
             "--eye 0,5,0 --target 0,0,0 --up 0,1,0": "up",
             "--path absent.path": "No such file",
-            "--depth a.png": "two outputs",
+            "--depth a --stats a": "two outputs",
             "-o a%s.png": "a%s.png",
             "-o a.mp4": "ffmpeg",
-            "-o a.es": "input",
+            "-o a.pfm": "PNG",
+            "--depth b.png": "--shade depth",
             "-o - --resume": "--resume needs files",
         }.items():
             self.refuses(f"render sponge --size 8x8 -o a.png {words}", cause)
+
+    def test_no_output_overwrites_an_input(self):
+        for name in "a.es", "a.check", "scene.txt", "keys.txt":
+            self.write(name, "box")
+        (self.folder / "link.csv").symlink_to("a.es")
+        for words in ("view --trace a.es", "check --junit a.check b.check", "render sponge -o a.es",
+                      "render scene.txt -o ./scene.txt", "export a.es -o link.csv",
+                      "render sponge --path keys.txt --stats keys.txt"):
+            self.assertIn("an input", self.thicket(*words.split(), status=2).stderr)
+        self.assertEqual({self.read(name) for name in self.files()}, {b"box"})
+
+    def test_an_angle_that_the_lens_lacks_gets_a_warning(self):
+        render = "render sponge --engine reference --size 4x4 -o a.png --fov 90 --tilt 5 --lens"
+        self.assertRegex(self.thicket(*render.split(), "equirect").stderr, "--fov .*\n.*--tilt ")
+        self.assertEqual(self.thicket(*render.split(), "dome").stderr, "")
 
     def test_a_wrong_scene_is_reported_at_its_place(self):
         scene = self.write("my scène.es", "box\n{ x 1 } twig\n")
