@@ -1,4 +1,10 @@
 // Sierpinski's octahedron, with a hue for each corner.
+set sky #05060f,#232848
+set exposure 0.5
+set eye [1.75 0.85 2.15]
+set target [0.5 0.48 0.5]
+set fov 30
+
 { color #ff8a3c } gasket
 
 rule gasket md unlimited > sphere {

@@ -1,13 +1,18 @@
 # Embedded in the program. A file's first line is its summary in --help.
 assets = files(
+  'blossom.es',
+  'bud.es',
+  'curl.es',
   'dive.es',
   'gasket.es',
   'pearls.es',
+  'shell.es',
   'showcase.es',
   'sparks.es',
   'sponge.es',
   'swarm.es',
   'sway.es',
+  'temple.es',
   'fern.lsys',
   'hilbert.lsys',
   'tree.lsys',
