@@ -4,7 +4,7 @@
 
 // Structure Synth's three weights are 0.6 by default; these are ours for that.
 static const double PHONG_DEFAULT = 0.6;
-static const double AMBIENT = 0.4, DIFFUSE = 0.72, SPECULAR = 0.18;
+static const double AMBIENT = 0.36, DIFFUSE = 0.92, SPECULAR = 0.18;
 static const Vec3 HIGH_SUN = {1, 0.96, 0.9}, LOW_SUN = {1.3, 0.8, 0.4};
 static const double GOLDEN_HEIGHT = 0.7; // the sine of the elevation below which the sun reddens
 static const double SKY_TINT = 0.55;
@@ -35,7 +35,7 @@ static Vec3 default_key(const Camera *camera) {
     Vec3 up = zenith_of(camera);
     Vec3 behind = {0, up.z, -up.y};
     return vec_unit(
-        vec_add(vec_add(vec_scale(up, 0.72), vec_scale(behind, 0.5)), (Vec3){-0.48, 0, 0}));
+        vec_add(vec_add(vec_scale(up, 0.82), vec_scale(behind, 0.46)), (Vec3){-0.34, 0, 0}));
 }
 
 static KeyLight key_along(const StageView *view, Vec3 in_world, bool is_place) {

@@ -17,8 +17,9 @@ static Vec3 viewpoint(Box box) {
         return vec_unit((Vec3){0.25, 0.15, 1});
     if (half.x < 0.2 * lesser(half.y, half.z))
         return vec_unit((Vec3){1, 0.15, 0.25});
-    bool low = half.y < 0.2 * lesser(half.x, half.z);
-    return vec_unit((Vec3){0.62, low ? 0.95 : 0.5, 1});
+    bool tall = half.y > 1.05 * greater(half.x, half.z);
+    // The eye comes so near that it must look down steeply to see the top of a cube.
+    return vec_unit((Vec3){0.8, tall ? 0.45 : 0.95, 1});
 }
 
 // Puts the eye as near as it can be with the whole subject inside a pyramid of these slopes. With

@@ -195,7 +195,8 @@ TEST(bounds_contain_every_descendant_as_things_move) {
 }
 
 TEST(bounds_of_the_built_in_scenes_contain_their_first_levels) {
-    static const char *const NAMES[] = {"showcase", "gasket", "pearls", "sway", "sparks"};
+    static const char *const NAMES[] = {"showcase", "bud",    "curl", "gasket", "pearls",
+                                        "shell",    "sparks", "sway", "temple"};
     for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
         Error err;
         Scene *scene = scene_load(NAMES[i], &(SceneDesc){0}, &err);

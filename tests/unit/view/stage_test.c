@@ -147,6 +147,11 @@ static Vec3 framed_eye(const char *text) {
     return shot.camera.eye;
 }
 
+TEST(a_framed_cube_shows_three_faces) {
+    Vec3 beyond_corner = vec_sub(framed_eye("box"), (Vec3){1, 1, 1});
+    CU_ASSERT(lesser(beyond_corner.x, lesser(beyond_corner.y, beyond_corner.z)) > 0.25);
+}
+
 TEST(a_subject_is_framed_from_its_own_side_of_a_wall) {
     CU_ASSERT(framed_eye("{ s 200 200 0.1 } box { z -0.55 } sphere").z < 0);
     CU_ASSERT(framed_eye("{ s 200 200 0.1 } box { z 0.55 } sphere").z > 1);
