@@ -20,10 +20,15 @@ static bool is_utf16(const char *bytes, size_t length) {
 static size_t copy_lines(char *to, const char *from, size_t length) {
     size_t used = 0;
     for (size_t i = 0; i < length; i++) {
-        if (from[i] != '\r')
+        char next = (char)(i + 1 < length ? from[i + 1] : '\0');
+        if (from[i] == '\xc2' && next == '\xa0') {
+            to[used++] = '\t';
+            i++;
+        } else if (from[i] != '\r') {
             to[used++] = from[i];
-        else if (i + 1 == length || from[i + 1] != '\n')
+        } else if (next != '\n') {
             to[used++] = '\n';
+        }
     }
     to[used] = '\0';
     return used;

@@ -116,10 +116,9 @@ static bool read_set(Parser *parser, Body *body) {
     return lexer_next(lexer);
 }
 
-// A misspelt `rule` or `set` reads as two bare calls, and the syntax breaks only after them.
-static void blame_keyword(Parser *parser) {
+// A misspelt `rule` or `set` reads as one or two bare calls, and the syntax breaks only after them.
+static void blame_keyword(Parser *parser, Span word) {
     Reader *reader = parser->lexer.reader;
-    Span word = parser->names_before[1].at ? parser->names_before[1] : parser->names_before[0];
     if (!word.at || names_is_primitive(word))
         return;
     Nearest nearest = {.word = word};
@@ -140,7 +139,8 @@ static bool read_statement(Parser *parser, Body *body) {
                             MAX_STATEMENTS);
     Span bare = at_name(lexer) ? lexer->word : (Span){0};
     if (!(lexer_at(lexer, "set") ? read_set(parser, body) : read_call(parser, body))) {
-        blame_keyword(parser);
+        blame_keyword(parser, parser->names_before[0]);
+        blame_keyword(parser, parser->names_before[1]);
         return false;
     }
     parser->names_before[1] = bare.at ? parser->names_before[0] : bare;

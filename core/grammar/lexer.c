@@ -50,14 +50,10 @@ static bool separates(char byte) {
     return byte == ' ' || byte == '\n' || byte == '{' || byte == '}';
 }
 
-// Structure Synth deletes every blank but the space, the no-break space included.
+// Structure Synth deletes every blank but the space.
 static void keep_byte(Strip *strip) {
     Reader *reader = strip->reader;
     char byte = *strip->rest.at;
-    if (byte == '\xc2' && span_starts(strip->rest, "\xc2\xa0")) {
-        strip->rest = span_from(strip->rest, 1);
-        byte = '\t';
-    }
     bool tab = char_is_blank(byte) && !separates(byte);
     if (tab && reader->strict) {
         strip->rest = span_from(strip->rest, 1);

@@ -19,5 +19,6 @@ grammar_dep = declare_dependency(
     'settings.c',
     'turtle.c',
     'turtle_read.c',
+  'turtle_units.c',
     'twister.c',
     dependencies: base_dep, c_args: source_warnings))

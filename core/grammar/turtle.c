@@ -196,15 +196,17 @@ static bool rewrite(Translation *tr, Call **calls, Pen *pen, char symbol, int it
 static bool check_limits(Translation *tr, const Pen *pen, const char *at) {
     if (++tr->work > MAX_WORK || arrlenu(tr->reader->grammar->loops) > MAX_STATEMENTS)
         return reader_error(tr->reader, at,
-                            "past the limit of %d calls or %d steps; use fewer iterations",
-                            MAX_STATEMENTS, MAX_WORK);
+                            "past the limit of %d calls or %d steps%s; use fewer iterations",
+                            MAX_STATEMENTS, MAX_WORK,
+                            tr->choices ? ", as weighted rules are written out in full" : "");
     if (tr->nesting > TURTLE_MAX_NESTING || arrlenu(tr->corners) > MAX_CORNERS)
         return reader_error(tr->reader, at, "past the limit of %d levels of nesting or %d corners",
                             TURTLE_MAX_NESTING, MAX_CORNERS);
     if (*at == '{' && tr->filling)
         return reader_error(tr->reader, at, "a polygon cannot start inside another");
     return vec_length(pen->frame.origin) < 1e100 ||
-           reader_error(tr->reader, at, "past the limit of 1e100 units; use fewer iterations");
+           reader_error(tr->reader, at,
+                        "past the limit of 1e100 steps from the origin; use fewer iterations");
 }
 
 // Stops after a ']' that it did not open.
@@ -254,6 +256,8 @@ bool turtle_translate(Reader *reader, const Turtle *turtle) {
     bool ok = walk(&tr, &calls, &(Pen){.frame = AFFINE_IDENTITY}, &axiom, (int)turtle->iterations);
     define(grammar, GRAMMAR_START, calls, GRAMMAR_START);
     grammar->definitions[GRAMMAR_START].set_count = (uint32_t)arrlenu(grammar->sets);
+    if (ok)
+        turtle_fit_units(grammar);
     arrfree(calls);
     arrfree(tr.corners);
     shfree(tr.known);

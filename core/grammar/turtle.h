@@ -21,3 +21,5 @@ typedef struct {
 } Turtle;
 
 bool turtle_translate(Reader *reader, const Turtle *turtle);
+// Of a translated grammar, in which each rule but the first is defined after those that it calls.
+void turtle_fit_units(Grammar *grammar);

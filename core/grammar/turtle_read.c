@@ -39,7 +39,10 @@ static bool read_word(Reader *reader, Span rest, Span *word) {
 }
 
 static bool read_production(Reader *reader, Turtle *turtle, Span head, Span rest) {
-    if (memchr(head.at, '<', head.length) || memchr(head.at, '>', head.length))
+    Span condition = head; // as in A(s) : s > 1, where > names no context
+    Span context;
+    span_split(&condition, '(', &context);
+    if (memchr(context.at, '<', context.length) || memchr(context.at, '>', context.length))
         return reader_error(reader, head.at, "context-sensitive rules are not supported");
     Production production = {.weight = 1};
     Span weight = span_trim(span_from(head, head.length > 0));
@@ -88,8 +91,9 @@ static bool read_set(Reader *reader, Turtle *turtle, Span rest) {
     Set set;
     span_next_word(&rest, &key);
     Span value = span_trim(rest);
-    const char *comment = memmem(value.at, value.length, " #", 2);
-    value = span_trim((Span){value.at, comment ? (size_t)(comment - value.at) : value.length});
+    for (size_t i = 1; i < value.length; i++)
+        if (value.at[i] == '#' && char_is_blank(value.at[i - 1]))
+            value = span_trim((Span){value.at, i});
     if (!set_read(reader, key, value, &set))
         return false;
     arrput(turtle->sets, set);
@@ -110,6 +114,10 @@ static bool read_line(Reader *reader, Turtle *turtle, Span line) {
     if (!span_next_word(&rest, &word))
         return true;
     int key = span_find(word, KEYS);
+    if (key < 0 && (word.length == 1 || memchr(code.at, '=', code.length)))
+        return reader_error(reader, word.at,
+                            "expected a production, such as 'F -> F+F', or a keyword and its "
+                            "value, such as 'angle 25'");
     if (key < 0)
         return reader_unknown(reader, word, "keyword", KEYS);
     if (key >= KEY_COLORS)
@@ -142,7 +150,30 @@ static bool read_overrides(Reader *reader, Turtle *turtle) {
     return true;
 }
 
+// A grammar that is pasted from a book has the typesetter's signs.
+static void respell_signs(Source *source) {
+    static const char *const SIGNS[][2] = {
+        {"\u2192", "->"}, {"\u2212", "-"}, {"\u2013", "-"}, {"\u2227", "^"}, {"\u2019", "'"}};
+    char *out = source->text;
+    for (Span rest = {source->text, source->length}; rest.length > 0;) {
+        Span written = {rest.at, 1};
+        Span meant = written;
+        for (size_t i = 0; *rest.at == '\xe2' && i < sizeof SIGNS / sizeof *SIGNS; i++) {
+            if (span_starts(rest, SIGNS[i][0])) {
+                written = span_of(SIGNS[i][0]);
+                meant = span_of(SIGNS[i][1]);
+            }
+        }
+        memmove(out, meant.at, meant.length);
+        out += meant.length;
+        rest = span_from(rest, written.length);
+    }
+    *out = '\0';
+    source->length = (size_t)(out - source->text);
+}
+
 bool turtle_read(Reader *reader) {
+    respell_signs(&reader->grammar->source);
     Turtle turtle = {
         .angle = 90, .iterations = 1, .width = 0.1, .thinning = 0.7, .draws['F'] = true};
     bool ok = true;

@@ -1,9 +1,10 @@
 """Both languages, seen through `export`."""
 import csv
 import io
+import math
 import re
 
-from tests.support.program import ProgramTest
+from tests.support.program import ROOT, ProgramTest
 
 SCENE = "#define N 3\nN * { x 1 s 0.5 hue 40 } r\nrule r md 2 > sphere { box { y 1 } r }\n"
 
@@ -18,9 +19,38 @@ class Languages(ProgramTest):
         clean = self.rows(SCENE)
         self.assertEqual(len(clean), 9)
         for text in ("\ufeff" + SCENE.replace("\n", "\r"), SCENE.replace(" ", "\t"), SCENE.upper(),
+                     SCENE.replace(" ", "\u00a0"), SCENE.replace("{ ", "{").replace(" } ", "}"),
                      "  " + SCENE.replace(" * ", "*").replace(" > ", ">").replace("0.5", ".5")):
             self.assertEqual(self.rows(text), clean, text)
         self.assertEqual(len(self.rows(SCENE, "-D", "N=5")), 15)
+
+    def test_a_turtle_grammar_as_it_is_typed_or_pasted_from_a_book(self):
+        text = "angle 25\niterations 2\nset fov 30 # narrow\naxiom F\nF -> F[-F]'[^F]\n"
+        clean = self.rows(text, name="a.lsys")
+        self.assertEqual(len(clean), 9)
+        typeset = text.replace("->", "\u2192").translate(str.maketrans("-^'", "\u2212\u2227\u2019"))
+        for form in (typeset, text.replace(" ", "\u00a0"), text.replace(" ", "\t"), text.upper(),
+                     "\ufeff" + text.replace("\n", "\r\n").strip(), b"# \xe9\0[\n" + text.encode()):
+            self.assertEqual(self.rows(form, name="ma foug\u00e8re.LSYS"), clean, form)
+
+    def test_the_toolbar_seed_is_another_than_the_same_seed(self):
+        text = "9 * { x 1 } r rule r { box } rule r { sphere }"
+        seeded, toolbar = ([row["kind"] for row in self.rows(text, option, "5")]
+                           for option in ("--seed", "--toolbar-seed"))
+        self.assertNotEqual(seeded, toolbar)
+        self.assertEqual(seeded[1:], toolbar[:-1])
+
+    def test_the_hilbert_curve_joins_every_point_of_its_cube_once(self):
+        rows = self.rows((ROOT / "assets/hilbert.lsys").read_text(), name="a.lsys")
+        ends = [[tuple(round(float(row[axis]) + half * float(row[f"m{i}1"]))
+                       for i, axis in enumerate("xyz")) for half in (-0.5, 0.5)] for row in rows]
+        points = [ends[0][0]] + [end for _, end in ends]
+        self.assertEqual(len(set(points)), len(points))
+        for size in 2, 4, 8:
+            for first in range(0, 512, size ** 3):
+                block = points[first:first + size ** 3]
+                self.assertEqual([max(x) - min(x) for x in zip(*block)], [size - 1] * 3)
+        self.assertTrue(all(math.dist(a, b) == 1 for a, b in zip(points, points[1:])))
 
     def test_expressions_take_the_time_and_whole_word_macros(self):
         row, = self.rows("#define n 2\n{ x (-n^2 + min(t, 9) * sin(pi/2)) } box", "--time", "7")
@@ -56,3 +86,15 @@ class Languages(ProgramTest):
             corners = re.findall(r"imum point\s+\((.*)\)", report)
             self.assertEqual([[float(x) for x in c.split()] for c in corners],
                              [[2, 0, 0], [7, 1, 1]])
+
+    def test_assimp_reads_every_primitive(self):
+        self.write("a.es", "{ x -3 } sphere { y 2 } grid { z 4 } dot { x 5 } line { z -1 } mesh\n"
+                           "{ y -6 } triangle[0,0,0;1,0,0;0,1,0]")
+        self.write("a.lsys", "width 2\naxiom FF")
+        for scene, bounds in (("a.es", [[-3, -6, -1], [6, 3, 4.5]]),
+                              ("a.lsys", [[-1, 0, -1], [1, 2, 1]])):
+            for name in "a.obj", "a.ply":
+                self.thicket("export", scene, "-o", name)
+                report = self.call("assimp", "info", name).stdout.decode()
+                corners = re.findall(r"imum point\s+\((.*)\)", report)
+                self.assertEqual([[float(x) for x in c.split()] for c in corners], bounds, name)

@@ -1,0 +1,91 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "tests/support/harness.h"
+#include "tests/unit/grammar/parse.h"
+
+typedef struct {
+    const char *text;
+    int line, column;
+    const char *words;
+} Mistake;
+
+static void expect_mistakes(const char *name, const Mistake *mistakes) {
+    for (const Mistake *m = mistakes; m->text; m++) {
+        Error err = parse_refused(name, m->text, m->words);
+        bool placed = err.line == m->line && err.column == m->column;
+        if (!placed)
+            printf("%s\nis reported at %d:%d\n", m->text, err.line, err.column);
+        CU_ASSERT(placed);
+    }
+}
+
+TEST(a_misspelt_word_gets_its_place_and_the_nearest_name) {
+    expect_mistakes("a.es", (Mistake[]){{"rule twig { box }\n{ x 1 } twgi", 2, 9, "mean 'twig'"},
+                                        {"rule unused { bxo }", 1, 15, "mean 'box'"},
+                                        {"rule r md 2 > spere { }", 1, 15, "mean 'sphere'"},
+                                        {"rule r wieght 2 { }", 1, 8, "mean 'weight'"},
+                                        {"rule r md unlimted { }", 1, 11, "mean 'unlimited'"},
+                                        {"{ colour red } box", 1, 3, "mean 'color'"},
+                                        {"{ color oragne } box", 1, 9, "mean 'orange'"},
+                                        {"set maxdpeth 3", 1, 5, "mean 'maxdepth'"},
+                                        {"set colorpool randomhu", 1, 15, "mean 'randomhue'"},
+                                        {"box\nste maxdepth 3", 2, 1, "mean 'set'"},
+                                        {"box\nrul r { box }", 2, 1, "mean 'rule'"},
+                                        {"{ x (sine(t)) } box", 1, 6, "mean 'sin'"},
+                                        {"bx::shiny", 1, 1, "mean 'box'"},
+                                        {0}});
+}
+
+TEST(broken_syntax_is_reported_where_it_breaks) {
+    expect_mistakes("a.es", (Mistake[]){{"rule r { box", 1, 13, "'}' to close the rule 'r'"},
+                                        {"rule r { box\nrule q { }", 2, 1, "'}' to close"},
+                                        {"{ s 1 2 } box", 1, 9, "3 numbers after 's'"},
+                                        {"{ x 1 } { y 1 } box", 1, 9, "1 * {"},
+                                        {"2.5 * { } box", 1, 1, "whole number"},
+                                        {"{ x 1.5/2 } box", 1, 5, "(1.5/2)"},
+                                        {"{ x 0,5 } box", 1, 5, "decimal comma"},
+                                        {"rule x { }", 1, 6, "reserved"},
+                                        {"rule box { }", 1, 6, "primitive"},
+                                        {"triangle[0,0,0;1,0,0]", 1, 1, "triangle[x,y,z;"},
+                                        {"set pivot [0 0", 1, 11, "never closed"},
+                                        {"rule r w (t) { }", 1, 10, "inside braces"},
+                                        {0}});
+}
+
+TEST(the_caret_stands_in_the_line_as_it_was_written) {
+    Error err = parse_refused(
+        "a.es", "#define K 0.123456\r\n/* a\r\nb */ { s K x random[1,2] } bxo // K", "'bxo'");
+    CU_ASSERT_STRING_EQUAL(err.file, "a.es");
+    CU_ASSERT_EQUAL(err.line, 3);
+    CU_ASSERT_STRING_EQUAL(err.excerpt, "b */ { s K x random[1,2] } bxo // K\n"
+                                        "                           ^");
+}
+
+TEST(a_mistake_inside_a_macro_is_reported_at_its_use) {
+    expect_mistakes("a.es",
+                    (Mistake[]){{"#define K 0,5\n\n{ s K } box", 3, 5, "decimal comma"}, {0}});
+}
+
+TEST(a_turtle_grammar_names_what_it_cannot_read) {
+    expect_mistakes("a.lsys", (Mistake[]){{"axiom F\nitertions 3", 2, 1, "mean 'iterations'"},
+                                          {"angle 22,5", 1, 7, "decimal comma"},
+                                          {"F (0,5) -> FF", 1, 4, "decimal comma"},
+                                          {"axiom F\nF = FF", 2, 1, "'F -> F+F'"},
+                                          {"axiom F(1)", 1, 8, "parametric"},
+                                          {"A(s) : s > 1 -> F", 1, 1, "parametric"},
+                                          {"A > B -> F", 1, 1, "context-sensitive"},
+                                          {"axiom F[+F", 1, 11, "expected ']'"},
+                                          {"axiom F]", 1, 8, "closes nothing"},
+                                          {"F -> FF", 1, 1, "no axiom"},
+                                          {0}});
+}
+
+TEST(a_setting_that_is_not_honoured_gives_one_warning) {
+    Grammar *grammar =
+        parse_accepted("a.es", "box\nset raytracer::samples 4\nset raytracer::samples 5", NULL);
+    CU_ASSERT_EQUAL(grammar->notes.count, 1);
+    CU_ASSERT_EQUAL(grammar->notes.items[0].kind, NOTE_WARNING);
+    CU_ASSERT_EQUAL(grammar->notes.items[0].line, 2);
+    grammar_destroy(grammar);
+}
