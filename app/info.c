@@ -3,6 +3,7 @@
 #include <jansson.h>
 
 #include "app/commands.h"
+#include "app/report.h"
 
 static json_t *json_finite(double number) {
     return isfinite(number) ? json_real(number) : json_null();
@@ -90,6 +91,9 @@ static void print_text(const Scene *scene) {
 
 int command_info(const Options *options, Error *err) {
     Scene *scene = options_load_scene(options, err);
+    Error refusal;
+    if (scene && !scene_check_drawable(scene, &refusal))
+        report_warning("%s", refusal.message);
     if (scene && options->json)
         print_json(scene, err);
     else if (scene)

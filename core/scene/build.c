@@ -158,6 +158,7 @@ static bool build_within(Scene *scene, bool lifted, uint64_t budget, Census *end
     scene->settings = grammar->settings;
     scene->notes = grammar->notes;
     scene->summary = (SceneSummary){.limits_lifted = lifted, .rules = grammar->written_rules};
+    scene->crowded = NULL;
     scene->from = -INFINITY;
     scene->to = INFINITY;
     if (!try_exact(scene, lifted, budget, end, err))

@@ -1,5 +1,7 @@
 #include "core/scene/exact.h"
 
+#include <string.h>
+
 #include "core/base/containers.h"
 #include "core/scene/box.h"
 #include "core/scene/grouping.h"
@@ -8,12 +10,47 @@
 static const double RESOLUTION = 1e-15;
 static const double SMALLEST_OBJECT = 1e-30;
 
+enum { RECENT_SHAPES = 512, MOST_COPIES = 64 };
+
+typedef struct {
+    Shape shape;
+    Hsva color;
+    uint32_t copies;
+} Recent;
+
 typedef struct {
     Draft *draft;
     ExactResult *result;
     TableCall *calls; // kept aside, because a grid's row has calls of its own
     Box *boxes;
+    Recent recent[RECENT_SHAPES];
 } Collector;
+
+static bool is_copy(const Recent *recent, const Shape *shape, Hsva color) {
+    const Affine *frame = &recent->shape.frame;
+    bool same = recent->shape.kind == shape->kind && recent->color.hue == color.hue &&
+                recent->color.saturation == color.saturation &&
+                recent->color.value == color.value &&
+                vec_largest(vec_sub(frame->origin, shape->frame.origin)) == 0;
+    for (int i = 0; same && i < 3; i++)
+        same = vec_largest(vec_sub(frame->axis[i], shape->frame.axis[i])) == 0;
+    return same;
+}
+
+// A rule that branches without moving makes one opaque shape a hundred thousand times. No copy
+// hides another, so each would be drawn in full, to no effect.
+static bool is_spare_copy(Collector *collector, const Shape *shape, Hsva color) {
+    if (color.alpha < 1)
+        return false;
+    Vec3 corner = affine_point(&shape->frame, (Vec3){M_SQRT2, M_E, M_PI});
+    float key = (float)vec_dot(corner, (Vec3){1, M_LN2, M_LN10}) + color.hue + color.value;
+    uint32_t bits = 0;
+    memcpy(&bits, &key, sizeof bits);
+    Recent *recent = &collector->recent[lineage_mix(bits + shape->kind) % RECENT_SHAPES];
+    if (!is_copy(recent, shape, color))
+        *recent = (Recent){*shape, color, 0};
+    return ++recent->copies > MOST_COPIES;
+}
 
 static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     double size = affine_largest_axis_entry(&shape->frame);
@@ -22,7 +59,8 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
         collector->result->too_far++;
         return;
     }
-    if (size < RESOLUTION * distance || size < SMALLEST_OBJECT)
+    if (size < RESOLUTION * distance || size < SMALLEST_OBJECT ||
+        is_spare_copy(collector, shape, color))
         return;
     uint32_t row = draft_shape_row(collector->draft, shape->kind);
     TableCall call = draft_plain_call(row, &shape->frame, arrcount(collector->calls));

@@ -17,8 +17,9 @@ struct Scene {
     // Of the table route.
     Outline outline;
     RowMap rows;
-    double first_time; // at which the calls were placed and grouped
-    double from, to;   // the span of time in which the bounds hold
+    const Definition *crowded; // one that piles its objects up, or NULL
+    double first_time;         // at which the calls were placed and grouped
+    double from, to;           // the span of time in which the bounds hold
 };
 
 // Picks the route and fills in everything but the grammar.

@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/scene/builtin.h"
+#include "core/scene/crowding.h"
 #include "core/scene/parts.h"
 
 const char *const ROUTE_NAMES[] = {"exact", "table", "mixed"};
@@ -104,4 +105,20 @@ bool scene_is_built_in(const Scene *scene) {
 
 bool scene_moves(const Scene *scene) {
     return scene->draft.table.motions.record_count > 0;
+}
+
+bool scene_check_drawable(const Scene *scene, Error *err) {
+    const Grammar *grammar = scene->grammar;
+    if (!scene->crowded)
+        return true;
+    if (grammar->turtle)
+        return error_at(err, (SourcePos){.file = grammar->source.name},
+                        "the branches pile up past the limit of %d segments in one place, which "
+                        "cannot be drawn; use fewer iterations",
+                        CROWDING_MOST_LAYERS);
+    return grammar_error(grammar, scene->crowded->place, err,
+                         "the calls of '%.80s' do not shrink, and pile up past the limit of %d "
+                         "objects in one place, which cannot be drawn; lower an 'md', a loop or "
+                         "'maxdepth'",
+                         grammar_rule_name(grammar, scene->crowded->rule), CROWDING_MOST_LAYERS);
 }

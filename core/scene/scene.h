@@ -55,6 +55,9 @@ uint64_t scene_hash(const Scene *scene);            // of the text
 bool scene_is_built_in(const Scene *scene);
 bool scene_moves(const Scene *scene); // some call uses t
 
+// Refuses a scene that can be counted but not drawn; see crowding.h.
+bool scene_check_drawable(const Scene *scene, Error *err);
+
 // Makes the table's bounds hold at `time`, in seconds, which stage_place() does too. It costs
 // nothing unless the table's `revision` changes. An expression that fails is reported at its place.
 bool scene_cover_time(Scene *scene, double time, Error *err);

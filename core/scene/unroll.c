@@ -3,6 +3,7 @@
 
 #include "core/base/containers.h"
 #include "core/scene/bounds.h"
+#include "core/scene/crowding.h"
 #include "core/scene/grouping.h"
 #include "core/scene/parts.h"
 #include "core/scene/point_tint.h"
@@ -135,6 +136,15 @@ static void group_bodies(Draft *draft, const Box *boxes) {
     arrfree(moved);
 }
 
+static const Definition *find_crowded(const Scene *scene) {
+    const Draft *draft = &scene->draft;
+    uint32_t row = crowding_find(&draft->table);
+    if (row == NO_ROW)
+        return NULL;
+    uint32_t definition = draft->sources[draft->table.rows[row].first_body].definition;
+    return &scene->grammar->definitions[definition == GRAMMAR_NONE ? GRAMMAR_START : definition];
+}
+
 // For all time if that can be done, and else for the first moment.
 static BoundsResult bound_and_group(Scene *scene) {
     Table *table = &scene->draft.table;
@@ -154,6 +164,7 @@ static BoundsResult bound_and_group(Scene *scene) {
                 ? ROUTE_MIXED
                 : ROUTE_TABLE;
         scene->summary.route = route;
+        scene->crowded = find_crowded(scene);
         group_bodies(&scene->draft, boxes);
     }
     arrfree(boxes);
@@ -180,8 +191,8 @@ static bool refuse(const Scene *scene, const BoundsResult *bounds, Error *err) {
         return scene_blame_motion(scene, bounds->call, scene->first_time, err);
     SourcePos file = {.file = scene->grammar->source.name};
     if (bounds->outcome == BOUNDS_TOO_LARGE)
-        return error_at(err, file, "the scene grows past the limit of %g units; lower its 'md'",
-                        SHAPE_MAX_COORDINATE);
+        return error_at(err, file, "the scene grows past the limit of %g units; lower its %s",
+                        SHAPE_MAX_COORDINATE, scene->grammar->turtle ? "width" : "'md'");
     return error_at(err, file, "more than %d rules never end and do not shrink; give them an 'md'",
                     MOST_CAPS);
 }

@@ -10,6 +10,8 @@
 static const double MOST_MOTION = 1e4;
 
 Stage *stage_create(Scene *scene, Error *err) {
+    if (!scene_check_drawable(scene, err))
+        return NULL;
     Stage *stage = calloc(1, sizeof *stage);
     if (!stage) {
         error_out_of_memory(err);

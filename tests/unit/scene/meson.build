@@ -1,4 +1,5 @@
 unit_sources = files(
+  'chance_test.c',
   'examples_test.c',
   'leaves.c',
   'objects_test.c',

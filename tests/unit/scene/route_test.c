@@ -139,3 +139,35 @@ TEST(an_expression_fails_at_its_place_and_only_at_its_time) {
     CU_ASSERT(scene_cover_time(scene, 5, &err));
     scene_destroy(scene);
 }
+
+TEST(a_pile_is_counted_but_refused_for_drawing_at_its_rule) {
+    Scene *scene = leaves_parse("r\nrule r md 40 > box { { x 1 rz 7 } r { y 1 rx 11 } r }", 0);
+    Error err = {0};
+    CU_ASSERT_EQUAL(scene_summary(scene)->objects, 0x1p40);
+    CU_ASSERT(!scene_check_drawable(scene, &err));
+    CU_ASSERT_EQUAL(err.line, 2);
+    scene_destroy(scene);
+
+    scene =
+        leaves_parse("999 * { x 1 } p rule p { 999 * { y 1 } q } rule q { 999 * { z 1 } box }", 0);
+    CU_ASSERT(scene_check_drawable(scene, &err));
+    scene_destroy(scene);
+}
+
+static size_t shapes_in(const char *text) {
+    Scene *scene = leaves_parse(text, 0);
+    const Table *table = scene_table(scene);
+    Leaf *leaves = leaves_below(table, leaves_top(table), 99, true);
+    size_t count = arrlenu(leaves);
+    CU_ASSERT_EQUAL(scene_summary(scene)->objects, 1000);
+    arrfree(leaves);
+    scene_destroy(scene);
+    return count;
+}
+
+TEST(only_opaque_and_equal_copies_are_spared) {
+    CU_ASSERT_EQUAL(shapes_in("1000 * { } box"), 64);
+    CU_ASSERT_EQUAL(shapes_in("1 * { a 0.01 } 1000 * { } box"), 1000);
+    CU_ASSERT_EQUAL(shapes_in("1000 * { x 1e-9 } box"), 1000);
+    CU_ASSERT_EQUAL(shapes_in("1000 * { sat 0.999 } box"), 1000);
+}
