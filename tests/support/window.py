@@ -36,7 +36,7 @@ class WindowTest(ProgramTest):
             self.process = self.start("view", *arguments, "--size", "{}x{}".format(*size),
                                       "--samples", "2", stdout=out, stderr=log)
         self.window = self.wait_for(self.find_window, "the window")
-        self.addCleanup(self.xdotool, *"keyup w keyup shift mouseup 1 mouseup 3".split())
+        self.addCleanup(self.xdotool, *"keyup w keyup Left keyup shift mouseup 1 mouseup 3".split())
         self.wait_for_title(until)
         self.point(size[0] // 2, size[1] // 2)
 
@@ -64,6 +64,10 @@ class WindowTest(ProgramTest):
 
     def hold(self, key, seconds=0.3):
         self.xdotool("keydown", key, "sleep", seconds, "keyup", key)
+
+    def tap_until(self, key, condition):
+        """How far a held key goes depends on when a busy machine lets the window look."""
+        self.wait_for(lambda: self.key(key) or condition(self.view()), f"{key} to move the view")
 
     def point(self, x, y):
         self.xdotool("mousemove", "--window", self.window.id, x, y)

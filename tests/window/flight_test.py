@@ -23,10 +23,10 @@ class Flight(WindowTest):
     def test_keys_fly_and_the_picture_follows(self):
         self.open(*BOX)
         start = red(self.settled_screen())
-        self.hold("w")
+        self.tap_until("w", lambda view: view["eye"][2] < 5)
         nearer = red(self.settled_screen())
         self.assertGreater(nearer.sum(), 1.2 * start.sum())
-        self.hold("d", 0.1)
+        self.tap_until("d", lambda view: view["eye"][0] > 0.8)
         self.assertLess(np.nonzero(red(self.settled_screen()))[1].mean(),
                         np.nonzero(nearer)[1].mean() - 2)
         self.quit()
@@ -122,7 +122,10 @@ class Flight(WindowTest):
 
     def test_resolution_falls_in_motion_and_a_settled_window_draws_nothing(self):
         self.open("sponge", "--target-fps", 1000, "--trace", "trace.json")
-        self.hold("Left", 0.5)
+        self.xdotool("keydown", "Left")
+        for _ in range(8):
+            self.command()  # each takes a frame
+        self.xdotool("keyup", "Left")
         self.wait_for_title("settled")
         self.xdotool("sleep", 1)
         self.process.terminate()
