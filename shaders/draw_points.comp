@@ -130,6 +130,7 @@ void main() {
 
     atomicAdd(counts[COUNT_MADE], uint(bitCount(done)));
     confirm_plots(index, done);
+    bool occluder = args.x != 0u && (node.flags & (FLAG_CALLS_SOLIDS | FLAG_WON)) != 0u;
     if (wanted != done)
-        list_parent(index, node, wanted & ~done, 0u, args.x != 0u && (node.flags & FLAG_CALLS_SOLIDS) != 0u);
+        list_parent(index, node, wanted & ~done, 0u, occluder);
 }

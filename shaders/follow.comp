@@ -5,7 +5,7 @@
 #include "tree.glsl"
 
 uniform usamplerBuffer links;
-layout(std430) buffer stored_block { uvec4 stored_out[]; };
+layout(rgba32ui) writeonly uniform uimageBuffer stored_image;
 layout(r32ui) writeonly uniform uimageBuffer marks_image;
 
 const int MOST_STEPS = 4096;
@@ -40,5 +40,5 @@ void main() {
         node.flags = uint(KIND_GROUP);
         node.body = node.cell = 0u;
     }
-    NODE_STORE(stored_out, index, node)
+    NODE_STORE(stored_image, index, node)
 }

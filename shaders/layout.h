@@ -207,6 +207,7 @@ RECORD(TreeBlock) {
 #define COUNT_OFFERED 12 // in the last round
 #define COUNT_STACK 13
 #define COUNT_LOST 14 // stored nodes that the frame before found no slot for
+#define COUNT_CARRIED 15 // roots, and nodes from the frame before
 #define COUNTS 16
 // Then, for each list of parents, the children that each class of parent asks for.
 #define PARENT_CLASSES 128

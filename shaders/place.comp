@@ -1,12 +1,12 @@
 // Writes the record of each child that won a slot to the end of the list of nodes.
 #include "tree.glsl"
 
+#include "birth.glsl"
 #include "debts.glsl"
 #include "verdict.glsl"
 
 uniform usamplerBuffer passed;
 uniform usamplerBuffer offers;
-layout(std430) buffer nodes_block { uvec4 nodes_out[]; };
 #if !SETTLE
 layout(std430) buffer tickets_block { uvec2 tickets_out[]; };
 #endif
@@ -22,11 +22,7 @@ void main() {
             put_off(source_parent(entry.x), 1u << source_number(entry.x));
         return;
     }
-    Node child = child_make(entry);
-    if (child.cell == 0u)
-        child.body = choose_body(texelFetch(calls, int(child.call) * CALL_TEXELS + 3), child.seed);
-    node_normalize(child);
-    NODE_STORE(nodes_out, at, child)
+    store_child(at, child_make(entry));
 #if !SETTLE
     tickets_out[at] = ticket;
 #endif

@@ -10,7 +10,7 @@
 uniform usamplerBuffer stored;
 uniform usamplerBuffer tickets;
 uniform usamplerBuffer marks;
-layout(std430) buffer nodes_block { uvec4 nodes_out[]; };
+layout(rgba32ui) writeonly uniform uimageBuffer nodes_image;
 
 void main() {
     int index = int(invocation());
@@ -34,5 +34,5 @@ void main() {
     node.flags = node.flags & ~FLAG_WON | (texelFetch(marks, index).x != 0u ? FLAG_WON : 0u);
     uint at = append(LIST_NODES);
     if (at < tree.node_capacity)
-        NODE_STORE(nodes_out, at, node)
+        NODE_STORE(nodes_image, at, node)
 }

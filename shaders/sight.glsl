@@ -13,6 +13,10 @@ bool is_leaf(Node node, Footprint print) {
            print.pixels * exp2(-float(field) / FINEST_STEPS) <= POINT_PIXELS;
 }
 
+Shape bounds_of(Node node, Footprint print) {
+    return shape_of(node_kind(node), culling_box(node, print.solid));
+}
+
 // Whether a pixel's ray meets the bounds no farther than the depth that the pixel has.
 bool in_sight(Shape bounds, uint offset, ivec2 pixel, uint drawn) {
     vec3 enters, leaves;
@@ -66,7 +70,7 @@ bool large_in_sight(Shape bounds, uint offset, Rect rect) {
 bool is_in_sight(Node node, Footprint print) {
     if (!print.in_view || (tree.switches & SWITCH_NO_PYRAMID) != 0u)
         return true;
-    Shape bounds = shape_of(node_kind(node), culling_box(node, print.solid));
+    Shape bounds = bounds_of(node, print);
     uint offset = depth_offset(node.exponent);
     if (rect_area(print.rect) <= SIGHT_AREA)
         return small_in_sight(bounds, offset, print.rect);

@@ -131,6 +131,7 @@ bool drain_step(Drain *drain, TreeStats *stats, Error *err) {
 
     start_round(drain, taken, admitted);
     store_draw_points(store, false);
+    store_plan(store, LIST_BIT(LIST_PARENTS));
     store_make_children(store, LIST_PARENTS);
     store_admit_children(store);
     store_resolve(store, true);

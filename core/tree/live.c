@@ -143,27 +143,32 @@ static bool follow_parents(Store *store, bool animated, Error *err) {
 // Everything that is stored, solids included, is drawn before the first pyramid is built.
 static void draw_stored(Store *store) {
     store_draw_points(store, true);
+    store_plan(store, LIST_BIT(LIST_OCCLUDERS));
     store_make_children(store, LIST_OCCLUDERS);
-    // Those that are no pieces wait for the pyramid, as children once more.
-    buffer_swap(&store->buffers[STORE_UNHIDDEN], &store->buffers[STORE_CHILDREN]);
-    buffer_copy(&store->buffers[STORE_COUNTS], LIST_CHILDREN * sizeof(uint32_t),
-                &store->buffers[STORE_RANGES], LIST_UNHIDDEN * sizeof(Range) + offsetof(Range, end),
-                sizeof(uint32_t));
+    buffer_copy(&store->buffers[STORE_COUNTS], COUNT_CARRIED * sizeof(uint32_t),
+                &store->buffers[STORE_COUNTS], LIST_NODES * sizeof(uint32_t), sizeof(uint32_t));
+    store_run(store, "sprout", LIST_UNHIDDEN, 0, 0);
+    store_plan(store, LIST_BIT(LIST_NODES));
+    store_draw_points(store, false);
+    store_rewind_nodes(store);
+    store_plan(store, LIST_BIT(LIST_NODES));
 }
 
-// Returns the number of rounds. Each adds a level wherever one is wanted. `carried` gets the number
-// of nodes before them.
-static uint32_t grow(Store *store, uint32_t *carried) {
+// Returns the number of rounds. Each adds a level wherever one is wanted.
+static uint32_t grow(Store *store) {
     canvas_reduce(store->canvas);
     store_run(store, "keep", LIST_NODES, 0, 0);
     uint32_t nodes_in_pyramid = 0;
     for (uint32_t round = 0;; round++) {
+        store_plan(store, LIST_BIT(LIST_PARENTS));
+        if (round > 0)
+            store_run(store, "review", LIST_PARENTS, 0, 0);
         store_make_children(store, LIST_PARENTS);
         store_read_counts(store);
         uint32_t nodes = store->counts[LIST_NODES];
         uint32_t offered = store->counts[COUNT_OFFERED];
         if (round == 0)
-            *carried = nodes_in_pyramid = nodes;
+            nodes_in_pyramid = nodes;
         if (offered == 0 || round == MOST_ROUNDS)
             return round;
         store_admit_children(store);
@@ -220,9 +225,8 @@ bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int de
     if (!reproject(live, view, follow, err) || (follow && !follow_parents(store, animated, err)))
         return false;
     draw_stored(store);
-    uint32_t carried = 0;
-    uint32_t rounds = grow(store, &carried);
-    live->followed = follow ? carried : 0;
+    uint32_t rounds = grow(store);
+    live->followed = follow ? store->counts[COUNT_CARRIED] : 0;
     store_resolve(store, still);
     report(live, rounds, stats);
     return passes_check(canvas->passes, err);

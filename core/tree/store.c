@@ -5,7 +5,7 @@
 #include "core/tree/records.h"
 
 enum {
-    CHILDREN_A_SLOT = 3,
+    CHILDREN_A_SLOT = 6,
     FEWEST_CHILDREN = 1 << 17,
     GRID_STEP = 1 << (STORE_LEVELS - 1), // so that every level has whole tiles
     ROOT_BATCH = 256,
@@ -178,7 +178,6 @@ void store_draw_points(const Store *store, bool before_pyramid) {
 
 void store_make_children(const Store *store, int parents) {
     bool before_pyramid = parents == LIST_OCCLUDERS;
-    store_plan(store, LIST_BIT(parents));
     store_run(store, "unfold", parents, (uint32_t)parents, 0);
     store_plan(store, LIST_BIT(LIST_CHILDREN));
     store_run(store, "make", LIST_CHILDREN, before_pyramid, 0);

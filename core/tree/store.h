@@ -68,6 +68,6 @@ void store_run_items(const Store *store, const char *pass, uint32_t items, uint3
 
 // The steps that both ways of growing the tree are made of.
 void store_draw_points(const Store *store, bool before_pyramid); // of the planned nodes
-void store_make_children(const Store *store, int parents);       // and draws the pieces among them
+void store_make_children(const Store *store, int parents);       // planned ones; draws the pieces
 void store_admit_children(const Store *store);                   // those that passed
 void store_resolve(const Store *store, bool over_earlier);

@@ -20,16 +20,16 @@ Node node_fetch(usamplerBuffer records, int index) {
                 head.w, tail.x, tail.w, tail.yz);
 }
 
-// A macro, because GLSL cannot pass a storage block.
-#define NODE_STORE(records, index, node)                                                           \
+// A macro, because drivers differ on passing an image with its qualifiers.
+#define NODE_STORE(image, index, node)                                                             \
     {                                                                                              \
         int texel = int(index) * NODE_TEXELS;                                                      \
         uint flag_word = node.flags | uint(node.exponent) << FLAG_EXPONENT_SHIFT;                  \
-        records[texel] = frame_texel(node.frame, 0);                                               \
-        records[texel + 1] = frame_texel(node.frame, 1);                                           \
-        records[texel + 2] = frame_texel(node.frame, 2);                                           \
-        records[texel + 3] = uvec4(node.id, node.body, flag_word, node.cell);                      \
-        records[texel + 4] = uvec4(node.seed, node.color, node.call);                              \
+        imageStore(image, texel, frame_texel(node.frame, 0));                                      \
+        imageStore(image, texel + 1, frame_texel(node.frame, 1));                                  \
+        imageStore(image, texel + 2, frame_texel(node.frame, 2));                                  \
+        imageStore(image, texel + 3, uvec4(node.id, node.body, flag_word, node.cell));             \
+        imageStore(image, texel + 4, uvec4(node.seed, node.color, node.call));                     \
     }
 
 int node_kind(Node node) {
