@@ -5,6 +5,8 @@
 #include "debts.glsl"
 #include "lib/footprint.glsl"
 #include "lib/shape.glsl"
+
+const int MOST_SAMPLES = PIECE_AREA;
 #include "plot.glsl"
 
 uniform usamplerBuffer pieces;
@@ -26,7 +28,8 @@ void main() {
     ivec2 pixel = rect.low;
     do {
         uint key = key_of_hit(shape_meet(shape, pixel, pixel_ray(pixel)), offset, depth_floor(pixel));
-        plot(pixel, key, entry.x, piece.cell != 0u);
+        collect(pixel, key, 0u);
     } while (rect_advance(rect, pixel, true));
-    confirm_plots(source_parent(entry.x), 1u << source_number(entry.x));
+    if (!plot_collected(entry.x, piece.cell != 0u ? FRAGMENT_CELL : 0u))
+        put_off(source_parent(entry.x), 1u << source_number(entry.x));
 }

@@ -6,10 +6,15 @@
 
 #include "debts.glsl"
 #include "parents.glsl"
-#include "plot.glsl"
 #include "sight.glsl"
 
+const int MOST_SAMPLES = 32; // the bits of a mask
+#include "plot.glsl"
+
 uniform usamplerBuffer leaves;
+#if !SETTLE
+layout(r32ui) writeonly uniform uimageBuffer marks_image;
+#endif
 
 // FAN children are held at a time, each in the cube of the leaf.
 #if ALIGNED
@@ -79,7 +84,7 @@ uint open_pixels(Shape bounds, uint offset, Rect rect, int first) {
 }
 
 // The bits of a negative distance, which is a miss, sort after those of every hit.
-void draw_pixel(ivec2 pixel, Shape leaf, uint offset, uint first_source) {
+void collect_pixel(ivec2 pixel, Shape leaf, uint offset) {
     vec3 ray = pixel_ray(pixel).xyz;
     uint floor_key = depth_floor(pixel), nearest = NONE, owner = 0u;
     for (int i = 0; i < FAN; i++) {
@@ -90,21 +95,26 @@ void draw_pixel(ivec2 pixel, Shape leaf, uint offset, uint first_source) {
         nearest = min(nearest, bits);
         owner = nearest == bits ? uint(i) : owner;
     }
-    plot(pixel, key_of_hit(uintBitsToFloat(nearest), offset, floor_key), first_source + owner, false);
+    collect(pixel, key_of_hit(uintBitsToFloat(nearest), offset, floor_key), owner);
 }
 
-void draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source) {
+// False if the bounds are hidden at every pixel.
+bool draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source, inout bool complete) {
     int first = 0;
+    bool seen = false;
     do {
         uint open = open_pixels(bounds, offset, rect, first);
+        seen = seen || open != 0u;
         if (open != 0u) do {
             uint lowest = open & -open;
             int number = (floatBitsToInt(abs(float(int(lowest)))) >> 23) - 127; // findLSB() is dear
-            draw_pixel(rect_pixel(rect, first + number), leaf, offset, first_source);
+            collect_pixel(rect_pixel(rect, first + number), leaf, offset);
             open ^= lowest;
         } while (open != 0u);
-        first += 32;
+        complete = plot_collected(first_source, 0u) && complete;
+        first += MOST_SAMPLES;
     } while (first < rect_area(rect));
+    return seen;
 }
 
 void main() {
@@ -118,19 +128,24 @@ void main() {
     Shape leaf = shape_of(KIND_BOX, node.frame), bounds = shape_of(KIND_BOX, culling_box(node, false));
     uint wanted = children_to_make(index, mask_of_calls(node)), done = 0u;
     int first = 0;
-    bool more;
+    bool more, hidden = false, complete = true;
     do {
         uint mine = gather_points(node, leaf, first, wanted >> first);
         if (mine != 0u)
-            draw_rect(rect, bounds, leaf, depth_offset(node.exponent), child_source(index, first));
+            hidden = !draw_rect(rect, bounds, leaf, depth_offset(node.exponent), child_source(index, first), complete);
         done |= mine << first;
         more = first + FAN < int(body_count(node.body));
         first += more ? FAN : 0;
     } while (more);
 
     atomicAdd(counts[COUNT_MADE], uint(bitCount(done)));
-    confirm_plots(index, done);
-    bool occluder = args.x != 0u && (node.flags & (FLAG_CALLS_SOLIDS | FLAG_WON)) != 0u;
-    if (wanted != done)
+    if (!complete)
+        put_off(index, done);
+    bool occluder = args.x != 0u && is_occluder(node, false);
+#if !SETTLE
+    if (hidden && args.x != 0u)
+        imageStore(marks_image, index, uvec4(MARK_HIDDEN));
+#endif
+    if (wanted != done && !hidden)
         list_parent(index, node, wanted & ~done, 0u, occluder);
 }

@@ -4,11 +4,10 @@
 
 #include "fragments.glsl"
 
-uniform usamplerBuffer resolved;
-layout(std430) buffer surfaces_block { uvec2 surfaces_out[]; };
+layout(rg32ui) writeonly uniform uimageBuffer surfaces_image;
 
 void main() {
     Fragment fragment;
-    if (take_nearest(fragment) && texelFetch(resolved, fragment.pixel).x != fragment.key)
-        surfaces_out[fragment.pixel] = uvec2(NONE);
+    if (take_nearest(fragment) && !fragment.tie)
+        imageStore(surfaces_image, fragment.pixel, uvec4(NONE));
 }

@@ -6,6 +6,7 @@ struct Fragment {
     int pixel;
     uint key;
     uvec2 child; // for child_make(); any cell of a solid has the solid's shape and colour
+    bool tie;    // another was as near before it
 };
 
 // This invocation's fragment; false if it has none, or if a nearer one came after it.
@@ -13,9 +14,7 @@ bool take_nearest(out Fragment fragment) {
     int item;
     if (!take(LIST_FRAGMENTS, item))
         return false;
-    int at = FRAGMENT_WORDS * item;
-    uint word = texelFetch(fragments, at).x;
-    fragment = Fragment(int(word & ~FRAGMENT_CELL), texelFetch(fragments, at + 1).x,
-                        uvec2(texelFetch(fragments, at + 2).x, word & FRAGMENT_CELL));
-    return texelFetch(depth, fragment.pixel).x == fragment.key;
+    uvec4 words = texelFetch(fragments, item);
+    fragment = Fragment(int(words.x), words.y, uvec2(words.z, words.w & FRAGMENT_CELL), (words.w & FRAGMENT_TIE) != 0u);
+    return fragment.key != NONE && texelFetch(depth, fragment.pixel).x == fragment.key;
 }

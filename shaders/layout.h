@@ -40,9 +40,10 @@ typedef struct {
 #define EXPONENT_LIMIT 880 // of a node, which leaves room for the float that it scales
 #define PYRAMID_LEVELS 15
 
-// A fragment is its pixel, its depth, and the child that drew it.
-#define FRAGMENT_WORDS 3
-#define FRAGMENT_CELL 0x80000000U // beside the pixel: the child is a cell
+// A fragment is a texel: its pixel, its depth, the child that drew it, and these flags.
+#define FRAGMENT_CELL 1U // the child is a cell
+#define FRAGMENT_TIE 2U  // the pixel had this very depth already
+#define PIXEL_BITS 27    // of a pixel's index
 
 RECORD(ViewBlock) {
     uvec4 levels[PYRAMID_LEVELS]; // of the depth pyramid: first texel, stride, rows
@@ -164,6 +165,10 @@ RECORD(StepRecord) {
 #define TICKET_UNSEEN 0U
 #define TICKET_REPLACED 1U // by a point, a root or finer cells
 
+// What a pass has found out about a live node, for a later one.
+#define MARK_WON 1U
+#define MARK_HIDDEN 2U
+
 #define SWITCH_NO_HISTORY 1U
 #define SWITCH_NO_EVIDENCE 2U
 #define SWITCH_NO_PYRAMID 4U
@@ -206,7 +211,7 @@ RECORD(TreeBlock) {
 #define COUNT_DROPPED 11
 #define COUNT_OFFERED 12 // in the last round
 #define COUNT_STACK 13
-#define COUNT_LOST 14 // stored nodes that the frame before found no slot for
+#define COUNT_LOST 14    // stored nodes that the frame before found no slot for
 #define COUNT_CARRIED 15 // roots, and nodes from the frame before
 #define COUNTS 16
 // Then, for each list of parents, the children that each class of parent asks for.
@@ -217,7 +222,7 @@ RECORD(Range) {
     uvec4 groups; // for the indirect dispatch
     uint first, end;
     uint classes; // of parents, that there is room for
-    uint unused;
+    uint flipped; // of LIST_PARENTS: it is being written to the first half of its buffer
 };
 
     // ---- Shading. Lengths are in view space, in units of 2^unit_exponent.

@@ -41,7 +41,7 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
     float facing = max(dot(normal, to_key), 0.), open = openness_at(pixel, key, ray.w);
 
 #if SETTLE
-    float key_light = light_reaching(point, normal, facing) * mix(open, 1., .75);
+    float key_light = light_reaching(point, normal) * mix(open, 1., .75);
 #else
     // A live frame has no shadow maps. Where the sky is shut out, the key mostly is too.
     float key_light = film.shadowed != 0u ? open * open : mix(open, 1., .75);

@@ -1,10 +1,11 @@
 // Readies the canvas for the layer behind layer args.x. A pixel stays wanted while it lets through
-// more than the share args.y / 256 of the light. Writes veils, peeled, depth and surfaces.
+// more than the share args.y / 256 of the light. Writes veils, peeled, depth, ties and surfaces.
 #include "pass.glsl"
 
 layout(std140) uniform view_block { ViewBlock view; };
 layout(std430) buffer depth_block { uint depth_out[]; };
 layout(std430) buffer surfaces_block { uvec2 surfaces_out[]; };
+layout(std430) buffer ties_block { uint ties_out[]; };
 layout(std430) buffer peeled_block { uint peeled_out[]; };
 layout(std430) buffer veils_block { float veils_out[]; };
 layout(std430) buffer tally_block { uint tally_out[]; };
@@ -21,6 +22,7 @@ void main() {
     veils_out[index] = through;
     peeled_out[index] = key;
     depth_out[index] = open ? NONE : 0u;
+    ties_out[index] = NONE;
     surfaces_out[index] = uvec2(NONE);
     if (open)
         tally_out[TALLY_OPEN] = 1u;

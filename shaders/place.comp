@@ -1,4 +1,5 @@
-// Writes the record of each child that won a slot to the end of the list of nodes.
+// Writes the record of each child that won a slot to the end of the list of nodes. If args.x is set
+// the losers join it too, for this frame only.
 #include "tree.glsl"
 
 #include "birth.glsl"
@@ -16,7 +17,7 @@ void main() {
     if (!take(LIST_PASSED, item))
         return;
     uvec2 entry = texelFetch(passed, item).xy, ticket = texelFetch(offers, item).xy;
-    uint at = holds_slot(ticket) ? append(LIST_NODES) : NONE;
+    uint at = args.x != 0u || holds_slot(ticket) ? append(LIST_NODES) : NONE;
     if (at >= tree.node_capacity) {
         if (SETTLE != 0 || at == NONE) // plan.comp counts a live overflow
             put_off(source_parent(entry.x), 1u << source_number(entry.x));

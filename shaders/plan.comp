@@ -40,14 +40,14 @@ void plan(int list) {
     uvec2 span = uvec2(0, counts[list]);
     if (list == LIST_NODES)
         span = latest_nodes(span.y);
-    if (list == LIST_FRAGMENTS && span.y > view.fragment_capacity) {
-        counts[COUNT_DROPPED] += span.y - view.fragment_capacity;
-        span.y = view.fragment_capacity;
-    }
+    if (list == LIST_FRAGMENTS)
+        span.y = min(span.y, view.fragment_capacity);
     if (list == LIST_WINNERS)
         span = tree.node_capacity - span.yx;
-    if (list == LIST_PARENTS)
-        span += tree.node_capacity;
+    if (list == LIST_PARENTS) {
+        span += ranges[list].flipped != 0u ? 0u : tree.node_capacity;
+        ranges[list].flipped ^= 1u;
+    }
     if (list == LIST_CHILDREN)
         counts[COUNT_MADE] += span.y;
     if (list == LIST_PASSED)

@@ -1,9 +1,15 @@
-// Draws one sample. OpenGL 4.3 has no 64-bit atomics, so the depth is settled here, and what led at
-// the time is listed for resolve.comp to find the owner.
+// Draws samples. OpenGL 4.3 has no 64-bit atomics, so the depth is settled here, and what led at the
+// time is listed for resolve.comp to find the owner. An invocation collects its samples and lists
+// them together, since threads that share a counter for each one run no faster than one thread.
 #include "debts.glsl"
 
 layout(r32ui) coherent uniform uimageBuffer depth_image;
-layout(r32ui) writeonly uniform uimageBuffer fragments_image;
+layout(r32ui) uniform uimageBuffer ties_image;
+layout(rgba32ui) writeonly uniform uimageBuffer fragments_image;
+
+// A pixel's index under a child's number, and a depth.
+uint sample_places[MOST_SAMPLES], sample_keys[MOST_SAMPLES];
+uint sample_count = 0u;
 
 // What a sample must lie beyond.
 uint depth_floor(ivec2 pixel) {
@@ -23,23 +29,27 @@ uint key_of_hit(float span, uint offset, uint floor_key) {
 #endif
 }
 
-void plot(ivec2 pixel, uint key, uint source, bool is_cell) {
-    if (key != NONE) {
-        int index = pixel_index(pixel);
-        if (key <= imageAtomicMin(depth_image, index, key)) {
-            uint at = append(LIST_FRAGMENTS);
-            int word = FRAGMENT_WORDS * int(min(at, view.fragment_capacity)); // a spare takes the rest
-            imageStore(fragments_image, word, uvec4(uint(index) | (is_cell ? FRAGMENT_CELL : 0u)));
-            imageStore(fragments_image, word + 1, uvec4(key));
-            imageStore(fragments_image, word + 2, uvec4(source));
-        }
-    }
+void collect(ivec2 pixel, uint key, uint number) {
+    int index = pixel_index(pixel);
+    sample_places[sample_count] = uint(index) | number << PIXEL_BITS;
+    sample_keys[sample_count] = key;
+    sample_count += uint(key != NONE && key <= imageLoad(depth_image, index).x);
 }
 
-// Children that may have found the list full are drawn again, when far fewer of their samples lead.
-void confirm_plots(int parent, uint children) {
-#if SETTLE
-    if (counts[LIST_FRAGMENTS] > view.fragment_capacity)
-        put_off(parent, children);
-#endif
+// The samples' numbers count from the child `source`. False if the list is too full for them.
+bool plot_collected(uint source, uint flags) {
+    if (sample_count == 0u)
+        return true;
+    uint at = atomicAdd(counts[LIST_FRAGMENTS], sample_count);
+    bool fits = at + sample_count <= view.fragment_capacity;
+    do {
+        uint place = sample_places[--sample_count], key = fits ? sample_keys[sample_count] : NONE;
+        int index = int(place & (1u << PIXEL_BITS) - 1u);
+        bool tie = imageAtomicMin(depth_image, index, key) == key && fits;
+        if (tie)
+            imageAtomicMin(ties_image, index, key);
+        imageStore(fragments_image, int(min(at + sample_count, view.fragment_capacity)), // a spare
+                   uvec4(index, key, source + (place >> PIXEL_BITS), flags | (tie ? FRAGMENT_TIE : 0u)));
+    } while (sample_count != 0u);
+    return fits;
 }

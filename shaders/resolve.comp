@@ -7,7 +7,8 @@
 #include "lib/surface.glsl"
 
 layout(std430) buffer surfaces_block { uint surfaces_out[]; };
-layout(r32ui) writeonly uniform uimageBuffer resolved_image;
+layout(rg32ui) writeonly uniform uimageBuffer surfaces_image;
+uniform usamplerBuffer ties;
 #if !SETTLE
 layout(r32ui) writeonly uniform uimageBuffer marks_image;
 #endif
@@ -24,10 +25,14 @@ void main() {
     color.a = max(color.a, 1. / 255.);
     vec3 ray = pixel_ray(place_in_rows(index, view.stride)).xyz;
     vec3 normal = shape_normal(shape_of(node_kind(solid), solid.frame), ray);
-    atomicMin(surfaces_out[2 * index], pack_color(color));
-    atomicMin(surfaces_out[2 * index + 1], surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK));
-    imageStore(resolved_image, index, uvec4(fragment.key));
+    uvec2 surface = uvec2(pack_color(color), surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK));
+    if (texelFetch(ties, index).x == fragment.key) {
+        atomicMin(surfaces_out[2 * index], surface.x);
+        atomicMin(surfaces_out[2 * index + 1], surface.y);
+    } else {
+        imageStore(surfaces_image, index, surface.xyxy);
+    }
 #if !SETTLE
-    imageStore(marks_image, source_parent(fragment.child.x), uvec4(1));
+    imageStore(marks_image, source_parent(fragment.child.x), uvec4(MARK_WON));
 #endif
 }

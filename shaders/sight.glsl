@@ -13,6 +13,11 @@ bool is_leaf(Node node, Footprint print) {
            print.pixels * exp2(-float(field) / FINEST_STEPS) <= POINT_PIXELS;
 }
 
+// Its children are made before there is a pyramid, since they probably hide much.
+bool is_occluder(Node node, bool solid) {
+    return solid || (node.flags & (FLAG_CALLS_SOLIDS | FLAG_WON)) != 0u;
+}
+
 Shape bounds_of(Node node, Footprint print) {
     return shape_of(node_kind(node), culling_box(node, print.solid));
 }

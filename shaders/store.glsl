@@ -60,12 +60,10 @@ int slot_of(uvec2 ticket, uint probe) {
 
 // From 0 to 4: at four random pixels, how much of the node's depth lies before what is drawn.
 float evidence(Node node, Footprint print, uint hash) {
-    vec2 sides = vec2(print.rect.high - print.rect.low + 1);
-    ivec4 x = print.rect.low.x + ivec4(noise_from(hash) * sides.x);
-    ivec4 y = print.rect.low.y + ivec4(noise_from(lineage_mix(hash)) * sides.y);
+    vec4 x = noise_from(hash), y = noise_from(lineage_mix(hash));
     float sum = 0.;
     for (int i = 0; i < 4; i++) {
-        float drawn = depth_span(depth_at(ivec2(x[i], y[i])), node.exponent, 40);
+        float drawn = depth_span(depth_at(rect_sample(print.rect, vec2(x[i], y[i]))), node.exponent, 40);
         sum += clamp((drawn - print.near) / max(print.far - print.near, 1e-9), 0., 1.);
     }
     return sum;

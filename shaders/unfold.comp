@@ -1,12 +1,14 @@
-// Lists each child that is not stored already, for the parents in the list args.x.
+// Lists each child that is not stored already, for the parents in the list args.x. If args.y is
+// set, parents that lie so many octaves behind what is drawn wait for the next round. Writes the
+// tickets of those that no ray sees any more.
 #include "tree.glsl"
 
 #include "debts.glsl"
-#include "lib/cell.glsl"
+#include "parents.glsl"
 #include "seen.glsl"
+#include "sight.glsl"
 
-uniform usamplerBuffer parents;
-uniform usamplerBuffer tickets;
+layout(rg32ui) uniform uimageBuffer tickets_image;
 layout(std430) buffer children_block { uvec2 children_out[]; };
 
 uint cell_or_call(uint first_cell, int number) {
@@ -28,22 +30,58 @@ uint not_stored(Node parent, uint children, uint first_cell) {
     return children;
 }
 
+// By four random pixels. Most such nodes show only through gaps, which the children of nearer ones
+// are about to close.
+bool lies_far_behind(Node node, Footprint print) {
+    uint hash = lineage_mix(node.id + tree.clock * 0x9e3779b9u + args.y);
+    uint offset = depth_offset(node.exponent - int(args.y)), near = depth_key(print.near, offset);
+    vec4 x = noise_from(hash), y = noise_from(lineage_mix(hash));
+    Shape bounds = bounds_of(node, print);
+    bool blocked = false, open = false;
+    for (int i = 0; i < 4; i++) {
+        ivec2 pixel = rect_sample(print.rect, vec2(x[i], y[i]));
+        uint drawn = depth_at(pixel);
+        blocked = blocked || drawn < near;
+        open = open || in_sight(bounds, offset, pixel, drawn);
+    }
+    return print.in_view && print.near > 0. && blocked && !open;
+}
+
+// The parents were listed before the points that came with them were drawn.
+bool is_due(uvec4 entry, Node node) {
+#if !SETTLE
+    if (args.x == LIST_OCCLUDERS)
+        return true;
+    int index = int(entry.x);
+    Footprint print = footprint_of(node);
+    if (imageLoad(tickets_image, index).xy == uvec2(NONE, TICKET_UNSEEN))
+        return false;
+    if (args.y != 0u && lies_far_behind(node, print)) {
+        list_entry(entry, false);
+        return false;
+    }
+    if (!is_in_sight(node, print)) {
+        imageStore(tickets_image, index, uvec4(NONE, TICKET_UNSEEN, 0, 0));
+        return false;
+    }
+#endif
+    return true;
+}
+
 void main() {
     int item;
     if (!take(int(args.x), item))
         return;
-    uvec4 entry = texelFetch(parents, item);
+    uvec4 entry = parents_out[item];
     int parent = int(entry.x);
-#if !SETTLE
-    // The stored nodes were listed before they were tested against the pyramid.
-    if (args.x == LIST_PARENTS && texelFetch(tickets, parent).xy == uvec2(NONE, TICKET_UNSEEN))
+    Node node = node_fetch(nodes, parent);
+    if (!is_due(entry, node))
         return;
-#endif
     if (entry.w >= ranges[args.x].classes) {
         put_off(parent, entry.y);
         return;
     }
-    uint children = not_stored(node_fetch(nodes, parent), entry.y, entry.z);
+    uint children = not_stored(node, entry.y, entry.z);
     if (children == 0u)
         return;
     uint at = atomicAdd(counts[LIST_CHILDREN], uint(bitCount(children)));

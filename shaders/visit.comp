@@ -32,7 +32,7 @@ void main() {
     }
     uint cells, first_cell = cell_cover(print.rect, cells);
     uint children = children_to_make(index, print.solid ? cells : mask_of_calls(node));
-    bool occluder = args.x != 0u && (print.solid || (node.flags & (FLAG_CALLS_SOLIDS | FLAG_WON)) != 0u);
+    bool occluder = args.x != 0u && is_occluder(node, print.solid);
     if (children != 0u)
         list_parent(index, node, children, print.solid ? first_cell : 0u, occluder);
 }

@@ -15,9 +15,9 @@ void canvas_init(Canvas *canvas, Passes *passes, const Scope *outer) {
                 [CANVAS_BLANK] = {.name = "blank", .format = GL_R32UI},
                 [CANVAS_RAYS] = {.name = "rays", .format = GL_RGBA32F},
                 [CANVAS_SURFACES] = {.name = "surfaces", .format = GL_RG32UI},
-                [CANVAS_RESOLVED] = {.name = "resolved", .format = GL_R32UI},
+                [CANVAS_TIES] = {.name = "ties", .format = GL_R32UI},
                 [CANVAS_PEELED] = {.name = "peeled", .format = GL_R32UI},
-                [CANVAS_FRAGMENTS] = {.name = "fragments", .format = GL_R32UI},
+                [CANVAS_FRAGMENTS] = {.name = "fragments", .format = GL_RGBA32UI},
             },
         .scope = {canvas->buffers, CANVAS_BUFFERS, outer},
     };
@@ -113,10 +113,10 @@ static bool reserve(Canvas *canvas, size_t texels, Error *err) {
     size_t words = canvas_pixels(canvas) * sizeof(uint32_t);
     bool has_rays = canvas->viewport.lens.kind != LENS_PERSPECTIVE;
     size_t limit = buffer_limit(GL_R32UI);
-    if ((has_rays ? 4 : 2) * words > limit)
+    if ((has_rays ? 4 : 2) * words > limit || canvas_pixels(canvas) > 1U << PIXEL_BITS)
         return error_machine(err, "the driver's buffers are too small for %dx%d pixels at once",
                              canvas->view.size.x, canvas->view.size.y);
-    size_t fragment_size = FRAGMENT_WORDS * sizeof(uint32_t);
+    size_t fragment_size = sizeof(uvec4);
     size_t fragments = (size_t)canvas_pixels(canvas) * FRAGMENTS_A_PIXEL + FEWEST_FRAGMENTS;
     if (fragments > limit / fragment_size)
         fragments = limit / fragment_size;
@@ -125,7 +125,7 @@ static bool reserve(Canvas *canvas, size_t texels, Error *err) {
            buffer_reserve(&buffers[CANVAS_BLANK], words, err) &&
            buffer_reserve(&buffers[CANVAS_RAYS], has_rays ? 4 * words : 0, err) &&
            buffer_reserve(&buffers[CANVAS_SURFACES], 2 * words, err) &&
-           buffer_reserve(&buffers[CANVAS_RESOLVED], words, err) &&
+           buffer_reserve(&buffers[CANVAS_TIES], words, err) &&
            buffer_reserve(&buffers[CANVAS_PEELED], canvas->viewport.peel ? words : 0, err) &&
            buffer_reserve(&buffers[CANVAS_FRAGMENTS], fragments * fragment_size, err);
 }
@@ -170,6 +170,7 @@ bool canvas_begin(Canvas *canvas, const Viewport *viewport, Error *err) {
     size_t words = canvas_pixels(canvas) * sizeof(uint32_t);
     buffer_copy(&buffers[CANVAS_DEPTH], 0, &buffers[CANVAS_BLANK], 0, words);
     buffer_fill(&buffers[CANVAS_SURFACES], 0, 2 * words, NONE);
+    buffer_fill(&buffers[CANVAS_TIES], 0, words, NONE);
     if (viewport->peel)
         buffer_fill(&buffers[CANVAS_PEELED], 0, words, 0);
     return true;

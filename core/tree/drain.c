@@ -132,8 +132,8 @@ bool drain_step(Drain *drain, TreeStats *stats, Error *err) {
     start_round(drain, taken, admitted);
     store_draw_points(store, false);
     store_plan(store, LIST_BIT(LIST_PARENTS));
-    store_make_children(store, LIST_PARENTS);
-    store_admit_children(store);
+    store_make_children(store, LIST_PARENTS, 0);
+    store_admit_children(store, false);
     store_resolve(store, true);
     store_run_items(store, "carry", taken, 0);
     store_read_counts(store);

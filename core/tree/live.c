@@ -13,6 +13,8 @@ enum {
     MOST_DEFAULT_SLOTS = 1 << 22,
     MOVES_A_FOLLOW = 16, // rounding grows with the zoom in between, and stays far below a pixel
 };
+// In each round, parents this far behind what is drawn wait; 0 lets all through.
+static const uint32_t WAITING_OCTAVES[MOST_ROUNDS + 1] = {1, 1, 3, 6, 9, 0};
 static const double SLOTS_A_PIXEL = 2;
 
 void live_init(LiveTree *live, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults) {
@@ -144,7 +146,7 @@ static bool follow_parents(Store *store, bool animated, Error *err) {
 static void draw_stored(Store *store) {
     store_draw_points(store, true);
     store_plan(store, LIST_BIT(LIST_OCCLUDERS));
-    store_make_children(store, LIST_OCCLUDERS);
+    store_make_children(store, LIST_OCCLUDERS, 0);
     buffer_copy(&store->buffers[STORE_COUNTS], COUNT_CARRIED * sizeof(uint32_t),
                 &store->buffers[STORE_COUNTS], LIST_NODES * sizeof(uint32_t), sizeof(uint32_t));
     store_run(store, "sprout", LIST_UNHIDDEN, 0, 0);
@@ -155,23 +157,22 @@ static void draw_stored(Store *store) {
 }
 
 // Returns the number of rounds. Each adds a level wherever one is wanted.
-static uint32_t grow(Store *store) {
+static uint32_t grow(Store *store, bool still) {
     canvas_reduce(store->canvas);
     store_run(store, "keep", LIST_NODES, 0, 0);
     uint32_t nodes_in_pyramid = 0;
     for (uint32_t round = 0;; round++) {
         store_plan(store, LIST_BIT(LIST_PARENTS));
-        if (round > 0)
-            store_run(store, "review", LIST_PARENTS, 0, 0);
-        store_make_children(store, LIST_PARENTS);
+        store_make_children(store, LIST_PARENTS, still ? 0 : WAITING_OCTAVES[round]);
         store_read_counts(store);
         uint32_t nodes = store->counts[LIST_NODES];
         uint32_t offered = store->counts[COUNT_OFFERED];
         if (round == 0)
             nodes_in_pyramid = nodes;
-        if (offered == 0 || round == MOST_ROUNDS)
+        if (offered + store->counts[LIST_PARENTS] == 0 || round == MOST_ROUNDS)
             return round;
-        store_admit_children(store);
+        // Otherwise a node in a crowded place could change a still picture long after the rest.
+        store_admit_children(store, still && nodes + offered <= store->block.node_capacity);
         store_plan(store, LIST_BIT(LIST_NODES));
         store_draw_points(store, false);
         // An older pyramid is safe, and hides nearly as much if little is new.
@@ -225,7 +226,7 @@ bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int de
     if (!reproject(live, view, follow, err) || (follow && !follow_parents(store, animated, err)))
         return false;
     draw_stored(store);
-    uint32_t rounds = grow(store);
+    uint32_t rounds = grow(store, still);
     live->followed = follow ? store->counts[COUNT_CARRIED] : 0;
     store_resolve(store, still);
     report(live, rounds, stats);

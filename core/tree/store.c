@@ -25,7 +25,7 @@ void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults) 
                 [STORE_MARKS] = {.name = "marks", .format = GL_R32UI},
                 [STORE_KEYS] = {.name = "keys", .format = GL_R32UI},
                 [STORE_LEAVES] = {.name = "leaves", .format = GL_RGBA32UI},
-                [STORE_PARENTS] = {.name = "parents", .format = GL_RGBA32UI},
+                [STORE_PARENTS] = {.name = "parents"},
                 [STORE_CHILDREN] = {.name = "children", .format = GL_RG32UI},
                 [STORE_PIECES] = {.name = "pieces", .format = GL_RG32UI},
                 [STORE_UNHIDDEN] = {.name = "unhidden", .format = GL_RG32UI},
@@ -141,7 +141,7 @@ void store_start_lists(const Store *store, uint32_t count) {
     const Buffer *counts = &store->buffers[STORE_COUNTS];
     buffer_fill(counts, 0, counts->size, 0);
     store_set_count(store, LIST_NODES, count);
-    store_rewind_nodes(store);
+    buffer_fill(&store->buffers[STORE_RANGES], 0, LISTS * sizeof(Range), 0);
 }
 
 void store_read_counts(Store *store) {
@@ -176,9 +176,9 @@ void store_draw_points(const Store *store, bool before_pyramid) {
     store_run(store, "draw_points", LIST_LEAVES, before_pyramid, LIST_LEAVES);
 }
 
-void store_make_children(const Store *store, int parents) {
+void store_make_children(const Store *store, int parents, uint32_t octaves) {
     bool before_pyramid = parents == LIST_OCCLUDERS;
-    store_run(store, "unfold", parents, (uint32_t)parents, 0);
+    store_run(store, "unfold", parents, (uint32_t)parents, octaves);
     store_plan(store, LIST_BIT(LIST_CHILDREN));
     store_run(store, "make", LIST_CHILDREN, before_pyramid, 0);
     store_plan(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_UNHIDDEN));
@@ -189,9 +189,9 @@ void store_make_children(const Store *store, int parents) {
     store_plan(store, LIST_BIT(LIST_PASSED));
 }
 
-void store_admit_children(const Store *store) {
+void store_admit_children(const Store *store, bool losers_too) {
     store_run(store, "scatter", LIST_PASSED, 0, 0);
-    store_run(store, "place", LIST_PASSED, 0, 0);
+    store_run(store, "place", LIST_PASSED, losers_too, 0);
 }
 
 void store_resolve(const Store *store, bool over_earlier) {

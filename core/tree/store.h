@@ -68,6 +68,8 @@ void store_run_items(const Store *store, const char *pass, uint32_t items, uint3
 
 // The steps that both ways of growing the tree are made of.
 void store_draw_points(const Store *store, bool before_pyramid); // of the planned nodes
-void store_make_children(const Store *store, int parents);       // planned ones; draws the pieces
-void store_admit_children(const Store *store);                   // those that passed
+// Of the planned parents, and draws the pieces. Those that lie `octaves` behind what is drawn, if
+// that is not 0, are listed again instead.
+void store_make_children(const Store *store, int parents, uint32_t octaves);
+void store_admit_children(const Store *store, bool losers_too); // those that passed
 void store_resolve(const Store *store, bool over_earlier);

@@ -9,14 +9,14 @@ struct Bundle {
 };
 
 Bundle bundle_of(Rect rect) {
-    vec2 low = vec2(rect.low) + view.corner - RECT_PAD, high = vec2(rect.high) + view.corner + RECT_PAD;
+    vec2 low = vec2(rect.low) + view.corner, high = vec2(rect.high) + view.corner;
 #if LENS == LENS_PERSPECTIVE
     vec2 middle = .5 * (low + high) / view.focal, reach = .5 * (high - low) / view.focal;
     return Bundle(vec3(middle, 1), vec3(reach.x, 0, 0), vec3(0, reach.y, 0),
                   length(vec3(max(abs(middle) - reach, 0.), 1)));
 #else
-    low = chart_of_position(low);
-    high = chart_of_position(high);
+    low = chart_of_position(low - RECT_PAD);
+    high = chart_of_position(high + RECT_PAD);
     vec3 middle = direction_of_chart(.5 * (low + high));
     float angle = .5 * distance(low, high) + 1e-5;
     vec2 circle = fine_circle(min(angle, 1.5));

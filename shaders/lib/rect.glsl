@@ -58,6 +58,11 @@ ivec2 rect_pixel(Rect rect, int number) {
     return rect.low + ivec2(number - row * width, row);
 }
 
+// For noise from 0 to below 1.
+ivec2 rect_sample(Rect rect, vec2 noise) {
+    return rect.low + ivec2(noise * vec2(rect.high - rect.low + 1));
+}
+
 #if LENS == LENS_PERSPECTIVE
 
 bool reaches_past(Frame box, vec3 plane) {

@@ -1,0 +1,7 @@
+# The real shaders, through EGL with no display.
+foreach topic : ['tree', 'motion', 'light', 'edges']
+  test(topic,
+    executable('gpu-' + topic, topic + '_test.c', 'take.c', build_by_default: false,
+      dependencies: [harness_dep, film_dep, reference_dep]),
+    suite: 'gpu', timeout: 900)
+endforeach

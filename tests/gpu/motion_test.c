@@ -1,0 +1,93 @@
+// Calls that change with time, and the particles that they shed.
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/gpu/take.h"
+
+static const char EVERY_OPERATION[] =
+    "set eye [0.5 2 11] set target [0.5 0.5 0.5]\n"
+    "{ x (3*sin(t)) y (abs(cos(2*t))+1) rx (40*t) ry (25*t+90*rand) rz (t*t) } box\n"
+    "{ x -4 y (sqrt(t+1)-2) s (1+sin(t)/2) 1 (min(t,1)+max(t/4,0.5)) } box\n"
+    "{ x 4 y (1/(t+1)+(t/3)^2) matrix 1 (sin(t)) 0 0 1 0 (t/4) 0 1 reflect 1 (t) 0.3 } box\n"
+    "1 * { y -3 x -3 } 5 * { x 1.3 rz (8*sin(t)) } 1 * { s 0.8 } box\n";
+
+TEST(moving_calls_are_where_the_reference_has_them) {
+    Take take = take_start(EVERY_OPERATION, 160, 120, (FilmDesc){0});
+    take.shot.shade = SHADE_DEPTH;
+    take_live(&take, 3);
+    for (int step = 1; step <= 4; step++) {
+        take.shot.time = 0.7 * step;
+        take_live(&take, 1);
+        CU_ASSERT(take_agreement(&take) >= 0.995);
+        take_settle(&take, 1);
+        CU_ASSERT(take_agreement(&take) >= 0.999);
+    }
+    take_end(&take);
+}
+
+TEST(colour_follows_the_time) {
+    Take take = take_start("set eye [0.5 0.5 12] set target [0.5 0.5 0.5] set fov 10\n"
+                           "{ hue (120*t) b (1-t/4) } box",
+                           32, 32, (FilmDesc){0});
+    for (int channel = 0; channel < 3; channel++) {
+        take.shot.time = channel;
+        for (int live = 0; live < 2; live++) {
+            live ? take_live(&take, 2) : take_settle(&take, 1);
+            const uint8_t *pixel = take_pixel_of(&take, (Vec3){0.5, 0.5, 1});
+            CU_ASSERT(pixel[channel] > 80);
+            CU_ASSERT(pixel[(channel + 1) % 3] < 30 && pixel[(channel + 2) % 3] < 30);
+        }
+    }
+    take_end(&take);
+}
+
+static Picture film_half_a_second(const char *text, bool particles) {
+    Take take = take_start(text, 128, 96, (FilmDesc){.particles = particles});
+    for (int frame = 0; frame < 15; frame++) {
+        take.shot.time = frame / 30.0;
+        take.shot.camera.eye.x += 0.05;
+        take_live(&take, 1);
+    }
+    Picture last = take_keep(&take);
+    take_end(&take);
+    return last;
+}
+
+TEST(particles_trail_what_moves_repeatably_and_leave_depth_alone) {
+    const char *text = "set eye [0 0.5 9] set target [0.5 0.5 0.5]\n"
+                       "{ x (4*sin(2*t)-2) s 1.5 color orange } box  { y -3 s 9 1 1 } box";
+    Picture plain = film_half_a_second(text, false);
+    Picture shed = film_half_a_second(text, true);
+    Picture again = film_half_a_second(text, true);
+    CU_ASSERT_EQUAL(measure_change(&shed, &again), 0);
+    CU_ASSERT(memcmp(plain.depth, shed.depth, picture_pixels(&plain) * sizeof(float)) == 0);
+    size_t near_mover = 0;
+    size_t near_still = 0;
+    for (size_t i = 0; i < picture_pixels(&plain); i++) {
+        bool changed = memcmp(&plain.rgba[4 * i], &shed.rgba[4 * i], 4) != 0;
+        *(i / 128 < 68 ? &near_mover : &near_still) += changed;
+    }
+    CU_ASSERT(near_mover > 50);
+    CU_ASSERT_EQUAL(near_still, 0);
+    picture_finish(&plain);
+    picture_finish(&shed);
+    picture_finish(&again);
+}
+
+TEST(an_open_shutter_spreads_a_moving_box) {
+    Error err = {0};
+    Take take = take_start("set eye [0.5 0.5 20] set target [0.5 0.5 0.5] set fov 15\n"
+                           "{ x (4*t-2) s 1 2 0.01 } box",
+                           96, 48, (FilmDesc){.transparent = true});
+    Shot later[15];
+    for (int i = 0; i < 15; i++) {
+        later[i] = take.shot;
+        later[i].time = (i + 1) / 16.0;
+    }
+    FilmQuality quality = {.samples = 16, .later = later, .later_count = 15};
+    CU_ASSERT_FATAL(film_settle(take.film, &take.shot, &quality, &take.picture, &take.stats, &err));
+    // It is a quarter as wide as its way is long.
+    CU_ASSERT(abs(take_pixel_of(&take, (Vec3){0.4, 0.5, 0.5})[3] - 64) <= 17);
+    CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){3.5, 0.5, 0.5})[3], 0);
+    take_end(&take);
+}

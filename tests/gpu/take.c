@@ -1,0 +1,100 @@
+#include "tests/gpu/take.h"
+
+#include <string.h>
+
+#include "core/film/look.h"
+#include "core/reference/reference.h"
+#include "core/view/framing.h"
+
+static void require(bool ok, const Error *err) {
+    if (!ok)
+        printf("\n%d:%d: %s\n", err->line, err->column, err->message);
+    CU_ASSERT_FATAL(ok);
+}
+
+void take_refilm(Take *take, FilmDesc desc) {
+    Error err = {0};
+    film_destroy(take->film);
+    desc.context = take->context;
+    desc.scene = take->scene;
+    take->film = film_create(&desc, &err);
+    require(take->film, &err);
+}
+
+Take take_start(const char *text, int width, int height, FilmDesc desc) {
+    Error err = {0};
+    Take take = {.context = context_create(CONTEXT_ANY_DEVICE, &err)};
+    require(take.context, &err);
+    take.scene = text ? scene_parse("test.es", text, strlen(text), &(SceneDesc){0}, &err)
+                      : scene_load("sponge", &(SceneDesc){0}, &err);
+    require(take.scene, &err);
+    require(framing_shot(take.scene, &(FramingDesc){.width = width, .height = height}, &take.shot,
+                         &err) &&
+                picture_init(&take.picture, width, height, &err),
+            &err);
+    take_refilm(&take, desc);
+    return take;
+}
+
+void take_end(Take *take) {
+    picture_finish(&take->picture);
+    address_finish(&take->shot.camera.at);
+    film_destroy(take->film);
+    scene_destroy(take->scene);
+    context_destroy(take->context);
+}
+
+const Picture *take_settle(Take *take, int samples) {
+    Error err = {0};
+    FilmQuality quality = {.samples = samples};
+    require(film_settle(take->film, &take->shot, &quality, &take->picture, &take->stats, &err),
+            &err);
+    CU_ASSERT(take->stats.settled);
+    return &take->picture;
+}
+
+const Picture *take_live(Take *take, int frames) {
+    Error err = {0};
+    for (int i = 0; i < frames; i++)
+        require(film_live(take->film, &take->shot, &take->picture, &take->stats, &err), &err);
+    return &take->picture;
+}
+
+Picture take_keep(const Take *take) {
+    Error err = {0};
+    Picture copy;
+    require(picture_init(&copy, take->picture.width, take->picture.height, &err), &err);
+    memcpy(copy.rgba, take->picture.rgba, 4 * picture_pixels(&copy));
+    memcpy(copy.depth, take->picture.depth, sizeof(float) * picture_pixels(&copy));
+    return copy;
+}
+
+double take_agreement(const Take *take) {
+    Error err = {0};
+    Picture exact = take_keep(take);
+    Shot shot = take->shot;
+    shot.shade = SHADE_DEPTH;
+    require(reference_render(take->scene, &shot, 1, &exact, &err), &err);
+    DepthMeasures measures = measure_depths(&shot.lens, &take->picture, &exact);
+    picture_finish(&exact);
+    CU_ASSERT(measures.coverage > 0.01);
+    return measures.agreement;
+}
+
+const uint8_t *take_pixel_of(const Take *take, Vec3 point) {
+    Bearing bearing = bearing_of(&take->shot.camera);
+    Vec3 direction = vec_unit(bearing_to_view(&bearing, vec_sub(point, take->shot.camera.eye)));
+    const Picture *picture = &take->picture;
+    double x = -1;
+    double y = -1;
+    lens_project(&take->shot.lens, direction, &x, &y);
+    CU_ASSERT_FATAL(x >= 0 && y >= 0 && x < picture->width && y < picture->height);
+    return picture->rgba + 4 * (size_t)((picture->height - 1 - (int)y) * picture->width + (int)x);
+}
+
+double picture_mean(const Picture *picture) {
+    double sum = 0;
+    for (size_t i = 0; i < 4 * picture_pixels(picture); i++)
+        sum += i % 4 < 3 ? picture->rgba[i] : 0;
+    return sum / (3 * (double)picture_pixels(picture));
+}

@@ -1,0 +1,33 @@
+// A scene, a film of it and a picture, for tests. Any failure ends the test.
+#pragma once
+
+#include "core/film/film.h"
+#include "core/reference/measure.h"
+#include "tests/support/harness.h"
+
+#define SPONGE NULL // in place of a scene's text
+
+typedef struct {
+    Context *context;
+    Scene *scene;
+    Film *film;
+    Shot shot;
+    Picture picture;
+    FilmStats stats;
+} Take;
+
+// The camera is the scene's own. `desc` needs neither a context nor a scene.
+Take take_start(const char *text, int width, int height, FilmDesc desc);
+void take_refilm(Take *take, FilmDesc desc);
+void take_end(Take *take);
+
+// Each returns the take's picture.
+const Picture *take_settle(Take *take, int samples);
+const Picture *take_live(Take *take, int frames);
+
+Picture take_keep(const Take *take);     // a copy of its picture
+double take_agreement(const Take *take); // of its picture with the exact one
+
+// The pixel that shows a point of the world.
+const uint8_t *take_pixel_of(const Take *take, Vec3 point);
+double picture_mean(const Picture *picture); // of red, green and blue
