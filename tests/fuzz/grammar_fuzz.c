@@ -1,14 +1,27 @@
-// Builds a scene from the input, in the language that FUZZ_NAME ends in. The exact route's budget
-// is small, so that inputs reach the rule table too.
+// Parses the input, in the language that FUZZ_NAME ends in, and builds the scene if it is small,
+// since one large scene takes as long as thousands of parses. The exact route's budget is small
+// too, so that inputs reach the rule table.
 #include "core/scene/scene.h"
 
 #ifndef FUZZ_NAME
 #define FUZZ_NAME "fuzz.es"
 #endif
 
+enum { MOST_CALLS = 200 };
+
+static bool is_small(const Grammar *grammar) {
+    double calls = 0;
+    for (uint32_t i = 0; i < grammar->definition_count; i++)
+        calls += (double)grammar->definitions[i].product;
+    return calls <= MOST_CALLS;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error err;
+    Grammar *grammar = grammar_parse(FUZZ_NAME, (const char *)data, size, NULL, &err);
     SceneDesc desc = {.exact_budget = 200};
-    scene_destroy(scene_parse(FUZZ_NAME, (const char *)data, size, &desc, &err));
+    if (grammar && is_small(grammar))
+        scene_destroy(scene_parse(FUZZ_NAME, (const char *)data, size, &desc, &err));
+    grammar_destroy(grammar);
     return 0;
 }
