@@ -28,8 +28,9 @@ endif
 subdir('assets')
 subdir('core')
 subdir('app')
+# stb_ds, which memory.c compiles, shifts bytes into an int's sign when it hashes.
 thicket = executable('thicket', 'app/main.c', 'app/memory.c',
-  dependencies: [app_dep, sanitizer_dep], c_args: source_warnings, install: true)
+  dependencies: [app_dep, sanitizer_dep], c_args: source_warnings + '-fwrapv', install: true)
 
 share = get_option('datadir')
 install_subdir('assets', install_dir: share / 'thicket', strip_directory: true,
