@@ -103,7 +103,7 @@ static bool view(Viewer *viewer, const Options *options, Error *err) {
     bool ok =
         edit_start(viewer, options, err) &&
         (!options->trace || trace_open(&viewer->trace, options->trace, clock_seconds(), err)) &&
-        window_open(&viewer->window, (Size){lens->width, lens->height}, err) &&
+        window_open(&viewer->window, (Size){lens->width, lens->height}, options->has_size, err) &&
         screen_init(viewer, err) && run(viewer, err) && trace_close(&viewer->trace, err);
     output_abandon(&viewer->trace.output);
     screen_close(viewer);

@@ -8,7 +8,7 @@ static bool fail(const char *what, Error *err) {
     return error_machine(err, "%s (%s)", what, cause ? cause : "no cause given");
 }
 
-bool window_open(Window *window, Size size, Error *err) {
+bool window_open(Window *window, Size size, bool exact, Error *err) {
     *window = (Window){0};
     if (!glfwInit())
         return fail("there is no display to open a window on; 'thicket render' needs none", err);
@@ -18,6 +18,7 @@ bool window_open(Window *window, Size size, Error *err) {
     glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !exact);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE); // the editor may be on another monitor
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "thicket");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "thicket");

@@ -14,7 +14,8 @@ typedef struct {
 } Window;
 
 // `window` must not move afterward. Call window_close() even after a failure.
-bool window_open(Window *window, Size size, Error *err);
+// Unless it is `exact`, the size grows with the desktop's scale, as on a HiDPI display.
+bool window_open(Window *window, Size size, bool exact, Error *err);
 void window_close(Window *window);
 
 Input window_input(Window *window);

@@ -120,6 +120,20 @@ class Flight(WindowTest):
         self.assertLess(self.view()["eye"][2], 6)
         self.quit()
 
+    def test_the_default_size_follows_the_desktop_s_scale(self):
+        root, resources = self.x.screen().root, self.x.intern_atom("RESOURCE_MANAGER")
+        root.change_property(resources, self.x.intern_atom("STRING"), 8, b"Xft.dpi: 120\n")
+        self.x.sync()
+        self.addCleanup(self.x.sync)
+        self.addCleanup(root.delete_property, resources)
+        self.open(*BOX)
+        self.assertEqual(self.view()["size"], "160x120")
+        self.quit()
+        self.wait_for(lambda: not root.query_tree().children, "the window to go")
+        self.process = self.start("view", "a.es")
+        place = self.wait_for(self.find_window, "the window").get_geometry()
+        self.assertEqual((place.width, place.height), (1600, 900))
+
     def test_resolution_falls_in_motion_and_a_settled_window_draws_nothing(self):
         self.open("sponge", "--target-fps", 1000, "--trace", "trace.json")
         self.xdotool("keydown", "Left")
