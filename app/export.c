@@ -20,7 +20,7 @@ int command_export(const Options *options, Error *err) {
         error_input(err, "export needs -o FILE, ending in .csv, .obj or .ply");
     else
         export_format(options->output, &format, err);
-    Scene *scene = err->kind ? NULL : options_load_scene(options, err);
+    Scene *scene = err->kind ? NULL : options_load_scene(options, true, err);
     if (scene && export_check_size(scene, err))
         write_file(options, scene, format, err);
     scene_destroy(scene);

@@ -90,7 +90,7 @@ static void print_text(const Scene *scene) {
 }
 
 int command_info(const Options *options, Error *err) {
-    Scene *scene = options_load_scene(options, err);
+    Scene *scene = options_load_scene(options, true, err);
     Error refusal;
     if (scene && !scene_check_drawable(scene, &refusal))
         report_warning("%s", refusal.message);

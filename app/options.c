@@ -146,8 +146,9 @@ FilmDesc options_film(const Options *options, Context *context, Scene *scene) {
                       .particles = options->particles};
 }
 
-Scene *options_load_scene(const Options *options, Error *err) {
+Scene *options_load_scene(const Options *options, bool undrawn, Error *err) {
     SceneDesc desc = options_scene(options);
+    desc.undrawn = undrawn;
     Scene *scene = scene_load(options->operands[0], &desc, err);
     if (scene)
         report_notes(scene_name(scene), scene_notes(scene), options->quiet);

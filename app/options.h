@@ -100,8 +100,8 @@ void options_finish(Options *options);
 // Borrows from `options`.
 SceneDesc options_scene(const Options *options);
 FilmDesc options_film(const Options *options, Context *context, Scene *scene);
-// The scene that the first operand names. Prints its notes.
-Scene *options_load_scene(const Options *options, Error *err);
+// The scene that the first operand names. Prints its notes. For `undrawn`, see SceneDesc.
+Scene *options_load_scene(const Options *options, bool undrawn, Error *err);
 // The caller ends `shot->camera.at` with address_finish().
 bool options_shot(const Options *options, Scene *scene, Shot *shot, Error *err);
 // Writes " --name value" for each recorded option that was given, quoted for the shell.

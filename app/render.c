@@ -116,7 +116,7 @@ int command_render(const Options *options, Error *err) {
     Interrupt interrupt;
     if (!delivery_check(options, 1, err) || !interrupt_watch(&interrupt, halt, &render, err))
         return (int)err->kind;
-    render.scene = options_load_scene(options, err);
+    render.scene = options_load_scene(options, false, err);
     if (render.scene)
         make_frames(&render, err);
     delivery_close(&render.delivery, err);

@@ -144,7 +144,7 @@ static bool try_exact(Scene *scene, bool lifted, uint64_t budget, Census *end, E
         return true;
     ExactResult exact;
     scene->derivation = (DeriveDesc){.budget = budget, .lift_default_limits = lifted};
-    if (!exact_build(grammar, &scene->derivation, &scene->draft, &exact, err))
+    if (!exact_build(grammar, &scene->derivation, scene->undrawn, &scene->draft, &exact, err))
         return false;
     *end = (Census){exact.derived.end, exact.derived.generations, (double)exact.derived.objects};
     if (end->end != DERIVE_OVER_BUDGET)

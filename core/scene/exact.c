@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     Draft *draft;
     ExactResult *result;
+    bool undrawn;
+    uint32_t shapes;
     TableCall *calls; // kept aside, because a grid's row has calls of its own
     Box *boxes;
     Recent recent[RECENT_SHAPES];
@@ -63,12 +65,14 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
         is_spare_copy(collector, shape, color))
         return;
     uint32_t row = draft_shape_row(collector->draft, shape->kind);
-    TableCall call = draft_plain_call(row, &shape->frame, arrcount(collector->calls));
+    TableCall call = draft_plain_call(row, &shape->frame, collector->shapes++);
     call.tint = TINT_ABSOLUTE;
     call.color = color;
     Box box = shape_box(&collector->draft->table.rows[row], &shape->frame);
-    arrput(collector->calls, call);
-    arrput(collector->boxes, box);
+    if (!collector->undrawn) {
+        arrput(collector->calls, call);
+        arrput(collector->boxes, box);
+    }
     if (shape->kind == ROW_DOT)
         box.low = box.high = box_center(box);
     collector->result->bounds = box_join(collector->result->bounds, box);
@@ -97,7 +101,7 @@ static int strips_for(const DeriveObject *mesh) {
 }
 
 static void add_mesh(Collector *collector, const DeriveObject *mesh) {
-    bool roomy = arrlenu(collector->calls) < DERIVE_DEFAULT_BUDGET / 4;
+    bool roomy = collector->shapes < DERIVE_DEFAULT_BUDGET / 4;
     int strips = roomy ? strips_for(mesh) : 1;
     for (int strip = 0; strip < strips; strip++) {
         Shape triangles[SHAPE_STRIP_TRIANGLES];
@@ -111,7 +115,7 @@ static void add_mesh(Collector *collector, const DeriveObject *mesh) {
 // Only meshes, which are many triangles each, can fill the table before the derivation's budget
 // is spent.
 static bool is_full(const Collector *collector) {
-    return arrlenu(collector->calls) > 3 * DERIVE_DEFAULT_BUDGET / 2;
+    return collector->shapes > 3 * DERIVE_DEFAULT_BUDGET / 2;
 }
 
 static bool collect(void *context, const DeriveObject *object, Error *err) {
@@ -154,10 +158,10 @@ static void hang_under_top(Collector *collector) {
     grouping_split(draft, table->body_count - 1, collector->boxes, TABLE_FAN, NULL);
 }
 
-bool exact_build(const Grammar *grammar, const DeriveDesc *desc, Draft *draft, ExactResult *result,
-                 Error *err) {
+bool exact_build(const Grammar *grammar, const DeriveDesc *desc, bool undrawn, Draft *draft,
+                 ExactResult *result, Error *err) {
     *result = (ExactResult){.bounds = BOX_EMPTY};
-    Collector collector = {.draft = draft, .result = result};
+    Collector collector = {.draft = draft, .result = result, .undrawn = undrawn};
     DeriveDesc collecting = *desc;
     collecting.context = &collector;
     collecting.object = collect;

@@ -11,6 +11,6 @@ typedef struct {
 } ExactResult;
 
 // Fills an empty draft, which is only a part of the scene if the derivation ran over its budget.
-// The callbacks of `desc` are not used.
-bool exact_build(const Grammar *grammar, const DeriveDesc *desc, Draft *draft, ExactResult *result,
-                 Error *err);
+// The callbacks of `desc` are not used. With `undrawn` the objects are measured, but not kept.
+bool exact_build(const Grammar *grammar, const DeriveDesc *desc, bool undrawn, Draft *draft,
+                 ExactResult *result, Error *err);

@@ -11,6 +11,7 @@ struct Scene {
     Notes notes;
     SceneSummary summary;
     const Builtin *builtin; // NULL for a file
+    bool undrawn;           // see SceneDesc
     Draft draft;
     DeriveDesc derivation; // as the exact route ran it
 

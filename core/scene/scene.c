@@ -18,6 +18,7 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
         error_out_of_memory(err);
         return NULL;
     }
+    scene->undrawn = desc->undrawn;
     GrammarDesc language = {desc->seed_kind, desc->seed, desc->defines, desc->define_count};
     scene->grammar = grammar_parse(name, text, length, &language, err);
     if (!scene->grammar || !scene_build(scene, desc->exact_budget, err)) {

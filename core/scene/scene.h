@@ -16,6 +16,7 @@ typedef struct {
     size_t define_count;
     size_t exact_budget;   // most objects that are expanded on the CPU; 0 is the default
     const Settings *light; // may be NULL; see settings_override_light()
+    bool undrawn;          // only summarised or exported, so the exact route leaves the table empty
 } SceneDesc;
 
 // `name` is a file or, if there is no such file, a built-in scene. Keeps no pointer into desc.

@@ -50,14 +50,17 @@ class Limits(ProgramTest):
                 self.assertIn("pile up", done.stderr)
 
     def test_running_out_of_memory_is_a_failure_of_the_machine(self):
-        self.write("a.es", "set maxobjects unlimited 1000 * { x 1 } 1000 * { y 1 } box")
+        self.write("a.es", "set maxobjects unlimited 1000 * { x 1 } 1000 * { y 1 } r rule r { box }")
         done = self.capped("info", "a.es", megabytes=40, status=3)
         self.assertIn("out of memory", done.stderr)
 
-    def test_an_export_is_streamed(self):
+    def test_an_export_is_streamed_on_both_routes(self):
         self.write("a.lsys", BUSH)
         self.capped("export", "a.lsys", "-D", "iterations=8", "-o", "a.csv", megabytes=24)
         self.assertEqual(self.read("a.csv").count(b"\n"), 5 ** 8 + 1)
+        self.write("a.es", "set maxobjects unlimited 600 * { x 1 } 500 * { y 1 } box")
+        self.capped("export", "a.es", "-o", "a.csv", megabytes=24)
+        self.assertEqual(self.read("a.csv").count(b"\n"), 300001)
 
     def test_a_turtle_grammar_costs_the_same_at_any_number_of_iterations(self):
         self.write("a.lsys", BUSH)
