@@ -237,7 +237,8 @@ RECORD(Range) {
 #define TALLY_OCTAVES 3
 #define TALLY_FRACTIONS 4 // 256ths of an octave
 #define TALLY_OPEN 5      // not 0 if some pixel still lets light through
-#define TALLIES 6
+#define TALLY_ROOFS 6
+#define TALLIES 7
 
 // A picture of depths from the light, with a perspective lens.
 RECORD(ShadowMap) {
@@ -267,7 +268,8 @@ RECORD(FilmBlock) {
     uint patch_count;
     uint plain_backdrop; // as a pixel, if `graded` is not set
     uint graded;
-    uint shadowed; // for a live frame, which has no maps
+    uint shadowed;   // for a live frame, which has no maps
+    float key_share; // likewise: of the key light, what gets into the view
 };
 
 // ---- Particles

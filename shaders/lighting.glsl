@@ -11,17 +11,20 @@
 
 uniform usamplerBuffer openness;
 
+const float UNSHUT_WEIGHT = 1e-4; // decides only where no cell is near
+
 // The mean over the four nearest cells of occlude.comp that lie at about this depth.
 float openness_at(ivec2 pixel, uint key, float density) {
     ivec2 last = view.size - 1 >> OCCLUSION_SHIFT;
     ivec2 first = pixel - (SETTLE != 0 ? ivec2(film.scatter * 2.) : ivec2(1)) >> OCCLUSION_SHIFT;
     float steps_a_pixel = float(1 << DEPTH_MANTISSA_BITS - 8) / density;
-    float sum = 1e-4, weights = 1e-4;
+    float sum = UNSHUT_WEIGHT, weights = UNSHUT_WEIGHT;
     for (int i = 0; i < 4; i++) {
         ivec2 cell = clamp(first + ivec2(i & 1, i >> 1), ivec2(0), last);
         uint word = texelFetch(openness, openness_index(cell)).x;
         float gap = float(int(word >> 8) - int(key >> 8)) / (8. * steps_a_pixel + 2.);
-        float weight = 1. / (1. + gap * gap);
+        // A cell at the bottom of a small hole must not stain its rim.
+        float weight = 1. / (1. + gap * gap * (SETTLE == 0 && gap > 0. ? 64. : 1.));
         sum += weight * float(int(word & 255u)) / 255.;
         weights += weight;
     }
@@ -44,7 +47,7 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
     float key_light = light_reaching(point, normal) * mix(open, 1., .75);
 #else
     // A live frame has no shadow maps. Where the sky is shut out, the key mostly is too.
-    float key_light = film.shadowed != 0u ? open * open : mix(open, 1., .75);
+    float key_light = film.shadowed != 0u ? film.key_share * open * open : mix(open, 1., .75);
 #endif
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
     vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, film.up.xyz));

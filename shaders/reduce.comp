@@ -2,7 +2,8 @@
 // texel. Levels are padded with zeros to whole blocks of 4 x 4.
 #include "canvas.glsl"
 
-layout(r32ui) uniform uimageBuffer depth_image;
+uniform usamplerBuffer depth_quads;
+layout(r32ui) writeonly uniform uimageBuffer depth_image;
 
 void main() {
     ivec3 from = ivec3(view.levels[args.x]);
@@ -11,15 +12,15 @@ void main() {
         return;
     ivec3 half_size = ivec3(view.levels[args.x + 1u]), quarter = ivec3(view.levels[args.x + 2u]);
     uint block_far = 0u;
-    for (int quad = 0; quad < 4; quad++) {
-        ivec2 texel = 2 * block + ivec2(quad & 1, quad >> 1);
-        uint far = 0u;
-        for (int i = 0; i < 4; i++) {
-            ivec2 tap = 2 * texel + ivec2(i & 1, i >> 1);
-            far = max(far, imageLoad(depth_image, from.x + tap.y * from.y + tap.x).x);
-        }
-        imageStore(depth_image, half_size.x + texel.y * half_size.y + texel.x, uvec4(far));
-        block_far = max(block_far, far);
+    for (int row = 0; row < 2; row++) {
+        ivec2 texel = 2 * block + ivec2(0, row);
+        int quad = (from.x + 2 * texel.y * from.y >> 2) + block.x;
+        uvec4 columns = max(texelFetch(depth_quads, quad), texelFetch(depth_quads, quad + (from.y >> 2)));
+        uvec2 far = max(columns.xz, columns.yw);
+        int at = half_size.x + texel.y * half_size.y + texel.x;
+        imageStore(depth_image, at, far.xxxx);
+        imageStore(depth_image, at + 1, far.yyyy);
+        block_far = max(block_far, max(far.x, far.y));
     }
     imageStore(depth_image, quarter.x + block.y * quarter.y + block.x, uvec4(block_far));
 }

@@ -3,7 +3,8 @@
 uniform usamplerBuffer shadows;
 
 const uint SHADOW_ALPHA_MASK = 63u;
-const float NORMAL_STEP = .6; // texels
+// In texels: a map draws points as large as those, which stand out of the true surface.
+const float ROUGHNESS = .7;
 
 // A point and its surface's normal, in the view space of a map.
 struct Receiver {
@@ -18,8 +19,9 @@ float light_at(Receiver receiver, ivec2 texel) {
     ShadowMap map = film.maps[receiver.map];
     vec3 ray = normalize(vec3(vec2(texel) + .5 - .5 * float(film.map_side), map.focal));
     float range = length(receiver.point), width = range / map.focal;
-    float slide = dot(receiver.point - ray * range, receiver.normal) / min(dot(ray, receiver.normal), -.05);
-    float span = range + min(slide, 0.) - map.near - width;
+    float facing = max(-dot(ray, receiver.normal), .05);
+    float slide = dot(ray * range - receiver.point, receiver.normal) / facing;
+    float span = range + min(slide, 0.) - map.near - width * (.5 + ROUGHNESS / facing);
 
     int at = (receiver.map * film.map_side + texel.y) * film.map_side + texel.x;
     uvec2 words = texelFetch(shadows, at).xy;
@@ -36,8 +38,6 @@ float light_reaching(vec3 point, vec3 normal) {
         ShadowMap map = film.maps[i];
         mat3 axes = mat3(map.frame[0].xyz, map.frame[1].xyz, map.frame[2].xyz);
         vec3 seen = axes * point + vec3(map.frame[0].w, map.frame[1].w, map.frame[2].w);
-        // A map draws points as large as its texels, and those stand out of the true surface.
-        seen += axes * normal * (NORMAL_STEP * abs(seen.z) / map.focal);
         vec2 at = seen.xy * (map.focal / max(seen.z, TINY));
         if (i < film.map_count && seen.z > 0. && max(abs(at.x), abs(at.y)) < middle - 2.) {
             receiver = Receiver(i, seen, axes * normal);

@@ -84,13 +84,14 @@ static bool draw_live(Film *film, const Shot *shot, TreeStats *stats, Error *err
         !live_update(&film->live, &view, &shot->lens, film->depth_exponent, stats, err) ||
         !look_find_key(studio->settings, film->stage, shot, &view, &key, err) ||
         !studio_set_output(studio, whole, err) ||
-        !studio_survey(studio, studio->settings->sky.given, &survey, err))
+        !studio_survey(studio, studio->settings->sky.given, key.toward, &survey, err))
         return false;
     stats->nearest = survey.nearest;
     studio_set_scale(studio, &shot->camera, survey);
     film->depth_exponent = studio->block.unit_exponent;
     look_describe(studio->settings, shot, key, &studio->block);
     studio->block.shadowed = studio->settings->shadows.value != 0;
+    studio->block.key_share = look_key_share(key, survey.typical, survey.roofed);
     studio->block.scatter = (vec2){0.125F, 0.125F};
     studio_send_block(studio, whole);
     studio_clear_output(studio);

@@ -26,6 +26,10 @@ bool look_find_key(const Settings *settings, Stage *stage, const Shot *shot, con
 // Sets the block's lights and colours. Its unit must be set.
 void look_describe(const Settings *settings, const Shot *shot, KeyLight key, FilmBlock *block);
 
+// For a frame without shadow maps: about how much of the key light gets into a view of that typical
+// depth, when the share `roofed` of its surfaces stands between the light and the rest.
+float look_key_share(KeyLight key, double typical, double roofed);
+
 // The camera for a point of the aperture's unit disc. It turns so that the plane in focus stays
 // put.
 Camera look_defocus(const Settings *settings, const Camera *camera, double x, double y);

@@ -165,7 +165,7 @@ static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *
     StageView view;
     Survey survey;
     if (!buffer_reserve(&studio->buffers[STUDIO_OVERVIEW], size, err) ||
-        !studio_survey(studio, false, &survey, err) ||
+        !studio_survey(studio, false, (Vec3){0}, &survey, err) ||
         !stage_place(settler->stage, shot, &view, err) ||
         !look_find_key(studio->settings, settler->stage, shot, &view, &settler->key, err))
         return false;
@@ -218,7 +218,8 @@ static bool collect_sample(Settler *settler, const SettleJob *job, Error *err) {
     Tiling tiling = picture_tiling(settler, job);
     Survey survey;
     // The first sample writes every pixel's distance.
-    if (!studio_survey(studio, settler->sample == 0 && settler->layer == 0, &survey, err))
+    if (!studio_survey(studio, settler->sample == 0 && settler->layer == 0, (Vec3){0}, &survey,
+                       err))
         return false;
     studio_send_block(studio, tiling_tile(tiling, settler->tile, 0));
     uint32_t faintest = settler->layer + 1 == MOST_LAYERS ? 256 : FAINTEST_LAYER;

@@ -57,20 +57,25 @@ static void run_for_tally(Studio *studio, PassDesc pass, uint32_t tally[TALLIES]
     buffer_read(&studio->buffers[STUDIO_TALLY], 0, TALLIES * sizeof *tally, tally);
 }
 
-bool studio_survey(Studio *studio, bool all, Survey *survey, Error *err) {
+bool studio_survey(Studio *studio, bool all, Vec3 to_key, Survey *survey, Error *err) {
     ivec2 size = studio->canvas.view.size;
     uint32_t patches = (uint32_t)((size.x + PATCH_SIDE - 1) / PATCH_SIDE *
                                   ((size.y + PATCH_SIDE - 1) / PATCH_SIDE));
     if (!buffer_reserve(&studio->buffers[STUDIO_PATCHES], patches * sizeof(uint32_t), err))
         return false;
     uint32_t tally[TALLIES];
-    run_for_tally(studio, (PassDesc){.name = "survey", .args = {all}, .items = patches}, tally);
+    PassDesc pass = {
+        .name = "survey",
+        .args = {all, record_float(to_key.x), record_float(to_key.y), record_float(to_key.z)},
+        .items = patches};
+    run_for_tally(studio, pass, tally);
     studio->block.patch_count = tally[TALLY_PATCHES];
     double octaves = tally[TALLY_OCTAVES] + tally[TALLY_FRACTIONS] / 256.0;
     uint32_t count = tally[TALLY_SURFACES];
     *survey = (Survey){
         depth_to_distance(~tally[TALLY_NEAREST]),
-        depth_to_distance(count ? (uint32_t)ldexp(octaves / count, DEPTH_MANTISSA_BITS) : NONE)};
+        depth_to_distance(count ? (uint32_t)ldexp(octaves / count, DEPTH_MANTISSA_BITS) : NONE),
+        tally[TALLY_ROOFS] / fmax(count, 1)};
     return true;
 }
 

@@ -42,10 +42,11 @@ bool studio_place(Studio *studio, Stage *stage, const Shot *shot, StageView *vie
 // What is on the canvas. Distances are +infinity if nothing is.
 typedef struct {
     double nearest, typical;
+    double roofed; // the share of the surfaces that stand between the key light and the rest
 } Survey;
 
 // Also lists the patches that studio_shade() runs over: those with something in them, or `all`.
-bool studio_survey(Studio *studio, bool all, Survey *survey, Error *err);
+bool studio_survey(Studio *studio, bool all, Vec3 to_key, Survey *survey, Error *err);
 // Sets the block's unit and typical depth.
 void studio_set_scale(Studio *studio, const Camera *camera, Survey survey);
 

@@ -34,6 +34,14 @@ size_t buffer_limit(GLenum format) {
     return fetched < written ? fetched : written;
 }
 
+static GLuint texture_of(const Buffer *buffer, GLenum format) {
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_BUFFER, texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer->id);
+    return texture;
+}
+
 bool buffer_reserve(Buffer *buffer, size_t size, Error *err) {
     size = size < SMALLEST_BUFFER ? SMALLEST_BUFFER : size;
     if (size <= buffer->size)
@@ -48,11 +56,10 @@ bool buffer_reserve(Buffer *buffer, size_t size, Error *err) {
     if (glGetError() == GL_OUT_OF_MEMORY)
         return error_machine(err, "out of memory for %zu MiB of %s", size / MEBIBYTE, buffer->name);
     buffer->size = size;
-    if (buffer->format) {
-        glGenTextures(1, &buffer->texture);
-        glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
-        glTexBuffer(GL_TEXTURE_BUFFER, buffer->format, buffer->id);
-    }
+    if (buffer->format)
+        buffer->texture = texture_of(buffer, buffer->format);
+    if (buffer->format == GL_R32UI)
+        buffer->quads = texture_of(buffer, GL_RGBA32UI);
     return true;
 }
 
@@ -78,7 +85,7 @@ bool buffer_upload(Buffer *buffer, const void *data, size_t size, Error *err) {
 
 void buffer_finish(Buffer *buffer) {
     if (buffer->texture)
-        glDeleteTextures(1, &buffer->texture);
+        glDeleteTextures(2, (GLuint[]){buffer->texture, buffer->quads});
     if (buffer->id)
         glDeleteBuffers(1, &buffer->id);
     *buffer = (Buffer){.name = buffer->name, .format = buffer->format};

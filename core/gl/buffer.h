@@ -13,7 +13,8 @@ typedef struct {
     const char *name;
     GLenum format; // of the texels that shaders fetch; 0 for a uniform block
     GLuint id, texture;
-    size_t size; // bytes
+    GLuint quads; // where texels are single words: a texture that has four in each
+    size_t size;  // bytes
 } Buffer;
 
 // The most bytes that a shader can both fetch in this format and write.

@@ -17,6 +17,7 @@ typedef struct {
     char name[NAME_SIZE];
     GLenum target;
     GLuint unit;
+    bool quads;
 } Need;
 
 typedef struct {
@@ -90,9 +91,12 @@ static Need *add_need(Variant *variant, GLenum interface, GLuint index, GLenum t
     Need *need = &variant->needs[variant->need_count++];
     *need = (Need){.target = target, .unit = unit};
     glGetProgramResourceName(variant->program, interface, index, NAME_SIZE, NULL, need->name);
-    char *ending = strstr(need->name, target == GL_IMAGE_BUFFER ? "_image" : "_block");
+    char *ending = strstr(need->name, target == GL_IMAGE_BUFFER     ? "_image"
+                                      : target == GL_TEXTURE_BUFFER ? "_quads"
+                                                                    : "_block");
     if (ending)
         *ending = '\0';
+    need->quads = ending && target == GL_TEXTURE_BUFFER;
     return need;
 }
 
@@ -154,7 +158,7 @@ static void bind(const Need *need, const Scope *scope) {
     assert(buffer && buffer->id);
     if (need->target == GL_TEXTURE_BUFFER) {
         glActiveTexture(GL_TEXTURE0 + need->unit);
-        glBindTexture(GL_TEXTURE_BUFFER, buffer->texture);
+        glBindTexture(GL_TEXTURE_BUFFER, need->quads ? buffer->quads : buffer->texture);
     } else if (need->target == GL_IMAGE_BUFFER) {
         glBindImageTexture(need->unit, buffer->texture, 0, GL_FALSE, 0, GL_READ_WRITE,
                            buffer->format);

@@ -1,8 +1,9 @@
 // Runs compute shaders. This is the one place that binds their buffers and issues barriers.
 //
-// A shader names what it needs. For a buffer called x: the buffer texture `x` fetches from it, the
-// storage block `x_block` and the image `x_image` write it, and the uniform block `x_block` reads
-// it. A name that has no buffer is a bug. On llvmpipe an image is the quicker for single words.
+// A shader names what it needs. For a buffer called x: the buffer texture `x` fetches from it, and
+// `x_quads` four words at a time; the storage block `x_block` and the image `x_image` write it; the
+// uniform block `x_block` reads it. A name that has no buffer is a bug. On llvmpipe an image is
+// quicker than a block, and four words are fetched faster than one.
 #pragma once
 
 #include "core/gl/buffer.h"

@@ -13,7 +13,7 @@ static int level_at(const Take *take, double x, double y, double z) {
 
 TEST(the_suns_shadow_of_a_box_falls_along_its_rays) {
     // The box spans y from 2 to 3, so its shadow spans x from 2 to 4.
-    Take take = take_start(FLOOR "set sun [-1 1 0] { y 2 } box", 192, 144, (FilmDesc){0});
+    Take take = take_start(FLOOR "set sun [-1 1 0] { y 2 } box", 288, 216, (FilmDesc){0});
     take_settle(&take, 4);
     int lit = level_at(&take, 3, 0, 3);
     CU_ASSERT(level_at(&take, 2.2, 0, 0.5) < lit - 25 && level_at(&take, 3.8, 0, 0.5) < lit - 25);
