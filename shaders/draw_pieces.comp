@@ -23,6 +23,9 @@ void main() {
     if (rect_is_empty(rect))
         return;
 
+#if SETTLE
+    atomicAdd(counts[COUNT_RAYS], uint(rect_area(rect)));
+#endif
     Shape shape = shape_of(node_kind(piece), piece.frame);
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
     ivec2 pixel = rect.low;

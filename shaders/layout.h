@@ -213,7 +213,8 @@ RECORD(TreeBlock) {
 #define COUNT_STACK 13
 #define COUNT_LOST 14    // stored nodes that the frame before found no slot for
 #define COUNT_CARRIED 15 // roots, and nodes from the frame before
-#define COUNTS 16
+#define COUNT_RAYS 16    // that were cut against pieces, while settling
+#define COUNTS 17
 // Then, for each list of parents, the children that each class of parent asks for.
 #define PARENT_CLASSES 128
 

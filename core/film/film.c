@@ -142,7 +142,7 @@ bool film_settle(Film *film, const Shot *shot, const FilmQuality *quality, Pictu
     for (settler->phase = SETTLE_IDLE; ok && settler->phase != SETTLE_DONE;)
         ok = settler_step(settler, &job, &stats->tree, err);
     settler->phase = SETTLE_IDLE;
-    stats->settled = !settler->inexact;
+    stats->settled = !settler->view_inexact && !settler->shadows_inexact;
     return ok && end_frame(film, start, stats, err);
 }
 

@@ -116,9 +116,9 @@ void look_describe(const Settings *settings, const Shot *shot, KeyLight key, Fil
     block->exposure = (float)exp2(settings->exposure.value);
 }
 
-// In the open, a scene's small hollows make a few roofs. In a tunnel, one wall in four is a roof.
+// In the open, a scene's small hollows make a few roofs. In a tunnel, nearly a quarter is roof.
 float look_key_share(KeyLight key, double typical, double roofed) {
-    const double open = 0.08, tunnel = 0.25, let_in = 0.1, lamp_indoors = 4;
+    const double open = 0.08, tunnel = 0.2, let_in = 0.1, lamp_indoors = 4;
     if (key.range < lamp_indoors * typical)
         return 1;
     return (float)(1 - (1 - let_in) * fmin(fmax((roofed - open) / (tunnel - open), 0), 1));

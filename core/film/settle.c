@@ -53,8 +53,11 @@ static Tiling map_tiling(const Settler *settler) {
 
 static bool begin_layer(Settler *settler, Error *err) {
     StageView view;
+    // What found no end once would use up the whole limit again for every sample and map.
+    bool hurried =
+        settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
     return studio_place(settler->studio, settler->stage, &settler->drawn, &view, err) &&
-           drain_begin(&settler->drain, &view, err);
+           drain_begin(&settler->drain, &view, hurried, err);
 }
 
 static bool begin_drain(Settler *settler, SettlePhase phase, const Shot *shot,
@@ -251,13 +254,16 @@ bool settler_step(Settler *settler, const SettleJob *job, TreeStats *stats, Erro
             shown.width == job->shot->lens.width && shown.height == job->shot->lens.height;
         settler->tile = settler->sample = 0;
         settler->lit_moment = -1;
-        settler->inexact = false;
+        settler->view_inexact = settler->shadows_inexact = false;
         return begin_next(settler, job, err);
     }
     if (settler->drain.waiting)
         return drain_step(&settler->drain, stats, err);
 
-    settler->inexact |= settler->drain.gave_up;
+    if (settler->phase == SETTLE_SHADOWS)
+        settler->shadows_inexact |= settler->drain.gave_up;
+    else
+        settler->view_inexact |= settler->drain.gave_up;
     if (settler->phase == SETTLE_OVERVIEW)
         return collect_overview(settler, job, stats, err);
     return settler->phase == SETTLE_SHADOWS ? collect_shadow(settler, job, err)

@@ -32,9 +32,9 @@ typedef struct {
     int lit_moment;          // the one that the overview and the shadow maps show; -1 for none
     KeyLight key;
     ShadowPlan shadows;
-    Shot drawn;   // by the drain in progress
-    bool fades;   // from a live frame of the same size
-    bool inexact; // some drain ran into its limit
+    Shot drawn;                         // by the drain in progress
+    bool fades;                         // from a live frame of the same size
+    bool view_inexact, shadows_inexact; // some drain ran into its limit
 } Settler;
 
 bool settler_init(Settler *settler, Studio *studio, Error *err); // it must not move afterwards

@@ -14,7 +14,9 @@ enum {
     // The limits on one drain, which the manual states.
     MOST_ROUNDS = 100000,
     MOST_WORK_A_PIXEL = 2000,
-    MOST_WORK_BESIDES = 50000000,
+    MOST_WORK_BESIDES = 20000000,
+    HURRY = 64,
+    RAYS_A_CHILD = 8, // cost about as much
 };
 
 void drain_init(Drain *drain, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults) {
@@ -43,7 +45,7 @@ static bool reserve_stack(Store *store, size_t nodes, Error *err) {
            buffer_grow(&store->buffers[STORE_DEBTS], room * sizeof(uint32_t), err);
 }
 
-bool drain_begin(Drain *drain, const StageView *view, Error *err) {
+bool drain_begin(Drain *drain, const StageView *view, bool hurried, Error *err) {
     Store *store = &drain->store;
     uint32_t by_size = canvas_pixels(store->canvas) / PIXELS_A_SLOT + FEWEST_DEFAULT_SLOTS;
     uint32_t slots = least(drain->wanted_slots ? drain->wanted_slots : by_size, MOST_SLOTS);
@@ -55,7 +57,9 @@ bool drain_begin(Drain *drain, const StageView *view, Error *err) {
     buffer_fill(&store->buffers[STORE_DEBTS], 0, view->root_count * sizeof(uint32_t), NONE);
     drain->waiting = (uint32_t)view->root_count;
     drain->rounds = 0;
-    drain->work = 0;
+    drain->work_left =
+        ((int64_t)canvas_pixels(store->canvas) * MOST_WORK_A_PIXEL + MOST_WORK_BESIDES) /
+        (hurried ? HURRY : 1);
     drain->gave_up = false;
     passes_define(store->canvas->passes, "SETTLE", 1);
     canvas_reduce(store->canvas);
@@ -110,9 +114,7 @@ static void report(const Drain *drain, TreeStats *stats) {
 }
 
 static bool is_past_limit(const Drain *drain, uint32_t admitted) {
-    uint64_t most_work =
-        (uint64_t)canvas_pixels(drain->store.canvas) * MOST_WORK_A_PIXEL + MOST_WORK_BESIDES;
-    return drain->rounds >= MOST_ROUNDS || drain->work > most_work ||
+    return drain->rounds >= MOST_ROUNDS || drain->work_left < 0 ||
            drain->waiting + admitted > stack_limit();
 }
 
@@ -140,7 +142,8 @@ bool drain_step(Drain *drain, TreeStats *stats, Error *err) {
     push_new(drain, taken);
     if (drain->waiting)
         canvas_reduce(store->canvas);
-    drain->work += store->counts[COUNT_MADE];
+    drain->work_left -=
+        (int64_t)store->counts[COUNT_MADE] + store->counts[COUNT_RAYS] / RAYS_A_CHILD;
     report(drain, stats);
     return passes_check(store->canvas->passes, err);
 }

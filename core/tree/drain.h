@@ -9,16 +9,16 @@ typedef struct {
     uint32_t wanted_slots; // 0 follows the canvas's size
     uint32_t waiting;      // nodes on the stack
     uint32_t rounds;
-    uint64_t work; // children made
-    bool gave_up;  // at the limit, with nodes still waiting
+    int64_t work_left; // in children
+    bool gave_up;      // at the limit, with nodes still waiting
 } Drain;
 
 // It must not move afterwards. `canvas` and `table` must outlive it.
 void drain_init(Drain *drain, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults);
 void drain_finish(Drain *drain);
 
-// Starts from the roots, on a canvas that has been begun.
-bool drain_begin(Drain *drain, const StageView *view, Error *err);
+// Starts from the roots, on a canvas that has been begun. A `hurried` drain gives up much sooner.
+bool drain_begin(Drain *drain, const StageView *view, bool hurried, Error *err);
 
 // One round, which is added to `stats`. The drain is done when nothing is `waiting`.
 bool drain_step(Drain *drain, TreeStats *stats, Error *err);

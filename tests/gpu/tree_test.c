@@ -72,6 +72,18 @@ TEST(hundreds_of_layers_settle_in_the_smallest_store) {
     take_end(&take);
 }
 
+TEST(a_scene_with_no_end_uses_up_the_limit_once_for_all_samples) {
+    Error err = {0};
+    Take take = take_start("set raytracer::shadows false r rule r md 200 > box {\n"
+                           "  { x 1 rz 27 s 0.9 } r { y 1 rx 31 s 0.9 } r }",
+                           48, 48, (FilmDesc){0});
+    FilmQuality quality = {.samples = 4};
+    CU_ASSERT_FATAL(film_settle(take.film, &take.shot, &quality, &take.picture, &take.stats, &err));
+    CU_ASSERT_FALSE(take.stats.settled);
+    CU_ASSERT(take.stats.tree.children < 30000000);
+    take_end(&take);
+}
+
 TEST(size_limits_and_choices_match_the_reference) {
     Take take =
         take_start("set maxobjects unlimited set minsize 0.004 set shade depth\n"
