@@ -15,10 +15,6 @@ static void *grow_or_exit(void *block, size_t bytes) {
     _exit((int)err.kind); // other threads may be running
 }
 
-// Its hashes shift bytes into the sign bit of an int, which every compiler allows.
-__attribute__((no_sanitize("shift"))) static size_t stbds_siphash_bytes(void *, size_t, size_t);
-__attribute__((no_sanitize("shift"))) size_t stbds_hash_bytes(void *, size_t, size_t);
-
 #define STBDS_REALLOC(context, block, bytes) grow_or_exit(block, bytes)
 #define STBDS_FREE(context, block) free(block)
 #define STB_DS_IMPLEMENTATION
