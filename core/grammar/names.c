@@ -1,6 +1,9 @@
 #include "core/grammar/names.h"
 
+#include <limits.h>
 #include <string.h>
+#include <wchar.h>
+#include <wctype.h>
 
 static const char *const PLAIN[] = {"box",  "grid",     "sphere",   "dot",   "line",
                                     "mesh", "cylinder", "template", "point", NULL};
@@ -8,11 +11,29 @@ static const Primitive PLAIN_KINDS[] = {PRIMITIVE_BOX,     PRIMITIVE_GRID,     P
                                         PRIMITIVE_DOT,     PRIMITIVE_LINE,     PRIMITIVE_MESH,
                                         PRIMITIVE_UNDRAWN, PRIMITIVE_TEMPLATE, PRIMITIVE_DOT};
 
+// Structure Synth ignores the case of accented letters too. Bytes that are not UTF-8 stay.
+static void lower(Names *names, Span name) {
+    if (!names->utf8)
+        names->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(names->utf8);
+    arrsetlen(names->lowered, 0);
+    for (size_t taken = 0; name.length > 0; name = span_from(name, taken)) {
+        wchar_t letter = 0;
+        char bytes[MB_LEN_MAX] = {*name.at};
+        size_t count = 1;
+        taken = mbrtowc(&letter, name.at, name.length, &(mbstate_t){0});
+        if (taken == 0 || taken > name.length)
+            taken = 1;
+        else
+            count = wcrtomb(bytes, (wchar_t)towlower((wint_t)letter), &(mbstate_t){0});
+        memcpy(arraddnptr(names->lowered, count), bytes, count);
+    }
+    arrput(names->lowered, '\0');
+    uselocale(before);
+}
+
 uint32_t names_find(Names *names, Reader *reader, Span name) {
-    arrsetlen(names->lowered, name.length + 1);
-    for (size_t i = 0; i < name.length; i++)
-        names->lowered[i] = char_lower(name.at[i]);
-    names->lowered[name.length] = '\0';
+    lower(names, name);
     if (!names->rules)
         sh_new_arena(names->rules);
     ptrdiff_t known = shgeti(names->rules, names->lowered);
@@ -122,4 +143,6 @@ void names_finish(Names *names) {
     shfree(names->rules);
     arrfree(names->first_use);
     arrfree(names->lowered);
+    if (names->utf8)
+        freelocale(names->utf8);
 }

@@ -1,6 +1,8 @@
 // The names of rules in an EisenScript file, which may be used before they are defined.
 #pragma once
 
+#include <locale.h>
+
 #include "core/grammar/reader.h"
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     NameEntry *rules;
     Span *first_use; // of each rule after the start rule
     char *lowered;
+    locale_t utf8;
 } Names;
 
 uint32_t names_find(Names *names, Reader *reader, Span name); // adds a rule for a new name
