@@ -4,6 +4,7 @@
 
 #include "app/commands.h"
 #include "app/report.h"
+#include "core/view/framing.h"
 
 static json_t *json_finite(double number) {
     return isfinite(number) ? json_real(number) : json_null();
@@ -89,14 +90,31 @@ static void print_text(const Scene *scene) {
     }
 }
 
+// What only a picture would otherwise find: an expression that fails at once, or a wrong `set at`.
+static bool check_first_view(Scene *scene, Error *err) {
+    if (!scene_cover_time(scene, 0, err))
+        return false;
+    if (!scene_settings(scene)->at.given)
+        return true;
+    // A whole camera, since this scene has no objects to frame.
+    FramingDesc desc = {.width = 1, .height = 1, .eye = {0, 0, 1}, .up = {0, 1, 0}};
+    desc.has_eye = desc.has_target = desc.has_up = true;
+    Shot shot;
+    if (!framing_shot(scene, &desc, &shot, err))
+        return false;
+    address_finish(&shot.camera.at);
+    return true;
+}
+
 int command_info(const Options *options, Error *err) {
     Scene *scene = options_load_scene(options, true, err);
     Error refusal;
-    if (scene && !scene_check_drawable(scene, &refusal))
+    bool valid = scene && check_first_view(scene, err);
+    if (valid && !scene_check_drawable(scene, &refusal))
         report_warning("%s", refusal.message);
-    if (scene && options->json)
+    if (valid && options->json)
         print_json(scene, err);
-    else if (scene)
+    else if (valid)
         print_text(scene);
     scene_destroy(scene);
     return (int)err->kind;

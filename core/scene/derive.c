@@ -1,6 +1,7 @@
 // The order in which calls run, and the limits that end a derivation.
 #include "core/scene/derive.h"
 
+#include <inttypes.h>
 #include <stb_ds.h>
 
 #include "core/scene/derive_run.h"
@@ -153,6 +154,19 @@ bool derive_find(const Grammar *grammar, const DeriveDesc *desc, const uint32_t 
     if (!derive(grammar, desc, &search, &result, err))
         return false;
     return search.done ||
-           error_input(err, "index %u of the address is %u, but the call above it makes no calls",
-                       search.link_count + 1, indices[search.link_count]);
+           derive_refuse_index(grammar, NULL, search.link_count, indices[search.link_count], err);
+}
+
+bool derive_refuse_index(const Grammar *grammar, const Definition *caller, uint32_t level,
+                         uint32_t index, Error *err) {
+    if (!caller || !caller->product)
+        return error_input(err,
+                           "index number %u of the address is %u, but the call before it makes "
+                           "no calls, so the address must end there",
+                           level + 1, index);
+    return error_input(
+        err, "index number %u of the address is %u, but %s%.80s%s allows only 0 to %" PRIu64,
+        level + 1, index, level ? "rule '" : "the top level",
+        level ? grammar_rule_name(grammar, caller->rule) : "", level ? "'" : "",
+        caller->product - 1);
 }

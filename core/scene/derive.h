@@ -59,6 +59,9 @@ typedef struct {
 // has room for `length`. An index that names no call is an error that says what was allowed.
 bool derive_find(const Grammar *grammar, const DeriveDesc *desc, const uint32_t *indices,
                  uint32_t length, DeriveLink *links, Error *err);
+// That error, for the index that follows `level` good ones. `caller` is NULL where no rule runs.
+bool derive_refuse_index(const Grammar *grammar, const Definition *caller, uint32_t level,
+                         uint32_t index, Error *err);
 
 // `rand` and its siblings for the call that has this seed: number k is
 // (lineage_mix(seed + (k + 1) * 0x632be5ab) >> 8) / 2^24.

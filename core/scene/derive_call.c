@@ -1,5 +1,4 @@
 // Runs one call: draws a primitive, or picks a definition and starts its body.
-#include <inttypes.h>
 #include <stb_ds.h>
 #include <string.h>
 
@@ -113,10 +112,7 @@ static bool follow_address(Run *run, const Callee *callee, uint32_t index) {
     if (definition->product == 0)
         return true;
     if (ordinal >= definition->product)
-        return error_input(
-            run->err, "index %u of the address is %u, but %s%s makes only calls 0 to %" PRIu64,
-            level + 1, ordinal, level ? "the rule " : "",
-            grammar_rule_name(run->grammar, definition->rule), definition->product - 1);
+        return derive_refuse_index(run->grammar, definition, level, ordinal, run->err);
     uint32_t call = definition_find_call(run->grammar, definition, ordinal);
     search->links[level] = (DeriveLink){call, lineage_seed(callee->seed, ordinal),
                                         ordinal - run->grammar->calls[call].first_ordinal};

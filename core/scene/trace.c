@@ -1,6 +1,5 @@
 #include "core/scene/trace.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/scene/parts.h"
@@ -34,21 +33,6 @@ static uint32_t target_of(const Outline *outline, const Branch *branch, CallSite
     return run->target;
 }
 
-static bool refuse_index(const Scene *scene, const Branch *branch, uint32_t place, uint32_t index,
-                         Error *err) {
-    const Definition *definition = branch ? &scene->grammar->definitions[branch->definition] : NULL;
-    if (!definition || !definition->product)
-        return error_input(err,
-                           "index number %u of the address is %u, but the call before it makes "
-                           "no calls, so the address must end there",
-                           place + 1, index);
-    return error_input(
-        err, "index number %u of the address is %u, but %s%.80s%s allows only 0 to %" PRIu64,
-        place + 1, index, place ? "rule '" : "the top level",
-        place ? grammar_rule_name(scene->grammar, definition->rule) : "", place ? "'" : "",
-        definition->product - 1);
-}
-
 bool scene_trace(const Scene *scene, const uint32_t *indices, uint32_t length, CallSite *sites,
                  TraceEnd *end, Error *err) {
     const Table *table = scene_table(scene);
@@ -60,8 +44,9 @@ bool scene_trace(const Scene *scene, const uint32_t *indices, uint32_t length, C
     uint32_t state = scene->outline.start;
     for (uint32_t i = 0; i < length; i++) {
         const Branch *branch = branch_of(&scene->outline, state, end->seed);
-        if (!branch || indices[i] >= scene->grammar->definitions[branch->definition].product)
-            return refuse_index(scene, branch, i, indices[i], err);
+        const Definition *caller = branch ? &scene->grammar->definitions[branch->definition] : NULL;
+        if (!caller || indices[i] >= caller->product)
+            return derive_refuse_index(scene->grammar, caller, i, indices[i], err);
         sites[i] = site_of_ordinal(scene->grammar, branch->definition, indices[i], branch->seed);
         state = target_of(&scene->outline, branch, sites[i]);
         end->seed = lineage_seed(end->seed, indices[i]);

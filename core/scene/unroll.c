@@ -238,10 +238,11 @@ bool scene_unroll(Scene *scene, CensusLimits limits, Census *census, Error *err)
     if (!caps)
         return error_out_of_memory(err);
     bool unrolled = false;
+    Error first = {0};
     for (size_t i = 0; i < tries && !unrolled; i++) {
         Error later;
         scene->first_time = FIRST_TIMES[i];
-        unrolled = unroll_capped(scene, limits, caps, census, i ? &later : err);
+        unrolled = unroll_capped(scene, limits, caps, census, i ? &later : &first);
         if (scene->outline.overflowed)
             break;
     }
@@ -249,5 +250,7 @@ bool scene_unroll(Scene *scene, CensusLimits limits, Census *census, Error *err)
     scene->outline.desc.caps = NULL;
     if (unrolled)
         finish_table(scene);
+    else
+        *err = first;
     return unrolled;
 }

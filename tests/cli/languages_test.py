@@ -56,6 +56,28 @@ class Languages(ProgramTest):
         row, = self.rows("#define n 2\n{ x (-n^2 + min(t, 9) * sin(pi/2)) } box", "--time", "7")
         self.assertEqual(float(row["x"]), 3.5)
 
+    def test_an_expression_fails_only_at_the_times_when_it_has_no_value(self):
+        for operand, x in ("1/t", 0.75), ("sqrt(t - 3)", 1.5):
+            row, = self.rows(f"{{ x ({operand}) }} box", "--time", "4")
+            self.assertEqual(float(row["x"]), x)
+            self.thicket("render", "a.es", "--time", "4", "--engine", "reference", "--size", "8x8",
+                         "-o", "a.png")
+            for command in ["info"], ["export", "-o", "a.csv"]:
+                self.assertRegex(self.thicket(*command, "a.es", status=2).stderr, "1:5: .*t = 0")
+
+    def test_a_wrong_address_reads_the_same_on_both_routes(self):
+        for depth in "3", "unlimited":
+            rule = f"\nr rule r md {depth} {{ box {{ x 1 s 0.5 }} r }}"
+            self.thicket("info", self.write("a.es", "set at 0.1.1" + rule))
+            for address, cause in (("0.1.2", "number 3 .* is 2, but rule 'r' allows only 0 to 1"),
+                                   ("0.0.0", "number 3 .* must end there")):
+                done = self.thicket("info", self.write("a.es", f"set at {address}{rule}"), status=2)
+                self.assertRegex(done.stderr, "a.es:1:8: .*" + cause)
+
+    def test_names_ignore_the_case_of_any_letter(self):
+        self.assertEqual(len(self.rows("\u00c4STE rule \u00e4ste { box }")), 1)
+        self.assertEqual(len(self.rows(b"\xe4 rule \xe4 { box } rule \xe5 { }")), 1)
+
     def test_mistakes_name_their_cause(self):
         for name, text, cause in (
                 ("a.es", "{ x 0,5 } box", "1:5: .*decimal comma"),
