@@ -144,7 +144,7 @@ bool source_number(const Source *source, Span word, double *value, Error *err) {
 bool source_unknown(const Source *source, Span word, const char *what, const char *const *names,
                     Error *err) {
     Nearest nearest = {.word = word};
-    nearest_offer_all(&nearest, names);
+    nearest_offer_choices(&nearest, names);
     return source_error(source, word.at, err, "unknown %s '%.*s'%s", what, SPAN_QUOTED(word),
                         nearest.hint);
 }

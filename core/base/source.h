@@ -86,11 +86,13 @@ typedef struct {
     Span word;
     const char *name; // borrowed; NULL until one is near enough
     size_t distance;
-    char hint[112]; // "; did you mean 'NAME'?" or empty, to end a message with
+    char hint[256]; // "; did you mean 'NAME'?" or empty, to end a message with
 } Nearest;
 void nearest_offer(Nearest *nearest, const char *name);
 void nearest_offer_all(Nearest *nearest, const char *const *names); // NULL ends the names
-// Reports "unknown WHAT 'word'" with the nearest of the names. Returns false.
+// For a closed set: unless one of the names is very near, the hint goes on to list them all.
+void nearest_offer_choices(Nearest *nearest, const char *const *names);
+// Reports "unknown WHAT 'word'" with that hint. Returns false.
 bool source_unknown(const Source *source, Span word, const char *what, const char *const *names,
                     Error *err);
 

@@ -140,3 +140,14 @@ void nearest_offer_all(Nearest *nearest, const char *const *names) {
     for (; *names; names++)
         nearest_offer(nearest, *names);
 }
+
+void nearest_offer_choices(Nearest *nearest, const char *const *names) {
+    nearest_offer_all(nearest, names);
+    if (nearest->name && nearest->distance <= 1)
+        return;
+    const char *before = nearest->name ? " The choices are " : "; the choices are ";
+    for (; *names; names++, before = ", ") {
+        size_t used = strlen(nearest->hint);
+        (void)snprintf(nearest->hint + used, sizeof nearest->hint - used, "%s%s", before, *names);
+    }
+}

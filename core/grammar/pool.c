@@ -78,13 +78,14 @@ static bool read_image(Reader *reader, Span name, Pool *pool) {
 }
 
 bool pool_read(Reader *reader, Span value, Pool *pool) {
-    static const char *const NAMES[] = {"randomhue", "randomrgb", "greyscale", "grayscale", NULL};
+    static const char *const NAMES[] = {"randomhue", "randomrgb", "greyscale", "grayscale",
+                                        "list:",     "image:",    NULL};
     static const PoolKind KINDS[] = {POOL_HUE, POOL_RGB, POOL_GREY, POOL_GREY};
     if (span_starts(value, "list:"))
         return read_list(reader, span_from(value, strlen("list:")), pool);
     if (span_starts(value, "image:"))
         return read_image(reader, span_from(value, strlen("image:")), pool);
-    int found = span_find(value, NAMES);
+    int found = span_find(value, NAMES); // never one of the last two
     if (found < 0)
         return reader_unknown(reader, value, "colour pool", NAMES);
     *pool = (Pool){.kind = KINDS[found]};

@@ -48,7 +48,7 @@ bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha) {
 
 bool reader_unknown(Reader *reader, Span word, const char *what, const char *const *names) {
     Nearest nearest = {.word = word};
-    nearest_offer_all(&nearest, names);
+    nearest_offer_choices(&nearest, names);
     return reader_error(reader, word.at, "unknown %s '%.*s'%s", what, SPAN_QUOTED(word),
                         nearest.hint);
 }

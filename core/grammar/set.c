@@ -9,6 +9,7 @@ struct Key {
     bool (*read)(Reader *reader, const Key *key, Span value, Set *set);
     size_t offset, size;
     bool shapes_derivation;
+    bool unchecked; // by Structure Synth as it builds, so a wrong value only gives a warning
     const char *const *choices;
     double above, below; // bounds on a number, if they differ
     double least, most;  // for read_level()
@@ -168,7 +169,7 @@ static const Key KEYS[] = {
     {"pivot", read_vector, MEMBER(pivot)},
     {"rotation", read_matrix, MEMBER(rotation)},
     {"scale", read_number, MEMBER(scale)},
-    {"perspective-angle", read_number, MEMBER(perspective_angle), .below = 180},
+    {"perspective-angle", read_number, MEMBER(perspective_angle), .below = 180, .unchecked = true},
     {"eye", read_vector, MEMBER(eye)},
     {"target", read_vector, MEMBER(target)},
     {"up", read_vector, MEMBER(up)},
@@ -182,15 +183,13 @@ static const Key KEYS[] = {
     {"fog", read_level, MEMBER(fog), .most = MOST_FOG},
     {"exposure", read_level, MEMBER(exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
 
-    {"raytracer::light", read_vector, MEMBER(light)},
-    {"raytracer::shadows", read_choice, MEMBER(shadows), .choices = TRUTHS},
-    {"raytracer::phong", read_vector, MEMBER(phong)},
-    {"raytracer::dof", read_vector, MEMBER(dof), .count = 2},
+    {"raytracer::light", read_vector, MEMBER(light), .unchecked = true},
+    {"raytracer::shadows", read_choice, MEMBER(shadows), .choices = TRUTHS, .unchecked = true},
+    {"raytracer::phong", read_vector, MEMBER(phong), .unchecked = true},
+    {"raytracer::dof", read_vector, MEMBER(dof), .count = 2, .unchecked = true},
 };
 enum { KEY_COUNT = sizeof KEYS / sizeof KEYS[0] };
 
-// Structure Synth reads the ray tracer's values only when it traces, so a file with a wrong one
-// still opens there.
 static bool read_value(Reader *reader, const Key *key, Span value, Set *set) {
     *set = (Set){.kind = SET_VALUE,
                  .key = key->name,
@@ -198,7 +197,7 @@ static bool read_value(Reader *reader, const Key *key, Span value, Set *set) {
                  .place = set->place,
                  .offset = key->offset,
                  .size = key->size};
-    if (!span_starts(span_of(key->name), "raytracer::"))
+    if (!key->unchecked)
         return key->read(reader, key, value, set);
     bool may_try = reader->forgiven < NOTES_MAX; // finding each one's place scans the file
     Error *err = reader->err;

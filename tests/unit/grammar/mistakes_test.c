@@ -37,6 +37,13 @@ TEST(a_misspelt_word_gets_its_place_and_the_nearest_name) {
                                         {0}});
 }
 
+TEST(a_word_that_is_near_no_choice_gets_them_all) {
+    expect_mistakes("a.es", (Mistake[]){{"set rng mersenne", 1, 9, "are new, old"},
+                                        {"{ x (tan(t)) } box", 1, 6, "sin, cos, abs"},
+                                        {"set colorpool rainbow", 1, 15, "list:, image:"},
+                                        {0}});
+}
+
 TEST(broken_syntax_is_reported_where_it_breaks) {
     expect_mistakes("a.es", (Mistake[]){{"rule r { box", 1, 13, "'}' to close the rule 'r'"},
                                         {"rule r { box\nrule q { }", 2, 1, "'}' to close"},
@@ -87,5 +94,13 @@ TEST(a_setting_that_is_not_honoured_gives_one_warning) {
     CU_ASSERT_EQUAL(grammar->notes.count, 1);
     CU_ASSERT_EQUAL(grammar->notes.items[0].kind, NOTE_WARNING);
     CU_ASSERT_EQUAL(grammar->notes.items[0].line, 2);
+    grammar_destroy(grammar);
+}
+
+TEST(a_wrong_value_that_structure_synth_accepts_gives_a_warning) {
+    Grammar *grammar =
+        parse_accepted("a.es", "set perspective-angle 0\nset raytracer::dof [1]\nbox", NULL);
+    CU_ASSERT_EQUAL(grammar->notes.count, 2);
+    CU_ASSERT_FALSE(grammar->settings.perspective_angle.given);
     grammar_destroy(grammar);
 }
