@@ -1,7 +1,8 @@
 #include "app/window/viewer.h"
 #include "core/view/anchor.h"
 
-static const double LONGEST_STEP_SECONDS = 0.5; // a stall is not made up for with a leap
+// A stall, as when the driver compiles a scene's shaders, is not made up for with a leap.
+static const double LONGEST_STEP_SECONDS = 0.5;
 static const double ORBIT_RADIANS_A_HEIGHT = M_PI;
 
 // What a spot of the window shows.
@@ -124,11 +125,12 @@ bool pilot_time_runs(const Viewer *viewer) {
 }
 
 void pilot_advance(Viewer *viewer, const Input *input, double seconds) {
+    seconds = fmin(seconds, LONGEST_STEP_SECONDS);
     if (input->grabbed)
         grab(viewer, input->grip);
     // Before the first frame, nothing says where the walls are.
     if ((travels(input) && viewer->drawn.width > 0) || turns(input))
-        fly(viewer, input, fmin(seconds, LONGEST_STEP_SECONDS));
+        fly(viewer, input, seconds);
     if (!pilot_time_runs(viewer))
         return;
     viewer->shot.time += seconds;

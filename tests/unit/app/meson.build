@@ -3,4 +3,5 @@ unit_sources = files(
   'input_test.c',
   'pacer_test.c',
   'pattern_test.c',
+  'pilot_test.c',
 )
