@@ -30,7 +30,7 @@ const OptionRow OPTION_ROWS[] = {
     {"toolbar-seed", "N", "build what Structure Synth built with N in its toolbar",
      FOR_SCENE, option_whole, AT(toolbar_seed), .given = AT(has_toolbar_seed), .max = UINT32_MAX},
     {"time", "T", "the scene's time in seconds (default 0)",
-     FOR_SHOT | FOR_EXPORT, option_number, AT(framing.time), .given = AT(has_time),
+     FOR_SCENE, option_number, AT(framing.time), .given = AT(has_time),
      .min = -1e9, .max = 1e9},
 
     {"size", "WxH", "pixels (default 1280x720; 1024x1024 for dome, 2048x1024 for equirect)",
@@ -128,7 +128,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_VIEW, option_output, .field = AT(trace)},
 
     {"quiet", NULL, "print no progress and no notes",
-     FOR_SHOT | FOR_EXPORT | FOR_CHECK, option_flag, AT(quiet), .letter = 'q'},
+     FOR_SCENE | FOR_CHECK, option_flag, AT(quiet), .letter = 'q'},
     {"help", NULL, "show this help",
      FOR_ALL, option_flag, AT(help), .letter = 'h'},
     {0},

@@ -150,9 +150,13 @@ Scene *options_load_scene(const Options *options, bool undrawn, Error *err) {
     SceneDesc desc = options_scene(options);
     desc.undrawn = undrawn;
     Scene *scene = scene_load(options->operands[0], &desc, err);
-    if (scene)
-        report_notes(scene_name(scene), scene_notes(scene), options->quiet);
-    return scene;
+    if (!scene)
+        return NULL;
+    report_scene(scene, options->quiet);
+    if (!options->has_time || scene_cover_time(scene, options->framing.time, err))
+        return scene;
+    scene_destroy(scene);
+    return NULL;
 }
 
 static bool shot_of_size(const Options *options, Size size, Scene *scene, Shot *shot, Error *err) {

@@ -212,6 +212,9 @@ void hud_draw(Viewer *viewer) {
         draw_figures(viewer, right);
     float bottom = floorf((float)height / (float)scale);
     bottom = draw_notice(viewer->overlay, hud->problem, ALARM, right, bottom);
+    const char *emptiness = report_emptiness(viewer->document.scene);
+    if (emptiness && !hud->problem[0])
+        bottom = draw_notice(viewer->overlay, emptiness, PANEL, right, bottom);
     draw_notice(viewer->overlay, hud->message, PANEL, right, bottom);
     overlay_flush(viewer->overlay, width, height, scale);
     hud->stale = false;

@@ -2,7 +2,7 @@
 import json
 import re
 
-from tests.support.program import ProgramTest
+from tests.support.program import ROOT, ProgramTest
 
 
 class Help(ProgramTest):
@@ -14,6 +14,13 @@ class Help(ProgramTest):
         for word in "render", "info", "--eye X,Y,Z", "fisheye360", "sponge", "showcase":
             self.assertIn(word, text)
         self.assertLessEqual(max(map(len, text.splitlines())), 80)
+
+    def test_each_built_in_scene_is_described_by_a_whole_sentence(self):
+        text = " ".join(self.thicket("--help").stdout.decode().split())
+        for file in [*ROOT.glob("assets/*.es"), *ROOT.glob("assets/*.lsys")]:
+            summary = file.read_text().splitlines()[0].lstrip("/# ")
+            self.assertIn(f"{file.stem} {summary}", text)
+            self.assertRegex(summary, r"\.$")
 
     def test_each_command_has_its_own_help(self):
         overview = self.thicket("--help").stdout.decode()
@@ -107,6 +114,13 @@ class Mistakes(ProgramTest):
         self.assertRegex(self.thicket(*render.split(), "equirect").stderr, "--fov .*\n.*--tilt ")
         self.assertEqual(self.thicket(*render.split(), "dome").stderr, "")
 
+    def test_a_scene_with_no_objects_gets_a_warning(self):
+        render = "render", "--engine", "reference", "--size", "4x4", "-q", "-o", "a.png"
+        for name, text in ("a.es", "rule unused { box }"), ("a.lsys", "axiom X\nY -> F"):
+            for command in ["info"], ["export", "-o", "a.csv"], render:
+                self.assertIn(f"{name}: warning: the scene has no objects",
+                              self.thicket(*command, self.write(name, text)).stderr)
+
     def test_a_wrong_scene_is_reported_at_its_place(self):
         scene = self.write("my scène.es", "box\n{ x 1 } twig\n")
         for command in ["info"], ["render", "-o", "a.png"]:
@@ -132,6 +146,15 @@ class Info(ProgramTest):
         info = self.info("sponge")
         self.assertEqual((info["objects"], info["log10_objects"]), (None, None))
         self.assertIn(b"endless", self.thicket("info", "sponge").stdout)
+
+    def test_expressions_are_checked_at_the_time_that_is_given(self):
+        self.write("a.es", "{ x (1 / (t - 2)) } box")
+        self.assertTrue(self.info("a.es", "--time=1")["moves"])
+        self.assertRegex(self.thicket("info", "a.es", "--time=2", status=2).stderr, "^a.es:1:")
+
+    def test_quiet_leaves_out_the_notes(self):
+        self.assertIn("note", self.thicket("info", self.write("a.es", "r rule r { box r }")).stderr)
+        self.assertEqual(self.thicket("info", "a.es", "-q").stderr, "")
 
     def test_an_empty_scene(self):
         info = self.info(self.write("a.es", ""))

@@ -97,6 +97,15 @@ class Editing(WindowTest):
         self.assertEqual(self.view()["time"], "0")
         self.quit()
 
+    def test_an_empty_scene_says_so_and_is_framed_once_it_has_objects(self):
+        self.open(self.write("a.es", "rule far { { x 90 } box }"))
+        self.assertIn("no objects", self.log())
+        self.assertTrue(self.settled_screen()[-30:, 80:].any())
+        self.save("a.es", "far rule far { { x 90 } box }")
+        self.wait_for(lambda: self.view()["target"][0] > 80, "the scene to be framed")
+        self.assertGreater(top(self.settled_screen()).any(axis=2).mean(), 0.1)
+        self.quit()
+
     def test_a_path_plays_to_its_last_key(self):
         self.write("a.path", "key 0 eye 0 0 9 target 3 0 0\nkey 0.5 eye 7 2 5 target 3 0 0 fov 40")
         self.open(NAME, "--path", "a.path")
