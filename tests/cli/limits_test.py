@@ -50,7 +50,8 @@ class Limits(ProgramTest):
                 self.assertIn("pile up", done.stderr)
 
     def test_running_out_of_memory_is_a_failure_of_the_machine(self):
-        self.write("a.es", "set maxobjects unlimited 1000 * { x 1 } 1000 * { y 1 } r rule r { box }")
+        self.write("a.es",
+                   "set maxobjects unlimited 1000 * { x 1 } 1000 * { y 1 } r rule r { box }")
         done = self.capped("info", "a.es", megabytes=40, status=3)
         self.assertIn("out of memory", done.stderr)
 
