@@ -6,6 +6,7 @@
 
 #include "app/report.h"
 #include "app/words.h"
+#include "core/view/camera_text.h"
 
 typedef struct {
     const Options *options;
@@ -38,7 +39,16 @@ static void print_camera(FILE *out, const Facts *facts) {
 static void print_settings(FILE *out, const Facts *facts) {
     words_print_look(out, facts->shot);
     words_print_defines(out, facts->desc);
-    options_print_recorded(out, facts->options);
+    const Options *options = facts->options;
+    options_print_recorded(out, options);
+    // A settled picture depends on neither of these.
+    if (options->live && options->nodes)
+        (void)fprintf(out, " --nodes %" PRIu32, options->nodes);
+    if (options->live && options->particles)
+        (void)fputs(" --particles", out);
+    // The shutter is open for a share of a frame's time.
+    if (options->shutter > 0)
+        (void)fprintf(out, " --fps %s", camera_text_exact(options->fps).text);
 }
 
 // The Photo Sphere tags, by which viewers know a 360-degree picture.

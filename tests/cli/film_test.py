@@ -123,8 +123,16 @@ class Interruptions(FilmTest):
         self.render(*film)
         whole = self.frames("f")
         (self.folder / "f2.png").unlink()
-        self.render(*film)
+        self.assertNotIn("warning", self.render(*film).stderr)
         self.assertEqual(self.frames("f"), whole)
+        for change in "--nodes=2048", "--particles":
+            self.assertIn("its Settings", self.render(*film, change).stderr)
+
+    def test_resume_warns_of_another_length_of_blur(self):
+        film = ["--frames", "0", "--shutter", "0.5", "-o", "f%d.png", "--resume"]
+        self.render(*film)
+        self.assertNotIn("warning", self.render(*film, "--nodes=2048").stderr)
+        self.assertIn("its Settings", self.render(*film, "--fps=9").stderr)
 
     def test_a_film_that_is_killed_at_random_ends_with_the_same_bytes(self):
         film = ["render", "a.es", *SMALL, "--path", "a.path", "--fps", "40", "--resume", "--quiet"]
