@@ -17,13 +17,24 @@ static bool is_utf16(const char *bytes, size_t length) {
     return length >= 4 && ((!bytes[0] && !bytes[2]) || (!bytes[1] && !bytes[3]));
 }
 
+// The length of the no-break space, zero-width space or stray byte-order mark that starts the
+// text, or 0. Pasting from a web page leaves these, and nobody can see them.
+static size_t unseen_blank(Span text) {
+    static const char *const BLANKS[] = {"\u00a0", "\u200b", "\ufeff"};
+    for (size_t i = 0; (unsigned char)*text.at >= 0x80 && i < sizeof BLANKS / sizeof *BLANKS; i++)
+        if (span_starts(text, BLANKS[i]))
+            return strlen(BLANKS[i]);
+    return 0;
+}
+
 static size_t copy_lines(char *to, const char *from, size_t length) {
     size_t used = 0;
     for (size_t i = 0; i < length; i++) {
         char next = (char)(i + 1 < length ? from[i + 1] : '\0');
-        if (from[i] == '\xc2' && next == '\xa0') {
+        size_t blank = unseen_blank((Span){from + i, length - i});
+        if (blank) {
             to[used++] = '\t';
-            i++;
+            i += blank - 1;
         } else if (from[i] != '\r') {
             to[used++] = from[i];
         } else if (next != '\n') {

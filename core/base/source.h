@@ -9,8 +9,8 @@
 enum { SOURCE_MAX_BYTES = 16 << 20, NOTES_MAX = 32 };
 
 // Owns both strings. The text has no byte-order mark, ends its lines with \n alone, has a tab for
-// each no-break space, and has a NUL after its last byte. It may hold any other bytes, NUL
-// included.
+// each no-break or zero-width space, and has a NUL after its last byte. It may hold any other
+// bytes, NUL included.
 typedef struct {
     char *name;
     char *text;

@@ -92,6 +92,8 @@ const char *span_number_fault(Span word) {
     double value = 0;
     if (read_decimal(word, false, &value))
         return "is not a finite number";
+    if (word.length > 1 && word.at[word.length - 1] == ',')
+        return "ends in a comma; only blanks separate numbers";
     if (read_decimal(word, true, &value))
         return "has a decimal comma; write a point instead";
     return "is not a number";
