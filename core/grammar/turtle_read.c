@@ -18,13 +18,30 @@ static bool read_number(Turtle *turtle, int key, Span word, Error *err) {
     return key <= KEY_ITERATIONS || *v > 0 || error_input(err, "%s must be above 0", KEYS[key]);
 }
 
-static bool read_word(Reader *reader, Span rest, Span *word) {
-    span_split(&rest, '#', word);
+// These are valid symbols here, but their writer probably meant something else.
+static void warn_of_other_notations(Reader *reader, Span word) {
+    for (const char *symbol = "%$"; *symbol; symbol++) {
+        const char *at = memchr(word.at, *symbol, word.length);
+        if (at)
+            reader_warn(reader, reader_place(reader, at),
+                        "'%c' is only a symbol: this turtle does not %s", *symbol,
+                        *symbol == '%' ? "cut branches" : "roll to the horizontal");
+    }
+    const char *slashes = memmem(word.at, word.length, " // ", 4);
+    if (slashes && slashes + 5 < word.at + word.length &&
+        strspn(slashes + 5, "abcdefghijklmnopqrstuvwxyz") >= 2)
+        reader_warn(reader, reader_place(reader, slashes + 1),
+                    "'//' rolls the turtle twice; a comment starts with #");
+}
+
+static bool read_word(Reader *reader, Span word) {
     char open[TURTLE_MAX_NESTING];
     size_t depth = 0;
-    for (const char *p = word->at; p < word->at + word->length; p++) {
+    for (const char *p = word.at; p < word.at + word.length; p++) {
         if (*p == '(')
             return reader_error(reader, p, "parametric L-systems are not supported");
+        if (p[0] == '-' && p[1] == '>')
+            return reader_error(reader, p, "each production needs a line of its own");
         if ((unsigned char)*p >= TURTLE_SYMBOLS || !*p)
             return reader_error(reader, p, "a symbol must be an ASCII character");
         if ((*p == '[' || *p == '{') && depth == sizeof open)
@@ -34,8 +51,28 @@ static bool read_word(Reader *reader, Span rest, Span *word) {
         else if ((*p == ']' || *p == '}') && (depth == 0 || open[--depth] != *p))
             return reader_error(reader, p, "this '%c' closes nothing", *p);
     }
+    warn_of_other_notations(reader, word);
     return depth == 0 ||
-           reader_error(reader, word->at + word->length, "expected '%c'", open[depth - 1]);
+           reader_error(reader, word.at + word.length, "expected '%c'", open[depth - 1]);
+}
+
+static bool read_weight(Reader *reader, Span number, Production *production) {
+    if (!operand_read_constant(reader, number, &production->weight))
+        return false;
+    return (production->weight > 0 && production->weight <= 1e30) ||
+           reader_error(reader, number.at, "a weight must be above 0 and at most 1e30");
+}
+
+// The book's later chapters put the weight last: F -> FF : 0.5
+static bool split_last_weight(Span *word, Span *number) {
+    const char *colon = memrchr(word->at, ':', word->length);
+    if (!colon)
+        return false;
+    *number = span_trim(span_from(*word, (size_t)(colon + 1 - word->at)));
+    if (number->length == 0 || strspn(number->at, "0123456789.,/") < number->length)
+        return false;
+    word->length = (size_t)(colon - word->at);
+    return true;
 }
 
 static bool read_production(Reader *reader, Turtle *turtle, Span head, Span rest) {
@@ -55,12 +92,16 @@ static bool read_production(Reader *reader, Turtle *turtle, Span head, Span rest
         if (weight.at[weight.length - 1] != ')' ||
             (char_is_word(*number.at) && !char_is_digit(*number.at)))
             return reader_error(reader, head.at, "parametric rules are not supported");
-        if (!operand_read_constant(reader, number, &production.weight))
+        if (!read_weight(reader, number, &production))
             return false;
-        if (production.weight <= 0 || production.weight > 1e30)
-            return reader_error(reader, number.at, "a weight must be above 0 and at most 1e30");
     }
-    if (!read_word(reader, rest, &production.word))
+    span_split(&rest, '#', &production.word);
+    Span last;
+    if (split_last_weight(&production.word, &last) &&
+        !(weighted ? reader_error(reader, last.at, "this production has a weight already")
+                   : read_weight(reader, last, &production)))
+        return false;
+    if (!read_word(reader, production.word))
         return false;
     arrput(turtle->productions[(int)*head.at], production);
     return true;
@@ -123,7 +164,8 @@ static bool read_line(Reader *reader, Turtle *turtle, Span line) {
     if (key >= KEY_COLORS)
         return key == KEY_COLORS ? read_colors(reader, turtle, rest)
                                  : read_set(reader, turtle, rest);
-    if (!read_word(reader, rest, &word))
+    span_split(&rest, '#', &word);
+    if (key >= KEY_AXIOM && !read_word(reader, word))
         return false;
     for (size_t i = 0; key == KEY_DRAW && i < word.length; i++)
         turtle->draws[(int)word.at[i]] = char_is_word(word.at[i]);
@@ -182,7 +224,7 @@ bool turtle_read(Reader *reader) {
     if (!turtle.colors)
         for (int i = 0; i < 6; i++) {
             float k = (float)i;
-            arrput(turtle.colors, ((Paint){28 + 17 * k, 0.62F, 0.42F + 0.05F * k, 1}));
+            arrput(turtle.colors, ((Paint){28 + 17 * k, 0.62F, 0.62F + 0.02F * k, 1}));
         }
     reader->grammar->sets = turtle.sets;
     ok = ok && read_overrides(reader, &turtle) &&

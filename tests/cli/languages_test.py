@@ -20,6 +20,7 @@ class Languages(ProgramTest):
         self.assertEqual(len(clean), 9)
         for text in ("\ufeff" + SCENE.replace("\n", "\r"), SCENE.replace(" ", "\t"), SCENE.upper(),
                      SCENE.replace(" ", "\u00a0"), SCENE.replace("{ ", "{").replace(" } ", "}"),
+                     SCENE.replace("\n", "\u200b\n\ufeff"),
                      "  " + SCENE.replace(" * ", "*").replace(" > ", ">").replace("0.5", ".5")):
             self.assertEqual(self.rows(text), clean, text)
         self.assertEqual(len(self.rows(SCENE, "-D", "N=5")), 15)
@@ -32,6 +33,13 @@ class Languages(ProgramTest):
         for form in (typeset, text.replace(" ", "\u00a0"), text.replace(" ", "\t"), text.upper(),
                      "\ufeff" + text.replace("\n", "\r\n").strip(), b"# \xe9\0[\n" + text.encode()):
             self.assertEqual(self.rows(form, name="ma foug\u00e8re.LSYS"), clean, form)
+
+    def test_a_weight_may_follow_its_production(self):
+        start = "iterations 4\naxiom F\n"
+        first, last, even = (self.rows(start + text, name="a.lsys") for text in (
+            "F (9) -> FF\nF (1/2) -> F", "F -> FF : 9 # long\nF -> F:1/2", "F -> FF\nF -> F"))
+        self.assertEqual(last, first)
+        self.assertNotEqual(last, even)
 
     def test_the_toolbar_seed_is_another_than_the_same_seed(self):
         text = "9 * { x 1 } r rule r { box } rule r { sphere }"

@@ -52,6 +52,7 @@ TEST(broken_syntax_is_reported_where_it_breaks) {
                                         {"2.5 * { } box", 1, 1, "whole number"},
                                         {"{ x 1.5/2 } box", 1, 5, "(1.5/2)"},
                                         {"{ x 0,5 } box", 1, 5, "decimal comma"},
+                                        {"{ x 1, y 2 } box", 1, 5, "only blanks"},
                                         {"rule x { }", 1, 6, "reserved"},
                                         {"rule box { }", 1, 6, "primitive"},
                                         {"triangle[0,0,0;1,0,0]", 1, 1, "triangle[x,y,z;"},
@@ -79,6 +80,10 @@ TEST(a_turtle_grammar_names_what_it_cannot_read) {
                                           {"angle 22,5", 1, 7, "decimal comma"},
                                           {"F (0,5) -> FF", 1, 4, "decimal comma"},
                                           {"axiom F\nF = FF", 2, 1, "'F -> F+F'"},
+                                          {"axiom F\nF -> FF, X -> F", 2, 12, "line of its own"},
+                                          {"F (2) -> FF : 3", 1, 15, "weight already"},
+                                          {"F -> FF : 0,5", 1, 11, "decimal comma"},
+                                          {"angle 30\u00b0", 1, 7, "not a number"},
                                           {"axiom F(1)", 1, 8, "parametric"},
                                           {"A(s) : s > 1 -> F", 1, 1, "parametric"},
                                           {"A > B -> F", 1, 1, "context-sensitive"},
@@ -103,4 +108,13 @@ TEST(a_wrong_value_that_structure_synth_accepts_gives_a_warning) {
     CU_ASSERT_EQUAL(grammar->notes.count, 2);
     CU_ASSERT_FALSE(grammar->settings.perspective_angle.given);
     grammar_destroy(grammar);
+}
+
+TEST(a_turtle_symbol_from_another_notation_gives_a_warning) {
+    const char *texts[] = {"axiom F%F%", "axiom F$", "axiom F // The stem", "axiom F // F // f"};
+    for (size_t i = 0; i < 4; i++) {
+        Grammar *grammar = parse_accepted("a.lsys", texts[i], NULL);
+        CU_ASSERT_EQUAL(grammar->notes.count, i < 3);
+        grammar_destroy(grammar);
+    }
 }
