@@ -1,4 +1,6 @@
 // Which route a scene takes, and within which limits.
+#include <string.h>
+
 #include "core/base/containers.h"
 #include "core/scene/exact.h"
 #include "core/scene/parts.h"
@@ -171,6 +173,20 @@ static bool build_within(Scene *scene, bool lifted, uint64_t budget, Census *end
     return true;
 }
 
+static void remark_if_empty(Scene *scene) {
+    const Grammar *grammar = scene->grammar;
+    if (scene->summary.objects > 0)
+        return;
+    const char *cause = "";
+    if (grammar->turtle)
+        cause = "; only F and the letters of a 'draw' line make segments";
+    else if (grammar->definitions[GRAMMAR_START].call_count == 0)
+        cause = ", since there is no call outside a rule";
+    else if (strcmp(scene->summary.ended_by, "completion") != 0)
+        cause = " within its limits";
+    notes_add(&scene->notes, NOTE_REMARK, NULL, NULL, "the scene draws nothing%s", cause);
+}
+
 bool scene_build(Scene *scene, uint64_t exact_budget, Error *err) {
     uint64_t budget = exact_budget ? exact_budget : DERIVE_DEFAULT_BUDGET;
     Census end = {0};
@@ -179,6 +195,7 @@ bool scene_build(Scene *scene, uint64_t exact_budget, Error *err) {
     if (end.objects == 0 && ends_by_default(&scene->settings, end.end) &&
         !build_within(scene, true, budget, &end, err))
         return false;
+    remark_if_empty(scene);
     scene->draft.table.top_seed = scene->grammar->lineage_seed;
     scene->draft.table.top_color = derive_hsva(PAINT_START);
     return true;

@@ -82,6 +82,13 @@ class Languages(ProgramTest):
                 done = self.thicket("info", self.write("a.es", f"set at {address}{rule}"), status=2)
                 self.assertRegex(done.stderr, "a.es:1:8: .*" + cause)
 
+    def test_an_empty_scene_says_why(self):
+        for name, text, cause in (("a.es", "rule r { box }", "no call outside a rule"),
+                                  ("a.es", "set minsize 9 box", "within its limits"),
+                                  ("a.lsys", "axiom A\nA -> AB", "'draw' line")):
+            self.assertIn(cause, self.thicket("info", self.write(name, text)).stderr)
+        self.assertEqual(self.thicket("info", self.write("a.es", "dot")).stderr, "")
+
     def test_names_ignore_the_case_of_any_letter(self):
         self.assertEqual(len(self.rows("\u00c4STE rule \u00e4ste { box }")), 1)
         self.assertEqual(len(self.rows(b"\xe4 rule \xe4 { box } rule \xe5 { }")), 1)
