@@ -34,9 +34,12 @@ static Tint blend_tint(const PaintChange *change) {
                   .high = {1, 1, 1}};
 }
 
-static Tint tint_of_change(const PaintChange *change, bool *exact) {
-    if (change->mode == PAINT_ABSOLUTE)
-        return tint_constant(derive_hsva(paint_apply(change, PAINT_START)));
+// `color` may leave a colour out of range. It is `drawn` as it is, but another brace corrects it.
+static Tint tint_of_change(const PaintChange *change, bool drawn, bool *exact) {
+    if (change->mode == PAINT_ABSOLUTE) {
+        Paint paint = paint_apply(change, PAINT_START);
+        return tint_constant(derive_hsva(drawn ? paint : paint_apply(&PAINT_UNCHANGED, paint)));
+    }
     Tint tint = TINT_UNCHANGED;
     tint.random = change->mode == PAINT_RANDOM;
     if (!tint.random) {
@@ -48,6 +51,10 @@ static Tint tint_of_change(const PaintChange *change, bool *exact) {
     if (change->blend_strength == 0)
         return tint;
     Tint blend = blend_tint(change);
+    if (tint.random) { // the pool holds a grey's hue as 359, but in this brace it is still -1
+        tint.hue_shift = 1.5F / 360;
+        blend.hue_offset -= blend.hue_scale * tint.hue_shift;
+    }
     return tint_compose(&tint, &blend, exact);
 }
 
@@ -87,6 +94,22 @@ uint32_t statement_first_painting_loop(const Grammar *grammar, const Call *call)
     return first;
 }
 
+static bool is_drawn(const Grammar *grammar, const Call *call, uint32_t loop) {
+    return loop + 1 == call->loop_count && grammar->rules[call->rule].primitive != PRIMITIVE_NONE;
+}
+
+bool statement_passes_excess_color(const Grammar *grammar, const Call *call) {
+    uint32_t last = statement_first_painting_loop(grammar, call);
+    if (call->loop_count == 0 || is_drawn(grammar, call, last))
+        return false;
+    const PaintChange *change = &grammar->loops[call->first_loop + last].paint;
+    Paint paint = paint_apply(change, PAINT_START);
+    if (paint.hue == -1 && paint.saturation == 0)
+        paint.hue = 0;
+    return change->mode == PAINT_ABSOLUTE &&
+           !paint_same(paint, paint_apply(&PAINT_UNCHANGED, paint));
+}
+
 bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, Tint *tint,
                bool *exact, Error *err) {
     const Call *call = &grammar->calls[site.statement];
@@ -106,7 +129,8 @@ bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, T
         }
         if (!paint_changes(&change))
             continue;
-        Tint repeated = tint_power(tint_of_change(&change, exact), repetitions[i], exact);
+        Tint once = tint_of_change(&change, is_drawn(grammar, call, i), exact);
+        Tint repeated = tint_power(once, repetitions[i], exact);
         *tint = tint_compose(tint, &repeated, exact);
     }
     return true;

@@ -24,3 +24,6 @@ bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, T
 // The last loop of a statement that sets the colour outright, or 0: none before it has any effect.
 uint32_t statement_first_painting_loop(const Grammar *grammar, const Call *call);
 bool loop_sets_color(const Grammar *grammar, const Loop *loop);
+// Its `color` is out of range, as after `color red b 2`, and is inherited. A tint clamps it at
+// once.
+bool statement_passes_excess_color(const Grammar *grammar, const Call *call);

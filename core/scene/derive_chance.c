@@ -92,6 +92,7 @@ Hsva derive_hsva(Paint paint) {
     if (!(paint.hue >= 0 && paint.saturation >= 0 && paint.saturation <= 1 && paint.value >= 0 &&
           paint.value <= 1))
         paint = paint_from_rgb(paint_to_rgb(paint));
-    float turns = fmaxf(paint.hue, 0) / 360;
+    // A grey's hue of -1 is 359 after the next brace, and a blend shows it.
+    float turns = (paint.hue < 0 ? paint.hue + 360 : paint.hue) / 360;
     return (Hsva){turns < 1 ? turns : 0, paint.saturation, paint.value, alpha};
 }

@@ -45,9 +45,10 @@ static bool apply_loop(Run *run, uint32_t index, uint32_t times, Callee *callee)
     LoopMemory *memory = loop->count > 1 ? &run->loops[index] : NULL;
     pose->frame =
         affine_compose(&pose->frame, memory ? repeated_frame(loop, memory, times) : &loop->frame);
-    if (paint_changes(&loop->paint))
-        pose->paint = memory ? repeated_paint(run, loop, memory, pose->paint, times)
-                             : paint_apply(&loop->paint, pose->paint);
+    // Even a brace with no colour operator brings what `color` left into range.
+    pose->paint = memory && paint_changes(&loop->paint)
+                      ? repeated_paint(run, loop, memory, pose->paint, times)
+                      : paint_apply(&loop->paint, pose->paint);
     return true;
 }
 

@@ -38,6 +38,10 @@ static void warn_of_settings(Scene *scene) {
         else if (set->offset == offsetof(Settings, depth_first) && chosen)
             warn(scene, set->place, CANNOT, "'set recursion depth'; limits count breadth first");
     }
+    for (uint32_t i = 0; i < grammar->call_count; i++)
+        if (statement_passes_excess_color(grammar, &grammar->calls[i]))
+            warn(scene, grammar->calls[i].place, CANNOT,
+                 "a 'color' that its brace takes out of range; it is wrapped and clamped at once");
     if (scene->outline.misshapen != GRAMMAR_NONE)
         warn(scene, grammar->calls[scene->outline.misshapen].place, CANNOT,
              "a sphere or a size limit under this uneven or changing scale; spheres may be "
@@ -192,7 +196,8 @@ static bool refuse(const Scene *scene, const BoundsResult *bounds, Error *err) {
     SourcePos file = {.file = scene->grammar->source.name};
     if (bounds->outcome == BOUNDS_TOO_LARGE)
         return error_at(err, file, "the scene grows past the limit of %g units; lower its %s",
-                        SHAPE_MAX_COORDINATE, scene->grammar->turtle ? "width" : "'md'");
+                        SHAPE_MAX_COORDINATE,
+                        scene->grammar->turtle ? "width" : "'md' or 'maxdepth'");
     return error_at(err, file, "more than %d rules never end and do not shrink; give them an 'md'",
                     MOST_CAPS);
 }

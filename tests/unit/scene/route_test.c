@@ -96,6 +96,7 @@ TEST(what_the_table_cannot_express_is_named) {
     static const char *const CASES[][2] = {
         {"set syncrandom true", "syncrandom"},
         {"set seed initial", "seed initial"},
+        {"{ color blue b 2 } r", "out of range"},
         {"e rule e md unlimited { box { x 1 } e }", "does not shrink"},
         {"e rule e md unlimited { box { s 2 } e { x 1 } e }", "does not shrink"},
         {"e rule e md unlimited { sphere { s .5 .6 .7 rx 9 } e { s .4 ry 9 } e }", "sphere"}};
@@ -103,6 +104,39 @@ TEST(what_the_table_cannot_express_is_named) {
         Scene *scene = parse_cubes(CASES[i][0], "unlimited");
         CU_ASSERT(leaves_warned(scene, CASES[i][1]));
         scene_destroy(scene);
+    }
+}
+
+// The colours are those that Structure Synth 1.5 exports.
+TEST(a_grey_or_an_excess_from_color_is_inherited_alike_on_both_routes) {
+    static const struct {
+        const char *text;
+        Rgb wanted;
+    } CASES[] = {
+        {"{ color red h -20 } r rule r { { x 1 } box }", {1, 0, 0.333F}},
+        {"{ color white h -90 } r rule r { { x 1 } box }", {1, 1, 1}},
+        {"{ color blue b 2 } r rule r { { x 1 } q } rule q { { b 0.25 } box }", {0, 0, 0.25F}},
+        {"{ color white } r rule r { { blend blue 1 } box }", {1, 0.5F, 1}},
+        {"set colorpool list:white { color random } r rule r { { blend blue 1 } box }",
+         {1, 0.5F, 1}},
+        {"set colorpool list:white { color random blend blue 1 } box", {0.5F, 1, 0.5F}}};
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        for (size_t budget = 0; budget < 2; budget++) {
+            char text[128];
+            // The idle calls take the scene past a budget of 1.
+            snprintf(text, sizeof text, "2 * { } all rule all { } %s", CASES[i].text);
+            Scene *scene = leaves_parse(text, budget);
+            CU_ASSERT_EQUAL(scene_summary(scene)->route, budget ? ROUTE_TABLE : ROUTE_EXACT);
+            const Table *table = scene_table(scene);
+            Leaf *leaves = leaves_below(table, leaves_top(table), 9, true);
+            CU_ASSERT_EQUAL_FATAL(arrlen(leaves), 1);
+            Rgb a = hsva_to_rgb(leaves ? leaves->color : (Hsva){0});
+            Rgb b = CASES[i].wanted;
+            CU_ASSERT(vec_largest((Vec3){a.red - b.red, a.green - b.green, a.blue - b.blue}) <
+                      0.01);
+            arrfree(leaves);
+            scene_destroy(scene);
+        }
     }
 }
 
