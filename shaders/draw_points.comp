@@ -12,9 +12,6 @@ const int MOST_SAMPLES = 32; // the bits of a mask
 #include "plot.glsl"
 
 uniform usamplerBuffer leaves;
-#if !SETTLE
-layout(r32ui) writeonly uniform uimageBuffer marks_image;
-#endif
 
 // FAN children are held at a time, each in the cube of the leaf.
 #if ALIGNED
@@ -142,10 +139,7 @@ void main() {
     if (!complete)
         put_off(index, done);
     bool occluder = args.x != 0u && is_occluder(node, false);
-#if !SETTLE
-    if (hidden && args.x != 0u)
-        imageStore(marks_image, index, uvec4(MARK_HIDDEN));
-#endif
-    if (wanted != done && !hidden)
+    // What is hidden by now depends on the order of the threads, and a live frame must not.
+    if (wanted != done && !(SETTLE != 0 && hidden))
         list_parent(index, node, wanted & ~done, 0u, occluder);
 }

@@ -30,7 +30,7 @@ void main() {
         link = texelFetch(links, top).xy;
         // Winners need their ancestors now, so those rank with them.
         if (args.x != 0u && (node.flags & FLAG_WON) != 0u)
-            imageStore(marks_image, top, uvec4(MARK_WON));
+            imageStore(marks_image, top, uvec4(1));
     }
     Node root = node_fetch(nodes, top);
     node.frame = frame_compose(root.frame, below);

@@ -13,15 +13,14 @@ void main() {
     if (!take(LIST_NODES, index))
         return;
     Node node = node_fetch(nodes, index);
-    uint mark = imageLoad(marks_image, index).x;
-    node.flags |= mark == MARK_WON ? FLAG_WON : 0u; // see follow.comp
+    node.flags |= imageLoad(marks_image, index).x != 0u ? FLAG_WON : 0u; // see follow.comp
     Footprint print = footprint_of(node);
     bool replaced = is_hollow(node) || print.stale || is_piece(print);
-    bool seen = is_wanted(node, print) && mark != MARK_HIDDEN;
-#if SHAPES >> KIND_BOX != 0 // unfold.comp tests all other parents
-    if (seen && !replaced && is_occluder(node, print.solid) && (node.flags & FLAG_WON) == 0u)
+    bool seen = is_wanted(node, print);
+    // unfold.comp tests all other parents.
+    bool doubtful = is_leaf(node, print) || SHAPES >> KIND_BOX != 0 && is_occluder(node, print.solid);
+    if (seen && !replaced && doubtful && (node.flags & FLAG_WON) == 0u)
         seen = is_in_sight(node, print);
-#endif
     imageStore(marks_image, index, uvec4(0));
     bool kept = seen && !replaced;
     uvec2 ticket = kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_UNSEEN);

@@ -165,10 +165,6 @@ RECORD(StepRecord) {
 #define TICKET_UNSEEN 0U
 #define TICKET_REPLACED 1U // by a point, a root or finer cells
 
-// What a pass has found out about a live node, for a later one.
-#define MARK_WON 1U
-#define MARK_HIDDEN 2U
-
 #define SWITCH_NO_HISTORY 1U
 #define SWITCH_NO_EVIDENCE 2U
 #define SWITCH_NO_PYRAMID 4U

@@ -33,6 +33,6 @@ void main() {
         imageStore(surfaces_image, index, surface.xyxy);
     }
 #if !SETTLE
-    imageStore(marks_image, source_parent(fragment.child.x), uvec4(MARK_WON));
+    imageStore(marks_image, source_parent(fragment.child.x), uvec4(1));
 #endif
 }

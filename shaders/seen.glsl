@@ -14,14 +14,13 @@ uint seen_bucket(uint id) {
 // The place of an id in the set, or -1.
 int seen_find(uint id) {
     uint bucket = seen_bucket(id);
-    bvec4 same;
-    bool more;
-    do {
+    for (;; bucket = seen_bucket(bucket + 1u)) {
         uvec4 held = texelFetch(seen, int(bucket));
-        same = equal(held, uvec4(seen_key(id)));
-        more = !any(same) && held.w != NONE;
-        bucket = seen_bucket(bucket + uint(more));
-    } while (more);
-    int within = same.x ? 0 : same.y ? 1 : same.z ? 2 : 3;
-    return any(same) ? 4 * int(bucket) + within : -1;
+        bvec4 same = equal(held, uvec4(seen_key(id)));
+        int place = 4 * int(bucket) + (same.x ? 0 : same.y ? 1 : same.z ? 2 : 3);
+        if (any(same))
+            return place;
+        if (held.w == NONE)
+            return -1;
+    }
 }

@@ -32,11 +32,11 @@ bool in_sight(Shape bounds, uint offset, ivec2 pixel, uint drawn) {
 
 bool small_in_sight(Shape bounds, uint offset, Rect rect) {
     ivec2 pixel = rect.low;
-    bool open;
     do {
-        open = in_sight(bounds, offset, pixel, depth_at(pixel));
-    } while (rect_advance(rect, pixel, !open));
-    return open;
+        if (in_sight(bounds, offset, pixel, depth_at(pixel)))
+            return true;
+    } while (rect_advance(rect, pixel, true));
+    return false;
 }
 
 const int MOST_SIGHT_STEPS = 6000;
@@ -47,7 +47,6 @@ bool large_in_sight(Shape bounds, uint offset, Rect rect) {
     ivec2 differing = rect.low ^ rect.high;
     int top = findMSB(differing.x | differing.y) + 1, level = top, steps = 0;
     ivec2 texel = rect.low >> top;
-    bool open, more;
     do {
         Rect part = Rect(max(texel << level, rect.low), min((texel + 1 << level) - 1, rect.high));
         bool down = !rect_is_empty(part);
@@ -55,20 +54,16 @@ bool large_in_sight(Shape bounds, uint offset, Rect rect) {
         uint farthest = down && level <= view.top_level ? texelFetch(depth, layout_.x + texel.y * layout_.y + texel.x).x : NONE;
         float entry = bundle_entry(bundle_of(part), bounds) * (1. - 8. * ROUNDING);
         down = down && entry >= 0. && (entry > 0. ? depth_key(entry, offset) : 1u) <= farthest;
-        open = down && level == 0;
+        if (down && level == 0 || ++steps == MOST_SIGHT_STEPS)
+            return true;
 
         // To the first child, or to the next sibling of the nearest ancestor that has one.
         int up = findLSB(~(texel.x & texel.y));
         ivec2 above = texel >> up;
-        int next_level = level + (down ? -1 : up);
-        more = !open && next_level < top && steps < MOST_SIGHT_STEPS;
-        if (more) {
-            texel = down ? 2 * texel : above + ((above.x & 1) == 0 ? ivec2(1, 0) : ivec2(-1, 1));
-            level = next_level;
-            steps++;
-        }
-    } while (more);
-    return open || steps == MOST_SIGHT_STEPS;
+        texel = down ? 2 * texel : above + ((above.x & 1) == 0 ? ivec2(1, 0) : ivec2(-1, 1));
+        level += down ? -1 : up;
+    } while (level < top);
+    return false;
 }
 
 // False if no ray can see a node that the pyramid lets through.

@@ -4,12 +4,13 @@
 uniform usamplerBuffer keys;
 
 bool holds_slot(uvec2 ticket) {
-    uint probe = 0u, held;
-    bool more;
+    uint probe = 0u;
     do {
-        held = texelFetch(keys, slot_of(ticket, probe)).x;
-        more = held < ticket.x && probe + 1u < probe_count();
-        probe += uint(more);
-    } while (more);
-    return held == ticket.x;
+        uint held = texelFetch(keys, slot_of(ticket, probe)).x;
+        if (held == ticket.x)
+            return true;
+        if (held > ticket.x)
+            break;
+    } while (++probe < probe_count());
+    return false;
 }
