@@ -14,7 +14,7 @@ typedef struct {
     bool rehearsal;
     Rig rig;
     const char *label;
-    const Step *scene_step;
+    const Step *scene_step, *camera_step, *fov_step; // the latest of each
     // Of the expectations that follow the last command that drew and judge each of its frames.
     Judge *judges; // stb_ds
     size_t next_judge;
@@ -93,12 +93,28 @@ static bool draw_frames(Run *run, const Step *step, const Shot *start, Error *er
     return !step->path || rig_stay(rig, &shot, with_fov, err);
 }
 
+// Settings are put together only when a step draws. Returns the one at fault if that failed.
+static const Step *find_culprit(const Run *run, const Step *drawing) {
+    if (!run->rig.scene)
+        return run->scene_step;
+    Rig bare = run->rig;
+    bare.camera = (CameraText){0};
+    Shot shot = {0};
+    const Step *culprit = rig_shot(&bare, &shot, &(Error){0}) ? run->camera_step : run->fov_step;
+    address_finish(&shot.camera.at);
+    return culprit ? culprit : drawing;
+}
+
 static bool draw(Run *run, const Step *step, Error *err) {
     Shot shot = {0};
     appoint_judges(run, step);
-    bool ok = rig_shot(&run->rig, &shot, err) && draw_frames(run, step, &shot, err);
+    if (!rig_shot(&run->rig, &shot, err))
+        return step_blame(run->script, find_culprit(run, step), err);
+    bool ok = draw_frames(run, step, &shot, err);
     address_finish(&shot.camera.at);
-    return ok || step_blame(run->script, run->rig.scene ? step : run->scene_step, err);
+    if (step->path)
+        run->camera_step = step;
+    return ok;
 }
 
 static bool keep(Run *run, const Step *step, Error *err) {
@@ -149,6 +165,12 @@ static bool take_step(Run *run, const Step *step, Error *err) {
         return run->rehearsal ? rehearse_expect(run, step, err) : expect(run, step, err);
     case STEP_SCENE:
         run->scene_step = step;
+        return rig_set(&run->rig, step, err);
+    case STEP_CAMERA:
+        run->camera_step = step;
+        return rig_set(&run->rig, step, err);
+    case STEP_FOV:
+        run->fov_step = step;
         return rig_set(&run->rig, step, err);
     default:
         return step_draws(step) ? draw(run, step, err) : rig_set(&run->rig, step, err);

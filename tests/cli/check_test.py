@@ -73,6 +73,12 @@ class CheckTest(ProgramTest):
         self.assertIn("no scene", self.check("settle", status=2).stderr)
         self.assertIn("no frame", self.check(START + "expect holes == 0", status=2).stderr)
 
+    def test_a_wrong_setting_is_reported_at_its_line_and_not_where_it_is_used(self):
+        for first, second in (("camera at 9", "fov 40"), ("fov 200", "camera eye 0 0 9"),
+                              ("camera eye 1 1 1 target 1 1 1", "lens dome")):
+            done = self.check(f"scene sponge\n{first}\n{second}\nsettle", status=2)
+            self.assertRegex(done.stderr, r"^a\.check:2:\d+: error: ")
+
     def test_scripts_read_as_people_save_them_and_name_files_beside_themselves(self):
         (self.folder / "où ça").mkdir()
         self.write("où ça/b c.es", "sphere")
