@@ -152,7 +152,7 @@ Scene *options_load_scene(const Options *options, bool undrawn, Error *err) {
     Scene *scene = scene_load(options->operands[0], &desc, err);
     if (!scene)
         return NULL;
-    report_scene(scene, options->quiet);
+    report_notes(scene_name(scene), scene_notes(scene), options->quiet);
     if (!options->has_time || scene_cover_time(scene, options->framing.time, err))
         return scene;
     scene_destroy(scene);

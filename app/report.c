@@ -45,25 +45,12 @@ void report_note(const char *format, ...) {
     va_end(arguments);
 }
 
-const char *report_emptiness(const Scene *scene) {
-    if (scene_summary(scene)->objects != 0)
-        return NULL;
-    return "the scene has no objects; a rule draws only if the top level or the axiom leads to it";
-}
-
-void report_scene(const Scene *scene, bool quiet) {
-    const char *file = scene_name(scene);
-    const Notes *notes = scene_notes(scene);
+void report_notes(const char *file, const Notes *notes, bool quiet) {
     for (const Note *note = notes->items; note < notes->items + notes->count; note++) {
         if (quiet && note->kind != NOTE_WARNING)
             continue;
         print_place(stderr, (SourcePos){file, note->line, note->column},
                     note->kind == NOTE_WARNING ? "warning" : "note");
         (void)fprintf(stderr, "%s\n", note->message);
-    }
-    const char *emptiness = report_emptiness(scene);
-    if (emptiness) {
-        print_place(stderr, (SourcePos){.file = file}, "warning");
-        (void)fprintf(stderr, "%s\n", emptiness);
     }
 }

@@ -4,14 +4,12 @@
 #include <stdio.h>
 
 #include "core/base/error.h"
-#include "core/scene/scene.h"
+#include "core/base/source.h"
 
 // As "file:line:column: error: cause", with the excerpt below.
 void report_error(const Error *err);
 void report_error_to(FILE *out, const Error *err);
 PRINTF_LIKE(1) void report_warning(const char *format, ...);
 PRINTF_LIKE(1) void report_note(const char *format, ...);
-// What loading the scene gave to say. `quiet` leaves out all but the warnings.
-void report_scene(const Scene *scene, bool quiet);
-// What to tell of a scene with no objects, or NULL if it has some.
-const char *report_emptiness(const Scene *scene);
+// `quiet` leaves out all but the warnings.
+void report_notes(const char *file, const Notes *notes, bool quiet);

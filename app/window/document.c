@@ -16,7 +16,7 @@ bool document_open(Document *document, const char *name, const Options *options,
     *document = (Document){.scene = scene_load(name, &desc, err)};
     if (!document->scene)
         return false;
-    report_scene(document->scene, options->quiet);
+    report_notes(name, scene_notes(document->scene), options->quiet);
     document->stage = stage_create(document->scene, err);
     if (document->stage)
         return true;

@@ -129,8 +129,10 @@ void edit_reload(Viewer *viewer, int step) {
     if (was_empty && !viewer->flown && !viewer->on_path && !viewer->options.framing.has_eye)
         edit_frame(viewer, step);
     const Notes *notes = scene_notes(viewer->document.scene);
-    hud_say(&viewer->hud, "loaded %s%s%s", basename(viewer->name), notes->count ? "\n" : "",
-            notes->count ? notes->items[0].message : "");
+    // The last note of an empty scene is on show already.
+    bool noted = notes->count > (scene_summary(viewer->document.scene)->objects == 0 ? 1 : 0);
+    hud_say(&viewer->hud, "loaded %s%s%s", basename(viewer->name), noted ? "\n" : "",
+            noted ? notes->items[0].message : "");
 }
 
 void edit_open(Viewer *viewer, const char *name) {

@@ -198,6 +198,13 @@ static void draw_figures(const Viewer *viewer, float right) {
     draw_graph(viewer, x, bottom);
 }
 
+// The reason is the last of the notes, and stays on show, since a blank window explains nothing.
+static const char *why_empty(const Scene *scene) {
+    const Notes *notes = scene_notes(scene);
+    bool empty = scene_summary(scene)->objects == 0 && notes->count > 0;
+    return empty ? notes->items[notes->count - 1].message : "";
+}
+
 void hud_draw(Viewer *viewer) {
     Hud *hud = &viewer->hud;
     int width = viewer->shot.lens.width;
@@ -212,9 +219,8 @@ void hud_draw(Viewer *viewer) {
         draw_figures(viewer, right);
     float bottom = floorf((float)height / (float)scale);
     bottom = draw_notice(viewer->overlay, hud->problem, ALARM, right, bottom);
-    const char *emptiness = report_emptiness(viewer->document.scene);
-    if (emptiness && !hud->problem[0])
-        bottom = draw_notice(viewer->overlay, emptiness, PANEL, right, bottom);
+    bottom = draw_notice(viewer->overlay, hud->problem[0] ? "" : why_empty(viewer->document.scene),
+                         PANEL, right, bottom);
     draw_notice(viewer->overlay, hud->message, PANEL, right, bottom);
     overlay_flush(viewer->overlay, width, height, scale);
     hud->stale = false;

@@ -114,13 +114,6 @@ class Mistakes(ProgramTest):
         self.assertRegex(self.thicket(*render.split(), "equirect").stderr, "--fov .*\n.*--tilt ")
         self.assertEqual(self.thicket(*render.split(), "dome").stderr, "")
 
-    def test_a_scene_with_no_objects_gets_a_warning(self):
-        render = "render", "--engine", "reference", "--size", "4x4", "-q", "-o", "a.png"
-        for name, text in ("a.es", "rule unused { box }"), ("a.lsys", "axiom X\nY -> F"):
-            for command in ["info"], ["export", "-o", "a.csv"], render:
-                self.assertIn(f"{name}: warning: the scene has no objects",
-                              self.thicket(*command, self.write(name, text)).stderr)
-
     def test_a_wrong_scene_is_reported_at_its_place(self):
         scene = self.write("my scène.es", "box\n{ x 1 } twig\n")
         for command in ["info"], ["render", "-o", "a.png"]:

@@ -99,7 +99,7 @@ class Editing(WindowTest):
 
     def test_an_empty_scene_says_so_and_is_framed_once_it_has_objects(self):
         self.open(self.write("a.es", "rule far { { x 90 } box }"))
-        self.assertIn("no objects", self.log())
+        self.assertIn("draws nothing", self.log())
         self.assertTrue(self.settled_screen()[-30:, 80:].any())
         self.save("a.es", "far rule far { { x 90 } box }")
         self.wait_for(lambda: self.view()["target"][0] > 80, "the scene to be framed")
