@@ -4,7 +4,7 @@
 layout(std140) uniform view_block { ViewBlock view; };
 
 uniform usamplerBuffer depth;    // the pixels, then the levels of the pyramid
-uniform usamplerBuffer surfaces; // colour; normal and rank
+uniform usamplerBuffer surfaces; // colour; normal and rank. Undefined where nothing is drawn
 uniform usamplerBuffer peeled;   // the depth of the layer before
 uniform samplerBuffer rays;      // direction and density; not for the perspective lens
 

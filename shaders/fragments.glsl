@@ -9,12 +9,17 @@ struct Fragment {
     bool tie;    // another was as near before it
 };
 
+Fragment fragment_fetch(int item) {
+    uvec4 words = texelFetch(fragments, item);
+    uvec2 child = uvec2(words.z, words.w & FRAGMENT_CELL);
+    return Fragment(int(words.x), words.y, child, (words.w & FRAGMENT_TIE) != 0u);
+}
+
 // This invocation's fragment; false if it has none, or if a nearer one came after it.
 bool take_nearest(out Fragment fragment) {
     int item;
     if (!take(LIST_FRAGMENTS, item))
         return false;
-    uvec4 words = texelFetch(fragments, item);
-    fragment = Fragment(int(words.x), words.y, uvec2(words.z, words.w & FRAGMENT_CELL), (words.w & FRAGMENT_TIE) != 0u);
+    fragment = fragment_fetch(item);
     return fragment.key != NONE && texelFetch(depth, fragment.pixel).x == fragment.key;
 }

@@ -17,10 +17,16 @@ void main() {
     Footprint print = footprint_of(node);
     bool replaced = is_hollow(node) || print.stale || is_piece(print);
     bool seen = is_wanted(node, print);
-    // unfold.comp tests all other parents.
-    bool doubtful = is_leaf(node, print) || SHAPES >> KIND_BOX != 0 && is_occluder(node, print.solid);
-    if (seen && !replaced && doubtful && (node.flags & FLAG_WON) == 0u)
-        seen = is_in_sight(node, print);
+    // Leaves and occluders are tested ray by ray here, and other parents in unfold.comp.
+    if (seen && !replaced && (node.flags & FLAG_WON) == 0u) {
+#if SHAPES >> KIND_BOX != 0
+        if (is_leaf(node, print) || is_occluder(node, print.solid))
+            seen = is_in_sight(node, print);
+#else
+        if (is_leaf(node, print) && (tree.switches & SWITCH_NO_PYRAMID) == 0u)
+            seen = leaf_in_sight(node, print);
+#endif
+    }
     imageStore(marks_image, index, uvec4(0));
     bool kept = seen && !replaced;
     uvec2 ticket = kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_UNSEEN);

@@ -200,17 +200,18 @@ RECORD(TreeBlock) {
 #define LIST_UNHIDDEN 7 // other children that the pyramid does not hide
 #define LIST_PASSED 8   // those of them that want a slot
 #define LIST_FRAGMENTS 9
-#define LISTS 10
+#define LIST_TIES 10 // fragments that are as near as an earlier one
+#define LISTS 11
 
 // Words of the `counts` buffer. The lengths of the lists come first.
-#define COUNT_MADE 10
-#define COUNT_DROPPED 11
-#define COUNT_OFFERED 12 // in the last round
-#define COUNT_STACK 13
-#define COUNT_LOST 14    // stored nodes that the frame before found no slot for
-#define COUNT_CARRIED 15 // roots, and nodes from the frame before
-#define COUNT_RAYS 16    // that were cut against pieces, while settling
-#define COUNTS 17
+#define COUNT_MADE 11
+#define COUNT_DROPPED 12
+#define COUNT_OFFERED 13 // in the last round
+#define COUNT_STACK 14
+#define COUNT_LOST 15    // stored nodes that the frame before found no slot for
+#define COUNT_CARRIED 16 // roots, and nodes from the frame before
+#define COUNT_RAYS 17    // that were cut against pieces, while settling
+#define COUNTS 18
 // Then, for each list of parents, the children that each class of parent asks for.
 #define PARENT_CLASSES 128
 

@@ -66,6 +66,6 @@ void main() {
         offset = SPIN * offset;
         radius *= growth;
     }
-    float openness = clamp(1. - 2. * shut / float(TAPS), 0., 1.);
+    float openness = depth_is_surface(key) ? clamp(1. - 2. * shut / float(TAPS), 0., 1.) : 1.;
     imageStore(openness_image, openness_index(cell), uvec4(key & ~255u | uint(int(openness * 255. + .5))));
 }

@@ -1,11 +1,10 @@
 // Readies the canvas for the layer behind layer args.x. A pixel stays wanted while it lets through
-// more than the share args.y / 256 of the light. Writes veils, peeled, depth, ties and surfaces.
+// more than the share args.y / 256 of the light. Writes veils, peeled and depth.
 #include "pass.glsl"
 
 layout(std140) uniform view_block { ViewBlock view; };
+uniform usamplerBuffer surfaces;
 layout(std430) buffer depth_block { uint depth_out[]; };
-layout(std430) buffer surfaces_block { uvec2 surfaces_out[]; };
-layout(std430) buffer ties_block { uint ties_out[]; };
 layout(std430) buffer peeled_block { uint peeled_out[]; };
 layout(std430) buffer veils_block { float veils_out[]; };
 layout(std430) buffer tally_block { uint tally_out[]; };
@@ -17,13 +16,12 @@ void main() {
     if (index >= view.levels[0].y * view.levels[0].z)
         return;
     uint key = depth_out[index];
-    float through = (args.x == 0u ? 1. : veils_out[index]) * (1. - unpackUnorm4x8(surfaces_out[index].x).a);
+    float alpha = unpackUnorm4x8(texelFetch(surfaces, int(index)).x).a;
+    float through = (args.x == 0u ? 1. : veils_out[index]) * (1. - alpha);
     bool open = depth_is_surface(key) && through * 256. > float(args.y);
     veils_out[index] = through;
     peeled_out[index] = key;
     depth_out[index] = open ? NONE : 0u;
-    ties_out[index] = NONE;
-    surfaces_out[index] = uvec2(NONE);
     if (open)
         tally_out[TALLY_OPEN] = 1u;
 }

@@ -4,7 +4,6 @@
 #include "debts.glsl"
 
 layout(r32ui) coherent uniform uimageBuffer depth_image;
-layout(r32ui) uniform uimageBuffer ties_image;
 layout(rgba32ui) writeonly uniform uimageBuffer fragments_image;
 
 // A pixel's index under a child's number, and a depth.
@@ -46,8 +45,6 @@ bool plot_collected(uint source, uint flags) {
         uint place = sample_places[--sample_count], key = fits ? sample_keys[sample_count] : NONE;
         int index = int(place & (1u << PIXEL_BITS) - 1u);
         bool tie = imageAtomicMin(depth_image, index, key) == key && fits;
-        if (tie)
-            imageAtomicMin(ties_image, index, key);
         imageStore(fragments_image, int(min(at + sample_count, view.fragment_capacity)), // a spare
                    uvec4(index, key, source + (place >> PIXEL_BITS), flags | (tie ? FRAGMENT_TIE : 0u)));
     } while (sample_count != 0u);

@@ -22,6 +22,9 @@ void main() {
         return;
 
     Node solid = child_make(fragment.child), was = node_fetch(stored, source_parent(fragment.child.x));
+    uvec2 surface = texelFetch(surfaces, fragment.pixel).xy;
+    if (((surface.y ^ node_whole_id(solid)) & RANK_MASK) != 0u) // it lost a tie
+        return;
     if (fragment.child.y == 0u)
         was.frame = frame_compose(was.frame, frame_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
     vec4 ray = pixel_ray(pixel);
@@ -36,9 +39,9 @@ void main() {
     if (speed / span * ray.w < max(FULL_SPEED * noise.z, 2.))
         return;
 
-    vec3 normal = surface_normal(texelFetch(surfaces, fragment.pixel).y);
+    vec3 normal = surface_normal(surface.y);
     velocity = velocity * mix(.35, .85, scatter.w) + speed * (.2 * normal + .3 * (scatter.xyz - .5));
     particles[shedding.first_new + number] =
         ParticleRecord(vec4(place, shedding.lifetime * mix(.4, 1., noise.w)), vec4(velocity, speed),
-                       uvec4(texelFetch(surfaces, fragment.pixel).x, 0, 0, 0));
+                       uvec4(surface.x, 0, 0, 0));
 }

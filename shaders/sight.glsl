@@ -39,6 +39,10 @@ bool small_in_sight(Shape bounds, uint offset, Rect rect) {
     return false;
 }
 
+bool leaf_in_sight(Node node, Footprint print) {
+    return small_in_sight(bounds_of(node, print), depth_offset(node.exponent), print.rect);
+}
+
 const int MOST_SIGHT_STEPS = 6000;
 
 // Walks down the pyramid wherever the bounds may show, until it finds a pixel. Along a silhouette

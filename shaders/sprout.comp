@@ -19,7 +19,7 @@ void main() {
     Footprint print = footprint_of(child);
     if (!is_leaf(child, print)) {
         children_out[append(LIST_CHILDREN)] = entry;
-    } else if (small_in_sight(bounds_of(child, print), depth_offset(child.exponent), print.rect)) {
+    } else if (leaf_in_sight(child, print)) {
         uint at = append(LIST_NODES);
         if (at < tree.node_capacity)
             store_child(at, child);

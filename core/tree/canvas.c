@@ -125,7 +125,7 @@ static bool reserve(Canvas *canvas, size_t texels, Error *err) {
            buffer_reserve(&buffers[CANVAS_BLANK], words, err) &&
            buffer_reserve(&buffers[CANVAS_RAYS], has_rays ? 4 * words : 0, err) &&
            buffer_reserve(&buffers[CANVAS_SURFACES], 2 * words, err) &&
-           buffer_reserve(&buffers[CANVAS_TIES], words, err) &&
+           buffer_reserve(&buffers[CANVAS_TIES], fragments * sizeof(uint32_t), err) &&
            buffer_reserve(&buffers[CANVAS_PEELED], canvas->viewport.peel ? words : 0, err) &&
            buffer_reserve(&buffers[CANVAS_FRAGMENTS], fragments * fragment_size, err);
 }
@@ -169,8 +169,6 @@ bool canvas_begin(Canvas *canvas, const Viewport *viewport, Error *err) {
     Buffer *buffers = canvas->buffers;
     size_t words = canvas_pixels(canvas) * sizeof(uint32_t);
     buffer_copy(&buffers[CANVAS_DEPTH], 0, &buffers[CANVAS_BLANK], 0, words);
-    buffer_fill(&buffers[CANVAS_SURFACES], 0, 2 * words, NONE);
-    buffer_fill(&buffers[CANVAS_TIES], 0, words, NONE);
     if (viewport->peel)
         buffer_fill(&buffers[CANVAS_PEELED], 0, words, 0);
     return true;

@@ -136,7 +136,7 @@ bool drain_step(Drain *drain, TreeStats *stats, Error *err) {
     store_plan(store, LIST_BIT(LIST_PARENTS));
     store_make_children(store, LIST_PARENTS, 0);
     store_admit_children(store, false);
-    store_resolve(store, true);
+    store_resolve(store);
     store_run_items(store, "carry", taken, 0);
     store_read_counts(store);
     push_new(drain, taken);

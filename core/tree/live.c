@@ -228,7 +228,7 @@ bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int de
     draw_stored(store);
     uint32_t rounds = grow(store, still);
     live->followed = follow ? store->counts[COUNT_CARRIED] : 0;
-    store_resolve(store, still);
+    store_resolve(store);
     report(live, rounds, stats);
     return passes_check(canvas->passes, err);
 }

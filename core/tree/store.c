@@ -194,9 +194,9 @@ void store_admit_children(const Store *store, bool losers_too) {
     store_run(store, "place", LIST_PASSED, losers_too, 0);
 }
 
-void store_resolve(const Store *store, bool over_earlier) {
+void store_resolve(const Store *store) {
     store_plan(store, LIST_BIT(LIST_FRAGMENTS));
-    if (over_earlier)
-        store_run(store, "forget", LIST_FRAGMENTS, 0, 0);
     store_run(store, "resolve", LIST_FRAGMENTS, 0, 0);
+    store_plan(store, LIST_BIT(LIST_TIES));
+    store_run(store, "resolve_ties", LIST_TIES, 0, 0);
 }

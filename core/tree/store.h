@@ -72,4 +72,4 @@ void store_draw_points(const Store *store, bool before_pyramid); // of the plann
 // that is not 0, are listed again instead.
 void store_make_children(const Store *store, int parents, uint32_t octaves);
 void store_admit_children(const Store *store, bool losers_too); // those that passed
-void store_resolve(const Store *store, bool over_earlier);
+void store_resolve(const Store *store);

@@ -1,0 +1,27 @@
+// What a fragment shows, and whose it is.
+#include "tree.glsl"
+
+#include "fragments.glsl"
+#include "lib/shape.glsl"
+#include "lib/surface.glsl"
+
+#if !SETTLE
+layout(r32ui) writeonly uniform uimageBuffer marks_image;
+#endif
+
+uvec2 surface_of(Fragment fragment) {
+    Node solid = child_make(fragment.child);
+    vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).xyz;
+    if (node_kind(solid) == KIND_RULE)
+        solid.color = tint_apply(texelFetch(paints, int(solid.call)).w, solid.color, solid.seed);
+    vec4 color = color_to_rgba(color_unpack(solid.color));
+    color.a = max(color.a, 1. / 255.);
+    vec3 normal = shape_normal(shape_of(node_kind(solid), solid.frame), ray);
+    return uvec2(pack_color(color), surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK));
+}
+
+void mark_winner(Fragment fragment) {
+#if !SETTLE
+    imageStore(marks_image, source_parent(fragment.child.x), uvec4(1));
+#endif
+}
