@@ -37,15 +37,17 @@ class Soak(WindowTest):
         self.open(self.write("a.es", SCENE.format(0)), "--trace", "/dev/stdout")
         chance = random.Random(8)
         sizes = []
-        while len(sizes) < RELOADS or self.read("out").count(b'"live"') < FRAMES:
+        for reload in range(1, RELOADS + 1):
             self.play(chance)
+            while self.read("out").count(b'"live"') < FRAMES * reload / RELOADS:
+                self.play(chance)
             # The title tells of a mistake, and so of the reload that mends it.
             self.save("a.es", "oops")
             self.wait_for_title("error")
             # A minimised window draws nothing, so it is measured in the same state each time,
             # whatever lens and shade mode the keys have left.
             self.set_minimised(True)
-            self.save("a.es", SCENE.format(len(sizes)))
+            self.save("a.es", SCENE.format(reload))
             self.wait_for(lambda: "error" not in self.title(), "the reload")
             sizes.append(self.resident_mib())
             self.set_minimised(False)
