@@ -138,7 +138,8 @@ void main() {
 
     for (uint next = head.y; next < head.y + head.z; next++) {
         uvec4 step_words = texelFetch(steps, int(next));
-        int operation = int(step_words.x) & (1 << STEP_INDEX_SHIFT) - 1, index = int(step_words.x >> STEP_INDEX_SHIFT);
+        int operation = int(step_words.x) & (1 << STEP_INDEX_SHIFT) - 1;
+        int index = int(step_words.x >> STEP_INDEX_SHIFT);
         vec3 terms = uintBitsToFloat(step_words.yzw);
         bvec4 chosen = equal(ivec4(index), ivec4(0, 1, 2, 3));
         float x = stack[1], y = stack[0];
@@ -153,7 +154,10 @@ void main() {
         if (IS(STEP_BEGIN)) {
             saved = frame;
             frame = IDENTITY;
-            count = chosen.x ? repetitions.x : chosen.y ? repetitions.y : chosen.z ? repetitions.z : repetitions.w;
+            count = chosen.x   ? repetitions.x
+                    : chosen.y ? repetitions.y
+                    : chosen.z ? repetitions.z
+                               : repetitions.w;
         }
         if (IS(STEP_REPEAT)) {
             frame = frame_compose(saved, repeated(frame, count));

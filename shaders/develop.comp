@@ -19,5 +19,6 @@ void main() {
     vec4 color = film.transparent != 0u ? vec4(linear_to_srgb(mean.rgb / max(mean.a, 1e-6)), mean.a)
                                         : vec4(linear_to_srgb(mean.rgb), 1);
     int at = output_index(pixel);
-    pixels_out[at] = pack_color(args.y == 0u ? color : mix(color, unpack_color(pixels_out[at]), float(args.y) / 256.));
+    pixels_out[at] = pack_color(
+        args.y == 0u ? color : mix(color, unpack_color(pixels_out[at]), float(args.y) / 256.));
 }

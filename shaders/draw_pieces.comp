@@ -30,7 +30,8 @@ void main() {
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
     ivec2 pixel = rect.low;
     do {
-        uint key = key_of_hit(shape_meet(shape, pixel, pixel_ray(pixel)), offset, depth_floor(pixel));
+        uint key =
+            key_of_hit(shape_meet(shape, pixel, pixel_ray(pixel)), offset, depth_floor(pixel));
         collect(pixel, key, 0u);
     } while (rect_advance(rect, pixel, true));
     if (!plot_collected(entry.x, piece.cell != 0u ? FRAGMENT_CELL : 0u))

@@ -58,10 +58,12 @@ uint gather_points(Node node, Shape leaf, int first, uint wanted) {
         uint call = body_first(node.body) + uint(first + i);
         uint flags = texelFetch(calls, int(call) * CALL_TEXELS + 3).x;
         int kind = int(flags & FLAG_KIND_MASK);
-        Frame local = frame_fetch(calls, int(call) * CALL_TEXELS), box = frame_compose(node.frame, local);
+        Frame local = frame_fetch(calls, int(call) * CALL_TEXELS);
+        Frame box = frame_compose(node.frame, local);
         bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_solid(kind, box);
         bool drawn = mine && within_size_limits(call, flags, box, node.exponent);
-        points[i] = point_of(local, box, leaf, drawn, (lineage_id(node.id, call) & RANK_MASK) << DEPTH_FLOAT_SHIFT);
+        points[i] = point_of(local, box, leaf, drawn,
+                             (lineage_id(node.id, call) & RANK_MASK) << DEPTH_FLOAT_SHIFT);
         done |= mine ? 1u << i : 0u;
     }
     return done;
@@ -73,7 +75,8 @@ uint open_pixels(Shape bounds, uint offset, Rect rect, int first) {
     uint open = 0u, bit = 1u;
     bool more;
     do {
-        open |= in_sight(bounds, offset, pixel, imageLoad(depth_image, pixel_index(pixel)).x) ? bit : 0u;
+        uint drawn = imageLoad(depth_image, pixel_index(pixel)).x;
+        open |= in_sight(bounds, offset, pixel, drawn) ? bit : 0u;
         more = rect_advance(rect, pixel, bit << 1 != 0u);
         bit <<= more ? 1 : 0;
     } while (more);
@@ -96,7 +99,8 @@ void collect_pixel(ivec2 pixel, Shape leaf, uint offset) {
 }
 
 // False if the bounds are hidden at every pixel.
-bool draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source, inout bool complete) {
+bool draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source,
+               inout bool complete) {
     int first = 0;
     bool seen = false;
     do {
@@ -122,14 +126,16 @@ void main() {
     int index = int(entry.x);
     Rect rect = rect_unpack(entry.yz);
     Node node = node_fetch(nodes, index);
-    Shape leaf = shape_of(KIND_BOX, node.frame), bounds = shape_of(KIND_BOX, culling_box(node, false));
+    Shape leaf = shape_of(KIND_BOX, node.frame);
+    Shape bounds = shape_of(KIND_BOX, culling_box(node, false));
     uint wanted = children_to_make(index, mask_of_calls(node)), done = 0u;
     int first = 0;
     bool more, hidden = false, complete = true;
     do {
         uint mine = gather_points(node, leaf, first, wanted >> first);
         if (mine != 0u)
-            hidden = !draw_rect(rect, bounds, leaf, depth_offset(node.exponent), child_source(index, first), complete);
+            hidden = !draw_rect(rect, bounds, leaf, depth_offset(node.exponent),
+                                child_source(index, first), complete);
         done |= mine << first;
         more = first + FAN < int(body_count(node.body));
         first += more ? FAN : 0;

@@ -38,6 +38,7 @@ void main() {
     vec3 color = mix(unpack_color(particle.color.x).rgb, vec3(1, .95, .8), glow * glow);
     for (int i = 0; i < STREAK; i++) {
         float along = float(i) / float(STREAK);
-        draw(place - velocity * (along / 60.), pack_color(vec4(color, min(2. * glow, 1.) * (1. - along))));
+        draw(place - velocity * (along / 60.),
+             pack_color(vec4(color, min(2. * glow, 1.) * (1. - along))));
     }
 }

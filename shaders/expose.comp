@@ -1,5 +1,5 @@
-// Shades layer args.x of sample args.y and adds it to the sums: colour times coverage, and coverage.
-// The layer that would leave less than the share args.z / 256 of the light takes it all.
+// Shades layer args.x of sample args.y and adds it to the sums: colour times coverage, and
+// coverage. The layer that would leave less than the share args.z / 256 of the light takes it all.
 // The first layer of the first sample, which is at the pixels' centres, gives the distances.
 #include "lighting.glsl"
 
@@ -18,7 +18,8 @@ void main() {
         distances_out[output_index(pixel)] = distance_bits(key, surface.y);
     if (!depth_is_surface(key))
         return;
-    float through = args.x == 0u ? 1. : texelFetch(veils, index).x, alpha = unpack_color(surface.x).a;
+    float through = args.x == 0u ? 1. : texelFetch(veils, index).x;
+    float alpha = unpack_color(surface.x).a;
     float share = through * (1. - alpha) * 256. > float(args.z) ? through * alpha : through;
     sums_out[index] += share * vec4(shade(pixel, key, surface, pixel_ray(pixel)), 1);
 }

@@ -22,7 +22,8 @@ bool take_patch_pixel(int shift, out ivec2 pixel) {
     if (number >= int(film.patch_count))
         return false;
     int patch_ = int(texelFetch(patches, number).x);
-    pixel = ivec2(patch_ & 0xffff, patch_ >> 16) * PATCH_SIDE + ((ivec2(item, item / side) & side - 1) << shift);
+    pixel = ivec2(patch_ & 0xffff, patch_ >> 16) * PATCH_SIDE +
+            ((ivec2(item, item / side) & side - 1) << shift);
     return all(lessThan(pixel, view.size));
 }
 
@@ -32,8 +33,10 @@ int openness_index(ivec2 cell) {
 
 // Where a pixel goes in the output, or -1.
 int output_index(ivec2 pixel) {
-    bool developed = all(greaterThanEqual(pixel, film.first)) && all(lessThanEqual(pixel, film.last));
-    return developed ? (film.output_origin.y - pixel.y) * film.output_stride + film.output_origin.x + pixel.x : -1;
+    bool developed =
+        all(greaterThanEqual(pixel, film.first)) && all(lessThanEqual(pixel, film.last));
+    int row = film.output_origin.y - pixel.y, column = film.output_origin.x + pixel.x;
+    return developed ? row * film.output_stride + column : -1;
 }
 
 float span_of(uint key) {
@@ -43,10 +46,13 @@ float span_of(uint key) {
 // In the camera's own units, as far as a float goes.
 uint distance_bits(uint key, uint normal_word) {
     const uint INFINITE = 0x7f800000u;
-    return depth_is_surface(key) ? floatBitsToUint(depth_span(surface_true_depth(key, normal_word), 0, 126)) : INFINITE;
+    return depth_is_surface(key)
+               ? floatBitsToUint(depth_span(surface_true_depth(key, normal_word), 0, 126))
+               : INFINITE;
 }
 
 vec3 backdrop(vec3 ray) {
     float height = dot(ray, film.up.xyz), rise = 1. - abs(height);
-    return mix(height > 0. ? film.zenith.rgb : film.ground.rgb, film.horizon.rgb, rise * rise * rise);
+    return mix(height > 0. ? film.zenith.rgb : film.ground.rgb, film.horizon.rgb,
+               rise * rise * rise);
 }

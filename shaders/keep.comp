@@ -29,7 +29,8 @@ void main() {
     }
     imageStore(marks_image, index, uvec4(0));
     bool kept = seen && !replaced;
-    uvec2 ticket = kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_UNSEEN);
+    uvec2 ticket =
+        kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_UNSEEN);
     tickets_out[index] = ticket;
     if (kept)
         contest(ticket);

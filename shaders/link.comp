@@ -13,7 +13,8 @@ void main() {
         return;
     Node node = node_fetch(nodes, index);
     int place = seen_find(lineage_caller_id(node.id, node.cell != 0u ? node.cell : node.call));
-    uint parent = index < int(tree.root_count) || place < 0 ? NONE : texelFetch(homes, max(place, 0)).x;
+    uint parent =
+        index < int(tree.root_count) || place < 0 ? NONE : texelFetch(homes, max(place, 0)).x;
     // Another node may have the id of a parent that is gone.
     Node above = node_fetch(nodes, parent == NONE ? 0 : int(parent));
     bool related = node.cell != 0u ? above.call == node.call

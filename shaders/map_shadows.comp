@@ -10,10 +10,13 @@ void main() {
     if (!take_pixel(pixel))
         return;
     ivec2 texel = pixel + ivec2(args.zw);
-    int index = pixel_index(pixel), at = (int(args.x) * film.map_side + texel.y) * film.map_side + texel.x;
+    int index = pixel_index(pixel);
+    int at = (int(args.x) * film.map_side + texel.y) * film.map_side + texel.x;
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, index).xy;
-    float span = depth_is_surface(key) ? span_of(surface_true_depth(key, surface.y)) - film.maps[args.x].near : 1e30;
+    float span = depth_is_surface(key)
+                     ? span_of(surface_true_depth(key, surface.y)) - film.maps[args.x].near
+                     : 1e30;
     uint bits = floatBitsToUint(max(span, 0.));
     float alpha = unpack_color(surface.x).a;
     float through = (args.y == 0u ? 1. : texelFetch(veils, index).x) * (1. - alpha);

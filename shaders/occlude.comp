@@ -14,7 +14,8 @@ const float GOLDEN_ANGLE = 2.39996323;
 // The surface seen at a position of the picture; w is 0 where there is none.
 vec4 surface_at(vec2 position) {
     vec2 nearest = floor(position - view.corner + .5);
-    bool on_canvas = all(greaterThanEqual(nearest, vec2(0))) && all(lessThan(nearest, vec2(view.size)));
+    bool on_canvas =
+        all(greaterThanEqual(nearest, vec2(0))) && all(lessThan(nearest, vec2(view.size)));
     uint key = on_canvas ? depth_at(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1)))) : NONE;
     nearest += view.corner;
 #if SETTLE
@@ -51,10 +52,13 @@ void main() {
 
     float most = max(MOST_RADIUS * sqrt(view.picture.x * view.picture.y), 2. * LEAST_RADIUS);
     float octaves = log2(most / LEAST_RADIUS) / float(TAPS);
-    float quarter = float((cell.x & 1) + 2 * (cell.y & 1)), turn = fract(film.scatter.y + quarter * .25);
+    float quarter = float((cell.x & 1) + 2 * (cell.y & 1));
+    float turn = fract(film.scatter.y + quarter * .25);
     vec2 offset = fine_circle((2. * turn - 1.) * PI);
-    float radius = LEAST_RADIUS * exp2(octaves * fract(film.scatter.x + quarter * .75)), growth = exp2(octaves);
-    const mat2 SPIN = mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
+    float radius = LEAST_RADIUS * exp2(octaves * fract(film.scatter.x + quarter * .75));
+    float growth = exp2(octaves);
+    const mat2 SPIN =
+        mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
 
     float shut = 0.;
     for (int i = 0; i < TAPS; i++) {
@@ -62,10 +66,12 @@ void main() {
         vec3 toward = (other.xyz - ray.xyz * span) / (radius * pixel_width);
         float square = dot(toward, toward) + TINY;
         // What is far in front for its distance in the picture stands free, and shuts out little.
-        shut += other.w * max(dot(toward, normal) * inversesqrt(square) - .08, 0.) / (1. + square / 64.);
+        shut += other.w * max(dot(toward, normal) * inversesqrt(square) - .08, 0.) /
+                (1. + square / 64.);
         offset = SPIN * offset;
         radius *= growth;
     }
     float openness = depth_is_surface(key) ? clamp(1. - 2. * shut / float(TAPS), 0., 1.) : 1.;
-    imageStore(openness_image, openness_index(cell), uvec4(key & ~255u | uint(int(openness * 255. + .5))));
+    imageStore(openness_image, openness_index(cell),
+               uvec4(key & ~255u | uint(int(openness * 255. + .5))));
 }

@@ -55,7 +55,8 @@ void plan(int list) {
     counts[list] = list == LIST_NODES ? span.y : 0u;
 
     uint groups = (span.y - span.x + GROUP_SIZE - 1u) / GROUP_SIZE;
-    ranges[list].groups = uvec4(min(groups, GROUPS_A_ROW), (groups + GROUPS_A_ROW - 1u) / GROUPS_A_ROW, 1, 0);
+    ranges[list].groups =
+        uvec4(min(groups, GROUPS_A_ROW), (groups + GROUPS_A_ROW - 1u) / GROUPS_A_ROW, 1, 0);
     ranges[list].first = span.x;
     ranges[list].end = span.y;
 }

@@ -1,6 +1,6 @@
-// Draws samples. OpenGL 4.3 has no 64-bit atomics, so the depth is settled here, and what led at the
-// time is listed for resolve.comp to find the owner. An invocation collects its samples and lists
-// them together, since threads that share a counter for each one run no faster than one thread.
+// Draws samples. OpenGL 4.3 has no 64-bit atomics, so the depth is settled here, and what led at
+// the time is listed for resolve.comp to find the owner. An invocation lists its samples together,
+// since threads that share a counter for each one run no faster than one thread.
 #include "debts.glsl"
 
 layout(r32ui) coherent uniform uimageBuffer depth_image;
@@ -45,8 +45,9 @@ bool plot_collected(uint source, uint flags) {
         uint place = sample_places[--sample_count], key = fits ? sample_keys[sample_count] : NONE;
         int index = int(place & (1u << PIXEL_BITS) - 1u);
         bool tie = imageAtomicMin(depth_image, index, key) == key && fits;
-        imageStore(fragments_image, int(min(at + sample_count, view.fragment_capacity)), // a spare
-                   uvec4(index, key, source + (place >> PIXEL_BITS), flags | (tie ? FRAGMENT_TIE : 0u)));
+        imageStore(
+            fragments_image, int(min(at + sample_count, view.fragment_capacity)), // a spare
+            uvec4(index, key, source + (place >> PIXEL_BITS), flags | (tie ? FRAGMENT_TIE : 0u)));
     } while (sample_count != 0u);
     return fits;
 }

@@ -15,7 +15,8 @@ void main() {
     for (int row = 0; row < 2; row++) {
         ivec2 texel = 2 * block + ivec2(0, row);
         int quad = (from.x + 2 * texel.y * from.y >> 2) + block.x;
-        uvec4 columns = max(texelFetch(depth_quads, quad), texelFetch(depth_quads, quad + (from.y >> 2)));
+        uvec4 columns =
+            max(texelFetch(depth_quads, quad), texelFetch(depth_quads, quad + (from.y >> 2)));
         uvec2 far = max(columns.xz, columns.yw);
         int at = half_size.x + texel.y * half_size.y + texel.x;
         imageStore(depth_image, at, far.xxxx);

@@ -11,9 +11,13 @@ void main() {
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, pixel_index(pixel)).xy;
     vec4 ray = pixel_ray(pixel);
-    vec3 color = key == NONE ? backdrop(ray.xyz) : key == 0u ? vec3(0) : shade(pixel, key, surface, ray);
-    bool plain = key == NONE && film.graded == 0u || !depth_is_surface(key) && film.transparent != 0u;
+    vec3 color = key == NONE ? backdrop(ray.xyz)
+                 : key == 0u ? vec3(0)
+                             : shade(pixel, key, surface, ray);
+    bool plain =
+        key == NONE && film.graded == 0u || !depth_is_surface(key) && film.transparent != 0u;
     int at = output_index(pixel);
-    imageStore(pixels_image, at, uvec4(plain ? film.plain_backdrop : pack_color(vec4(linear_to_srgb(color), 1))));
+    imageStore(pixels_image, at,
+               uvec4(plain ? film.plain_backdrop : pack_color(vec4(linear_to_srgb(color), 1))));
     imageStore(distances_image, at, uvec4(distance_bits(key, surface.y)));
 }

@@ -14,23 +14,29 @@ void main() {
     Fragment fragment;
     if (!take_nearest(fragment) || source_parent(fragment.child.x) >= int(shedding.followed_nodes))
         return;
-    ivec2 pixel = place_in_rows(fragment.pixel, view.stride), square = pixel >> shedding.square_shift;
+    ivec2 pixel = place_in_rows(fragment.pixel, view.stride);
+    ivec2 square = pixel >> shedding.square_shift;
     uint number = uint(square.y * shedding.squares_a_row + square.x);
     uint hash = lineage_mix(number + tree.clock * 0x9e3779b9u);
     vec4 noise = noise_from(hash), scatter = noise_from(lineage_mix(hash));
-    if (pixel - (square << shedding.square_shift) != ivec2(noise.xy * float(1 << shedding.square_shift)))
+    if (pixel - (square << shedding.square_shift) !=
+        ivec2(noise.xy * float(1 << shedding.square_shift)))
         return;
 
-    Node solid = child_make(fragment.child), was = node_fetch(stored, source_parent(fragment.child.x));
+    Node solid = child_make(fragment.child);
+    Node was = node_fetch(stored, source_parent(fragment.child.x));
     uvec2 surface = texelFetch(surfaces, fragment.pixel).xy;
     if (((surface.y ^ node_whole_id(solid)) & RANK_MASK) != 0u) // it lost a tie
         return;
     if (fragment.child.y == 0u)
-        was.frame = frame_compose(was.frame, frame_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
+        was.frame =
+            frame_compose(was.frame, frame_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
     vec4 ray = pixel_ray(pixel);
     float span = depth_span(fragment.key, 0, 100);
     vec3 place = ray.xyz * span;
-    vec3 within = clamp(frame_inward(solid.frame) * (place * power_of_two(-solid.exponent) - solid.frame.centre), -1., 1.);
+    vec3 within = clamp(frame_inward(solid.frame) *
+                            (place * power_of_two(-solid.exponent) - solid.frame.centre),
+                        -1., 1.);
     vec3 now = (solid.frame.axes * within + solid.frame.centre) * power_of_two(solid.exponent);
     vec3 before = (was.frame.axes * within + was.frame.centre) * power_of_two(was.exponent);
     vec3 velocity = (now - before) / shedding.seconds;
@@ -40,7 +46,8 @@ void main() {
         return;
 
     vec3 normal = surface_normal(surface.y);
-    velocity = velocity * mix(.35, .85, scatter.w) + speed * (.2 * normal + .3 * (scatter.xyz - .5));
+    velocity =
+        velocity * mix(.35, .85, scatter.w) + speed * (.2 * normal + .3 * (scatter.xyz - .5));
     particles[shedding.first_new + number] =
         ParticleRecord(vec4(place, shedding.lifetime * mix(.4, 1., noise.w)), vec4(velocity, speed),
                        uvec4(surface.x, 0, 0, 0));

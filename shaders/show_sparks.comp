@@ -13,5 +13,6 @@ void main() {
         return;
     vec4 under = unpack_color(pixels_out[output_index(pixel)]);
     float alpha = mix(under.a, 1., spark.a);
-    pixels_out[output_index(pixel)] = pack_color(vec4(mix(under.rgb, spark.rgb, spark.a / alpha), alpha));
+    pixels_out[output_index(pixel)] =
+        pack_color(vec4(mix(under.rgb, spark.rgb, spark.a / alpha), alpha));
 }

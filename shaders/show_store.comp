@@ -1,5 +1,6 @@
-// Paints the store: the map on the left, its history buffers down the right and the pool under them.
-// Slots of nodes that won a pixel are gold, and the rest run from cyan to violet as priority falls.
+// Paints the store: the map on the left, its history buffers down the right and the pool under
+// them. Slots of nodes that won a pixel are gold, and the rest run from cyan to violet as priority
+// falls.
 #include "tree.glsl"
 
 #include "film.glsl"
@@ -31,12 +32,18 @@ void main() {
         return;
     // In units of the map's side.
     vec2 at = (vec2(pixel) + .5) / view.picture * vec2(1.5, 1);
-    uint level = at.x < 1. ? 0u : at.y >= .5 ? 1u : at.y < .25 ? STORE_LEVELS : at.x < 1.25 ? 2u : 3u;
+    uint level = at.x < 1.     ? 0u
+                 : at.y >= .5  ? 1u
+                 : at.y < .25  ? STORE_LEVELS
+                 : at.x < 1.25 ? 2u
+                               : 3u;
     const vec4 PANELS[5] = vec4[](vec4(0, 0, 1, 1), vec4(1, .5, .5, .5), vec4(1, .25, .25, .25),
                                   vec4(1.25, .25, .25, .25), vec4(1, 0, .5, .25));
     vec2 place = clamp((at - PANELS[level].xy) / PANELS[level].zw, 0., 1.);
     uint in_pool = tree.map_slots + spread(lineage_mix(invocation()), 2u * tree.pool_slots);
-    uint key = level < STORE_LEVELS ? best_in_tile(min(level, STORE_LEVELS - 1u), place) : texelFetch(keys, int(in_pool)).x;
+    uint key = level < STORE_LEVELS ? best_in_tile(min(level, STORE_LEVELS - 1u), place)
+                                    : texelFetch(keys, int(in_pool)).x;
     vec2 margin = min(place, 1. - place) * PANELS[level].zw * view.picture / vec2(1.5, 1);
-    pixels_out[output_index(pixel)] = pack_color(vec4(min(margin.x, margin.y) < 1. ? vec3(0) : color_of(key), 1));
+    pixels_out[output_index(pixel)] =
+        pack_color(vec4(min(margin.x, margin.y) < 1. ? vec3(0) : color_of(key), 1));
 }

@@ -55,7 +55,9 @@ bool large_in_sight(Shape bounds, uint offset, Rect rect) {
         Rect part = Rect(max(texel << level, rect.low), min((texel + 1 << level) - 1, rect.high));
         bool down = !rect_is_empty(part);
         ivec2 layout_ = ivec2(view.levels[min(level, view.top_level)].xy);
-        uint farthest = down && level <= view.top_level ? texelFetch(depth, layout_.x + texel.y * layout_.y + texel.x).x : NONE;
+        uint farthest = down && level <= view.top_level
+                            ? texelFetch(depth, layout_.x + texel.y * layout_.y + texel.x).x
+                            : NONE;
         float entry = bundle_entry(bundle_of(part), bounds) * (1. - 8. * ROUNDING);
         down = down && entry >= 0. && (entry > 0. ? depth_key(entry, offset) : 1u) <= farthest;
         if (down && level == 0 || ++steps == MOST_SIGHT_STEPS)

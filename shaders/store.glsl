@@ -9,9 +9,11 @@ vec2 map_position(vec3 point) {
     point = lens_turn(point);
     float angle = atan(length(point.xy), point.z);
     float share = tree.knee < VIEW_SHARE * PI ? VIEW_SHARE : tree.knee / PI;
-    float radius = angle <= tree.knee ? share * angle / tree.knee
-                                      : mix(share, 1., (angle - tree.knee) / (PI - tree.knee + 1e-6));
-    return .5 + .5 * sin(point.xy * (.5 * PI * radius * inversesqrt(dot(point.xy, point.xy) + TINY)));
+    float radius = angle <= tree.knee
+                       ? share * angle / tree.knee
+                       : mix(share, 1., (angle - tree.knee) / (PI - tree.knee + 1e-6));
+    return .5 +
+           .5 * sin(point.xy * (.5 * PI * radius * inversesqrt(dot(point.xy, point.xy) + TINY)));
 }
 
 // A point of the node, for noise from 0 to 1. A cell lies where its pixels look.
@@ -43,7 +45,9 @@ uvec2 ticket_for(Node node, Footprint print) {
     float places = float(max(view.picture.x, view.picture.y)) * power_of_two(-level);
     uvec2 place = uvec2(ivec2(map_position(point_within(node, print, vec3(.5))) * places));
     uint way = spread(hash, tree.ways);
-    uint slot = spread(lineage_mix(lineage_mix(place.x + (place.y << 16)) + uint(level) + (way << 5)), tree.map_slots);
+    uint slot =
+        spread(lineage_mix(lineage_mix(place.x + (place.y << 16)) + uint(level) + (way << 5)),
+               tree.map_slots);
     uint nearness = print.near > 0. ? depth_key(print.near, depth_offset(node.exponent)) : 0u;
     return uvec2(nearness & ~255u | hash & 255u, slot);
 }
@@ -63,7 +67,8 @@ float evidence(Node node, Footprint print, uint hash) {
     vec4 x = noise_from(hash), y = noise_from(lineage_mix(hash));
     float sum = 0.;
     for (int i = 0; i < 4; i++) {
-        float drawn = depth_span(depth_at(rect_sample(print.rect, vec2(x[i], y[i]))), node.exponent, 40);
+        float drawn =
+            depth_span(depth_at(rect_sample(print.rect, vec2(x[i], y[i]))), node.exponent, 40);
         sum += clamp((drawn - print.near) / max(print.far - print.near, 1e-9), 0., 1.);
     }
     return sum;
@@ -75,7 +80,8 @@ uint priority_of(Node node, Footprint print, uint hash) {
     float octaves = clamp(floor(log2(print.pixels / POINT_PIXELS + TINY)), 0., 7.);
     float seen = print.in_view ? evidence(node, print, lineage_mix(hash)) : 0.;
     float rank = log2(seen + .05) + .75 * octaves - .5 * log2(noise_from(hash).w);
-    uint priority = (node.flags & FLAG_WON) != 0u ? 0u : uint(int(clamp(128. - 14. * rank, 8., 254.)));
+    uint priority =
+        (node.flags & FLAG_WON) != 0u ? 0u : uint(int(clamp(128. - 14. * rank, 8., 254.)));
     return (tree.switches & SWITCH_NO_EVIDENCE) != 0u ? 128u - 14u * uint(int(octaves)) : priority;
 }
 
@@ -97,8 +103,9 @@ int slot_of(uvec2 ticket, uint probe) {
     uint level = probe >> 1, side = probe & 1u;
     uint hash = (ticket.x * 0x9e3779b1u + probe) * (0x85ebca6bu + 0x632be5acu * probe);
     uint tile = (ticket.y >> 16 >> level) * (tree.grid >> level) + ((ticket.y & 0xffffu) >> level);
-    return int(level < STORE_LEVELS ? first_slot_of_level(level) + tile * TILE_SLOTS + side * 4u + (hash >> 30)
-                                    : tree.map_slots + side * tree.pool_slots + spread(hash, tree.pool_slots));
+    return int(level < STORE_LEVELS
+                   ? first_slot_of_level(level) + tile * TILE_SLOTS + side * 4u + (hash >> 30)
+                   : tree.map_slots + side * tree.pool_slots + spread(hash, tree.pool_slots));
 }
 
 #endif

@@ -1,6 +1,6 @@
 // Lists the patches of the canvas that have anything to shade, or all if args.x is set. It also
-// finds the nearest depth, and sums one from each patch: keys are nearly logarithms, so their mean is
-// the picture's typical depth, by which fog and the depth shades follow the scale of the view.
+// finds the nearest depth, and sums one from each patch: keys are nearly logarithms, so their mean
+// is the picture's typical depth, by which fog and the depth shades follow the scale of the view.
 // args.yzw is the direction toward the key light.
 #include "canvas.glsl"
 
@@ -14,7 +14,8 @@ layout(std430) buffer patches_block { uint patches_out[]; };
 bool is_roof(ivec2 pixel) {
     vec3 toward = uintBitsToFloat(args.yzw), ray = pixel_ray(pixel).xyz;
     vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
-    return depth_is_surface(depth_at(pixel)) && dot(normal, toward) < 0. && dot(normal.xy, ray.xy) < 0.;
+    return depth_is_surface(depth_at(pixel)) && dot(normal, toward) < 0. &&
+           dot(normal.xy, ray.xy) < 0.;
 }
 
 void main() {
@@ -30,7 +31,8 @@ void main() {
             nearest_of_column = min(nearest_of_column, keys - 1u); // an unwanted pixel wraps round
             common_bits &= keys;
         }
-    uint nearest = min(min(nearest_of_column.x, nearest_of_column.y), min(nearest_of_column.z, nearest_of_column.w));
+    uint nearest = min(min(nearest_of_column.x, nearest_of_column.y),
+                       min(nearest_of_column.z, nearest_of_column.w));
 
     if (common_bits != uvec4(NONE) || args.x != 0u)
         patches_out[atomicAdd(tally_out[TALLY_PATCHES], 1u)] = uint(patch_.x | patch_.y << 16);

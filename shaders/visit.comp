@@ -27,7 +27,8 @@ void main() {
         // The two lists grow from the two ends of one buffer.
         bool won = (node.flags & FLAG_WON) != 0u;
         uint at = append(won ? LIST_WINNERS : LIST_LEAVES);
-        leaves_out[won ? tree.node_capacity - 1u - at : at].xyz = uvec3(index, rect_pack(print.rect));
+        leaves_out[won ? tree.node_capacity - 1u - at : at].xyz =
+            uvec3(index, rect_pack(print.rect));
         return;
     }
     uint cells, first_cell = cell_cover(print.rect, cells);

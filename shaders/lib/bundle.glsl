@@ -26,8 +26,8 @@ Bundle bundle_of(Rect rect) {
 #endif
 }
 
-// A distance before which no ray of the bundle enters the shape's box, or a sphere; negative if none
-// ever does.
+// A distance before which no ray of the bundle enters the shape's box, or a sphere; negative if
+// none ever does.
 float bundle_entry(Bundle bundle, Shape shape) {
     mat3 inward = shape.inward;
     vec3 eye = shape.eye;
@@ -36,7 +36,8 @@ float bundle_entry(Bundle bundle, Shape shape) {
     vec3 spread = abs(across) + abs(up), fastest = abs(middle) + spread;
 
     // Seen along each axis, the ray's line must cross the square.
-    vec3 moment = cross(eye, middle), moment_across = cross(eye, across), moment_up = cross(eye, up);
+    vec3 moment = cross(eye, middle), moment_across = cross(eye, across);
+    vec3 moment_up = cross(eye, up);
     vec3 least_moment = abs(moment) - abs(moment_across) - abs(moment_up);
     bool meets = all(lessThanEqual(least_moment, fastest.yzx + fastest.zxy));
 

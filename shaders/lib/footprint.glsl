@@ -1,4 +1,4 @@
-// Where a node can show: its samples, its range of depth, and whether anything there is left to win.
+// Where a node can show: its samples, its range of depth, and whether anything is left to win.
 #include "lib/bundle.glsl"
 #include "lib/cell.glsl"
 
@@ -54,8 +54,9 @@ Footprint footprint_of(Node node) {
     print.near = span - thickness;
     print.far = span + thickness;
 
-    print.stale = node.cell != 0u && (!print.solid || rect_area(print.rect) <= PIECE_AREA ||
-                                      cell_level(node.cell) > cell_level_for(rect_unwrapped(print.rect)));
+    print.stale =
+        node.cell != 0u && (!print.solid || rect_area(print.rect) <= PIECE_AREA ||
+                            cell_level(node.cell) > cell_level_for(rect_unwrapped(print.rect)));
     if (node.cell != 0u) {
         print.rect = cell_clip(node.cell, print.rect);
         print.pixels = float(1 << cell_shift(cell_level(node.cell)));
@@ -102,7 +103,8 @@ bool is_hidden(Footprint print, int exponent) {
     uint farthest = farthest_drawn(max(rect.low, 0), rect.high);
 #if LENS == LENS_EQUIRECT
     if (rect.low.x < 0)
-        farthest = max(farthest, farthest_drawn(rect.low + ivec2(view.size.x, 0), ivec2(view.size.x - 1, rect.high.y)));
+        farthest = max(farthest, farthest_drawn(rect.low + ivec2(view.size.x, 0),
+                                                ivec2(view.size.x - 1, rect.high.y)));
 #endif
     uint nearest = print.near > 0. ? depth_key(print.near, depth_offset(exponent)) : 1u;
     return nearest > farthest && (tree.switches & SWITCH_NO_PYRAMID) == 0u;

@@ -49,6 +49,7 @@ float frame_extent(Frame frame, vec3 direction) {
 float frame_radius(Frame frame) {
     mat3 m = frame.axes;
     vec3 sum = m[0] + m[1], gap = m[0] - m[1];
-    float far = max(dot(sum, sum) + 2. * abs(dot(sum, m[2])), dot(gap, gap) + 2. * abs(dot(gap, m[2])));
+    float far =
+        max(dot(sum, sum) + 2. * abs(dot(sum, m[2])), dot(gap, gap) + 2. * abs(dot(gap, m[2])));
     return sqrt(far + dot(m[2], m[2]));
 }

@@ -107,7 +107,8 @@ float lens_density(vec3 direction) {
     return view.focal * inversesqrt(max(length(direction.xz), 1. / MOST_STRETCH));
 #else
     vec2 chart = chart_of_direction(direction);
-    float stretch = min((length(chart) + TINY) / (length(lens_turn(direction).xy) + TINY), MOST_STRETCH);
+    float stretch =
+        min((length(chart) + TINY) / (length(lens_turn(direction).xy) + TINY), MOST_STRETCH);
 #if LENS == LENS_DOME
     return view.focal * sqrt(stretch);
 #else

@@ -81,7 +81,8 @@ bool within_size_limits(uint call, uint flags, Frame callee, int exponent) {
     mat3 to_world = mat3(tree.to_world[0].xyz, tree.to_world[1].xyz, tree.to_world[2].xyz);
     vec3 diagonal = to_world * (callee.axes * texelFetch(gauges, int(call)).xyz);
     float size = log2(length(diagonal) + TINY) + float(exponent + tree.world_exponent);
-    return (flags & FLAG_SIZE_LIMITED) == 0u || size >= tree.size_limits.x && size <= tree.size_limits.y;
+    return (flags & FLAG_SIZE_LIMITED) == 0u ||
+           size >= tree.size_limits.x && size <= tree.size_limits.y;
 #else
     return true;
 #endif

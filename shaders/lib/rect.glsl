@@ -48,7 +48,9 @@ Rect rect_unwrapped(Rect rect) {
 // it is and returns false.
 bool rect_advance(Rect rect, inout ivec2 pixel, bool wanted) {
     bool more = wanted && pixel != rect.high;
-    pixel = !more ? pixel : pixel.x < rect.high.x ? pixel + ivec2(1, 0) : ivec2(rect.low.x, pixel.y + 1);
+    pixel = !more                   ? pixel
+            : pixel.x < rect.high.x ? pixel + ivec2(1, 0)
+                                    : ivec2(rect.low.x, pixel.y + 1);
     return more;
 }
 
@@ -79,9 +81,10 @@ Rect rect_of_box(Frame box) {
     }
     vec2 first = (view.corner - RECT_PAD) / view.focal;
     vec2 last = (view.corner + vec2(view.size - 1) + RECT_PAD) / view.focal;
-    bool in_frustum = reaches_past(box, vec3(1, 0, -first.x)) && reaches_past(box, vec3(-1, 0, last.x)) &&
-                      reaches_past(box, vec3(0, 1, -first.y)) && reaches_past(box, vec3(0, -1, last.y)) &&
-                      reaches_past(box, vec3(0, 0, 1));
+    bool in_frustum = reaches_past(box, vec3(1, 0, -first.x)) &&
+                      reaches_past(box, vec3(-1, 0, last.x)) &&
+                      reaches_past(box, vec3(0, 1, -first.y)) &&
+                      reaches_past(box, vec3(0, -1, last.y)) && reaches_past(box, vec3(0, 0, 1));
     if (!in_frustum)
         return Rect(ivec2(0), ivec2(-1));
     // Corners do not bound the image of a box that crosses the eye's plane.

@@ -101,7 +101,9 @@ vec3 shape_normal(Shape shape, vec3 ray) {
     vec3 heading = shape.inward * ray, enters, leaves;
     cross_slabs(shape.eye, heading, enters, leaves);
     float last = largest(enters);
-    vec3 normal = enters.x == last ? vec3(1, 0, 0) : enters.y == last ? vec3(0, 1, 0) : vec3(0, 0, 1);
+    vec3 normal = enters.x == last   ? vec3(1, 0, 0)
+                  : enters.y == last ? vec3(0, 1, 0)
+                                     : vec3(0, 0, 1);
 
     if (HAS_SHAPE(KIND_SPHERE) && shape.kind == KIND_SPHERE ||
         HAS_SHAPE(KIND_CYLINDER) && shape.kind == KIND_CYLINDER) {
@@ -119,5 +121,5 @@ vec3 shape_normal(Shape shape, vec3 ray) {
     if (shape.kind >= KIND_LINE)
         normal = ray;
     normal = normalize(normal / (largest(abs(normal)) + TINY) + TINY);
-    return dot(normal, ray) > 1e-4 || dot(normal, ray) > 0. && shape.kind != KIND_SPHERE ? -normal : normal;
+    return dot(normal, ray) > (shape.kind == KIND_SPHERE ? 1e-4 : 0.) ? -normal : normal;
 }
