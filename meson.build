@@ -22,7 +22,8 @@ zlib = dependency('zlib')
 sanitizer_dep = declare_dependency()
 if get_option('b_sanitize') != 'none'
   sanitizer_dep = declare_dependency(
-    sources: files('tests/support/keep_loaded.c'), link_args: '-rdynamic')
+    sources: files('tests/support/heap_probe.c', 'tests/support/keep_loaded.c'),
+    link_args: '-rdynamic')
 endif
 
 subdir('assets')

@@ -2,9 +2,8 @@
 import json
 import resource
 
-from tests.support.program import THICKET, ProgramTest
+from tests.support.program import SANITIZED, ProgramTest
 
-SANITIZED = b"__asan_init" in THICKET.read_bytes()
 BUSH = "angle 25\naxiom F\nF -> F[+F]/F[&F]F"
 DOUBLING = "".join(f"#define M{i:02} M{i + 1:02} M{i + 1:02}\n" for i in range(40))
 

@@ -11,6 +11,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 THICKET = Path(os.environ.get("THICKET", ROOT / "build/thicket")).resolve()
+SANITIZED = b"__asan_init" in THICKET.read_bytes()
 EXAMPLES = Path("/usr/share/structure-synth/Examples")
 PATIENCE = 240  # seconds; only a hang takes this long
 

@@ -5,13 +5,15 @@ own status.
 """
 import os
 import random
+import re
+import signal
 from pathlib import Path
 from statistics import median
 
+from tests.support.program import SANITIZED
 from tests.support.window import WindowTest
 
 FRAMES, RELOADS = (2000, 100) if os.environ.get("THICKET_SOAK") == "full" else (150, 12)
-GIVE_BACK = ":quarantine_size_mb=4:allocator_release_to_os_interval_ms=0:malloc_context_size=2"
 SCENE = """#define turn 20 (float:0-60)
 r
 rule r md unlimited > box {{ 3 * {{ ry 120 }} 1 * {{ x 0.6 rz turn s 0.5 h {} }} r sphere }}
@@ -24,6 +26,13 @@ class Soak(WindowTest):
         pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
         return int(pages) * os.sysconf("SC_PAGE_SIZE") / 2 ** 20
 
+    def heap_mib(self):
+        """See heap_probe.c."""
+        start = len(self.log())
+        self.process.send_signal(signal.SIGUSR1)
+        found = self.wait_for(lambda: re.search(r"heap (\d+)\n", self.log()[start:]), "the probe")
+        return int(found[1]) / 2 ** 20
+
     def play(self, chance):
         for _ in range(3):
             self.hold(chance.choice(KEYS), 0.03)
@@ -33,7 +42,6 @@ class Soak(WindowTest):
         self.resize(chance.randint(64, 130), chance.randint(48, 100))
 
     def test_memory_is_steady(self):
-        self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + GIVE_BACK
         self.open(self.write("a.es", SCENE.format(0)), "--trace", "/dev/stdout")
         chance = random.Random(8)
         sizes = []
@@ -49,7 +57,7 @@ class Soak(WindowTest):
             self.set_minimised(True)
             self.save("a.es", SCENE.format(reload))
             self.wait_for(lambda: "error" not in self.title(), "the reload")
-            sizes.append(self.resident_mib())
+            sizes.append(self.heap_mib() if SANITIZED else self.resident_mib())
             self.set_minimised(False)
         self.quit()
         quarter = len(sizes) // 4
