@@ -78,8 +78,10 @@ static bool render_tiles(const Job *job, Error *err) {
                 gave_up = true;
         walk_finish(&walk);
     }
-    return !gave_up || error_input(err, "the reference finds no end to this scene: a rule calls "
-                                        "itself without shrinking; limit it with 'md'");
+    return !gave_up ||
+           error_input(
+               err, "the reference finds no end to this scene: a rule calls "
+                    "itself without shrinking, or its calls overlap too much; limit it with 'md'");
 }
 
 static int compare_floats(const void *first, const void *second) {
