@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 enum {
-    PIXELS_A_SLOT = 4,
-    FEWEST_DEFAULT_SLOTS = 1 << 15,
+    PIXELS_A_SLOT = 20, // a larger store only takes memory: a round fills few slots
+    FEWEST_DEFAULT_SLOTS = 1 << 14,
     MOST_SLOTS = 1 << 19, // keeps a round far below a driver's watchdog
     CROWDED_STACK = 4,    // times the slots
     CROWDED_SHARE = 4,    // of the slots, that a round then takes
@@ -49,7 +49,7 @@ bool drain_begin(Drain *drain, const StageView *view, bool hurried, Error *err) 
     Store *store = &drain->store;
     uint32_t by_size = canvas_pixels(store->canvas) / PIXELS_A_SLOT + FEWEST_DEFAULT_SLOTS;
     uint32_t slots = least(drain->wanted_slots ? drain->wanted_slots : by_size, MOST_SLOTS);
-    if (!store_resize(store, slots, err) || !reserve_stack(store, view->root_count, err) ||
+    if (!store_resize(store, slots, 0, err) || !reserve_stack(store, view->root_count, err) ||
         !buffer_reserve(&store->buffers[STORE_OWED], store->slots * sizeof(uint32_t), err))
         return false;
     store_aim(store, view);

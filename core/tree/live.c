@@ -43,7 +43,7 @@ static bool make_room(LiveTree *live, const Lens *lens, Error *err) {
     if (slots <= live->asked_slots)
         return true;
     live->asked_slots = slots;
-    if (!store_resize(store, slots, err))
+    if (!store_resize(store, slots, STAGE_MAX_ROOTS, err))
         return false;
     buffer_fill(&store->buffers[STORE_MARKS], 0, store->buffers[STORE_MARKS].size, 0);
     if (store->slots != had)

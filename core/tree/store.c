@@ -59,14 +59,14 @@ static void divide_slots(TreeBlock *block, uint32_t slots) {
     block->pool_slots = (slots - block->map_slots) / 2;
 }
 
-bool store_resize(Store *store, uint32_t slots, Error *err) {
+bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err) {
     // A frame's list holds the winners of the last, those that then displace them, and the roots.
     size_t most_nodes = buffer_limit(GL_RGBA32UI) / sizeof(NodeRecord);
-    if (most_nodes < STAGE_MAX_ROOTS + 2 * TREE_MIN_SLOTS)
+    if (most_nodes < roots + 2 * (size_t)TREE_MIN_SLOTS)
         return error_machine(err, "the driver's buffers are too small for a tree");
-    size_t most_slots = (size_t)fmin((double)(most_nodes - STAGE_MAX_ROOTS) / 2, 1 << 25);
+    size_t most_slots = (size_t)fmin((double)(most_nodes - roots) / 2, 1 << 25);
     store->slots = slots < most_slots ? slots : (uint32_t)most_slots;
-    size_t nodes = 2 * (size_t)store->slots + STAGE_MAX_ROOTS;
+    size_t nodes = 2 * (size_t)store->slots + roots;
     size_t children = CHILDREN_A_SLOT * (size_t)store->slots + FEWEST_CHILDREN;
     divide_slots(&store->block, store->slots);
     store->block.node_capacity = (uint32_t)nodes;

@@ -44,8 +44,9 @@ typedef struct {
 void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults);
 void store_finish(Store *store); // accepts a zeroed store
 
-// Makes room for about this many slots, or as many as the driver's buffers hold. The nodes stay.
-bool store_resize(Store *store, uint32_t slots, Error *err);
+// Makes room for about this many slots, or as many as the driver's buffers hold, and for `roots`
+// nodes that take no slot. The nodes stay.
+bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err);
 
 // Sets the parts of the block that follow the camera and the canvas's lens.
 void store_aim(Store *store, const StageView *view);
