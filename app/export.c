@@ -1,17 +1,30 @@
 // `thicket export`: a scene's objects as a file for other programs.
-#include "core/scene/export.h"
+#include <string.h>
+#include <unistd.h>
+
 #include "app/commands.h"
+#include "app/interrupt.h"
 #include "core/base/output.h"
+#include "core/scene/export.h"
+
+static void remove_unfinished(void *path) {
+    (void)unlink(path);
+}
 
 static void write_file(const Options *options, const Scene *scene, ExportFormat format,
                        Error *err) {
     Output out;
     if (!output_open(&out, options->output, err))
         return;
-    if (export_write(scene, options->framing.time, format, out.stream, err))
-        output_commit(&out, err);
-    else
-        output_abandon(&out);
+    char unfinished[PATH_MAX]; // a copy, since another thread reads it
+    memcpy(unfinished, out.temporary, PATH_MAX);
+    Interrupt interrupt;
+    if (interrupt_watch(&interrupt, remove_unfinished, unfinished, err)) {
+        if (export_write(scene, options->framing.time, format, out.stream, err))
+            output_commit(&out, err);
+        interrupt_finish(&interrupt);
+    }
+    output_abandon(&out);
 }
 
 int command_export(const Options *options, Error *err) {

@@ -3,6 +3,7 @@ import csv
 import io
 import math
 import re
+import signal
 
 from tests.support.program import ROOT, ProgramTest
 
@@ -113,6 +114,17 @@ class Languages(ProgramTest):
         area = sum(abs(float(r["m00"]) * float(r["m11"]) - float(r["m01"]) * float(r["m10"]))
                    for r in rows) / 2
         self.assertAlmostEqual(area, 3)
+
+    def test_an_export_that_is_stopped_leaves_only_the_old_file(self):
+        self.write("a.es", "set maxobjects unlimited 600 * { x 1 } 500 * { y 1 } box")
+        self.write("a.obj", "old")
+        process = self.start("export", "a.es", "-o", "a.obj")
+        self.wait_for(lambda: any(part.stat().st_size for part in self.folder.glob(".*.part")),
+                      "the first bytes")
+        process.terminate()
+        self.assertEqual(process.wait(), -signal.SIGTERM)
+        self.assertEqual(self.files(), ["a.es", "a.obj"])
+        self.assertEqual(self.read("a.obj"), b"old")
 
     def test_assimp_finds_the_faces_and_bounds(self):
         self.write("a.es", "3 * { x 2 } box")
