@@ -139,16 +139,29 @@ static bool judge_samples(Trial *trial, BenchResult *result, Error *err) {
     return true;
 }
 
+// A flight of its own, since timing each pass slows the frame.
+static bool profile(const BenchCase *bench, FilmDesc desc, Lens lens, BenchResult *result,
+                    Error *err) {
+    BenchResult profiled = {.frames = result->frames};
+    Trial trial = {.shot.lens = lens};
+    desc.timed = true;
+    bool ok = set_up(&trial, bench, desc, err) && fly(&trial, 0, &profiled, err);
+    clear_up(&trial);
+    result->pass_count = profiled.pass_count;
+    memcpy(result->passes, profiled.passes, sizeof result->passes);
+    return ok;
+}
+
 bool bench_measure(const BenchCase *bench, Context *context, const Options *options, Size size,
                    BenchResult *result, Error *err) {
     *result = (BenchResult){.frames = options->timed_frames ? options->timed_frames : 50};
-    Trial trial = {.shot.lens = {LENS_PERSPECTIVE, 60, 0, size.width, size.height}};
-    FilmDesc desc = {.context = context, .slots = options->nodes, .timed = true};
+    Lens lens = {LENS_PERSPECTIVE, 60, 0, size.width, size.height};
+    Trial trial = {.shot.lens = lens};
+    FilmDesc desc = {.context = context, .slots = options->nodes};
     double start = clock_seconds();
     bool ok = set_up(&trial, bench, desc, err) && fly(&trial, start, result, err) &&
-              context_check(context, err) && read_memory(result, err) &&
-              judge_samples(&trial, result, err);
+              read_memory(result, err) && judge_samples(&trial, result, err);
     sum_up_times(trial.times, result);
     clear_up(&trial);
-    return ok;
+    return ok && profile(bench, desc, lens, result, err) && context_check(context, err);
 }
