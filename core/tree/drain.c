@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    PIXELS_A_SLOT = 20, // a larger store only takes memory: a round fills few slots
+    PIXELS_A_SLOT = 20, // a larger store costs much memory and gains little time
     FEWEST_DEFAULT_SLOTS = 1 << 14,
     MOST_SLOTS = 1 << 19, // keeps a round far below a driver's watchdog
     CROWDED_STACK = 4,    // times the slots
