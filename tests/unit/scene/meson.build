@@ -1,4 +1,5 @@
 unit_sources = files(
+  'bounds_test.c',
   'chance_test.c',
   'examples_test.c',
   'leaves.c',
