@@ -1,0 +1,1 @@
+{ color blurple } box

@@ -1,0 +1,1 @@
+{ reflect 0 0 0 } box

@@ -1,0 +1,1 @@
+rule unused { box }
