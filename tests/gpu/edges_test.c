@@ -16,6 +16,7 @@ TEST(default_samples_come_close_to_256) {
 static void compare_tiled(Take *take) {
     take_settle(take, 4);
     Picture whole = take_keep(take);
+    CU_ASSERT(picture_shown(&whole) > 0.2);
     take_refilm(take, (FilmDesc){.tile_side = 64});
     CU_ASSERT(measure_psnr(take_settle(take, 4), &whole) >= 40);
     CU_ASSERT(measure_depths(&take->shot.lens, &take->picture, &whole).agreement >= 0.999);
@@ -41,6 +42,7 @@ TEST(a_panorama_has_no_seam) {
     Take take = take_start(ROOM, 160, 80, (FilmDesc){0});
     take_settle(&take, 8);
     Picture ahead = take_keep(&take);
+    CU_ASSERT(picture_shown(&ahead) > 0.2);
     take.shot.camera.target.z = 2;
     const Picture *behind = take_settle(&take, 8);
     // The seam of one picture is the middle of the other.
@@ -81,5 +83,6 @@ TEST(depth_of_field_blurs_only_what_is_out_of_focus) {
     CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){0.6, 1.4, 0.5})[3], 0);
     int blurred = take_pixel_of(&take, (Vec3){0.54, 0.1, 12.5})[3];
     CU_ASSERT(blurred > 40 && blurred < 128);
+    CU_ASSERT(picture_shown(&take.picture) > 0.1);
     take_end(&take);
 }

@@ -37,7 +37,8 @@ TEST(shadows_can_be_switched_off) {
     Take take = take_start(FLOOR "set sun [-1 1 0] set raytracer::shadows false { y 2 } box", 96,
                            72, (FilmDesc){0});
     take_settle(&take, 4);
-    CU_ASSERT(abs(level_at(&take, 3, 0, 0.5) - level_at(&take, 3, 0, 3)) < 8);
+    int lit = level_at(&take, 3, 0, 3);
+    CU_ASSERT(lit > 60 && abs(level_at(&take, 3, 0, 0.5) - lit) < 8);
     take_end(&take);
 }
 

@@ -89,5 +89,6 @@ TEST(an_open_shutter_spreads_a_moving_box) {
     // It is a quarter as wide as its way is long.
     CU_ASSERT(abs(take_pixel_of(&take, (Vec3){0.4, 0.5, 0.5})[3] - 64) <= 17);
     CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){3.5, 0.5, 0.5})[3], 0);
+    CU_ASSERT(picture_shown(&take.picture) > 0.01);
     take_end(&take);
 }

@@ -77,7 +77,7 @@ double take_agreement(const Take *take) {
     require(reference_render(take->scene, &shot, 1, &exact, &err), &err);
     DepthMeasures measures = measure_depths(&shot.lens, &take->picture, &exact);
     picture_finish(&exact);
-    CU_ASSERT(measures.coverage > 0.01);
+    CU_ASSERT(measures.coverage > 0.01 && picture_shown(&take->picture) > 0.01);
     return measures.agreement;
 }
 
@@ -97,4 +97,13 @@ double picture_mean(const Picture *picture) {
     for (size_t i = 0; i < 4 * picture_pixels(picture); i++)
         sum += i % 4 < 3 ? picture->rgba[i] : 0;
     return sum / (3 * (double)picture_pixels(picture));
+}
+
+double picture_shown(const Picture *picture) {
+    double shown = 0;
+    for (size_t i = 0; i < picture_pixels(picture); i++) {
+        const uint8_t *pixel = &picture->rgba[4 * i];
+        shown += isfinite(picture->depth[i]) && pixel[0] + pixel[1] + pixel[2] > 30;
+    }
+    return shown / (double)picture_pixels(picture);
 }

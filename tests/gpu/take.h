@@ -31,3 +31,6 @@ double take_agreement(const Take *take); // of its picture with the exact one
 // The pixel that shows a point of the world.
 const uint8_t *take_pixel_of(const Take *take, Vec3 point);
 double picture_mean(const Picture *picture); // of red, green and blue
+// The share of pixels that have a depth and are not black. Two blank pictures match in every way,
+// so a test that compares pictures asks for this too.
+double picture_shown(const Picture *picture);

@@ -30,6 +30,7 @@ TEST(settled_bytes_depend_on_neither_the_store_nor_earlier_frames) {
     Take take = take_start(SPONGE, 128, 96, (FilmDesc){0});
     take_settle(&take, 2);
     Picture first = take_keep(&take);
+    CU_ASSERT(picture_shown(&first) > 0.2);
     take_refilm(&take, (FilmDesc){.slots = TREE_MIN_SLOTS});
     Shot shot = take.shot;
     take.shot.camera.eye.x += 1;
@@ -48,9 +49,13 @@ TEST(faces_in_one_plane_do_not_speckle) {
                    96, 96, (FilmDesc){0});
     const Picture *picture = take_settle(&take, 1);
     size_t red = 0;
-    for (size_t i = 0; i < picture_pixels(picture); i++)
-        red += picture->rgba[4 * i] > picture->rgba[4 * i + 2];
-    CU_ASSERT(red == 0 || red == picture_pixels(picture));
+    size_t blue = 0;
+    for (size_t i = 0; i < picture_pixels(picture); i++) {
+        int lead = picture->rgba[4 * i] - picture->rgba[4 * i + 2];
+        red += lead > 60;
+        blue += lead < -60;
+    }
+    CU_ASSERT(blue == picture_pixels(picture) || red == picture_pixels(picture));
     take_end(&take);
 }
 
@@ -59,6 +64,7 @@ TEST(a_solid_around_the_eye_is_not_drawn) {
                            "{ s 4 } box  { s 5 } sphere  { z 9 s 2 } box",
                            33, 33, (FilmDesc){0});
     CU_ASSERT_DOUBLE_EQUAL(take_settle(&take, 1)->depth[16 * 33 + 16], 8, 1e-5);
+    CU_ASSERT(picture_shown(&take.picture) > 0.02);
     take_end(&take);
 }
 
@@ -81,6 +87,7 @@ TEST(a_scene_with_no_end_uses_up_the_limit_once_for_all_samples) {
     CU_ASSERT_FATAL(film_settle(take.film, &take.shot, &quality, &take.picture, &take.stats, &err));
     CU_ASSERT_FALSE(take.stats.settled);
     CU_ASSERT(take.stats.tree.children < 30000000);
+    CU_ASSERT(picture_shown(&take.picture) > 0.05);
     take_end(&take);
 }
 
@@ -110,6 +117,7 @@ TEST(a_still_picture_only_improves_in_a_tight_store) {
         CU_ASSERT_EQUAL(farther, 0);
         picture_finish(&before);
     }
+    CU_ASSERT(picture_shown(&take.picture) > 0.1);
     take_end(&take);
 }
 
@@ -132,7 +140,7 @@ TEST(refining_ends_with_the_depths_of_a_settled_picture) {
     FilmQuality quality = {.samples = 3};
     for (take.stats.settled = false; !take.stats.settled;)
         CU_ASSERT_FATAL(film_refine(take.film, &take.shot, &quality, &take.stats, &err));
-    CU_ASSERT(isfinite(depth));
+    CU_ASSERT(isfinite(depth) && picture_shown(&take.picture) > 0.2);
     CU_ASSERT_EQUAL(film_depth_at(take.film, 30, 24), depth);
     take_end(&take);
 }
