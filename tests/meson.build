@@ -7,11 +7,12 @@ harness_dep = declare_dependency(
 subdir('unit')
 subdir('gpu')
 subdir('visibility')
+subdir('golden')
 
 # Tests of the built program. They are found by name, so that none can be left off a list. Debian's
 # own Python is the one that has its numpy and Pillow.
 python = find_program('/usr/bin/python3', required: false, disabler: true)
-foreach suite : ['cli', 'compat', 'window', 'release']
+foreach suite : ['cli', 'compat', 'golden', 'window', 'release']
   found = run_command('find', meson.current_source_dir() / suite, '-name', '*_test.py', check: true)
   foreach file : found.stdout().strip().split('\n')
     test(import('fs').stem(file), python, args: ['-B', '-m', 'tests.support.run', file],
