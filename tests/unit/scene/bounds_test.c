@@ -309,6 +309,7 @@ TEST(what_moves_stays_inside_its_bounds_at_every_time) {
         {"bobbing.es", "{ y (9 * sin(t)) } box"},
         {"swelling.es", "{ s (2 + cos(t)) } r rule r { { x 2 } box { y -2 } sphere }"},
         {"orbiting.es", "{ ry (50 * t) x 9 s 0.1 } sphere"},
+        {"swinging.es", "{ ry (50 * t) } arm rule arm { { x 7 z 7 s 0.05 } sphere }"},
         {"leaving.es", "{ x (5 * t) } box { z (-t * t) } sphere"},
         {"shearing.es", "{ matrix 1 (3 * sin(t)) 0 0 1 0 0 0 1 } box"},
         {"mirrored.es", "{ reflect 1 (sin(t)) 0.5 x 3 } box"},
