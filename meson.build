@@ -1,5 +1,5 @@
 project('thicket', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'])
 
@@ -16,7 +16,9 @@ openmp = dependency('openmp')
 stb = dependency('stb', include_type: 'system')
 jansson = dependency('jansson')
 mpfr = dependency('mpfr')
-zlib = dependency('zlib')
+libpng = dependency('libpng', include_type: 'system')
+libxml = dependency('libxml-2.0', include_type: 'system')
+glib = dependency('glib-2.0', include_type: 'system')
 
 # Every program that opens a driver links this.
 sanitizer_dep = declare_dependency()
@@ -37,7 +39,7 @@ share = get_option('datadir')
 install_subdir('assets', install_dir: share / 'thicket', strip_directory: true,
   exclude_files: ['meson.build'])
 install_subdir('docs', install_dir: share / 'doc/thicket')
-install_data('README.md', install_dir: share / 'doc/thicket')
+install_data('README.md', 'CHANGELOG.md', install_dir: share / 'doc/thicket')
 install_data('packaging/thicket.desktop', install_dir: share / 'applications')
 install_data('packaging/thicket.svg', install_dir: share / 'icons/hicolor/scalable/apps')
 

@@ -3,63 +3,14 @@
 #include <jansson.h>
 #include <stb_ds.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/option_values.h"
+#include "app/depth_file.h"
 #include "app/pattern.h"
 #include "app/report.h"
 #include "core/base/file.h"
 
 enum { MOST_STATS_BYTES = 1 << 28 };
-
-static const char *const OTHER_FORMATS[] = {".jpg", ".jpeg", ".gif",  ".bmp", ".tif", ".tiff",
-                                            ".exr", ".webp", ".webm", ".mp4", ".mkv", ".mov",
-                                            ".avi", ".obj",  ".ply",  ".csv", ".pfm", NULL};
-static const char *const PNG[] = {".png", NULL};
-
-static bool check_pattern(const Options *options, const char *pattern, int count, Error *err) {
-    PatternName name;
-    if (!pattern)
-        return true;
-    if (!pattern_expand(pattern, 0, &name, err))
-        return false;
-    if (strcmp(name.text, "-") == 0 && isatty(STDOUT_FILENO))
-        return error_input(err, "'-' writes raw pixels, and standard output is a terminal; pipe "
-                                "them into a program such as ffmpeg");
-    if (output_is_stream(name.text))
-        return !options->resume ||
-               error_input(err, "--resume needs files, and '%s' is not one", pattern);
-    if (count > 1 && !name.numbered)
-        return error_input(err,
-                           "%d frames would all be written to '%s'; put %%d or %%04d in the name "
-                           "for the frame number",
-                           count, pattern);
-    return true;
-}
-
-static bool check_distinct(const char *a, const char *b, Error *err) {
-    return !a || !b || strcmp(a, b) != 0 || strcmp(a, "/dev/null") == 0 ||
-           error_input(err, "two outputs would both be written to '%s'", a);
-}
-
-bool delivery_check(const Options *options, int count, Error *err) {
-    if (!options->output && !options->depth && !options->stats)
-        return error_input(err, "render needs an output, such as -o picture.png");
-    if (option_name_ends(options->output, OTHER_FORMATS))
-        return error_input(err,
-                           "render writes PNG, which '%s' is not; for other formats, pipe '-o -' "
-                           "into ffmpeg, or see 'thicket export'",
-                           options->output);
-    if (option_name_ends(options->depth, PNG) || option_name_ends(options->stats, PNG))
-        return error_input(err, "only -o writes a PNG: --depth writes PFM and --stats JSON Lines; "
-                                "for a picture of the depths, use --shade depth");
-    return check_pattern(options, options->output, count, err) &&
-           check_pattern(options, options->depth, count, err) &&
-           check_distinct(options->output, options->depth, err) &&
-           check_distinct(options->output, options->stats, err) &&
-           check_distinct(options->depth, options->stats, err);
-}
 
 static bool open_pattern(const char *pattern, int frame, Output *stream, Error *err) {
     PatternName name;
@@ -71,13 +22,9 @@ static bool open_pattern(const char *pattern, int frame, Output *stream, Error *
                                                          : output_probe(name.text, err);
 }
 
-static bool has_bytes(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
-}
-
 static void keep_stats(Delivery *delivery, const char *text, size_t length) {
-    memcpy(arraddnptr(delivery->stats_lines, length), text, length);
+    if (length > 0)
+        memcpy(arraddnptr(delivery->stats_lines, length), text, length);
 }
 
 static bool open_stats(Delivery *delivery, Error *err) {
@@ -86,7 +33,7 @@ static bool open_stats(Delivery *delivery, Error *err) {
         return true;
     if (output_is_stream(path))
         return output_open(&delivery->stats_stream, path, err);
-    if (delivery->options->resume && has_bytes(path)) {
+    if (delivery->options->resume && access(path, F_OK) == 0) {
         size_t length = 0;
         char *earlier = file_read(path, MOST_STATS_BYTES, &length, err);
         if (!earlier)
@@ -104,35 +51,33 @@ bool delivery_open(Delivery *delivery, int first_frame, Error *err) {
            open_stats(delivery, err);
 }
 
-static bool pattern_exists(const char *pattern, int frame) {
-    PatternName name;
-    Error err;
-    return !pattern || (pattern_expand(pattern, frame, &name, &err) && has_bytes(name.text));
-}
-
-bool delivery_exists(const Options *options, int frame) {
-    return (options->output || options->depth) && pattern_exists(options->output, frame) &&
-           pattern_exists(options->depth, frame);
-}
-
 static bool write_depth(Delivery *delivery, Error *err) {
     const Frame *frame = &delivery->frame;
     PatternName name;
     return pattern_expand(delivery->options->depth, frame->number, &name, err) &&
-           image_write_pfm(name.text, &frame->picture, err);
+           depth_file_write(name.text, &frame->picture, &frame->provenance, err);
+}
+
+// Three bytes a pixel, or four with `alpha`; top row first.
+static bool write_raw(Output *out, const Picture *picture, bool alpha, Error *err) {
+    if (alpha)
+        return output_write(out, picture->rgba, 4 * picture_pixels(picture), err);
+    uint8_t *rgb = picture_without_alpha(picture);
+    bool ok =
+        rgb ? output_write(out, rgb, 3 * picture_pixels(picture), err) : error_out_of_memory(err);
+    free(rgb);
+    return ok;
 }
 
 static bool write_picture(Delivery *delivery, Error *err) {
     const Frame *frame = &delivery->frame;
-    PngDesc desc = {.alpha = delivery->options->transparent,
-                    .texts = frame->provenance.texts,
-                    .text_count = frame->provenance.count};
+    bool alpha = delivery->options->transparent;
     if (strcmp(delivery->options->output, "-") == 0)
-        return image_write_raw(&delivery->picture_stream, &frame->picture, desc.alpha, err) &&
+        return write_raw(&delivery->picture_stream, &frame->picture, alpha, err) &&
                output_flush(&delivery->picture_stream, err);
     PatternName name;
     return pattern_expand(delivery->options->output, frame->number, &name, err) &&
-           image_write_png(name.text, &frame->picture, &desc, err);
+           provenance_write_png(&frame->provenance, name.text, &frame->picture, alpha, err);
 }
 
 static char *format_stats(const Frame *frame) {

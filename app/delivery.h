@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "app/provenance.h"
+#include "core/base/output.h"
 
 typedef struct {
     int number;
@@ -31,13 +32,8 @@ typedef struct {
 #define DELIVERY_INITIALIZER(of)                                                                   \
     { .options = (of), .files = PTHREAD_MUTEX_INITIALIZER }
 
-// Checks the names of the outputs for a run of `count` frames. It touches no file.
-bool delivery_check(const Options *options, int count, Error *err);
 // Fails now if the outputs could not be written.
 bool delivery_open(Delivery *delivery, int first_frame, Error *err);
-
-// Whether every file of a frame is there.
-bool delivery_exists(const Options *options, int frame);
 
 // Swaps `frame` for the one sent before, or a zeroed one. Fails if that one could not be written.
 bool delivery_send(Delivery *delivery, Frame *frame, Error *err);

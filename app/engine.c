@@ -12,6 +12,10 @@ bool engine_init(Engine *engine, const Options *options, Scene *scene, Error *er
         report_warning("--live draws one moment a frame, so --shutter does nothing");
     if (options->particles && !options->live)
         report_warning("particles are shed in live frames only, so --particles needs --live");
+    if (options->faults && (!options->live || options->engine == ENGINE_REFERENCE))
+        return error_input(err,
+                           "--fault breaks the tree of live frames, so it needs --live and the "
+                           "gpu engine");
     if (options->engine == ENGINE_REFERENCE)
         return !(options->transparent || options->particles || options->shutter > 0) ||
                error_input(err,

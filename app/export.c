@@ -29,13 +29,16 @@ static void write_file(const Options *options, const Scene *scene, ExportFormat 
 
 int command_export(const Options *options, Error *err) {
     ExportFormat format = EXPORT_CSV;
+    Guard guard = {0};
+    Scene *scene = NULL;
     if (!options->output)
         error_input(err, "export needs -o FILE, ending in .csv, .obj or .ply");
-    else
-        export_format(options->output, &format, err);
-    Scene *scene = err->kind ? NULL : options_load_scene(options, true, err);
+    else if (guard_write(&guard, options->output, "-o", 0, err) &&
+             export_format(options->output, &format, err))
+        scene = options_load_scene(options, options->operands[0], true, &guard, err);
     if (scene && export_check_size(scene, err))
         write_file(options, scene, format, err);
     scene_destroy(scene);
+    guard_finish(&guard);
     return (int)err->kind;
 }

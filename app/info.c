@@ -107,7 +107,7 @@ static bool check_first_view(Scene *scene, Error *err) {
 }
 
 int command_info(const Options *options, Error *err) {
-    Scene *scene = options_load_scene(options, true, err);
+    Scene *scene = options_load_scene(options, options->operands[0], true, NULL, err);
     Error refusal;
     bool valid = scene && check_first_view(scene, err);
     if (valid && !scene_check_drawable(scene, &refusal))

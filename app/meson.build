@@ -1,5 +1,6 @@
 glfw = declare_dependency(dependencies: dependency('glfw3'), compile_args: '-DGLFW_INCLUDE_NONE')
-app_uses = [script_dep, film_dep, reference_dep, jansson, glfw, dependency('threads')]
+app_uses = [script_dep, film_dep, reference_dep, jansson, glfw, dependency('x11'),
+  dependency('threads')]
 app_dep = declare_dependency(
   dependencies: app_uses,
   link_with: static_library('app',
@@ -9,8 +10,10 @@ app_dep = declare_dependency(
     'check.c',
     'commands.c',
     'delivery.c',
+    'depth_file.c',
     'engine.c',
     'export.c',
+    'frame_files.c',
     'help.c',
     'info.c',
     'interrupt.c',
@@ -25,6 +28,7 @@ app_dep = declare_dependency(
     'sequence.c',
     'view.c',
     'words.c',
+    'window/display.c',
     'window/document.c',
     'window/edit.c',
     'window/flight.c',
@@ -35,6 +39,7 @@ app_dep = declare_dependency(
     'window/overlay.c',
     'window/pacer.c',
     'window/pilot.c',
+    'window/places.c',
     'window/screen.c',
     'window/trace.c',
     'window/watch.c',

@@ -1,8 +1,9 @@
 // Every option of every command, in the order of --help.
 #include "app/option_values.h"
+#include "core/grammar/light.h"
 
 #define AT(member) offsetof(Options, member)
-#define LIGHT(member) AT(light.member.value), .given = AT(light.member.given), .recorded = true
+#define LIGHT option_light, AT(light), .recorded = true
 
 enum {
     FOR_SHOT = FOR_VIEW | FOR_RENDER,
@@ -11,15 +12,14 @@ enum {
     FOR_ALL = FOR_SCENE | FOR_GPU,
 };
 
-static const char *const TRUTHS[] = {"false", "true", NULL};
 static const char *const ENGINE_NAMES[] = {"gpu", "reference", NULL};
 
 // clang-format off
 const OptionRow OPTION_ROWS[] = {
     {"output", "FILE", "a PNG, where %d or %04d takes the frame number; - writes raw RGB24 to "
-     "standard output", FOR_RENDER, option_output, AT(output), .letter = 'o'},
+     "standard output", FOR_RENDER, option_text, AT(output), .letter = 'o'},
     {"output", "FILE", "a .csv, .obj or .ply file; - writes CSV to standard output",
-     FOR_EXPORT, option_output, AT(output), .letter = 'o'},
+     FOR_EXPORT, option_text, AT(output), .letter = 'o'},
     {"json", NULL, "print one JSON object",
      FOR_INFO | FOR_BENCH, option_flag, .field = AT(json)},
 
@@ -60,23 +60,23 @@ const OptionRow OPTION_ROWS[] = {
      FOR_SHOT | FOR_BENCH, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
 
     {"sun", "X,Y,Z", "the direction toward the key light (default: it follows the camera)",
-     FOR_SHOT, option_direction, LIGHT(sun)},
+     FOR_SHOT, LIGHT},
     {"lamp", "X,Y,Z", "put the key light at this point of the world",
-     FOR_SHOT, option_vector, LIGHT(light)},
+     FOR_SHOT, LIGHT},
     {"shadows", "BOOL", "whether the key light casts shadows",
-     FOR_SHOT, option_choice, LIGHT(shadows), .names = TRUTHS},
+     FOR_SHOT, LIGHT, .names = TRUTH_NAMES},
     {"phong", "A,D,S", "the strengths of sky light, key light and highlights (default 0.6 each)",
-     FOR_SHOT, option_vector, LIGHT(phong)},
+     FOR_SHOT, LIGHT},
     {"exposure", "STOPS", "double the light this many times",
-     FOR_SHOT, option_number, LIGHT(exposure), .min = -MOST_STOPS, .max = MOST_STOPS},
+     FOR_SHOT, LIGHT},
     {"fog", "F", "haze for each typical depth of the view (default 0.06)",
-     FOR_SHOT, option_number, LIGHT(fog), .max = MOST_FOG},
+     FOR_SHOT, LIGHT},
     {"background", "COLOUR", "a plain background",
-     FOR_SHOT, option_color, LIGHT(background)},
+     FOR_SHOT, LIGHT},
     {"sky", "Z,H[,G]", "a background graded from zenith to horizon to ground",
-     FOR_SHOT, option_sky, AT(light.sky), .recorded = true},
+     FOR_SHOT, LIGHT},
     {"dof", "P,S", "depth of field: the focus (0.273 is the target) and the blur's strength",
-     FOR_SHOT, option_pair, LIGHT(dof)},
+     FOR_SHOT, LIGHT},
     {"transparent", NULL, "write an alpha channel in place of the background",
      FOR_RENDER, option_flag, AT(transparent), .recorded = true},
     {"particles", NULL, "moving surfaces shed sparks in live frames",
@@ -96,26 +96,30 @@ const OptionRow OPTION_ROWS[] = {
      FOR_RENDER, option_flag, .field = AT(loop)},
     {"shutter", "FRACTION", "blur motion over this share of each frame's time",
      FOR_RENDER, option_number, AT(shutter), .max = 1, .recorded = true},
-    {"resume", NULL, "skip frames whose files exist",
+    {"resume", NULL, "skip frames whose files exist, and refuse those of another job",
      FOR_RENDER, option_flag, .field = AT(resume)},
+    {"force", NULL, "with --resume, keep frames of another job too",
+     FOR_RENDER, option_flag, .field = AT(force)},
 
     {"depth", "FILE", "write each pixel's distance from the eye as a PFM; takes %d too",
-     FOR_RENDER, option_output, .field = AT(depth)},
+     FOR_RENDER, option_text, .field = AT(depth)},
     {"stats", "FILE", "write one line of JSON for each frame",
-     FOR_RENDER, option_output, .field = AT(stats)},
+     FOR_RENDER, option_text, .field = AT(stats)},
     {"live", NULL, "do the window's work: one update and one sample a frame",
      FOR_RENDER, option_flag, AT(live), .recorded = true},
+    {"fault", "NAME", "break a part of the method in live frames, to see what it is for; may be "
+     "repeated", FOR_SHOT, option_fault, AT(faults), .names = FAULT_NAMES},
     {"engine", "NAME", "the tree on the GPU, or the exact renderer on the CPU",
      FOR_RENDER, option_choice, AT(engine), .names = ENGINE_NAMES, .recorded = true},
     {"device", "N", "which GPU, counted from 0 (default: the first hardware one)",
      FOR_GPU, option_whole, AT(device), .max = 255},
 
-    {"update", NULL, "write the golden pictures that 'expect image' names",
+    {"update", NULL, "write the golden files that 'expect image' and 'expect depth' name",
      FOR_CHECK, option_flag, .field = AT(update)},
     {"failures", "DIR", "where pictures of a failure go (default thicket-failures)",
      FOR_CHECK, option_text, .field = AT(failures)},
     {"junit", "FILE", "write the results as JUnit XML",
-     FOR_CHECK, option_output, .field = AT(junit)},
+     FOR_CHECK, option_text, .field = AT(junit)},
 
     {"size", "WxH", "pixels (default 640x360)",
      FOR_BENCH, option_size, AT(size), .given = AT(has_size)},
@@ -125,7 +129,7 @@ const OptionRow OPTION_ROWS[] = {
     {"target-fps", "N", "lower the resolution while moving to hold this rate (default: the "
      "display's); 0 never lowers it", FOR_VIEW, option_number, AT(target_fps), .max = 1000},
     {"trace", "FILE", "write the timing of every frame as Chrome trace JSON",
-     FOR_VIEW, option_output, .field = AT(trace)},
+     FOR_VIEW, option_text, .field = AT(trace)},
 
     {"quiet", NULL, "print no progress and no notes",
      FOR_SCENE | FOR_CHECK, option_flag, AT(quiet), .letter = 'q'},

@@ -3,8 +3,7 @@
 #include <stb_ds.h>
 #include <string.h>
 
-#include "core/base/image.h"
-#include "core/base/source.h"
+#include "core/grammar/light.h"
 
 // Returns how many numbers the separators part, or 0 if one is wrong or there are too many.
 static int split_numbers(const char *text, const char *separators, double *numbers, int most) {
@@ -33,20 +32,6 @@ bool option_text(const OptionRow *row, const char *text, void *field, Error *err
     *(const char **)field = text;
     return *text ||
            error_input(err, "--%s needs %s, but its value is empty", row->name, row->value);
-}
-
-bool option_name_ends(const char *name, const char *const *endings) {
-    const char *dot = name ? strrchr(name, '.') : NULL;
-    return dot && span_find(span_of(dot), endings) >= 0;
-}
-
-// In `view --trace a.es` the name was forgotten, and the user's own work would be overwritten.
-bool option_output(const OptionRow *row, const char *text, void *field, Error *err) {
-    static const char *const INPUT_ENDINGS[] = {".es", ".lsys", ".path", ".check", NULL};
-    if (option_name_ends(text, INPUT_ENDINGS))
-        return error_input(err, "--%s would write to '%s', which is the name of an input",
-                           row->name, text);
-    return option_text(row, text, field, err);
 }
 
 bool option_define(const OptionRow *row, const char *text, void *field, Error *err) {
@@ -99,31 +84,17 @@ bool option_vector(const OptionRow *row, const char *text, void *field, Error *e
     return true;
 }
 
-bool option_direction(const OptionRow *row, const char *text, void *field, Error *err) {
-    return option_vector(row, text, field, err) &&
-           (vec_length(*(Vec3 *)field) > 0 ||
-            error_input(err, "--%s needs a direction, not '%s'", row->name, text));
+bool option_light(const OptionRow *row, const char *text, void *field, Error *err) {
+    LightWord word = (LightWord)span_find(span_of(row->name), LIGHT_NAMES);
+    return light_parse(field, word, span_of(text), err) || error_input(err, "--%s", err->message);
 }
 
-bool option_pair(const OptionRow *row, const char *text, void *field, Error *err) {
-    double numbers[2];
-    if (split_numbers(text, ",", numbers, 2) != 2)
-        return error_input(err, "--%s needs two finite numbers such as 0.27,0.1, not '%s'",
-                           row->name, text);
-    *(Vec3 *)field = (Vec3){numbers[0], numbers[1], 0};
+bool option_fault(const OptionRow *row, const char *text, void *field, Error *err) {
+    int name = 0;
+    if (!option_choice(row, text, &name, err))
+        return false;
+    *(unsigned *)field = fault_add(*(unsigned *)field, name);
     return true;
-}
-
-bool option_color(const OptionRow *row, const char *text, void *field, Error *err) {
-    float alpha = 1;
-    return paint_parse(span_of(text), field, &alpha) ||
-           error_input(err, "--%s needs #rgb, #rrggbb or an SVG name, not '%s'", row->name, text);
-}
-
-bool option_sky(const OptionRow *row, const char *text, void *field, Error *err) {
-    return settings_parse_sky(span_of(text), field) ||
-           error_input(err, "--%s needs two or three colours such as navy,wheat,#333, not '%s'",
-                       row->name, text);
 }
 
 bool option_size(const OptionRow *row, const char *text, void *field, Error *err) {
@@ -132,9 +103,9 @@ bool option_size(const OptionRow *row, const char *text, void *field, Error *err
         !is_whole_within(sides[1], 1, INFINITY))
         return error_input(err, "--%s needs a width and a height such as 1280x720, not '%s'",
                            row->name, text);
-    if (fmax(sides[0], sides[1]) > IMAGE_MAX_SIDE || sides[0] * sides[1] > IMAGE_MAX_PIXELS)
+    if (!picture_size_is_valid(sides[0], sides[1]))
         return error_input(err, "--%s %s is past the limit of %d pixels a side and %d in all",
-                           row->name, text, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS);
+                           row->name, text, PICTURE_MAX_SIDE, PICTURE_MAX_PIXELS);
     *(Size *)field = (Size){(int)sides[0], (int)sides[1]};
     return true;
 }

@@ -3,9 +3,7 @@
 #include <getopt.h>
 #include <stb_ds.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "app/option_values.h"
 #include "app/report.h"
 #include "app/words.h"
 #include "core/base/source.h"
@@ -83,27 +81,6 @@ static bool take(Options *options, const OptionRow *row, Error *err) {
     return row->parse(row, text, (char *)options + row->field, err);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool check_inputs_are_spared(const Options *options, Error *err) {
-    for (const OptionRow *row = OPTION_ROWS; row->name; row++) {
-        const char *output = options->texts[row - OPTION_ROWS];
-        if (row->parse != option_output || !output)
-            continue;
-        bool is_input = is_same_file(output, options->path);
-        for (int i = 0; i < options->operand_count; i++)
-            is_input = is_input || is_same_file(output, options->operands[i]);
-        if (is_input)
-            return error_input(err, "--%s would write to '%s', which is an input", row->name,
-                               output);
-    }
-    return true;
-}
-
 bool options_parse(Options *options, CommandFlag command, int argc, char **argv, Error *err) {
     *options = (Options){.seed = 1, .fps = 60, .device = CONTEXT_ANY_DEVICE, .target_fps = NAN};
     Syntax syntax = syntax_of(command);
@@ -115,9 +92,8 @@ bool options_parse(Options *options, CommandFlag command, int argc, char **argv,
     }
     options->operands = argv + optind;
     options->operand_count = argc - optind;
-    if (options->has_seed && options->has_toolbar_seed)
-        return error_input(err, "give --seed or --toolbar-seed, not both");
-    return check_inputs_are_spared(options, err);
+    return !(options->has_seed && options->has_toolbar_seed) ||
+           error_input(err, "give --seed or --toolbar-seed, not both");
 }
 
 void options_finish(Options *options) {
@@ -141,19 +117,22 @@ FilmDesc options_film(const Options *options, Context *context, Scene *scene) {
                       .scene = scene,
                       .slots = options->nodes,
                       .timed = options->stats || options->trace,
+                      .faults = options->faults,
                       .tile_side = options->tile,
                       .transparent = options->transparent,
                       .particles = options->particles};
 }
 
-Scene *options_load_scene(const Options *options, bool undrawn, Error *err) {
+Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,
+                          Error *err) {
+    Notes notes = {0};
     SceneDesc desc = options_scene(options);
     desc.undrawn = undrawn;
-    Scene *scene = scene_load(options->operands[0], &desc, err);
-    if (!scene)
-        return NULL;
-    report_notes(scene_name(scene), scene_notes(scene), options->quiet);
-    if (!options->has_time || scene_cover_time(scene, options->framing.time, err))
+    desc.notes = &notes;
+    Scene *scene = scene_load(name, &desc, err);
+    report_notes(name, &notes, options->quiet);
+    if (scene && (!guard || scene_guard_inputs(scene, guard, err)) &&
+        (!options->has_time || scene_cover_time(scene, options->framing.time, err)))
         return scene;
     scene_destroy(scene);
     return NULL;

@@ -49,14 +49,15 @@ typedef struct {
     bool transparent, particles;
     int tile;
     uint32_t nodes;
-    int engine; // an EngineKind
+    unsigned faults; // TreeFault flags
+    int engine;      // an EngineKind
     int device;
     bool live;
 
     const char *path;
     double fps, turntable;
     FrameRange frames;
-    bool has_frames, loop, resume;
+    bool has_frames, loop, resume, force;
 
     const char *output, *depth, *stats;
     bool json, quiet, help;
@@ -100,8 +101,10 @@ void options_finish(Options *options);
 // Borrows from `options`.
 SceneDesc options_scene(const Options *options);
 FilmDesc options_film(const Options *options, Context *context, Scene *scene);
-// The scene that the first operand names. Prints its notes. For `undrawn`, see SceneDesc.
-Scene *options_load_scene(const Options *options, bool undrawn, Error *err);
+// Prints the scene's notes, even if it fails, and enters its files in `guard`, which may be NULL.
+// For `undrawn`, see SceneDesc.
+Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,
+                          Error *err);
 // The caller ends `shot->camera.at` with address_finish().
 bool options_shot(const Options *options, Scene *scene, Shot *shot, Error *err);
 // Writes " --name value" for each recorded option that was given, quoted for the shell.

@@ -1,7 +1,10 @@
 #include "app/pattern.h"
 
+#include <glib.h>
+#include <stb_ds.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_DIGITS = 20 };
 
@@ -31,8 +34,26 @@ bool pattern_expand(const char *pattern, int frame, PatternName *name, Error *er
                                "in the name '%s', a %% must start %%d or %%0Nd (the frame number, "
                                "in at most %d digits) or %%%% (a percent sign)",
                                pattern, MOST_DIGITS);
+        name->number_at = name->numbered ? name->number_at : length;
         length += (size_t)snprintf(name->text + length, MOST_DIGITS + 1, "%0*d", width, frame);
         name->numbered = true;
     }
     return true;
+}
+
+void pattern_list_frames(const char *pattern, int **frames) {
+    PatternName name;
+    if (!pattern_expand(pattern, 0, &name, &(Error){0}) || !name.numbered)
+        return;
+    name.text[name.number_at] = '\0';
+    const char *start = basename(name.text);
+    g_autofree char *folder = g_path_get_dirname(name.text);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *entry = NULL; entries && (entry = g_dir_read_name(entries));) {
+        if (!g_str_has_prefix(entry, start) || !g_ascii_isdigit(entry[strlen(start)]))
+            continue;
+        long frame = strtol(entry + strlen(start), NULL, 10);
+        if (frame <= INT_MAX)
+            arrput(*frames, (int)frame);
+    }
 }

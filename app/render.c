@@ -2,52 +2,101 @@
 #include "app/commands.h"
 #include "app/delivery.h"
 #include "app/engine.h"
+#include "app/frame_files.h"
 #include "app/interrupt.h"
-#include "app/pattern.h"
 #include "app/progress.h"
 #include "app/report.h"
 #include "app/sequence.h"
 
+// The names of this many frames, half an hour's worth, are guarded at once. A run with no end in
+// sight then starts promptly all the same.
+enum { GUARDED_AHEAD = 100000 };
+
 typedef struct {
     const Options *options;
+    Guard guard;
     Scene *scene;
     Sequence sequence;
     Engine engine;
     Delivery delivery;
     Progress progress;
     Frame frame;
+    uint64_t earlier_views; // of a live film
 } Render;
 
-// Sets the frame's number and provenance, and gives its shot.
-static bool prepare_frame(Render *render, int number, Shot *shot, Error *err) {
+// A live frame grows from those before it, so they are drawn even if they are not written.
+static bool has_memory(const Options *options) {
+    return options->live && options->engine == ENGINE_GPU;
+}
+
+// Sets the frame's number and provenance, and gives its shot. A live film's frames come in order.
+static bool prepare_frame(Render *render, int number, Shot *shot, FilmQuality *quality,
+                          Error *err) {
+    const Options *options = render->options;
     render->frame.number = number;
     provenance_finish(&render->frame.provenance);
-    return sequence_shot(&render->sequence, number, shot, err) &&
-           provenance_init(&render->frame.provenance, render->options, render->scene, shot, err);
+    if (!sequence_quality(&render->sequence, number, quality, err) ||
+        !sequence_shot(&render->sequence, number, shot, err))
+        return false;
+    uint64_t other_views = render->earlier_views;
+    if (has_memory(options))
+        render->earlier_views = provenance_digest_view(other_views, shot);
+    else if (options->path || options->turntable > 0)
+        for (int i = 0; i < quality->later_count; i++)
+            other_views = provenance_digest_view(other_views, &quality->later[i]);
+    return provenance_init(&render->frame.provenance, options, render->scene, shot, other_views,
+                           err);
 }
 
-static bool is_kept(const Render *render, int number) {
-    return render->options->resume && delivery_exists(render->options, number);
+static bool guard_frames(Render *render, int first, Error *err) {
+    const Sequence *sequence = &render->sequence;
+    for (int i = first; i < sequence->count && i < first + GUARDED_AHEAD; i++)
+        if (!frame_files_guard(render->options, sequence_frame(sequence, i), &render->guard, err))
+            return false;
+    return true;
 }
 
-// Counts the frames that are still to do, and warns of the first kept one that does not belong.
+static bool guard_files(Render *render, Error *err) {
+    const Options *options = render->options;
+    return (!options->path || guard_read(&render->guard, options->path, "the path", err)) &&
+           (!options->stats || guard_write(&render->guard, options->stats, "--stats", 0, err));
+}
+
+static FilesPresent files_to_keep(const Render *render, int number) {
+    return render->options->resume ? frame_files_present(render->options, number) : FILES_NONE;
+}
+
+static bool check_belongs(Render *render, int number, bool of_this_run, Error *err) {
+    Shot shot;
+    FilmQuality quality;
+    if (!prepare_frame(render, number, &shot, &quality, err))
+        return false;
+    render->frame.provenance.any_other_views = !of_this_run;
+    return frame_files_check_same(render->options, number, &render->frame.provenance, err) ||
+           error_input(err,
+                       "cannot resume: %s; remove what does not belong, or keep it with --force",
+                       err->message);
+}
+
+// Counts the frames that are still to do, and refuses to go on from any of another job.
 static bool survey(Render *render, int *missing, Error *err) {
     const Options *options = render->options;
-    int count = render->sequence.count;
-    bool comparing = options->output != NULL;
-    *missing = count;
+    int count = *missing = render->sequence.count;
     for (int i = 0; options->resume && i < count; i++) {
         int number = sequence_frame(&render->sequence, i);
-        if (!is_kept(render, number))
-            continue;
-        --*missing;
-        Shot shot;
-        PatternName name;
-        if (comparing && !(prepare_frame(render, number, &shot, err) &&
-                           pattern_expand(options->output, number, &name, err)))
+        FilesPresent present = files_to_keep(render, number);
+        *missing -= present == FILES_ALL;
+        if (!options->force && (present != FILES_NONE || has_memory(options)) &&
+            !check_belongs(render, number, true, err))
             return false;
-        comparing = comparing && !provenance_warn_of_changes(&render->frame.provenance, name.text);
     }
+    // A film that is made range by range is one film if each run agrees with one frame of another.
+    int neighbour = options->resume && !options->force
+                        ? frame_files_find_neighbour(options, render->sequence.frames)
+                        : -1;
+    if (neighbour >= 0 && !check_belongs(render, neighbour, false, err))
+        return false;
+    render->earlier_views = 0;
     if (*missing < count && !options->quiet)
         report_note("%d of %d frames are there already", count - *missing, count);
     return true;
@@ -56,14 +105,12 @@ static bool survey(Render *render, int *missing, Error *err) {
 static bool make_frame(Render *render, int number, Error *err) {
     Frame *frame = &render->frame;
     bool live = render->options->live;
-    bool kept = is_kept(render, number);
-    // A live frame grows from those before it, so they are drawn even if they are not written.
-    if (kept && !live)
+    bool kept = files_to_keep(render, number) == FILES_ALL;
+    if (kept && !has_memory(render->options))
         return true;
     Shot shot;
     FilmQuality quality;
-    if (!sequence_quality(&render->sequence, number, &quality, err) ||
-        !prepare_frame(render, number, &shot, err) ||
+    if (!prepare_frame(render, number, &shot, &quality, err) ||
         !engine_draw(&render->engine, &shot, &quality, &frame->picture, &frame->stats, err))
         return false;
     if (kept)
@@ -84,8 +131,9 @@ static bool make_frames(Render *render, Error *err) {
     const Options *options = render->options;
     Sequence *sequence = &render->sequence;
     int missing = 0;
-    if (!sequence_init(sequence, options, render->scene, err) ||
-        !delivery_check(options, sequence->count, err) || !survey(render, &missing, err))
+    if (!guard_files(render, err) || !sequence_init(sequence, options, render->scene, err) ||
+        !frame_files_check_names(options, sequence->count, err) || !guard_frames(render, 0, err) ||
+        !survey(render, &missing, err))
         return false;
     if (sequence->count == 0)
         report_warning("--loop leaves no frame to render");
@@ -97,7 +145,8 @@ static bool make_frames(Render *render, Error *err) {
     render->progress = progress_start(missing, options->quiet);
     bool ok = true;
     for (int i = 0; ok && i < sequence->count; i++)
-        ok = make_frame(render, sequence_frame(sequence, i), err);
+        ok = (i == 0 || i % GUARDED_AHEAD != 0 || guard_frames(render, i, err)) &&
+             make_frame(render, sequence_frame(sequence, i), err);
     progress_clear(&render->progress);
     return ok;
 }
@@ -114,9 +163,10 @@ static void halt(void *context) {
 int command_render(const Options *options, Error *err) {
     Render render = {.options = options, .delivery = DELIVERY_INITIALIZER(options)};
     Interrupt interrupt;
-    if (!delivery_check(options, 1, err) || !interrupt_watch(&interrupt, halt, &render, err))
+    if (!frame_files_check_names(options, 1, err) ||
+        !interrupt_watch(&interrupt, halt, &render, err))
         return (int)err->kind;
-    render.scene = options_load_scene(options, false, err);
+    render.scene = options_load_scene(options, options->operands[0], false, &render.guard, err);
     if (render.scene)
         make_frames(&render, err);
     delivery_close(&render.delivery, err);
@@ -125,5 +175,6 @@ int command_render(const Options *options, Error *err) {
     engine_finish(&render.engine);
     sequence_finish(&render.sequence);
     scene_destroy(render.scene);
+    guard_finish(&render.guard);
     return (int)err->kind;
 }

@@ -6,6 +6,8 @@ static bool check_options(const Options *options, Error *err) {
     const FramingDesc *framing = &options->framing;
     if (options->path && options->turntable > 0)
         return error_input(err, "give --path or --turntable, not both");
+    if (options->force && !options->resume)
+        return error_input(err, "--force says what --resume may keep, and does nothing without it");
     if (options->has_time && options->has_frames)
         return error_input(err, "--time is for a single picture; with --frames, frame n is at time "
                                 "n/fps");
@@ -44,7 +46,7 @@ static int last_frame(const Sequence *sequence) {
 static bool load_path(Sequence *sequence, Error *err) {
     const Options *options = sequence->options;
     sequence->path = path_load(options->path, err);
-    if (!sequence->path || !path_check(sequence->path, sequence->scene, err))
+    if (!sequence->path || !path_check(sequence->path, sequence->scene, &sequence->base.lens, err))
         return false;
     return path_duration(sequence->path) * options->fps <= OPTIONS_MAX_FRAME ||
            error_input(err, "'%s' is longer than the limit of %d frames", options->path,
@@ -53,8 +55,8 @@ static bool load_path(Sequence *sequence, Error *err) {
 
 bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Error *err) {
     *sequence = (Sequence){.options = options, .scene = scene};
-    if (!check_options(options, err) || (options->path && !load_path(sequence, err)) ||
-        !options_shot(options, scene, &sequence->base, err))
+    if (!check_options(options, err) || !options_shot(options, scene, &sequence->base, err) ||
+        (options->path && !load_path(sequence, err)))
         return false;
     warn_of_idle_angles(&options->framing, sequence->base.lens.kind);
     int last = last_frame(sequence);
@@ -78,11 +80,18 @@ int sequence_frame(const Sequence *sequence, int index) {
     return sequence->frames.first + index * sequence->frames.step;
 }
 
-static void circle(Camera *camera, double turns) {
+// A view from straight above, with no up of the user's, spins about the world's up all the same.
+static void circle(const Sequence *sequence, Camera *camera, double turns) {
     double angle = 2 * M_PI * (turns - floor(turns));
-    if (angle != 0)
-        camera->eye = vec_add(camera->target, vec_rotate(vec_sub(camera->eye, camera->target),
-                                                         vec_unit(camera->up), angle));
+    bool spins = !framing_has_own_up(sequence->scene, &sequence->options->framing) &&
+                 camera_looks_along(camera, CAMERA_DEFAULT_UP);
+    Vec3 axis = spins ? CAMERA_DEFAULT_UP : vec_unit(camera->up);
+    if (angle == 0)
+        return;
+    camera->eye =
+        vec_add(camera->target, vec_rotate(vec_sub(camera->eye, camera->target), axis, angle));
+    if (spins)
+        camera->up = vec_rotate(camera->up, axis, angle);
 }
 
 // `delay` is in frames.
@@ -92,8 +101,9 @@ static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, 
     shot->time =
         options->has_time ? shot->time + delay / options->fps : (frame + delay) / options->fps;
     if (options->turntable > 0)
-        circle(&shot->camera, options->has_time ? shot->time / options->turntable
-                                                : (frame + delay) / turntable_frames(options));
+        circle(sequence, &shot->camera,
+               options->has_time ? shot->time / options->turntable
+                                 : (frame + delay) / turntable_frames(options));
     return !sequence->path || path_place(sequence->path, sequence->scene, shot->time,
                                          sequence->base.lens.fov, shot, err);
 }

@@ -1,8 +1,10 @@
 // thicket view
-#include <semaphore.h>
+#include <unistd.h>
 
 #include "app/commands.h"
 #include "app/interrupt.h"
+#include "app/report.h"
+#include "app/window/display.h"
 #include "app/window/viewer.h"
 #include "core/base/clock.h"
 
@@ -31,6 +33,7 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_PRINT_COMMAND] = keep_command,
     [ACTION_ADD_KEY] = keep_key,
     [ACTION_FRAME] = edit_frame,
+    [ACTION_GO_BACK] = pilot_go_back,
     [ACTION_RELOAD] = edit_reload,
     [ACTION_SEED] = edit_seed,
     [ACTION_LENS] = edit_lens,
@@ -98,41 +101,62 @@ static bool run(Viewer *viewer, Error *err) {
     return true;
 }
 
-static bool view(Viewer *viewer, const Options *options, Error *err) {
-    const Lens *lens = &viewer->shot.lens;
-    bool ok =
-        edit_start(viewer, options, err) &&
-        (!options->trace || trace_open(&viewer->trace, options->trace, clock_seconds(), err)) &&
-        window_open(&viewer->window, (Size){lens->width, lens->height}, options->has_size, err) &&
-        screen_init(viewer, err) && run(viewer, err) && trace_close(&viewer->trace, err);
-    output_abandon(&viewer->trace.output);
-    screen_close(viewer);
-    edit_finish(viewer);
-    window_close(&viewer->window);
+static bool open_trace(Viewer *viewer, const char *path, Error *err) {
+    (void)pthread_mutex_lock(&viewer->writing);
+    bool ok = trace_open(&viewer->trace, path, clock_seconds(), err);
+    (void)pthread_mutex_unlock(&viewer->writing);
     return ok;
 }
 
-typedef struct {
-    Viewer viewer;
-    sem_t closed;
-} Run;
+// For an end that cannot wait for the frame, the screenshot or the scene that is being made.
+// Nothing is written after it.
+static void finish_files(void *context) {
+    Viewer *viewer = context;
+    Error err;
+    (void)pthread_mutex_lock(&viewer->writing);
+    if (!trace_close(&viewer->trace, &err))
+        report_error(&err);
+}
 
-// Ctrl-C closes the window as Esc does, so the trace is written.
-static void close_gently(void *context) {
-    Run *running = context;
-    running->viewer.quit = true;
-    (void)sem_wait(&running->closed);
+static void lose_display(void *context) {
+    Error err;
+    finish_files(context);
+    error_machine(&err, "the display has gone away, or has closed the window by force");
+    report_error(&err);
+    _exit(ERROR_MACHINE);
+}
+
+static bool guard_files(Guard *guard, const Options *options, Error *err) {
+    return (!options->path || guard_read(guard, options->path, "the path", err)) &&
+           (!options->trace || (guard_write(guard, options->trace, "--trace", 0, err) &&
+                                guard_check_format(options->trace, "--trace", ".json", err) &&
+                                output_probe(options->trace, err)));
+}
+
+static void view(Viewer *viewer, const Options *options, Error *err) {
+    const Lens *lens = &viewer->shot.lens;
+    display_on_loss(lose_display, viewer);
+    bool ok =
+        guard_files(&viewer->guard, options, err) && edit_start(viewer, options, err) &&
+        window_open(&viewer->window, (Size){lens->width, lens->height}, options->has_size, err) &&
+        (!options->trace || open_trace(viewer, options->trace, err)) && screen_init(viewer, err) &&
+        run(viewer, err);
+    // The frames before a failure are the ones that a user wants to see.
+    (void)pthread_mutex_lock(&viewer->writing);
+    (void)trace_close(&viewer->trace, ok ? err : &(Error){0});
+    (void)pthread_mutex_unlock(&viewer->writing);
+    screen_close(viewer);
+    edit_finish(viewer);
+    guard_finish(&viewer->guard);
+    window_close(&viewer->window);
 }
 
 int command_view(const Options *options, Error *err) {
-    Run running = {0};
+    Viewer viewer = {.writing = PTHREAD_MUTEX_INITIALIZER};
     Interrupt interrupt;
-    (void)sem_init(&running.closed, 0, 0);
-    if (options->trace && !interrupt_watch(&interrupt, close_gently, &running, err))
-        return (int)err->kind;
-    view(&running.viewer, options, err);
-    (void)sem_post(&running.closed);
-    if (options->trace)
+    if (interrupt_watch(&interrupt, finish_files, &viewer, err)) {
+        view(&viewer, options, err);
         interrupt_finish(&interrupt);
+    }
     return (int)err->kind;
 }

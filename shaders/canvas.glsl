@@ -6,6 +6,7 @@ layout(std140) uniform view_block { ViewBlock view; };
 uniform usamplerBuffer depth;    // the pixels, then the levels of the pyramid
 uniform usamplerBuffer surfaces; // colour; normal and rank. Undefined where nothing is drawn
 uniform usamplerBuffer peeled;   // the depth of the layer before
+uniform usamplerBuffer alphas;   // of the surfaces, as the bits of floats; only where peeling
 uniform samplerBuffer rays;      // direction and density; not for the perspective lens
 
 #include "lib/depth.glsl"
@@ -39,4 +40,12 @@ vec4 pixel_ray(ivec2 pixel) {
 
 uint depth_at(ivec2 pixel) {
     return texelFetch(depth, pixel_index(pixel)).x;
+}
+
+float alpha_at(int index) {
+#if PEEL
+    return uintBitsToFloat(texelFetch(alphas, index).x);
+#else
+    return 1.;
+#endif
 }

@@ -9,5 +9,6 @@ void contest(uvec2 ticket) {
     do {
         uint held = atomicMin(keys_out[slot_of(ticket, probe)], ticket.x);
         ticket.x = held == ticket.x ? NONE : max(held, ticket.x);
-    } while (++probe < probe_count() && ticket.x != NONE);
+        probe = probe_after(probe);
+    } while (probe < probe_count() && ticket.x != NONE);
 }

@@ -19,7 +19,7 @@ void main() {
     if (!depth_is_surface(key))
         return;
     float through = args.x == 0u ? 1. : texelFetch(veils, index).x;
-    float alpha = unpack_color(surface.x).a;
+    float alpha = alpha_at(index);
     float share = through * (1. - alpha) * 256. > float(args.z) ? through * alpha : through;
     sums_out[index] += share * vec4(shade(pixel, key, surface, pixel_ray(pixel)), 1);
 }

@@ -165,9 +165,10 @@ RECORD(StepRecord) {
 #define TICKET_UNSEEN 0U
 #define TICKET_REPLACED 1U // by a point, a root or finer cells
 
-#define SWITCH_NO_HISTORY 1U
+#define SWITCH_NO_LEVELS 1U
 #define SWITCH_NO_EVIDENCE 2U
 #define SWITCH_NO_PYRAMID 4U
+#define SWITCH_NO_POOL 8U
 
 RECORD(TreeBlock) {
     vec4 motion[3];   // from the last view space to this one, as a frame

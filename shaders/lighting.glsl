@@ -4,6 +4,7 @@
 #define SHADE_LIT 0
 #define SHADE_POSITION 1
 #define SHADE_DEPTH 2
+#define SHADE_COLOR 4
 
 #if SETTLE
 #include "shadow.glsl"
@@ -70,6 +71,8 @@ vec3 shade(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
     return srgb_to_linear(.5 + .5 * share * ray.xyz);
 #elif SHADE == SHADE_DEPTH
     return srgb_to_linear(vec3(1. - share));
+#elif SHADE == SHADE_COLOR
+    return srgb_to_linear(unpack_color(surface.x).rgb);
 #else
     return lit(pixel, key, surface, ray);
 #endif

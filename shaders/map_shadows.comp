@@ -18,7 +18,7 @@ void main() {
                      ? span_of(surface_true_depth(key, surface.y)) - film.maps[args.x].near
                      : 1e30;
     uint bits = floatBitsToUint(max(span, 0.));
-    float alpha = unpack_color(surface.x).a;
+    float alpha = alpha_at(index);
     float through = (args.y == 0u ? 1. : texelFetch(veils, index).x) * (1. - alpha);
     if (args.y == 0u)
         shadows_out[at] = uvec2(bits & ~63u | uint(int(alpha * 63. + .5)), floatBitsToUint(1e30));

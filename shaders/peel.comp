@@ -3,7 +3,7 @@
 #include "pass.glsl"
 
 layout(std140) uniform view_block { ViewBlock view; };
-uniform usamplerBuffer surfaces;
+uniform usamplerBuffer alphas;
 layout(std430) buffer depth_block { uint depth_out[]; };
 layout(std430) buffer peeled_block { uint peeled_out[]; };
 layout(std430) buffer veils_block { float veils_out[]; };
@@ -16,7 +16,7 @@ void main() {
     if (index >= view.levels[0].y * view.levels[0].z)
         return;
     uint key = depth_out[index];
-    float alpha = unpackUnorm4x8(texelFetch(surfaces, int(index)).x).a;
+    float alpha = uintBitsToFloat(texelFetch(alphas, int(index)).x);
     float through = (args.x == 0u ? 1. : veils_out[index]) * (1. - alpha);
     bool open = depth_is_surface(key) && through * 256. > float(args.y);
     veils_out[index] = through;

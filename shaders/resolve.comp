@@ -4,6 +4,9 @@
 
 layout(r32ui) writeonly uniform uimageBuffer ties_image;
 layout(rg32ui) writeonly uniform uimageBuffer surfaces_image;
+#if PEEL
+layout(r32ui) writeonly uniform uimageBuffer alphas_image;
+#endif
 
 void main() {
     Fragment fragment;
@@ -13,6 +16,10 @@ void main() {
         imageStore(ties_image, int(append(LIST_TIES)), uvec4(invocation()));
         return;
     }
-    imageStore(surfaces_image, fragment.pixel, surface_of(fragment).xyxy);
+    uvec3 surface = surface_of(fragment);
+    imageStore(surfaces_image, fragment.pixel, surface.xyxy);
+#if PEEL
+    imageStore(alphas_image, fragment.pixel, surface.zzzz);
+#endif
     mark_winner(fragment);
 }

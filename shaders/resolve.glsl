@@ -9,15 +9,18 @@
 layout(r32ui) writeonly uniform uimageBuffer marks_image;
 #endif
 
-uvec2 surface_of(Fragment fragment) {
+// The two words of lib/surface.glsl, and the bits of the alpha as a float: the error of a byte would
+// add up over many faint layers.
+uvec3 surface_of(Fragment fragment) {
     Node solid = child_make(fragment.child);
     vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).xyz;
     if (node_kind(solid) == KIND_RULE)
         solid.color = tint_apply(texelFetch(paints, int(solid.call)).w, solid.color, solid.seed);
     vec4 color = color_to_rgba(color_unpack(solid.color));
-    color.a = max(color.a, 1. / 255.);
+    color.a = max(color.a, 1. / 65535.);
     vec3 normal = shape_normal(shape_of(node_kind(solid), solid.frame), ray);
-    return uvec2(pack_color(color), surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK));
+    return uvec3(pack_color(color), surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK),
+                 floatBitsToUint(color.a));
 }
 
 void mark_winner(Fragment fragment) {

@@ -56,6 +56,10 @@ uint probe_count() {
     return 1u;
 }
 
+uint probe_after(uint probe) {
+    return probe + 1u;
+}
+
 int slot_of(uvec2 ticket, uint probe) {
     return int(ticket.y);
 }
@@ -94,7 +98,11 @@ uvec2 ticket_for(Node node, Footprint print) {
 
 // Two probes at each level, and two in the pool.
 uint probe_count() {
-    return (tree.switches & SWITCH_NO_HISTORY) != 0u ? 2u : 2u * STORE_LEVELS + 2u;
+    return 2u * STORE_LEVELS + ((tree.switches & SWITCH_NO_POOL) != 0u ? 0u : 2u);
+}
+
+uint probe_after(uint probe) {
+    return probe == 1u && (tree.switches & SWITCH_NO_LEVELS) != 0u ? 2u * STORE_LEVELS : probe + 1u;
 }
 
 // Keys that met in a slot share their tile at that level and all coarser ones, so a loser can go on

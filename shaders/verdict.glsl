@@ -11,6 +11,7 @@ bool holds_slot(uvec2 ticket) {
             return true;
         if (held > ticket.x)
             break;
-    } while (++probe < probe_count());
+        probe = probe_after(probe);
+    } while (probe < probe_count());
     return false;
 }

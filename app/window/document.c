@@ -4,19 +4,19 @@
 #include <stb_ds.h>
 #include <string.h>
 
-#include "app/report.h"
 #include "core/base/file.h"
 #include "core/view/anchor.h"
 
 // A view that is smaller than this share of its coordinates belongs to its call, not to the world.
 static const double LEAST_WORLD_SHARE = 1e-3;
+// Below this share, rounding has changed the view, or has put the eye on the target.
+static const double LEAST_SHARE = 1e-9;
 
-bool document_open(Document *document, const char *name, const Options *options, Error *err) {
-    SceneDesc desc = options_scene(options);
-    *document = (Document){.scene = scene_load(name, &desc, err)};
+bool document_open(Document *document, const char *name, const Options *options, Guard *guard,
+                   Error *err) {
+    *document = (Document){.scene = options_load_scene(options, name, false, guard, err)};
     if (!document->scene)
         return false;
-    report_notes(name, scene_notes(document->scene), options->quiet);
     document->stage = stage_create(document->scene, err);
     if (document->stage)
         return true;
@@ -76,20 +76,31 @@ const char **document_current_defines(const Document *document, const char *name
     return current;
 }
 
-static bool suits_world(Stage *stage, const Camera *camera, double time) {
-    Camera world;
-    return anchor_express(stage, camera, &(Address){0}, time, &world, &(Error){0}) &&
-           vec_length(vec_sub(world.target, world.eye)) > LEAST_WORLD_SHARE * vec_length(world.eye);
+// Keeps `length` indices of the address, if the view is then over `share` of its coordinates.
+static bool shorten(Stage *stage, double time, uint32_t length, double share, Camera *camera) {
+    Camera moved;
+    // The shorter address has the same indices, so the camera still owns them.
+    Address at = {camera->at.indices, length};
+    if (!anchor_express(stage, camera, &at, time, &moved, &(Error){0}) ||
+        !(vec_length(vec_sub(moved.target, moved.eye)) > share * vec_length(moved.eye)))
+        return false;
+    *camera = moved;
+    return true;
+}
+
+bool document_has_call(const Document *document, const Address *address) {
+    return anchor_check(document->stage, address, &(Error){0});
 }
 
 bool document_carry_camera(const Document *from, const Document *to, double time, bool prefer_world,
-                           Camera *camera, Error *err) {
+                           Camera *camera) {
+    if ((prefer_world && shorten(from->stage, time, 0, LEAST_WORLD_SHARE, camera)) ||
+        document_has_call(to, &camera->at))
+        return true;
     Address kept = camera->at;
-    if (prefer_world && suits_world(from->stage, camera, time))
-        kept.length = 0;
-    while (kept.length > 0 && !anchor_check(to->stage, &kept, &(Error){0}))
+    while (kept.length > 0 && !document_has_call(to, &kept))
         kept.length--;
-    // The shorter address has the same indices, so the camera still owns them.
-    return kept.length == camera->at.length ||
-           anchor_express(from->stage, camera, &kept, time, camera, err);
+    if (!shorten(from->stage, time, kept.length, LEAST_SHARE, camera))
+        camera->at = kept;
+    return false;
 }

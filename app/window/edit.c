@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/window/viewer.h"
+#include "app/words.h"
 
 static const char SHOWCASE[] = "showcase";
 static const double FOV_STEP = 1.1;
@@ -19,6 +20,10 @@ static void keep_defines(Options *options, const char **kept) {
     options->defines = kept;
 }
 
+static bool is_empty(const Viewer *viewer) {
+    return scene_summary(viewer->document.scene)->objects == 0;
+}
+
 // Takes the lens and the look from the options and the file, and the camera too if `with_camera`.
 static bool take_shot(Viewer *viewer, const Options *options, bool with_camera, Error *err) {
     Options wanted = *options;
@@ -30,10 +35,13 @@ static bool take_shot(Viewer *viewer, const Options *options, bool with_camera, 
     Shot shot;
     if (!options_shot(&wanted, viewer->document.scene, &shot, err))
         return false;
-    address_finish(with_camera ? &viewer->flight.camera.at : &shot.camera.at);
     if (with_camera) {
+        places_leave(&viewer->places, viewer->flight.camera);
         viewer->flight = flight_create(shot.camera);
         viewer->flown = false;
+        viewer->blind = is_empty(viewer) && !options->framing.has_eye;
+    } else {
+        address_finish(&shot.camera.at);
     }
     shot.camera = (Camera){0};
     viewer->shot = shot;
@@ -69,14 +77,17 @@ bool edit_start(Viewer *viewer, const Options *options, Error *err) {
     const char *name = options->operand_count > 0 ? options->operands[0] : SHOWCASE;
     (void)snprintf(viewer->name, sizeof viewer->name, "%s", name);
     viewer->watch = watch_start(name);
-    return document_open(&viewer->document, name, options, err) &&
-           take_shot(viewer, options, true, err) && pilot_load_path(viewer, err);
+    bool ok = document_open(&viewer->document, name, options, &viewer->guard, err) &&
+              take_shot(viewer, options, true, err) && pilot_load_path(viewer, err);
+    places_finish(&viewer->places); // there was no view before this one
+    return ok;
 }
 
 void edit_finish(Viewer *viewer) {
     document_close(&viewer->document);
     path_destroy(viewer->path);
     address_finish(&viewer->flight.camera.at);
+    places_finish(&viewer->places);
     keep_defines(&viewer->options, NULL);
 }
 
@@ -91,22 +102,36 @@ void edit_frame(Viewer *viewer, int step) {
         hud_report(&viewer->hud, &err, false);
 }
 
+// A camera may have taken an hour to find, so one that loses its call is also printed.
+static bool carry_camera(Viewer *viewer, const Document *next, Error *err) {
+    Reload reload = {&viewer->document, next, viewer->shot.time, viewer->flown};
+    bool lost = false;
+    if (!places_carry(&viewer->places, &reload, &viewer->flight.camera, &lost, err))
+        return false;
+    if (lost) {
+        Shot shot = viewer->shot;
+        shot.camera = viewer->places.home;
+        (void)fputs("thicket: warning: the scene has lost the camera's call; the view was", stderr);
+        words_print_camera(stderr, &shot);
+        (void)fputc('\n', stderr);
+    }
+    return true;
+}
+
 static bool replace_document(Viewer *viewer, const char *name, const Options *options,
                              bool keep_camera) {
     Document next;
     Error err;
-    Camera camera = viewer->flight.camera;
-    if (!document_open(&next, name, options, &err) ||
+    if (!document_open(&next, name, options, &viewer->guard, &err) ||
         !document_attach(&next, viewer->window.context, options, &err) ||
-        (keep_camera && !document_carry_camera(&viewer->document, &next, viewer->shot.time,
-                                               viewer->flown, &camera, &err))) {
+        (keep_camera && !carry_camera(viewer, &next, &err))) {
         document_close(&next);
         hud_report(&viewer->hud, &err, true);
         return false;
     }
     document_close(&viewer->document);
     viewer->document = next;
-    viewer->flight = flight_create(camera);
+    viewer->flight = flight_create(viewer->flight.camera);
     viewer->drawn = (Size){0};
     viewer->hud.problem[0] = '\0';
     if (keep_camera)
@@ -116,8 +141,6 @@ static bool replace_document(Viewer *viewer, const char *name, const Options *op
 }
 
 void edit_reload(Viewer *viewer, int step) {
-    // There was no camera worth keeping on a scene with nothing in it.
-    bool was_empty = scene_summary(viewer->document.scene)->objects == 0;
     viewer->watch = watch_start(viewer->name);
     Options options = viewer->options;
     options.defines = document_current_defines(&viewer->document, viewer->name, &options);
@@ -126,13 +149,16 @@ void edit_reload(Viewer *viewer, int step) {
         return;
     }
     keep_defines(&viewer->options, options.defines);
-    if (was_empty && !viewer->flown && !viewer->on_path && !viewer->options.framing.has_eye)
+    if (viewer->blind)
         edit_frame(viewer, step);
     const Notes *notes = scene_notes(viewer->document.scene);
     // The last note of an empty scene is on show already.
-    bool noted = notes->count > (scene_summary(viewer->document.scene)->objects == 0 ? 1 : 0);
-    hud_say(&viewer->hud, "loaded %s%s%s", basename(viewer->name), noted ? "\n" : "",
-            noted ? notes->items[0].message : "");
+    bool noted = notes->count > (is_empty(viewer) ? 1 : 0);
+    hud_say(&viewer->hud, "loaded %s%s%s%s", basename(viewer->name),
+            places_is_away(&viewer->places)
+                ? "\nthe camera's call is gone; the view returns with it"
+                : "",
+            noted ? "\n" : "", noted ? notes->items[0].message : "");
 }
 
 void edit_open(Viewer *viewer, const char *name) {
@@ -147,6 +173,7 @@ void edit_open(Viewer *viewer, const char *name) {
     viewer->watch = watch;
     address_finish(&viewer->flight.camera.at);
     edit_frame(viewer, 1);
+    places_finish(&viewer->places);
     hud_say(&viewer->hud, "opened %s", basename(name));
 }
 

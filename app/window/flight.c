@@ -97,8 +97,10 @@ void flight_orbit(Flight *flight, Vec3 pivot, double yaw, double pitch) {
 }
 
 void flight_zoom(Flight *flight, Vec3 in_view, double distance, double notches) {
-    double focus = focus_of(&flight->camera);
-    double from = isfinite(distance) ? distance : focus;
+    // Through a hole, the walls around it set the pace.
+    double from =
+        isfinite(distance) ? distance : fmax(focus_of(&flight->camera), flight->clearance);
     double to = fmax(from * exp(-SHARE_A_NOTCH * notches), fmin(from, closest(flight)));
-    move(flight, in_view, from - to, focus * to / from);
+    // The target is set level with the surface each time: scaled along, its error would compound.
+    move(flight, in_view, from - to, to * (isfinite(distance) ? fmax(in_view.z, 0.5) : 1));
 }

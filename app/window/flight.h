@@ -34,5 +34,5 @@ void flight_steer(Flight *flight, const Steering *steering, double ahead, double
 void flight_look(Flight *flight, double yaw, double pitch);
 void flight_orbit(Flight *flight, Vec3 pivot, double yaw, double pitch);
 // Moves along a direction in view space, toward a surface at `distance`, or away if `notches` of
-// the wheel are negative.
+// the wheel are negative. The target comes level with that surface.
 void flight_zoom(Flight *flight, Vec3 in_view, double distance, double notches);

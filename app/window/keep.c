@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,13 +30,15 @@ static bool save_screenshot(Viewer *viewer, Picture *picture, Provenance *proven
     const Options *options = &viewer->options;
     Shot shot = viewer_shot(viewer);
     FilmStats stats;
-    if (!provenance_init(provenance, options, viewer->document.scene, &shot, err) ||
+    if (!provenance_init(provenance, options, viewer->document.scene, &shot, 0, err) ||
         !picture_init(picture, shot.lens.width, shot.lens.height, err) ||
         !film_settle(viewer->document.film, &shot, &options->quality, picture, &stats, err))
         return false;
     PictureName name = first_free_name();
-    PngDesc desc = {.texts = provenance->texts, .text_count = provenance->count};
-    if (!image_write_png(name.text, picture, &desc, err))
+    (void)pthread_mutex_lock(&viewer->writing);
+    bool written = provenance_write_png(provenance, name.text, picture, false, err);
+    (void)pthread_mutex_unlock(&viewer->writing);
+    if (!written)
         return false;
     if (!stats.settled)
         report_warning("%s is not settled: it reached the limit on updates", name.text);
@@ -106,6 +109,17 @@ static bool next_key_time(const char *text, size_t length, double *time, Error *
     return true;
 }
 
+// What `render` would refuse is not written: one bad key makes the whole file useless.
+static bool save_path(Viewer *viewer, const GString *text, Error *err) {
+    Path *path = path_parse(PATH_FILE, text->str, text->len, err);
+    bool ok = path && path_check(path, viewer->document.scene, &viewer->shot.lens, err);
+    path_destroy(path);
+    (void)pthread_mutex_lock(&viewer->writing);
+    ok = ok && output_save(PATH_FILE, text->str, text->len, err);
+    (void)pthread_mutex_unlock(&viewer->writing);
+    return ok;
+}
+
 static bool append_key(Viewer *viewer, const char *text, size_t length, Error *err) {
     double time = 0;
     if (!next_key_time(text, length, &time, err))
@@ -115,17 +129,13 @@ static bool append_key(Viewer *viewer, const char *text, size_t length, Error *e
                                 lens->kind == LENS_PERSPECTIVE ? lens->fov : 0);
     if (!key)
         return error_out_of_memory(err);
-    Output out;
-    bool ok = output_open(&out, PATH_FILE, err);
-    if (ok) {
-        (void)fwrite(text, 1, length, out.stream);
-        (void)fprintf(out.stream, "%s%s", length > 0 && text[length - 1] != '\n' ? "\n" : "", key);
-        ok = output_commit(&out, err);
-    }
+    g_autoptr(GString) longer = g_string_new_len(text, (gssize)length);
+    g_string_append_printf(longer, "%s%s", length > 0 && text[length - 1] != '\n' ? "\n" : "", key);
     free(key);
-    if (ok)
-        hud_say(&viewer->hud, "added a key at %g s to %s", time, PATH_FILE);
-    return ok;
+    if (!save_path(viewer, longer, err))
+        return false;
+    hud_say(&viewer->hud, "added a key at %g s to %s", time, PATH_FILE);
+    return true;
 }
 
 void keep_key(Viewer *viewer, int step) {
@@ -135,7 +145,9 @@ void keep_key(Viewer *viewer, int step) {
     size_t length = 0;
     bool exists = stat(PATH_FILE, &status) == 0;
     char *text = exists ? file_read(PATH_FILE, SOURCE_MAX_BYTES, &length, &err) : NULL;
-    if ((exists && !text) || !append_key(viewer, text ? text : "", length, &err))
+    if ((exists && !text) || !append_key(viewer, text ? text : "", length, &err)) {
         hud_report(&viewer->hud, &err, false);
+        report_note("no key was added, and %s is unchanged", PATH_FILE);
+    }
     free(text);
 }

@@ -86,7 +86,9 @@ static void fly(Viewer *viewer, const Input *input, double seconds) {
     // The pivot is in the anchor's frame, so the anchor waits for the end of a drag.
     if (travels(input) && !input->dragging)
         follow_with_anchor(viewer);
-    viewer->on_path = false;
+    // With nothing to see, nobody has found anything.
+    viewer->places.wandered |= scene_summary(viewer->document.scene)->objects != 0;
+    viewer->on_path = viewer->blind = false;
     viewer->changed = true;
 }
 
@@ -99,6 +101,7 @@ static bool follow_path(Viewer *viewer, Error *err) {
         return false;
     shot.camera.at = own;
     address_finish(&viewer->flight.camera.at);
+    address_finish(&viewer->places.home.at);
     viewer->flight = flight_create(shot.camera);
     viewer->shot.lens = shot.lens;
     viewer->changed = true;
@@ -109,13 +112,18 @@ bool pilot_load_path(Viewer *viewer, Error *err) {
     if (!viewer->options.path)
         return true;
     Path *path = path_load(viewer->options.path, err);
-    if (!path || !path_check(path, viewer->document.scene, err)) {
+    if (!path || !path_check(path, viewer->document.scene, &viewer->shot.lens, err)) {
         path_destroy(path);
         return false;
+    }
+    if (!viewer->on_path) {
+        places_leave(&viewer->places, viewer->flight.camera);
+        viewer->flight.camera.at = (Address){0};
     }
     path_destroy(viewer->path);
     viewer->path = path;
     viewer->on_path = true;
+    viewer->blind = false;
     return follow_path(viewer, err);
 }
 
@@ -140,6 +148,18 @@ void pilot_advance(Viewer *viewer, const Input *input, double seconds) {
         viewer->on_path = false;
         hud_report(&viewer->hud, &err, true);
     }
+}
+
+void pilot_go_back(Viewer *viewer, int step) {
+    (void)step;
+    Error err;
+    if (!places_go_back(&viewer->places, &viewer->document, &viewer->flight.camera, &err)) {
+        hud_say(&viewer->hud, "%s", err.message);
+        return;
+    }
+    viewer->flight = flight_create(viewer->flight.camera);
+    viewer->on_path = viewer->blind = false;
+    viewer->changed = true;
 }
 
 void pilot_pause(Viewer *viewer, int step) {

@@ -36,18 +36,25 @@ bool screen_is_moving(const Viewer *viewer, double now) {
     return viewer->changed || (!viewer->settled && now - viewer->changed_at < REST_AFTER_SECONDS);
 }
 
+// `scale` is a share of each side of the largest picture that can be drawn.
+static Size size_to_draw(const Viewer *viewer, double scale) {
+    const Lens *lens = &viewer->shot.lens;
+    scale *= film_fit(lens);
+    return (Size){(int)ceil(scale * lens->width), (int)ceil(scale * lens->height)};
+}
+
 // A fault of the scene's, such as an expression that fails at this time, is shown and not fatal.
 static bool draw_scene(Viewer *viewer, FrameKind kind, double seconds, Error *err) {
     Shot shot = viewer_shot(viewer);
-    double scale = kind == FRAME_LIVE ? pacer_scale(&viewer->pacer) : 1;
-    shot.lens.width = (int)ceil(scale * shot.lens.width);
-    shot.lens.height = (int)ceil(scale * shot.lens.height);
+    Size size = size_to_draw(viewer, kind == FRAME_LIVE ? pacer_scale(&viewer->pacer) : 1);
+    shot.lens.width = size.width;
+    shot.lens.height = size.height;
     Film *film = viewer->document.film;
     Error failure;
     if (kind != FRAME_REFINE
             ? film_live(film, &shot, NULL, &viewer->stats, &failure)
             : film_refine(film, &shot, &viewer->options.quality, &viewer->stats, &failure)) {
-        viewer->drawn = (Size){shot.lens.width, shot.lens.height};
+        viewer->drawn = size;
         viewer->settled = kind == FRAME_REFINE && viewer->stats.settled;
         if (kind != FRAME_REFINE || viewer->settled)
             flight_observe(&viewer->flight, viewer->stats.tree.nearest,
@@ -120,7 +127,9 @@ static bool draw_frame(Viewer *viewer, FrameKind kind, double seconds, Error *er
     timing.width = viewer->drawn.width;
     timing.height = viewer->drawn.height;
     timing.level = viewer->flight.camera.at.length;
+    (void)pthread_mutex_lock(&viewer->writing);
     trace_frame(&viewer->trace, &timing, &viewer->stats.tree);
+    (void)pthread_mutex_unlock(&viewer->writing);
     return context_check(viewer->window.context, err);
 }
 
@@ -139,7 +148,7 @@ bool screen_update(Viewer *viewer, double seconds, Error *err) {
         return !viewer->hud.stale || screen_redraw(viewer, err);
     if (screen_is_moving(viewer, clock_seconds()))
         return draw_frame(viewer, FRAME_LIVE, seconds, err);
-    const Lens *lens = &viewer->shot.lens;
-    bool full = viewer->drawn.width == lens->width && viewer->drawn.height == lens->height;
+    Size largest = size_to_draw(viewer, 1);
+    bool full = viewer->drawn.width == largest.width && viewer->drawn.height == largest.height;
     return draw_frame(viewer, full ? FRAME_REFINE : FRAME_RESTORE, seconds, err);
 }

@@ -4,11 +4,12 @@
 //   screen.c the frames
 #pragma once
 
-#include <stdatomic.h>
+#include <pthread.h>
 
 #include "app/window/document.h"
 #include "app/window/overlay.h"
 #include "app/window/pacer.h"
+#include "app/window/places.h"
 #include "app/window/trace.h"
 #include "app/window/watch.h"
 #include "app/window/window.h"
@@ -37,7 +38,9 @@ typedef struct {
     Flight flight;
     Vec3 pivot; // of a drag
     bool flown; // the address is the flight's choice, not the user's
-    Shot shot;  // at the window's full size, but for the camera: see viewer_shot()
+    bool blind; // the camera was framed on an empty scene, and nobody has moved it
+    Places places;
+    Shot shot; // at the window's full size, but for the camera: see viewer_shot()
     Path *path;
     double path_fov; // at keys that give none
     bool on_path, paused;
@@ -53,7 +56,10 @@ typedef struct {
     bool changed;           // since then, the shot or the scene did
     bool settled;           // or failed: there is nothing more to draw
     double changed_at, shown_at;
-    atomic_bool quit;
+    bool quit;
+
+    Guard guard;
+    pthread_mutex_t writing; // held while a file is written, for a signal to wait on
 } Viewer;
 
 static inline Shot viewer_shot(const Viewer *viewer) {
@@ -79,6 +85,7 @@ void edit_slider(Viewer *viewer, int step);
 bool pilot_load_path(Viewer *viewer, Error *err);
 bool pilot_time_runs(const Viewer *viewer);
 void pilot_advance(Viewer *viewer, const Input *input, double seconds);
+void pilot_go_back(Viewer *viewer, int step);
 void pilot_pause(Viewer *viewer, int step);
 void pilot_rewind(Viewer *viewer, int step);
 

@@ -1,4 +1,4 @@
-base_uses = [libm, stb, zlib]
+base_uses = [libm, stb, libpng, glib]
 base_dep = declare_dependency(
   include_directories: root_include,
   dependencies: base_uses,
@@ -6,10 +6,12 @@ base_dep = declare_dependency(
     'affine.c',
     'error.c',
     'file.c',
-    'image.c',
+    'guard.c',
     'optics.c',
     'output.c',
+    'pfm_file.c',
     'picture.c',
+    'png_file.c',
     'source.c',
     'span.c',
     include_directories: root_include, dependencies: base_uses, c_args: source_warnings))

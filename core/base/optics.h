@@ -2,7 +2,14 @@
 #pragma once
 
 typedef enum { LENS_PERSPECTIVE, LENS_FISHEYE360, LENS_DOME, LENS_EQUIRECT, LENS_KINDS } LensKind;
-typedef enum { SHADE_LIT, SHADE_POSITION, SHADE_DEPTH, SHADE_TREE, SHADE_MODES } ShadeMode;
+typedef enum {
+    SHADE_LIT,
+    SHADE_POSITION,
+    SHADE_DEPTH,
+    SHADE_TREE,
+    SHADE_COLOR,
+    SHADE_MODES
+} ShadeMode;
 
 // Indexed by the enums, with NULL after the last.
 extern const char *const LENS_NAMES[LENS_KINDS + 1];

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -160,4 +161,10 @@ bool output_probe(const char *path, Error *err) {
     bool ok = output_open(&out, path, err);
     output_abandon(&out);
     return ok;
+}
+
+bool output_make_folders(const char *path, Error *err) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_mkdir_with_parents(folder, 0777) == 0 ||
+           error_machine(err, "cannot make the folder '%s': %s", folder, strerror(errno));
 }

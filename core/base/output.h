@@ -28,5 +28,7 @@ void output_abandon(Output *out);            // accepts a zeroed or closed one
 bool output_save(const char *path, const void *bytes, size_t length, Error *err);
 // Fails now if `path` could not be opened later. It changes nothing and does not wait on a pipe.
 bool output_probe(const char *path, Error *err);
+// Makes the folders on the way to a file, unless they are there.
+bool output_make_folders(const char *path, Error *err);
 // Whether `path` takes a stream of bytes that cannot be replaced.
 bool output_is_stream(const char *path);

@@ -58,6 +58,10 @@ void film_reset(Film *film) {
     film->settler.phase = SETTLE_IDLE;
 }
 
+double film_fit(const Lens *lens) {
+    return canvas_fit(lens);
+}
+
 static bool end_frame(Film *film, double start, FilmStats *stats, Error *err) {
     Studio *studio = &film->studio;
     stats->tree.pass_count =

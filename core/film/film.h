@@ -4,6 +4,7 @@
 #include "core/base/picture.h"
 #include "core/gl/context.h"
 #include "core/scene/scene.h"
+#include "core/tree/fault.h"
 #include "core/tree/stats.h"
 #include "core/view/shot.h"
 
@@ -40,6 +41,10 @@ Film *film_create(const FilmDesc *desc, Error *err);
 void film_destroy(Film *film); // accepts NULL
 
 // The shot may differ in anything from frame to frame, size and lens included.
+
+// The share of each side, up to 1, at which film_live() and film_refine() can draw this lens's
+// picture. film_settle() takes any size.
+double film_fit(const Lens *lens);
 
 // One update of the stored tree and one sample, as the window shows it. `picture` may be NULL.
 bool film_live(Film *film, const Shot *shot, Picture *picture, FilmStats *stats, Error *err);

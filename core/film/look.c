@@ -99,7 +99,9 @@ void look_describe(const Settings *settings, const Shot *shot, KeyLight key, Fil
     block->key = range < 1e6 ? with_w(vec_scale(key.toward, range), 1) : with_w(key.toward, 0);
     block->up = with_w(zenith_of(&shot->camera), 0);
     Rgb plain = settings->background.value;
-    SkySetting sky = settings->sky.given ? settings->sky : (SkySetting){false, plain, plain, plain};
+    // The reference has no sky, and its picture of the colours must be the same.
+    bool graded = settings->sky.given && shot->shade != SHADE_COLOR;
+    SkySetting sky = graded ? settings->sky : (SkySetting){false, plain, plain, plain};
     block->zenith = linear_color(sky.zenith);
     block->horizon = linear_color(sky.horizon);
     block->ground = linear_color(sky.ground);

@@ -9,7 +9,6 @@ enum {
     APRON = 16, // pixels around a tile, for ambient occlusion
     OVERVIEW_SIDE = 160,
     TILED_OVERVIEW_SIDE = 512, // it stands in for the neighbouring tiles
-    MOST_LAYERS = 32,
     // Shares of the light, in 256ths, below which nothing farther is drawn.
     FAINTEST_LAYER = 4,
     FAINTEST_SHADOW = 76,
@@ -75,9 +74,7 @@ static bool begin_drain(Settler *settler, SettlePhase phase, const Shot *shot,
 // Readies the next translucent layer; false if there is none.
 static bool peel(Settler *settler, uint32_t faintest) {
     Studio *studio = settler->studio;
-    if (!studio->table.translucent || settler->layer + 1 == MOST_LAYERS)
-        return false;
-    return studio_peel(studio, settler->layer++, faintest);
+    return studio->table.translucent && studio_peel(studio, settler->layer++, faintest);
 }
 
 // ---- The three kinds of drain
@@ -225,10 +222,9 @@ static bool collect_sample(Settler *settler, const SettleJob *job, Error *err) {
                        err))
         return false;
     studio_send_block(studio, tiling_tile(tiling, settler->tile, 0));
-    uint32_t faintest = settler->layer + 1 == MOST_LAYERS ? 256 : FAINTEST_LAYER;
-    if (!studio_shade(studio, job->shot->shade, false,
-                      (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, faintest, 0},
-                      err))
+    if (!studio_shade(
+            studio, job->shot->shade, false,
+            (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, FAINTEST_LAYER, 0}, err))
         return false;
     if (peel(settler, FAINTEST_LAYER))
         return begin_layer(settler, err);

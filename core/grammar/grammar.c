@@ -15,6 +15,7 @@ static void count_items(Grammar *grammar) {
     grammar->call_count = (uint32_t)arrlenu(grammar->calls);
     grammar->loop_count = (uint32_t)arrlenu(grammar->loops);
     grammar->set_count = (uint32_t)arrlenu(grammar->sets);
+    grammar->file_count = (uint32_t)arrlenu(grammar->files);
     grammar->slider_count = (uint32_t)arrlenu(grammar->sliders);
     for (uint32_t i = 0; i < grammar->call_count; i++)
         grammar->uses |= grammar->calls[i].uses;
@@ -100,6 +101,8 @@ static Grammar *parse_once(const char *name, Span text, Reader reader) {
               (grammar->turtle ? !reader.strict && turtle_read(&reader) : eisen_read(&reader));
     text_finish(&reader.text);
     if (!ok) {
+        if (reader.desc->notes)
+            *reader.desc->notes = grammar->notes;
         grammar_destroy(grammar);
         return NULL;
     }
@@ -140,6 +143,7 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->steps);
     arrfree(grammar->sets);
     arrfree(grammar->sliders);
+    arrfree(grammar->files);
     arrfree(grammar->texts);
     source_finish(&grammar->source);
     free(grammar);

@@ -128,7 +128,14 @@ typedef struct {
     uint32_t seed;
     const char *const *defines; // each NAME=VALUE
     size_t define_count;
+    Notes *notes; // may be NULL; gets those that were made before a failure
 } GrammarDesc;
+
+// A file that the text names, such as a pool's image.
+typedef struct {
+    uint32_t path;   // offset into `texts`; as the process finds it
+    uint64_t digest; // of what was taken from it
+} NamedFile;
 
 typedef struct {
     Source source;
@@ -143,7 +150,9 @@ typedef struct {
     ExprStep *steps;
     Set *sets;
     Slider *sliders;
+    NamedFile *files;
     char *texts; // strings, each with its NUL
+    uint32_t file_count;
     uint32_t rule_count, definition_count, call_count, loop_count, set_count, slider_count;
     uint32_t written_rules; // how many rule names, or symbols with productions, the file has
     uint32_t uses;          // USES_ flags of all calls

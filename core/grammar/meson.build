@@ -6,6 +6,7 @@ grammar_dep = declare_dependency(
     'expr.c',
     'grammar.c',
     'lexer.c',
+    'light.c',
     'loop.c',
     'macros.c',
     'names.c',

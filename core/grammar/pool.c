@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/base/digest.h"
 #include "core/grammar/reader.h"
 
 enum { MAX_POOL_PIXELS = 64 << 20 }; // of all images together
@@ -36,18 +37,18 @@ static bool read_list(Reader *reader, Span list, Pool *pool) {
     return true;
 }
 
-// Structure Synth looks in the working folder, for the name in lower case. Then come the name as it
-// is written, and both beside the scene.
+// First beside the scene, as the name is written. Structure Synth looks only in the working folder,
+// for the name in lower case, so its files count on those two.
 static bool find_image(const Reader *reader, Span name, char path[PATH_MAX]) {
     const char *scene = reader->grammar->source.name;
-    const char *slash = strrchr(scene, '/');
+    const char *slash = name.length > 0 && name.at[0] == '/' ? NULL : strrchr(scene, '/');
     for (int attempt = 0; attempt < 4; attempt++) {
-        size_t folder = attempt >= 2 && slash ? (size_t)(slash + 1 - scene) : 0;
+        size_t folder = attempt < 2 && slash ? (size_t)(slash + 1 - scene) : 0;
         if (folder + name.length >= PATH_MAX)
-            break;
+            continue;
         memcpy(path, scene, folder);
         for (size_t i = 0; i < name.length; i++)
-            path[folder + i] = (char)(attempt % 2 ? name.at[i] : char_lower(name.at[i]));
+            path[folder + i] = (char)(attempt % 2 ? char_lower(name.at[i]) : name.at[i]);
         path[folder + name.length] = '\0';
         struct stat status;
         if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
@@ -71,6 +72,10 @@ static bool read_image(Reader *reader, Span name, Pool *pool) {
     uint8_t *pixels = stbi_load(path, &width, &height, NULL, 3);
     if (pixels && width > 0 && height > 0) {
         *pool = (Pool){POOL_IMAGE, pixels, (uint32_t)width, (uint32_t)height};
+        uint64_t digest = digest_add(DIGEST_START, &pool->width, sizeof pool->width);
+        NamedFile file = {reader_add_text(reader, span_of(path)),
+                          digest_add(digest, pixels, (size_t)3 * pool->width * pool->height)};
+        arrput(reader->grammar->files, file);
         return true;
     }
     free(pixels);

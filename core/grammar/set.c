@@ -1,6 +1,7 @@
 // The keys of `set`, and how each reads its value.
 #include <stdlib.h>
 
+#include "core/grammar/light.h"
 #include "core/grammar/reader.h"
 
 typedef struct Key Key;
@@ -93,7 +94,7 @@ static bool read_color(Reader *reader, const Key *key, Span value, Set *set) {
 
 static bool read_sky(Reader *reader, const Key *key, Span value, Set *set) {
     (void)key;
-    return settings_parse_sky(value, &set->value.sky) ||
+    return light_parse_sky(value, &set->value.sky) ||
            reader_error(
                reader, value.at,
                "a sky is two or three colours with commas and no blanks, such as navy,wheat,#333");
@@ -147,7 +148,6 @@ static bool read_recursion(Reader *reader, const Key *key, Span value, Set *set)
     return true;
 }
 
-static const char *const TRUTHS[] = {"false", "true", NULL};
 static const char *const GENERATORS[] = {"new", "old", NULL};
 
 #define MEMBER(name) .offset = offsetof(Settings, name), .size = sizeof((Settings *)0)->name
@@ -160,7 +160,7 @@ static const Key KEYS[] = {
     {"minsize", read_number, SHAPING(min_size)},
     {"maxsize", read_number, SHAPING(max_size)},
     {"seed", read_seed, .shapes_derivation = true},
-    {"syncrandom", read_choice, SHAPING(sync_random), .choices = TRUTHS},
+    {"syncrandom", read_choice, SHAPING(sync_random), .choices = TRUTH_NAMES},
     {"rng", read_choice, SHAPING(old_rng), .choices = GENERATORS},
     {"recursion", read_recursion, SHAPING(depth_first)},
     {"colorpool", read_pool, SHAPING(pool)},
@@ -184,7 +184,7 @@ static const Key KEYS[] = {
     {"exposure", read_level, MEMBER(exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
 
     {"raytracer::light", read_vector, MEMBER(light), .unchecked = true},
-    {"raytracer::shadows", read_choice, MEMBER(shadows), .choices = TRUTHS, .unchecked = true},
+    {"raytracer::shadows", read_choice, MEMBER(shadows), .choices = TRUTH_NAMES, .unchecked = true},
     {"raytracer::phong", read_vector, MEMBER(phong), .unchecked = true},
     {"raytracer::dof", read_vector, MEMBER(dof), .count = 2, .unchecked = true},
 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/grammar/paint.h"
+const char *const TRUTH_NAMES[] = {"false", "true", NULL};
 
 Settings settings_default(void) {
     return (Settings){
@@ -18,38 +18,6 @@ Settings settings_default(void) {
         .fog.value = 0.06,
         .phong.value = {0.6, 0.6, 0.6},
     };
-}
-
-#define TAKE(member) (settings->member = other->member.given ? other->member : settings->member)
-
-void settings_override_light(Settings *settings, const Settings *other) {
-    // There is one key light and one background, each with two ways to set it.
-    settings->sun.given &= !other->light.given;
-    settings->sky.given &= !other->background.given;
-    TAKE(background);
-    TAKE(sky);
-    TAKE(sun);
-    TAKE(fog);
-    TAKE(exposure);
-    TAKE(light);
-    TAKE(shadows);
-    TAKE(phong);
-    TAKE(dof);
-}
-
-bool settings_parse_sky(Span text, SkySetting *sky) {
-    Rgb colors[3];
-    int count = 0;
-    for (bool more = true; more; count++) {
-        Span word;
-        float alpha = 1;
-        more = span_split(&text, ',', &word);
-        if (count == 3 || !paint_parse(word, &colors[count], &alpha))
-            return false;
-    }
-    if (count > 1)
-        *sky = (SkySetting){true, colors[0], colors[1], colors[count - 1]};
-    return count > 1;
 }
 
 void settings_apply(Settings *settings, const Set *set) {

@@ -81,13 +81,9 @@ typedef struct {
 
 enum { MOST_FOG = 1000, MOST_STOPS = 32 }; // of exposure, either way
 
+extern const char *const TRUTH_NAMES[3]; // "false", "true"
+
 Settings settings_default(void);
-
-// Takes the settings of light and background that `other` gives.
-void settings_override_light(Settings *settings, const Settings *other);
-
-// Reads two or three colours with commas between them; false if the text is anything else.
-bool settings_parse_sky(Span text, SkySetting *sky);
 
 // The parts of a camera that a file gives. Structure Synth's settings give all four, and
 // `set eye`, `target`, `up` and `fov` each override one.

@@ -105,3 +105,13 @@ void measure_paint_colors(const Picture *a, const Picture *b, Picture *differenc
         memcpy(&difference->rgba[4 * i], PAINTS[paint], 4);
     }
 }
+
+void measure_paint_distances(Picture *picture) {
+    double nearest = INFINITY;
+    for (size_t i = 0; i < picture_pixels(picture); i++)
+        nearest = fmin(nearest, picture->depth[i]);
+    for (size_t i = 0; i < picture_pixels(picture); i++) {
+        uint8_t grey = (uint8_t)fmin(fmax(255 * nearest / picture->depth[i], 0), 255);
+        memcpy(&picture->rgba[4 * i], (uint8_t[]){grey, grey, grey, 255}, 4);
+    }
+}

@@ -51,3 +51,5 @@ void measure_paint_depths(const Lens *lens, const Picture *frame, const Picture 
                           Picture *difference);
 // Colours that do not match are red, and those that differ a little are yellow.
 void measure_paint_colors(const Picture *a, const Picture *b, Picture *difference);
+// Colours a picture by its own depths: white at the nearest, and black where nothing is.
+void measure_paint_distances(Picture *picture);

@@ -100,7 +100,7 @@ static double median_depth(Picture *picture) {
 }
 
 static bool render_view(Job job, Shading *shading, int samples, Error *err) {
-    if (!shading || shading->mode != SHADE_LIT) {
+    if (!shading || !shade_shows_color(shading->mode)) {
         if (!render_tiles(&job, err))
             return false;
         if (!shading)
@@ -109,7 +109,7 @@ static bool render_view(Job job, Shading *shading, int samples, Error *err) {
     }
     job.shading = shading;
     job.samples = samples;
-    job.tracer.opaque = shading->mode != SHADE_LIT;
+    job.tracer.opaque = !shade_shows_color(shading->mode);
     return render_tiles(&job, err);
 }
 

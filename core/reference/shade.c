@@ -36,23 +36,25 @@ float shade_depth(const Bundle *bundle, size_t ray) {
     return (float)fmin(fmax(ldexp(hits->distance, hits->exponent), FLT_MIN), FLT_MAX);
 }
 
-static Vec3 light_from(const Hit *hit) {
+static Vec3 light_from(const Hit *hit, ShadeMode mode) {
     double sky = GROUND_LIGHT + SKY_LIGHT * (1 + hit->normal.y) / 2;
     double key = KEY_LIGHT * fmax(vec_dot(hit->normal, TOWARD_KEY_LIGHT), 0);
-    return vec_scale(shade_from_srgb(hsva_to_rgb(hit->color)), sky + key);
+    return vec_scale(shade_from_srgb(hsva_to_rgb(hit->color)), mode == SHADE_LIT ? sky + key : 1);
 }
 
-static Vec3 composite(const Hit *hits, Vec3 behind) {
+static Vec3 composite(const Shading *shading, const Hit *hits) {
+    Vec3 behind = shading->background;
     for (size_t i = arrlenu(hits); i-- > 0;) {
         double alpha = hits[i].color.alpha;
-        behind = vec_add(vec_scale(light_from(&hits[i]), alpha), vec_scale(behind, 1 - alpha));
+        behind = vec_add(vec_scale(light_from(&hits[i], shading->mode), alpha),
+                         vec_scale(behind, 1 - alpha));
     }
     return behind;
 }
 
 Vec3 shade_ray(const Shading *shading, const Bundle *bundle, size_t ray) {
-    if (shading->mode == SHADE_LIT || arrlen(bundle->hits[ray]) == 0)
-        return composite(bundle->hits[ray], shading->background);
+    if (shade_shows_color(shading->mode) || arrlen(bundle->hits[ray]) == 0)
+        return composite(shading, bundle->hits[ray]);
     double depth = shade_depth(bundle, ray), farness = depth / (depth + shading->median);
     if (shading->mode == SHADE_DEPTH)
         return decode_vector((Vec3){1 - farness, 1 - farness, 1 - farness});

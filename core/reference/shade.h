@@ -7,8 +7,12 @@
 typedef struct {
     ShadeMode mode;  // any but SHADE_TREE
     Vec3 background; // linear light
-    double median;   // of the picture's depths; not used by SHADE_LIT
+    double median;   // of the picture's depths; not used by the modes that show colour
 } Shading;
+
+static inline bool shade_shows_color(ShadeMode mode) {
+    return mode == SHADE_LIT || mode == SHADE_COLOR;
+}
 
 Vec3 shade_from_srgb(Rgb color);
 void shade_to_bytes(Vec3 light, uint8_t rgba[4]);

@@ -32,6 +32,11 @@ static inline double vec_largest(Vec3 a) {
     return greater(fabs(a.x), greater(fabs(a.y), fabs(a.z)));
 }
 
+// A unit vector, even of one whose square would overflow or vanish.
+static inline Vec3 vec_direction(Vec3 v) {
+    return vec_unit(vec_scale(v, 1 / vec_largest(v)));
+}
+
 static inline Vec3 vec_along(int axis, double length) {
     return (Vec3){axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
 }

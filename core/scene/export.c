@@ -18,7 +18,7 @@ typedef struct {
 } Exporter;
 
 bool export_format(const char *path, ExportFormat *format, Error *err) {
-    const char *dot = strrchr(path, '.');
+    const char *dot = strcmp(path, "-") == 0 ? ".csv" : strrchr(path, '.');
     int found =
         span_find(span_of(dot ? dot : ""), (const char *const[]){".csv", ".obj", ".ply", NULL});
     if (found < 0)

@@ -8,7 +8,8 @@
 enum { EXPORT_MAX_OBJECTS = 50000000 };
 typedef enum { EXPORT_CSV, EXPORT_OBJ, EXPORT_PLY } ExportFormat;
 
-bool export_format(const char *path, ExportFormat *format, Error *err); // by the name's ending
+// By the name's ending; "-" takes CSV.
+bool export_format(const char *path, ExportFormat *format, Error *err);
 bool export_check_size(const Scene *scene, Error *err);
 // `time` is in seconds.
 bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Error *err);

@@ -7,7 +7,7 @@
 
 struct Scene {
     Grammar *grammar;
-    Settings settings;
+    Settings settings, own_settings; // with the light that overrides the file's, and without
     Notes notes;
     SceneSummary summary;
     const Builtin *builtin; // NULL for a file

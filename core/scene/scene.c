@@ -4,7 +4,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/base/digest.h"
 #include "core/base/file.h"
+#include "core/grammar/light.h"
 #include "core/scene/builtin.h"
 #include "core/scene/crowding.h"
 #include "core/scene/parts.h"
@@ -19,15 +21,33 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
         return NULL;
     }
     scene->undrawn = desc->undrawn;
-    GrammarDesc language = {desc->seed_kind, desc->seed, desc->defines, desc->define_count};
+    GrammarDesc language = {desc->seed_kind, desc->seed, desc->defines, desc->define_count,
+                            desc->notes};
     scene->grammar = grammar_parse(name, text, length, &language, err);
-    if (!scene->grammar || !scene_build(scene, desc->exact_budget, err)) {
+    bool built = scene->grammar && scene_build(scene, desc->exact_budget, err);
+    if (scene->grammar && desc->notes)
+        *desc->notes = scene->notes;
+    if (!built) {
         scene_destroy(scene);
         return NULL;
     }
+    scene->own_settings = scene->settings;
     if (desc->light)
-        settings_override_light(&scene->settings, desc->light);
+        scene_set_light(scene, desc->light);
     return scene;
+}
+
+void scene_set_light(Scene *scene, const Settings *light) {
+    scene->settings = scene->own_settings;
+    light_override(&scene->settings, light);
+}
+
+bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err) {
+    const Grammar *grammar = scene->grammar;
+    bool ok = scene->builtin || guard_read(guard, grammar->source.name, "a scene", err);
+    for (uint32_t i = 0; ok && i < grammar->file_count; i++)
+        ok = guard_read(guard, grammar->texts + grammar->files[i].path, "a pool's image", err);
+    return ok;
 }
 
 static void suggest_builtin(const char *name, Error *err) {
@@ -91,13 +111,9 @@ const char *scene_name(const Scene *scene) {
     return scene->builtin ? scene->builtin->name : scene->grammar->source.name;
 }
 
-// FNV-1a.
 uint64_t scene_hash(const Scene *scene) {
     const Source *source = &scene->grammar->source;
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < source->length; i++)
-        hash = (hash ^ (unsigned char)source->text[i]) * 0x100000001b3U;
-    return hash;
+    return digest_add(DIGEST_START, source->text, source->length);
 }
 
 bool scene_is_built_in(const Scene *scene) {

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "core/base/error.h"
+#include "core/base/guard.h"
 #include "core/grammar/grammar.h"
 #include "core/scene/table.h"
 
@@ -15,8 +15,9 @@ typedef struct {
     const char *const *defines; // each NAME=VALUE
     size_t define_count;
     size_t exact_budget;   // most objects that are expanded on the CPU; 0 is the default
-    const Settings *light; // may be NULL; see settings_override_light()
+    const Settings *light; // may be NULL; see light_override()
     bool undrawn;          // only summarised or exported, so the exact route leaves the table empty
+    Notes *notes;          // may be NULL; gets the scene's, or those made before it failed
 } SceneDesc;
 
 // `name` is a file or, if there is no such file, a built-in scene. Keeps no pointer into desc.
@@ -55,6 +56,11 @@ const char *scene_name(const Scene *scene);         // as it was given
 uint64_t scene_hash(const Scene *scene);            // of the text
 bool scene_is_built_in(const Scene *scene);
 bool scene_moves(const Scene *scene); // some call uses t
+
+// Enters the scene's file and those that it names.
+bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err);
+// Overrides the file's settings of light with these, in place of any that overrode them before.
+void scene_set_light(Scene *scene, const Settings *light);
 
 // Refuses a scene that can be counted but not drawn; see crowding.h.
 bool scene_check_drawable(const Scene *scene, Error *err);

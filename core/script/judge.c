@@ -1,14 +1,13 @@
 #include "core/script/judge.h"
 
-#include <errno.h>
+#include <glib.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "core/base/image.h"
 #include "core/reference/measure.h"
 #include "core/reference/reference.h"
+#include "core/script/files.h"
 
-// A value that is not a number meets nothing: it stands for pictures of different sizes.
 static bool meets(const Step *step, double value) {
     const bool verdicts[COMPARISONS] = {value >= step->number, value <= step->number,
                                         (value > step->number), value < step->number,
@@ -22,82 +21,68 @@ static double badness(const Step *step, double value) {
     return step->comparison == IS_AT_LEAST || step->comparison == IS_ABOVE ? -value : value;
 }
 
-static bool record(Judge *judge, double value, const Snap *frame, const Snap *other, Error *err) {
-    if (judge->frames++ > 0 && badness(judge->step, value) <= badness(judge->step, judge->worst))
+bool judge_is_content(const Judge *judge) {
+    return judge->frames > 0 && judge->worst.kind == READING_TAKEN &&
+           meets(judge->step, judge->worst.value);
+}
+
+// The first reading with no value to go by stays the worst.
+static bool is_worse(const Judge *judge, Reading reading) {
+    return judge->worst.kind == READING_TAKEN &&
+           (reading.kind != READING_TAKEN ||
+            badness(judge->step, reading.value) > badness(judge->step, judge->worst.value));
+}
+
+static bool record(Judge *judge, Reading reading, const Snap *frame, const Snap *other,
+                   Error *err) {
+    if (reading.kind == READING_BLIND &&
+        (judge->expects_nothing || !meets(judge->step, reading.value)))
+        reading.kind = READING_TAKEN;
+    if (judge->frames++ > 0 && !is_worse(judge, reading))
         return true;
-    judge->worst = value;
+    judge->worst = reading;
     judge->worst_number = frame->number;
-    return meets(judge->step, value) || (snap_copy(&judge->frame, frame, err) &&
-                                         (!other || snap_copy(&judge->other, other, err)));
-}
-
-static double compare(Measure measure, const Snap *frame, const Picture *other) {
-    if (!snap_same_size(&frame->picture, other))
-        return NAN;
-    if (measure == MEASURE_SAME)
-        return measure_change(&frame->picture, other);
-    if (measure == MEASURE_PSNR)
-        return measure_psnr(&frame->picture, other);
-    if (measure > MEASURE_COVERAGE)
-        return measure_difference(&frame->picture, other);
-    DepthMeasures m = measure_depths(&frame->shot.lens, &frame->picture, other);
-    return (const double[]){m.agreement, m.holes, m.leaks, m.strays, m.coverage}[measure];
-}
-
-static bool judge_flicker(Judge *judge, Scene *scene, Snap *frame, Snap *before, Error *err) {
-    if (!snap_exists(before) || !snap_same_size(&frame->picture, &before->picture))
-        return true;
-    if (snap_same_shot(&frame->shot, &before->shot))
-        return record(judge, measure_change(&frame->picture, &before->picture), frame, before, err);
-    if (!snap_trace(frame, scene, err) || !snap_trace(before, scene, err))
-        return false;
-    double flicker = measure_flicker(&frame->shot.lens, &before->picture, &frame->picture,
-                                     &before->exact, &frame->exact);
-    return record(judge, flicker, frame, NULL, err);
+    return judge_is_content(judge) || (snap_copy(&judge->frame, frame, err) &&
+                                       (!other || snap_copy(&judge->other, other, err)));
 }
 
 bool judge_frame(Judge *judge, Scene *scene, Snap *frame, Snap *before, Error *err) {
     Measure measure = judge->step->measure;
-    if (measure == MEASURE_FLICKER)
-        return judge_flicker(judge, scene, frame, before, err);
-    if (measure < MEASURE_FLICKER)
-        return snap_trace(frame, scene, err) &&
-               record(judge, compare(measure, frame, &frame->exact), frame, NULL, err);
-    const TreeStats *tree = &frame->stats.tree;
-    const double counts[] = {tree->nodes, (double)tree->children, (double)tree->dropped,
-                             (double)tree->pending, frame->stats.settled};
-    return record(judge, counts[measure - MEASURE_NODES], frame, NULL, err);
-}
-
-bool judge_picture(Judge *judge, const Snap *frame, const Snap *kept, Error *err) {
-    const Step *step = judge->step;
-    if (kept)
-        return record(judge, compare(step->measure, frame, &kept->picture), frame, kept, err);
-    Picture *golden = &judge->other.picture;
-    if (!image_read_png(step->name, golden, err))
+    Reading reading;
+    if (!gauge_frame(measure, scene, frame, before, &reading, err))
         return false;
-    if (snap_same_size(golden, &frame->picture))
+    bool against_before = measure == MEASURE_FLICKER && snap_same_shot(&frame->shot, &before->shot);
+    return reading.kind == READING_NO_FRAME_BEFORE ||
+           record(judge, reading, frame, against_before ? before : NULL, err);
+}
+
+bool judge_kept(Judge *judge, const Snap *frame, const Snap *kept, Error *err) {
+    return record(judge, gauge_pictures(judge->step->measure, frame, &kept->picture), frame, kept,
+                  err);
+}
+
+bool judge_golden(Judge *judge, const Snap *frame, Error *err) {
+    Measure measure = judge->step->measure;
+    Picture *golden = &judge->other.picture;
+    if (judge->desc->update)
+        return judge_kept(judge, frame, frame, err);
+    if (!files_read_golden(judge->step, golden, err))
+        return false;
+    // A PNG has no depths, and the picture of a failure must not count that as a difference.
+    if (measure == MEASURE_IMAGE && snap_same_size(golden, &frame->picture))
         memcpy(golden->depth, frame->picture.depth, picture_pixels(golden) * sizeof(float));
-    return record(judge, compare(step->measure, frame, golden), frame, NULL, err);
+    if (measure == MEASURE_DEPTH)
+        measure_paint_distances(golden);
+    return record(judge, gauge_pictures(measure, frame, golden), frame, NULL, err);
 }
 
-static bool make_folders(const char *folder, Error *err) {
-    char path[PATH_MAX];
-    for (size_t end = 1; end <= strlen(folder); end++) {
-        if (folder[end] != '/' && folder[end] != '\0')
-            continue;
-        (void)snprintf(path, sizeof path, "%.*s", (int)end, folder);
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return error_machine(err, "cannot make the folder '%s': %s", path, strerror(errno));
-    }
-    return true;
+void judge_scene(Judge *judge, const Scene *scene) {
+    judge->worst = gauge_scene(judge->step->measure, scene);
+    judge->frames = 1;
 }
 
-static bool save(const Judge *judge, const char *role, const Picture *picture, Error *err) {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%s-%d-%s.png", judge->desc->failure_folder,
-                   judge->desc->failure_stem, judge->step->line, role);
-    return image_write_png(path, picture, NULL, err);
+static bool save(const Judge *judge, FailureRole role, const Picture *picture, Error *err) {
+    return files_write_failure(judge->desc, judge->step, role, picture, err);
 }
 
 static bool render_reference(Judge *judge, Scene *scene, Error *err) {
@@ -110,10 +95,11 @@ static bool render_reference(Judge *judge, Scene *scene, Error *err) {
 
 static bool save_failure(Judge *judge, Scene *scene, Error *err) {
     const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
-    bool by_depth = !snap_exists(&judge->other) || judge->step->measure <= MEASURE_COVERAGE;
-    if (!make_folders(judge->desc->failure_folder, err) || !save(judge, "frame", frame, err) ||
+    bool by_depth = !snap_exists(&judge->other) || step_expects(judge->step, AGAINST_REFERENCE) ||
+                    judge->step->measure == MEASURE_DEPTH;
+    if (!save(judge, FAILURE_FRAME, frame, err) ||
         (!snap_exists(&judge->other) && !render_reference(judge, scene, err)) ||
-        !save(judge, "reference", other, err))
+        !save(judge, FAILURE_REFERENCE, other, err))
         return false;
     if (!snap_same_size(frame, other))
         return true;
@@ -124,56 +110,89 @@ static bool save_failure(Judge *judge, Scene *scene, Error *err) {
         measure_paint_depths(&judge->frame.shot.lens, frame, other, &difference);
     else
         measure_paint_colors(frame, other, &difference);
-    bool saved = save(judge, "difference", &difference, err);
+    bool saved = save(judge, FAILURE_DIFFERENCE, &difference, err);
     picture_finish(&difference);
     return saved;
 }
 
-static void describe(const Judge *judge, FILE *out) {
-    const Step *step = judge->step;
-    if (isnan(judge->worst)) {
-        const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
-        (void)fprintf(out, "the frame is %dx%d, expected %dx%d", frame->width, frame->height,
-                      other->width, other->height);
-        return;
-    }
-    const char *name = step->measure == MEASURE_IMAGE  ? "share of differing pixels"
-                       : step->measure == MEASURE_SAME ? "share of changed pixels"
-                                                       : MEASURE_NAMES[step->measure];
-    (void)fprintf(out, "%s is %.*g", name, judge->worst < 1000 ? 6 : 18, judge->worst);
-    if (judge->frames > 1)
-        (void)fprintf(out, " in frame %d, the worst of %d", judge->worst_number, judge->frames);
-    (void)fprintf(out, ", expected %s %.12g", COMPARISON_NAMES[step->comparison], step->number);
+static const char *name_of(Measure measure) {
+    return measure == MEASURE_IMAGE   ? "share of differing pixels"
+           : measure == MEASURE_DEPTH ? "share of differing depths"
+           : measure == MEASURE_SAME  ? "share of changed pixels"
+                                      : MEASURE_NAMES[measure];
 }
 
-Outcome judge_outcome(const Step *step, OutcomeKind kind, const char *label, const Source *source) {
+static void describe_value(const Judge *judge, GString *out) {
+    const Step *step = judge->step;
+    double value = judge->worst.value;
+    g_string_append_printf(out, "%s is %.*g", name_of(step->measure),
+                           value < 1000 && step->measure != MEASURE_EXTENT ? 6 : 16, value);
+    if (judge->frames > 1)
+        g_string_append_printf(out, " in frame %d, the worst of %d", judge->worst_number,
+                               judge->frames);
+    g_string_append_printf(out, ", expected %s %.16g", COMPARISON_NAMES[step->comparison],
+                           step->number);
+}
+
+static void describe(const Judge *judge, GString *out) {
+    const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
+    switch (judge->worst.kind) {
+    case READING_BLIND:
+        if (judge->frames > 1)
+            g_string_append_printf(out, "in frame %d, ", judge->worst_number);
+        g_string_append_printf(out,
+                               "neither picture shows anything, so '%s' proves nothing; if that is "
+                               "meant, %sadd 'expect coverage == 0'",
+                               MEASURE_NAMES[judge->step->measure],
+                               judge->frames > 1 ? "draw such frames apart from the rest, and "
+                                                 : "");
+        break;
+    case READING_OTHER_SIZE:
+        g_string_append_printf(out, "the frame is %dx%d, expected %dx%d", frame->width,
+                               frame->height, other->width, other->height);
+        break;
+    case READING_NOT_COUNTED:
+        g_string_append_printf(out, "the scene's objects have no exact count; there are about %.3g",
+                               judge->worst.value);
+        break;
+    case READING_NO_OBJECTS:
+        g_string_append(out, "the scene has no objects, and so no extent");
+        break;
+    default:
+        describe_value(judge, out);
+    }
+}
+
+void judge_report(const Script *script, const ScriptDesc *desc, const Step *step, OutcomeKind kind,
+                  const char *label, const char *format, ...) {
     Outcome outcome = {.kind = kind, .line = step->line, .column = 1};
-    for (const char *at = step->text.at; at > source->text && at[-1] != '\n'; at--)
+    for (const char *at = step->text.at; at > script->source.text && at[-1] != '\n'; at--)
         outcome.column++;
     (void)snprintf(outcome.label, sizeof outcome.label, "%s", label);
     (void)snprintf(outcome.command, sizeof outcome.command, "%.*s", (int)step->text.length,
                    step->text.at);
-    return outcome;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(outcome.message, sizeof outcome.message, format, arguments);
+    va_end(arguments);
+    desc->report(desc->listener, &outcome);
 }
 
 bool judge_conclude(Judge *judge, Scene *scene, const char *label, Error *err) {
     const ScriptDesc *desc = judge->desc;
     if (judge->frames == 0)
         return error_input(err, "flicker needs two frames of one scene and size in a row");
-    bool passed = meets(judge->step, judge->worst);
-    Outcome outcome = judge_outcome(judge->step, passed ? OUTCOME_PASSED : OUTCOME_FAILED, label,
-                                    &judge->script->source);
-    FILE *out = fmemopen(outcome.message, sizeof outcome.message - 1, "w");
-    if (!out)
-        return error_out_of_memory(err);
-    describe(judge, out);
-    bool saved = passed || save_failure(judge, scene, err);
-    if (!passed && saved)
-        (void)fprintf(out, "; see %s/%s-%d-*.png", desc->failure_folder, desc->failure_stem,
-                      judge->step->line);
-    (void)fclose(out);
-    desc->report(desc->listener, &outcome);
-    return saved;
+    g_autoptr(GString) message = g_string_new("");
+    describe(judge, message);
+    bool has_pictures = !judge_is_content(judge) && snap_exists(&judge->frame);
+    bool saved = has_pictures && save_failure(judge, scene, err);
+    if (saved)
+        g_string_append_printf(message, "; see %s/%s-%d-*.png", desc->failure_folder,
+                               desc->failure_stem, judge->step->line);
+    judge_report(judge->script, desc, judge->step,
+                 judge_is_content(judge) ? OUTCOME_PASSED : OUTCOME_FAILED, label, "%s",
+                 message->str);
+    return saved || !has_pictures;
 }
 
 void judge_finish(Judge *judge) {

@@ -1,6 +1,8 @@
 #include "core/script/junit.h"
 
-#include <jansson.h>
+#include <glib.h>
+#include <libxml/chvalid.h>
+#include <libxml/xmlwriter.h>
 #include <stb_ds.h>
 
 #include "core/base/output.h"
@@ -12,76 +14,97 @@ size_t junit_count(const ScriptResult *result, OutcomeKind kind) {
     return count;
 }
 
-// XML has no way to write control characters, nor bytes that are not UTF-8.
-static void write_text(FILE *out, const char *text) {
-    json_t *as_utf8 = json_string(text);
-    for (; *text; text++) {
-        unsigned char c = (unsigned char)*text;
-        if (c == '<' || c == '>' || c == '&' || c == '"' || c == '\t' || c == '\n')
-            (void)fprintf(out, "&#%d;", c);
-        else
-            (void)fputc(c < ' ' || (c >= 0x80 && !as_utf8) ? '?' : c, out);
+// XML has no way to write most control characters, U+FFFF, or bytes that are not UTF-8, and the
+// writer lets them through.
+static char *as_xml_characters(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *result = g_string_new("");
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(result,
+                                xmlIsCharQ(character) && character != 0xfffd ? character : '?');
     }
-    json_decref(as_utf8);
+    return g_string_free(result, false);
 }
 
-static void write_attribute(FILE *out, const char *name, const char *value) {
-    (void)fprintf(out, " %s=\"", name);
-    write_text(out, value);
-    (void)fputc('"', out);
+static void write_attribute(xmlTextWriter *xml, const char *name, const char *value) {
+    g_autofree char *text = as_xml_characters(value);
+    xmlTextWriterWriteAttribute(xml, BAD_CAST name, BAD_CAST text);
 }
 
-static void open_case(FILE *out, const char *file, const char *name, int line) {
-    (void)fputs("    <testcase", out);
-    write_attribute(out, "classname", file);
-    write_attribute(out, "name", name);
-    write_attribute(out, "file", file);
-    (void)fprintf(out, " line=\"%d\">", line);
+static void write_count(xmlTextWriter *xml, const char *name, size_t count) {
+    xmlTextWriterWriteFormatAttribute(xml, BAD_CAST name, "%zu", count);
 }
 
-static void close_case(FILE *out, const char *element, const char *message, bool is_fault) {
-    (void)fprintf(out, "<%s", element);
-    if (is_fault)
-        write_attribute(out, "message", message);
-    (void)fputc('>', out);
-    write_text(out, message);
-    (void)fprintf(out, "</%s></testcase>\n", element);
+typedef struct {
+    const char *file, *name;
+    int line;
+    const char *fault; // the element that says so, or NULL
+    const char *message;
+} TestCase;
+
+static void write_case(xmlTextWriter *xml, TestCase test) {
+    xmlTextWriterStartElement(xml, BAD_CAST "testcase");
+    write_attribute(xml, "classname", test.file);
+    write_attribute(xml, "name", test.name);
+    write_attribute(xml, "file", test.file);
+    write_count(xml, "line", (size_t)test.line);
+    xmlTextWriterStartElement(xml, BAD_CAST(test.fault ? test.fault : "system-out"));
+    if (test.fault)
+        write_attribute(xml, "message", test.message);
+    g_autofree char *message = as_xml_characters(test.message);
+    xmlTextWriterWriteString(xml, BAD_CAST message);
+    xmlTextWriterEndElement(xml);
+    xmlTextWriterEndElement(xml);
 }
 
-static void write_outcome(FILE *out, const char *file, const Outcome *outcome) {
-    char name[sizeof outcome->label + sizeof outcome->command + 32];
-    (void)snprintf(name, sizeof name, "line %d: %s%s%s", outcome->line, outcome->label,
-                   outcome->label[0] ? ": " : "", outcome->command);
-    open_case(out, file, name, outcome->line);
-    bool failed = outcome->kind == OUTCOME_FAILED;
-    close_case(out, failed ? "failure" : "system-out", outcome->message, failed);
+static void write_outcome(xmlTextWriter *xml, const char *file, const Outcome *outcome) {
+    g_autofree char *name = g_strdup_printf("line %d: %s%s%s", outcome->line, outcome->label,
+                                            outcome->label[0] ? ": " : "", outcome->command);
+    write_case(xml,
+               (TestCase){file, name, outcome->line,
+                          outcome->kind == OUTCOME_FAILED ? "failure" : NULL, outcome->message});
 }
 
-static void write_suite(FILE *out, const ScriptResult *result) {
-    size_t errors = result->error.kind != ERROR_NONE;
-    (void)fputs("  <testsuite", out);
-    write_attribute(out, "name", result->file);
-    (void)fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-                  arrlenu(result->outcomes) - junit_count(result, OUTCOME_WARNING) + errors,
-                  junit_count(result, OUTCOME_FAILED), errors, result->seconds);
+static void write_suite(xmlTextWriter *xml, const ScriptResult *result) {
+    const Error *error = &result->error;
+    size_t errors = error->kind != ERROR_NONE, failures = junit_count(result, OUTCOME_FAILED);
+    size_t passes = junit_count(result, OUTCOME_PASSED) + junit_count(result, OUTCOME_UPDATED);
+    xmlTextWriterStartElement(xml, BAD_CAST "testsuite");
+    write_attribute(xml, "name", result->file);
+    write_count(xml, "tests", passes + failures + errors);
+    write_count(xml, "failures", failures);
+    write_count(xml, "errors", errors);
+    xmlTextWriterWriteFormatAttribute(xml, BAD_CAST "time", "%.3f", result->seconds);
     for (size_t i = 0; i < arrlenu(result->outcomes); i++)
-        if (result->outcomes[i].kind != OUTCOME_WARNING)
-            write_outcome(out, result->file, &result->outcomes[i]);
-    if (errors) {
-        open_case(out, result->error.file[0] ? result->error.file : result->file, "the script runs",
-                  result->error.line);
-        close_case(out, "error", result->error.message, true);
-    }
-    (void)fputs("  </testsuite>\n", out);
+        if (result->outcomes[i].kind <= OUTCOME_UPDATED)
+            write_outcome(xml, result->file, &result->outcomes[i]);
+    if (errors)
+        write_case(xml, (TestCase){error->file[0] ? error->file : result->file, "the script runs",
+                                   error->line, "error", error->message});
+    xmlTextWriterEndElement(xml);
+}
+
+static bool write_document(xmlBuffer *buffer, const ScriptResult *results, size_t count) {
+    xmlTextWriter *xml = xmlNewTextWriterMemory(buffer, false);
+    if (!xml)
+        return false;
+    xmlTextWriterSetIndent(xml, true);
+    xmlTextWriterStartDocument(xml, NULL, "UTF-8", NULL);
+    xmlTextWriterStartElement(xml, BAD_CAST "testsuites");
+    for (size_t i = 0; i < count; i++)
+        write_suite(xml, &results[i]);
+    bool whole = xmlTextWriterEndDocument(xml) >= 0;
+    xmlFreeTextWriter(xml);
+    return whole;
 }
 
 bool junit_write(const char *path, const ScriptResult *results, size_t count, Error *err) {
-    Output out;
-    if (!output_open(&out, path, err))
-        return false;
-    (void)fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", out.stream);
-    for (size_t i = 0; i < count; i++)
-        write_suite(out.stream, &results[i]);
-    (void)fputs("</testsuites>\n", out.stream);
-    return output_commit(&out, err);
+    xmlBuffer *buffer = xmlBufferCreate();
+    bool ok =
+        buffer && write_document(buffer, results, count)
+            ? output_save(path, xmlBufferContent(buffer), (size_t)xmlBufferLength(buffer), err)
+            : error_out_of_memory(err);
+    xmlBufferFree(buffer);
+    return ok;
 }

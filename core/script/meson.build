@@ -1,9 +1,14 @@
-script_uses = [film_dep, reference_dep, jansson]
+script_uses = [film_dep, reference_dep, libxml]
 script_dep = declare_dependency(
   dependencies: script_uses,
   link_with: static_library('script',
+    'expectation.c',
+    'files.c',
+    'gauge.c',
     'judge.c',
     'junit.c',
+    'line.c',
+    'panel.c',
     'rig.c',
     'run.c',
     'script.c',

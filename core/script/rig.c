@@ -87,12 +87,24 @@ static void set_tree(Rig *rig, const Step *step) {
     if (step->kind == STEP_NODES)
         rig->slots = (uint32_t)step->number;
     else
-        rig->faults = step->choice ? rig->faults | 1U << (step->choice - 1) : 0;
+        rig->faults = step->faults;
+}
+
+static bool set_light(Rig *rig, const Step *step, Error *err) {
+    light_forget(&rig->light, (LightWord)step->choice);
+    if (step->light.length > 0 &&
+        !light_parse(&rig->light, (LightWord)step->choice, step->light, err))
+        return false;
+    if (rig->scene)
+        scene_set_light(rig->scene, &rig->light);
+    return true;
 }
 
 bool rig_set(Rig *rig, const Step *step, Error *err) {
     if (step->kind == STEP_CAMERA)
         return set_camera(rig, step->camera, err);
+    if (step->kind == STEP_LIGHT)
+        return set_light(rig, step, err);
     if (step->kind <= STEP_BUDGET)
         choose_scene(rig, step);
     else if (step->kind >= STEP_NODES)
@@ -110,12 +122,14 @@ bool rig_set(Rig *rig, const Step *step, Error *err) {
     return true;
 }
 
-static bool load_scene(Rig *rig, Error *err) {
+bool rig_load(Rig *rig, Notes *notes, Error *err) {
     if (!rig->scene_is_stale)
         return true;
     drop_scene(rig);
     rig->scene_desc.defines = rig->defines;
     rig->scene_desc.define_count = arrlenu(rig->defines);
+    rig->scene_desc.light = &rig->light;
+    rig->scene_desc.notes = notes;
     rig->scene = scene_load(rig->scene_name, &rig->scene_desc, err);
     rig->scene_is_stale = !rig->scene;
     return rig->scene != NULL;
@@ -135,7 +149,7 @@ bool rig_shot(Rig *rig, Shot *shot, Error *err) {
         desc.fov = text->fov;
         desc.has_fov = true;
     }
-    return load_scene(rig, err) && framing_shot(rig->scene, &desc, shot, err);
+    return framing_shot(rig->scene, &desc, shot, err);
 }
 
 bool rig_stay(Rig *rig, const Shot *shot, bool with_fov, Error *err) {

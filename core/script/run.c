@@ -1,11 +1,8 @@
 // Runs a script's steps in order. A rehearsal does the same, but draws nothing.
-#include <errno.h>
 #include <stb_ds.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "core/base/image.h"
-#include "core/script/judge.h"
+#include "core/script/files.h"
+#include "core/script/panel.h"
 #include "core/script/rig.h"
 
 typedef struct {
@@ -15,29 +12,31 @@ typedef struct {
     Rig rig;
     const char *label;
     const Step *scene_step, *camera_step, *fov_step; // the latest of each
-    // Of the expectations that follow the last command that drew and judge each of its frames.
-    Judge *judges; // stb_ds
-    size_t next_judge;
+    bool scene_is_unread;                            // nothing has loaded what `scene_step` names
+    Panel panel;
     struct {
         char *key;
         Snap value;
     } * kept; // stb_ds; the names are the steps'
 } Run;
 
-static void dismiss_judges(Run *run) {
-    for (size_t i = 0; i < arrlenu(run->judges); i++)
-        judge_finish(&run->judges[i]);
-    arrfree(run->judges);
-    run->next_judge = 0;
+static bool load_scene(Run *run, Error *err) {
+    Rig *rig = &run->rig;
+    if (!rig->scene_is_stale)
+        return true;
+    Notes notes = {0};
+    bool ok = rig_load(rig, &notes, err);
+    run->scene_is_unread = false;
+    if (run->rehearsal) {
+        run->desc->report_notes(run->desc->listener, rig->scene_name, &notes);
+        ok = ok && scene_guard_inputs(rig->scene, run->desc->guard, err);
+    }
+    return ok || step_blame(run->script, run->scene_step, err);
 }
 
-// Looking ahead spares the reference where nothing asks for it, and keeping every frame.
-static void appoint_judges(Run *run, const Step *drawing) {
-    const Step *end = run->script->steps + arrlen(run->script->steps);
-    dismiss_judges(run);
-    for (const Step *step = drawing + 1; step < end && !step_draws(step); step++)
-        if (step->kind == STEP_EXPECT && !step->name)
-            arrput(run->judges, ((Judge){.script = run->script, .desc = run->desc, .step = step}));
+// A scene that nothing uses is still a file that the script names.
+static bool check_unused_scene(Run *run, Error *err) {
+    return !run->rehearsal || !run->scene_is_unread || load_scene(run, err);
 }
 
 static bool draw_frame(Run *run, const Step *step, const Shot *shot, int number, bool judged,
@@ -46,15 +45,10 @@ static bool draw_frame(Run *run, const Step *step, const Shot *shot, int number,
     if (!rig_draw(rig, shot, step->kind != STEP_SETTLE, err))
         return false;
     rig->frame.number = number;
-    for (size_t i = 0; judged && i < arrlenu(run->judges); i++)
-        if (!judge_frame(&run->judges[i], rig->scene, &rig->frame, &rig->before, err))
-            return false;
-    if (step->kind == STEP_SETTLE && !rig->frame.stats.settled) {
-        Outcome outcome = judge_outcome(step, OUTCOME_WARNING, run->label, &run->script->source);
-        strcpy(outcome.message, "the picture did not settle within the limit of updates");
-        run->desc->report(run->desc->listener, &outcome);
-    }
-    return true;
+    if (step->kind == STEP_SETTLE && !rig->frame.stats.settled)
+        judge_report(run->script, run->desc, step, OUTCOME_WARNING, run->label,
+                     "the picture did not settle within the limit of updates");
+    return panel_watch(&run->panel, rig->scene, &rig->frame, &rig->before, judged, err);
 }
 
 static bool find_last_frame(const Run *run, const Step *step, int *last, Error *err) {
@@ -74,7 +68,7 @@ static bool draw_frames(Run *run, const Step *step, const Shot *start, Error *er
     Rig *rig = &run->rig;
     int last;
     if (!find_last_frame(run, step, &last, err) ||
-        (step->path && run->rehearsal && !path_check(step->path, rig->scene, err)))
+        (step->path && run->rehearsal && !path_check(step->path, rig->scene, &start->lens, err)))
         return false;
     Shot shot = *start;
     for (int n = run->rehearsal ? last : step->first; n <= last; n++) {
@@ -95,8 +89,6 @@ static bool draw_frames(Run *run, const Step *step, const Shot *start, Error *er
 
 // Settings are put together only when a step draws. Returns the one at fault if that failed.
 static const Step *find_culprit(const Run *run, const Step *drawing) {
-    if (!run->rig.scene)
-        return run->scene_step;
     Rig bare = run->rig;
     bare.camera = (CameraText){0};
     Shot shot = {0};
@@ -107,7 +99,9 @@ static const Step *find_culprit(const Run *run, const Step *drawing) {
 
 static bool draw(Run *run, const Step *step, Error *err) {
     Shot shot = {0};
-    appoint_judges(run, step);
+    panel_convene(&run->panel, step);
+    if (!load_scene(run, err))
+        return false;
     if (!rig_shot(&run->rig, &shot, err))
         return step_blame(run->script, find_culprit(run, step), err);
     bool ok = draw_frames(run, step, &shot, err);
@@ -123,38 +117,31 @@ static bool keep(Run *run, const Step *step, Error *err) {
     return snap_copy(&shgetp(run->kept, step->name)->value, &run->rig.frame, err);
 }
 
-static bool update_golden(Run *run, const Step *step, Error *err) {
-    if (!image_write_png(step->name, &run->rig.frame.picture, NULL, err))
-        return false;
-    Outcome outcome = judge_outcome(step, OUTCOME_UPDATED, run->label, &run->script->source);
-    (void)snprintf(outcome.message, sizeof outcome.message, "wrote %s", step->name);
-    run->desc->report(run->desc->listener, &outcome);
-    return true;
-}
-
-static bool expect(Run *run, const Step *step, Error *err) {
-    Scene *scene = run->rig.scene;
-    if (!step->name)
-        return judge_conclude(&run->judges[run->next_judge++], scene, run->label, err);
-    if (step->measure == MEASURE_IMAGE && run->desc->update)
-        return update_golden(run, step, err);
-    const Snap *kept =
-        step->measure == MEASURE_IMAGE ? NULL : &shgetp(run->kept, step->name)->value;
-    Judge judge = {.script = run->script, .desc = run->desc, .step = step};
-    bool ok = judge_picture(&judge, &run->rig.frame, kept, err) &&
-              judge_conclude(&judge, scene, run->label, err);
-    judge_finish(&judge);
+static bool rehearse_golden(const Step *step, Error *err) {
+    Picture golden;
+    bool ok = files_read_golden(step, &golden, err);
+    picture_finish(&golden);
     return ok;
 }
 
-static bool rehearse_expect(const Run *run, const Step *step, Error *err) {
-    if (step->measure != MEASURE_IMAGE || run->desc->update || access(step->name, R_OK) == 0)
-        return true;
-    return error_input(err, "cannot read '%s': %s; 'thicket check --update' writes it", step->name,
-                       strerror(errno));
+static bool look(Run *run, const Step *step, Error *err) {
+    Rig *rig = &run->rig;
+    // The bounds of a moving scene are those that hold at the script's time, as `info` gives them.
+    if (step_expects(step, OF_SCENE) &&
+        !(load_scene(run, err) && scene_cover_time(rig->scene, rig->framing.time, err)))
+        return false;
+    bool golden = step_expects(step, AGAINST_GOLDEN);
+    if (run->rehearsal)
+        return !golden || run->desc->update || rehearse_golden(step, err);
+    bool with_kept = step->kind == STEP_EXPECT && step->name && !golden;
+    return panel_look(&run->panel, step, run->label, rig->scene, &rig->frame,
+                      with_kept ? &shgetp(run->kept, step->name)->value : NULL, err);
 }
 
 static bool take_step(Run *run, const Step *step, Error *err) {
+    if ((step_sets_up(step) || step_draws(step)) &&
+        !panel_adjourn(&run->panel, &run->rig.frame, err))
+        return false;
     switch (step->kind) {
     case STEP_CASE:
         run->label = step->name;
@@ -162,9 +149,13 @@ static bool take_step(Run *run, const Step *step, Error *err) {
     case STEP_KEEP:
         return run->rehearsal || keep(run, step, err);
     case STEP_EXPECT:
-        return run->rehearsal ? rehearse_expect(run, step, err) : expect(run, step, err);
+    case STEP_MEASURE:
+        return look(run, step, err);
     case STEP_SCENE:
+        if (!check_unused_scene(run, err))
+            return false;
         run->scene_step = step;
+        run->scene_is_unread = true;
         return rig_set(&run->rig, step, err);
     case STEP_CAMERA:
         run->camera_step = step;
@@ -178,12 +169,17 @@ static bool take_step(Run *run, const Step *step, Error *err) {
 }
 
 static bool take_steps(const Script *script, const ScriptDesc *desc, bool rehearsal, Error *err) {
-    Run run = {.script = script, .desc = desc, .rehearsal = rehearsal, .label = ""};
+    Run run = {.script = script,
+               .desc = desc,
+               .rehearsal = rehearsal,
+               .label = "",
+               .panel = {.script = script, .desc = desc}};
     rig_init(&run.rig, desc->context);
     bool ok = true;
     for (size_t i = 0; ok && i < arrlenu(script->steps); i++)
         ok = take_step(&run, &script->steps[i], err) || step_blame(script, &script->steps[i], err);
-    dismiss_judges(&run);
+    ok = ok && panel_adjourn(&run.panel, &run.rig.frame, err) && check_unused_scene(&run, err);
+    panel_finish(&run.panel);
     for (size_t i = 0; i < shlenu(run.kept); i++)
         snap_finish(&run.kept[i].value);
     shfree(run.kept);

@@ -1,6 +1,7 @@
 // A script as plain data, one step for each command.
 #pragma once
 
+#include "core/grammar/light.h"
 #include "core/script/script.h"
 #include "core/view/camera_text.h"
 #include "core/view/path.h"
@@ -21,6 +22,7 @@ typedef enum {
     STEP_TIME,
     STEP_FPS,
     STEP_CAMERA,
+    STEP_LIGHT,
     STEP_ENGINE,
     STEP_NODES,
     STEP_FAULT,
@@ -34,32 +36,51 @@ typedef enum {
     // These look at what was drawn.
     STEP_KEEP,
     STEP_EXPECT,
+    STEP_MEASURE,
     STEP_CASE,
     STEP_KINDS
 } StepKind;
 
 typedef enum {
-    // Of depths, against the reference or a kept picture.
     MEASURE_AGREEMENT,
     MEASURE_HOLES,
     MEASURE_LEAKS,
     MEASURE_STRAYS,
     MEASURE_COVERAGE,
-    // Of colours, against a kept or a golden picture.
     MEASURE_DIFFERENCE,
     MEASURE_PSNR,
     MEASURE_SAME,
     MEASURE_IMAGE,
-    // Against the frame before.
+    MEASURE_DEPTH,
     MEASURE_FLICKER,
-    // Of the tree.
     MEASURE_NODES,
     MEASURE_CHILDREN,
     MEASURE_DROPPED,
     MEASURE_PENDING,
     MEASURE_SETTLED,
+    MEASURE_OBJECTS,
+    MEASURE_EXTENT,
     MEASURE_KINDS
 } Measure;
+
+// What a measure looks at.
+typedef enum {
+    AGAINST_REFERENCE, // depths; a kept frame may stand in for the reference
+    AGAINST_KEPT,
+    AGAINST_GOLDEN,
+    AGAINST_FRAME_BEFORE,
+    OF_TREE,
+    OF_SCENE,
+} MeasureGroup;
+
+static inline MeasureGroup measure_group(Measure measure) {
+    return measure <= MEASURE_COVERAGE  ? AGAINST_REFERENCE
+           : measure <= MEASURE_SAME    ? AGAINST_KEPT
+           : measure <= MEASURE_DEPTH   ? AGAINST_GOLDEN
+           : measure == MEASURE_FLICKER ? AGAINST_FRAME_BEFORE
+           : measure <= MEASURE_SETTLED ? OF_TREE
+                                        : OF_SCENE;
+}
 
 typedef enum { IS_AT_LEAST, IS_AT_MOST, IS_ABOVE, IS_BELOW, IS_EQUAL, COMPARISONS } Comparison;
 
@@ -76,8 +97,10 @@ typedef struct {
 
     // A file as the process finds it, NAME=VALUE, a label or a kept picture; may be NULL.
     char *name;
-    double number; // its one number, or what an expectation compares with
-    int choice;    // its one word, as an index into the words that it may be
+    double number;   // its one number, or what an expectation compares with
+    int choice;      // its one word, as an index into the words that it may be
+    unsigned faults; // TreeFault flags
+    Span light;      // what follows a LightWord; empty for the scene's own
     int width, height;
     CameraText camera;
 
@@ -87,6 +110,8 @@ typedef struct {
 
     Measure measure;
     Comparison comparison;
+    Measure columns[MEASURE_KINDS]; // of a `measure`
+    int column_count;
 } Step;
 
 struct Script {
@@ -95,8 +120,16 @@ struct Script {
     bool needs_gpu;
 };
 
+static inline bool step_sets_up(const Step *step) {
+    return step->kind < STEP_SETTLE;
+}
+
 static inline bool step_draws(const Step *step) {
     return step->kind >= STEP_SETTLE && step->kind <= STEP_FLY;
+}
+
+static inline bool step_expects(const Step *step, MeasureGroup group) {
+    return step->kind == STEP_EXPECT && measure_group(step->measure) == group;
 }
 
 // Reads one line that is not empty. Call step_finish() even after a failure.

@@ -17,6 +17,7 @@ void canvas_init(Canvas *canvas, Passes *passes, const Scope *outer) {
                 [CANVAS_SURFACES] = {.name = "surfaces", .format = GL_RG32UI},
                 [CANVAS_TIES] = {.name = "ties", .format = GL_R32UI},
                 [CANVAS_PEELED] = {.name = "peeled", .format = GL_R32UI},
+                [CANVAS_ALPHAS] = {.name = "alphas", .format = GL_R32UI},
                 [CANVAS_FRAGMENTS] = {.name = "fragments", .format = GL_RGBA32UI},
             },
         .scope = {canvas->buffers, CANVAS_BUFFERS, outer},
@@ -108,12 +109,26 @@ uint32_t canvas_pixels(const Canvas *canvas) {
     return canvas->view.levels[0].y * canvas->view.levels[0].z;
 }
 
+static size_t most_pixels(LensKind kind) {
+    size_t words_a_pixel = kind == LENS_PERSPECTIVE ? 2 : 4; // of the surfaces, or of the rays
+    size_t held = buffer_limit(GL_R32UI) / (words_a_pixel * sizeof(uint32_t));
+    return held < 1U << PIXEL_BITS ? held : 1U << PIXEL_BITS;
+}
+
+double canvas_fit(const Lens *lens) {
+    double most = (double)most_pixels(lens->kind);
+    if ((double)padded((uint32_t)lens->width) * padded((uint32_t)lens->height) <= most)
+        return 1;
+    // Each side may gain up to a block, by rounding and padding.
+    return sqrt(most / lens->width / lens->height) - BLOCK / fmin(lens->width, lens->height);
+}
+
 static bool reserve(Canvas *canvas, size_t texels, Error *err) {
     Buffer *buffers = canvas->buffers;
     size_t words = canvas_pixels(canvas) * sizeof(uint32_t);
     bool has_rays = canvas->viewport.lens.kind != LENS_PERSPECTIVE;
     size_t limit = buffer_limit(GL_R32UI);
-    if ((has_rays ? 4 : 2) * words > limit || canvas_pixels(canvas) > 1U << PIXEL_BITS)
+    if (canvas_pixels(canvas) > most_pixels(canvas->viewport.lens.kind))
         return error_machine(err, "the driver's buffers are too small for %dx%d pixels at once",
                              canvas->view.size.x, canvas->view.size.y);
     size_t fragment_size = sizeof(uvec4);
@@ -127,6 +142,7 @@ static bool reserve(Canvas *canvas, size_t texels, Error *err) {
            buffer_reserve(&buffers[CANVAS_SURFACES], 2 * words, err) &&
            buffer_reserve(&buffers[CANVAS_TIES], fragments * sizeof(uint32_t), err) &&
            buffer_reserve(&buffers[CANVAS_PEELED], canvas->viewport.peel ? words : 0, err) &&
+           buffer_reserve(&buffers[CANVAS_ALPHAS], canvas->viewport.peel ? words : 0, err) &&
            buffer_reserve(&buffers[CANVAS_FRAGMENTS], fragments * fragment_size, err);
 }
 

@@ -27,6 +27,7 @@ enum {
     CANVAS_SURFACES,
     CANVAS_TIES,
     CANVAS_PEELED,
+    CANVAS_ALPHAS,
     CANVAS_FRAGMENTS,
     CANVAS_BUFFERS
 };
@@ -46,6 +47,9 @@ void canvas_finish(Canvas *canvas);
 
 Viewport viewport_of_lens(const Lens *lens); // the whole picture
 bool viewport_equal(const Viewport *a, const Viewport *b);
+
+// The share of each side, up to 1, at which the driver's buffers hold the whole picture.
+double canvas_fit(const Lens *lens);
 
 // Takes up a viewport, for this canvas and for the passes that follow, with nothing drawn.
 bool canvas_begin(Canvas *canvas, const Viewport *viewport, Error *err);

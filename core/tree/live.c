@@ -18,7 +18,7 @@ static const uint32_t WAITING_OCTAVES[MOST_ROUNDS + 1] = {1, 1, 3, 6, 9, 0};
 static const double SLOTS_A_PIXEL = 2;
 
 void live_init(LiveTree *live, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults) {
-    *live = (LiveTree){.wanted_slots = slots};
+    *live = (LiveTree){.wanted_slots = slots, .forgets = faults & FAULT_NO_REPROJECTION};
     store_init(&live->store, canvas, table, faults);
 }
 
@@ -204,7 +204,7 @@ bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int de
     if (!make_room(live, lens, err))
         return false;
     store->block.rim_exponent = depth_exponent + RIM_OCTAVES;
-    if (view->cut)
+    if (view->cut || live->forgets)
         live->node_count = 0;
     bool animated = store->table->table->motions.record_count && store->table->time != live->time;
     bool moved = !view->cut && !is_identity(&view->motion);

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t moves;    // of the camera, since the nodes last followed their parents
     uint64_t clearing; // the canvas's, when the last update drew on it
     double time;
+    bool forgets; // FAULT_NO_REPROJECTION
 } LiveTree;
 
 // It must not move afterwards. `canvas` and `table` must outlive it.

@@ -4,6 +4,7 @@ tree_dep = declare_dependency(
   link_with: static_library('tree',
     'canvas.c',
     'drain.c',
+    'fault.c',
     'gpu_motion.c',
     'gpu_table.c',
     'live.c',

@@ -1,4 +1,4 @@
-// What the tree reports of one frame, and what a test may take away from it.
+// What the tree reports of one frame.
 #pragma once
 
 #include <stdint.h>
@@ -6,14 +6,6 @@
 #include "core/gl/timers.h"
 
 enum { TREE_MIN_SLOTS = 1024, TREE_MAX_TIMERS = 32 };
-
-// Flags that each break one part of the method, to show that the part is needed.
-typedef enum {
-    FAULT_NO_HISTORY = 1 << 0,
-    FAULT_NO_EVIDENCE = 1 << 1,
-    FAULT_NO_PYRAMID = 1 << 2,
-    FAULT_WRONG_TRANSFORM = 1 << 3,
-} TreeFault;
 
 typedef struct {
     uint32_t slots;

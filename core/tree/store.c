@@ -39,7 +39,8 @@ void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults) 
                 [STORE_DEBTS] = {.name = "debts", .format = GL_R32UI},
             },
         .scope = {store->buffers, STORE_BUFFERS, &canvas->scope},
-        .block.switches = (faults & FAULT_NO_HISTORY ? SWITCH_NO_HISTORY : 0) |
+        .block.switches = (faults & FAULT_NO_LEVELS ? SWITCH_NO_LEVELS : 0) |
+                          (faults & FAULT_NO_POOL ? SWITCH_NO_POOL : 0) |
                           (faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
                           (faults & FAULT_NO_PYRAMID ? SWITCH_NO_PYRAMID : 0),
     };

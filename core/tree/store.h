@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/tree/canvas.h"
+#include "core/tree/fault.h"
 #include "core/tree/gpu_table.h"
 #include "core/tree/stats.h"
 #include "core/view/stage.h"

@@ -70,18 +70,20 @@ static bool check_direction(const Camera *camera, const Source *source, const ch
         return source_error(source, at, err, "the eye and the target are the same point");
     if (!isfinite(distance))
         return source_error(source, at, err, "the eye and the target are too far apart");
-    if (!(vec_length(vec_cross(vec_unit(forward), vec_unit(camera->up))) > 1e-12))
+    if (camera_looks_along(camera, camera->up))
         return source_error(source, at, err, "up (%g %g %g) lies along the view; give another up",
                             camera->up.x, camera->up.y, camera->up.z);
     return true;
 }
 
 bool camera_text_parse(CameraText *text, const Source *source, Span rest, Error *err) {
-    *text = (CameraText){.camera.up = {0, 1, 0}};
+    *text = (CameraText){.camera.up = CAMERA_DEFAULT_UP};
     const char *start = span_trim(rest).at;
     bool ok = true;
     for (Span word; ok && span_next_word(&rest, &word);)
         ok = parse_part(text, source, word, &rest, err);
+    if (ok && text->has_eye && text->has_target && !text->has_up)
+        camera_mend_up(&text->camera);
     if (ok && text->has_eye && text->has_target)
         ok = check_direction(&text->camera, source, start, err);
     if (!ok)

@@ -5,7 +5,7 @@
 #include "core/view/shot.h"
 
 typedef struct {
-    Camera camera; // owns `at`; up is 0 1 0 unless given
+    Camera camera; // owns `at`; an up that is not given is the default, or its stand-in
     double fov;
     bool has_eye, has_target, has_up, has_fov, has_at;
 } CameraText;

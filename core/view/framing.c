@@ -140,6 +140,10 @@ static bool choose_address(const Scene *scene, const FramingDesc *desc, Address 
     return traced;
 }
 
+bool framing_has_own_up(const Scene *scene, const FramingDesc *desc) {
+    return desc->has_up || scene_settings(scene)->up.given;
+}
+
 static bool choose_camera(Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
     FileCamera file = settings_camera(scene_settings(scene));
     Camera *camera = &shot->camera;
@@ -150,7 +154,7 @@ static bool choose_camera(Scene *scene, const FramingDesc *desc, Shot *shot, Err
     bool has_target = desc->has_target || file.target.given;
     camera->eye = desc->has_eye ? desc->eye : file.eye.value;
     camera->target = desc->has_target ? desc->target : file.target.value;
-    camera->up = desc->has_up ? desc->up : file.up.given ? file.up.value : (Vec3){0, 1, 0};
+    camera->up = desc->has_up ? desc->up : file.up.given ? file.up.value : CAMERA_DEFAULT_UP;
     if (!has_eye || !has_target) {
         // Bounds follow the time, and a scene is framed by those of its start where it has any.
         Error ignored;
@@ -163,6 +167,8 @@ static bool choose_camera(Scene *scene, const FramingDesc *desc, Shot *shot, Err
         if (!placed)
             return false;
     }
+    if (!framing_has_own_up(scene, desc))
+        camera_mend_up(camera);
     Affine view;
     return stage_view_of(camera, &view, err);
 }

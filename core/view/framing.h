@@ -21,3 +21,6 @@ typedef struct {
 // one) is framed to fill the picture. The caller ends `shot->camera.at` with address_finish().
 // Fails for a wrong address, a camera with no direction, or an angle that the lens cannot have.
 bool framing_shot(Scene *scene, const FramingDesc *desc, Shot *shot, Error *err);
+
+// Whether the user gave an up. Any other gives way when the view lies along it.
+bool framing_has_own_up(const Scene *scene, const FramingDesc *desc);

@@ -14,6 +14,7 @@ view_dep = declare_dependency(
     'precise.c',
     'precise_call.c',
     'route.c',
+    'shot.c',
     'stage.c',
     'subject.c',
     'turn.c',

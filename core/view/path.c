@@ -11,6 +11,7 @@
 #include "core/view/anchor.h"
 #include "core/view/camera_text.h"
 #include "core/view/route.h"
+#include "core/view/stage_parts.h"
 
 typedef struct {
     double time;
@@ -114,21 +115,6 @@ int path_last_frame(const Path *path, double fps) {
     return (int)fmin(floor(path_duration(path) * fps + 0.001), INT_MAX - 1);
 }
 
-bool path_check(const Path *path, Scene *scene, Error *err) {
-    if (!path->has_addresses)
-        return true;
-    Stage *stage = stage_create(scene, err);
-    bool ok = stage != NULL;
-    for (size_t i = 0; ok && i < arrlenu(path->keys); i++) {
-        const Key *key = &path->keys[i];
-        Error cause = {0};
-        ok = anchor_check(stage, &key->text.camera.at, &cause) ||
-             source_error(&path->source, key->place, err, "%s", cause.message);
-    }
-    stage_destroy(stage);
-    return ok;
-}
-
 // The last key that is not later than `time`, or else the first.
 static size_t key_before(const Path *path, double time) {
     size_t low = 0, high = arrlenu(path->keys);
@@ -146,14 +132,64 @@ static GlideKey glide_key(const Key *key, double fov) {
     return (GlideKey){key->time, key->text.camera, key->text.has_fov ? key->text.fov : fov};
 }
 
-static bool glide_from(const Path *path, Scene *scene, size_t index, double time, double fov,
+// `stage` is NULL for a path with no addresses.
+static bool glide_from(const Path *path, Stage *stage, size_t index, double time, double fov,
                        GlideKey *result, Error *err) {
     GlideKey keys[ROUTE_MAX_KEYS];
     size_t count = 0;
     for (size_t i = index > 0 ? index - 1 : 0; i <= index + 2 && i < arrlenu(path->keys); i++)
         keys[count++] = glide_key(&path->keys[i], fov);
+    return route_at(stage, keys, count, time, result, err);
+}
+
+static bool refuse_fov(const Path *path, const Key *key, Error *err) {
+    return source_error(&path->source, key->place, err,
+                        "the perspective lens needs a fov below 180");
+}
+
+static bool blame(const Path *path, const Key *key, Error *err) {
+    return err->kind == ERROR_INPUT &&
+           source_error(&path->source, key->place, err, "%s", err->message);
+}
+
+static bool check_key(const Path *path, Stage *stage, const Key *key, const Lens *lens,
+                      Error *err) {
+    if (lens->kind == LENS_PERSPECTIVE && key->text.has_fov && key->text.fov >= 180)
+        return refuse_fov(path, key, err);
+    return !stage || anchor_check(stage, &key->text.camera.at, err) || blame(path, key, err);
+}
+
+// What cannot be flown fails all along the way, or else next to one of its keys.
+static bool check_way(const Path *path, Stage *stage, size_t index, const Lens *lens, Error *err) {
+    static const double SHARES[] = {1e-3, 0.5, 1 - 1e-3};
+    const Key *from = &path->keys[index], *to = from + 1;
+    for (size_t i = 0; i < sizeof SHARES / sizeof *SHARES; i++) {
+        GlideKey now;
+        Affine view;
+        double time = from->time + SHARES[i] * (to->time - from->time);
+        if (!glide_from(path, stage, index, time, lens->fov, &now, err) ||
+            !stage_view_of(&now.camera, &view, err))
+            return blame(path, to, err);
+    }
+    return true;
+}
+
+bool path_check(const Path *path, Scene *scene, const Lens *lens, Error *err) {
     Stage *stage = path->has_addresses ? stage_create(scene, err) : NULL;
-    bool ok = (stage || !path->has_addresses) && route_at(stage, keys, count, time, result, err);
+    bool ok = stage || !path->has_addresses;
+    for (size_t i = 0; ok && i < arrlenu(path->keys); i++)
+        ok = check_key(path, stage, &path->keys[i], lens, err);
+    for (size_t i = 0; ok && i + 1 < arrlenu(path->keys); i++)
+        ok = check_way(path, stage, i, lens, err);
+    stage_destroy(stage);
+    return ok;
+}
+
+static bool place_between(const Path *path, Scene *scene, size_t index, double time, double fov,
+                          GlideKey *result, Error *err) {
+    Stage *stage = path->has_addresses ? stage_create(scene, err) : NULL;
+    bool ok =
+        (stage || !path->has_addresses) && glide_from(path, stage, index, time, fov, result, err);
     stage_destroy(stage);
     return ok;
 }
@@ -163,11 +199,10 @@ bool path_place(Path *path, Scene *scene, double time, double fov, Shot *shot, E
     const Key *key = &path->keys[index];
     GlideKey now = glide_key(key, fov);
     bool between = time > key->time && time < path_duration(path);
-    if (between && !glide_from(path, scene, index, time, fov, &now, err))
+    if (between && !place_between(path, scene, index, time, fov, &now, err))
         return false;
     if (path->has_fov && shot->lens.kind == LENS_PERSPECTIVE && now.fov >= 180)
-        return source_error(&path->source, key[between && key->text.fov < 180].place, err,
-                            "the perspective lens needs a fov below 180");
+        return refuse_fov(path, &key[between && key->text.fov < 180], err);
     shot->camera = now.camera;
     shot->time = time;
     if (path->has_fov)

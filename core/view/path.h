@@ -19,8 +19,9 @@ void path_destroy(Path *path); // accepts NULL
 double path_duration(const Path *path);            // the last key's time, in seconds
 int path_last_frame(const Path *path, double fps); // frame n is at time n / fps
 
-// Fails, at the key's line, if the scene has no call at some key's address.
-bool path_check(const Path *path, Scene *scene, Error *err);
+// Fails, at a key's line, unless the whole path can be flown in this scene with this lens: every
+// address must name a call, and every key must be within reach of the one before.
+bool path_check(const Path *path, Scene *scene, const Lens *lens, Error *err);
 
 // Sets the shot's camera and time, and its angle of view if a key gives one; `fov` is the angle at
 // keys that give none. Before the first key and after the last, the camera stands still. The

@@ -23,19 +23,14 @@ Stage *stage_create(Scene *scene, Error *err) {
     return stage;
 }
 
-static Vec3 direction_of(Vec3 v) {
-    return vec_unit(vec_scale(v, 1 / vec_largest(v)));
-}
-
 bool stage_view_of(const Camera *camera, Affine *view, Error *err) {
-    Vec3 forward = direction_of(vec_sub(camera->target, camera->eye));
+    Vec3 forward = vec_direction(vec_sub(camera->target, camera->eye));
     if (!isfinite(vec_length(forward)))
         return error_input(err, "the camera has no direction: its eye and target are the same");
-    Vec3 right = vec_cross(forward, direction_of(camera->up));
-    if (!(vec_length(right) > 1e-9))
+    if (camera_looks_along(camera, camera->up))
         return error_input(err, "the camera's up is zero or parallel to the line from its eye to "
                                 "its target; give another up");
-    right = vec_unit(right);
+    Vec3 right = vec_unit(vec_cross(forward, vec_direction(camera->up)));
     Affine rows = {.axis = {right, vec_cross(right, forward), forward}};
     for (int i = 0; i < 3; i++)
         view->axis[i] = affine_pull_back(&rows, vec_along(i, 1));

@@ -76,7 +76,7 @@ class CheckTest(ProgramTest):
     def test_a_wrong_setting_is_reported_at_its_line_and_not_where_it_is_used(self):
         for first, second in (("camera at 9", "fov 40"), ("fov 200", "camera eye 0 0 9"),
                               ("camera eye 1 1 1 target 1 1 1", "lens dome")):
-            done = self.check(f"scene sponge\n{first}\n{second}\nsettle", status=2)
+            done = self.check(f"scene sponge\n{first}\n{second}\nsettle\nexpect settled", status=2)
             self.assertRegex(done.stderr, r"^a\.check:2:\d+: error: ")
 
     def test_scripts_read_as_people_save_them_and_name_files_beside_themselves(self):
@@ -100,4 +100,4 @@ class CheckTest(ProgramTest):
     def test_only_the_gpu_engine_needs_a_driver(self):
         no_driver = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
         self.check(EXACT + "expect coverage > 0", env=no_driver)
-        self.check(START + "settle", env=no_driver, status=3)
+        self.check(START + "settle\nexpect coverage > 0", env=no_driver, status=3)

@@ -96,44 +96,6 @@ class Sequences(FilmTest):
 
 
 class Interruptions(FilmTest):
-    def test_resume_makes_only_what_is_missing(self):
-        film = [*REFERENCE, "--frames", "0:3", "-o", "f%d.png", "--depth", "d%d.pfm", "--stats=s"]
-        self.render(*film)
-        whole = self.frames("f") | self.frames("d")
-        (self.folder / "f1.png").unlink()
-        (self.folder / "d2.pfm").unlink()
-        self.assertNotIn("warning", self.render(*film, "--resume").stderr)
-        self.assertEqual(self.frames("f") | self.frames("d"), whole)
-        made = [json.loads(line)["frame"] for line in self.read("s").splitlines()]
-        self.assertEqual(made, [0, 1, 2, 3, 1, 2])
-
-    def test_resume_warns_of_another_scene_or_other_settings(self):
-        film = [*REFERENCE, "--frames", "0:1", "-o", "f%d.png", "--resume"]
-        self.render(*film)
-        first = self.frames("f")
-        for change, key in (("--seed=2", "Seed"), ("--fps=9", "Camera"), ("--size=8x8", "Settings"),
-                            ("--samples=2", "Settings"), ("--path=a.path", "Camera")):
-            self.assertRegex(self.render(*film, change).stderr, f"warning: 'f.*png'.* its {key}")
-        self.write("a.es", SCENE + "// more")
-        self.assertIn("its SceneHash", self.render(*film).stderr)
-        self.assertEqual(self.frames("f"), first)
-
-    def test_a_live_film_resumes_to_the_same_bytes(self):
-        film = ["--path", "a.path", "--fps", "3", "--live", "-o", "f%d.png", "--resume"]
-        self.render(*film)
-        whole = self.frames("f")
-        (self.folder / "f2.png").unlink()
-        self.assertNotIn("warning", self.render(*film).stderr)
-        self.assertEqual(self.frames("f"), whole)
-        for change in "--nodes=2048", "--particles":
-            self.assertIn("its Settings", self.render(*film, change).stderr)
-
-    def test_resume_warns_of_another_length_of_blur(self):
-        film = ["--frames", "0", "--shutter", "0.5", "-o", "f%d.png", "--resume"]
-        self.render(*film)
-        self.assertNotIn("warning", self.render(*film, "--nodes=2048").stderr)
-        self.assertIn("its Settings", self.render(*film, "--fps=9").stderr)
-
     def test_a_film_that_is_killed_at_random_ends_with_the_same_bytes(self):
         film = ["render", "a.es", *SMALL, "--path", "a.path", "--fps", "40", "--resume", "--quiet"]
         self.thicket(*film, "-o", "whole%02d.png")

@@ -33,8 +33,8 @@ class WindowTest(ProgramTest):
 
     def open(self, *arguments, size=(160, 120), until="settled"):
         with open(self.folder / "out", "wb") as out, open(self.folder / "log", "wb") as log:
-            self.process = self.start("view", *arguments, "--size", "{}x{}".format(*size),
-                                      "--samples", "2", stdout=out, stderr=log)
+            self.process = self.start("view", "--size", "{}x{}".format(*size), "--samples", "2",
+                                      *arguments, stdout=out, stderr=log)
         self.window = self.wait_for(self.find_window, "the window")
         self.addCleanup(self.xdotool, *"keyup w keyup Left keyup shift mouseup 1 mouseup 3".split())
         self.wait_for_title(until)

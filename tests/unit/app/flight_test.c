@@ -63,6 +63,32 @@ TEST(orbit_and_zoom_keep_their_point_under_the_cursor) {
     CU_ASSERT(vec_length(vec_sub(in_view(&flight, pivot), vec_scale(seen, exp(-1.5)))) < 1e-12);
 }
 
+// The spot is a tenth off the centre. As an anchor would, the frame follows it down.
+TEST(scrolling_off_centre_keeps_the_target_on_the_wall_for_a_thousand_levels) {
+    Flight flight = before_a_wall(1);
+    Camera *camera = &flight.camera;
+    camera->target.z = 0.5;
+    Vec3 spot = vec_unit((Vec3){0.1, 0, 1});
+    for (int level = 0; level < 1000; level++) {
+        double gap = camera->eye.z - 1;
+        flight_zoom(&flight, spot, gap / spot.z, log(3) / 0.15);
+        CU_ASSERT_DOUBLE_EQUAL(camera->eye.z - 1, gap / 3, 1e-9);
+        CU_ASSERT_DOUBLE_EQUAL(camera->target.z, 1, 1e-9);
+        Vec3 *points[] = {&camera->eye, &camera->target};
+        for (int i = 0; i < 2; i++)
+            *points[i] = (Vec3){0, 0, 1 + 3 * (points[i]->z - 1)};
+    }
+}
+
+TEST(scrolling_through_a_hole_does_not_stall_at_the_target) {
+    Flight flight = before_a_wall(1);
+    for (int notch = 0; notch < 30; notch++) {
+        flight_observe(&flight, 1, INFINITY);
+        flight_zoom(&flight, (Vec3){0, 0, 1}, INFINITY, 1);
+    }
+    CU_ASSERT_DOUBLE_EQUAL(flight.camera.eye.z, 2 + 30 * expm1(-0.15), 1e-9);
+}
+
 TEST(looking_up_stops_before_the_pole) {
     Flight flight = before_a_wall(4);
     flight_look(&flight, 0, 100);

@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
-#include "core/base/image.h"
+#include "core/base/output.h"
+#include "core/base/png_file.h"
 #include "tests/support/harness.h"
 
 // A fresh working folder for one test.
@@ -95,23 +96,26 @@ TEST(a_failed_write_names_the_file_and_the_cause) {
     leave_scratch(scratch);
 }
 
+static void append_text(void *all, const char *key, const char *value) {
+    sprintf((char *)all + strlen(all), "%s=%s;", key, value);
+}
+
 TEST(a_png_gives_back_its_pixels_and_texts) {
     Scratch scratch = enter_scratch();
     Error err;
     uint8_t rgba[] = {1, 2, 3, 4, 5, 6, 7, 8};
     Picture picture = {1, 2, rgba, NULL};
     Picture back = {0};
-    ImageText texts[] = {{"Title", "f\xc3\xb8rst"}, {"Title two", "second"}};
-    CU_ASSERT(image_write_png("a.png", &picture, &(PngDesc){true, texts, 2}, &err));
-    CU_ASSERT(image_read_png("a.png", &back, &err) && memcmp(back.rgba, rgba, 8) == 0);
-    char *value = image_read_png_text("a.png", "Title two");
-    CU_ASSERT(value && strcmp(value, "second") == 0);
-    CU_ASSERT_PTR_NULL(image_read_png_text("a.png", "Author"));
-    free(value);
+    PngText texts[] = {{"Title", "f\xc3\xb8rst"}, {"Title two", "second"}};
+    CU_ASSERT(png_file_write("a.png", &picture, &(PngDesc){true, texts, 2}, &err));
+    CU_ASSERT(png_file_read("a.png", &back, &err) && memcmp(back.rgba, rgba, 8) == 0);
+    char all[64] = "";
+    CU_ASSERT(png_file_read_texts("a.png", append_text, all, &err));
+    CU_ASSERT_STRING_EQUAL(all, "Title=f\xc3\xb8rst;Title two=second;");
     picture_finish(&back);
 
-    CU_ASSERT(image_write_png("a.png", &picture, NULL, &err));
-    CU_ASSERT(image_read_png("a.png", &back, &err) &&
+    CU_ASSERT(png_file_write("a.png", &picture, NULL, &err));
+    CU_ASSERT(png_file_read("a.png", &back, &err) &&
               memcmp(back.rgba, (uint8_t[]){1, 2, 3, 255, 5, 6, 7, 255}, 8) == 0);
     picture_finish(&back);
     leave_scratch(scratch);

@@ -200,7 +200,7 @@ typedef struct {
     const char *name, *text;
 } Sample;
 
-#define EACH(sample, list)                                                                         \
+#define EACH_SAMPLE(list)                                                                          \
     for (const Sample *sample = (list); sample < (list) + sizeof(list) / sizeof *(list); sample++)
 
 static Scene *parse(const Sample *sample, size_t budget) {
@@ -244,7 +244,7 @@ static const Sample FINITE[] = {
 };
 
 TEST(objects_of_the_exact_route_lie_inside_every_group_above_them) {
-    EACH(sample, FINITE) {
+    EACH_SAMPLE(FINITE) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
         CU_ASSERT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
         check_rows(scene, EVERY_NODE);
@@ -254,7 +254,7 @@ TEST(objects_of_the_exact_route_lie_inside_every_group_above_them) {
 }
 
 TEST(objects_of_a_finite_table_lie_inside_every_rule_above_them_and_fill_it) {
-    EACH(sample, FINITE) {
+    EACH_SAMPLE(FINITE) {
         Scene *scene = parse(sample, TINY_BUDGET);
         CU_ASSERT_NOT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
         check_tight(scene, check_rows(scene, EVERY_NODE));
@@ -271,7 +271,7 @@ TEST(segments_joints_and_polygons_of_a_turtle_lie_inside_every_rule_above_them) 
                           "F (2) -> F[+F]/F\nF (1) -> F&f[-F]\n"},
         {"word.lsys", "angle 50\nwidth 2\naxiom F+F&F/F-F^F[+F]F+F&F/F-F{f+f+f}\n"},
     };
-    EACH(sample, TURTLES) {
+    EACH_SAMPLE(TURTLES) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
         check_tight(scene, check_rows(scene, EVERY_NODE));
         check_export(scene, 0);
@@ -295,7 +295,7 @@ TEST(the_limit_of_an_endless_rule_lies_inside_its_bounds_and_fills_them) {
         {"wide.es", "40 * { ry 9 y 0.1 } 1 * { x 5 } r\n"
                     "rule r md unlimited > box { 50 * { ry 47 y 0.02 } 1 * { x 1 s 0.15 } r }"},
     };
-    EACH(sample, ENDLESS) {
+    EACH_SAMPLE(ENDLESS) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
         CU_ASSERT(scene_summary(scene)->endless);
         check_tight(scene, check_rows(scene, MANY_NODES));
@@ -321,7 +321,7 @@ TEST(what_moves_stays_inside_its_bounds_at_every_time) {
         {"endless.es", "r rule r md unlimited { { s 0.3 } box { y (1 + sin(t)) s 0.5 } r\n"
                        "{ x 1 ry (40 * t) s 0.4 } r }"},
     };
-    EACH(sample, MOVING) {
+    EACH_SAMPLE(MOVING) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
         CU_ASSERT(scene_moves(scene));
         // Steps fall just short of whole seconds, where bounds made for a span of time run out.

@@ -38,7 +38,7 @@ TEST(mistakes_in_a_path_are_named_with_their_place) {
     assert_refused("key 0 eye 1 2", 1, 14, "three numbers");
     assert_refused("key 0 eye 1 2 3", 1, 1, "no target");
     assert_refused("key 0 eye 1 2 3 target 1 2 3", 1, 7, "same point");
-    assert_refused("key 0 eye 0 2 0 target 0 0 0", 1, 7, "up");
+    assert_refused("key 0 eye 0 2 0 target 0 0 0 up 0 1 0", 1, 7, "up");
     assert_refused("key 0 eye 1 2 3 eye 0 0 0", 1, 17, "twice");
     assert_refused("key 1 eye 1 2 3 target 0 0 0\r\nkey 1 eye 1 2 3 target 0 0 0", 2, 5, "later");
 }
@@ -142,7 +142,7 @@ TEST(a_wrong_address_is_reported_at_its_key) {
     Error err = {0};
     Scene *scene = thirds();
     Path *path = parse("key 0 eye 1 1 1 target 0 0 0\nkey 1 eye 1 1 1 target 0 0 0 at 0.1.7");
-    CU_ASSERT_FALSE(path_check(path, scene, &err));
+    CU_ASSERT_FALSE(path_check(path, scene, &(Lens){.fov = 60}, &err));
     CU_ASSERT_EQUAL(err.line, 2);
     path_destroy(path);
     scene_destroy(scene);

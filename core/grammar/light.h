@@ -1,0 +1,29 @@
+// The settings of light that the command line and scripts give, to override those of a scene.
+#pragma once
+
+#include "core/grammar/settings.h"
+
+typedef enum {
+    LIGHT_SUN,
+    LIGHT_LAMP,
+    LIGHT_SHADOWS,
+    LIGHT_PHONG,
+    LIGHT_EXPOSURE,
+    LIGHT_FOG,
+    LIGHT_BACKGROUND,
+    LIGHT_SKY,
+    LIGHT_DOF,
+    LIGHT_WORDS
+} LightWord;
+
+extern const char *const LIGHT_NAMES[LIGHT_WORDS + 1];
+
+// The parts of `text` have either commas or blanks between them. A message starts with the word.
+bool light_parse(Settings *light, LightWord word, Span text, Error *err);
+bool light_parse_sky(Span text, SkySetting *sky); // two or three colours
+
+// Takes back a word, and the one that sets the same thing another way, such as a sun's lamp.
+void light_forget(Settings *light, LightWord word);
+
+// Takes the settings that `light` gives.
+void light_override(Settings *settings, const Settings *light);
