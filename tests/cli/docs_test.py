@@ -8,7 +8,7 @@ import re
 
 from tests.support.program import ROOT, THICKET, ProgramTest
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:`([\w.-]+\.\w+)`:\n\n)?^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PROJECT_COMMAND = re.compile(r"^(\w+=\S+ )*(tools/(?!run [a-z])|meson |ninja |\.ci/).*", re.M)
 
@@ -61,7 +61,7 @@ class Manual(ProgramTest):
             for link in re.findall(r"\]\(([^):#]+)[)#]", BLOCK.sub("", page.read_text())):
                 self.assertTrue((page.parent / link).exists(), f"{page.name}: {link}")
         for page in PAGES[1:]:
-            self.assertTrue(f"(docs/{page.name})" in PAGES[0].read_text(), page.name)
+            self.assertTrue(f"({page.relative_to(ROOT)})" in PAGES[0].read_text(), page.name)
 
     def test_every_option_is_in_the_manual(self):
         manual = " ".join(page.read_text() for page in PAGES)
