@@ -159,6 +159,16 @@ static bool check_key(const Path *path, Stage *stage, const Key *key, const Lens
     return !stage || anchor_check(stage, &key->text.camera.at, err) || blame(path, key, err);
 }
 
+// The way between two keys also bends toward the next, so each pair is first tried alone, to blame
+// the right key.
+static bool check_reach(const Path *path, Stage *stage, size_t index, const Lens *lens,
+                        Error *err) {
+    const Key *to = &path->keys[index + 1];
+    GlideKey pair[] = {glide_key(to - 1, lens->fov), glide_key(to, lens->fov)}, now;
+    return route_at(stage, pair, 2, (pair[0].time + pair[1].time) / 2, &now, err) ||
+           blame(path, to, err);
+}
+
 // What cannot be flown fails all along the way, or else next to one of its keys.
 static bool check_way(const Path *path, Stage *stage, size_t index, const Lens *lens, Error *err) {
     static const double SHARES[] = {1e-3, 0.5, 1 - 1e-3};
@@ -179,6 +189,8 @@ bool path_check(const Path *path, Scene *scene, const Lens *lens, Error *err) {
     bool ok = stage || !path->has_addresses;
     for (size_t i = 0; ok && i < arrlenu(path->keys); i++)
         ok = check_key(path, stage, &path->keys[i], lens, err);
+    for (size_t i = 0; ok && i + 1 < arrlenu(path->keys); i++)
+        ok = check_reach(path, stage, i, lens, err);
     for (size_t i = 0; ok && i + 1 < arrlenu(path->keys); i++)
         ok = check_way(path, stage, i, lens, err);
     stage_destroy(stage);

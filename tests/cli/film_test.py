@@ -87,6 +87,26 @@ class Sequences(FilmTest):
         video, = json.loads(found.stdout)["streams"]
         self.assertEqual((video["width"], video["height"], video["nb_read_frames"]), (32, 24, "6"))
 
+    def test_the_whole_path_is_checked_before_the_first_frame(self):
+        view = "eye 2 1 3 target 0.5 0.5 0.5"
+        for last in f"{view} at 0.19^700", f"{view} at 0.20", f"{view} fov 200":
+            self.write("a.path", f"key 0 {view}\nkey 1 {view}\nkey 2 {last}")
+            done = self.thicket("render", "sponge", *SMALL, *REFERENCE, "--path=a.path", "--fps=2",
+                                "-o", "f%d.png", status=2)
+            self.assertRegex(done.stderr, r"^a\.path:3:\d+: error")
+            self.assertEqual(self.frames("f"), {})
+
+    def test_a_view_from_above_needs_no_up_and_only_a_given_one_is_refused(self):
+        above = [*REFERENCE, "--eye=1.5,9,0.5", "--target=1.5,0,0.5"]
+        self.write("a.path", "key 0 eye 1.5 9 0.5 target 1.5 0 0.5")
+        self.render(*above, "--up=0,0,-1", "-o", "told.png")
+        self.render(*above, "-o", "options.png")
+        self.render(*REFERENCE, "--path=a.path", "-o", "path.png")
+        self.assertTrue(self.pixels("told.png").any())
+        for name in "options.png", "path.png":
+            np.testing.assert_equal(self.pixels(name), self.pixels("told.png"))
+        self.assertIn("up", self.render(*above, "--up=0,1,0", "-o", "a.png", status=2).stderr)
+
     def test_two_workers_make_the_bytes_of_one(self):
         self.render("--path", "a.path", "--fps", "5", "-o", "one%d.png")
         self.shell(f"parallel --will-cite -j2 thicket render a.es {' '.join(SMALL)} --path a.path "
