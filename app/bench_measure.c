@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "core/base/clock.h"
-#include "core/base/file.h"
+#include "core/base/files/file.h"
 #include "core/reference/measure.h"
 #include "core/scene/builtin.h"
 #include "core/script/snap.h"
-#include "core/view/path.h"
+#include "core/view/path/path.h"
 
 typedef struct {
     Scene *scene;
@@ -25,7 +25,7 @@ typedef struct {
 static bool set_up(Trial *trial, const BenchCase *bench, FilmDesc desc, Error *err) {
     const Builtin *sponge = builtin_find(BUILTIN_SCENES, "sponge");
     const char *text = bench->scene ? bench->scene : sponge->text;
-    trial->scene = desc.scene = scene_parse(bench->name, text, strlen(text), &(SceneDesc){0}, err);
+    desc.scene = trial->scene = scene_parse(bench->name, text, strlen(text), &(SceneDesc){0}, err);
     if (!trial->scene)
         return false;
     trial->path = path_parse(bench->name, bench->path, strlen(bench->path), err);

@@ -7,7 +7,7 @@
 #include "app/interrupt.h"
 #include "app/report.h"
 #include "core/base/clock.h"
-#include "core/base/output.h"
+#include "core/base/files/output.h"
 #include "core/script/junit.h"
 
 typedef struct {

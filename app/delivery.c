@@ -8,7 +8,7 @@
 #include "app/depth_file.h"
 #include "app/pattern.h"
 #include "app/report.h"
-#include "core/base/file.h"
+#include "core/base/files/file.h"
 
 enum { MOST_STATS_BYTES = 1 << 28 };
 

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "app/provenance.h"
-#include "core/base/output.h"
+#include "core/base/files/output.h"
 
 typedef struct {
     int number;

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "core/base/digest.h"
-#include "core/base/output.h"
-#include "core/base/pfm_file.h"
+#include "core/base/files/output.h"
+#include "core/base/files/pfm_file.h"
 
 static const char HASH_KEY[] = "DepthHash";
 

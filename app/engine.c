@@ -4,7 +4,7 @@
 #include "core/base/clock.h"
 #include "core/reference/reference.h"
 
-bool engine_init(Engine *engine, const Options *options, Scene *scene, Error *err) {
+bool engine_init(Engine *engine, const Options *options, const Scene *scene, Error *err) {
     *engine = (Engine){.options = options, .scene = scene};
     if (options->live && options->quality.samples > 1)
         report_warning("--live draws one sample a frame, so --samples does nothing");

@@ -4,8 +4,8 @@
 
 #include "app/commands.h"
 #include "app/interrupt.h"
-#include "core/base/output.h"
-#include "core/scene/export.h"
+#include "core/base/files/output.h"
+#include "core/scene/export/export.h"
 
 static void remove_unfinished(void *path) {
     (void)unlink(path);

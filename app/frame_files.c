@@ -8,7 +8,7 @@
 
 #include "app/depth_file.h"
 #include "app/pattern.h"
-#include "core/base/output.h"
+#include "core/base/files/output.h"
 
 static bool check_pattern(const Options *options, const char *pattern, int count, Error *err) {
     PatternName name;

@@ -4,6 +4,7 @@
 
 #include "app/commands.h"
 #include "app/report.h"
+#include "core/scene/animated_table.h"
 #include "core/view/framing.h"
 
 static json_t *json_finite(double number) {
@@ -91,8 +92,8 @@ static void print_text(const Scene *scene) {
 }
 
 // What only a picture would otherwise find: an expression that fails at once, or a wrong `set at`.
-static bool check_first_view(Scene *scene, Error *err) {
-    if (!scene_cover_time(scene, 0, err))
+static bool check_first_view(const Scene *scene, Error *err) {
+    if (!scene_check_time(scene, 0, err))
         return false;
     if (!scene_settings(scene)->at.given)
         return true;
@@ -102,7 +103,7 @@ static bool check_first_view(Scene *scene, Error *err) {
     Shot shot;
     if (!framing_shot(scene, &desc, &shot, err))
         return false;
-    address_finish(&shot.camera.at);
+    address_finish(&shot.pose.camera.at);
     return true;
 }
 

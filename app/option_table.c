@@ -3,7 +3,7 @@
 #include "core/grammar/light.h"
 
 #define AT(member) offsetof(Options, member)
-#define LIGHT option_light, AT(light), .recorded = true
+#define LIGHT option_light, AT(framing.light), .recorded = true
 
 enum {
     FOR_SHOT = FOR_VIEW | FOR_RENDER,

@@ -10,7 +10,7 @@ OptionParser option_number;  // double, from the row's min to its max
 OptionParser option_whole;   // int or uint32_t, from the row's min to its max
 OptionParser option_choice;  // int or an enum: an index into the row's names
 OptionParser option_vector;  // Vec3
-OptionParser option_light;   // Settings; the row's name is one of LIGHT_NAMES
+OptionParser option_light;   // Light; the row's name is one of LIGHT_NAMES
 OptionParser option_fault;   // unsigned, which gathers TreeFault flags
 OptionParser option_size;    // Size
 OptionParser option_frames;  // FrameRange

@@ -6,7 +6,8 @@
 
 #include "app/report.h"
 #include "app/words.h"
-#include "core/base/source.h"
+#include "core/base/text/source.h"
+#include "core/scene/animated_table.h"
 
 enum { FIRST_ROW_CODE = 256 }; // above every letter
 
@@ -108,11 +109,10 @@ SceneDesc options_scene(const Options *options) {
         .seed = options->has_toolbar_seed ? options->toolbar_seed : options->seed,
         .defines = options->defines,
         .define_count = arrlenu(options->defines),
-        .light = &options->light,
     };
 }
 
-FilmDesc options_film(const Options *options, Context *context, Scene *scene) {
+FilmDesc options_film(const Options *options, Context *context, const Scene *scene) {
     return (FilmDesc){.context = context,
                       .scene = scene,
                       .slots = options->nodes,
@@ -132,13 +132,14 @@ Scene *options_load_scene(const Options *options, const char *name, bool undrawn
     Scene *scene = scene_load(name, &desc, err);
     report_notes(name, &notes, options->quiet);
     if (scene && (!guard || scene_guard_inputs(scene, guard, err)) &&
-        (!options->has_time || scene_cover_time(scene, options->framing.time, err)))
+        (!options->has_time || scene_check_time(scene, options->framing.time, err)))
         return scene;
     scene_destroy(scene);
     return NULL;
 }
 
-static bool shot_of_size(const Options *options, Size size, Scene *scene, Shot *shot, Error *err) {
+static bool shot_of_size(const Options *options, Size size, const Scene *scene, Shot *shot,
+                         Error *err) {
     FramingDesc desc = options->framing;
     desc.width = size.width;
     desc.height = size.height;
@@ -146,14 +147,14 @@ static bool shot_of_size(const Options *options, Size size, Scene *scene, Shot *
     return framing_shot(scene, &desc, shot, err);
 }
 
-bool options_shot(const Options *options, Scene *scene, Shot *shot, Error *err) {
+bool options_shot(const Options *options, const Scene *scene, Shot *shot, Error *err) {
     Size size = options->has_size ? options->size : DEFAULT_SIZES[options->framing.lens];
     if (!shot_of_size(options, size, scene, shot, err))
         return false;
     if (options->has_size || shot->lens.kind == options->framing.lens)
         return true;
     // The file chose the lens, and the default size follows it.
-    address_finish(&shot->camera.at);
+    address_finish(&shot->pose.camera.at);
     return shot_of_size(options, DEFAULT_SIZES[shot->lens.kind], scene, shot, err);
 }
 

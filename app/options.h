@@ -44,7 +44,6 @@ typedef struct {
     bool has_size, has_at, has_time;
 
     FilmQuality quality;
-    Settings light; // only what is given counts
     double shutter;
     bool transparent, particles;
     int tile;
@@ -100,12 +99,12 @@ void options_finish(Options *options);
 
 // Borrows from `options`.
 SceneDesc options_scene(const Options *options);
-FilmDesc options_film(const Options *options, Context *context, Scene *scene);
+FilmDesc options_film(const Options *options, Context *context, const Scene *scene);
 // Prints the scene's notes, even if it fails, and enters its files in `guard`, which may be NULL.
 // For `undrawn`, see SceneDesc.
 Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,
                           Error *err);
-// The caller ends `shot->camera.at` with address_finish().
-bool options_shot(const Options *options, Scene *scene, Shot *shot, Error *err);
+// The caller ends `shot->pose.camera.at` with address_finish().
+bool options_shot(const Options *options, const Scene *scene, Shot *shot, Error *err);
 // Writes " --name value" for each recorded option that was given, quoted for the shell.
 void options_print_recorded(FILE *out, const Options *options);

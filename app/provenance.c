@@ -147,9 +147,11 @@ void provenance_finish(Provenance *provenance) {
 }
 
 uint64_t provenance_digest_view(uint64_t digest, const Shot *shot) {
-    const Camera *camera = &shot->camera;
-    const Vec3 numbers[] = {
-        camera->eye, camera->target, camera->up, {shot->lens.fov, shot->time, camera->at.length}};
+    const Camera *camera = &shot->pose.camera;
+    const Vec3 numbers[] = {camera->eye,
+                            camera->target,
+                            camera->up,
+                            {shot->lens.fov, shot->pose.time, camera->at.length}};
     digest = digest_add(digest ? digest : DIGEST_START, numbers, sizeof numbers);
     return digest_add(digest, camera->at.indices, camera->at.length * sizeof *camera->at.indices);
 }

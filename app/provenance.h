@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/options.h"
-#include "core/base/png_file.h"
+#include "core/base/files/png_file.h"
 
 // Owns the texts, which are valid UTF-8. Zeroed, it is empty.
 typedef struct {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "core/base/error.h"
-#include "core/base/source.h"
+#include "core/base/text/source.h"
 
 // As "file:line:column: error: cause", with the excerpt below.
 void report_error(const Error *err);

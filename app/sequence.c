@@ -53,7 +53,7 @@ static bool load_path(Sequence *sequence, Error *err) {
                        OPTIONS_MAX_FRAME);
 }
 
-bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Error *err) {
+bool sequence_init(Sequence *sequence, const Options *options, const Scene *scene, Error *err) {
     *sequence = (Sequence){.options = options, .scene = scene};
     if (!check_options(options, err) || !options_shot(options, scene, &sequence->base, err) ||
         (options->path && !load_path(sequence, err)))
@@ -71,9 +71,9 @@ bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Err
 
 void sequence_finish(Sequence *sequence) {
     path_destroy(sequence->path);
-    address_finish(&sequence->base.camera.at);
+    address_finish(&sequence->base.pose.camera.at);
     for (int i = 0; i < SEQUENCE_MOST_MOMENTS - 1; i++)
-        address_finish(&sequence->later[i].camera.at);
+        address_finish(&sequence->later[i].pose.camera.at);
 }
 
 int sequence_frame(const Sequence *sequence, int index) {
@@ -98,13 +98,13 @@ static void circle(const Sequence *sequence, Camera *camera, double turns) {
 static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, Error *err) {
     const Options *options = sequence->options;
     *shot = sequence->base;
-    shot->time =
-        options->has_time ? shot->time + delay / options->fps : (frame + delay) / options->fps;
+    shot->pose.time =
+        options->has_time ? shot->pose.time + delay / options->fps : (frame + delay) / options->fps;
     if (options->turntable > 0)
-        circle(sequence, &shot->camera,
-               options->has_time ? shot->time / options->turntable
+        circle(sequence, &shot->pose.camera,
+               options->has_time ? shot->pose.time / options->turntable
                                  : (frame + delay) / turntable_frames(options));
-    return !sequence->path || path_place(sequence->path, sequence->scene, shot->time,
+    return !sequence->path || path_place(sequence->path, sequence->scene, shot->pose.time,
                                          sequence->base.lens.fov, shot, err);
 }
 
@@ -123,10 +123,10 @@ bool sequence_quality(Sequence *sequence, int frame, FilmQuality *quality, Error
         Shot shot;
         Address at;
         if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err) ||
-            !address_copy(&at, &shot.camera.at, err))
+            !address_copy(&at, &shot.pose.camera.at, err))
             return false;
-        address_finish(&sequence->later[i - 1].camera.at);
-        shot.camera.at = at;
+        address_finish(&sequence->later[i - 1].pose.camera.at);
+        shot.pose.camera.at = at;
         sequence->later[i - 1] = shot;
     }
     return true;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "app/options.h"
-#include "core/view/path.h"
+#include "core/view/path/path.h"
 
 enum { SEQUENCE_MOST_MOMENTS = 64 }; // of one shutter; each has shadow maps of its own
 
 typedef struct {
     const Options *options;
-    Scene *scene;
+    const Scene *scene;
     Path *path; // may be NULL
     Shot base;  // what the options and the file ask for
     FrameRange frames;
@@ -17,7 +17,7 @@ typedef struct {
 } Sequence;
 
 // Borrows both. Call sequence_finish() even after a failure.
-bool sequence_init(Sequence *sequence, const Options *options, Scene *scene, Error *err);
+bool sequence_init(Sequence *sequence, const Options *options, const Scene *scene, Error *err);
 void sequence_finish(Sequence *sequence); // accepts a zeroed one
 
 int sequence_frame(const Sequence *sequence, int index); // the number of frame `index` of `count`

@@ -42,19 +42,19 @@ void words_print_defines(FILE *out, const SceneDesc *desc) {
 
 void words_print_camera(FILE *out, const Shot *shot) {
     // Even the world's empty address is written, since the file may have a `set at`.
-    char *address = address_format(&shot->camera.at);
+    char *address = address_format(&shot->pose.camera.at);
     (void)fputs(" --at", out);
     words_print(out, address ? address : "?");
     free(address);
-    print_vector(out, " --eye ", shot->camera.eye);
-    print_vector(out, " --target ", shot->camera.target);
-    print_vector(out, " --up ", shot->camera.up);
+    print_vector(out, " --eye ", shot->pose.camera.eye);
+    print_vector(out, " --target ", shot->pose.camera.target);
+    print_vector(out, " --up ", shot->pose.camera.up);
     (void)fprintf(out, " --lens %s", LENS_NAMES[shot->lens.kind]);
     if (shot->lens.kind == LENS_PERSPECTIVE || shot->lens.kind == LENS_DOME)
         print_number(out, " --fov ", shot->lens.fov);
     if (shot->lens.kind == LENS_DOME)
         print_number(out, " --tilt ", shot->lens.tilt);
-    print_number(out, " --time ", shot->time);
+    print_number(out, " --time ", shot->pose.time);
 }
 
 void words_print_look(FILE *out, const Shot *shot) {

@@ -4,8 +4,8 @@
 #include <stb_ds.h>
 #include <string.h>
 
-#include "core/base/file.h"
-#include "core/view/anchor.h"
+#include "core/base/files/file.h"
+#include "core/view/zoom/anchor.h"
 
 // A view that is smaller than this share of its coordinates belongs to its call, not to the world.
 static const double LEAST_WORLD_SHARE = 1e-3;
@@ -17,8 +17,14 @@ bool document_open(Document *document, const char *name, const Options *options,
     *document = (Document){.scene = options_load_scene(options, name, false, guard, err)};
     if (!document->scene)
         return false;
-    document->stage = stage_create(document->scene, err);
-    if (document->stage)
+    document->animated = malloc(sizeof *document->animated);
+    if (!document->animated) {
+        document_close(document);
+        return error_out_of_memory(err);
+    }
+    *document->animated = animated_table_of(document->scene);
+    document->finder = root_finder_create(document->animated, err);
+    if (document->finder)
         return true;
     document_close(document);
     return false;
@@ -32,7 +38,10 @@ bool document_attach(Document *document, Context *context, const Options *option
 
 void document_close(Document *document) {
     film_destroy(document->film);
-    stage_destroy(document->stage);
+    root_finder_destroy(document->finder);
+    if (document->animated)
+        animated_table_finish(document->animated);
+    free(document->animated);
     scene_destroy(document->scene);
     *document = (Document){0};
     // What the driver held for the film's shaders is in pieces that free() does not give back.
@@ -77,11 +86,12 @@ const char **document_current_defines(const Document *document, const char *name
 }
 
 // Keeps `length` indices of the address, if the view is then over `share` of its coordinates.
-static bool shorten(Stage *stage, double time, uint32_t length, double share, Camera *camera) {
+static bool shorten(RootFinder *finder, double time, uint32_t length, double share,
+                    Camera *camera) {
     Camera moved;
     // The shorter address has the same indices, so the camera still owns them.
     Address at = {camera->at.indices, length};
-    if (!anchor_express(stage, camera, &at, time, &moved, &(Error){0}) ||
+    if (!anchor_express(root_finder_chains(finder), camera, &at, time, &moved, &(Error){0}) ||
         !(vec_length(vec_sub(moved.target, moved.eye)) > share * vec_length(moved.eye)))
         return false;
     *camera = moved;
@@ -89,18 +99,18 @@ static bool shorten(Stage *stage, double time, uint32_t length, double share, Ca
 }
 
 bool document_has_call(const Document *document, const Address *address) {
-    return anchor_check(document->stage, address, &(Error){0});
+    return anchor_check(root_finder_chains(document->finder), address, &(Error){0});
 }
 
 bool document_carry_camera(const Document *from, const Document *to, double time, bool prefer_world,
                            Camera *camera) {
-    if ((prefer_world && shorten(from->stage, time, 0, LEAST_WORLD_SHARE, camera)) ||
+    if ((prefer_world && shorten(from->finder, time, 0, LEAST_WORLD_SHARE, camera)) ||
         document_has_call(to, &camera->at))
         return true;
     Address kept = camera->at;
     while (kept.length > 0 && !document_has_call(to, &kept))
         kept.length--;
-    if (!shorten(from->stage, time, kept.length, LEAST_SHARE, camera))
+    if (!shorten(from->finder, time, kept.length, LEAST_SHARE, camera))
         camera->at = kept;
     return false;
 }

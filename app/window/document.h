@@ -2,12 +2,13 @@
 #pragma once
 
 #include "app/options.h"
-#include "core/view/stage.h"
+#include "core/view/zoom/roots.h"
 
 typedef struct {
     Scene *scene;
-    Stage *stage; // for the camera; the film has its own
-    Film *film;   // NULL until document_attach()
+    AnimatedTable *animated;
+    RootFinder *finder; // for the camera; the film has its own
+    Film *film;         // NULL until document_attach()
 } Document;
 
 // Prints the scene's notes, and enters its files in `guard`. On failure nothing is left to close.

@@ -30,20 +30,20 @@ static bool take_shot(Viewer *viewer, const Options *options, bool with_camera, 
     if (viewer->shot.lens.width > 0) {
         wanted.size = (Size){viewer->shot.lens.width, viewer->shot.lens.height};
         wanted.has_size = true;
-        wanted.framing.time = viewer->shot.time;
+        wanted.framing.time = viewer->shot.pose.time;
     }
     Shot shot;
     if (!options_shot(&wanted, viewer->document.scene, &shot, err))
         return false;
     if (with_camera) {
         places_leave(&viewer->places, viewer->flight.camera);
-        viewer->flight = flight_create(shot.camera);
+        viewer->flight = flight_create(shot.pose.camera);
         viewer->flown = false;
         viewer->blind = is_empty(viewer) && !options->framing.has_eye;
     } else {
-        address_finish(&shot.camera.at);
+        address_finish(&shot.pose.camera.at);
     }
-    shot.camera = (Camera){0};
+    shot.pose.camera = (Camera){0};
     viewer->shot = shot;
     viewer->path_fov = shot.lens.fov;
     viewer->changed = true;
@@ -104,13 +104,13 @@ void edit_frame(Viewer *viewer, int step) {
 
 // A camera may have taken an hour to find, so one that loses its call is also printed.
 static bool carry_camera(Viewer *viewer, const Document *next, Error *err) {
-    Reload reload = {&viewer->document, next, viewer->shot.time, viewer->flown};
+    Reload reload = {&viewer->document, next, viewer->shot.pose.time, viewer->flown};
     bool lost = false;
     if (!places_carry(&viewer->places, &reload, &viewer->flight.camera, &lost, err))
         return false;
     if (lost) {
         Shot shot = viewer->shot;
-        shot.camera = viewer->places.home;
+        shot.pose.camera = viewer->places.home;
         (void)fputs("thicket: warning: the scene has lost the camera's call; the view was", stderr);
         words_print_camera(stderr, &shot);
         (void)fputc('\n', stderr);

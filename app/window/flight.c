@@ -1,6 +1,6 @@
 #include "app/window/flight.h"
 
-#include "core/base/affine.h"
+#include "core/base/math/affine.h"
 
 static const double CLEARANCES_A_SECOND = 1.5;
 static const double RADIANS_A_SECOND = 1.2;

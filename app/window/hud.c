@@ -178,7 +178,7 @@ static float draw_figure_rows(const Viewer *viewer, Overlay *overlay, float x, f
     y = draw_figure(overlay, x, y, "children", "%" PRIu64, tree->children);
     y = draw_figure(overlay, x, y, "pending", "%" PRIu64, viewer->settled ? 0 : tree->pending);
     y = draw_figure(overlay, x, y, "picture", "%s", state_of(viewer, clock_seconds()));
-    y = draw_figure(overlay, x, y, "time", "%.2f s%s", viewer->shot.time,
+    y = draw_figure(overlay, x, y, "time", "%.2f s%s", viewer->shot.pose.time,
                     viewer->paused ? ", paused" : "");
     y = draw_figure(overlay, x, y, "level", "%u", viewer->flight.camera.at.length);
     char *address = address_format(&viewer->flight.camera.at);

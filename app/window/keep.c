@@ -7,7 +7,7 @@
 #include "app/report.h"
 #include "app/window/viewer.h"
 #include "app/words.h"
-#include "core/base/file.h"
+#include "core/base/files/file.h"
 
 static const char PATH_FILE[] = "thicket.path";
 static const double SECONDS_BETWEEN_KEYS = 3;

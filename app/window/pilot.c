@@ -1,5 +1,5 @@
 #include "app/window/viewer.h"
-#include "core/view/anchor.h"
+#include "core/view/zoom/anchor.h"
 
 // A stall, as when the driver compiles a scene's shaders, is not made up for with a leap.
 static const double LONGEST_STEP_SECONDS = 0.5;
@@ -59,7 +59,8 @@ static void follow_with_anchor(Viewer *viewer) {
     Flight *flight = &viewer->flight;
     double scale = 1;
     Error err;
-    if (!anchor_follow(viewer->document.stage, &flight->camera, viewer->shot.time,
+    if (!animated_table_seek(viewer->document.animated, viewer->shot.pose.time, &err) ||
+        !anchor_follow(viewer->document.finder, &flight->camera, viewer->shot.pose.time,
                        flight->clearance, &scale, &err)) {
         hud_report(&viewer->hud, &err, true);
         return;
@@ -95,14 +96,14 @@ static void fly(Viewer *viewer, const Input *input, double seconds) {
 static bool follow_path(Viewer *viewer, Error *err) {
     Shot shot = viewer->shot;
     Address own;
-    if (!path_place(viewer->path, viewer->document.scene, shot.time, viewer->path_fov, &shot,
+    if (!path_place(viewer->path, viewer->document.scene, shot.pose.time, viewer->path_fov, &shot,
                     err) ||
-        !address_copy(&own, &shot.camera.at, err))
+        !address_copy(&own, &shot.pose.camera.at, err))
         return false;
-    shot.camera.at = own;
+    shot.pose.camera.at = own;
     address_finish(&viewer->flight.camera.at);
     address_finish(&viewer->places.home.at);
-    viewer->flight = flight_create(shot.camera);
+    viewer->flight = flight_create(shot.pose.camera);
     viewer->shot.lens = shot.lens;
     viewer->changed = true;
     return true;
@@ -128,7 +129,7 @@ bool pilot_load_path(Viewer *viewer, Error *err) {
 }
 
 bool pilot_time_runs(const Viewer *viewer) {
-    bool path_runs = viewer->on_path && viewer->shot.time < path_duration(viewer->path);
+    bool path_runs = viewer->on_path && viewer->shot.pose.time < path_duration(viewer->path);
     return !viewer->paused && (path_runs || scene_moves(viewer->document.scene));
 }
 
@@ -141,7 +142,7 @@ void pilot_advance(Viewer *viewer, const Input *input, double seconds) {
         fly(viewer, input, seconds);
     if (!pilot_time_runs(viewer))
         return;
-    viewer->shot.time += seconds;
+    viewer->shot.pose.time += seconds;
     viewer->changed = true;
     Error err;
     if (viewer->on_path && !follow_path(viewer, &err)) {
@@ -165,13 +166,14 @@ void pilot_go_back(Viewer *viewer, int step) {
 void pilot_pause(Viewer *viewer, int step) {
     (void)step;
     viewer->paused = !viewer->paused;
-    hud_say(&viewer->hud, "%s at %.2f s", viewer->paused ? "paused" : "playing", viewer->shot.time);
+    hud_say(&viewer->hud, "%s at %.2f s", viewer->paused ? "paused" : "playing",
+            viewer->shot.pose.time);
 }
 
 // It reads the path again, which may have gained keys.
 void pilot_rewind(Viewer *viewer, int step) {
     (void)step;
-    viewer->shot.time = 0;
+    viewer->shot.pose.time = 0;
     viewer->changed = true;
     Error err;
     if (!pilot_load_path(viewer, &err))

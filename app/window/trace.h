@@ -1,7 +1,7 @@
 // The timing of the window's frames, as Chrome trace JSON.
 #pragma once
 
-#include "core/base/output.h"
+#include "core/base/files/output.h"
 #include "core/film/film.h"
 
 // Times are on the clock of clock_seconds(), and durations are in seconds.

@@ -13,7 +13,7 @@
 #include "app/window/trace.h"
 #include "app/window/watch.h"
 #include "app/window/window.h"
-#include "core/view/path.h"
+#include "core/view/path/path.h"
 
 enum { HUD_GRAPH_FRAMES = 144, HUD_TEXT_SIZE = 3072 };
 
@@ -64,7 +64,7 @@ typedef struct {
 
 static inline Shot viewer_shot(const Viewer *viewer) {
     Shot shot = viewer->shot;
-    shot.camera = viewer->flight.camera;
+    shot.pose.camera = viewer->flight.camera;
     return shot;
 }
 

@@ -12,7 +12,7 @@ enum { STORE_PICTURE_UPDATES = 24, REFINE_SLICE_MS = 12 };
 
 struct Film {
     Studio studio;
-    Stage *stage; // the live tree's own, which relates each frame to the one before
+    RootFinder *finder; // the live tree's own, which relates each frame to the one before
     LiveTree live;
     int depth_exponent; // of the last live frame
     Particles particles;
@@ -31,9 +31,9 @@ Film *film_create(const FilmDesc *desc, Error *err) {
     particles_init(&film->particles);
     if (studio_init(studio, desc, err) && settler_init(&film->settler, studio, err)) {
         live_init(&film->live, &studio->canvas, &studio->table, desc->slots, desc->faults);
-        film->stage = stage_create(desc->scene, err);
+        film->finder = root_finder_create(&film->studio.animated, err);
     }
-    if (film->stage)
+    if (film->finder)
         return film;
     film_destroy(film);
     return NULL;
@@ -45,7 +45,7 @@ void film_destroy(Film *film) {
     screen_finish(&film->screen);
     particles_finish(&film->particles);
     live_finish(&film->live);
-    stage_destroy(film->stage);
+    root_finder_destroy(film->finder);
     settler_finish(&film->settler);
     studio_finish(&film->studio);
     free(film);
@@ -81,20 +81,20 @@ static void show_store(Film *film) {
 static bool draw_live(Film *film, const Shot *shot, TreeStats *stats, Error *err) {
     Studio *studio = &film->studio;
     Tile whole = viewport_of_lens(&shot->lens).tile;
-    StageView view;
+    ViewRoots view;
     KeyLight key;
     Survey survey;
-    if (!studio_place(studio, film->stage, shot, &view, err) ||
+    if (!studio_place(studio, film->finder, shot, &view, err) ||
         !live_update(&film->live, &view, &shot->lens, film->depth_exponent, stats, err) ||
-        !look_find_key(studio->settings, film->stage, shot, &view, &key, err) ||
+        !look_find_key(film->finder, shot, &view, &key, err) ||
         !studio_set_output(studio, whole, err) ||
-        !studio_survey(studio, studio->settings->sky.given, key.toward, &survey, err))
+        !studio_survey(studio, shot->light.sky.given, key.toward, &survey, err))
         return false;
     stats->nearest = survey.nearest;
-    studio_set_scale(studio, &shot->camera, survey);
+    studio_set_scale(studio, &shot->pose.camera, survey);
     film->depth_exponent = studio->block.unit_exponent;
-    look_describe(studio->settings, shot, key, &studio->block);
-    studio->block.shadowed = studio->settings->shadows.value != 0;
+    look_describe(shot, key, &studio->block);
+    studio->block.shadowed = shot->light.shadows.value != 0;
     studio->block.key_share = look_key_share(key, survey.typical, survey.roofed);
     studio->block.scatter = (vec2){0.125F, 0.125F};
     studio_send_block(studio, whole);

@@ -13,14 +13,14 @@ enum { FILM_DEFAULT_SAMPLES = 16, FILM_MIN_TILE_SIDE = 32 };
 typedef struct Film Film;
 
 typedef struct {
-    Context *context; // required; must outlive the film
-    Scene *scene;     // required; must outlive the film
-    uint32_t slots;   // 0 follows the picture's size
-    bool timed;       // time each pass
-    unsigned faults;  // TreeFault flags
-    int tile_side;    // of the tiles that a large picture is settled in; 0 is the default
-    bool transparent; // alpha in place of the background
-    bool particles;   // moving surfaces shed points in live frames
+    Context *context;   // required; must outlive the film
+    const Scene *scene; // required; must outlive the film
+    uint32_t slots;     // 0 follows the picture's size
+    bool timed;         // time each pass
+    unsigned faults;    // TreeFault flags
+    int tile_side;      // of the tiles that a large picture is settled in; 0 is the default
+    bool transparent;   // alpha in place of the background
+    bool particles;     // moving surfaces shed points in live frames
 } FilmDesc;
 
 typedef struct {

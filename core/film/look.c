@@ -1,6 +1,6 @@
 #include "core/film/look.h"
 
-#include "core/view/anchor.h"
+#include "core/view/zoom/anchor.h"
 
 // Structure Synth's three weights are 0.6 by default; these are ours for that.
 static const double PHONG_DEFAULT = 0.6;
@@ -38,7 +38,7 @@ static Vec3 default_key(const Camera *camera) {
         vec_add(vec_add(vec_scale(up, 0.82), vec_scale(behind, 0.46)), (Vec3){-0.34, 0, 0}));
 }
 
-static KeyLight key_along(const StageView *view, Vec3 in_world, bool is_place) {
+static KeyLight key_along(const ViewRoots *view, Vec3 in_world, bool is_place) {
     Affine to_view = AFFINE_IDENTITY;
     affine_invert(&view->to_world, &to_view);
     Vec3 toward = affine_vector(&to_view, in_world);
@@ -47,16 +47,17 @@ static KeyLight key_along(const StageView *view, Vec3 in_world, bool is_place) {
                       is_place ? ldexp(range, -view->world_exponent) : INFINITY};
 }
 
-bool look_find_key(const Settings *settings, Stage *stage, const Shot *shot, const StageView *view,
-                   KeyLight *key, Error *err) {
-    *key = (KeyLight){default_key(&shot->camera), INFINITY};
-    if (settings->sun.given) {
-        *key = key_along(view, settings->sun.value, false);
-    } else if (settings->light.given) {
+bool look_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
+                   Error *err) {
+    *key = (KeyLight){default_key(&shot->pose.camera), INFINITY};
+    if (shot->light.sun.given) {
+        *key = key_along(view, shot->light.sun.value, false);
+    } else if (shot->light.lamp.given) {
         Camera in_world;
-        if (!anchor_express(stage, &shot->camera, &(Address){0}, shot->time, &in_world, err))
+        if (!anchor_express(root_finder_chains(finder), &shot->pose.camera, &(Address){0},
+                            shot->pose.time, &in_world, err))
             return false;
-        *key = key_along(view, vec_sub(settings->light.value, in_world.eye), true);
+        *key = key_along(view, vec_sub(shot->light.lamp.value, in_world.eye), true);
     }
     return true;
 }
@@ -94,28 +95,28 @@ static void tint_lights(SkySetting sky, double sun_height, FilmBlock *block) {
     block->key_tint = with_w(sun, 0);
 }
 
-void look_describe(const Settings *settings, const Shot *shot, KeyLight key, FilmBlock *block) {
+void look_describe(const Shot *shot, KeyLight key, FilmBlock *block) {
     double range = ldexp(key.range, -block->unit_exponent);
     block->key = range < 1e6 ? with_w(vec_scale(key.toward, range), 1) : with_w(key.toward, 0);
-    block->up = with_w(zenith_of(&shot->camera), 0);
-    Rgb plain = settings->background.value;
+    block->up = with_w(zenith_of(&shot->pose.camera), 0);
+    Rgb plain = shot->light.background.value;
     // The reference has no sky, and its picture of the colours must be the same.
-    bool graded = settings->sky.given && shot->shade != SHADE_COLOR;
-    SkySetting sky = graded ? settings->sky : (SkySetting){false, plain, plain, plain};
+    bool graded = shot->light.sky.given && shot->shade != SHADE_COLOR;
+    SkySetting sky = graded ? shot->light.sky : (SkySetting){false, plain, plain, plain};
     block->zenith = linear_color(sky.zenith);
     block->horizon = linear_color(sky.horizon);
     block->ground = linear_color(sky.ground);
     block->graded = sky.given;
-    tint_lights(sky, settings->sun.given ? vec_dot(key.toward, zenith_of(&shot->camera)) : 1,
+    tint_lights(sky, shot->light.sun.given ? vec_dot(key.toward, zenith_of(&shot->pose.camera)) : 1,
                 block);
     block->plain_backdrop = block->transparent ? 0 : pixel_of(plain);
 
-    Vec3 phong = vec_scale(settings->phong.value, 1 / PHONG_DEFAULT);
+    Vec3 phong = vec_scale(shot->light.phong.value, 1 / PHONG_DEFAULT);
     block->ambient = (float)(AMBIENT * phong.x);
     block->diffuse = (float)(DIFFUSE * phong.y);
     block->specular = (float)(SPECULAR * phong.z);
-    block->fog = (float)settings->fog.value;
-    block->exposure = (float)exp2(settings->exposure.value);
+    block->fog = (float)shot->light.fog.value;
+    block->exposure = (float)exp2(shot->light.exposure.value);
 }
 
 // In the open, a scene's small hollows make a few roofs. In a tunnel, nearly a quarter is roof.
@@ -128,9 +129,9 @@ float look_key_share(KeyLight key, double typical, double roofed) {
 
 // Structure Synth counts the focus from 0 to 1 between its clipping planes, 5 and 60 units from the
 // eye, and the aperture in heights of the near one. Its subject stands 20 units away.
-Camera look_defocus(const Settings *settings, const Camera *camera, double x, double y) {
-    Vec3 dof = settings->dof.value;
-    if (!settings->dof.given || dof.x <= 0 || dof.y == 0 || (x == 0 && y == 0))
+Camera look_defocus(const Light *light, const Camera *camera, double x, double y) {
+    Vec3 dof = light->dof.value;
+    if (!light->dof.given || dof.x <= 0 || dof.y == 0 || (x == 0 && y == 0))
         return *camera;
     double unit = vec_length(vec_sub(camera->target, camera->eye)) / 20;
     double radius = fabs(dof.y) * 5 * tan(11 * M_PI / 180) * unit;

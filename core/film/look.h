@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/scene/scene.h"
-#include "core/view/stage.h"
+#include "core/view/zoom/roots.h"
 #include "shaders/layout.h"
 
 // The camera's axes in the frame of its address.
@@ -19,12 +19,12 @@ typedef struct {
     double range; // in the camera's units; +infinity for the sun
 } KeyLight;
 
-// `view` is the stage's for this shot.
-bool look_find_key(const Settings *settings, Stage *stage, const Shot *shot, const StageView *view,
-                   KeyLight *key, Error *err);
+// `view` is the finder's for this shot.
+bool look_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
+                   Error *err);
 
 // Sets the block's lights and colours. Its unit must be set.
-void look_describe(const Settings *settings, const Shot *shot, KeyLight key, FilmBlock *block);
+void look_describe(const Shot *shot, KeyLight key, FilmBlock *block);
 
 // For a frame without shadow maps: about how much of the key light gets into a view of that typical
 // depth, when the share `roofed` of its surfaces stands between the light and the rest.
@@ -32,4 +32,4 @@ float look_key_share(KeyLight key, double typical, double roofed);
 
 // The camera for a point of the aperture's unit disc. It turns so that the plane in focus stays
 // put.
-Camera look_defocus(const Settings *settings, const Camera *camera, double x, double y);
+Camera look_defocus(const Light *light, const Camera *camera, double x, double y);

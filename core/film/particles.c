@@ -61,7 +61,7 @@ static void drift(Particles *particles, Studio *studio, const Scope *scope) {
 }
 
 bool particles_draw(Particles *particles, Studio *studio, const LiveTree *live,
-                    const StageView *view, Error *err) {
+                    const ViewRoots *view, Error *err) {
     Buffer *buffers = particles->buffers;
     const Buffer *calls = &studio->table.buffers[GPU_CALLS];
     double seconds = studio->table.time - particles->time;

@@ -26,4 +26,4 @@ void particles_reset(Particles *particles);
 
 // Follows each live update and its shading.
 bool particles_draw(Particles *particles, Studio *studio, const LiveTree *live,
-                    const StageView *view, Error *err);
+                    const ViewRoots *view, Error *err);

@@ -19,13 +19,13 @@ bool settler_init(Settler *settler, Studio *studio, Error *err) {
     *settler = (Settler){.studio = studio};
     drain_init(&settler->drain, &studio->canvas, &studio->table, studio->desc.slots,
                studio->desc.faults);
-    settler->stage = stage_create(studio->desc.scene, err);
-    return settler->stage != NULL;
+    settler->finder = root_finder_create(&studio->animated, err);
+    return settler->finder != NULL;
 }
 
 void settler_finish(Settler *settler) {
     drain_finish(&settler->drain);
-    stage_destroy(settler->stage);
+    root_finder_destroy(settler->finder);
 }
 
 static int sample_count(const SettleJob *job) {
@@ -51,11 +51,11 @@ static Tiling map_tiling(const Settler *settler) {
 }
 
 static bool begin_layer(Settler *settler, Error *err) {
-    StageView view;
+    ViewRoots view;
     // What found no end once would use up the whole limit again for every sample and map.
     bool hurried =
         settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
-    return studio_place(settler->studio, settler->stage, &settler->drawn, &view, err) &&
+    return studio_place(settler->studio, settler->finder, &settler->drawn, &view, err) &&
            drain_begin(&settler->drain, &view, hurried, err);
 }
 
@@ -104,16 +104,16 @@ static bool begin_sample(Settler *settler, const SettleJob *job, Error *err) {
     const Shot *lit = shot_of(settler, job);
     Sample sample = sample_at(settler->sample, sample_count(job));
     Shot shot = *lit;
-    shot.camera =
-        look_defocus(studio->settings, &lit->camera, sample.aperture_x, sample.aperture_y);
+    shot.pose.camera =
+        look_defocus(&lit->light, &lit->pose.camera, sample.aperture_x, sample.aperture_y);
     Viewport viewport = {.lens = job->shot->lens,
                          .tile = tiling_tile(picture_tiling(settler, job), settler->tile, APRON),
                          .shift_x = sample.shift_x,
                          .shift_y = sample.shift_y,
                          .peel = studio->table.translucent};
     studio->block.scatter = (vec2){(float)sample.scatter_x, (float)sample.scatter_y};
-    look_describe(studio->settings, lit, settler->key, &studio->block);
-    shadows_describe(&settler->shadows, lit, &shot.camera, &studio->block);
+    look_describe(lit, settler->key, &studio->block);
+    shadows_describe(&settler->shadows, lit, &shot.pose.camera, &studio->block);
     if (!begin_drain(settler, SETTLE_SAMPLES, &shot, &viewport, err))
         return false;
     if (settler->sample > 0)
@@ -162,23 +162,23 @@ static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *
     const Shot *shot = shot_of(settler, job);
     const Canvas *canvas = &studio->canvas;
     size_t size = canvas_pixels(canvas) * sizeof(uint32_t);
-    StageView view;
+    ViewRoots view;
     Survey survey;
     if (!buffer_reserve(&studio->buffers[STUDIO_OVERVIEW], size, err) ||
         !studio_survey(studio, false, (Vec3){0}, &survey, err) ||
-        !stage_place(settler->stage, shot, &view, err) ||
-        !look_find_key(studio->settings, settler->stage, shot, &view, &settler->key, err))
+        !roots_find(settler->finder, &shot->pose, &view, err) ||
+        !look_find_key(settler->finder, shot, &view, &settler->key, err))
         return false;
     buffer_copy(&studio->buffers[STUDIO_OVERVIEW], 0, &canvas->buffers[CANVAS_DEPTH], 0, size);
     studio->block.overview_size = canvas->view.size;
     studio->block.overview_stride = canvas->view.stride;
-    studio_set_scale(studio, &shot->camera, survey);
+    studio_set_scale(studio, &shot->pose.camera, survey);
     stats->nearest = survey.nearest;
 
     settler->lit_moment = moment_of(settler, job);
     settler->shadows = (ShadowPlan){0};
     settler->map = settler->map_tile = 0;
-    bool shadowed = shot->shade == SHADE_LIT && studio->settings->shadows.value;
+    bool shadowed = shot->shade == SHADE_LIT && shot->light.shadows.value;
     return (!shadowed || plan_shadows(settler, job, err)) && begin_next(settler, job, err);
 }
 
@@ -186,7 +186,7 @@ static bool collect_shadow(Settler *settler, const SettleJob *job, Error *err) {
     Studio *studio = settler->studio;
     const Shot *shot = shot_of(settler, job);
     Tile tile = studio->canvas.viewport.tile;
-    shadows_describe(&settler->shadows, shot, &shot->camera, &studio->block);
+    shadows_describe(&settler->shadows, shot, &shot->pose.camera, &studio->block);
     studio_send_block(studio, tile);
     studio_run(studio, "map_shadows",
                (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer, (uint32_t)tile.x,

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     Studio *studio;
-    Stage *stage;
+    RootFinder *finder;
     Drain drain;
 
     SettlePhase phase;

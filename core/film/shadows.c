@@ -130,16 +130,16 @@ ShadowPlan shadows_plan(const uint32_t *depths, int stride, const Lens *lens, co
 
 Shot shadows_shot(const ShadowPlan *plan, int map, const Shot *from) {
     const LightView *view = &plan->views[map];
-    Bearing bearing = bearing_of(&from->camera);
+    Bearing bearing = bearing_of(&from->pose.camera);
     Vec3 up = fabs(view->forward.y) < 0.9 ? (Vec3){0, 1, 0} : (Vec3){1, 0, 0};
     // The target is as far as the scene's numbers are large, or rounding would turn the view.
-    double reach =
-        vec_length(view->eye) + vec_length(vec_sub(from->camera.target, from->camera.eye));
+    double reach = vec_length(view->eye) +
+                   vec_length(vec_sub(from->pose.camera.target, from->pose.camera.eye));
     Shot shot = *from;
-    shot.camera.eye = vec_add(from->camera.eye, bearing_from_view(&bearing, view->eye));
-    shot.camera.target =
-        vec_add(shot.camera.eye, bearing_from_view(&bearing, vec_scale(view->forward, reach)));
-    shot.camera.up = bearing_from_view(&bearing, up);
+    shot.pose.camera.eye = vec_add(from->pose.camera.eye, bearing_from_view(&bearing, view->eye));
+    shot.pose.camera.target =
+        vec_add(shot.pose.camera.eye, bearing_from_view(&bearing, vec_scale(view->forward, reach)));
+    shot.pose.camera.up = bearing_from_view(&bearing, up);
     shot.lens = (Lens){
         .kind = LENS_PERSPECTIVE, .fov = view->fov, .width = plan->side, .height = plan->side};
     return shot;
@@ -155,11 +155,11 @@ void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *re
         block->maps[i] = (ShadowMap){.focal = 1};
     for (int i = 0; i < plan->count; i++) {
         Shot shot = shadows_shot(plan, i, from);
-        Bearing light = bearing_of(&shot.camera);
+        Bearing light = bearing_of(&shot.pose.camera);
         Affine frame = {
             {bearing_to_view(&light, own.right), bearing_to_view(&light, own.up),
              bearing_to_view(&light, own.forward)},
-            bearing_to_view(&light, vec_scale(vec_sub(reader->eye, shot.camera.eye), unit))};
+            bearing_to_view(&light, vec_scale(vec_sub(reader->eye, shot.pose.camera.eye), unit))};
         ShadowMap *map = &block->maps[i];
         record_frame(map->frame, &frame);
         map->focal = (float)lens_density(&shot.lens, (Vec3){0, 0, 1});

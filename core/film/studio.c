@@ -5,7 +5,7 @@
 bool studio_init(Studio *studio, const FilmDesc *desc, Error *err) {
     *studio = (Studio){
         .desc = *desc,
-        .settings = scene_settings(desc->scene),
+        .animated = animated_table_of(desc->scene),
         .buffers =
             {
                 [STUDIO_FILM] = {.name = "film"},
@@ -33,7 +33,7 @@ bool studio_init(Studio *studio, const FilmDesc *desc, Error *err) {
     for (int i = 0; i < STUDIO_BUFFERS; i++)
         if (!buffer_reserve(&studio->buffers[i], sizeof(FilmBlock), err))
             return false;
-    return gpu_table_init(&studio->table, studio->passes, scene_table(desc->scene),
+    return gpu_table_init(&studio->table, studio->passes, &studio->animated.table,
                           desc->faults & FAULT_WRONG_TRANSFORM, err);
 }
 
@@ -42,12 +42,15 @@ void studio_finish(Studio *studio) {
         buffer_finish(&studio->buffers[i]);
     canvas_finish(&studio->canvas);
     gpu_table_finish(&studio->table);
+    animated_table_finish(&studio->animated);
     passes_destroy(studio->passes);
 }
 
-bool studio_place(Studio *studio, Stage *stage, const Shot *shot, StageView *view, Error *err) {
-    return stage_place(stage, shot, view, err) &&
-           gpu_table_set_time(&studio->table, shot->time, err);
+bool studio_place(Studio *studio, RootFinder *finder, const Shot *shot, ViewRoots *view,
+                  Error *err) {
+    return animated_table_seek(&studio->animated, shot->pose.time, err) &&
+           roots_find(finder, &shot->pose, view, err) &&
+           gpu_table_set_time(&studio->table, shot->pose.time, err);
 }
 
 static void run_for_tally(Studio *studio, PassDesc pass, uint32_t tally[TALLIES]) {

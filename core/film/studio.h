@@ -23,7 +23,7 @@ enum {
 
 typedef struct {
     FilmDesc desc;
-    const Settings *settings;
+    AnimatedTable animated;
     Passes *passes;
     GpuTable table;
     Canvas canvas;
@@ -36,8 +36,9 @@ typedef struct {
 bool studio_init(Studio *studio, const FilmDesc *desc, Error *err); // it must not move afterwards
 void studio_finish(Studio *studio); // accepts a zeroed or half-built studio
 
-// Places the shot on a stage, and brings the table on the GPU to its time.
-bool studio_place(Studio *studio, Stage *stage, const Shot *shot, StageView *view, Error *err);
+// Places the shot on a finder, and brings the table on the GPU to its time.
+bool studio_place(Studio *studio, RootFinder *finder, const Shot *shot, ViewRoots *view,
+                  Error *err);
 
 // What is on the canvas. Distances are +infinity if nothing is.
 typedef struct {

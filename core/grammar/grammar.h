@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
-#include "core/base/affine.h"
-#include "core/base/source.h"
+#include "core/base/math/affine.h"
+#include "core/base/text/source.h"
 #include "core/grammar/expr.h"
 #include "core/grammar/paint.h"
 #include "core/grammar/settings.h"
@@ -176,6 +176,14 @@ Settings grammar_start_settings(const Grammar *grammar); // before any `set`
 // Reports at a place, with its excerpt. Returns false.
 #define grammar_error(grammar, place, err, ...)                                                    \
     source_error(&(grammar)->source, (grammar)->source.text + (place), err, __VA_ARGS__)
+
+#define grammar_note(grammar, place, notes, kind, ...)                                             \
+    notes_add(notes, kind, &(grammar)->source, (grammar)->source.text + (place), __VA_ARGS__)
+
+// As it was given to grammar_parse().
+static inline const char *grammar_name(const Grammar *grammar) {
+    return grammar->source.name;
+}
 
 static inline const char *grammar_rule_name(const Grammar *grammar, uint32_t rule) {
     return grammar->texts + grammar->rules[rule].name;

@@ -83,7 +83,7 @@ static bool refuse(const char *name, const char *rule, Span text, Error *err) {
     return error_input(err, "%s %s, not '%.*s'", name, rule, SPAN_QUOTED(text));
 }
 
-bool light_parse(Settings *light, LightWord word, Span text, Error *err) {
+bool light_parse(Light *light, LightWord word, Span text, Error *err) {
     const char *name = LIGHT_NAMES[word];
     text = span_trim(text);
     switch (word) {
@@ -92,7 +92,7 @@ bool light_parse(Settings *light, LightWord word, Span text, Error *err) {
                refuse(name, "needs a direction, as three finite numbers such as 2,1.5,-3", text,
                       err);
     case LIGHT_LAMP:
-        return parse_vector(text, 3, &light->light) ||
+        return parse_vector(text, 3, &light->lamp) ||
                refuse(name, "needs three finite numbers such as 2,1.5,-3", text, err);
     case LIGHT_SHADOWS:
         return parse_truth(text, &light->shadows) ||
@@ -116,9 +116,9 @@ bool light_parse(Settings *light, LightWord word, Span text, Error *err) {
     }
 }
 
-void light_forget(Settings *light, LightWord word) {
+void light_forget(Light *light, LightWord word) {
     light->sun.given &= word != LIGHT_SUN && word != LIGHT_LAMP;
-    light->light.given &= word != LIGHT_SUN && word != LIGHT_LAMP;
+    light->lamp.given &= word != LIGHT_SUN && word != LIGHT_LAMP;
     light->background.given &= word != LIGHT_BACKGROUND && word != LIGHT_SKY;
     light->sky.given &= word != LIGHT_BACKGROUND && word != LIGHT_SKY;
     light->shadows.given &= word != LIGHT_SHADOWS;
@@ -128,18 +128,18 @@ void light_forget(Settings *light, LightWord word) {
     light->dof.given &= word != LIGHT_DOF;
 }
 
-#define TAKE(member) (settings->member = light->member.given ? light->member : settings->member)
+#define TAKE(member) (base->member = light->member.given ? light->member : base->member)
 
-void light_override(Settings *settings, const Settings *light) {
+void light_override(Light *base, const Light *light) {
     // There is one key light and one background, each with two ways to set it.
-    settings->sun.given &= !light->light.given;
-    settings->sky.given &= !light->background.given;
+    base->sun.given &= !light->lamp.given;
+    base->sky.given &= !light->background.given;
     TAKE(background);
     TAKE(sky);
     TAKE(sun);
     TAKE(fog);
     TAKE(exposure);
-    TAKE(light);
+    TAKE(lamp);
     TAKE(shadows);
     TAKE(phong);
     TAKE(dof);

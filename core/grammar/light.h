@@ -19,11 +19,11 @@ typedef enum {
 extern const char *const LIGHT_NAMES[LIGHT_WORDS + 1];
 
 // The parts of `text` have either commas or blanks between them. A message starts with the word.
-bool light_parse(Settings *light, LightWord word, Span text, Error *err);
+bool light_parse(Light *light, LightWord word, Span text, Error *err);
 bool light_parse_sky(Span text, SkySetting *sky); // two or three colours
 
 // Takes back a word, and the one that sets the same thing another way, such as a sun's lamp.
-void light_forget(Settings *light, LightWord word);
+void light_forget(Light *light, LightWord word);
 
 // Takes the settings that `light` gives.
-void light_override(Settings *settings, const Settings *light);
+void light_override(Light *base, const Light *light);

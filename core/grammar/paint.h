@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #include "core/base/optics.h"
-#include "core/base/source.h"
+#include "core/base/text/source.h"
 
 // Hue is in degrees, and -1 for a grey given by name. The rest may leave 0 to 1 after `color`.
 typedef struct {

@@ -177,16 +177,17 @@ static const Key KEYS[] = {
     {"at", read_text, MEMBER(at)},
     {"lens", read_choice, MEMBER(lens), .choices = LENS_NAMES},
     {"shade", read_choice, MEMBER(shade), .choices = SHADE_NAMES},
-    {"background", read_color, MEMBER(background)},
-    {"sky", read_sky, MEMBER(sky)},
-    {"sun", read_direction, MEMBER(sun)},
-    {"fog", read_level, MEMBER(fog), .most = MOST_FOG},
-    {"exposure", read_level, MEMBER(exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
+    {"background", read_color, MEMBER(light.background)},
+    {"sky", read_sky, MEMBER(light.sky)},
+    {"sun", read_direction, MEMBER(light.sun)},
+    {"fog", read_level, MEMBER(light.fog), .most = MOST_FOG},
+    {"exposure", read_level, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
 
-    {"raytracer::light", read_vector, MEMBER(light), .unchecked = true},
-    {"raytracer::shadows", read_choice, MEMBER(shadows), .choices = TRUTH_NAMES, .unchecked = true},
-    {"raytracer::phong", read_vector, MEMBER(phong), .unchecked = true},
-    {"raytracer::dof", read_vector, MEMBER(dof), .count = 2, .unchecked = true},
+    {"raytracer::light", read_vector, MEMBER(light.lamp), .unchecked = true},
+    {"raytracer::shadows", read_choice, MEMBER(light.shadows), .choices = TRUTH_NAMES,
+     .unchecked = true},
+    {"raytracer::phong", read_vector, MEMBER(light.phong), .unchecked = true},
+    {"raytracer::dof", read_vector, MEMBER(light.dof), .count = 2, .unchecked = true},
 };
 enum { KEY_COUNT = sizeof KEYS / sizeof KEYS[0] };
 

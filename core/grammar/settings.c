@@ -14,9 +14,9 @@ Settings settings_default(void) {
         .perspective_angle.value = 22,
         .up.value = {0, 1, 0},
         .fov.value = 60,
-        .shadows.value = true,
-        .fog.value = 0.06,
-        .phong.value = {0.6, 0.6, 0.6},
+        .light.shadows.value = true,
+        .light.fog.value = 0.06,
+        .light.phong.value = {0.6, 0.6, 0.6},
     };
 }
 

@@ -3,9 +3,9 @@
 
 #include <stdint.h>
 
+#include "core/base/math/vec.h"
 #include "core/base/optics.h"
-#include "core/base/source.h"
-#include "core/base/vec.h"
+#include "core/base/text/source.h"
 
 #define UNLIMITED UINT64_MAX
 enum { DEFAULT_MAX_OBJECTS = 100000, DEFAULT_MAX_GENERATIONS = 1000 };
@@ -53,6 +53,18 @@ typedef struct {
     uint32_t place; // offset into the source
 } TextSetting;
 
+// How a scene is lit and exposed.
+typedef struct {
+    ColorSetting background;
+    SkySetting sky;
+    VectorSetting sun;  // the direction toward the key light
+    VectorSetting lamp; // or its position in the world
+    NumberSetting fog, exposure;
+    ChoiceSetting shadows;
+    VectorSetting phong; // ambient, diffuse, specular
+    VectorSetting dof;   // x: the plane in focus, y: the blur's strength
+} Light;
+
 typedef struct {
     CountSetting max_generations, max_objects;
     NumberSetting min_size, max_size; // 0 is no limit
@@ -68,15 +80,7 @@ typedef struct {
     TextSetting at; // an address, not yet parsed
 
     ChoiceSetting lens, shade; // a LensKind and a ShadeMode
-    ColorSetting background;
-    SkySetting sky;
-    VectorSetting sun; // the direction toward the key light
-    NumberSetting fog, exposure;
-
-    VectorSetting light; // raytracer::light: a position in the world
-    ChoiceSetting shadows;
-    VectorSetting phong; // ambient, diffuse, specular
-    VectorSetting dof;   // x: the plane in focus, y: the blur's strength
+    Light light;
 } Settings;
 
 enum { MOST_FOG = 1000, MOST_STOPS = 32 }; // of exposure, either way

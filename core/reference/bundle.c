@@ -102,8 +102,8 @@ RaySet bundle_meet_box(const Bundle *bundle, RaySet rays, const Affine *frame, d
     RaySet met = 0;
     FOR_EACH_RAY (i, rays) {
         Vec3 step = affine_vector(&inverse, bundle->rays[i].direction);
-        Interval inside =
-            interval_in_box((Interval){0, bundle->limit[i]}, inverse.origin, step, half);
+        RaySpan inside =
+            ray_span_in_box((RaySpan){0, bundle->limit[i]}, inverse.origin, step, half);
         met |= (RaySet)(inside.enter <= inside.leave) << i;
     }
     return met;

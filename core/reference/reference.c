@@ -113,31 +113,34 @@ static bool render_view(Job job, Shading *shading, int samples, Error *err) {
     return render_tiles(&job, err);
 }
 
-static bool render(Scene *scene, const Shot *shot, Shading *shading, int samples, Picture *picture,
-                   Error *err) {
-    Stage *stage = stage_create(scene, err);
-    StageView view;
-    bool ok =
-        stage && scene_set_time(scene, shot->time, err) && stage_place(stage, shot, &view, err);
+static bool render(const Scene *scene, const Shot *shot, Shading *shading, int samples,
+                   Picture *picture, Error *err) {
+    AnimatedTable animated = animated_table_of(scene);
+    RootFinder *finder = root_finder_create(&animated, err);
+    ViewRoots view;
+    bool ok = finder && animated_table_move_calls(&animated, shot->pose.time, err) &&
+              roots_find(finder, &shot->pose, &view, err);
     if (ok) {
-        Tracer tracer = {scene_table(scene), &view, shot->lens, true, NULL};
+        Tracer tracer = {&animated.table, &view, shot->lens, true, NULL};
         tracer_init(&tracer);
         ok = render_view((Job){tracer, NULL, 1, picture}, shading, samples, err);
         tracer_finish(&tracer);
     }
-    stage_destroy(stage);
+    root_finder_destroy(finder);
+    animated_table_finish(&animated);
     return ok;
 }
 
-bool reference_render(Scene *scene, const Shot *shot, int samples, Picture *picture, Error *err) {
+bool reference_render(const Scene *scene, const Shot *shot, int samples, Picture *picture,
+                      Error *err) {
     if (shot->shade == SHADE_TREE)
         return error_input(err, "shade mode 'tree' shows the node store, and the reference engine "
                                 "has none");
-    Shading shading = {shot->shade, shade_from_srgb(scene_settings(scene)->background.value), 0};
+    Shading shading = {shot->shade, shade_from_srgb(shot->light.background.value), 0};
     return render(scene, shot, &shading, samples > 0 ? samples : REFERENCE_DEFAULT_SAMPLES, picture,
                   err);
 }
 
-bool reference_depths(Scene *scene, const Shot *shot, Picture *picture, Error *err) {
+bool reference_depths(const Scene *scene, const Shot *shot, Picture *picture, Error *err) {
     return render(scene, shot, NULL, 1, picture, err);
 }

@@ -9,7 +9,8 @@ enum { REFERENCE_DEFAULT_SAMPLES = 8 };
 
 // `picture` has the lens's size, and 0 samples is the default. Runs on all cores and needs no
 // OpenGL. Refuses SHADE_TREE, and a scene that it finds no end to.
-bool reference_render(Scene *scene, const Shot *shot, int samples, Picture *picture, Error *err);
+bool reference_render(const Scene *scene, const Shot *shot, int samples, Picture *picture,
+                      Error *err);
 
 // The same depths, and no colours: all that the measures need.
-bool reference_depths(Scene *scene, const Shot *shot, Picture *picture, Error *err);
+bool reference_depths(const Scene *scene, const Shot *shot, Picture *picture, Error *err);

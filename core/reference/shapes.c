@@ -1,9 +1,9 @@
 #include "core/reference/shapes.h"
 
-static const Interval WHOLE_LINE = {-INFINITY, INFINITY};
-static const Interval NOWHERE = {INFINITY, -INFINITY};
+static const RaySpan WHOLE_LINE = {-INFINITY, INFINITY};
+static const RaySpan NOWHERE = {INFINITY, -INFINITY};
 
-bool shape_init(Shape *shape, const TableRow *row, const Affine *frame) {
+bool shape_init(RayShape *shape, const TableRow *row, const Affine *frame) {
     shape->kind = row->kind == ROW_RULE ? ROW_BOX : row->kind;
     shape->frame = *frame;
     if (row->kind == ROW_LINE || row->kind == ROW_DOT)
@@ -17,23 +17,23 @@ bool shape_init(Shape *shape, const TableRow *row, const Affine *frame) {
 }
 
 // Works from the line's closest point, since the usual quadratic cancels for a distant ball.
-static Interval interval_in_ball(Vec3 start, Vec3 step) {
+static RaySpan ray_span_in_ball(Vec3 start, Vec3 step) {
     double speed = vec_dot(step, step);
     if (speed == 0)
         return vec_dot(start, start) <= 1 ? WHOLE_LINE : NOWHERE;
     double middle = -vec_dot(start, step) / speed;
     Vec3 closest = vec_add(start, vec_scale(step, middle));
     double chord = (1 - vec_dot(closest, closest)) / speed;
-    return chord >= 0 ? (Interval){middle - sqrt(chord), middle + sqrt(chord)} : NOWHERE;
+    return chord >= 0 ? (RaySpan){middle - sqrt(chord), middle + sqrt(chord)} : NOWHERE;
 }
 
-static Interval interval_in_solid(RowKind kind, Vec3 start, Vec3 step) {
+static RaySpan ray_span_in_solid(RowKind kind, Vec3 start, Vec3 step) {
     if (kind == ROW_SPHERE)
-        return interval_in_ball(start, step);
+        return ray_span_in_ball(start, step);
     if (kind == ROW_BOX)
-        return interval_in_box(WHOLE_LINE, start, step, (Vec3){1, 1, 1});
-    Interval tube = interval_in_ball((Vec3){start.x, 0, start.z}, (Vec3){step.x, 0, step.z});
-    return interval_in_slab(tube, start.y, step.y, 1);
+        return ray_span_in_box(WHOLE_LINE, start, step, (Vec3){1, 1, 1});
+    RaySpan tube = ray_span_in_ball((Vec3){start.x, 0, start.z}, (Vec3){step.x, 0, step.z});
+    return ray_span_in_slab(tube, start.y, step.y, 1);
 }
 
 static double triangle_distance(Vec3 start, Vec3 step) {
@@ -70,7 +70,7 @@ static double dot_distance(const Affine *frame, const Lens *lens, const Ray *ray
     return seen && within_half(ray->x - x) && within_half(ray->y - y) ? distance : INFINITY;
 }
 
-double shape_distance(const Shape *shape, const Lens *lens, const Ray *ray) {
+double shape_distance(const RayShape *shape, const Lens *lens, const Ray *ray) {
     if (shape->kind == ROW_LINE)
         return line_distance(&shape->frame, lens, ray);
     if (shape->kind == ROW_DOT)
@@ -78,7 +78,7 @@ double shape_distance(const Shape *shape, const Lens *lens, const Ray *ray) {
     Vec3 step = affine_vector(&shape->inverse, ray->direction);
     if (shape->kind == ROW_TRIANGLE)
         return triangle_distance(shape->inverse.origin, step);
-    Interval inside = interval_in_solid(shape->kind, shape->inverse.origin, step);
+    RaySpan inside = ray_span_in_solid(shape->kind, shape->inverse.origin, step);
     return inside.enter > 0 && inside.enter <= inside.leave ? inside.enter : INFINITY;
 }
 
@@ -96,7 +96,7 @@ static Vec3 local_normal(RowKind kind, Vec3 p) {
     }
 }
 
-Vec3 shape_normal(const Shape *shape, const Ray *ray, double distance) {
+Vec3 shape_normal(const RayShape *shape, const Ray *ray, double distance) {
     if (shape->kind == ROW_LINE || shape->kind == ROW_DOT)
         return vec_scale(ray->direction, -1);
     const Affine *inverse = &shape->inverse;

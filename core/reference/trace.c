@@ -39,7 +39,7 @@ static int compare_roots(const void *first, const void *second) {
 void tracer_init(Tracer *tracer) {
     tracer->roots = NULL;
     for (size_t i = 0; i < tracer->view->root_count; i++) {
-        const StageRoot *root = &tracer->view->roots[i];
+        const Root *root = &tracer->view->roots[i];
         TraceNode node = {.frame = root->frame,
                           .color = root->color,
                           .row = root->row,
@@ -73,7 +73,7 @@ static bool is_point(const Lens *lens, const TraceNode *node) {
 }
 
 static bool is_outside_size_limits(const Tracer *tracer, const TraceNode *node) {
-    const StageView *view = tracer->view;
+    const ViewRoots *view = tracer->view;
     Vec3 diagonal = affine_vector(&view->to_world, affine_vector(&node->frame, (Vec3){1, 1, 1}));
     double size = ldexp(vec_length(diagonal), node->exponent + view->world_exponent);
     return size < tracer->table->min_size ||
@@ -85,7 +85,7 @@ static void draw(const Tracer *tracer, Bundle *bundle, const TraceNode *node) {
     Hsva color = node->color;
     if (row->kind == ROW_RULE)
         color = tinted(tracer->table, row->point_tint, color, node->seed);
-    Shape shape;
+    RayShape shape;
     if (color.alpha <= 0 || !shape_init(&shape, row, &node->frame))
         return;
     if (tracer->opaque)

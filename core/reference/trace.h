@@ -2,14 +2,14 @@
 #pragma once
 
 #include "core/reference/bundle.h"
-#include "core/view/stage.h"
+#include "core/view/zoom/roots.h"
 
 typedef struct TraceNode TraceNode;
 
 // What all threads share.
 typedef struct {
     const Table *table;
-    const StageView *view;
+    const ViewRoots *view;
     Lens lens;
     bool opaque;      // stop at the first surface whose alpha is above 0
     TraceNode *roots; // nearest first

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/base/containers.h"
-#include "core/scene/exact.h"
+#include "core/scene/expand/exact.h"
 #include "core/scene/parts.h"
 
 enum { FORECAST_STATES = 4096, FORECAST_GENERATIONS = 20000 };
@@ -146,7 +146,7 @@ static bool try_exact(Scene *scene, bool lifted, uint64_t budget, Census *end, E
         return true;
     ExactResult exact;
     scene->derivation = (DeriveDesc){.budget = budget, .lift_default_limits = lifted};
-    if (!exact_build(grammar, &scene->derivation, scene->undrawn, &scene->draft, &exact, err))
+    if (!exact_build(grammar, &scene->derivation, scene->undrawn, &scene->builder, &exact, err))
         return false;
     *end = (Census){exact.derived.end, exact.derived.generations, (double)exact.derived.objects};
     if (end->end != DERIVE_OVER_BUDGET)
@@ -156,7 +156,7 @@ static bool try_exact(Scene *scene, bool lifted, uint64_t budget, Census *end, E
 
 static bool build_within(Scene *scene, bool lifted, uint64_t budget, Census *end, Error *err) {
     const Grammar *grammar = scene->grammar;
-    draft_finish(&scene->draft);
+    builder_finish(&scene->builder);
     scene->settings = grammar->settings;
     scene->notes = grammar->notes;
     scene->summary = (SceneSummary){.limits_lifted = lifted, .rules = grammar->written_rules};
@@ -196,7 +196,7 @@ bool scene_build(Scene *scene, uint64_t exact_budget, Error *err) {
         !build_within(scene, true, budget, &end, err))
         return false;
     remark_if_empty(scene);
-    scene->draft.table.top_seed = scene->grammar->lineage_seed;
-    scene->draft.table.top_color = derive_hsva(PAINT_START);
+    scene->builder.table.top_seed = scene->grammar->lineage_seed;
+    scene->builder.table.top_color = paint_to_hsva(PAINT_START);
     return true;
 }

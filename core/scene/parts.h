@@ -2,17 +2,17 @@
 #pragma once
 
 #include "core/scene/builtin.h"
-#include "core/scene/rows.h"
+#include "core/scene/compile/rows.h"
 #include "core/scene/scene.h"
 
 struct Scene {
     Grammar *grammar;
-    Settings settings, own_settings; // with the light that overrides the file's, and without
+    Settings settings;
     Notes notes;
     SceneSummary summary;
     const Builtin *builtin; // NULL for a file
     bool undrawn;           // see SceneDesc
-    Draft draft;
+    TableBuilder builder;
     DeriveDesc derivation; // as the exact route ran it
 
     // Of the table route.

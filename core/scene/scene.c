@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 
 #include "core/base/digest.h"
-#include "core/base/file.h"
-#include "core/grammar/light.h"
+#include "core/base/files/file.h"
+#include "core/scene/bounds/bounds.h"
+#include "core/scene/bounds/overlap.h"
 #include "core/scene/builtin.h"
-#include "core/scene/crowding.h"
 #include "core/scene/parts.h"
 
 const char *const ROUTE_NAMES[] = {"exact", "table", "mixed"};
@@ -31,15 +31,13 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
         scene_destroy(scene);
         return NULL;
     }
-    scene->own_settings = scene->settings;
-    if (desc->light)
-        scene_set_light(scene, desc->light);
+    if (isnan(scene->from)) {
+        Interval span;
+        bounds_around_time(&scene->builder.table, 0, &span);
+        scene->from = span.low;
+        scene->to = span.high;
+    }
     return scene;
-}
-
-void scene_set_light(Scene *scene, const Settings *light) {
-    scene->settings = scene->own_settings;
-    light_override(&scene->settings, light);
 }
 
 bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err) {
@@ -82,13 +80,13 @@ void scene_destroy(Scene *scene) {
         return;
     outline_finish(&scene->outline);
     row_map_finish(&scene->rows);
-    draft_finish(&scene->draft);
+    builder_finish(&scene->builder);
     grammar_destroy(scene->grammar);
     free(scene);
 }
 
 const Table *scene_table(const Scene *scene) {
-    return &scene->draft.table;
+    return &scene->builder.table;
 }
 
 const SceneSummary *scene_summary(const Scene *scene) {
@@ -121,7 +119,7 @@ bool scene_is_built_in(const Scene *scene) {
 }
 
 bool scene_moves(const Scene *scene) {
-    return scene->draft.table.motions.record_count > 0;
+    return scene->builder.table.motions.record_count > 0;
 }
 
 bool scene_check_drawable(const Scene *scene, Error *err) {

@@ -3,9 +3,9 @@
 
 #include <stddef.h>
 
-#include "core/base/guard.h"
+#include "core/base/files/guard.h"
 #include "core/grammar/grammar.h"
-#include "core/scene/table.h"
+#include "core/scene/table/table.h"
 
 typedef struct Scene Scene;
 
@@ -14,10 +14,9 @@ typedef struct {
     uint32_t seed;
     const char *const *defines; // each NAME=VALUE
     size_t define_count;
-    size_t exact_budget;   // most objects that are expanded on the CPU; 0 is the default
-    const Settings *light; // may be NULL; see light_override()
-    bool undrawn;          // only summarised or exported, so the exact route leaves the table empty
-    Notes *notes;          // may be NULL; gets the scene's, or those made before it failed
+    size_t exact_budget; // most objects that are expanded on the CPU; 0 is the default
+    bool undrawn;        // only summarised or exported, so the exact route leaves the table empty
+    Notes *notes;        // may be NULL; gets the scene's, or those made before it failed
 } SceneDesc;
 
 // `name` is a file or, if there is no such file, a built-in scene. Keeps no pointer into desc.
@@ -59,14 +58,6 @@ bool scene_moves(const Scene *scene); // some call uses t
 
 // Enters the scene's file and those that it names.
 bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err);
-// Overrides the file's settings of light with these, in place of any that overrode them before.
-void scene_set_light(Scene *scene, const Settings *light);
 
 // Refuses a scene that can be counted but not drawn; see crowding.h.
 bool scene_check_drawable(const Scene *scene, Error *err);
-
-// Makes the table's bounds hold at `time`, in seconds, which stage_place() does too. It costs
-// nothing unless the table's `revision` changes. An expression that fails is reported at its place.
-bool scene_cover_time(Scene *scene, double time, Error *err);
-// The same, and rewrites the frame and tint of every call that moves.
-bool scene_set_time(Scene *scene, double time, Error *err);

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/output.h"
-#include "core/base/pfm_file.h"
-#include "core/base/png_file.h"
+#include "core/base/files/output.h"
+#include "core/base/files/pfm_file.h"
+#include "core/base/files/png_file.h"
 
 static char *failure_name(const ScriptDesc *desc, const Step *step, FailureRole role) {
     static const char *const ROLES[FAILURE_ROLES] = {"frame", "reference", "difference"};

@@ -1,7 +1,7 @@
 #include "core/script/gauge.h"
 
+#include "core/base/math/box.h"
 #include "core/reference/measure.h"
-#include "core/scene/box.h"
 
 static bool has_no_surface(const Picture *picture) {
     for (size_t i = 0; i < picture_pixels(picture); i++)
@@ -35,7 +35,8 @@ Reading gauge_pictures(Measure measure, const Snap *frame, const Picture *other)
     return taken(value, has_no_surface(picture) && has_no_surface(other));
 }
 
-static bool gauge_flicker(Scene *scene, Snap *frame, Snap *before, Reading *reading, Error *err) {
+static bool gauge_flicker(const Scene *scene, Snap *frame, Snap *before, Reading *reading,
+                          Error *err) {
     *reading = (Reading){.kind = READING_NO_FRAME_BEFORE};
     if (!snap_exists(before) || !snap_same_size(&frame->picture, &before->picture))
         return true;
@@ -49,7 +50,7 @@ static bool gauge_flicker(Scene *scene, Snap *frame, Snap *before, Reading *read
     return true;
 }
 
-bool gauge_frame(Measure measure, Scene *scene, Snap *frame, Snap *before, Reading *reading,
+bool gauge_frame(Measure measure, const Scene *scene, Snap *frame, Snap *before, Reading *reading,
                  Error *err) {
     if (measure == MEASURE_FLICKER)
         return gauge_flicker(scene, frame, before, reading, err);

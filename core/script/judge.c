@@ -46,7 +46,7 @@ static bool record(Judge *judge, Reading reading, const Snap *frame, const Snap 
                                        (!other || snap_copy(&judge->other, other, err)));
 }
 
-bool judge_frame(Judge *judge, Scene *scene, Snap *frame, Snap *before, Error *err) {
+bool judge_frame(Judge *judge, const Scene *scene, Snap *frame, Snap *before, Error *err) {
     Measure measure = judge->step->measure;
     Reading reading;
     if (!gauge_frame(measure, scene, frame, before, &reading, err))
@@ -85,7 +85,7 @@ static bool save(const Judge *judge, FailureRole role, const Picture *picture, E
     return files_write_failure(judge->desc, judge->step, role, picture, err);
 }
 
-static bool render_reference(Judge *judge, Scene *scene, Error *err) {
+static bool render_reference(Judge *judge, const Scene *scene, Error *err) {
     Shot shot = judge->frame.shot;
     if (shot.shade == SHADE_TREE)
         shot.shade = SHADE_LIT;
@@ -93,7 +93,7 @@ static bool render_reference(Judge *judge, Scene *scene, Error *err) {
            reference_render(scene, &shot, 1, &judge->other.picture, err);
 }
 
-static bool save_failure(Judge *judge, Scene *scene, Error *err) {
+static bool save_failure(Judge *judge, const Scene *scene, Error *err) {
     const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
     bool by_depth = !snap_exists(&judge->other) || step_expects(judge->step, AGAINST_REFERENCE) ||
                     judge->step->measure == MEASURE_DEPTH;
@@ -178,7 +178,7 @@ void judge_report(const Script *script, const ScriptDesc *desc, const Step *step
     desc->report(desc->listener, &outcome);
 }
 
-bool judge_conclude(Judge *judge, Scene *scene, const char *label, Error *err) {
+bool judge_conclude(Judge *judge, const Scene *scene, const char *label, Error *err) {
     const ScriptDesc *desc = judge->desc;
     if (judge->frames == 0)
         return error_input(err, "flicker needs two frames of one scene and size in a row");

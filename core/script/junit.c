@@ -5,7 +5,7 @@
 #include <libxml/xmlwriter.h>
 #include <stb_ds.h>
 
-#include "core/base/output.h"
+#include "core/base/files/output.h"
 
 size_t junit_count(const ScriptResult *result, OutcomeKind kind) {
     size_t count = 0;

@@ -41,7 +41,8 @@ void panel_convene(Panel *panel, const Step *drawing) {
     }
 }
 
-static bool add_row(MeasureTable *table, Scene *scene, Snap *frame, Snap *before, Error *err) {
+static bool add_row(MeasureTable *table, const Scene *scene, Snap *frame, Snap *before,
+                    Error *err) {
     g_string_append_printf(table->text, "%d", frame->number);
     for (int i = 0; i < table->step->column_count; i++) {
         Reading reading;
@@ -55,7 +56,8 @@ static bool add_row(MeasureTable *table, Scene *scene, Snap *frame, Snap *before
     return true;
 }
 
-bool panel_watch(Panel *panel, Scene *scene, Snap *frame, Snap *before, bool judged, Error *err) {
+bool panel_watch(Panel *panel, const Scene *scene, Snap *frame, Snap *before, bool judged,
+                 Error *err) {
     bool ok = true;
     for (size_t i = 0; ok && judged && i < arrlenu(panel->judges); i++)
         ok = judge_frame(&panel->judges[i], scene, frame, before, err);
@@ -64,7 +66,8 @@ bool panel_watch(Panel *panel, Scene *scene, Snap *frame, Snap *before, bool jud
     return ok;
 }
 
-static bool conclude(Panel *panel, Judge *judge, Scene *scene, const char *label, Error *err) {
+static bool conclude(Panel *panel, Judge *judge, const Scene *scene, const char *label,
+                     Error *err) {
     bool content = judge_is_content(judge);
     if (content && panel->desc->update && step_expects(judge->step, AGAINST_GOLDEN)) {
         arrput(panel->updates, ((GoldenUpdate){judge->step, label}));
@@ -75,8 +78,8 @@ static bool conclude(Panel *panel, Judge *judge, Scene *scene, const char *label
     return judge_conclude(judge, scene, label, err);
 }
 
-bool panel_look(Panel *panel, const Step *step, const char *label, Scene *scene, const Snap *frame,
-                const Snap *kept, Error *err) {
+bool panel_look(Panel *panel, const Step *step, const char *label, const Scene *scene,
+                const Snap *frame, const Snap *kept, Error *err) {
     if (step->kind == STEP_MEASURE) {
         if (!files_write_table(panel->desc, step, panel->tables[panel->next_table++].text->str,
                                err))

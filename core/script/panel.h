@@ -31,11 +31,12 @@ typedef struct {
 // keeping every frame.
 void panel_convene(Panel *panel, const Step *drawing);
 // Tables take every frame, and expectations only those that are `judged`.
-bool panel_watch(Panel *panel, Scene *scene, Snap *frame, Snap *before, bool judged, Error *err);
+bool panel_watch(Panel *panel, const Scene *scene, Snap *frame, Snap *before, bool judged,
+                 Error *err);
 
 // Takes an `expect` or a `measure` of the last frame. `kept` is the frame that it names, or NULL.
-bool panel_look(Panel *panel, const Step *step, const char *label, Scene *scene, const Snap *frame,
-                const Snap *kept, Error *err);
+bool panel_look(Panel *panel, const Step *step, const char *label, const Scene *scene,
+                const Snap *frame, const Snap *kept, Error *err);
 
 // When nothing more can be expected of the frame: writes its golden files, if it has held.
 bool panel_adjourn(Panel *panel, const Snap *frame, Error *err);

@@ -91,13 +91,9 @@ static void set_tree(Rig *rig, const Step *step) {
 }
 
 static bool set_light(Rig *rig, const Step *step, Error *err) {
-    light_forget(&rig->light, (LightWord)step->choice);
-    if (step->light.length > 0 &&
-        !light_parse(&rig->light, (LightWord)step->choice, step->light, err))
-        return false;
-    if (rig->scene)
-        scene_set_light(rig->scene, &rig->light);
-    return true;
+    light_forget(&rig->framing.light, (LightWord)step->choice);
+    return step->light.length == 0 ||
+           light_parse(&rig->framing.light, (LightWord)step->choice, step->light, err);
 }
 
 bool rig_set(Rig *rig, const Step *step, Error *err) {
@@ -128,7 +124,6 @@ bool rig_load(Rig *rig, Notes *notes, Error *err) {
     drop_scene(rig);
     rig->scene_desc.defines = rig->defines;
     rig->scene_desc.define_count = arrlenu(rig->defines);
-    rig->scene_desc.light = &rig->light;
     rig->scene_desc.notes = notes;
     rig->scene = scene_load(rig->scene_name, &rig->scene_desc, err);
     rig->scene_is_stale = !rig->scene;
@@ -153,8 +148,8 @@ bool rig_shot(Rig *rig, Shot *shot, Error *err) {
 }
 
 bool rig_stay(Rig *rig, const Shot *shot, bool with_fov, Error *err) {
-    rig->framing.time = shot->time;
-    CameraText camera = {shot->camera, shot->lens.fov, true, true, true, with_fov, true};
+    rig->framing.time = shot->pose.time;
+    CameraText camera = {shot->pose.camera, shot->lens.fov, true, true, true, with_fov, true};
     return set_camera(rig, camera, err);
 }
 

@@ -13,7 +13,6 @@ typedef struct {
     SceneDesc scene_desc;
     bool scene_is_stale;
     Scene *scene;
-    Settings light;
 
     FramingDesc framing; // but for the camera
     CameraText camera;
@@ -36,7 +35,7 @@ bool rig_set(Rig *rig, const Step *step, Error *err);
 
 // Loads the scene if it has changed. `notes` may be NULL; see SceneDesc.
 bool rig_load(Rig *rig, Notes *notes, Error *err);
-// Of the loaded scene. The caller ends `shot->camera.at` with address_finish().
+// Of the loaded scene. The caller ends `shot->pose.camera.at` with address_finish().
 bool rig_shot(Rig *rig, Shot *shot, Error *err);
 // Leaves the camera and the time as they are in this shot.
 bool rig_stay(Rig *rig, const Shot *shot, bool with_fov, Error *err);

@@ -1,6 +1,7 @@
 // Runs a script's steps in order. A rehearsal does the same, but draws nothing.
 #include <stb_ds.h>
 
+#include "core/scene/animated_table.h"
 #include "core/script/files.h"
 #include "core/script/panel.h"
 #include "core/script/rig.h"
@@ -74,7 +75,7 @@ static bool draw_frames(Run *run, const Step *step, const Shot *start, Error *er
     for (int n = run->rehearsal ? last : step->first; n <= last; n++) {
         double time = n / rig->fps;
         if (step->kind == STEP_PLAY)
-            shot.time = start->time + time;
+            shot.pose.time = start->pose.time + time;
         if (step->path && !path_place(step->path, rig->scene, time, start->lens.fov, &shot, err))
             return false;
         int counted = n - step->first - step->skip;
@@ -82,7 +83,7 @@ static bool draw_frames(Run *run, const Step *step, const Shot *start, Error *er
         if (!run->rehearsal && !draw_frame(run, step, &shot, n, judged, err))
             return false;
     }
-    rig->framing.time = shot.time;
+    rig->framing.time = shot.pose.time;
     bool with_fov = rig->camera.has_fov || shot.lens.fov != start->lens.fov;
     return !step->path || rig_stay(rig, &shot, with_fov, err);
 }
@@ -93,7 +94,7 @@ static const Step *find_culprit(const Run *run, const Step *drawing) {
     bare.camera = (CameraText){0};
     Shot shot = {0};
     const Step *culprit = rig_shot(&bare, &shot, &(Error){0}) ? run->camera_step : run->fov_step;
-    address_finish(&shot.camera.at);
+    address_finish(&shot.pose.camera.at);
     return culprit ? culprit : drawing;
 }
 
@@ -105,7 +106,7 @@ static bool draw(Run *run, const Step *step, Error *err) {
     if (!rig_shot(&run->rig, &shot, err))
         return step_blame(run->script, find_culprit(run, step), err);
     bool ok = draw_frames(run, step, &shot, err);
-    address_finish(&shot.camera.at);
+    address_finish(&shot.pose.camera.at);
     if (step->path)
         run->camera_step = step;
     return ok;
@@ -126,9 +127,8 @@ static bool rehearse_golden(const Step *step, Error *err) {
 
 static bool look(Run *run, const Step *step, Error *err) {
     Rig *rig = &run->rig;
-    // The bounds of a moving scene are those that hold at the script's time, as `info` gives them.
     if (step_expects(step, OF_SCENE) &&
-        !(load_scene(run, err) && scene_cover_time(rig->scene, rig->framing.time, err)))
+        !(load_scene(run, err) && scene_check_time(rig->scene, rig->framing.time, err)))
         return false;
     bool golden = step_expects(step, AGAINST_GOLDEN);
     if (run->rehearsal)

@@ -3,8 +3,8 @@
 
 #include <pthread.h>
 
-#include "core/base/guard.h"
-#include "core/base/source.h"
+#include "core/base/files/guard.h"
+#include "core/base/text/source.h"
 #include "core/gl/context.h"
 
 typedef struct Script Script;

@@ -19,8 +19,8 @@ static bool same_lens(const Lens *a, const Lens *b) {
 }
 
 bool snap_same_shot(const Shot *a, const Shot *b) {
-    return same_camera(&a->camera, &b->camera) && same_lens(&a->lens, &b->lens) &&
-           a->shade == b->shade && a->time == b->time;
+    return same_camera(&a->pose.camera, &b->pose.camera) && same_lens(&a->lens, &b->lens) &&
+           a->shade == b->shade && a->pose.time == b->pose.time;
 }
 
 bool snap_same_size(const Picture *a, const Picture *b) {
@@ -33,8 +33,8 @@ bool snap_prepare(Snap *frame, const Shot *shot, Error *err) {
         return true;
     snap_finish(frame);
     frame->shot = *shot;
-    frame->shot.camera.at = (Address){0};
-    return address_copy(&frame->shot.camera.at, &shot->camera.at, err) &&
+    frame->shot.pose.camera.at = (Address){0};
+    return address_copy(&frame->shot.pose.camera.at, &shot->pose.camera.at, err) &&
            picture_init(&frame->picture, shot->lens.width, shot->lens.height, err);
 }
 
@@ -51,13 +51,13 @@ bool snap_copy(Snap *to, const Snap *from, Error *err) {
 }
 
 void snap_finish(Snap *frame) {
-    address_finish(&frame->shot.camera.at);
+    address_finish(&frame->shot.pose.camera.at);
     picture_finish(&frame->picture);
     picture_finish(&frame->exact);
     *frame = (Snap){0};
 }
 
-bool snap_trace(Snap *frame, Scene *scene, Error *err) {
+bool snap_trace(Snap *frame, const Scene *scene, Error *err) {
     return frame->exact.depth ||
            (picture_init(&frame->exact, frame->picture.width, frame->picture.height, err) &&
             reference_depths(scene, &frame->shot, &frame->exact, err));

@@ -25,4 +25,4 @@ bool snap_same_size(const Picture *a, const Picture *b);
 bool snap_same_shot(const Shot *a, const Shot *b);
 
 // Has the reference fill `exact`, unless it is there already.
-bool snap_trace(Snap *frame, Scene *scene, Error *err);
+bool snap_trace(Snap *frame, const Scene *scene, Error *err);

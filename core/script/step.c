@@ -130,7 +130,7 @@ static bool parse_light(LineReader *reader) {
         value = unquoted;
     reader->rest = span_from(reader->rest, reader->rest.length);
     step->light = value;
-    return light_parse(&(Settings){0}, word, value, reader->err) ||
+    return light_parse(&(Light){0}, word, value, reader->err) ||
            source_error(reader->source, value.at, reader->err, "%s", reader->err->message);
 }
 

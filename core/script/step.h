@@ -4,7 +4,7 @@
 #include "core/grammar/light.h"
 #include "core/script/script.h"
 #include "core/view/camera_text.h"
-#include "core/view/path.h"
+#include "core/view/path/path.h"
 
 typedef enum {
     // These choose the scene.

@@ -45,7 +45,7 @@ static bool reserve_stack(Store *store, size_t nodes, Error *err) {
            buffer_grow(&store->buffers[STORE_DEBTS], room * sizeof(uint32_t), err);
 }
 
-bool drain_begin(Drain *drain, const StageView *view, bool hurried, Error *err) {
+bool drain_begin(Drain *drain, const ViewRoots *view, bool hurried, Error *err) {
     Store *store = &drain->store;
     uint32_t by_size = canvas_pixels(store->canvas) / PIXELS_A_SLOT + FEWEST_DEFAULT_SLOTS;
     uint32_t slots = least(drain->wanted_slots ? drain->wanted_slots : by_size, MOST_SLOTS);

@@ -18,7 +18,7 @@ void drain_init(Drain *drain, Canvas *canvas, GpuTable *table, uint32_t slots, u
 void drain_finish(Drain *drain);
 
 // Starts from the roots, on a canvas that has been begun. A `hurried` drain gives up much sooner.
-bool drain_begin(Drain *drain, const StageView *view, bool hurried, Error *err);
+bool drain_begin(Drain *drain, const ViewRoots *view, bool hurried, Error *err);
 
 // One round, which is added to `stats`. The drain is done when nothing is `waiting`.
 bool drain_step(Drain *drain, TreeStats *stats, Error *err);

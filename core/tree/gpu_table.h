@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/gl/passes.h"
-#include "core/scene/table.h"
+#include "core/scene/table/table.h"
 
 enum {
     GPU_CALLS,

@@ -43,7 +43,7 @@ static bool make_room(LiveTree *live, const Lens *lens, Error *err) {
     if (slots <= live->asked_slots)
         return true;
     live->asked_slots = slots;
-    if (!store_resize(store, slots, STAGE_MAX_ROOTS, err))
+    if (!store_resize(store, slots, MAX_ROOTS, err))
         return false;
     buffer_fill(&store->buffers[STORE_MARKS], 0, store->buffers[STORE_MARKS].size, 0);
     if (store->slots != had)
@@ -68,9 +68,9 @@ static bool clear_seen(Store *store, size_t nodes, bool with_homes, Error *err) 
     return true;
 }
 
-// The nodes that the stage has opened come first, as groups with nothing in them. Like the roots,
+// The nodes that the finder has opened come first, as groups with nothing in them. Like the roots,
 // they put out their stored selves.
-static bool send_roots(Store *store, const StageView *view, Error *err) {
+static bool send_roots(Store *store, const ViewRoots *view, Error *err) {
     NodeRecord *opened = calloc(view->opened_count + 1, sizeof *opened);
     if (!opened)
         return error_out_of_memory(err);
@@ -101,7 +101,7 @@ static bool is_identity(const Affine *motion) {
 }
 
 // Starts the frame's list of nodes: the roots, then the last frame's winners in their new places.
-static bool reproject(LiveTree *live, const StageView *view, bool follow, Error *err) {
+static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error *err) {
     Store *store = &live->store;
     Buffer *buffers = store->buffers;
     uint32_t roots = (uint32_t)(view->root_count + view->opened_count);
@@ -197,7 +197,7 @@ static void report(LiveTree *live, uint32_t rounds, TreeStats *stats) {
     };
 }
 
-bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int depth_exponent,
+bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int depth_exponent,
                  TreeStats *stats, Error *err) {
     Store *store = &live->store;
     Canvas *canvas = store->canvas;

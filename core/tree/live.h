@@ -24,7 +24,7 @@ void live_finish(LiveTree *live);
 void live_reset(LiveTree *live);
 
 // One frame: draws the tree on the canvas, scatters it anew and grows it by a few levels.
-// `view` must be the stage's next after that of the last update. 2^depth_exponent is about the
+// `view` must be the finder's next after that of the last update. 2^depth_exponent is about the
 // depth of what is seen.
-bool live_update(LiveTree *live, const StageView *view, const Lens *lens, int depth_exponent,
+bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int depth_exponent,
                  TreeStats *stats, Error *err);

@@ -111,7 +111,7 @@ uint32_t record_float(double value) {
     return bits;
 }
 
-NodeRecord record_root(const Table *table, const StageRoot *root, uint32_t row_flags) {
+NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags) {
     const TableRow *row = &table->rows[root->row];
     Affine cube = affine_from_box(row->bounds);
     Affine frame = affine_compose(&root->frame, &cube);

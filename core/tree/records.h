@@ -1,7 +1,7 @@
 // Rows, calls and roots in the form that the shaders read.
 #pragma once
 
-#include "core/view/stage.h"
+#include "core/view/zoom/roots.h"
 #include "shaders/layout.h"
 
 void record_frame(vec4 texels[3], const Affine *frame);
@@ -20,4 +20,4 @@ CallRecord record_call(const Table *table, const TableCall *call, const Affine *
 PaintRecord record_paint(const Table *table, const TableCall *call);
 TintRecord record_tint(const Tint *tint);
 uint32_t record_float(double value); // its bits, for a pass's arguments
-NodeRecord record_root(const Table *table, const StageRoot *root, uint32_t row_flags);
+NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags);

@@ -103,7 +103,7 @@ static double knee_of(const Lens *lens) {
     return lens->kind == LENS_DOME ? half_fov : M_PI;
 }
 
-void store_aim(Store *store, const StageView *view) {
+void store_aim(Store *store, const ViewRoots *view) {
     const Table *table = store->table->table;
     TreeBlock *block = &store->block;
     record_frame(block->to_world, &view->to_world);
@@ -117,11 +117,11 @@ void store_send_block(const Store *store) {
     buffer_write(&store->buffers[STORE_TREE], 0, sizeof store->block, &store->block);
 }
 
-void store_write_roots(const Store *store, const StageView *view, int buffer, size_t first) {
+void store_write_roots(const Store *store, const ViewRoots *view, int buffer, size_t first) {
     NodeRecord batch[ROOT_BATCH];
     for (size_t done = 0, made = 0; done < view->root_count; done += made) {
         for (made = 0; made < ROOT_BATCH && done + made < view->root_count; made++) {
-            const StageRoot *root = &view->roots[done + made];
+            const Root *root = &view->roots[done + made];
             batch[made] =
                 record_root(store->table->table, root, store->table->row_flags[root->row]);
         }

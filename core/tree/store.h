@@ -5,7 +5,7 @@
 #include "core/tree/fault.h"
 #include "core/tree/gpu_table.h"
 #include "core/tree/stats.h"
-#include "core/view/stage.h"
+#include "core/view/zoom/roots.h"
 
 enum {
     STORE_TREE,
@@ -50,11 +50,11 @@ void store_finish(Store *store); // accepts a zeroed store
 bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err);
 
 // Sets the parts of the block that follow the camera and the canvas's lens.
-void store_aim(Store *store, const StageView *view);
+void store_aim(Store *store, const ViewRoots *view);
 void store_send_block(const Store *store);
 
 // Writes the records of the roots to a buffer, from the node `first` on.
-void store_write_roots(const Store *store, const StageView *view, int buffer, size_t first);
+void store_write_roots(const Store *store, const ViewRoots *view, int buffer, size_t first);
 
 // Empties every list but the nodes, of which there are `count`, none of them planned yet.
 void store_start_lists(const Store *store, uint32_t count);

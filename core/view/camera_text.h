@@ -1,7 +1,7 @@
 // A camera as paths and scripts write it: eye X Y Z, target X Y Z, up X Y Z, fov DEG, at ADDRESS.
 #pragma once
 
-#include "core/base/source.h"
+#include "core/base/text/source.h"
 #include "core/view/shot.h"
 
 typedef struct {

@@ -1,8 +1,9 @@
 #include "core/view/framing.h"
 
 #include "core/base/containers.h"
-#include "core/scene/box.h"
-#include "core/view/stage_parts.h"
+#include "core/base/math/box.h"
+#include "core/grammar/light.h"
+#include "core/scene/animated_table.h"
 #include "core/view/subject.h"
 
 static const double PERSPECTIVE_FOV = 60, DOME_FOV = 180, DOME_TILT = 15;
@@ -55,7 +56,7 @@ static Vec3 dome_pitch(Vec3 back, double tilt, Vec3 *forward) {
 
 static bool place_toward(const Subject *subject, Vec3 back, bool has_target, Shot *shot,
                          int *exposure, Error *err) {
-    Camera *camera = &shot->camera;
+    Camera *camera = &shot->pose.camera;
     const Lens *lens = &shot->lens;
     double slope = FILL * tan(lens->fov * M_PI / 360);
     double slopes[2] = {slope * lens->width / lens->height, slope};
@@ -68,7 +69,7 @@ static bool place_toward(const Subject *subject, Vec3 back, bool has_target, Sho
     if (overhead)
         back = dome_pitch(back, lens->tilt, &forward);
     Affine view;
-    if (!stage_view_of(&(Camera){.eye = back, .up = camera->up}, &view, err))
+    if (!camera_view(&(Camera){.eye = back, .up = camera->up}, &view, err))
         return false;
     fit(subject, &view, slopes, has_target || lens->kind != LENS_PERSPECTIVE, camera);
     *exposure = subject_exposure(subject, &view, camera->eye);
@@ -120,7 +121,7 @@ static bool choose_lens(const Settings *settings, const FramingDesc *desc, Lens 
     return true;
 }
 
-static bool choose_address(const Scene *scene, const FramingDesc *desc, Address *at, TraceEnd *end,
+static bool choose_address(const Scene *scene, const FramingDesc *desc, Address *at, Located *end,
                            Error *err) {
     const Grammar *grammar = scene_grammar(scene);
     TextSetting setting = scene_settings(scene)->at;
@@ -133,7 +134,7 @@ static bool choose_address(const Scene *scene, const FramingDesc *desc, Address 
         return false;
     CallSite *sites = NULL;
     arrsetlen(sites, at->length);
-    bool traced = scene_trace(scene, at->indices, at->length, sites, end, err);
+    bool traced = scene_locate(scene, at->indices, at->length, sites, end, err);
     arrfree(sites);
     if (!traced && from_file && !err->line)
         return error_at(err, pos, "%s", err->message);
@@ -144,10 +145,10 @@ bool framing_has_own_up(const Scene *scene, const FramingDesc *desc) {
     return desc->has_up || scene_settings(scene)->up.given;
 }
 
-static bool choose_camera(Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
+static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
     FileCamera file = settings_camera(scene_settings(scene));
-    Camera *camera = &shot->camera;
-    TraceEnd end;
+    Camera *camera = &shot->pose.camera;
+    Located end;
     if (!choose_address(scene, desc, &camera->at, &end, err))
         return false;
     bool has_eye = desc->has_eye || file.eye.given;
@@ -157,28 +158,33 @@ static bool choose_camera(Scene *scene, const FramingDesc *desc, Shot *shot, Err
     camera->up = desc->has_up ? desc->up : file.up.given ? file.up.value : CAMERA_DEFAULT_UP;
     if (!has_eye || !has_target) {
         // Bounds follow the time, and a scene is framed by those of its start where it has any.
-        Error ignored;
-        if (!scene_cover_time(scene, 0, &ignored) && !scene_cover_time(scene, desc->time, err))
-            return false;
-        Subject subject = subject_find(scene_table(scene), end);
-        camera->target = has_target ? camera->target : box_center(subject.box);
-        bool placed = has_eye || place_eye(&subject, has_target, shot, err);
-        subject_finish(&subject);
+        AnimatedTable animated = animated_table_of(scene);
+        bool placed = animated_table_seek(&animated, 0, &(Error){0}) ||
+                      animated_table_seek(&animated, desc->time, err);
+        if (placed) {
+            Subject subject = subject_find(&animated.table, end);
+            camera->target = has_target ? camera->target : box_center(subject.box);
+            placed = has_eye || place_eye(&subject, has_target, shot, err);
+            subject_finish(&subject);
+        }
+        animated_table_finish(&animated);
         if (!placed)
             return false;
     }
     if (!framing_has_own_up(scene, desc))
         camera_mend_up(camera);
     Affine view;
-    return stage_view_of(camera, &view, err);
+    return camera_view(camera, &view, err);
 }
 
-bool framing_shot(Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
+bool framing_shot(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
     const Settings *settings = scene_settings(scene);
     *shot = (Shot){.shade = desc->has_shade ? desc->shade : (ShadeMode)settings->shade.value,
-                   .time = desc->time};
+                   .pose.time = desc->time,
+                   .light = settings->light};
+    light_override(&shot->light, &desc->light);
     if (choose_lens(settings, desc, &shot->lens, err) && choose_camera(scene, desc, shot, err))
         return true;
-    address_finish(&shot->camera.at);
+    address_finish(&shot->pose.camera.at);
     return false;
 }

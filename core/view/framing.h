@@ -13,14 +13,15 @@ typedef struct {
     Vec3 eye, target, up;
     LensKind lens;
     ShadeMode shade;
+    Light light;      // only what is given counts
     double fov, tilt; // degrees
     bool has_eye, has_target, has_up, has_lens, has_shade, has_fov, has_tilt;
 } FramingDesc;
 
 // Where neither the file nor `desc` has an eye, the subject (the call at the address, if there is
-// one) is framed to fill the picture. The caller ends `shot->camera.at` with address_finish().
+// one) is framed to fill the picture. The caller ends `shot->pose.camera.at` with address_finish().
 // Fails for a wrong address, a camera with no direction, or an angle that the lens cannot have.
-bool framing_shot(Scene *scene, const FramingDesc *desc, Shot *shot, Error *err);
+bool framing_shot(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err);
 
 // Whether the user gave an up. Any other gives way when the view lies along it.
 bool framing_has_own_up(const Scene *scene, const FramingDesc *desc);

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
+#include "core/base/math/vec.h"
 #include "core/base/optics.h"
-#include "core/base/vec.h"
 
 typedef struct {
     LensKind kind;

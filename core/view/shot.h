@@ -1,6 +1,8 @@
 // Everything that decides a picture of a scene.
 #pragma once
 
+#include "core/base/math/affine.h"
+#include "core/grammar/settings.h"
 #include "core/view/address.h"
 #include "core/view/lens.h"
 
@@ -16,10 +18,18 @@ bool camera_looks_along(const Camera *camera, Vec3 up);
 // For an up that nobody chose. If it lies along the view, another takes its place: from above or
 // below, x then points to the right.
 void camera_mend_up(Camera *camera);
+// From the frame of the camera's address to view space. Fails for a camera with no direction.
+bool camera_view(const Camera *camera, Affine *view, Error *err);
 
+// From where, and when, a scene is seen.
 typedef struct {
     Camera camera;
+    double time; // seconds
+} Pose;
+
+typedef struct {
+    Pose pose;
     Lens lens;
     ShadeMode shade;
-    double time; // seconds
+    Light light;
 } Shot;

@@ -1,8 +1,8 @@
 #include "core/view/subject.h"
 
 #include "core/base/containers.h"
-#include "core/scene/box.h"
-#include "core/scene/ranking.h"
+#include "core/base/heap.h"
+#include "core/base/math/box.h"
 
 enum { PIECES = 12000, MOST_FLOORS = 8, CROWD = 10, GRID = 32 };
 
@@ -18,7 +18,7 @@ static Box piece_box(const Table *table, const Piece *piece) {
 typedef struct {
     const Table *table;
     Piece *met;
-    Ranked *closed, *shapes;
+    HeapEntry *closed, *shapes;
 } Survey;
 
 static void meet(Survey *survey, Piece piece) {
@@ -26,7 +26,7 @@ static void meet(Survey *survey, Piece piece) {
     if (!(size < SHAPE_MAX_COORDINATE))
         return;
     bool shape = row_is_shape(&survey->table->rows[piece.row]);
-    ranking_push(shape ? &survey->shapes : &survey->closed, size, arrcount(survey->met));
+    heap_push(shape ? &survey->shapes : &survey->closed, size, arrcount(survey->met));
     arrput(survey->met, piece);
 }
 
@@ -59,10 +59,10 @@ static void note_screen(Subject *subject, const Piece *piece) {
 
 // Keeps all but the largest few shapes, if those dwarf the rest.
 static void keep_subject(Subject *subject, Survey *survey) {
-    Ranked largest[MOST_FLOORS];
+    HeapEntry largest[MOST_FLOORS];
     int count = 0;
     while (count < MOST_FLOORS && arrlen(survey->shapes))
-        largest[count++] = ranking_pop(survey->shapes);
+        largest[count++] = heap_pop(survey->shapes);
     for (int i = 0; i < count; i++)
         note_screen(subject, &survey->met[largest[i].item]);
     for (size_t i = 0; i < arrlenu(survey->shapes); i++)
@@ -84,14 +84,14 @@ static void keep_subject(Subject *subject, Survey *survey) {
     subject->box = box_join(subject->box, rest);
 }
 
-Subject subject_find(const Table *table, TraceEnd node) {
+Subject subject_find(const Table *table, Located node) {
     Subject subject = {table, NULL, BOX_EMPTY, NULL};
     size_t times = table->motions.record_count ? sizeof TIMES / sizeof *TIMES : 1;
     for (size_t i = 0; node.row != NO_ROW && i < times; i++) {
         Survey survey = {.table = table};
         meet(&survey, (Piece){AFFINE_IDENTITY, node.row, node.seed});
         while (arrlen(survey.closed) && arrlenu(survey.met) < PIECES / times)
-            open_piece(&survey, survey.met[ranking_pop(survey.closed).item], TIMES[i]);
+            open_piece(&survey, survey.met[heap_pop(survey.closed).item], TIMES[i]);
         keep_subject(&subject, &survey);
         arrfree(survey.met);
         arrfree(survey.closed);

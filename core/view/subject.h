@@ -1,7 +1,7 @@
 // What a picture of a scene is about: its outline in pieces, without any floor.
 #pragma once
 
-#include "core/scene/trace.h"
+#include "core/scene/locate.h"
 
 typedef struct {
     Affine frame;
@@ -21,7 +21,7 @@ typedef struct {
 } Subject;
 
 // Of a node, in its own frame. Pieces that move are taken at several times.
-Subject subject_find(const Table *table, TraceEnd node);
+Subject subject_find(const Table *table, Located node);
 void subject_finish(Subject *subject);
 
 // The greatest `direction` . p in the subject.

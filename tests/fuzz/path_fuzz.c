@@ -1,4 +1,4 @@
-#include "core/view/path.h"
+#include "core/view/path/path.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error err;

@@ -43,7 +43,7 @@ TEST(a_panorama_has_no_seam) {
     take_settle(&take, 8);
     Picture ahead = take_keep(&take);
     CU_ASSERT(picture_shown(&ahead) > 0.2);
-    take.shot.camera.target.z = 2;
+    take.shot.pose.camera.target.z = 2;
     const Picture *behind = take_settle(&take, 8);
     // The seam of one picture is the middle of the other.
     int sum = 0;

@@ -94,8 +94,9 @@ TEST(a_stop_of_exposure_doubles_the_light) {
 static Picture sponge_corner_at(const char *address) {
     Error err = {0};
     Take take = take_start(SPONGE, 96, 72, (FilmDesc){0});
-    take.shot.camera = (Camera){.eye = {1.9, 1.6, 2.2}, .target = {0.7, 0.7, 0.7}, .up = {0, 1, 0}};
-    CU_ASSERT_FATAL(address_parse(&take.shot.camera.at, address, (SourcePos){0}, &err));
+    take.shot.pose.camera =
+        (Camera){.eye = {1.9, 1.6, 2.2}, .target = {0.7, 0.7, 0.7}, .up = {0, 1, 0}};
+    CU_ASSERT_FATAL(address_parse(&take.shot.pose.camera.at, address, (SourcePos){0}, &err));
     take_settle(&take, 4);
     Picture picture = take_keep(&take);
     take_end(&take);
@@ -138,7 +139,7 @@ TEST(a_live_frame_is_as_bright_as_the_settled_one) {
     Take take = take_start(SPONGE, 128, 96, (FilmDesc){0});
     for (int inside = 0; inside < 2; inside++) {
         if (inside)
-            take.shot.camera =
+            take.shot.pose.camera =
                 (Camera){.eye = {0.5, 0.52, 0.8}, .target = {0.4, 0.4, 0}, .up = {0, 1, 0}};
         double live = picture_mean(take_live(&take, 8));
         CU_ASSERT_DOUBLE_EQUAL(live / picture_mean(take_settle(&take, 4)), 1, 0.1);

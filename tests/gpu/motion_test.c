@@ -16,7 +16,7 @@ TEST(moving_calls_are_where_the_reference_has_them) {
     take.shot.shade = SHADE_DEPTH;
     take_live(&take, 3);
     for (int step = 1; step <= 4; step++) {
-        take.shot.time = 0.7 * step;
+        take.shot.pose.time = 0.7 * step;
         take_live(&take, 1);
         CU_ASSERT(take_agreement(&take) >= 0.995);
         take_settle(&take, 1);
@@ -30,7 +30,7 @@ TEST(colour_follows_the_time) {
                            "{ hue (120*t) b (1-t/4) } box",
                            32, 32, (FilmDesc){0});
     for (int channel = 0; channel < 3; channel++) {
-        take.shot.time = channel;
+        take.shot.pose.time = channel;
         for (int live = 0; live < 2; live++) {
             live ? take_live(&take, 2) : take_settle(&take, 1);
             const uint8_t *pixel = take_pixel_of(&take, (Vec3){0.5, 0.5, 1});
@@ -44,8 +44,8 @@ TEST(colour_follows_the_time) {
 static Picture film_half_a_second(const char *text, bool particles) {
     Take take = take_start(text, 128, 96, (FilmDesc){.particles = particles});
     for (int frame = 0; frame < 15; frame++) {
-        take.shot.time = frame / 30.0;
-        take.shot.camera.eye.x += 0.05;
+        take.shot.pose.time = frame / 30.0;
+        take.shot.pose.camera.eye.x += 0.05;
         take_live(&take, 1);
     }
     Picture last = take_keep(&take);
@@ -82,7 +82,7 @@ TEST(an_open_shutter_spreads_a_moving_box) {
     Shot later[15];
     for (int i = 0; i < 15; i++) {
         later[i] = take.shot;
-        later[i].time = (i + 1) / 16.0;
+        later[i].pose.time = (i + 1) / 16.0;
     }
     FilmQuality quality = {.samples = 16, .later = later, .later_count = 15};
     CU_ASSERT_FATAL(film_settle(take.film, &take.shot, &quality, &take.picture, &take.stats, &err));

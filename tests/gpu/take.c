@@ -38,7 +38,7 @@ Take take_start(const char *text, int width, int height, FilmDesc desc) {
 
 void take_end(Take *take) {
     picture_finish(&take->picture);
-    address_finish(&take->shot.camera.at);
+    address_finish(&take->shot.pose.camera.at);
     film_destroy(take->film);
     scene_destroy(take->scene);
     context_destroy(take->context);
@@ -82,8 +82,9 @@ double take_agreement(const Take *take) {
 }
 
 const uint8_t *take_pixel_of(const Take *take, Vec3 point) {
-    Bearing bearing = bearing_of(&take->shot.camera);
-    Vec3 direction = vec_unit(bearing_to_view(&bearing, vec_sub(point, take->shot.camera.eye)));
+    Bearing bearing = bearing_of(&take->shot.pose.camera);
+    Vec3 direction =
+        vec_unit(bearing_to_view(&bearing, vec_sub(point, take->shot.pose.camera.eye)));
     const Picture *picture = &take->picture;
     double x = -1;
     double y = -1;

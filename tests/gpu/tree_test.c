@@ -33,7 +33,7 @@ TEST(settled_bytes_depend_on_neither_the_store_nor_earlier_frames) {
     CU_ASSERT(picture_shown(&first) > 0.2);
     take_refilm(&take, (FilmDesc){.slots = TREE_MIN_SLOTS});
     Shot shot = take.shot;
-    take.shot.camera.eye.x += 1;
+    take.shot.pose.camera.eye.x += 1;
     take_live(&take, 2);
     take_settle(&take, 1);
     take.shot = shot;

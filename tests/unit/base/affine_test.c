@@ -1,4 +1,4 @@
-#include "core/base/affine.h"
+#include "core/base/math/affine.h"
 #include "tests/support/harness.h"
 
 TEST(inverse_undoes_a_sheared_mirrored_frame) {

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/base/file.h"
-#include "core/base/output.h"
-#include "core/base/png_file.h"
+#include "core/base/files/file.h"
+#include "core/base/files/output.h"
+#include "core/base/files/png_file.h"
 #include "tests/support/harness.h"
 
 // A fresh working folder for one test.

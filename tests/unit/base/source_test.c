@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/base/source.h"
+#include "core/base/text/source.h"
 #include "tests/support/harness.h"
 
 static Source source_of(const char *text) {

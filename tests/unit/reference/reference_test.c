@@ -11,7 +11,7 @@ enum { SIDE = 41, MIDDLE = SIDE / 2 };
 
 // Along -z, at the middle of the unit cube, whose front face is 2 away.
 static Shot front_shot(void) {
-    return (Shot){.camera = {.eye = {0.5, 0.5, 3}, .target = {0.5, 0.5, 0}, .up = {0, 1, 0}},
+    return (Shot){.pose.camera = {.eye = {0.5, 0.5, 3}, .target = {0.5, 0.5, 0}, .up = {0, 1, 0}},
                   .lens = {LENS_PERSPECTIVE, 60, 15, SIDE, SIDE}};
 }
 
@@ -85,8 +85,8 @@ TEST(each_primitive_is_met_where_its_shape_is) {
 TEST(a_segment_has_a_round_side_and_a_flat_end) {
     const char *segment = "width 0.2\niterations 0\naxiom F\n";
     Shot side = front_shot(), end = front_shot();
-    side.camera = (Camera){.eye = {0.06, 0.5, 2}, {0.06, 0.5, 0}, {0, 1, 0}};
-    end.camera = (Camera){.eye = {0.06, 3, 0}, {0.06, 0, 0}, {0, 0, 1}};
+    side.pose.camera = (Camera){.eye = {0.06, 0.5, 2}, {0.06, 0.5, 0}, {0, 1, 0}};
+    end.pose.camera = (Camera){.eye = {0.06, 3, 0}, {0.06, 0, 0}, {0, 0, 1}};
     CU_ASSERT_DOUBLE_EQUAL(middle_depth(segment, side), 2 - 0.08, 1e-6);
     CU_ASSERT_DOUBLE_EQUAL(middle_depth(segment, end), 2, 1e-6);
 }
@@ -125,7 +125,7 @@ TEST(the_background_fills_the_lens_and_no_more) {
 
 TEST(samples_average_an_edge_in_linear_light) {
     Shot shot = front_shot();
-    shot.camera.eye.x = shot.camera.target.x = 0;
+    shot.pose.camera.eye.x = shot.pose.camera.target.x = 0;
     Picture picture = render("set background white\n{ color black } box", shot, 256);
     CU_ASSERT_DOUBLE_EQUAL(picture.rgba[4 * (size_t)(MIDDLE * SIDE + MIDDLE)], 188, 2);
     picture_finish(&picture);
@@ -142,21 +142,21 @@ TEST(the_median_depth_is_middle_grey) {
 
 TEST(things_are_where_the_time_puts_them) {
     Shot shot = front_shot();
-    shot.time = 1.5;
+    shot.pose.time = 1.5;
     CU_ASSERT_DOUBLE_EQUAL(middle_depth("{ z (-t) } box", shot), 3.5, 1e-6);
 }
 
 TEST(a_depth_beyond_floats_is_the_largest_float) {
     Error err = {0};
     Shot shot = front_shot();
-    shot.camera.target.z = 9;
-    CU_ASSERT_TRUE(address_parse(&shot.camera.at, "0^200", (SourcePos){0}, &err));
+    shot.pose.camera.target.z = 9;
+    CU_ASSERT_TRUE(address_parse(&shot.pose.camera.at, "0^200", (SourcePos){0}, &err));
     const char *text = "r { z 3 } box rule r md unlimited > box { { s 0.5 } r }";
     CU_ASSERT_EQUAL(middle_depth(text, shot), FLT_MAX);
-    address_finish(&shot.camera.at);
+    address_finish(&shot.pose.camera.at);
 }
 
-// Every node of the table against every ray, with no stage, no bounds to cull by and no order.
+// Every node of the table against every ray, with no finder, no bounds to cull by and no order.
 typedef struct {
     const Table *table;
     Affine to_view;
@@ -165,7 +165,7 @@ typedef struct {
 } Enumeration;
 
 static void draw_plainly(const Enumeration *all, const TableRow *row, const Affine *frame) {
-    Shape shape;
+    RayShape shape;
     CU_ASSERT_TRUE(shape_init(&shape, row, frame));
     for (int i = 0; i < SIDE * SIDE; i++) {
         int top = i / SIDE;
@@ -207,7 +207,7 @@ static void assert_matches_enumeration(const char *text, size_t budget) {
     Scene *scene = parse(text, budget);
     for (LensKind kind = 0; kind < LENS_KINDS; kind++) {
         Error err = {0};
-        Shot shot = {.camera = {{0.53, 0.41, 1.62}, {0.53, 0.41, 0}, {0, 1, 0}, {0}},
+        Shot shot = {.pose.camera = {{0.53, 0.41, 1.62}, {0.53, 0.41, 0}, {0, 1, 0}, {0}},
                      .lens = {kind, kind == LENS_DOME ? 180 : 70, 60, SIDE, SIDE}};
         Picture traced, plain;
         CU_ASSERT_TRUE_FATAL(picture_init(&traced, SIDE, SIDE, &err));

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 #include "core/base/containers.h"
+#include "core/scene/animated_table.h"
 #include "core/scene/builtin.h"
-#include "core/scene/export_mesh.h"
-#include "core/scene/objects.h"
+#include "core/scene/export/mesh.h"
+#include "core/scene/export/objects.h"
 #include "tests/support/harness.h"
 
 // How many nodes of a level are opened. Where there are more, those that lie farthest out are.
@@ -144,10 +145,9 @@ static bool descend(Survey *survey, uint32_t row, Vec3 outward, size_t width) {
 
 // Every ancestor is some row, so this holds each shape against all of its ancestors. Returns the
 // widest gap between a side of a rule's bounds and what was found below it.
-static double check_rows(const Scene *scene, size_t width) {
+static double check_rows(const Table *table, size_t width) {
     static const Vec3 OUTWARD[] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},
                                    {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
-    const Table *table = scene_table(scene);
     Excess worst = {0, -INFINITY};
     for (uint32_t index = 0; index < table->row_count; index++) {
         const TableRow *row = &table->rows[index];
@@ -168,7 +168,7 @@ static double check_rows(const Scene *scene, size_t width) {
         worst.most = fmax(worst.most, excess_over(&survey.points, row->bounds, row->reach).most);
     }
     if (worst.most > ROUNDING)
-        printf("\n%s passes its bounds by %g of their size\n", scene_name(scene), worst.most);
+        printf("\n%s passes its bounds by %g of their size\n", "the table", worst.most);
     CU_ASSERT(worst.most <= ROUNDING);
     return -worst.least;
 }
@@ -184,11 +184,10 @@ static bool add_object(void *extent, const DeriveObject *object, Error *err) {
 }
 
 // The corners that `export` writes come from the grammar, and owe nothing to the table.
-static void check_export(const Scene *scene, double time) {
+static void check_export(const Scene *scene, const Table *table, double time) {
     Error err = {0};
     Extent corners = NOTHING;
     CU_ASSERT(scene_each_object(scene, &(ObjectsDesc){time, 100000, &corners, add_object}, &err));
-    const Table *table = scene_table(scene);
     const SceneSummary *summary = scene_summary(scene);
     Excess excess = excess_over(&corners, table->rows[table->top_row].bounds, 1);
     CU_ASSERT(isfinite(excess.least) && excess.most <= ROUNDING);
@@ -247,8 +246,8 @@ TEST(objects_of_the_exact_route_lie_inside_every_group_above_them) {
     EACH_SAMPLE(FINITE) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
         CU_ASSERT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
-        check_rows(scene, EVERY_NODE);
-        check_export(scene, 0);
+        check_rows(scene_table(scene), EVERY_NODE);
+        check_export(scene, scene_table(scene), 0);
         scene_destroy(scene);
     }
 }
@@ -257,8 +256,8 @@ TEST(objects_of_a_finite_table_lie_inside_every_rule_above_them_and_fill_it) {
     EACH_SAMPLE(FINITE) {
         Scene *scene = parse(sample, TINY_BUDGET);
         CU_ASSERT_NOT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
-        check_tight(scene, check_rows(scene, EVERY_NODE));
-        check_export(scene, 0);
+        check_tight(scene, check_rows(scene_table(scene), EVERY_NODE));
+        check_export(scene, scene_table(scene), 0);
         scene_destroy(scene);
     }
 }
@@ -273,8 +272,8 @@ TEST(segments_joints_and_polygons_of_a_turtle_lie_inside_every_rule_above_them) 
     };
     EACH_SAMPLE(TURTLES) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
-        check_tight(scene, check_rows(scene, EVERY_NODE));
-        check_export(scene, 0);
+        check_tight(scene, check_rows(scene_table(scene), EVERY_NODE));
+        check_export(scene, scene_table(scene), 0);
         scene_destroy(scene);
     }
 }
@@ -298,7 +297,7 @@ TEST(the_limit_of_an_endless_rule_lies_inside_its_bounds_and_fills_them) {
     EACH_SAMPLE(ENDLESS) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
         CU_ASSERT(scene_summary(scene)->endless);
-        check_tight(scene, check_rows(scene, MANY_NODES));
+        check_tight(scene, check_rows(scene_table(scene), MANY_NODES));
         scene_destroy(scene);
     }
 }
@@ -324,16 +323,18 @@ TEST(what_moves_stays_inside_its_bounds_at_every_time) {
     EACH_SAMPLE(MOVING) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
         CU_ASSERT(scene_moves(scene));
+        AnimatedTable animated = animated_table_of(scene);
         // Steps fall just short of whole seconds, where bounds made for a span of time run out.
         for (int step = 0; step <= 36; step++) {
             Error err = {0};
             double time = step * 0.19999;
-            CU_ASSERT_FATAL(scene_set_time(scene, time, &err));
+            CU_ASSERT_FATAL(animated_table_move_calls(&animated, time, &err));
             bool endless = scene_summary(scene)->endless;
-            check_rows(scene, endless ? FEW_NODES : EVERY_NODE);
+            check_rows(&animated.table, endless ? FEW_NODES : EVERY_NODE);
             if (!endless)
-                check_export(scene, time);
+                check_export(scene, &animated.table, time);
         }
+        animated_table_finish(&animated);
         scene_destroy(scene);
     }
 }
@@ -342,8 +343,10 @@ TEST(the_outermost_parts_of_every_built_in_scene_lie_inside_its_bounds) {
     for (const Builtin *builtin = BUILTIN_SCENES; builtin->name; builtin++) {
         Error err = {0};
         Scene *scene = parse(&(Sample){builtin->file, builtin->text}, TINY_BUDGET);
-        CU_ASSERT_FATAL(scene_set_time(scene, 0.8, &err));
-        check_rows(scene, FEW_NODES);
+        AnimatedTable animated = animated_table_of(scene);
+        CU_ASSERT_FATAL(animated_table_move_calls(&animated, 0.8, &err));
+        check_rows(&animated.table, FEW_NODES);
+        animated_table_finish(&animated);
         scene_destroy(scene);
     }
 }

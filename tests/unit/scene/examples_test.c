@@ -1,7 +1,7 @@
 // Structure Synth's own examples, against the figures in examples.tsv.
 #include <stdio.h>
 
-#include "core/scene/derive.h"
+#include "core/scene/expand/expand.h"
 #include "tests/support/harness.h"
 
 // The count, then the sums of x, y, z, the squared length, red, green and blue.

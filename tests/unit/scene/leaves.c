@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "core/base/containers.h"
-#include "core/scene/shape.h"
+#include "core/scene/table/shape.h"
 #include "tests/support/harness.h"
 
 Scene *leaves_parse(const char *text, size_t exact_budget) {
@@ -53,4 +53,10 @@ bool leaves_warned(const Scene *scene, const char *words) {
         if (strstr(notes->items[i].message, words))
             return true;
     return false;
+}
+
+AnimatedTable leaves_table_at(const Scene *scene, double time) {
+    AnimatedTable animated = animated_table_of(scene);
+    CU_ASSERT_FATAL(animated_table_move_calls(&animated, time, &(Error){0}));
+    return animated;
 }

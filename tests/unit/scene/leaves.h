@@ -1,7 +1,7 @@
 // Plain enumeration of a table, for tests.
 #pragma once
 
-#include "core/scene/scene.h"
+#include "core/scene/animated_table.h"
 
 typedef struct {
     Affine frame;
@@ -11,6 +11,8 @@ typedef struct {
 
 // A budget of 1 forces the table route. Fails the test if the text is refused.
 Scene *leaves_parse(const char *text, size_t exact_budget);
+// With its calls moved to a time. The caller ends it.
+AnimatedTable leaves_table_at(const Scene *scene, double time);
 Leaf leaves_top(const Table *table);
 // Every node below one, down to `depth` levels, as an stb_ds array. With `shapes_only`, just the
 // primitives.

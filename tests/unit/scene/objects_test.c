@@ -1,12 +1,12 @@
 #include "core/base/containers.h"
-#include "core/scene/objects.h"
+#include "core/scene/export/objects.h"
 #include "tests/support/harness.h"
 #include "tests/unit/scene/leaves.h"
 
 static bool collect(void *context, const DeriveObject *object, Error *err) {
     (void)err;
     Leaf **found = context;
-    arrput(*found, ((Leaf){.frame = object->frame, .color = derive_hsva(object->paint)}));
+    arrput(*found, ((Leaf){.frame = object->frame, .color = paint_to_hsva(object->paint)}));
     return true;
 }
 
@@ -22,8 +22,8 @@ static void expect_the_drawn_objects(const char *text, double time) {
     Scene *scene = leaves_parse(text, 1);
     Error err = {0};
     CU_ASSERT_NOT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
-    CU_ASSERT(scene_set_time(scene, time, &err));
-    const Table *table = scene_table(scene);
+    AnimatedTable animated = leaves_table_at(scene, time);
+    const Table *table = &animated.table;
     Leaf *drawn = leaves_below(table, leaves_top(table), 100, true);
     Leaf *listed = NULL;
     CU_ASSERT(scene_each_object(scene, &(ObjectsDesc){time, 10000, &listed, collect}, &err));
@@ -31,6 +31,7 @@ static void expect_the_drawn_objects(const char *text, double time) {
     CU_ASSERT_EQUAL(arrlen(listed), arrlen(drawn));
     for (size_t i = 0; i < arrlenu(drawn); i++)
         CU_ASSERT(is_among(listed, &drawn[i]));
+    animated_table_finish(&animated);
     arrfree(drawn);
     arrfree(listed);
     scene_destroy(scene);

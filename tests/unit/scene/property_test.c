@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "core/base/containers.h"
-#include "core/scene/box.h"
-#include "core/scene/shape.h"
+#include "core/base/math/box.h"
+#include "core/scene/table/shape.h"
 #include "tests/support/harness.h"
 #include "tests/unit/scene/leaves.h"
 
@@ -104,11 +104,13 @@ static bool same_shape(const Table *one, const Leaf *a, const Table *other, cons
            (!colors || color < 0.005);
 }
 
-static bool same_objects(const Scene *exact, const Scene *unrolled) {
+static bool same_objects(const Scene *exact, const Scene *unrolled, double time) {
+    AnimatedTable animated = leaves_table_at(unrolled, time);
     const Table *one = scene_table(exact);
-    const Table *other = scene_table(unrolled);
+    const Table *other = &animated.table;
     Leaf *wanted = leaves_below(one, leaves_top(one), ALL_LEVELS, true);
     Leaf *found = leaves_below(other, leaves_top(other), ALL_LEVELS, true);
+    animated_table_finish(&animated);
     bool colors = !leaves_warned(unrolled, "two blends");
     bool same = arrlen(wanted) == arrlen(found);
     for (size_t i = 0; same && i < arrlenu(wanted); i++) {
@@ -133,7 +135,7 @@ TEST(a_deterministic_grammar_has_the_same_objects_by_either_route) {
         const SceneSummary *wanted = scene_summary(exact);
         const SceneSummary *found = scene_summary(unrolled);
         unrolled_count += wanted->route == ROUTE_EXACT && found->route != ROUTE_EXACT;
-        bool same = same_objects(exact, unrolled) && wanted->objects == found->objects &&
+        bool same = same_objects(exact, unrolled, 0) && wanted->objects == found->objects &&
                     strcmp(wanted->ended_by, found->ended_by) == 0;
         if (!same)
             printf("\n%s%g objects to %s, but %g to %s\n", text, wanted->objects, wanted->ended_by,
@@ -184,11 +186,12 @@ TEST(bounds_contain_every_descendant_as_things_move) {
     for (uint32_t seed = 1; seed <= GRAMMARS / 3; seed++) {
         char *text = generate(seed, true);
         Scene *scene = leaves_parse(text, 0);
+        AnimatedTable animated = animated_table_of(scene);
         for (int step = 0; step < 5; step++) {
-            Error err;
-            CU_ASSERT(scene_set_time(scene, step * 1.3, &err));
-            CU_ASSERT(bounds_hold(scene_table(scene), ALL_LEVELS));
+            CU_ASSERT(animated_table_move_calls(&animated, step * 1.3, &(Error){0}));
+            CU_ASSERT(bounds_hold(&animated.table, ALL_LEVELS));
         }
+        animated_table_finish(&animated);
         scene_destroy(scene);
         free(text);
     }
@@ -201,9 +204,10 @@ TEST(bounds_of_the_built_in_scenes_contain_their_first_levels) {
         Error err;
         Scene *scene = scene_load(NAMES[i], &(SceneDesc){0}, &err);
         CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
-        CU_ASSERT(scene_set_time(scene, 2.5, &err));
+        AnimatedTable animated = leaves_table_at(scene, 2.5);
         CU_ASSERT(scene_summary(scene)->endless);
-        CU_ASSERT(bounds_hold(scene_table(scene), 3));
+        CU_ASSERT(bounds_hold(&animated.table, 3));
+        animated_table_finish(&animated);
         scene_destroy(scene);
     }
 }
@@ -217,14 +221,12 @@ TEST(a_motion_gives_what_the_same_operands_give_at_rest) {
         "40 * { x 1 } 2 * { y (rand + T*rand2) rx (T*T) } triangle[0,0,0;1,0,0;0,1,1]"};
     for (size_t i = 0; i < sizeof CALLS / sizeof *CALLS; i++) {
         char text[256];
-        Error err;
         snprintf(text, sizeof text, "#define T t\n%s\n", CALLS[i]);
         Scene *moving = leaves_parse(text, 0);
         snprintf(text, sizeof text, "#define T 1.75\n%s\n", CALLS[i]);
         Scene *still = leaves_parse(text, 0);
         CU_ASSERT(scene_moves(moving) && !scene_moves(still));
-        CU_ASSERT(scene_set_time(moving, 1.75, &err));
-        CU_ASSERT(same_objects(still, moving));
+        CU_ASSERT(same_objects(still, moving, 1.75));
         scene_destroy(moving);
         scene_destroy(still);
     }

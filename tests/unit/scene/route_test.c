@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "core/base/containers.h"
-#include "core/scene/box.h"
+#include "core/base/math/box.h"
 #include "tests/support/harness.h"
 #include "tests/unit/scene/leaves.h"
 
@@ -166,11 +166,11 @@ TEST(a_huge_loop_product_is_refused_at_its_place) {
 TEST(an_expression_fails_at_its_place_and_only_at_its_time) {
     Scene *scene = leaves_parse("box\n{ x (1 / (t * (t - 3))) } box", 0);
     Error err = {0};
-    CU_ASSERT(scene_cover_time(scene, 2.9, &err));
-    CU_ASSERT(!scene_cover_time(scene, 3, &err));
+    CU_ASSERT(scene_check_time(scene, 2.9, &err));
+    CU_ASSERT(!scene_check_time(scene, 3, &err));
     CU_ASSERT_EQUAL(err.line, 2);
     CU_ASSERT_PTR_NOT_NULL(strstr(err.message, "zero"));
-    CU_ASSERT(scene_cover_time(scene, 5, &err));
+    CU_ASSERT(scene_check_time(scene, 5, &err));
     scene_destroy(scene);
 }
 

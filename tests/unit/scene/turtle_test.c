@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/scene/derive.h"
+#include "core/scene/expand/expand.h"
 #include "tests/support/harness.h"
 
 #define BUSH "F[+F&F]\\F[^-F/F]|f|F"

@@ -1,5 +1,5 @@
 unit_sources = files(
   'lens_test.c',
   'path_test.c',
-  'stage_test.c',
+  'roots_test.c',
 )

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/view/anchor.h"
-#include "core/view/path.h"
+#include "core/view/path/path.h"
+#include "core/view/zoom/anchor.h"
 #include "tests/support/harness.h"
 
 static Path *parse(const char *text) {
@@ -45,7 +45,7 @@ TEST(mistakes_in_a_path_are_named_with_their_place) {
 
 TEST(a_path_reads_as_people_save_it) {
     Path *path = parse("\xef\xbb\xbf# caf\xe9\r\rKEY\t4.1\tTarget 0 0 0 Eye 1 2 3 # end");
-    CU_ASSERT_EQUAL(gap(place(path, NULL, 0).camera.eye, (Vec3){1, 2, 3}), 0);
+    CU_ASSERT_EQUAL(gap(place(path, NULL, 0).pose.camera.eye, (Vec3){1, 2, 3}), 0);
     CU_ASSERT_EQUAL(path_last_frame(path, 60), 246);
     path_destroy(path);
 }
@@ -56,8 +56,8 @@ TEST(an_orbit_is_a_level_circle_and_a_turn_keeps_the_eye_still) {
     Path *turn = parse("key 0 eye 1 1 1 target 5 1 1\nkey 2 eye 1 1 1 target 1 2 9");
     for (int i = 0; i <= 20; i++) {
         Vec3 circle = {2 * cos(i * M_PI / 20), 1, 2 * sin(i * M_PI / 20)};
-        CU_ASSERT(gap(place(orbit, NULL, i / 10.0).camera.eye, circle) < 1e-5);
-        CU_ASSERT(gap(place(turn, NULL, i / 10.0).camera.eye, (Vec3){1, 1, 1}) < 1e-12);
+        CU_ASSERT(gap(place(orbit, NULL, i / 10.0).pose.camera.eye, circle) < 1e-5);
+        CU_ASSERT(gap(place(turn, NULL, i / 10.0).pose.camera.eye, (Vec3){1, 1, 1}) < 1e-12);
     }
     path_destroy(orbit);
     path_destroy(turn);
@@ -70,13 +70,14 @@ TEST(the_camera_passes_each_key_with_no_jump_in_its_velocity) {
     for (int i = 0; i < 2; i++) {
         Shot a = place(path, NULL, times[i] - h), b = place(path, NULL, times[i]),
              c = place(path, NULL, times[i] + h);
-        Vec3 in = vec_sub(b.camera.eye, a.camera.eye), out = vec_sub(c.camera.eye, b.camera.eye);
+        Vec3 in = vec_sub(b.pose.camera.eye, a.pose.camera.eye),
+             out = vec_sub(c.pose.camera.eye, b.pose.camera.eye);
         CU_ASSERT(gap(in, out) < 0.01 * vec_length(in) && vec_length(in) < 10 * h);
-        CU_ASSERT(gap(vec_sub(b.camera.target, a.camera.target),
-                      vec_sub(c.camera.target, b.camera.target)) < 0.01 * h);
+        CU_ASSERT(gap(vec_sub(b.pose.camera.target, a.pose.camera.target),
+                      vec_sub(c.pose.camera.target, b.pose.camera.target)) < 0.01 * h);
         CU_ASSERT_DOUBLE_EQUAL(b.lens.fov - a.lens.fov, c.lens.fov - b.lens.fov, 0.01 * h);
     }
-    CU_ASSERT_EQUAL(gap(place(path, NULL, 1).camera.eye, (Vec3){3, 2, 2}), 0);
+    CU_ASSERT_EQUAL(gap(place(path, NULL, 1).pose.camera.eye, (Vec3){3, 2, 2}), 0);
     CU_ASSERT_EQUAL(place(path, NULL, 3).lens.fov, 20);
     path_destroy(path);
 }
@@ -84,8 +85,8 @@ TEST(the_camera_passes_each_key_with_no_jump_in_its_velocity) {
 TEST(a_repeated_key_is_a_pause) {
     Path *path = parse("key 0 eye 5 1 0 target 0 0 0\nkey 1 eye 3 2 2 target 0 1 0\n"
                        "key 2 eye 3 2 2 target 0 1 0\nkey 3 eye 1 1 1 target 0 0 0");
-    CU_ASSERT_EQUAL(gap(place(path, NULL, 1.3).camera.eye, (Vec3){3, 2, 2}), 0);
-    CU_ASSERT(gap(place(path, NULL, 0.999).camera.eye, (Vec3){3, 2, 2}) < 1e-4);
+    CU_ASSERT_EQUAL(gap(place(path, NULL, 1.3).pose.camera.eye, (Vec3){3, 2, 2}), 0);
+    CU_ASSERT(gap(place(path, NULL, 0.999).pose.camera.eye, (Vec3){3, 2, 2}) < 1e-4);
     path_destroy(path);
 }
 
@@ -102,11 +103,12 @@ static Scene *thirds(void) {
 static Camera seen_from_key(Path *path, Scene *scene, double time, double key_time) {
     Error err = {0};
     Shot now = place(path, scene, time), key = place(path, scene, key_time);
-    CU_ASSERT(fabs(log10(gap(now.camera.eye, now.camera.target))) < 2);
-    Stage *stage = stage_create(scene, &err);
-    CU_ASSERT_TRUE(anchor_express(stage, &now.camera, &key.camera.at, time, &now.camera, &err));
-    stage_destroy(stage);
-    return now.camera;
+    CU_ASSERT(fabs(log10(gap(now.pose.camera.eye, now.pose.camera.target))) < 2);
+    Chains chains = {.scene = scene};
+    CU_ASSERT_TRUE(anchor_express(&chains, &now.pose.camera, &key.pose.camera.at, time,
+                                  &now.pose.camera, &err));
+    chains_finish(&chains);
+    return now.pose.camera;
 }
 
 static bool sees_the_middle(Camera camera) {
@@ -131,7 +133,7 @@ TEST(between_distant_branches_the_camera_backs_out_and_dives_again) {
     Scene *scene = thirds();
     Path *path = parse("key 0 eye 2.5 1.5 2.5 target 0.5 0.5 0.5 at 0.0^40\n"
                        "key 10 eye 2.5 1.5 2.5 target 0.5 0.5 0.5 at 0.1^40");
-    CU_ASSERT_EQUAL(place(path, scene, 5).camera.at.length, 1);
+    CU_ASSERT_EQUAL(place(path, scene, 5).pose.camera.at.length, 1);
     for (int i = 0; i <= 20; i++)
         CU_ASSERT_TRUE(sees_the_middle(seen_from_key(path, scene, i / 2.0, i < 10 ? 0 : 10)));
     path_destroy(path);
@@ -154,10 +156,11 @@ TEST(a_written_key_reads_back_exactly) {
     CU_ASSERT_PTR_NOT_NULL(strstr(text, "key 1.5  eye 0.1 "));
     Path *path = parse(text);
     Shot shot = place(path, NULL, 1.5);
-    CU_ASSERT_EQUAL(gap(shot.camera.eye, camera.eye) + gap(shot.camera.target, camera.target) +
-                        gap(shot.camera.up, camera.up),
+    CU_ASSERT_EQUAL(gap(shot.pose.camera.eye, camera.eye) +
+                        gap(shot.pose.camera.target, camera.target) +
+                        gap(shot.pose.camera.up, camera.up),
                     0);
-    CU_ASSERT_TRUE(address_equal(&shot.camera.at, &camera.at));
+    CU_ASSERT_TRUE(address_equal(&shot.pose.camera.at, &camera.at));
     CU_ASSERT_EQUAL(shot.lens.fov, 45);
     path_destroy(path);
     free(text);

@@ -1,0 +1,114 @@
+#include "core/scene/animated_table.h"
+
+#include "core/base/containers.h"
+#include "core/scene/bounds/bounds.h"
+#include "core/scene/locate.h"
+#include "core/scene/parts.h"
+
+// Where things travel without end, bounds are made for spans of this many seconds.
+static const double SPAN = 2;
+
+bool scene_blame_motion(const Scene *scene, uint32_t call, double time, Error *err) {
+    CallSite site = scene_call_site(scene, call);
+    Affine frame;
+    Tint tint;
+    bool exact = true;
+    if (!site_frame(scene->grammar, site, time, &frame, err) ||
+        !site_tint(scene->grammar, site, time, false, &tint, &exact, err))
+        return false;
+    return grammar_error(scene->grammar, scene->grammar->calls[site.statement].place, err,
+                         "at t = %g this call has no finite frame within %g units", time,
+                         SHAPE_MAX_COORDINATE);
+}
+
+static bool refuse(const Scene *scene, const BoundsResult *bounds, double time, Error *err) {
+    if (bounds->outcome == BOUNDS_MOTION_FAILS)
+        return scene_blame_motion(scene, bounds->call, time, err);
+    if (bounds->outcome == BOUNDS_TOO_LARGE)
+        return error_input(err, "at t = %g the scene grows past the limit of %g units", time,
+                           SHAPE_MAX_COORDINATE);
+    const Call *call = &scene->grammar->calls[scene_call_site(scene, bounds->call).statement];
+    return grammar_error(scene->grammar, call->place, err,
+                         "at t = %g this call no longer shrinks, and its rule never ends; give "
+                         "the rule an 'md'",
+                         time);
+}
+
+#define COPY_ONCE(own, shared, count)                                                              \
+    ((own) ? (own) : memcpy(arraddnptr(own, count), shared, (count) * sizeof *(shared)))
+
+AnimatedTable animated_table_of(const Scene *scene) {
+    return (AnimatedTable){
+        .scene = scene, .table = *scene_table(scene), .span = {scene->from, scene->to}};
+}
+
+void animated_table_finish(AnimatedTable *animated) {
+    arrfree(animated->own_rows);
+    arrfree(animated->own_calls);
+    arrfree(animated->own_tints);
+}
+
+BoundsResult bounds_around_time(Table *table, double time, Interval *span) {
+    double start = floor(time / SPAN) * SPAN;
+    *span = (Interval){start, start + SPAN};
+    BoundsResult bounds = bounds_compute(table, *span, NULL);
+    if (bounds.outcome != BOUNDS_FOUND) {
+        *span = interval_of(time);
+        bounds = bounds_compute(table, *span, NULL);
+    }
+    if (bounds.outcome != BOUNDS_FOUND)
+        *span = INTERVAL_FAILED;
+    return bounds;
+}
+
+bool animated_table_seek(AnimatedTable *animated, double time, Error *err) {
+    if (animated->span.low == time || (animated->span.low < time && time < animated->span.high))
+        return true;
+    Table *table = &animated->table;
+    table->rows = COPY_ONCE(animated->own_rows, table->rows, table->row_count);
+    table->revision++;
+    BoundsResult bounds = bounds_around_time(table, time, &animated->span);
+    return bounds.outcome == BOUNDS_FOUND || refuse(animated->scene, &bounds, time, err);
+}
+
+bool scene_check_time(const Scene *scene, double time, Error *err) {
+    AnimatedTable animated = animated_table_of(scene);
+    bool ok = animated_table_seek(&animated, time, err);
+    animated_table_finish(&animated);
+    return ok;
+}
+
+static Affine run_motion(const Table *table, const Motion *motion, double time, Tint *tint) {
+    Affine frame;
+    if (motion->base_tint != TINT_NONE)
+        *tint = table->tints[motion->base_tint];
+    motion_run(&table->motions, motion, time, &frame, tint);
+    return shape_thicken(&frame) ? frame : shape_speck(affine_point(&frame, BOX_UNIT_CENTER));
+}
+
+bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err) {
+    if (!animated_table_seek(animated, time, err))
+        return false;
+    Table *table = &animated->table;
+    if (table->motions.record_count)
+        table->calls = COPY_ONCE(animated->own_calls, table->calls, table->call_count);
+    if (table->motions.record_count && table->tint_count)
+        table->tints = COPY_ONCE(animated->own_tints, table->tints, table->tint_count);
+    for (uint32_t i = 0; i < table->motions.record_count; i++) {
+        const Motion *motion = &table->motions.records[i];
+        TableCall *call = &table->calls[motion->call];
+        Tint tint = TINT_UNCHANGED;
+        call->frame = run_motion(table, motion, time, &tint);
+        if (motion->base_tint != TINT_NONE)
+            table->tints[call->tint] = tint;
+    }
+    return true;
+}
+
+void table_call_at(const Table *table, uint32_t call, double time, Affine *frame, Tint *tint) {
+    *tint = table_call_tint(table, &table->calls[call]);
+    *frame = table->calls[call].frame;
+    if (table->calls[call].moves)
+        *frame = run_motion(table, &table->motions.records[motion_index(&table->motions, call)],
+                            time, tint);
+}

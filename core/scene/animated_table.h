@@ -1,0 +1,29 @@
+// A scene's table at a time. The scene never changes, so whoever follows time keeps one of these.
+//
+// Most tables have bounds that hold for ever, and then it shares everything with the scene. Where
+// things travel without end, it has rows of its own, whose bounds hold for a span of time.
+#pragma once
+
+#include "core/base/math/interval.h"
+#include "core/scene/scene.h"
+
+typedef struct {
+    const Scene *scene;
+    Table table;
+    Interval span;      // in which the bounds hold
+    TableRow *own_rows; // these are stb_ds arrays, and NULL until they are needed
+    TableCall *own_calls;
+    Tint *own_tints;
+} AnimatedTable;
+
+AnimatedTable animated_table_of(const Scene *scene); // the scene must outlive it
+void animated_table_finish(AnimatedTable *animated); // accepts a zeroed one
+
+// Makes the bounds hold at `time`, in seconds. It costs nothing unless the table's `revision`
+// changes. An expression that fails then is reported at its place.
+bool animated_table_seek(AnimatedTable *animated, double time, Error *err);
+// The same, and writes out the frame and tint of every call that moves, for an engine on the CPU.
+bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err);
+
+// Whether the scene can be drawn at this time.
+bool scene_check_time(const Scene *scene, double time, Error *err);

@@ -1,0 +1,345 @@
+#include "core/scene/bounds/bounds.h"
+
+#include <assert.h>
+
+#include "core/base/containers.h"
+#include "core/scene/bounds/support.h"
+#include "core/scene/table/shape.h"
+
+// Work is counted in calls looked at. Where it runs out, bounds are looser but still hold.
+enum {
+    SEARCH_WORK = 12000000,
+    LEAST_BUDGET = 64,
+    MOST_BUDGET = 20000,
+    CYCLE_WORK = 6000000,
+    CENTERING_PASSES = 24,
+    MOST_PASSES = 60000,
+};
+
+typedef struct {
+    Table *table;
+    Support support;
+    Components components;
+    BoundsResult result;
+} Fitter;
+
+typedef struct {
+    const uint32_t *rows;
+    uint32_t count;
+} Cycle;
+
+// Steps through the calls of all of a row's bodies. Start with `row` set.
+typedef struct {
+    uint32_t row, body, offset;
+    uint32_t call;
+} Cursor;
+
+static bool next_call(const Table *table, Cursor *cursor) {
+    const TableRow *row = &table->rows[cursor->row];
+    for (; cursor->body < row->body_count; cursor->body++, cursor->offset = 0) {
+        const TableBody *body = &table->bodies[row->first_body + cursor->body];
+        if (cursor->offset < body->call_count) {
+            cursor->call = body->first_call + cursor->offset++;
+            return true;
+        }
+    }
+    return false;
+}
+
+Components bounds_components(const Table *table) {
+    Graph graph = {0};
+    for (uint32_t row = 0; row < table->row_count; row++) {
+        graph_add_node(&graph);
+        for (Cursor at = {.row = row}; next_call(table, &at);)
+            graph_add_edge(&graph, table->calls[at.call].row);
+    }
+    return graph_components(&graph);
+}
+
+static Box image_of(const Fitter *fitter, uint32_t call, Vec3 point) {
+    const Table *table = fitter->table;
+    if (table->calls[call].moves)
+        return sweep_point(&fitter->support.sweeps[motion_index(&table->motions, call)], point);
+    Vec3 image = affine_point(&table->calls[call].frame, point);
+    return (Box){image, image};
+}
+
+// The radius about a row's centre that holds the balls of its callees.
+static double ball_radius(Fitter *fitter, Layer layer, uint32_t row) {
+    const Table *table = fitter->table;
+    const Hull *hulls = fitter->support.hulls[layer];
+    Vec3 center = hulls[row].center;
+    bool own = layer == LAYER_ENVELOPE && table->rows[row].kind == ROW_RULE;
+    double radius = own ? box_farthest(table->rows[row].bounds, center) : 0;
+    for (Cursor at = {.row = row}; next_call(table, &at); fitter->support.work++) {
+        const Hull *below = &hulls[table->calls[at.call].row];
+        if (!hull_is_empty(below))
+            radius =
+                greater(radius, box_farthest(image_of(fitter, at.call, below->center), center) +
+                                    fitter->support.stretches[at.call] * below->radius);
+    }
+    return radius;
+}
+
+static Box search_box(Fitter *fitter, Layer layer, uint32_t row) {
+    double low[3];
+    double high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = -support_search(&fitter->support, layer, row, vec_along(axis, -1));
+        high[axis] = support_search(&fitter->support, layer, row, vec_along(axis, 1));
+    }
+    return (Box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
+static double snap(double x, double grid) {
+    double round = nearbyint(x / grid) * grid;
+    return fabs(x - round) < 1e-7 * grid ? round + 0.0 : x;
+}
+
+// Takes off the rounding error where a side is a round number, as those of the unit cube are.
+static Box snap_box(Box box) {
+    int exponent = 0;
+    (void)frexp(box_longest(box), &exponent);
+    double grid = ldexp(1, exponent - 16);
+    return (Box){{snap(box.low.x, grid), snap(box.low.y, grid), snap(box.low.z, grid)},
+                 {snap(box.high.x, grid), snap(box.high.y, grid), snap(box.high.z, grid)}};
+}
+
+static float reach_of(Box bounds, Box envelope) {
+    Vec3 center = box_center(bounds);
+    Vec3 far = vec_greater(vec_sub(envelope.high, center), vec_sub(center, envelope.low));
+    double reach = 1;
+    for (int axis = 0; axis < 3; axis++)
+        reach = greater(reach, vec_get(far, axis) / vec_get(box_half(bounds), axis));
+    return reach < 1 + 1e-9 ? 1 : nextafterf((float)reach, INFINITY);
+}
+
+// A group is never a point, so its bounds can be its envelope, which is tighter than any reach.
+static void store(Fitter *fitter, Layer layer, uint32_t index) {
+    TableRow *row = &fitter->table->rows[index];
+    Hull *hull = &fitter->support.hulls[layer][index];
+    if (hull_is_empty(hull))
+        return;
+    hull->box = snap_box(hull->box);
+    if (layer == LAYER_SOLID || row->kind == ROW_GROUP)
+        row->bounds = shape_pad_bounds(hull->box);
+    else
+        row->reach = reach_of(row->bounds, hull->box);
+    if (!(box_farthest(hull->box, BOX_UNIT_CENTER) < SHAPE_MAX_COORDINATE))
+        fitter->result.outcome = BOUNDS_TOO_LARGE;
+}
+
+static void fit_row(Fitter *fitter, Layer layer, uint32_t index) {
+    const TableRow *row = &fitter->table->rows[index];
+    Hull *hull = &fitter->support.hulls[layer][index];
+    if (row_is_shape(row)) {
+        double radius = row->kind == ROW_SPHERE ? 0.5 : vec_length(box_half(row->bounds));
+        *hull = (Hull){row->bounds, box_center(row->bounds), radius};
+        return;
+    }
+    if (layer == LAYER_ENVELOPE && hull_is_empty(&fitter->support.hulls[LAYER_SOLID][index]))
+        return;
+    // A first look at the callees alone gives the size that the search's tolerance refers to.
+    size_t budget = fitter->support.budget;
+    for (int pass = 0; pass < 2; pass++) {
+        fitter->support.budget = pass ? budget : 0;
+        Box box = pass || layer == LAYER_SOLID ? search_box(fitter, layer, index) : row->bounds;
+        *hull = (Hull){box, box_center(box), vec_length(box_half(box))};
+    }
+    if (!hull_is_empty(hull))
+        hull->radius = lesser(hull->radius, ball_radius(fitter, layer, index));
+    store(fitter, layer, index);
+}
+
+static void blame_largest_call(Fitter *fitter, Cycle cycle) {
+    fitter->result = (BoundsResult){.outcome = BOUNDS_NO_SHRINKING, .stretch = -1};
+    const uint32_t *component = fitter->components.of;
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        for (Cursor at = {.row = cycle.rows[i]}; next_call(fitter->table, &at);) {
+            uint32_t callee = fitter->table->calls[at.call].row;
+            double stretch = fitter->support.stretches[at.call];
+            if (component[callee] == component[at.row] && stretch > fitter->result.stretch &&
+                fitter->table->rows[callee].kind == ROW_RULE) {
+                fitter->result.call = at.call;
+                fitter->result.stretch = stretch;
+            }
+        }
+    }
+}
+
+// Bellman-Ford: the most that any path from a row can grow stops rising if every cycle shrinks.
+static bool shrinks(Fitter *fitter, Cycle cycle) {
+    Hull *hulls = fitter->support.hulls[LAYER_SOLID];
+    const uint32_t *component = fitter->components.of;
+    size_t last = fitter->support.work + CYCLE_WORK;
+    for (uint32_t i = 0; i < cycle.count; i++)
+        hulls[cycle.rows[i]].radius = 1;
+    for (uint32_t pass = 0; pass <= cycle.count && (pass < 8 || fitter->support.work < last);
+         pass++) {
+        bool rose = false;
+        for (uint32_t i = 0; i < cycle.count; i++) {
+            for (Cursor at = {.row = cycle.rows[i]}; next_call(fitter->table, &at);
+                 fitter->support.work++) {
+                uint32_t callee = fitter->table->calls[at.call].row;
+                double growth =
+                    fitter->support.stretches[at.call] / BOUNDS_SHRINKING * hulls[callee].radius;
+                if (component[callee] != component[at.row] || growth <= hulls[at.row].radius)
+                    continue;
+                if (growth > 1e200)
+                    return false;
+                hulls[at.row].radius = growth;
+                rose = true;
+            }
+        }
+        if (!rose)
+            return true;
+    }
+    return false;
+}
+
+static void center_cycle(Fitter *fitter, Cycle cycle) {
+    Hull *hulls = fitter->support.hulls[LAYER_SOLID];
+    for (uint32_t i = 0; i < cycle.count; i++)
+        hulls[cycle.rows[i]] = (Hull){BOX_UNIT, BOX_UNIT_CENTER, 0};
+    for (uint32_t step = 0; step < CENTERING_PASSES * cycle.count; step++) {
+        Box centers = BOX_EMPTY;
+        Cursor at = {.row = cycle.rows[step % cycle.count]};
+        while (next_call(fitter->table, &at)) {
+            const Hull *below = &hulls[fitter->table->calls[at.call].row];
+            if (!hull_is_empty(below))
+                centers = box_join(centers, image_of(fitter, at.call, below->center));
+        }
+        hulls[at.row].center = box_center(centers);
+    }
+}
+
+// Balls that hold each other's images hold everything below, and give the search its start.
+static bool enclose_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
+    Hull *hulls = fitter->support.hulls[layer];
+    size_t last = fitter->support.work + 10 * (size_t)CYCLE_WORK;
+    bool growing = true;
+    for (int pass = 0; growing && pass < MOST_PASSES && fitter->support.work < last; pass++) {
+        growing = false;
+        for (uint32_t i = 0; i < cycle.count; i++) {
+            double radius = ball_radius(fitter, layer, cycle.rows[i]);
+            growing |= radius > hulls[cycle.rows[i]].radius * (1 + 1e-7);
+            hulls[cycle.rows[i]].radius = radius;
+        }
+    }
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        Hull *hull = &hulls[cycle.rows[i]];
+        hull->radius *= 1.001;
+        hull->box = box_around(hull->center, (Vec3){hull->radius, hull->radius, hull->radius});
+    }
+    return !growing;
+}
+
+// Each pass searches with the hulls that the one before left.
+static void tighten_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
+    size_t last = fitter->support.work + CYCLE_WORK;
+    for (bool tighter = true; tighter && fitter->support.work < last;) {
+        tighter = false;
+        for (uint32_t i = 0; i < cycle.count; i++) {
+            Hull *hull = &fitter->support.hulls[layer][cycle.rows[i]];
+            Box box = box_meet(hull->box, search_box(fitter, layer, cycle.rows[i]));
+            box = box_join(box, (Box){box.high, box.low}); // rounding can cross a flat box's sides
+            double gain = vec_largest(vec_sub(box_half(hull->box), box_half(box)));
+            tighter |= gain > 1e-14 * greater(box_longest(box), 1e-3);
+            hull->box = box;
+            hull->radius = lesser(hull->radius, box_farthest(box, hull->center));
+        }
+    }
+}
+
+static void fit_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
+    bool bounded = layer == LAYER_ENVELOPE || shrinks(fitter, cycle);
+    if (bounded && layer == LAYER_SOLID)
+        center_cycle(fitter, cycle);
+    for (uint32_t i = 0; layer == LAYER_ENVELOPE && i < cycle.count; i++) {
+        Box box = fitter->table->rows[cycle.rows[i]].bounds;
+        fitter->support.hulls[layer][cycle.rows[i]] = (Hull){box, box_center(box), 0};
+    }
+    if (!bounded || !enclose_cycle(fitter, layer, cycle)) {
+        blame_largest_call(fitter, cycle);
+        return;
+    }
+    tighten_cycle(fitter, layer, cycle);
+    for (uint32_t i = 0; i < cycle.count; i++)
+        store(fitter, layer, cycle.rows[i]);
+}
+
+static void measure_calls(Fitter *fitter, Interval time) {
+    const Table *table = fitter->table;
+    Support *support = &fitter->support;
+    arrsetlen(support->sweeps, table->motions.record_count + 1);
+    arrsetlen(support->stretches, table->call_count + 1);
+    assert(support->sweeps && support->stretches);
+    for (uint32_t call = 0, motion = 0; call < table->call_count; call++) {
+        bool moves = table->calls[call].moves;
+        if (moves && !sweep_motion(&table->motions, &table->motions.records[motion], time,
+                                   &support->sweeps[motion])) {
+            fitter->result = (BoundsResult){.outcome = BOUNDS_MOTION_FAILS, .call = call};
+            return;
+        }
+        double stretch =
+            moves ? support->sweeps[motion++].stretch : shape_stretch(&table->calls[call].frame);
+        support->stretches[call] = nextafterf((float)stretch, INFINITY);
+    }
+}
+
+static Box call_box(const Fitter *fitter, uint32_t index) {
+    const TableCall *call = &fitter->table->calls[index];
+    const TableRow *row = &fitter->table->rows[call->row];
+    const Hull *hull = &fitter->support.hulls[LAYER_ENVELOPE][call->row];
+    if (!call->moves && (row_is_shape(row) || hull_is_empty(hull)))
+        return shape_box(row, &call->frame);
+    Box box = hull_is_empty(hull) ? row->bounds : hull->box;
+    Vec3 center = hull_is_empty(hull) ? box_center(box) : hull->center;
+    double radius = fitter->support.stretches[index] *
+                    (hull_is_empty(hull) ? box_farthest(box, center) : hull->radius);
+    Box ball = image_of(fitter, index, center);
+    Box corners = BOX_EMPTY;
+    for (int i = 0; i < 8; i++) {
+        Vec3 corner = {i & 1 ? box.high.x : box.low.x, i & 2 ? box.high.y : box.low.y,
+                       i & 4 ? box.high.z : box.low.z};
+        corners = box_join(corners, image_of(fitter, index, corner));
+    }
+    return box_meet(corners, box_around(box_center(ball),
+                                        vec_add(box_half(ball), (Vec3){radius, radius, radius})));
+}
+
+static void fit_rows(Fitter *fitter) {
+    for (size_t i = 0; i < arrlenu(fitter->components.list); i++) {
+        Component component = fitter->components.list[i];
+        Cycle cycle = {&fitter->components.order[component.first], component.count};
+        for (Layer layer = 0; layer < LAYERS && fitter->result.outcome == BOUNDS_FOUND; layer++) {
+            if (component.cyclic)
+                fit_cycle(fitter, layer, cycle);
+            else
+                fit_row(fitter, layer, cycle.rows[0]);
+        }
+    }
+}
+
+BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
+    Fitter fitter = {table, {.table = table}, bounds_components(table), {0}};
+    Support *support = &fitter.support;
+    double share = SEARCH_WORK / (6.0 * LAYERS * table->row_count);
+    support->budget = (size_t)greater(LEAST_BUDGET, lesser(share, MOST_BUDGET));
+    for (uint32_t i = 0; i < LAYERS * table->row_count; i++)
+        arrput(support->hulls[i % LAYERS], (Hull){.box = BOX_EMPTY});
+    assert(support->hulls[LAYER_SOLID] && support->hulls[LAYER_ENVELOPE]); // there is a top row
+    measure_calls(&fitter, time);
+    fit_rows(&fitter);
+    fitter.result.scene = support->hulls[LAYER_SOLID][table->top_row].box;
+    for (uint32_t i = 0; call_boxes && !fitter.result.outcome && i < table->call_count; i++)
+        call_boxes[i] = call_box(&fitter, i);
+    for (Layer layer = 0; layer < LAYERS; layer++)
+        arrfree(support->hulls[layer]);
+    arrfree(support->sweeps);
+    arrfree(support->stretches);
+    arrfree(support->probes);
+    arrfree(support->heap);
+    components_finish(&fitter.components);
+    return fitter.result;
+}

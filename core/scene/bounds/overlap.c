@@ -1,0 +1,58 @@
+#include "core/scene/bounds/overlap.h"
+
+#include <assert.h>
+
+#include "core/base/containers.h"
+#include "core/base/math/box.h"
+#include "core/scene/bounds/bounds.h"
+#include "core/scene/table/shape.h"
+
+static double room_of(const TableRow *row) {
+    return pow(box_longest(row->bounds), 3);
+}
+
+// A call that shrinks counts once, since it ends as one point.
+static double volume_of(const Table *table, const double *volumes, const TableBody *body) {
+    double volume = 0;
+    for (uint32_t i = 0; i < body->call_count; i++) {
+        const TableCall *call = &table->calls[body->first_call + i];
+        double stretch = shape_stretch(&call->frame);
+        double below = volumes[call->row];
+        if (stretch < BOUNDS_SHRINKING)
+            below = fmin(below, room_of(&table->rows[call->row]));
+        volume += stretch * stretch * stretch * below;
+    }
+    return volume;
+}
+
+static double expected_volume(const Table *table, const double *volumes, const TableRow *row) {
+    double volume = 0;
+    double before = 0;
+    for (uint32_t i = 0; i < row->body_count; i++) {
+        const TableBody *body = &table->bodies[row->first_body + i];
+        volume += (body->threshold - before) / UINT32_MAX * volume_of(table, volumes, body);
+        before = body->threshold;
+    }
+    return volume;
+}
+
+uint32_t crowding_find(const Table *table) {
+    double *volumes = NULL;
+    for (uint32_t row = 0; row < table->row_count; row++)
+        arrput(volumes, room_of(&table->rows[row]));
+    assert(volumes); // there is a top row
+    Components components = bounds_components(table);
+    uint32_t crowded = NO_ROW;
+    for (size_t i = 0; i < arrlenu(components.list) && crowded == NO_ROW; i++) {
+        uint32_t index = components.order[components.list[i].first];
+        const TableRow *row = &table->rows[index];
+        if (components.list[i].cyclic || row_is_shape(row))
+            continue;
+        volumes[index] = expected_volume(table, volumes, row);
+        if (volumes[index] > CROWDING_MOST_LAYERS * room_of(row))
+            crowded = index;
+    }
+    components_finish(&components);
+    arrfree(volumes);
+    return crowded;
+}

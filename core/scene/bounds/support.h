@@ -1,0 +1,40 @@
+// How far the tree below a row reaches in a direction, by branch and bound. For bounds.c alone.
+#pragma once
+
+#include <stddef.h>
+
+#include "core/base/heap.h"
+#include "core/scene/motion/sweep.h"
+#include "core/scene/table/table.h"
+
+// What is measured: the primitives below a row, or those and the bounds of all its rule nodes.
+typedef enum { LAYER_SOLID, LAYER_ENVELOPE, LAYERS } Layer;
+
+// It lies in both the box and the ball.
+typedef struct {
+    Box box;
+    Vec3 center;
+    double radius;
+} Hull;
+
+typedef struct Probe Probe;
+
+// The arrays are stb_ds arrays.
+typedef struct {
+    const Table *table;
+    Hull *hulls[LAYERS]; // one for each row; empty where nothing is below
+    Sweep *sweeps;       // one for each motion
+    float *stretches;    // one for each call: shape_stretch() at any time
+    size_t budget;       // calls looked at in one search, after the row's own
+    size_t work;         // calls looked at so far
+    Probe *probes;
+    HeapEntry *heap;
+} Support;
+
+static inline bool hull_is_empty(const Hull *hull) {
+    return hull->box.low.x > hull->box.high.x;
+}
+
+// At least the greatest `direction` . p below a row, and within a thousandth of its size if the
+// budget allows. It trusts the hulls of the rows that it comes to, this one's included.
+double support_search(Support *support, Layer layer, uint32_t row, Vec3 direction);

@@ -1,0 +1,234 @@
+#include "core/scene/compile/rows.h"
+
+#include "core/base/containers.h"
+#include "core/base/math/box.h"
+#include "core/scene/motion/compiler.h"
+
+typedef struct {
+    const Outline *outline;
+    const Grammar *grammar;
+    const Tally *tallies;
+    TableBuilder *builder;
+    RowMap *map;
+    Notes *notes;
+    uint32_t *waiting; // states whose rows have no bodies yet
+    MotionCompiler motion_compiler;
+} Writer;
+
+static void warn(Writer *writer, uint32_t statement, const char *message) {
+    const Source *source = &writer->grammar->source;
+    notes_add(writer->notes, NOTE_WARNING, source,
+              source->text + writer->grammar->calls[statement].place, "%s", message);
+}
+
+static bool is_visible(const Writer *writer, uint32_t state) {
+    return state != NO_STATE && writer->tallies[state].visible;
+}
+
+static uint32_t row_of(Writer *writer, uint32_t state, RowKind kind) {
+    if (writer->map->of_state[state] == NO_ROW) {
+        writer->map->of_state[state] = builder_add_row(writer->builder, kind);
+        arrput(writer->waiting, state);
+    }
+    return writer->map->of_state[state];
+}
+
+// The row that a call of a state names, and that row's frame in the state's.
+static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t *row,
+                        Affine *frame) {
+    const Rule *rule = outline_rule(writer->outline, state);
+    Primitive primitive = rule->primitive;
+    *frame = AFFINE_IDENTITY;
+    if (primitive == PRIMITIVE_NONE || primitive == PRIMITIVE_MESH ||
+        (primitive == PRIMITIVE_GRID && own_seed)) {
+        *row = row_of(writer, state, ROW_RULE);
+        return true;
+    }
+    // A sphere is round in the world, so here it takes the opposite of the shape that it is in.
+    const Affine *world = &writer->outline->shapes[writer->outline->states[state].situation.shape];
+    Affine back;
+    Shape shape;
+    if (!affine_invert(world, &back) || !shape_of_primitive(rule, world, &shape))
+        return false;
+    *frame = affine_compose(&back, &shape.frame);
+    *row = builder_shape_row(writer->builder, shape.kind);
+    return true;
+}
+
+static void set_tint(TableBuilder *builder, TableCall *call, const Tint *tint) {
+    if (tint_is_constant(tint) && !tint->random) {
+        call->tint = TINT_ABSOLUTE;
+        call->color = tint_apply(tint, (Hsva){0}, NULL, 0);
+    } else {
+        call->tint = builder_share_tint(builder, tint);
+    }
+}
+
+static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err) {
+    const Call *statement = &writer->grammar->calls[site.statement];
+    double time = writer->outline->desc.time;
+    TableCall call = {.ordinal = (uint32_t)(statement->first_ordinal + site.n),
+                      .size_limited = writer->outline->desc.coarse,
+                      .moves = statement->uses & USES_TIME};
+    Tint tint;
+    Affine inner;
+    bool exact = true;
+    if (!site_frame(writer->grammar, site, time, &call.frame, err) ||
+        !site_tint(writer->grammar, site, time, true, &tint, &exact, err))
+        return false;
+    if (!exact)
+        warn(writer, site.statement,
+             "the rule table cannot express a hue that is shifted between two blends in one call; "
+             "hues near red may differ");
+    if (!find_callee(writer, target, tint.random, &call.row, &inner))
+        return true;
+    bool dot = writer->builder->table.rows[call.row].kind == ROW_DOT;
+    if (!shape_thicken(&call.frame)) {
+        if (!dot && !call.moves)
+            return true;
+        call.frame = shape_speck(affine_point(&call.frame, BOX_UNIT_CENTER));
+    }
+    call.frame = affine_compose(&call.frame, &inner);
+    set_tint(writer->builder, &call, &tint);
+    if (call.moves &&
+        !motion_compiler_add(&writer->motion_compiler, site, &inner, &tint, &call, err))
+        return false;
+    builder_add_call(writer->builder, &call);
+    return true;
+}
+
+static bool add_run(Writer *writer, const Branch *branch, const Run *run, Error *err) {
+    if (run->statement == GRAMMAR_NONE) {
+        TableCall call = {.tint = TINT_NONE};
+        if (find_callee(writer, run->target, false, &call.row, &call.frame))
+            builder_add_call(writer->builder, &call);
+        return true;
+    }
+    const Call *statement = &writer->grammar->calls[run->statement];
+    if (run->count + writer->builder->table.call_count > ROWS_MAX_CALLS ||
+        statement->first_ordinal + statement->product >= UINT32_MAX)
+        return grammar_error(writer->grammar, statement->place, err,
+                             "with its loops multiplied out, the rule table would pass its limit "
+                             "of %d calls here; move inner loops into rules of their own",
+                             ROWS_MAX_CALLS);
+    for (uint64_t n = run->first; n < run->first + run->count; n++)
+        if (!add_site(writer, site_in_body(writer->grammar, run->statement, n, branch->seed),
+                      run->target, err))
+            return false;
+    return true;
+}
+
+static void note_limit(Writer *writer, uint32_t row, uint32_t limit) {
+    if (!is_visible(writer, limit) || !outline_rule(writer->outline, limit)->definition_count)
+        return;
+    while (arrcount(writer->map->limits) <= row)
+        arrput(writer->map->limits, NO_ROW);
+    writer->map->limits[row] = row_of(writer, limit, ROW_RULE);
+}
+
+static bool add_rule_bodies(Writer *writer, const State *state, uint32_t row, Error *err) {
+    for (uint32_t b = 0; b < state->branch_count; b++) {
+        const Branch *branch = &writer->outline->branches[state->first_branch + b];
+        builder_add_body(writer->builder, row, branch->threshold,
+                         (BodySource){branch->definition, branch->seed});
+        note_limit(writer, row, branch->limit);
+        for (uint32_t r = 0; r < branch->run_count; r++) {
+            const Run *run = &writer->outline->runs[branch->first_run + r];
+            if (is_visible(writer, run->target) && !add_run(writer, branch, run, err))
+                return false;
+        }
+    }
+    if (!state->branch_count)
+        builder_add_body(writer->builder, row, UINT32_MAX, NO_SOURCE);
+    return true;
+}
+
+// Takes a share of a tint back. Only one that shifts and scales can be undone.
+static bool undo_tint(const Tint *tint, float share, Tint *undone) {
+    *undone = TINT_UNCHANGED;
+    if (tint->random || tint->hue_scale != 1 || tint->scale[0] <= 0 || tint->scale[1] <= 0)
+        return false;
+    float shift = tint->hue_shift + tint->hue_offset;
+    undone->hue_shift = -share * (shift - roundf(shift));
+    for (int i = 0; i < 2; i++)
+        undone->scale[i] = powf(tint->scale[i], -share);
+    return true;
+}
+
+static bool add_mesh_walls(Writer *writer, CallSite trail, Error *err) {
+    double time = writer->outline->desc.time;
+    Affine frame;
+    Affine previous;
+    Tint tint;
+    bool exact = !(writer->grammar->calls[trail.statement].uses & USES_TIME);
+    if (!site_frame(writer->grammar, trail, time, &frame, err) ||
+        !site_tint(writer->grammar, trail, time, false, &tint, &exact, err))
+        return false;
+    if (!shape_thicken(&frame) || !affine_invert(&frame, &previous))
+        return true;
+    int strips = tint_changes(&tint) ? SHAPE_GRADED_STRIPS : 1;
+    for (int strip = 0; strip < strips; strip++) {
+        Shape triangles[SHAPE_STRIP_TRIANGLES];
+        Tint graded;
+        exact &= undo_tint(&tint, 1 - ((float)strip + 0.5F) / (float)strips, &graded);
+        int count = shape_mesh_strip(&previous, &AFFINE_IDENTITY, strip, strips, triangles);
+        for (int i = 0; i < count; i++) {
+            TableCall call = builder_plain_call(builder_shape_row(writer->builder, ROW_TRIANGLE),
+                                                &triangles[i].frame,
+                                                (uint32_t)(strip * SHAPE_STRIP_TRIANGLES + i));
+            set_tint(writer->builder, &call, &graded);
+            builder_add_call(writer->builder, &call);
+        }
+    }
+    if (!exact)
+        warn(writer, trail.statement,
+             "the rule table cannot grade a mesh across 'color' or 'blend', nor bend it with t; "
+             "its walls keep one colour and one shape");
+    return true;
+}
+
+static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
+    const State *state = &writer->outline->states[index];
+    uint32_t row = writer->map->of_state[index];
+    Primitive primitive = outline_rule(writer->outline, index)->primitive;
+    if (primitive == PRIMITIVE_NONE)
+        return add_rule_bodies(writer, state, row, err);
+    builder_add_body(writer->builder, row, UINT32_MAX, NO_SOURCE);
+    if (primitive == PRIMITIVE_MESH)
+        return add_mesh_walls(writer, state->situation.trail, err);
+    TableCall grid =
+        builder_plain_call(builder_shape_row(writer->builder, ROW_GROUP), &AFFINE_IDENTITY, 0);
+    builder_add_call(writer->builder, &grid);
+    return true;
+}
+
+bool rows_build(const Outline *outline, const Tally *tallies, TableBuilder *builder, RowMap *map,
+                Notes *notes, Error *err) {
+    const Grammar *grammar = outline->desc.grammar;
+    Writer writer = {outline,
+                     grammar,
+                     tallies,
+                     builder,
+                     map,
+                     notes,
+                     .motion_compiler = {grammar, builder, NULL}};
+    for (uint32_t state = 0; state < arrcount(outline->states); state++) {
+        arrput(map->of_state, NO_ROW);
+        if (tallies[state].visible && outline_rule(outline, state)->primitive == PRIMITIVE_GRID)
+            (void)builder_shape_row(builder, ROW_GROUP); // before any body is open
+    }
+    builder->table.top_row = row_of(&writer, outline->start, ROW_GROUP);
+    bool written = true;
+    for (size_t i = 0; written && i < arrlenu(writer.waiting); i++)
+        written = add_bodies(&writer, writer.waiting[i], err);
+    while (arrcount(map->limits) < builder->table.row_count)
+        arrput(map->limits, NO_ROW);
+    arrfree(writer.waiting);
+    motion_compiler_finish(&writer.motion_compiler);
+    return written;
+}
+
+void row_map_finish(RowMap *map) {
+    arrfree(map->of_state);
+    arrfree(map->limits);
+}

@@ -1,0 +1,94 @@
+#include "core/scene/export/mesh.h"
+
+static const Vec3 CENTRE = {0.5, 0.5, 0.5};
+
+static void add_corner(Mesh *mesh, const Affine *frame, Vec3 local) {
+    mesh->corners[mesh->corner_count++] = affine_point(frame, local);
+}
+
+static void add_face(Mesh *mesh, Face face) {
+    mesh->faces[mesh->face_count++] = face;
+}
+
+static void add_square(Mesh *mesh, const Affine *frame, double z) {
+    for (int i = 0; i < 4; i++)
+        add_corner(mesh, frame, (Vec3){i == 1 || i == 2, i >= 2, z});
+}
+
+static void add_prism(Mesh *mesh, const DeriveObject *object) {
+    bool tube = object->primitive == PRIMITIVE_MESH;
+    add_square(mesh, tube ? &object->previous : &object->frame, 0);
+    add_square(mesh, &object->frame, !tube);
+    for (int i = 0; i < 4; i++) {
+        int next = (i + 1) % 4;
+        if (object->primitive != PRIMITIVE_GRID) {
+            add_face(mesh, (Face){4, {i, next, next + 4, i + 4}});
+            continue;
+        }
+        add_face(mesh, (Face){2, {i, next}});
+        add_face(mesh, (Face){2, {i + 4, next + 4}});
+        add_face(mesh, (Face){2, {i, i + 4}});
+    }
+    if (object->primitive == PRIMITIVE_BOX) {
+        add_face(mesh, (Face){4, {3, 2, 1, 0}});
+        add_face(mesh, (Face){4, {4, 5, 6, 7}});
+    }
+}
+
+// Rings around y, closed at each end by a fan.
+static void add_round(Mesh *mesh, const Affine *frame, bool ball) {
+    int rings = ball ? MESH_RINGS - 1 : 2;
+    int top = (rings - 1) * MESH_SIDES;
+    int pole = rings * MESH_SIDES;
+    for (int i = 0; i < pole; i++) {
+        int ring = i / MESH_SIDES;
+        int next = ring * MESH_SIDES + (i + 1) % MESH_SIDES;
+        double polar = M_PI * (ring + 1) / MESH_RINGS;
+        double radius = ball ? sin(polar) / 2 : 0.5;
+        double around = 2 * M_PI * i / MESH_SIDES;
+        add_corner(mesh, frame,
+                   (Vec3){0.5 + radius * sin(around), ball ? (1 - cos(polar)) / 2 : ring,
+                          0.5 + radius * cos(around)});
+        if (ring == 0)
+            add_face(mesh, (Face){3, {next, i, pole}});
+        add_face(mesh, i >= top ? (Face){3, {i, next, pole + 1}}
+                                : (Face){4, {i, next, next + MESH_SIDES, i + MESH_SIDES}});
+    }
+    add_corner(mesh, frame, (Vec3){0.5, 0, 0.5});
+    add_corner(mesh, frame, (Vec3){0.5, 1, 0.5});
+}
+
+static void add_simplex(Mesh *mesh, const Affine *frame, const Vec3 *corners, int count) {
+    for (int i = 0; i < count; i++)
+        add_corner(mesh, frame, corners[i]);
+    add_face(mesh, (Face){count, {0, 1, 2}});
+}
+
+void mesh_of_object(const DeriveObject *object, Mesh *mesh) {
+    Affine frame = object->frame;
+    mesh->corner_count = mesh->face_count = 0;
+    if (object->primitive == PRIMITIVE_SPHERE) {
+        double d = vec_length(frame.axis[2]);
+        frame = (Affine){{{d, 0, 0}, {0, d, 0}, {0, 0, d}},
+                         vec_sub(affine_point(&frame, CENTRE), vec_scale(CENTRE, d))};
+    }
+    if (object->primitive == PRIMITIVE_SPHERE || object->primitive == PRIMITIVE_SEGMENT)
+        add_round(mesh, &frame, object->primitive == PRIMITIVE_SPHERE);
+    else if (object->primitive == PRIMITIVE_DOT)
+        add_simplex(mesh, &frame, &CENTRE, 1);
+    else if (object->primitive == PRIMITIVE_LINE)
+        add_simplex(mesh, &frame, (Vec3[]){{0, 0.5, 0.5}, {1, 0.5, 0.5}}, 2);
+    else if (object->primitive == PRIMITIVE_TRIANGLE)
+        add_simplex(mesh, &frame, object->rule->corners, 3);
+    else
+        add_prism(mesh, object);
+    // A mirror would turn the solid inside out.
+    for (int i = 0; i < mesh->face_count && affine_determinant(&frame) < 0; i++) {
+        int *corners = mesh->faces[i].corners;
+        int first = corners[0];
+        if (mesh->faces[i].count >= 3) {
+            corners[0] = corners[2];
+            corners[2] = first;
+        }
+    }
+}

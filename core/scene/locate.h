@@ -1,0 +1,22 @@
+// From addresses and the table's calls back to the statements that they come from.
+#pragma once
+
+#include "core/scene/call/site.h"
+#include "core/scene/scene.h"
+#include "core/scene/table/builder.h"
+
+// The node of the table that an address leads to.
+typedef struct {
+    uint32_t row; // NO_ROW for a primitive, for a call that draws nothing, and on the exact route
+    uint32_t seed;
+} Located;
+
+// Gives a site for each index. An index that names no call is an error that says what was allowed.
+bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, CallSite *sites,
+                  Located *end, Error *err);
+
+// Where a body's call of a rule row is written. False if its frame in the table is all there is.
+bool scene_site(const Scene *scene, uint32_t body, uint32_t call, CallSite *site);
+
+// A call's frame and tint at a time, whatever time the table was last set to.
+void table_call_at(const Table *table, uint32_t call, double time, Affine *frame, Tint *tint);

@@ -1,0 +1,30 @@
+// Compiles the statements that use t into the table's motions.
+#pragma once
+
+#include "core/scene/call/site.h"
+#include "core/scene/table/builder.h"
+
+typedef struct {
+    uint32_t first_step, step_count;
+    uint32_t folded;              // how many of the statement's first loops are in `before`
+    uint32_t loops[MOTION_LOOPS]; // which loop each of a motion's repetitions belongs to
+    uint32_t loop_count;
+    bool paints;
+} Program;
+
+// Start with the first two members set and the rest zeroed.
+typedef struct {
+    const Grammar *grammar;
+    TableBuilder *builder;
+    struct {
+        uint32_t key; // a statement
+        Program value;
+    } * programs;
+} MotionCompiler;
+
+// Gives a motion to the call that is added to the builder next. `after` follows the site's own
+// frame, and `still` is the part of its tint that stays. A colour that moves gets a tint of its
+// own.
+bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const Affine *after,
+                         const Tint *still, TableCall *call, Error *err);
+void motion_compiler_finish(MotionCompiler *motion_compiler);

@@ -1,7 +1,0 @@
-// The colour that a rule has when it is too small to open.
-#pragma once
-
-#include "core/scene/draft.h"
-
-// Sets every row's `point_tint`, once the rows have bounds. `limits` is a RowMap's.
-void point_tints_compute(Draft *draft, const uint32_t *limits);

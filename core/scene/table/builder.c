@@ -1,0 +1,95 @@
+#include "core/scene/table/builder.h"
+
+#include <string.h>
+
+#include "core/base/containers.h"
+#include "core/base/math/box.h"
+
+void builder_finish(TableBuilder *builder) {
+    Table *table = &builder->table;
+    arrfree(table->rows);
+    arrfree(table->bodies);
+    arrfree(table->calls);
+    arrfree(table->tints);
+    arrfree(table->motions.records);
+    arrfree(table->motions.steps);
+    arrfree(table->motions.frames);
+    arrfree(builder->sources);
+    hmfree(builder->known_tints);
+    *builder = (TableBuilder){0};
+}
+
+uint32_t builder_add_row(TableBuilder *builder, RowKind kind) {
+    TableRow row = {.kind = kind, .bounds = BOX_UNIT, .reach = 1, .point_tint = TINT_NONE};
+    arrput(builder->table.rows, row);
+    return builder->table.row_count++;
+}
+
+void builder_add_body(TableBuilder *builder, uint32_t row, uint32_t threshold, BodySource source) {
+    Table *table = &builder->table;
+    if (table->rows[row].body_count++ == 0)
+        table->rows[row].first_body = table->body_count;
+    arrput(table->bodies, ((TableBody){threshold, table->call_count, 0}));
+    arrput(builder->sources, source);
+    table->body_count++;
+}
+
+void builder_add_call(TableBuilder *builder, const TableCall *call) {
+    Table *table = &builder->table;
+    arrput(table->calls, *call);
+    table->call_count++;
+    table->bodies[table->body_count - 1].call_count++;
+}
+
+TableCall builder_plain_call(uint32_t row, const Affine *frame, uint32_t ordinal) {
+    return (TableCall){.frame = *frame, .row = row, .ordinal = ordinal, .tint = TINT_NONE};
+}
+
+static void add_grid_lines(TableBuilder *builder, uint32_t row) {
+    uint32_t line = builder_shape_row(builder, ROW_LINE);
+    builder_add_body(builder, row, UINT32_MAX, NO_SOURCE);
+    for (int i = 0; i < SHAPE_GRID_LINES; i++) {
+        Shape shape = shape_grid_line(i);
+        TableCall call = builder_plain_call(line, &shape.frame, (uint32_t)i);
+        builder_add_call(builder, &call);
+    }
+}
+
+uint32_t builder_shape_row(TableBuilder *builder, RowKind kind) {
+    if (builder->shape_rows[kind])
+        return builder->shape_rows[kind] - 1;
+    uint32_t index = builder_add_row(builder, kind);
+    builder->shape_rows[kind] = index + 1;
+    builder->table.has_hairlines |= kind == ROW_LINE || kind == ROW_DOT;
+    TableRow *row = &builder->table.rows[index];
+    if (kind == ROW_TRIANGLE || kind == ROW_LINE)
+        row->bounds = shape_pad_bounds(shape_box(row, &AFFINE_IDENTITY));
+    if (kind == ROW_GROUP)
+        add_grid_lines(builder, index);
+    return index;
+}
+
+uint32_t builder_add_tint(TableBuilder *builder, const Tint *tint) {
+    arrput(builder->table.tints, *tint);
+    return builder->table.tint_count++;
+}
+
+uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint) {
+    if (!tint_changes(tint))
+        return TINT_NONE;
+    TintEntry entry; // keys are compared as bytes, so their padding must be cleared
+    memset(&entry, 0, sizeof entry);
+    memcpy(&entry.key, tint, offsetof(Tint, random) + sizeof tint->random);
+    ptrdiff_t known = hmgeti(builder->known_tints, entry.key);
+    if (known >= 0)
+        return builder->known_tints[known].value;
+    entry.value = builder_add_tint(builder, tint);
+    hmputs(builder->known_tints, entry);
+    return entry.value;
+}
+
+Tint table_call_tint(const Table *table, const TableCall *call) {
+    return call->tint == TINT_NONE       ? TINT_UNCHANGED
+           : call->tint == TINT_ABSOLUTE ? tint_constant(call->color)
+                                         : table->tints[call->tint];
+}

@@ -1,0 +1,45 @@
+// A table while it is being built. Its arrays are stb_ds arrays, and move as they grow.
+#pragma once
+
+#include "core/scene/table/shape.h"
+#include "core/scene/table/table.h"
+
+#define NO_ROW UINT32_MAX
+
+// Where a body's calls are written, so that their frames can be worked out again in more digits.
+typedef struct {
+    uint32_t definition; // GRAMMAR_NONE where the frames are all there is
+    uint32_t seed;       // lineage_seed() of this and a call's ordinal gives that call's `rand`
+} BodySource;
+
+#define NO_SOURCE ((BodySource){GRAMMAR_NONE, 0})
+
+typedef struct {
+    Tint key;
+    uint32_t value;
+} TintEntry;
+
+// Zeroed, it is empty.
+typedef struct {
+    Table table;
+    BodySource *sources;              // one for each body
+    uint32_t shape_rows[ROW_DOT + 1]; // 1 + the row of each kind of Shape, once it has one
+    TintEntry *known_tints;
+} TableBuilder;
+
+void builder_finish(TableBuilder *builder); // leaves it empty
+
+// The row's bodies are those added next, and a body's calls likewise.
+uint32_t builder_add_row(TableBuilder *builder, RowKind kind);
+void builder_add_body(TableBuilder *builder, uint32_t row, uint32_t threshold, BodySource source);
+void builder_add_call(TableBuilder *builder, const TableCall *call);
+// A call that changes no colour.
+TableCall builder_plain_call(uint32_t row, const Affine *frame, uint32_t ordinal);
+
+// The one row that shapes of a kind share. Making a grid's row ends the body being added to.
+uint32_t builder_shape_row(TableBuilder *builder, RowKind kind);
+// TINT_NONE for a tint that changes nothing. Equal tints share an entry.
+uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint);
+uint32_t builder_add_tint(TableBuilder *builder, const Tint *tint);
+// What a call does to the colour, however it is stored.
+Tint table_call_tint(const Table *table, const TableCall *call);

@@ -1,0 +1,41 @@
+// The grammar's primitives as the table's shapes, and the geometry of those shapes.
+#pragma once
+
+#include "core/grammar/grammar.h"
+#include "core/scene/table/table.h"
+
+enum { SHAPE_GRID_LINES = 12, SHAPE_STRIP_TRIANGLES = 8, SHAPE_GRADED_STRIPS = 4 };
+
+// No coordinate of a scene is larger, so that their squares fit in floats.
+#define SHAPE_MAX_COORDINATE 1e18
+
+typedef struct {
+    RowKind kind; // ROW_GROUP stands for the lines of a grid
+    Affine frame; // invertible
+} Shape;
+
+static inline bool row_is_shape(const TableRow *row) {
+    return row->kind != ROW_GROUP && row->kind != ROW_RULE;
+}
+
+// Any drawn primitive but a mesh, in a frame that may be singular. False if it has no size.
+bool shape_of_primitive(const Rule *primitive, const Affine *frame, Shape *shape);
+Shape shape_grid_line(int index);
+// The triangles of one of the `strips` rings that make up a mesh. Returns how many there are.
+int shape_mesh_strip(const Affine *from, const Affine *to, int strip, int strips,
+                     Shape triangles[SHAPE_STRIP_TRIANGLES]);
+
+// Gives a flat frame a little thickness about its middle, and leaves any other as it is. False for
+// one that has no size at all.
+bool shape_thicken(Affine *frame);
+// A tiny cube, to stand in for a frame of no size.
+Affine shape_speck(Vec3 center);
+// The most by which a frame lengthens a vector.
+double shape_stretch(const Affine *frame);
+
+// The greatest `direction` . p on a row's shape or, for any other row, in its bounds.
+double shape_support(const TableRow *row, Vec3 direction);
+// The box around the same, as it lies in a frame.
+Box shape_box(const TableRow *row, const Affine *frame);
+// Widens a box until no side is shorter than the table allows.
+Box shape_pad_bounds(Box box);

@@ -1,0 +1,98 @@
+// What both engines draw: rows that call rows, shared by every node that uses them.
+//
+// A node is a row in a frame, with a colour and a seed. Objects of the exact route hang under
+// grouping rows; rules that are never expanded are rule rows, and may call each other in a cycle.
+// Depth counters are unrolled into rows, so a node carries none.
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/math/affine.h"
+#include "core/scene/motion/motion.h"
+#include "core/scene/table/lineage.h"
+#include "core/scene/table/tint.h"
+
+// A node has at most TABLE_FAN children. The grouping nodes of a body with a few more calls need
+// no rows: they are its consecutive runs of TABLE_FAN calls, each compact in space.
+enum { TABLE_FAN = 8, TABLE_BODY_CALLS = 4 * TABLE_FAN };
+
+// A call of a rule row is a point when the longest side of its bounds, times lens_density() at
+// their centre, over the centre's distance, is at most this. A point is drawn as that solid box.
+#define TABLE_POINT_PIXELS 1.5
+
+// Shapes are given in the row's own frame. A solid that contains the eye is not drawn.
+typedef enum {
+    ROW_GROUP,    // never a point
+    ROW_RULE,     // a point when small
+    ROW_BOX,      // the cube from 0 to 1
+    ROW_SPHERE,   // the ball inside that cube
+    ROW_CYLINDER, // the cylinder inside that cube, along y, with flat ends
+    ROW_TRIANGLE, // (0,0,0), (1,0,0), (0,1,0); seen from both sides
+    // (0,0.5,0.5) to (1,0.5,0.5). A ray meets it at its point nearest to the ray's line, if the
+    // angle between the two is at most 0.5 / lens_density(ray); the depth is that point's.
+    ROW_LINE,
+    ROW_DOT, // (0.5,0.5,0.5); met by samples within half a pixel of its image in both x and y
+} RowKind;
+
+// Values of a tint index that name no entry of the table.
+#define TINT_NONE UINT32_MAX           // the colour passes unchanged
+#define TINT_ABSOLUTE (UINT32_MAX - 1) // the colour becomes the call's own
+
+typedef struct {
+    RowKind kind;
+    // Holds every primitive below, tightly, because it is what a point looks like. Finite, and no
+    // side is shorter than 1e-4 of the longest. A primitive's bounds are centred on its shape: the
+    // unit cube, but thin in z for a triangle, and in y and z for a line.
+    Box bounds;
+    // The bounds of a turned child stick out of its parent's. `bounds`, scaled by this about its
+    // centre, holds the bounds of every rule node below. At least 1.
+    float reach;
+    uint32_t first_body, body_count; // alternatives; one for a group, none for a primitive
+    uint32_t point_tint; // from a node's colour to that which its primitives typically have
+} TableRow;
+
+typedef struct {
+    uint32_t threshold; // see lineage_draw(); ascending, and UINT32_MAX in a row's last body
+    uint32_t first_call, call_count; // from 0 to TABLE_BODY_CALLS calls
+} TableBody;
+
+typedef struct {
+    Affine frame; // from the callee's frame to the caller's; always invertible
+    uint32_t row;
+    uint32_t ordinal; // see lineage_seed(); unique among a rule's calls, through all its groups
+    uint32_t tint;
+    Hsva color; // with TINT_ABSOLUTE
+    bool size_limited;
+    bool moves; // a motion rewrites its frame, and perhaps its tint
+} TableCall;
+
+typedef struct {
+    TableRow *rows;
+    TableBody *bodies;
+    TableCall *calls;
+    Tint *tints;
+    uint32_t row_count, body_count, call_count, tint_count;
+    Hsva pool[LINEAGE_POOL_SIZE];
+
+    // The top node: a group in the world's frame, with id 0. It has no calls in an empty scene.
+    uint32_t top_row, top_seed;
+    Hsva top_color;
+
+    // A call that is `size_limited` is dropped when its frame takes (1,1,1) to a vector shorter
+    // than min_size or longer than max_size in the world. 0 is no limit.
+    double min_size, max_size;
+    bool has_hairlines; // some row is a line or a dot, and so reaches a pixel past its bounds
+
+    Motions motions;
+    // Bounds hold for all time or, where things travel without end, for a span of it. This goes up
+    // whenever the rows' bounds and reach are made anew. Nothing else changes, and no index does.
+    uint32_t revision;
+} Table;
+
+static inline const TableBody *table_choose_body(const Table *table, const TableRow *row,
+                                                 uint32_t seed) {
+    const TableBody *body = &table->bodies[row->first_body];
+    for (uint32_t draw = lineage_draw(seed); body->threshold < draw;)
+        body++;
+    return body;
+}

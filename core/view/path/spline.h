@@ -1,0 +1,13 @@
+// The camera between keys that may be at different addresses.
+#pragma once
+
+#include "core/view/path/segment.h"
+#include "core/view/zoom/roots.h"
+
+// A glide and its two neighbours.
+enum { ROUTE_MAX_KEYS = 4 };
+
+// `time` lies within the keys' times, which ascend. The result's address is the start of a key's,
+// and borrows from it.
+bool route_at(Chains *chains, const GlideKey *keys, size_t count, double time, GlideKey *result,
+              Error *err);

@@ -1,8 +1,0 @@
-// A call's frame from the text of its operands, so that three thirds make 1 at any depth.
-#pragma once
-
-#include "core/scene/calls.h"
-#include "core/view/precise.h"
-
-// To the precision that `frame` has. A flat frame is thickened, as it is in the table.
-void precise_call(const Grammar *grammar, CallSite site, double time, Precise *frame);

@@ -1,0 +1,137 @@
+#include "core/view/zoom/anchor.h"
+
+#include "core/base/containers.h"
+#include "core/base/math/box.h"
+#include "core/view/zoom/node_tree.h"
+
+// An anchor suits best when it is this many times as large as the nearest surface is far. Misfits
+// are in octaves, and a change must gain at least LEAST_GAIN.
+static const double BEST_SIZE = 16, GOOD_ENOUGH = 3, LEAST_GAIN = 1.5, MOVING_MISFIT = 16;
+
+bool anchor_check(Chains *chains, const Address *address, Error *err) {
+    Chain chain;
+    return chains_find(chains, address, &chain, err);
+}
+
+// Initialises `map` unless it fails.
+static bool relate(Chains *chains, const Address *from, const Address *to, double time,
+                   Precise *map, Error *err) {
+    Chain source;
+    Chain target;
+    if (!chains_find(chains, from, &source, err) || !chains_find(chains, to, &target, err))
+        return false;
+    chains_relate(chains, &source, time, &target, time, map);
+    Affine rounded = precise_round(map);
+    double scale = affine_largest_axis_entry(&rounded);
+    if (isnormal(scale) && isfinite(vec_largest(rounded.origin)))
+        return true;
+    precise_finish(map);
+    return error_input(err, "two addresses differ in scale by more than 10^300");
+}
+
+bool anchor_relate(Chains *chains, const Address *from, const Address *to, double time, Affine *map,
+                   Error *err) {
+    Precise precise;
+    if (!relate(chains, from, to, time, &precise, err))
+        return false;
+    *map = precise_round(&precise);
+    precise_finish(&precise);
+    return true;
+}
+
+bool anchor_express(Chains *chains, const Camera *camera, const Address *to, double time,
+                    Camera *result, Error *err) {
+    Precise map;
+    if (!relate(chains, &camera->at, to, time, &map, err))
+        return false;
+    Scaled axes = precise_scaled_axes(&map);
+    Vec3 up = affine_vector(&axes.frame, camera->up);
+    *result = (Camera){precise_point(&map, camera->eye), precise_point(&map, camera->target),
+                       vec_scale(up, vec_length(camera->up) / vec_length(up)), *to};
+    precise_finish(&map);
+    return true;
+}
+
+static double misfit(double size, double distance, double nearest) {
+    return fabs(log2(size / (BEST_SIZE * nearest))) + log2(1 + greater(distance, 0) / size);
+}
+
+// View space is left-handed, so a frame that is like the anchor's has a negative determinant there.
+static bool is_like_anchor(const Affine *frame) {
+    double side = vec_length(frame->axis[0]);
+    for (int i = 0; i < 3; i++)
+        if (fabs(vec_length(frame->axis[i]) - side) > 1e-9 * side ||
+            fabs(vec_dot(frame->axis[i], frame->axis[(i + 1) % 3])) > 1e-9 * side * side)
+            return false;
+    return affine_determinant(frame) < 0;
+}
+
+static uint32_t best_node(const RootFinder *finder, double nearest, double *least) {
+    uint32_t best = STAGE_NONE;
+    for (uint32_t i = 0; i < arrcount(finder->nodes); i++) {
+        const Root *node = &finder->nodes[i];
+        if ((i && finder->table->rows[node->row].kind != ROW_RULE) || !is_like_anchor(&node->frame))
+            continue;
+        double size = 0;
+        double distance = 0;
+        stage_measure(finder->table, node, &size, &distance);
+        double score = misfit(size, distance, ldexp(nearest, -node->exponent));
+        score += finder->kin[i].moves && !finder->anchor.moves ? MOVING_MISFIT : 0;
+        if (score < *least) {
+            *least = score;
+            best = i;
+        }
+    }
+    return best;
+}
+
+// False for a node that no address names.
+static bool address_of(const RootFinder *finder, uint32_t node, uint32_t *room, Address *address) {
+    *address = (Address){room + ADDRESS_MAX_LENGTH, 0};
+    for (; node; node = finder->kin[node].parent) {
+        CallSite site;
+        uint32_t call = finder->nodes[node].call;
+        if (finder->table->rows[finder->nodes[node].row].kind != ROW_RULE)
+            continue;
+        if (address->length++ == ADDRESS_MAX_LENGTH ||
+            !scene_site(finder->scene, finder->kin[node].body, call, &site))
+            return false;
+        room[ADDRESS_MAX_LENGTH - address->length] = finder->table->calls[call].ordinal;
+        address->indices--;
+    }
+    return true;
+}
+
+bool anchor_follow(RootFinder *finder, Camera *camera, double time, double nearest, double *scale,
+                   Error *err) {
+    *scale = 1;
+    Chain chain;
+    if (!chains_find(&finder->chains, &camera->at, &chain, err))
+        return false;
+    Box bounds = chain.end.row == NO_ROW ? BOX_UNIT : finder->table->rows[chain.end.row].bounds;
+    double size = 2 * vec_length(box_half(bounds));
+    double distance = vec_length(vec_sub(camera->eye, box_center(bounds))) - size / 2;
+    if (!(isfinite(nearest) && nearest > 0))
+        nearest = greater(distance, size / BEST_SIZE);
+    double present = misfit(size, distance, nearest);
+    if (present <= GOOD_ENOUGH)
+        return true;
+    if (!stage_open(finder, camera, time, err))
+        return false;
+    double least = present - LEAST_GAIN;
+    uint32_t node = best_node(finder, nearest, &least);
+    uint32_t room[ADDRESS_MAX_LENGTH];
+    Address address;
+    if (node == STAGE_NONE || !address_of(finder, node, room, &address) ||
+        address_equal(&address, &camera->at))
+        return true;
+    Camera moved;
+    if (!anchor_express(&finder->chains, camera, &address, time, &moved, err) ||
+        !address_copy(&moved.at, &address, err))
+        return false;
+    const Root *chosen = &finder->nodes[node];
+    *scale = ldexp(1 / vec_length(chosen->frame.axis[0]), -chosen->exponent);
+    address_finish(&camera->at);
+    *camera = moved;
+    return true;
+}

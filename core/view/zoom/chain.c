@@ -1,0 +1,111 @@
+#include "core/view/zoom/chain.h"
+
+#include <stdlib.h>
+
+#include "core/base/containers.h"
+#include "core/base/math/box.h"
+#include "core/view/zoom/precise_call.h"
+
+enum { SPARE_BITS = 128, BITS_STEP = 128, MOST_BITS = 1 << 15, CALLS_KEPT = 8192 };
+
+static void chain_finish(Chain *chain) {
+    address_finish(&chain->address);
+    arrfree(chain->sites);
+}
+
+static void forget_calls(Chains *chains) {
+    for (size_t i = 0; i < hmlenu(chains->calls); i++)
+        precise_finish(&chains->calls[i].value.frame);
+    hmfree(chains->calls);
+}
+
+void chains_finish(Chains *chains) {
+    for (int i = 0; i < chains->count; i++)
+        chain_finish(&chains->recent[i]);
+    forget_calls(chains);
+}
+
+// How much a call magnifies an error of its caller's frame, in bits.
+static double bits_lost(const Grammar *grammar, CallSite site) {
+    Affine frame;
+    Affine inverse;
+    Error ignored; // an expression that fails is reported when the scene is set to its time
+    if (!site_frame(grammar, site, 1, &frame, &ignored) || !shape_thicken(&frame) ||
+        !affine_invert(&frame, &inverse))
+        return 64;
+    return log2(greater(1, shape_stretch(&inverse)) * greater(1, shape_stretch(&frame)));
+}
+
+static bool chain_init(Chain *chain, const Scene *scene, const Address *address, Error *err) {
+    const Grammar *grammar = scene_grammar(scene);
+    *chain = (Chain){0};
+    arrsetlen(chain->sites, address->length);
+    if (!scene_locate(scene, address->indices, address->length, chain->sites, &chain->end, err))
+        return false;
+    double bits = 0;
+    for (uint32_t i = 0; i < address->length; i++) {
+        bits += bits_lost(grammar, chain->sites[i]);
+        chain->moves |= (grammar->calls[chain->sites[i].statement].uses & USES_TIME) != 0;
+    }
+    if (bits > MOST_BITS)
+        return error_input(err, "the address zooms by more than the limit of 2^%d", MOST_BITS);
+    chain->bits = SPARE_BITS + BITS_STEP * (mpfr_prec_t)(bits / BITS_STEP + 0.75);
+    return address_copy(&chain->address, address, err);
+}
+
+bool chains_find(Chains *chains, const Address *address, Chain *chain, Error *err) {
+    int at = 0;
+    while (at < chains->count && !address_equal(&chains->recent[at].address, address))
+        at++;
+    if (at < chains->count) {
+        *chain = chains->recent[at];
+    } else if (!chain_init(chain, chains->scene, address, err)) {
+        chain_finish(chain);
+        return false;
+    } else if (chains->count < CHAINS_KEPT) {
+        chains->count++;
+    } else {
+        chain_finish(&chains->recent[--at]);
+    }
+    memmove(&chains->recent[1], &chains->recent[0], (size_t)at * sizeof(Chain));
+    chains->recent[0] = *chain;
+    return true;
+}
+
+void chains_apply_call(Chains *chains, CallSite site, double time, Precise *frame) {
+    const Grammar *grammar = scene_grammar(chains->scene);
+    uint32_t uses = grammar->calls[site.statement].uses;
+    site.seed = uses & USES_RAND ? site.seed : 0;
+    CallKey key = {site, precise_bits(frame)};
+    if (hmgeti(chains->calls, key) < 0) {
+        if (hmlen(chains->calls) >= CALLS_KEPT)
+            forget_calls(chains);
+        KeptCall fresh = {.time = NAN};
+        precise_init(&fresh.frame, precise_bits(frame));
+        hmput(chains->calls, key, fresh);
+    }
+    KeptCall *kept = &hmgetp(chains->calls, key)->value;
+    if (isnan(kept->time) || (uses & USES_TIME && kept->time != time))
+        precise_call(grammar, site, time, &kept->frame);
+    kept->time = time;
+    precise_compose(frame, frame, &kept->frame);
+}
+
+void chains_apply(Chains *chains, const Chain *chain, uint32_t first, double time, Precise *frame) {
+    for (uint32_t i = first; i < chain->address.length; i++)
+        chains_apply_call(chains, chain->sites[i], time, frame);
+}
+
+void chains_relate(Chains *chains, const Chain *from, double from_time, const Chain *to,
+                   double to_time, Precise *map) {
+    bool shares = from_time == to_time || !from->moves;
+    uint32_t shared = shares ? address_shared_length(&from->address, &to->address) : 0;
+    mpfr_prec_t bits = from->bits > to->bits ? from->bits : to->bits;
+    Precise down;
+    precise_init(&down, bits);
+    precise_init(map, bits);
+    chains_apply(chains, to, shared, to_time, &down);
+    precise_invert(map, &down);
+    chains_apply(chains, from, shared, from_time, map);
+    precise_finish(&down);
+}
