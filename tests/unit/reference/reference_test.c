@@ -29,6 +29,7 @@ static Picture render(const char *text, Shot shot, int samples) {
     Picture picture;
     Scene *scene = parse(text, 0);
     CU_ASSERT_TRUE_FATAL(picture_init(&picture, shot.lens.width, shot.lens.height, &err));
+    shot.light = scene_settings(scene)->light;
     CU_ASSERT_TRUE(reference_render(scene, &shot, samples, &picture, &err));
     scene_destroy(scene);
     return picture;
