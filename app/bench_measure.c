@@ -15,22 +15,22 @@
 typedef struct {
     Scene *scene;
     Path *path;
-    Film *film;
+    Renderer *renderer, *reference;
     Shot shot;
     Snap frame;
     Snap *samples; // stb_ds; judged afterwards, so that the reference does not disturb the clock
     double *times; // stb_ds; milliseconds
 } Trial;
 
-static bool set_up(Trial *trial, const BenchCase *bench, FilmDesc desc, Error *err) {
+static bool set_up(Trial *trial, const BenchCase *bench, RendererDesc desc, Error *err) {
     const Builtin *sponge = builtin_find(BUILTIN_SCENES, "sponge");
     const char *text = bench->scene ? bench->scene : sponge->text;
     desc.scene = trial->scene = scene_parse(bench->name, text, strlen(text), &(SceneDesc){0}, err);
     if (!trial->scene)
         return false;
     trial->path = path_parse(bench->name, bench->path, strlen(bench->path), err);
-    trial->film = trial->path ? film_create(&desc, err) : NULL;
-    return trial->film != NULL;
+    trial->renderer = trial->path ? renderer_create(&desc, err) : NULL;
+    return trial->renderer != NULL;
 }
 
 static void clear_up(Trial *trial) {
@@ -39,7 +39,8 @@ static void clear_up(Trial *trial) {
     arrfree(trial->samples);
     arrfree(trial->times);
     snap_finish(&trial->frame);
-    film_destroy(trial->film);
+    renderer_destroy(trial->renderer);
+    renderer_destroy(trial->reference);
     path_destroy(trial->path);
     scene_destroy(trial->scene);
 }
@@ -72,7 +73,8 @@ static bool draw(Trial *trial, int number, double *ms, Error *err) {
         !snap_prepare(frame, &trial->shot, err))
         return false;
     double start = clock_seconds();
-    bool drawn = film_live(trial->film, &frame->shot, &frame->picture, &frame->stats, err);
+    FrameDesc live = {.mode = FRAME_LIVE, .shot = frame->shot};
+    bool drawn = renderer_draw(trial->renderer, &live, &frame->picture, &frame->stats, err);
     *ms = 1000 * (clock_seconds() - start);
     return drawn;
 }
@@ -128,10 +130,14 @@ static bool read_memory(BenchResult *result, Error *err) {
 }
 
 static bool judge_samples(Trial *trial, BenchResult *result, Error *err) {
+    RendererDesc desc = {.engine = ENGINE_REFERENCE, .scene = trial->scene};
+    trial->reference = renderer_create(&desc, err);
+    if (!trial->reference)
+        return false;
     result->agreement = 1;
     for (size_t i = 0; i < arrlenu(trial->samples); i++) {
         Snap *frame = &trial->samples[i];
-        if (!snap_trace(frame, trial->scene, err))
+        if (!snap_trace(frame, trial->reference, err))
             return false;
         DepthMeasures measures = measure_depths(&frame->shot.lens, &frame->picture, &frame->exact);
         result->agreement = fmin(result->agreement, measures.agreement);
@@ -140,7 +146,7 @@ static bool judge_samples(Trial *trial, BenchResult *result, Error *err) {
 }
 
 // A flight of its own, since timing each pass slows the frame.
-static bool profile(const BenchCase *bench, FilmDesc desc, Lens lens, BenchResult *result,
+static bool profile(const BenchCase *bench, RendererDesc desc, Lens lens, BenchResult *result,
                     Error *err) {
     BenchResult profiled = {.frames = result->frames};
     Trial trial = {.shot.lens = lens};
@@ -157,7 +163,7 @@ bool bench_measure(const BenchCase *bench, Context *context, const Options *opti
     *result = (BenchResult){.frames = options->timed_frames ? options->timed_frames : 50};
     Lens lens = {LENS_PERSPECTIVE, 60, 0, size.width, size.height};
     Trial trial = {.shot.lens = lens};
-    FilmDesc desc = {.context = context, .slots = options->nodes};
+    RendererDesc desc = {.context = context, .slots = options->nodes};
     double start = clock_seconds();
     bool ok = set_up(&trial, bench, desc, err) && fly(&trial, start, result, err) &&
               read_memory(result, err) && judge_samples(&trial, result, err);

@@ -10,7 +10,7 @@ typedef struct {
     int number;
     Picture picture;
     Provenance provenance;
-    FilmStats stats;
+    FrameStats stats;
 } Frame;
 
 typedef struct {

@@ -1,5 +1,5 @@
 glfw = declare_dependency(dependencies: dependency('glfw3'), compile_args: '-DGLFW_INCLUDE_NONE')
-app_uses = [script_dep, film_dep, reference_dep, jansson, glfw, dependency('x11'),
+app_uses = [script_dep, jansson, glfw, dependency('x11'),
   dependency('threads')]
 app_dep = declare_dependency(
   dependencies: app_uses,
@@ -11,7 +11,6 @@ app_dep = declare_dependency(
     'commands.c',
     'delivery.c',
     'depth_file.c',
-    'engine.c',
     'export.c',
     'frame_files.c',
     'help.c',

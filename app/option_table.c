@@ -12,8 +12,6 @@ enum {
     FOR_ALL = FOR_SCENE | FOR_GPU,
 };
 
-static const char *const ENGINE_NAMES[] = {"gpu", "reference", NULL};
-
 // clang-format off
 const OptionRow OPTION_ROWS[] = {
     {"output", "FILE", "a PNG, where %d or %04d takes the frame number; - writes raw RGB24 to "
@@ -55,7 +53,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_SHOT, option_choice, AT(framing.shade), .given = AT(framing.has_shade),
      .names = SHADE_NAMES},
     {"samples", "N", "anti-aliasing samples a pixel in a settled picture",
-     FOR_SHOT, option_whole, AT(quality.samples), .min = 1, .max = 4096, .recorded = true},
+     FOR_SHOT, option_whole, AT(samples), .min = 1, .max = 4096, .recorded = true},
     {"nodes", "N", "slots in the store (the default follows the size)",
      FOR_SHOT | FOR_BENCH, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
 
@@ -82,7 +80,7 @@ const OptionRow OPTION_ROWS[] = {
     {"particles", NULL, "moving surfaces shed sparks in live frames",
      FOR_SHOT, option_flag, .field = AT(particles)},
     {"tile", "N", "settle the picture in tiles of at most N pixels a side",
-     FOR_RENDER, option_whole, AT(tile), .min = FILM_MIN_TILE_SIDE, .max = 4096, .recorded = true},
+     FOR_RENDER, option_whole, AT(tile), .min = RENDERER_MIN_TILE_SIDE, .max = 4096, .recorded = true},
 
     {"path", "FILE", "follow a camera path",
      FOR_SHOT, option_text, .field = AT(path)},

@@ -112,15 +112,17 @@ SceneDesc options_scene(const Options *options) {
     };
 }
 
-FilmDesc options_film(const Options *options, Context *context, const Scene *scene) {
-    return (FilmDesc){.context = context,
-                      .scene = scene,
-                      .slots = options->nodes,
-                      .timed = options->stats || options->trace,
-                      .faults = options->faults,
-                      .tile_side = options->tile,
-                      .transparent = options->transparent,
-                      .particles = options->particles};
+RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene) {
+    return (RendererDesc){.engine = (EngineKind)options->engine,
+                          .context = context,
+                          .scene = scene,
+                          .slots = options->nodes,
+                          .timed = options->stats || options->trace,
+                          .faults = options->faults,
+                          .tile_side = options->tile,
+                          .transparent = options->transparent,
+                          .particles = options->particles,
+                          .motion_blur = options->shutter > 0};
 }
 
 Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,

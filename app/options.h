@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "core/film/film.h"
+#include "core/render/renderer.h"
 #include "core/view/framing.h"
 
 enum { OPTIONS_MAX_ROWS = 96, OPTIONS_MAX_FRAME = 99999999 };
@@ -17,8 +17,6 @@ typedef enum {
     FOR_EXPORT = 1 << 4,
     FOR_BENCH = 1 << 5,
 } CommandFlag;
-
-typedef enum { ENGINE_GPU, ENGINE_REFERENCE } EngineKind;
 
 typedef struct {
     int width, height;
@@ -43,7 +41,7 @@ typedef struct {
     Address at;
     bool has_size, has_at, has_time;
 
-    FilmQuality quality;
+    int samples;
     double shutter;
     bool transparent, particles;
     int tile;
@@ -99,7 +97,7 @@ void options_finish(Options *options);
 
 // Borrows from `options`.
 SceneDesc options_scene(const Options *options);
-FilmDesc options_film(const Options *options, Context *context, const Scene *scene);
+RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene);
 // Prints the scene's notes, even if it fails, and enters its files in `guard`, which may be NULL.
 // For `undrawn`, see SceneDesc.
 Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,

@@ -1,7 +1,6 @@
 // thicket render
 #include "app/commands.h"
 #include "app/delivery.h"
-#include "app/engine.h"
 #include "app/frame_files.h"
 #include "app/interrupt.h"
 #include "app/progress.h"
@@ -17,7 +16,8 @@ typedef struct {
     Guard guard;
     Scene *scene;
     Sequence sequence;
-    Engine engine;
+    Context *context; // NULL if the engine needs none
+    Renderer *renderer;
     Delivery delivery;
     Progress progress;
     Frame frame;
@@ -26,26 +26,24 @@ typedef struct {
 
 // A live frame grows from those before it, so they are drawn even if they are not written.
 static bool has_memory(const Options *options) {
-    return options->live && options->engine == ENGINE_GPU;
+    return options->live && engine_traits((EngineKind)options->engine)->has_store;
 }
 
 // Sets the frame's number and provenance, and gives its shot. A live film's frames come in order.
-static bool prepare_frame(Render *render, int number, Shot *shot, FilmQuality *quality,
-                          Error *err) {
+static bool prepare_frame(Render *render, int number, FrameDesc *desc, Error *err) {
     const Options *options = render->options;
     render->frame.number = number;
     provenance_finish(&render->frame.provenance);
-    if (!sequence_quality(&render->sequence, number, quality, err) ||
-        !sequence_shot(&render->sequence, number, shot, err))
+    if (!sequence_describe(&render->sequence, number, desc, err))
         return false;
     uint64_t other_views = render->earlier_views;
     if (has_memory(options))
-        render->earlier_views = provenance_digest_view(other_views, shot);
+        render->earlier_views = provenance_digest_view(other_views, &desc->shot);
     else if (options->path || options->turntable > 0)
-        for (int i = 0; i < quality->later_count; i++)
-            other_views = provenance_digest_view(other_views, &quality->later[i]);
-    return provenance_init(&render->frame.provenance, options, render->scene, shot, other_views,
-                           err);
+        for (int i = 0; i < desc->later_count; i++)
+            other_views = provenance_digest_view(other_views, &desc->later[i]);
+    return provenance_init(&render->frame.provenance, options, render->scene, &desc->shot,
+                           other_views, err);
 }
 
 static bool guard_frames(Render *render, int first, Error *err) {
@@ -67,9 +65,8 @@ static FilesPresent files_to_keep(const Render *render, int number) {
 }
 
 static bool check_belongs(Render *render, int number, bool of_this_run, Error *err) {
-    Shot shot;
-    FilmQuality quality;
-    if (!prepare_frame(render, number, &shot, &quality, err))
+    FrameDesc desc;
+    if (!prepare_frame(render, number, &desc, err))
         return false;
     render->frame.provenance.any_other_views = !of_this_run;
     return frame_files_check_same(render->options, number, &render->frame.provenance, err) ||
@@ -108,10 +105,9 @@ static bool make_frame(Render *render, int number, Error *err) {
     bool kept = files_to_keep(render, number) == FILES_ALL;
     if (kept && !has_memory(render->options))
         return true;
-    Shot shot;
-    FilmQuality quality;
-    if (!prepare_frame(render, number, &shot, &quality, err) ||
-        !engine_draw(&render->engine, &shot, &quality, &frame->picture, &frame->stats, err))
+    FrameDesc desc;
+    if (!prepare_frame(render, number, &desc, err) ||
+        !renderer_draw(render->renderer, &desc, &frame->picture, &frame->stats, err))
         return false;
     if (kept)
         return true;
@@ -127,6 +123,27 @@ static bool make_frame(Render *render, int number, Error *err) {
     return true;
 }
 
+static bool start_renderer(Render *render, Error *err) {
+    const Options *options = render->options;
+    if (options->live && options->samples > 1)
+        report_warning("--live draws one sample a frame, so --samples does nothing");
+    if (options->live && options->shutter > 0)
+        report_warning("--live draws one moment a frame, so --shutter does nothing");
+    if (options->particles && !options->live)
+        report_warning("particles are shed in live frames only, so --particles needs --live");
+    if (options->faults && !has_memory(options))
+        return error_input(err, "--fault breaks the tree of live frames, so it needs --live and "
+                                "the gpu engine");
+    if (engine_traits((EngineKind)options->engine)->needs_context) {
+        render->context = context_create(options->device, err);
+        if (!render->context)
+            return false;
+    }
+    RendererDesc desc = options_renderer(options, render->context, render->scene);
+    render->renderer = renderer_create(&desc, err);
+    return render->renderer != NULL;
+}
+
 static bool make_frames(Render *render, Error *err) {
     const Options *options = render->options;
     Sequence *sequence = &render->sequence;
@@ -140,7 +157,7 @@ static bool make_frames(Render *render, Error *err) {
     if (missing == 0)
         return true;
     if (!delivery_open(&render->delivery, sequence->frames.first, err) ||
-        !engine_init(&render->engine, options, render->scene, err))
+        !start_renderer(render, err))
         return false;
     render->progress = progress_start(missing, options->quiet);
     bool ok = true;
@@ -172,7 +189,8 @@ int command_render(const Options *options, Error *err) {
     delivery_close(&render.delivery, err);
     interrupt_finish(&interrupt);
     frame_finish(&render.frame);
-    engine_finish(&render.engine);
+    renderer_destroy(render.renderer);
+    context_destroy(render.context);
     sequence_finish(&render.sequence);
     scene_destroy(render.scene);
     guard_finish(&render.guard);

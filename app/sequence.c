@@ -108,17 +108,17 @@ static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, 
                                          sequence->base.lens.fov, shot, err);
 }
 
-bool sequence_shot(Sequence *sequence, int frame, Shot *shot, Error *err) {
-    return shot_after(sequence, frame, 0, shot, err);
-}
-
-bool sequence_quality(Sequence *sequence, int frame, FilmQuality *quality, Error *err) {
+bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *err) {
     const Options *options = sequence->options;
-    int samples = options->quality.samples ? options->quality.samples : FILM_DEFAULT_SAMPLES;
+    int samples = options->samples ? options->samples
+                                   : engine_traits((EngineKind)options->engine)->default_samples;
     int moments = options->shutter == 0             ? 1
                   : samples < SEQUENCE_MOST_MOMENTS ? samples
                                                     : SEQUENCE_MOST_MOMENTS;
-    *quality = (FilmQuality){samples, sequence->later, moments - 1};
+    *desc = (FrameDesc){.mode = options->live ? FRAME_LIVE : FRAME_SETTLED,
+                        .samples = samples,
+                        .later = sequence->later,
+                        .later_count = moments - 1};
     for (int i = 1; i < moments; i++) {
         Shot shot;
         Address at;
@@ -129,5 +129,5 @@ bool sequence_quality(Sequence *sequence, int frame, FilmQuality *quality, Error
         shot.pose.camera.at = at;
         sequence->later[i - 1] = shot;
     }
-    return true;
+    return shot_after(sequence, frame, 0, &desc->shot, err);
 }

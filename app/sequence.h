@@ -21,8 +21,5 @@ bool sequence_init(Sequence *sequence, const Options *options, const Scene *scen
 void sequence_finish(Sequence *sequence); // accepts a zeroed one
 
 int sequence_frame(const Sequence *sequence, int index); // the number of frame `index` of `count`
-// The camera's address lasts until the next call.
-bool sequence_shot(Sequence *sequence, int frame, Shot *shot, Error *err);
-// The samples of a frame, and the later moments of its shutter, which last until the next call.
-// It ends the life of the last shot's address.
-bool sequence_quality(Sequence *sequence, int frame, FilmQuality *quality, Error *err);
+// What to draw for a frame. Its shots borrow from the sequence until the next call.
+bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *err);

@@ -31,13 +31,13 @@ bool document_open(Document *document, const char *name, const Options *options,
 }
 
 bool document_attach(Document *document, Context *context, const Options *options, Error *err) {
-    FilmDesc desc = options_film(options, context, document->scene);
-    document->film = film_create(&desc, err);
-    return document->film != NULL;
+    RendererDesc desc = options_renderer(options, context, document->scene);
+    document->renderer = renderer_create(&desc, err);
+    return document->renderer != NULL;
 }
 
 void document_close(Document *document) {
-    film_destroy(document->film);
+    renderer_destroy(document->renderer);
     root_finder_destroy(document->finder);
     if (document->animated)
         animated_table_finish(document->animated);

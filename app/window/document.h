@@ -8,7 +8,7 @@ typedef struct {
     Scene *scene;
     AnimatedTable *animated;
     RootFinder *finder; // for the camera; the film has its own
-    Film *film;         // NULL until document_attach()
+    Renderer *renderer; // NULL until document_attach()
 } Document;
 
 // Prints the scene's notes, and enters its files in `guard`. On failure nothing is left to close.

@@ -29,10 +29,11 @@ static PictureName first_free_name(void) {
 static bool save_screenshot(Viewer *viewer, Picture *picture, Provenance *provenance, Error *err) {
     const Options *options = &viewer->options;
     Shot shot = viewer_shot(viewer);
-    FilmStats stats;
+    FrameStats stats;
     if (!provenance_init(provenance, options, viewer->document.scene, &shot, 0, err) ||
-        !picture_init(picture, shot.lens.width, shot.lens.height, err) ||
-        !film_settle(viewer->document.film, &shot, &options->quality, picture, &stats, err))
+        !renderer_draw(viewer->document.renderer,
+                       &(FrameDesc){.shot = shot, .samples = options->samples}, picture, &stats,
+                       err))
         return false;
     PictureName name = first_free_name();
     (void)pthread_mutex_lock(&viewer->writing);

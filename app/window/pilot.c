@@ -15,8 +15,8 @@ static double depth_at(Viewer *viewer, Spot spot) {
     Size size = viewer->drawn;
     if (size.width == 0 || !(spot.x >= 0 && spot.x < 1 && spot.y >= 0 && spot.y < 1))
         return INFINITY;
-    return film_depth_at(viewer->document.film, (int)(spot.x * size.width),
-                         (int)(spot.y * size.height));
+    return renderer_depth_at(viewer->document.renderer, (int)(spot.x * size.width),
+                             (int)(spot.y * size.height));
 }
 
 static Sight sight_at(Viewer *viewer, Spot spot) {

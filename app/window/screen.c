@@ -9,11 +9,11 @@ static const double REST_AFTER_SECONDS = 0.15;
 static const double REFINED_EVERY_SECONDS = 0.1;
 
 typedef enum {
-    FRAME_LIVE,    // paced, and at the pacer's resolution
-    FRAME_RESTORE, // live at full resolution, for the settling picture to fade in over
-    FRAME_REFINE,
-    FRAME_REDRAW,
-} FrameKind;
+    DRAW_LIVE,    // paced, and at the pacer's resolution
+    DRAW_RESTORE, // live at full resolution, for the settling picture to fade in over
+    DRAW_REFINE,
+    DRAW_REDRAW,
+} DrawKind;
 
 bool screen_init(Viewer *viewer, Error *err) {
     const Options *options = &viewer->options;
@@ -39,24 +39,28 @@ bool screen_is_moving(const Viewer *viewer, double now) {
 // `scale` is a share of each side of the largest picture that can be drawn.
 static Size size_to_draw(const Viewer *viewer, double scale) {
     const Lens *lens = &viewer->shot.lens;
-    scale *= film_fit(lens);
+    scale *= renderer_fit(viewer->document.renderer, lens);
     return (Size){(int)ceil(scale * lens->width), (int)ceil(scale * lens->height)};
 }
 
 // A fault of the scene's, such as an expression that fails at this time, is shown and not fatal.
-static bool draw_scene(Viewer *viewer, FrameKind kind, double seconds, Error *err) {
+static bool draw_scene(Viewer *viewer, DrawKind kind, double seconds, Error *err) {
     Shot shot = viewer_shot(viewer);
-    Size size = size_to_draw(viewer, kind == FRAME_LIVE ? pacer_scale(&viewer->pacer) : 1);
+    Size size = size_to_draw(viewer, kind == DRAW_LIVE ? pacer_scale(&viewer->pacer) : 1);
     shot.lens.width = size.width;
     shot.lens.height = size.height;
-    Film *film = viewer->document.film;
+    Renderer *renderer = viewer->document.renderer;
+    FrameDesc frame = {.mode = kind == DRAW_REFINE ? FRAME_SETTLED : FRAME_LIVE,
+                       .shot = shot,
+                       .samples = viewer->options.samples,
+                       .on_screen = true};
+    bool goes_on = kind == DRAW_REFINE && renderer_in_progress(renderer);
     Error failure;
-    if (kind != FRAME_REFINE
-            ? film_live(film, &shot, NULL, &viewer->stats, &failure)
-            : film_refine(film, &shot, &viewer->options.quality, &viewer->stats, &failure)) {
+    if ((goes_on || renderer_begin(renderer, &frame, &failure)) &&
+        renderer_step(renderer, &viewer->stats, &failure)) {
         viewer->drawn = size;
-        viewer->settled = kind == FRAME_REFINE && viewer->stats.settled;
-        if (kind != FRAME_REFINE || viewer->settled)
+        viewer->settled = kind == DRAW_REFINE && !renderer_in_progress(renderer);
+        if (kind != DRAW_REFINE || viewer->settled)
             flight_observe(&viewer->flight, viewer->stats.tree.nearest,
                            viewer->settled ? INFINITY : seconds);
         return true;
@@ -73,7 +77,8 @@ static bool draw_scene(Viewer *viewer, FrameKind kind, double seconds, Error *er
 
 static void compose(Viewer *viewer) {
     if (viewer->drawn.width > 0)
-        film_present(viewer->document.film, viewer->shot.lens.width, viewer->shot.lens.height);
+        renderer_present(viewer->document.renderer, viewer->shot.lens.width,
+                         viewer->shot.lens.height);
     else
         glClear(GL_COLOR_BUFFER_BIT);
     hud_draw(viewer);
@@ -99,16 +104,16 @@ static void record_live_frame(Viewer *viewer, FrameTiming *timing) {
     pacer_record(&viewer->pacer, timing->ready - timing->start, timing->gpu_seconds);
 }
 
-static bool draw_frame(Viewer *viewer, FrameKind kind, double seconds, Error *err) {
+static bool draw_frame(Viewer *viewer, DrawKind kind, double seconds, Error *err) {
     static const char *const NAMES[] = {"live", "restore", "refine", "redraw"};
     FrameTiming timing = {.kind = NAMES[kind], .start = clock_seconds()};
     GLint64 gpu_now = 0;
     glGetInteger64v(GL_TIMESTAMP, &gpu_now);
     glQueryCounter(viewer->timestamps[0], GL_TIMESTAMP);
-    if (kind != FRAME_REDRAW && !draw_scene(viewer, kind, seconds, err))
+    if (kind != DRAW_REDRAW && !draw_scene(viewer, kind, seconds, err))
         return false;
     timing.drawn = clock_seconds();
-    if (kind == FRAME_REFINE && !viewer->settled && !viewer->hud.stale &&
+    if (kind == DRAW_REFINE && !viewer->settled && !viewer->hud.stale &&
         timing.drawn - viewer->shown_at < REFINED_EVERY_SECONDS)
         return true;
     compose(viewer);
@@ -122,7 +127,7 @@ static bool draw_frame(Viewer *viewer, FrameKind kind, double seconds, Error *er
     timing.shown = viewer->shown_at = clock_seconds();
 
     read_gpu_times(viewer, gpu_now, &timing);
-    if (kind == FRAME_LIVE)
+    if (kind == DRAW_LIVE)
         record_live_frame(viewer, &timing);
     timing.width = viewer->drawn.width;
     timing.height = viewer->drawn.height;
@@ -134,21 +139,21 @@ static bool draw_frame(Viewer *viewer, FrameKind kind, double seconds, Error *er
 }
 
 bool screen_redraw(Viewer *viewer, Error *err) {
-    return draw_frame(viewer, FRAME_REDRAW, 0, err);
+    return draw_frame(viewer, DRAW_REDRAW, 0, err);
 }
 
 bool screen_update(Viewer *viewer, double seconds, Error *err) {
     if (viewer->changed) {
         viewer->changed = false;
-        bool ok = draw_frame(viewer, FRAME_LIVE, seconds, err);
+        bool ok = draw_frame(viewer, DRAW_LIVE, seconds, err);
         viewer->changed_at = clock_seconds();
         return ok;
     }
     if (viewer->settled)
         return !viewer->hud.stale || screen_redraw(viewer, err);
     if (screen_is_moving(viewer, clock_seconds()))
-        return draw_frame(viewer, FRAME_LIVE, seconds, err);
+        return draw_frame(viewer, DRAW_LIVE, seconds, err);
     Size largest = size_to_draw(viewer, 1);
     bool full = viewer->drawn.width == largest.width && viewer->drawn.height == largest.height;
-    return draw_frame(viewer, full ? FRAME_REFINE : FRAME_RESTORE, seconds, err);
+    return draw_frame(viewer, full ? DRAW_REFINE : DRAW_RESTORE, seconds, err);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/files/output.h"
-#include "core/film/film.h"
+#include "core/render/renderer.h"
 
 // Times are on the clock of clock_seconds(), and durations are in seconds.
 typedef struct {

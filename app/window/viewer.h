@@ -51,7 +51,7 @@ typedef struct {
     Pacer pacer;
     Trace trace;
     unsigned timestamps[2]; // OpenGL queries
-    FilmStats stats;        // of the last frame
+    FrameStats stats;       // of the last frame
     Size drawn;             // its size; 0 by 0 if the film has drawn nothing
     bool changed;           // since then, the shot or the scene did
     bool settled;           // or failed: there is nothing more to draw

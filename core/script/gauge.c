@@ -35,13 +35,13 @@ Reading gauge_pictures(Measure measure, const Snap *frame, const Picture *other)
     return taken(value, has_no_surface(picture) && has_no_surface(other));
 }
 
-static bool gauge_flicker(const Scene *scene, Snap *frame, Snap *before, Reading *reading,
+static bool gauge_flicker(Renderer *reference, Snap *frame, Snap *before, Reading *reading,
                           Error *err) {
     *reading = (Reading){.kind = READING_NO_FRAME_BEFORE};
     if (!snap_exists(before) || !snap_same_size(&frame->picture, &before->picture))
         return true;
     bool still = snap_same_shot(&frame->shot, &before->shot);
-    if (!still && !(snap_trace(frame, scene, err) && snap_trace(before, scene, err)))
+    if (!still && !(snap_trace(frame, reference, err) && snap_trace(before, reference, err)))
         return false;
     *reading = taken(still ? measure_change(&frame->picture, &before->picture)
                            : measure_flicker(&frame->shot.lens, &before->picture, &frame->picture,
@@ -50,10 +50,10 @@ static bool gauge_flicker(const Scene *scene, Snap *frame, Snap *before, Reading
     return true;
 }
 
-bool gauge_frame(Measure measure, const Scene *scene, Snap *frame, Snap *before, Reading *reading,
+bool gauge_frame(Measure measure, Renderer *reference, Snap *frame, Snap *before, Reading *reading,
                  Error *err) {
     if (measure == MEASURE_FLICKER)
-        return gauge_flicker(scene, frame, before, reading, err);
+        return gauge_flicker(reference, frame, before, reading, err);
     if (measure_group(measure) == OF_TREE) {
         const TreeStats *tree = &frame->stats.tree;
         const double counts[] = {tree->nodes, (double)tree->children, (double)tree->dropped,
@@ -61,7 +61,7 @@ bool gauge_frame(Measure measure, const Scene *scene, Snap *frame, Snap *before,
         *reading = taken(counts[measure - MEASURE_NODES], false);
         return true;
     }
-    if (!snap_trace(frame, scene, err))
+    if (!snap_trace(frame, reference, err))
         return false;
     *reading = gauge_pictures(measure, frame, &frame->exact);
     return true;

@@ -20,7 +20,7 @@ typedef struct {
 } Reading;
 
 // Against the reference, the frame before (which need not exist) or the statistics.
-bool gauge_frame(Measure measure, const Scene *scene, Snap *frame, Snap *before, Reading *reading,
+bool gauge_frame(Measure measure, Renderer *reference, Snap *frame, Snap *before, Reading *reading,
                  Error *err);
 // Against a kept or a golden picture.
 Reading gauge_pictures(Measure measure, const Snap *frame, const Picture *other);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/reference/measure.h"
-#include "core/reference/reference.h"
 #include "core/script/files.h"
 
 static bool meets(const Step *step, double value) {
@@ -46,10 +45,10 @@ static bool record(Judge *judge, Reading reading, const Snap *frame, const Snap 
                                        (!other || snap_copy(&judge->other, other, err)));
 }
 
-bool judge_frame(Judge *judge, const Scene *scene, Snap *frame, Snap *before, Error *err) {
+bool judge_frame(Judge *judge, Renderer *reference, Snap *frame, Snap *before, Error *err) {
     Measure measure = judge->step->measure;
     Reading reading;
-    if (!gauge_frame(measure, scene, frame, before, &reading, err))
+    if (!gauge_frame(measure, reference, frame, before, &reading, err))
         return false;
     bool against_before = measure == MEASURE_FLICKER && snap_same_shot(&frame->shot, &before->shot);
     return reading.kind == READING_NO_FRAME_BEFORE ||
@@ -85,20 +84,21 @@ static bool save(const Judge *judge, FailureRole role, const Picture *picture, E
     return files_write_failure(judge->desc, judge->step, role, picture, err);
 }
 
-static bool render_reference(Judge *judge, const Scene *scene, Error *err) {
+static bool render_reference(Judge *judge, Renderer *reference, Error *err) {
     Shot shot = judge->frame.shot;
     if (shot.shade == SHADE_TREE)
         shot.shade = SHADE_LIT;
     return snap_prepare(&judge->other, &shot, err) &&
-           reference_render(scene, &shot, 1, &judge->other.picture, err);
+           renderer_draw(reference, &(FrameDesc){.shot = shot, .samples = 1}, &judge->other.picture,
+                         NULL, err);
 }
 
-static bool save_failure(Judge *judge, const Scene *scene, Error *err) {
+static bool save_failure(Judge *judge, Renderer *reference, Error *err) {
     const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
     bool by_depth = !snap_exists(&judge->other) || step_expects(judge->step, AGAINST_REFERENCE) ||
                     judge->step->measure == MEASURE_DEPTH;
     if (!save(judge, FAILURE_FRAME, frame, err) ||
-        (!snap_exists(&judge->other) && !render_reference(judge, scene, err)) ||
+        (!snap_exists(&judge->other) && !render_reference(judge, reference, err)) ||
         !save(judge, FAILURE_REFERENCE, other, err))
         return false;
     if (!snap_same_size(frame, other))
@@ -178,14 +178,14 @@ void judge_report(const Script *script, const ScriptDesc *desc, const Step *step
     desc->report(desc->listener, &outcome);
 }
 
-bool judge_conclude(Judge *judge, const Scene *scene, const char *label, Error *err) {
+bool judge_conclude(Judge *judge, Renderer *reference, const char *label, Error *err) {
     const ScriptDesc *desc = judge->desc;
     if (judge->frames == 0)
         return error_input(err, "flicker needs two frames of one scene and size in a row");
     g_autoptr(GString) message = g_string_new("");
     describe(judge, message);
     bool has_pictures = !judge_is_content(judge) && snap_exists(&judge->frame);
-    bool saved = has_pictures && save_failure(judge, scene, err);
+    bool saved = has_pictures && save_failure(judge, reference, err);
     if (saved)
         g_string_append_printf(message, "; see %s/%s-%d-*.png", desc->failure_folder,
                                desc->failure_stem, judge->step->line);

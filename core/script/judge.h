@@ -16,7 +16,7 @@ typedef struct {
 } Judge;
 
 // Against the reference, the frame before (which need not exist) or the statistics.
-bool judge_frame(Judge *judge, const Scene *scene, Snap *frame, Snap *before, Error *err);
+bool judge_frame(Judge *judge, Renderer *reference, Snap *frame, Snap *before, Error *err);
 bool judge_kept(Judge *judge, const Snap *frame, const Snap *kept, Error *err);
 // For an update, the frame is held against itself: only one that shows nothing can fail.
 bool judge_golden(Judge *judge, const Snap *frame, Error *err);
@@ -24,7 +24,7 @@ void judge_scene(Judge *judge, const Scene *scene);
 
 bool judge_is_content(const Judge *judge);
 // Reports the outcome, and writes the pictures of a failure.
-bool judge_conclude(Judge *judge, const Scene *scene, const char *label, Error *err);
+bool judge_conclude(Judge *judge, Renderer *reference, const char *label, Error *err);
 void judge_finish(Judge *judge);
 
 // Reports on any step.

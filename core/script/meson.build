@@ -1,4 +1,4 @@
-script_uses = [film_dep, reference_dep, libxml]
+script_uses = [render_dep, libxml]
 script_dep = declare_dependency(
   dependencies: script_uses,
   link_with: static_library('script',

@@ -41,12 +41,12 @@ void panel_convene(Panel *panel, const Step *drawing) {
     }
 }
 
-static bool add_row(MeasureTable *table, const Scene *scene, Snap *frame, Snap *before,
+static bool add_row(MeasureTable *table, Renderer *reference, Snap *frame, Snap *before,
                     Error *err) {
     g_string_append_printf(table->text, "%d", frame->number);
     for (int i = 0; i < table->step->column_count; i++) {
         Reading reading;
-        if (!gauge_frame(table->step->columns[i], scene, frame, before, &reading, err))
+        if (!gauge_frame(table->step->columns[i], reference, frame, before, &reading, err))
             return false;
         g_string_append_c(table->text, ',');
         if (reading.kind == READING_TAKEN)
@@ -56,17 +56,17 @@ static bool add_row(MeasureTable *table, const Scene *scene, Snap *frame, Snap *
     return true;
 }
 
-bool panel_watch(Panel *panel, const Scene *scene, Snap *frame, Snap *before, bool judged,
+bool panel_watch(Panel *panel, Renderer *reference, Snap *frame, Snap *before, bool judged,
                  Error *err) {
     bool ok = true;
     for (size_t i = 0; ok && judged && i < arrlenu(panel->judges); i++)
-        ok = judge_frame(&panel->judges[i], scene, frame, before, err);
+        ok = judge_frame(&panel->judges[i], reference, frame, before, err);
     for (size_t i = 0; ok && i < arrlenu(panel->tables); i++)
-        ok = add_row(&panel->tables[i], scene, frame, before, err);
+        ok = add_row(&panel->tables[i], reference, frame, before, err);
     return ok;
 }
 
-static bool conclude(Panel *panel, Judge *judge, const Scene *scene, const char *label,
+static bool conclude(Panel *panel, Judge *judge, Renderer *reference, const char *label,
                      Error *err) {
     bool content = judge_is_content(judge);
     if (content && panel->desc->update && step_expects(judge->step, AGAINST_GOLDEN)) {
@@ -75,10 +75,10 @@ static bool conclude(Panel *panel, Judge *judge, const Scene *scene, const char 
     }
     if (!content && !panel->failed_line)
         panel->failed_line = judge->step->line;
-    return judge_conclude(judge, scene, label, err);
+    return judge_conclude(judge, reference, label, err);
 }
 
-bool panel_look(Panel *panel, const Step *step, const char *label, const Scene *scene,
+bool panel_look(Panel *panel, const Step *step, const char *label, Renderer *reference,
                 const Snap *frame, const Snap *kept, Error *err) {
     if (step->kind == STEP_MEASURE) {
         if (!files_write_table(panel->desc, step, panel->tables[panel->next_table++].text->str,
@@ -89,14 +89,14 @@ bool panel_look(Panel *panel, const Step *step, const char *label, const Scene *
         return true;
     }
     if (is_about_each_frame(step))
-        return conclude(panel, &panel->judges[panel->next_judge++], scene, label, err);
+        return conclude(panel, &panel->judges[panel->next_judge++], reference, label, err);
     Judge judge = new_judge(panel, step);
     bool ok = true;
     if (step_expects(step, OF_SCENE))
-        judge_scene(&judge, scene);
+        judge_scene(&judge, renderer_scene(reference));
     else
         ok = kept ? judge_kept(&judge, frame, kept, err) : judge_golden(&judge, frame, err);
-    ok = ok && conclude(panel, &judge, scene, label, err);
+    ok = ok && conclude(panel, &judge, reference, label, err);
     judge_finish(&judge);
     return ok;
 }

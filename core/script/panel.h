@@ -31,11 +31,11 @@ typedef struct {
 // keeping every frame.
 void panel_convene(Panel *panel, const Step *drawing);
 // Tables take every frame, and expectations only those that are `judged`.
-bool panel_watch(Panel *panel, const Scene *scene, Snap *frame, Snap *before, bool judged,
+bool panel_watch(Panel *panel, Renderer *reference, Snap *frame, Snap *before, bool judged,
                  Error *err);
 
 // Takes an `expect` or a `measure` of the last frame. `kept` is the frame that it names, or NULL.
-bool panel_look(Panel *panel, const Step *step, const char *label, const Scene *scene,
+bool panel_look(Panel *panel, const Step *step, const char *label, Renderer *reference,
                 const Snap *frame, const Snap *kept, Error *err);
 
 // When nothing more can be expected of the frame: writes its golden files, if it has held.

@@ -2,24 +2,32 @@
 
 #include <stb_ds.h>
 
-#include "core/reference/reference.h"
-
 void rig_init(Rig *rig, Context *context) {
-    *rig = (Rig){.context = context,
-                 .framing = {.width = 192, .height = 108},
-                 .quality = {.samples = 1},
-                 .fps = 60};
+    *rig = (Rig){
+        .context = context, .framing = {.width = 192, .height = 108}, .samples = 1, .fps = 60};
 }
 
-static void drop_film(Rig *rig) {
-    film_destroy(rig->film);
-    rig->film = NULL;
+static void drop_renderer(Rig *rig, EngineKind engine) {
+    renderer_destroy(rig->renderers[engine]);
+    rig->renderers[engine] = NULL;
+}
+
+static Renderer *get_renderer(Rig *rig, EngineKind engine, Error *err) {
+    RendererDesc desc = {.engine = engine,
+                         .scene = rig->scene,
+                         .context = rig->context,
+                         .slots = rig->slots,
+                         .faults = rig->faults};
+    if (!rig->renderers[engine])
+        rig->renderers[engine] = renderer_create(&desc, err);
+    return rig->renderers[engine];
 }
 
 static void drop_scene(Rig *rig) {
     snap_finish(&rig->frame);
     snap_finish(&rig->before);
-    drop_film(rig);
+    for (EngineKind engine = 0; engine < ENGINE_KINDS; engine++)
+        drop_renderer(rig, engine);
     scene_destroy(rig->scene);
     rig->scene = NULL;
 }
@@ -79,11 +87,11 @@ static void set_framing(FramingDesc *framing, const Step *step) {
 
 static void set_tree(Rig *rig, const Step *step) {
     if (step->kind == STEP_RESET) {
-        if (rig->film)
-            film_reset(rig->film);
+        if (rig->renderers[ENGINE_GPU])
+            renderer_reset(rig->renderers[ENGINE_GPU]);
         return;
     }
-    drop_film(rig);
+    drop_renderer(rig, ENGINE_GPU);
     if (step->kind == STEP_NODES)
         rig->slots = (uint32_t)step->number;
     else
@@ -106,11 +114,11 @@ bool rig_set(Rig *rig, const Step *step, Error *err) {
     else if (step->kind >= STEP_NODES)
         set_tree(rig, step);
     else if (step->kind == STEP_SAMPLES)
-        rig->quality.samples = (int)step->number;
+        rig->samples = (int)step->number;
     else if (step->kind == STEP_FPS)
         rig->fps = step->number;
     else if (step->kind == STEP_ENGINE)
-        rig->engine = step->choice;
+        rig->engine = (EngineKind)step->choice;
     else
         set_framing(&rig->framing, step);
     if (step->kind == STEP_FOV)
@@ -127,7 +135,7 @@ bool rig_load(Rig *rig, Notes *notes, Error *err) {
     rig->scene_desc.notes = notes;
     rig->scene = scene_load(rig->scene_name, &rig->scene_desc, err);
     rig->scene_is_stale = !rig->scene;
-    return rig->scene != NULL;
+    return rig->scene && get_renderer(rig, ENGINE_REFERENCE, err);
 }
 
 bool rig_shot(Rig *rig, Shot *shot, Error *err) {
@@ -153,28 +161,13 @@ bool rig_stay(Rig *rig, const Shot *shot, bool with_fov, Error *err) {
     return set_camera(rig, camera, err);
 }
 
-static bool draw_on_gpu(Rig *rig, bool live, Error *err) {
-    FilmDesc desc = {
-        .context = rig->context, .scene = rig->scene, .slots = rig->slots, .faults = rig->faults};
-    if (!rig->film)
-        rig->film = film_create(&desc, err);
-    if (!rig->film)
-        return false;
-    Snap *frame = &rig->frame;
-    bool drawn = live ? film_live(rig->film, &frame->shot, &frame->picture, &frame->stats, err)
-                      : film_settle(rig->film, &frame->shot, &rig->quality, &frame->picture,
-                                    &frame->stats, err);
-    return drawn && context_check(rig->context, err);
-}
-
 bool rig_draw(Rig *rig, const Shot *shot, bool live, Error *err) {
     Snap older = rig->before, *frame = &rig->frame;
     rig->before = rig->frame;
     rig->frame = older;
-    if (!snap_prepare(frame, shot, err))
-        return false;
-    if (rig->engine == SCRIPT_ENGINE_GPU)
-        return draw_on_gpu(rig, live, err);
-    frame->stats.settled = true;
-    return reference_render(rig->scene, shot, rig->quality.samples, &frame->picture, err);
+    FrameDesc desc = {
+        .mode = live ? FRAME_LIVE : FRAME_SETTLED, .shot = *shot, .samples = rig->samples};
+    Renderer *renderer = get_renderer(rig, rig->engine, err);
+    return renderer && snap_prepare(frame, shot, err) &&
+           renderer_draw(renderer, &desc, &frame->picture, &frame->stats, err);
 }

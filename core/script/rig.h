@@ -16,13 +16,13 @@ typedef struct {
 
     FramingDesc framing; // but for the camera
     CameraText camera;
-    FilmQuality quality;
+    int samples;
     double fps;
-    int engine;
+    EngineKind engine;
 
     uint32_t slots;
     unsigned faults;
-    Film *film; // made when a frame needs it
+    Renderer *renderers[ENGINE_KINDS]; // the reference with the scene, the rest when needed
 
     Snap frame, before; // the last two of this scene
 } Rig;

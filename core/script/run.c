@@ -49,7 +49,8 @@ static bool draw_frame(Run *run, const Step *step, const Shot *shot, int number,
     if (step->kind == STEP_SETTLE && !rig->frame.stats.settled)
         judge_report(run->script, run->desc, step, OUTCOME_WARNING, run->label,
                      "the picture did not settle within the limit of updates");
-    return panel_watch(&run->panel, rig->scene, &rig->frame, &rig->before, judged, err);
+    return panel_watch(&run->panel, rig->renderers[ENGINE_REFERENCE], &rig->frame, &rig->before,
+                       judged, err);
 }
 
 static bool find_last_frame(const Run *run, const Step *step, int *last, Error *err) {
@@ -134,7 +135,7 @@ static bool look(Run *run, const Step *step, Error *err) {
     if (run->rehearsal)
         return !golden || run->desc->update || rehearse_golden(step, err);
     bool with_kept = step->kind == STEP_EXPECT && step->name && !golden;
-    return panel_look(&run->panel, step, run->label, rig->scene, &rig->frame,
+    return panel_look(&run->panel, step, run->label, rig->renderers[ENGINE_REFERENCE], &rig->frame,
                       with_kept ? &shgetp(run->kept, step->name)->value : NULL, err);
 }
 

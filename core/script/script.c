@@ -23,7 +23,7 @@ static const char NO_SCENE[] = "there is no scene yet; name one first, as in: sc
 static const char *fault_in_drawing(const Progress *progress, const Step *step) {
     if (!progress->has_scene)
         return NO_SCENE;
-    if (progress->engine == SCRIPT_ENGINE_REFERENCE && step->kind != STEP_SETTLE)
+    if (progress->engine == ENGINE_REFERENCE && step->kind != STEP_SETTLE)
         return "the reference engine has no live frames; use 'settle', or 'engine gpu'";
     return NULL;
 }
@@ -41,7 +41,7 @@ static const char *fault_in_looking(Progress *progress, const Step *step) {
     bool with_kept = step->kind == STEP_EXPECT && step->name && !step_expects(step, AGAINST_GOLDEN);
     if (with_kept && shgeti(progress->kept, step->name) < 0)
         return "no picture was kept under this name; 'keep NAME' keeps the last frame";
-    if (measures_tree(step) && progress->engine == SCRIPT_ENGINE_REFERENCE)
+    if (measures_tree(step) && progress->engine == ENGINE_REFERENCE)
         return "the reference engine has no tree to measure";
     return NULL;
 }
@@ -67,7 +67,7 @@ static void follow(Script *script, Progress *progress, const Step *step) {
     if (step_draws(step)) {
         progress->frame_line = step->line;
         progress->setting_line = 0;
-        script->needs_gpu |= progress->engine == SCRIPT_ENGINE_GPU;
+        script->needs_gpu |= progress->engine == ENGINE_GPU;
     }
     if (step_sets_up(step) && !progress->setting_line)
         progress->setting_line = step->line;

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "core/reference/reference.h"
-
 static bool same_vector(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
@@ -28,7 +26,7 @@ bool snap_same_size(const Picture *a, const Picture *b) {
 }
 
 bool snap_prepare(Snap *frame, const Shot *shot, Error *err) {
-    frame->stats = (FilmStats){0};
+    frame->stats = (FrameStats){0};
     if (snap_exists(frame) && snap_same_shot(&frame->shot, shot))
         return true;
     snap_finish(frame);
@@ -57,8 +55,7 @@ void snap_finish(Snap *frame) {
     *frame = (Snap){0};
 }
 
-bool snap_trace(Snap *frame, const Scene *scene, Error *err) {
-    return frame->exact.depth ||
-           (picture_init(&frame->exact, frame->picture.width, frame->picture.height, err) &&
-            reference_depths(scene, &frame->shot, &frame->exact, err));
+bool snap_trace(Snap *frame, Renderer *reference, Error *err) {
+    FrameDesc depths = {.mode = FRAME_DEPTHS, .shot = frame->shot};
+    return frame->exact.depth || renderer_draw(reference, &depths, &frame->exact, NULL, err);
 }

@@ -1,13 +1,13 @@
 // A frame that a script has drawn, with what is needed to judge it.
 #pragma once
 
-#include "core/film/film.h"
+#include "core/render/renderer.h"
 
 // Owns its pictures and its shot's address. Zeroed, it is no frame.
 typedef struct {
     Shot shot;
     Picture picture;
-    FilmStats stats;
+    FrameStats stats;
     int number;    // within its command
     Picture exact; // depths alone; zeroed until snap_trace()
 } Snap;
@@ -25,4 +25,4 @@ bool snap_same_size(const Picture *a, const Picture *b);
 bool snap_same_shot(const Shot *a, const Shot *b);
 
 // Has the reference fill `exact`, unless it is there already.
-bool snap_trace(Snap *frame, const Scene *scene, Error *err);
+bool snap_trace(Snap *frame, Renderer *reference, Error *err);

@@ -10,8 +10,6 @@
 #include "core/tree/fault.h"
 #include "core/tree/stats.h"
 
-static const char *const ENGINE_NAMES[] = {"gpu", "reference", NULL};
-
 struct Syntax {
     const char *name;
     bool (*parse)(LineReader *reader);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/grammar/light.h"
+#include "core/render/renderer.h"
 #include "core/script/script.h"
 #include "core/view/camera_text.h"
 #include "core/view/path/path.h"
@@ -87,7 +88,6 @@ typedef enum { IS_AT_LEAST, IS_AT_MOST, IS_ABOVE, IS_BELOW, IS_EQUAL, COMPARISON
 extern const char *const MEASURE_NAMES[MEASURE_KINDS + 1];
 extern const char *const COMPARISON_NAMES[COMPARISONS + 1];
 
-enum { SCRIPT_ENGINE_GPU, SCRIPT_ENGINE_REFERENCE };
 enum { SCRIPT_MAX_FRAMES = 1000000, PATH_END = -1 };
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "tests/gpu/take.h"
 
 TEST(default_samples_come_close_to_256) {
-    Take take = take_start(SPONGE, 96, 54, (FilmDesc){0});
+    Take take = take_start(SPONGE, 96, 54, (RendererDesc){0});
     take_settle(&take, 256);
     Picture many = take_keep(&take);
     CU_ASSERT(measure_psnr(take_settle(&take, 0), &many) >= 35);
@@ -17,7 +17,7 @@ static void compare_tiled(Take *take) {
     take_settle(take, 4);
     Picture whole = take_keep(take);
     CU_ASSERT(picture_shown(&whole) > 0.2);
-    take_refilm(take, (FilmDesc){.tile_side = 64});
+    take_restart(take, (RendererDesc){.tile_side = 64});
     CU_ASSERT(measure_psnr(take_settle(take, 4), &whole) >= 40);
     CU_ASSERT(measure_depths(&take->shot.lens, &take->picture, &whole).agreement >= 0.999);
     picture_finish(&whole);
@@ -25,7 +25,7 @@ static void compare_tiled(Take *take) {
 }
 
 TEST(tiles_make_the_picture_that_one_piece_does) {
-    Take take = take_start(SPONGE, 171, 113, (FilmDesc){0});
+    Take take = take_start(SPONGE, 171, 113, (RendererDesc){0});
     compare_tiled(&take);
 }
 
@@ -34,12 +34,12 @@ static const char ROOM[] =
     "{ y -1 s 30 1 30 color white } box  7 * { ry 51 } 1 * { x 3 s 1.5 3 1.5 color white } box";
 
 TEST(tiles_meet_across_the_back_of_a_panorama) {
-    Take take = take_start(ROOM, 160, 80, (FilmDesc){0});
+    Take take = take_start(ROOM, 160, 80, (RendererDesc){0});
     compare_tiled(&take);
 }
 
 TEST(a_panorama_has_no_seam) {
-    Take take = take_start(ROOM, 160, 80, (FilmDesc){0});
+    Take take = take_start(ROOM, 160, 80, (RendererDesc){0});
     take_settle(&take, 8);
     Picture ahead = take_keep(&take);
     CU_ASSERT(picture_shown(&ahead) > 0.2);
@@ -60,7 +60,7 @@ TEST(alpha_is_coverage_and_leaves_the_colour_whole) {
     Take take =
         take_start("set eye [0.5 0.5 9] set target [0.5 0.5 0] set fov 30 set background blue\n"
                    "{ x -1 rz 10 s 1 1 0.01 } box { x 1 s 1 1 0.01 a 0.25 } box",
-                   64, 64, (FilmDesc){.transparent = true});
+                   64, 64, (RendererDesc){.transparent = true});
     const Picture *picture = take_settle(&take, 0);
     CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){-0.5, 0.5, 0.5})[3], 255);
     CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){1.5, 0.5, 0.5})[3], 64);
@@ -77,7 +77,7 @@ TEST(depth_of_field_blurs_only_what_is_out_of_focus) {
     Take take = take_start("set eye [0.5 0.5 20.5] set target [0.5 0.5 0.5] set fov 10\n"
                            "set raytracer::dof [0.27273,0.3]\n"
                            "{ y 0.9 x -2 s 4 1 0.01 } box  { z 12 y -0.4 x -2 s 4 0.5 0.01 } box",
-                           96, 96, (FilmDesc){.transparent = true});
+                           96, 96, (RendererDesc){.transparent = true});
     take_settle(&take, 32);
     CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){0.4, 1.4, 0.5})[3], 255);
     CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){0.6, 1.4, 0.5})[3], 0);

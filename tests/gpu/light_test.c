@@ -13,7 +13,7 @@ static int level_at(const Take *take, double x, double y, double z) {
 
 TEST(the_suns_shadow_of_a_box_falls_along_its_rays) {
     // The box spans y from 2 to 3, so its shadow spans x from 2 to 4.
-    Take take = take_start(FLOOR "set sun [-1 1 0] { y 2 } box", 288, 216, (FilmDesc){0});
+    Take take = take_start(FLOOR "set sun [-1 1 0] { y 2 } box", 288, 216, (RendererDesc){0});
     take_settle(&take, 4);
     int lit = level_at(&take, 3, 0, 3);
     CU_ASSERT(level_at(&take, 2.2, 0, 0.5) < lit - 25 && level_at(&take, 3.8, 0, 0.5) < lit - 25);
@@ -25,7 +25,7 @@ TEST(the_suns_shadow_of_a_box_falls_along_its_rays) {
 
 TEST(a_lamp_among_the_objects_casts_shadows_outward) {
     Take take = take_start(FLOOR "set raytracer::light [0.5 2 0.5] { x 2 } box { x -2 } box", 192,
-                           144, (FilmDesc){0});
+                           144, (RendererDesc){0});
     take_settle(&take, 4);
     int lit = level_at(&take, 0.5, 0, 0.5 - 4);
     CU_ASSERT(level_at(&take, 4.5, 0, 0.5) < lit - 10);
@@ -35,7 +35,7 @@ TEST(a_lamp_among_the_objects_casts_shadows_outward) {
 
 TEST(shadows_can_be_switched_off) {
     Take take = take_start(FLOOR "set sun [-1 1 0] set raytracer::shadows false { y 2 } box", 96,
-                           72, (FilmDesc){0});
+                           72, (RendererDesc){0});
     take_settle(&take, 4);
     int lit = level_at(&take, 3, 0, 3);
     CU_ASSERT(lit > 60 && abs(level_at(&take, 3, 0, 0.5) - lit) < 8);
@@ -44,7 +44,7 @@ TEST(shadows_can_be_switched_off) {
 
 TEST(a_corner_is_darker_than_a_flat_face) {
     Take take = take_start(FLOOR "set raytracer::phong [1 0 0] { z -1 s 40 8 1 } box", 192, 144,
-                           (FilmDesc){0});
+                           (RendererDesc){0});
     for (int live = 0; live < 2; live++) {
         live ? take_live(&take, 3) : take_settle(&take, 4);
         CU_ASSERT(level_at(&take, 0.5, 0, 0.1) < level_at(&take, 0.5, 0, 3.5) - 15);
@@ -63,7 +63,7 @@ static Vec3 through_panes(const char *panes) {
                    "set eye [0.5 0.5 9] set target [0.5 0.5 0] set fov 5 set fog 0\n"
                    "set raytracer::phong [0.6 0 0] %s",
                    panes);
-    Take take = take_start(text, 16, 16, (FilmDesc){0});
+    Take take = take_start(text, 16, 16, (RendererDesc){0});
     take_settle(&take, 1);
     const uint8_t *pixel = take_pixel_of(&take, (Vec3){0.5, 0.5, 0});
     Vec3 color = {linear(pixel[0]), linear(pixel[1]), linear(pixel[2])};
@@ -93,7 +93,7 @@ TEST(a_stop_of_exposure_doubles_the_light) {
 
 static Picture sponge_corner_at(const char *address) {
     Error err = {0};
-    Take take = take_start(SPONGE, 96, 72, (FilmDesc){0});
+    Take take = take_start(SPONGE, 96, 72, (RendererDesc){0});
     take.shot.pose.camera =
         (Camera){.eye = {1.9, 1.6, 2.2}, .target = {0.7, 0.7, 0.7}, .up = {0, 1, 0}};
     CU_ASSERT_FATAL(address_parse(&take.shot.pose.camera.at, address, (SourcePos){0}, &err));
@@ -115,7 +115,7 @@ TEST(shading_is_the_same_at_any_zoom) {
 TEST(fog_fades_the_far_floor_into_the_background) {
     Take take = take_start("set eye [0 1 0] set target [0 0.8 -1] set fog 1 set background blue\n"
                            "{ y -1 s 600 1 600 color red } box",
-                           64, 64, (FilmDesc){0});
+                           64, 64, (RendererDesc){0});
     take_settle(&take, 1);
     CU_ASSERT(take_pixel_of(&take, (Vec3){0, 0, -1.5})[2] < 40);
     CU_ASSERT(take_pixel_of(&take, (Vec3){0, 0, -25})[2] > 200);
@@ -125,7 +125,7 @@ TEST(fog_fades_the_far_floor_into_the_background) {
 TEST(the_sky_is_graded_by_direction) {
     Take take = take_start("set eye [0 0 0] set target [0 0 -1] set lens equirect\n"
                            "set sky blue,red,lime { z 50 } box",
-                           128, 65, (FilmDesc){0});
+                           128, 65, (RendererDesc){0});
     for (int live = 0; live < 2; live++) {
         live ? take_live(&take, 1) : take_settle(&take, 1);
         CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){0, 1, -0.01})[2], 255);
@@ -136,7 +136,7 @@ TEST(the_sky_is_graded_by_direction) {
 }
 
 TEST(a_live_frame_is_as_bright_as_the_settled_one) {
-    Take take = take_start(SPONGE, 128, 96, (FilmDesc){0});
+    Take take = take_start(SPONGE, 128, 96, (RendererDesc){0});
     for (int inside = 0; inside < 2; inside++) {
         if (inside)
             take.shot.pose.camera =

@@ -2,6 +2,6 @@
 foreach topic : ['tree', 'motion', 'light', 'edges']
   test(topic,
     executable('gpu-' + topic, topic + '_test.c', 'take.c', build_by_default: false,
-      dependencies: [harness_dep, film_dep, reference_dep]),
+      dependencies: [harness_dep, render_dep]),
     suite: 'gpu', timeout: 900)
 endforeach

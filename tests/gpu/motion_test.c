@@ -12,7 +12,7 @@ static const char EVERY_OPERATION[] =
     "1 * { y -3 x -3 } 5 * { x 1.3 rz (8*sin(t)) } 1 * { s 0.8 } box\n";
 
 TEST(moving_calls_are_where_the_reference_has_them) {
-    Take take = take_start(EVERY_OPERATION, 160, 120, (FilmDesc){0});
+    Take take = take_start(EVERY_OPERATION, 160, 120, (RendererDesc){0});
     take.shot.shade = SHADE_DEPTH;
     take_live(&take, 3);
     for (int step = 1; step <= 4; step++) {
@@ -28,7 +28,7 @@ TEST(moving_calls_are_where_the_reference_has_them) {
 TEST(colour_follows_the_time) {
     Take take = take_start("set eye [0.5 0.5 12] set target [0.5 0.5 0.5] set fov 10\n"
                            "{ hue (120*t) b (1-t/4) } box",
-                           32, 32, (FilmDesc){0});
+                           32, 32, (RendererDesc){0});
     for (int channel = 0; channel < 3; channel++) {
         take.shot.pose.time = channel;
         for (int live = 0; live < 2; live++) {
@@ -42,7 +42,7 @@ TEST(colour_follows_the_time) {
 }
 
 static Picture film_half_a_second(const char *text, bool particles) {
-    Take take = take_start(text, 128, 96, (FilmDesc){.particles = particles});
+    Take take = take_start(text, 128, 96, (RendererDesc){.particles = particles});
     for (int frame = 0; frame < 15; frame++) {
         take.shot.pose.time = frame / 30.0;
         take.shot.pose.camera.eye.x += 0.05;
@@ -75,17 +75,15 @@ TEST(particles_trail_what_moves_repeatably_and_leave_depth_alone) {
 }
 
 TEST(an_open_shutter_spreads_a_moving_box) {
-    Error err = {0};
     Take take = take_start("set eye [0.5 0.5 20] set target [0.5 0.5 0.5] set fov 15\n"
                            "{ x (4*t-2) s 1 2 0.01 } box",
-                           96, 48, (FilmDesc){.transparent = true});
+                           96, 48, (RendererDesc){.transparent = true});
     Shot later[15];
     for (int i = 0; i < 15; i++) {
         later[i] = take.shot;
         later[i].pose.time = (i + 1) / 16.0;
     }
-    FilmQuality quality = {.samples = 16, .later = later, .later_count = 15};
-    CU_ASSERT_FATAL(film_settle(take.film, &take.shot, &quality, &take.picture, &take.stats, &err));
+    take_draw(&take, (FrameDesc){.samples = 16, .later = later, .later_count = 15});
     // It is a quarter as wide as its way is long.
     CU_ASSERT(abs(take_pixel_of(&take, (Vec3){0.4, 0.5, 0.5})[3] - 64) <= 17);
     CU_ASSERT_EQUAL(take_pixel_of(&take, (Vec3){3.5, 0.5, 0.5})[3], 0);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/film/look.h"
-#include "core/reference/reference.h"
 #include "core/view/framing.h"
 
 static void require(bool ok, const Error *err) {
@@ -12,16 +11,16 @@ static void require(bool ok, const Error *err) {
     CU_ASSERT_FATAL(ok);
 }
 
-void take_refilm(Take *take, FilmDesc desc) {
+void take_restart(Take *take, RendererDesc desc) {
     Error err = {0};
-    film_destroy(take->film);
+    renderer_destroy(take->renderer);
     desc.context = take->context;
     desc.scene = take->scene;
-    take->film = film_create(&desc, &err);
-    require(take->film, &err);
+    take->renderer = renderer_create(&desc, &err);
+    require(take->renderer, &err);
 }
 
-Take take_start(const char *text, int width, int height, FilmDesc desc) {
+Take take_start(const char *text, int width, int height, RendererDesc desc) {
     Error err = {0};
     Take take = {.context = context_create(CONTEXT_ANY_DEVICE, &err)};
     require(take.context, &err);
@@ -32,31 +31,34 @@ Take take_start(const char *text, int width, int height, FilmDesc desc) {
                          &err) &&
                 picture_init(&take.picture, width, height, &err),
             &err);
-    take_refilm(&take, desc);
+    take_restart(&take, desc);
     return take;
 }
 
 void take_end(Take *take) {
     picture_finish(&take->picture);
     address_finish(&take->shot.pose.camera.at);
-    film_destroy(take->film);
+    renderer_destroy(take->renderer);
     scene_destroy(take->scene);
     context_destroy(take->context);
 }
 
-const Picture *take_settle(Take *take, int samples) {
+const Picture *take_draw(Take *take, FrameDesc frame) {
     Error err = {0};
-    FilmQuality quality = {.samples = samples};
-    require(film_settle(take->film, &take->shot, &quality, &take->picture, &take->stats, &err),
-            &err);
+    frame.shot = take->shot;
+    require(renderer_draw(take->renderer, &frame, &take->picture, &take->stats, &err), &err);
+    return &take->picture;
+}
+
+const Picture *take_settle(Take *take, int samples) {
+    take_draw(take, (FrameDesc){.samples = samples});
     CU_ASSERT(take->stats.settled);
     return &take->picture;
 }
 
 const Picture *take_live(Take *take, int frames) {
-    Error err = {0};
     for (int i = 0; i < frames; i++)
-        require(film_live(take->film, &take->shot, &take->picture, &take->stats, &err), &err);
+        take_draw(take, (FrameDesc){.mode = FRAME_LIVE});
     return &take->picture;
 }
 
@@ -71,11 +73,13 @@ Picture take_keep(const Take *take) {
 
 double take_agreement(const Take *take) {
     Error err = {0};
-    Picture exact = take_keep(take);
-    Shot shot = take->shot;
-    shot.shade = SHADE_DEPTH;
-    require(reference_render(take->scene, &shot, 1, &exact, &err), &err);
-    DepthMeasures measures = measure_depths(&shot.lens, &take->picture, &exact);
+    Picture exact = {0};
+    Renderer *reference =
+        renderer_create(&(RendererDesc){.engine = ENGINE_REFERENCE, .scene = take->scene}, &err);
+    FrameDesc depths = {.mode = FRAME_DEPTHS, .shot = take->shot};
+    require(reference && renderer_draw(reference, &depths, &exact, NULL, &err), &err);
+    renderer_destroy(reference);
+    DepthMeasures measures = measure_depths(&take->shot.lens, &take->picture, &exact);
     picture_finish(&exact);
     CU_ASSERT(measures.coverage > 0.01 && picture_shown(&take->picture) > 0.01);
     return measures.agreement;

@@ -1,8 +1,8 @@
-// A scene, a film of it and a picture, for tests. Any failure ends the test.
+// A scene, a renderer of it and a picture, for tests. Any failure ends the test.
 #pragma once
 
-#include "core/film/film.h"
 #include "core/reference/measure.h"
+#include "core/render/renderer.h"
 #include "tests/support/harness.h"
 
 #define SPONGE NULL // in place of a scene's text
@@ -10,18 +10,19 @@
 typedef struct {
     Context *context;
     Scene *scene;
-    Film *film;
+    Renderer *renderer;
     Shot shot;
     Picture picture;
-    FilmStats stats;
+    FrameStats stats;
 } Take;
 
 // The camera is the scene's own. `desc` needs neither a context nor a scene.
-Take take_start(const char *text, int width, int height, FilmDesc desc);
-void take_refilm(Take *take, FilmDesc desc);
+Take take_start(const char *text, int width, int height, RendererDesc desc);
+void take_restart(Take *take, RendererDesc desc);
 void take_end(Take *take);
 
 // Each returns the take's picture.
+const Picture *take_draw(Take *take, FrameDesc frame); // of the take's shot
 const Picture *take_settle(Take *take, int samples);
 const Picture *take_live(Take *take, int frames);
 

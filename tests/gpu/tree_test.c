@@ -12,7 +12,7 @@ static const char EVERY_SHAPE[] =
     "}\n";
 
 TEST(every_shape_is_exact_in_every_lens) {
-    Take take = take_start(EVERY_SHAPE, 160, 120, (FilmDesc){0});
+    Take take = take_start(EVERY_SHAPE, 160, 120, (RendererDesc){0});
     take.shot.shade = SHADE_DEPTH;
     for (LensKind kind = 0; kind < LENS_KINDS; kind++) {
         take.shot.lens.kind = kind;
@@ -27,11 +27,11 @@ TEST(every_shape_is_exact_in_every_lens) {
 }
 
 TEST(settled_bytes_depend_on_neither_the_store_nor_earlier_frames) {
-    Take take = take_start(SPONGE, 128, 96, (FilmDesc){0});
+    Take take = take_start(SPONGE, 128, 96, (RendererDesc){0});
     take_settle(&take, 2);
     Picture first = take_keep(&take);
     CU_ASSERT(picture_shown(&first) > 0.2);
-    take_refilm(&take, (FilmDesc){.slots = TREE_MIN_SLOTS});
+    take_restart(&take, (RendererDesc){.slots = TREE_MIN_SLOTS});
     Shot shot = take.shot;
     take.shot.pose.camera.eye.x += 1;
     take_live(&take, 2);
@@ -46,7 +46,7 @@ TEST(faces_in_one_plane_do_not_speckle) {
     Take take =
         take_start("set eye [0.9 0.7 4] set target [0.5 0.5 0.5] set fov 20\n"
                    "{ x 0.11 s 9 7 1 color red } box  { y -0.3 rz 17 s 8 8 1 color blue } box",
-                   96, 96, (FilmDesc){0});
+                   96, 96, (RendererDesc){0});
     const Picture *picture = take_settle(&take, 1);
     size_t red = 0;
     size_t blue = 0;
@@ -62,7 +62,7 @@ TEST(faces_in_one_plane_do_not_speckle) {
 TEST(a_solid_around_the_eye_is_not_drawn) {
     Take take = take_start("set eye [0.5 0.5 0.5] set target [0.5 0.5 9]\n"
                            "{ s 4 } box  { s 5 } sphere  { z 9 s 2 } box",
-                           33, 33, (FilmDesc){0});
+                           33, 33, (RendererDesc){0});
     CU_ASSERT_DOUBLE_EQUAL(take_settle(&take, 1)->depth[16 * 33 + 16], 8, 1e-5);
     CU_ASSERT(picture_shown(&take.picture) > 0.02);
     take_end(&take);
@@ -72,19 +72,17 @@ TEST(a_solid_around_the_eye_is_not_drawn) {
 TEST(hundreds_of_layers_settle_in_the_smallest_store) {
     Take take = take_start("set eye [0.5 0.5 -3] set target [0.5 0.5 0] set shade depth\n"
                            "600 * { z 0.01 rz 7 s 1.003 1.003 1 } 1 * { s 1 1 0.001 } box",
-                           96, 96, (FilmDesc){.slots = TREE_MIN_SLOTS});
+                           96, 96, (RendererDesc){.slots = TREE_MIN_SLOTS});
     take_settle(&take, 1);
     CU_ASSERT(take_agreement(&take) >= 0.999);
     take_end(&take);
 }
 
 TEST(a_scene_with_no_end_uses_up_the_limit_once_for_all_samples) {
-    Error err = {0};
     Take take = take_start("set raytracer::shadows false r rule r md 200 > box {\n"
                            "  { x 1 rz 27 s 0.9 } r { y 1 rx 31 s 0.9 } r }",
-                           48, 48, (FilmDesc){0});
-    FilmQuality quality = {.samples = 4};
-    CU_ASSERT_FATAL(film_settle(take.film, &take.shot, &quality, &take.picture, &take.stats, &err));
+                           48, 48, (RendererDesc){0});
+    take_draw(&take, (FrameDesc){.samples = 4});
     CU_ASSERT_FALSE(take.stats.settled);
     CU_ASSERT(take.stats.tree.children < 30000000);
     CU_ASSERT(picture_shown(&take.picture) > 0.05);
@@ -97,7 +95,7 @@ TEST(size_limits_and_choices_match_the_reference) {
                    "r rule r w 3 { { x 0.5 rz 30 s 0.7 } r { y 0.5 rx 40 s 0.6 0.7 0.65 } r\n"
                    "  { z 0.5 s 0.6 } r { z -0.5 s 0.5 } r { s 0.3 } box }\n"
                    "rule r { { x -0.5 ry 50 s 0.7 } r { y -0.5 s 0.7 } r { s 0.2 } box }",
-                   128, 96, (FilmDesc){0});
+                   128, 96, (RendererDesc){0});
     CU_ASSERT_NOT_EQUAL(scene_summary(take.scene)->route, ROUTE_EXACT);
     take_settle(&take, 1);
     CU_ASSERT(take_agreement(&take) >= 0.999);
@@ -105,7 +103,7 @@ TEST(size_limits_and_choices_match_the_reference) {
 }
 
 TEST(a_still_picture_only_improves_in_a_tight_store) {
-    Take take = take_start(SPONGE, 192, 108, (FilmDesc){.slots = TREE_MIN_SLOTS});
+    Take take = take_start(SPONGE, 192, 108, (RendererDesc){.slots = TREE_MIN_SLOTS});
     take_live(&take, 6);
     CU_ASSERT(take.stats.tree.dropped > 0);
     for (int frame = 0; frame < 6; frame++) {
@@ -122,7 +120,7 @@ TEST(a_still_picture_only_improves_in_a_tight_store) {
 }
 
 TEST(the_tree_is_kept_when_the_picture_shrinks) {
-    Take take = take_start(SPONGE, 192, 108, (FilmDesc){0});
+    Take take = take_start(SPONGE, 192, 108, (RendererDesc){0});
     take_live(&take, 8);
     CU_ASSERT_EQUAL(take.stats.tree.pending, 0);
     take.picture.width = take.shot.lens.width = 176;
@@ -134,13 +132,15 @@ TEST(the_tree_is_kept_when_the_picture_shrinks) {
 
 TEST(refining_ends_with_the_depths_of_a_settled_picture) {
     Error err = {0};
-    Take take = take_start(SPONGE, 64, 48, (FilmDesc){0});
+    Take take = take_start(SPONGE, 64, 48, (RendererDesc){0});
     float depth = take_settle(&take, 3)->depth[24 * 64 + 30];
     take_live(&take, 1);
-    FilmQuality quality = {.samples = 3};
-    for (take.stats.settled = false; !take.stats.settled;)
-        CU_ASSERT_FATAL(film_refine(take.film, &take.shot, &quality, &take.stats, &err));
+    FrameDesc frame = {.shot = take.shot, .samples = 3, .on_screen = true};
+    CU_ASSERT_FATAL(renderer_begin(take.renderer, &frame, &err));
+    while (renderer_in_progress(take.renderer))
+        CU_ASSERT_FATAL(renderer_step(take.renderer, &take.stats, &err));
+    CU_ASSERT(take.stats.settled);
     CU_ASSERT(isfinite(depth) && picture_shown(&take.picture) > 0.2);
-    CU_ASSERT_EQUAL(film_depth_at(take.film, 30, 24), depth);
+    CU_ASSERT_EQUAL(renderer_depth_at(take.renderer, 30, 24), depth);
     take_end(&take);
 }
