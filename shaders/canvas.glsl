@@ -28,13 +28,13 @@ ivec2 place_in_rows(int index, int stride) {
     return ivec2(column - carry * stride, row + carry);
 }
 
-// The unit direction of a pixel's sample, and the lens's density there.
-vec4 pixel_ray(ivec2 pixel) {
+Ray pixel_ray(ivec2 pixel) {
+    vec2 position = vec2(pixel) + view.corner;
 #if LENS == LENS_PERSPECTIVE
-    vec3 ray = lens_ray(vec2(pixel) + view.corner);
-    return vec4(ray, lens_density(ray));
+    return lens_ray(position);
 #else
-    return texelFetch(rays, pixel_index(pixel));
+    vec4 cached = texelFetch(rays, pixel_index(pixel));
+    return Ray(lens_origin(position), cached.xyz, cached.w);
 #endif
 }
 

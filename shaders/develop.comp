@@ -15,7 +15,7 @@ void main() {
     if (!lens_covers(centre))
         mean = vec4(0);
     else if (film.transparent == 0u)
-        mean.rgb += max(1. - mean.a, 0.) * backdrop(lens_ray(centre));
+        mean.rgb += max(1. - mean.a, 0.) * backdrop(lens_direction(centre));
     vec4 color = film.transparent != 0u ? vec4(linear_to_srgb(mean.rgb / max(mean.a, 1e-6)), mean.a)
                                         : vec4(linear_to_srgb(mean.rgb), 1);
     int at = output_index(pixel);

@@ -85,7 +85,7 @@ uint open_pixels(Shape bounds, uint offset, Rect rect, int first) {
 
 // The bits of a negative distance, which is a miss, sort after those of every hit.
 void collect_pixel(ivec2 pixel, Shape leaf, uint offset) {
-    vec3 ray = pixel_ray(pixel).xyz;
+    vec3 ray = pixel_ray(pixel).direction;
     uint floor_key = depth_floor(pixel), nearest = NONE, owner = 0u;
     for (int i = 0; i < FAN; i++) {
         uint bits = floatBitsToUint(point_meet(points[i], leaf, ray)) + points[i].push;

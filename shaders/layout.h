@@ -62,6 +62,10 @@ RECORD(ViewBlock) {
 
 // ---- Nodes and calls
 
+// In every engine, a rule is a point when the longest side of its bounds is at most this many pixel
+// widths, taken at their centre. A point is drawn as that solid box.
+#define POINT_PIXELS 1.5F
+
 // In the order of RowKind.
 #define KIND_GROUP 0
 #define KIND_RULE 1

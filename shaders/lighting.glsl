@@ -38,11 +38,11 @@ vec3 shoulder(vec3 color) {
     return color - over * over / (over + .4);
 }
 
-vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
+vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float span = span_of(surface_true_depth(key, surface.y));
-    vec3 normal = surface_normal(surface.y), point = ray.xyz * span;
+    vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, film.unit_exponent);
     vec3 to_key = normalize(film.key.xyz - point * film.key.w + TINY);
-    float facing = max(dot(normal, to_key), 0.), open = openness_at(pixel, key, ray.w);
+    float facing = max(dot(normal, to_key), 0.), open = openness_at(pixel, key, ray.density);
 
 #if SETTLE
     float key_light = light_reaching(point, normal) * mix(open, 1., .75);
@@ -52,23 +52,24 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
 #endif
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
     vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, film.up.xyz));
-    vec3 light = film.ambient * open * (sky + .45 * abs(dot(normal, ray.xyz))) * film.sky_tint.rgb;
+    float headlight = .45 * abs(dot(normal, ray.direction));
+    vec3 light = film.ambient * open * (sky + headlight) * film.sky_tint.rgb;
     light += film.diffuse * facing * key_light * film.key_tint.rgb;
 
-    float shine = max(dot(normal, normalize(to_key - ray.xyz + TINY)), 0.);
+    float shine = max(dot(normal, normalize(to_key - ray.direction + TINY)), 0.);
     for (int i = 0; i < 5; i++)
         shine *= shine;
     vec3 color = srgb_to_linear(unpack_color(surface.x).rgb) * light;
     color += film.specular * shine * key_light * min(4. * facing, 1.);
 
     float haze = film.fog * max(span / film.typical_depth - 1., 0.);
-    return mix(shoulder(color * film.exposure), backdrop(ray.xyz), haze / (1. + haze));
+    return mix(shoulder(color * film.exposure), backdrop(ray.direction), haze / (1. + haze));
 }
 
-vec3 shade(ivec2 pixel, uint key, uvec2 surface, vec4 ray) {
+vec3 shade(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float share = span_of(key) / (span_of(key) + film.typical_depth);
 #if SHADE == SHADE_POSITION
-    return srgb_to_linear(.5 + .5 * share * ray.xyz);
+    return srgb_to_linear(.5 + .5 * share * ray.direction);
 #elif SHADE == SHADE_DEPTH
     return srgb_to_linear(vec3(1. - share));
 #elif SHADE == SHADE_COLOR

@@ -28,15 +28,15 @@ vec4 surface_at(vec2 position) {
         nearest = (coarse + .5) / scale - .5 * view.picture;
     }
 #endif
-    return vec4(lens_ray(nearest) * span_of(key), depth_is_surface(key));
+    return vec4(ray_point(lens_ray(nearest), span_of(key), film.unit_exponent), depth_is_surface(key));
 }
 
 // Where the picture shows what lies an offset, in pixels at the lens's density, beside a ray.
-vec2 position_beside(ivec2 pixel, vec4 ray, vec2 offset) {
+vec2 position_beside(ivec2 pixel, Ray ray, vec2 offset) {
 #if LENS == LENS_PERSPECTIVE
     return vec2(pixel) + view.corner + offset;
 #else
-    return lens_project(normalize(ray.xyz + tangents(ray.xyz) * (offset / ray.w)));
+    return lens_project(normalize(ray.direction + tangents(ray.direction) * (offset / ray.density)));
 #endif
 }
 
@@ -46,9 +46,10 @@ void main() {
         return;
     ivec2 cell = pixel >> OCCLUSION_SHIFT;
     uint key = depth_at(pixel);
-    vec4 ray = pixel_ray(pixel);
+    Ray ray = pixel_ray(pixel);
     vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
-    float span = span_of(key), pixel_width = span / ray.w;
+    float span = span_of(key), pixel_width = lens_pixel_width(ray, span);
+    vec3 point = ray_point(ray, span, film.unit_exponent);
 
     float most = max(MOST_RADIUS * sqrt(view.picture.x * view.picture.y), 2. * LEAST_RADIUS);
     float octaves = log2(most / LEAST_RADIUS) / float(TAPS);
@@ -63,7 +64,7 @@ void main() {
     float shut = 0.;
     for (int i = 0; i < TAPS; i++) {
         vec4 other = surface_at(position_beside(pixel, ray, offset * radius));
-        vec3 toward = (other.xyz - ray.xyz * span) / (radius * pixel_width);
+        vec3 toward = (other.xyz - point) / (radius * pixel_width);
         float square = dot(toward, toward) + TINY;
         // What is far in front for its distance in the picture stands free, and shuts out little.
         shut += other.w * max(dot(toward, normal) * inversesqrt(square) - .08, 0.) /

@@ -14,7 +14,7 @@ void main() {
     vec2 position = vec2(pixel) + view.corner;
     blank_out[index] = all(lessThan(pixel, view.size)) && lens_covers(position) ? NONE : 0u;
 #if LENS != LENS_PERSPECTIVE
-    vec3 ray = lens_ray(position);
-    rays_out[index] = vec4(ray, lens_density(ray));
+    Ray ray = lens_ray(position);
+    rays_out[index] = vec4(ray.direction, ray.density);
 #endif
 }

@@ -13,7 +13,7 @@ layout(r32ui) writeonly uniform uimageBuffer marks_image;
 // add up over many faint layers.
 uvec3 surface_of(Fragment fragment) {
     Node solid = child_make(fragment.child);
-    vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).xyz;
+    vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).direction;
     if (node_kind(solid) == KIND_RULE)
         solid.color = tint_apply(texelFetch(paints, int(solid.call)).w, solid.color, solid.seed);
     vec4 color = color_to_rgba(color_unpack(solid.color));

@@ -10,8 +10,8 @@ void main() {
         return;
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, pixel_index(pixel)).xy;
-    vec4 ray = pixel_ray(pixel);
-    vec3 color = key == NONE ? backdrop(ray.xyz)
+    Ray ray = pixel_ray(pixel);
+    vec3 color = key == NONE ? backdrop(ray.direction)
                  : key == 0u ? vec3(0)
                              : shade(pixel, key, surface, ray);
     bool plain =

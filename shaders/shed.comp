@@ -31,9 +31,9 @@ void main() {
     if (fragment.child.y == 0u)
         was.frame =
             frame_compose(was.frame, frame_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
-    vec4 ray = pixel_ray(pixel);
+    Ray ray = pixel_ray(pixel);
     float span = depth_span(fragment.key, 0, 100);
-    vec3 place = ray.xyz * span;
+    vec3 place = ray_point(ray, span, 0);
     vec3 within = clamp(frame_inward(solid.frame) *
                             (place * power_of_two(-solid.exponent) - solid.frame.centre),
                         -1., 1.);
@@ -42,7 +42,7 @@ void main() {
     vec3 velocity = (now - before) / shedding.seconds;
     float speed = length(velocity / span) * span;
     // Rounding makes surfaces at rest seem to creep.
-    if (speed / span * ray.w < max(FULL_SPEED * noise.z, 2.))
+    if (speed / lens_pixel_width(ray, span) < max(FULL_SPEED * noise.z, 2.))
         return;
 
     vec3 normal = surface_normal(surface.y);

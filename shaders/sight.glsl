@@ -25,7 +25,7 @@ Shape bounds_of(Node node, Footprint print) {
 // Whether a pixel's ray meets the bounds no farther than the depth that the pixel has.
 bool in_sight(Shape bounds, uint offset, ivec2 pixel, uint drawn) {
     vec3 enters, leaves;
-    cross_slabs(bounds.eye, bounds.inward * pixel_ray(pixel).xyz, enters, leaves);
+    cross_slabs(bounds.eye, bounds.inward * pixel_ray(pixel).direction, enters, leaves);
     uint nearest = largest(enters) > 0. ? depth_key(largest(enters), offset) : 1u;
     return max(largest(enters), 0.) <= smallest(leaves) && nearest <= drawn;
 }

@@ -19,7 +19,8 @@ vec2 map_position(vec3 point) {
 // A point of the node, for noise from 0 to 1. A cell lies where its pixels look.
 vec3 point_within(Node node, Footprint print, vec3 noise) {
     if (node.cell != 0u)
-        return lens_ray(mix(vec2(print.rect.low), vec2(print.rect.high), noise.xy) + view.corner);
+        return lens_direction(mix(vec2(print.rect.low), vec2(print.rect.high), noise.xy) +
+                              view.corner);
     return node.frame.centre + node.frame.axes * (2. * noise - 1.) + vec3(0, 0, TINY);
 }
 

@@ -12,7 +12,7 @@ layout(std430) buffer patches_block { uint patches_out[]; };
 
 // It faces away from the light and toward the middle of the view, so it probably shades the rest.
 bool is_roof(ivec2 pixel) {
-    vec3 toward = uintBitsToFloat(args.yzw), ray = pixel_ray(pixel).xyz;
+    vec3 toward = uintBitsToFloat(args.yzw), ray = pixel_ray(pixel).direction;
     vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
     return depth_is_surface(depth_at(pixel)) && dot(normal, toward) < 0. &&
            dot(normal.xy, ray.xy) < 0.;

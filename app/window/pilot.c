@@ -21,10 +21,10 @@ static double depth_at(Viewer *viewer, Spot spot) {
 
 static Sight sight_at(Viewer *viewer, Spot spot) {
     const Lens *lens = &viewer->shot.lens;
-    Vec3 direction;
-    if (!lens_ray(lens, spot.x * lens->width, (1 - spot.y) * lens->height, &direction))
+    Ray ray;
+    if (!lens_ray(lens, spot.x * lens->width, (1 - spot.y) * lens->height, &ray))
         return (Sight){{0, 0, 1}, INFINITY};
-    return (Sight){direction, depth_at(viewer, spot)};
+    return (Sight){ray.direction, depth_at(viewer, spot)};
 }
 
 static double depth_toward(Viewer *viewer, Vec3 in_view) {

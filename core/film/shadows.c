@@ -25,11 +25,11 @@ static bool point_at(const Overview *overview, int index, Vec3 *point, double *w
     int x = index % overview->lens->width;
     int y = index / overview->lens->width;
     uint32_t key = overview->depths[y * overview->stride + x];
-    Vec3 ray;
+    Ray ray;
     if (key == 0 || key == NONE || !lens_ray(overview->lens, x + 0.5, y + 0.5, &ray))
         return false;
-    *point = vec_scale(ray, depth_to_distance(key));
-    *width = depth_to_distance(key) / lens_density(overview->lens, ray);
+    *point = ray_point(&ray, depth_to_distance(key));
+    *width = lens_pixel_width(overview->lens, ray.direction, depth_to_distance(key));
     return true;
 }
 
@@ -162,7 +162,7 @@ void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *re
             bearing_to_view(&light, vec_scale(vec_sub(reader->eye, shot.pose.camera.eye), unit))};
         ShadowMap *map = &block->maps[i];
         record_frame(map->frame, &frame);
-        map->focal = (float)lens_density(&shot.lens, (Vec3){0, 0, 1});
+        map->focal = (float)(1 / lens_pixel_width(&shot.lens, (Vec3){0, 0, 1}, 1));
         map->near = (float)(plan->views[i].near * unit);
     }
 }

@@ -22,12 +22,12 @@ static void fit_cone(Bundle *bundle) {
 
 // A dot reaches as far as the corners of a pixel, which may be long and thin in a wide lens.
 static double hairline_margin(const Lens *lens, const Ray *ray) {
-    double margin = 0.5 / lens_density(lens, ray->direction);
+    double margin = lens_pixel_width(lens, ray->direction, 1) / 2;
     for (int corner = 0; corner < 4; corner++) {
-        Vec3 direction;
+        Ray beside;
         lens_ray(lens, fmin(fmax(ray->x + (corner & 1 ? 0.5 : -0.5), 0), lens->width),
-                 fmin(fmax(ray->y + (corner & 2 ? 0.5 : -0.5), 0), lens->height), &direction);
-        margin = fmax(margin, vec_length(vec_sub(direction, ray->direction)));
+                 fmin(fmax(ray->y + (corner & 2 ? 0.5 : -0.5), 0), lens->height), &beside);
+        margin = fmax(margin, vec_length(vec_sub(beside.direction, ray->direction)));
     }
     return 1.25 * margin;
 }
@@ -35,17 +35,18 @@ static double hairline_margin(const Lens *lens, const Ray *ray) {
 void bundle_aim(Bundle *bundle, const Lens *lens, double x, double y, bool hairlines) {
     bundle->present = bundle->closed = 0;
     bundle->margin = SLACK;
+    bundle->offset = bundle->exponent = 0;
     for (int i = 0; i < BUNDLE_RAYS; i++) {
         int column = i % BUNDLE_SIDE, row = i / BUNDLE_SIDE;
         Ray *ray = &bundle->rays[i];
-        *ray = (Ray){.x = x + column, .y = y + row};
         bundle->limit[i] = INFINITY;
         if (bundle->hits[i])
             stbds_header(bundle->hits[i])->length = 0;
-        if (ray->x >= lens->width || ray->y >= lens->height ||
-            !lens_ray(lens, ray->x, ray->y, &ray->direction))
+        if (x + column >= lens->width || y + row >= lens->height ||
+            !lens_ray(lens, x + column, y + row, ray))
             continue;
         bundle->present |= (RaySet)1 << i;
+        bundle->offset = fmax(bundle->offset, vec_length(ray->origin));
         if (hairlines)
             bundle->margin = fmax(bundle->margin, hairline_margin(lens, ray));
     }
@@ -65,12 +66,20 @@ static double distance_in(const Hit *hit, int exponent) {
 void bundle_set_exponent(Bundle *bundle, int exponent) {
     if (exponent == bundle->exponent)
         return;
+    if (bundle->offset > 0) {
+        double scale = ldexp(1, bundle->exponent - exponent);
+        bundle->offset *= scale;
+        FOR_EACH_RAY (i, bundle->present)
+            bundle->rays[i].origin = vec_scale(bundle->rays[i].origin, scale);
+    }
     bundle->exponent = exponent;
     FOR_EACH_RAY (i, bundle->closed)
         bundle->limit[i] = distance_in(&arrlast(bundle->hits[i]), exponent);
 }
 
-bool bundle_cone_meets(const Bundle *bundle, Vec3 centre, double radius) {
+bool bundle_cone_meets(const Bundle *bundle, Vec3 centre, double radius, int exponent) {
+    if (bundle->offset > 0)
+        radius += ldexp(bundle->offset, bundle->exponent - exponent);
     double along = vec_dot(centre, bundle->axis);
     double off_axis = vec_length(vec_cross(centre, bundle->axis));
     radius += bundle->margin * (fabs(along) + off_axis + radius);
@@ -79,7 +88,7 @@ bool bundle_cone_meets(const Bundle *bundle, Vec3 centre, double radius) {
 
 RaySet bundle_meet_ball(const Bundle *bundle, RaySet rays, Vec3 centre, double radius) {
     double square = vec_dot(centre, centre), distance = sqrt(square);
-    radius += bundle->margin * (distance + radius);
+    radius += bundle->offset + bundle->margin * (distance + radius);
     // A ray meets the ball if it runs at least this far toward the centre.
     double tangent = distance > radius ? sqrt(square - radius * radius) * (1 - SLACK) : -INFINITY;
     RaySet met = 0;
@@ -95,7 +104,7 @@ RaySet bundle_meet_box(const Bundle *bundle, RaySet rays, const Affine *frame, d
     if (!affine_invert(frame, &inverse))
         return 0;
     const Vec3 *a = inverse.axis;
-    double pad = bundle->margin * farthest;
+    double pad = bundle->offset + bundle->margin * farthest;
     Vec3 half = {1 + pad * (fabs(a[0].x) + fabs(a[1].x) + fabs(a[2].x)),
                  1 + pad * (fabs(a[0].y) + fabs(a[1].y) + fabs(a[2].y)),
                  1 + pad * (fabs(a[0].z) + fabs(a[1].z) + fabs(a[2].z))};

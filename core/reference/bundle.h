@@ -25,9 +25,11 @@ typedef struct {
     Hit *hits[BUNDLE_RAYS];    // stb_ds arrays, nearest first
     RaySet closed;             // rays whose hits hide all that lies behind them
     double limit[BUNDLE_RAYS]; // of a closed ray, its last hit's distance; else +infinity
-    int exponent;              // of the units that `limit` and all arguments are in
+    int exponent;              // every length here and in the arguments is in units of 2^exponent
 
-    Vec3 axis;           // of a cone that holds the rays
+    // Nodes are culled as if all rays left the eye, with bounds grown by `offset`.
+    double offset;       // from the eye to the farthest origin
+    Vec3 axis;           // of a cone that holds the directions
     double sine, cosine; // of its half angle; both 0 if it is too wide to be of use
     double margin;       // radians by which a ray may pass a line or a dot and still meet it
 } Bundle;
@@ -42,8 +44,8 @@ void bundle_finish(Bundle *bundle);
 
 void bundle_set_exponent(Bundle *bundle, int exponent);
 
-// Whether a ball comes near the rays at all, in any units.
-bool bundle_cone_meets(const Bundle *bundle, Vec3 centre, double radius);
+// Whether a ball, in units of 2^exponent, comes near the rays at all.
+bool bundle_cone_meets(const Bundle *bundle, Vec3 centre, double radius, int exponent);
 
 // Those of `rays` that may meet something inside a ball, or inside a box, before their limits. The
 // box is the cube from -1 to 1 in `frame`, and no part of it is beyond `farthest`.

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double pixel_angle(const Lens *lens, size_t pixel) {
+static double pixel_width(const Lens *lens, size_t pixel, double depth) {
     size_t column = pixel % (size_t)lens->width, row = pixel / (size_t)lens->width;
-    Vec3 ray;
+    Ray ray;
     if (!lens_ray(lens, (double)column + 0.5, lens->height - (double)row - 0.5, &ray))
         return 0;
-    return 1 / lens_density(lens, ray);
+    return lens_pixel_width(lens, ray.direction, depth);
 }
 
 PixelVerdict measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
@@ -19,7 +19,7 @@ PixelVerdict measure_pixel(const Lens *lens, const Picture *frame, const Picture
     if (seen == INFINITY)
         return PIXEL_HOLE;
     if (seen == truth ||
-        fabs(seen - truth) <= MEASURE_PIXEL_WIDTHS * truth * pixel_angle(lens, pixel))
+        fabs(seen - truth) <= MEASURE_PIXEL_WIDTHS * pixel_width(lens, pixel, truth))
         return PIXEL_AGREES;
     return seen > truth ? PIXEL_LEAK : PIXEL_STRAY;
 }

@@ -47,7 +47,8 @@ static Vec3 across(Vec3 v, Vec3 unit) {
 }
 
 static double line_distance(const Affine *frame, const Lens *lens, const Ray *ray) {
-    Vec3 start = affine_point(frame, (Vec3){0, 0.5, 0.5}), run = frame->axis[0];
+    Vec3 start = vec_sub(affine_point(frame, (Vec3){0, 0.5, 0.5}), ray->origin);
+    Vec3 run = frame->axis[0];
     Vec3 sideways = across(run, ray->direction);
     double speed = vec_dot(sideways, sideways);
     // Seen end on, all its points are equally near the ray, and the nearer end hides the rest.
@@ -55,7 +56,8 @@ static double line_distance(const Affine *frame, const Lens *lens, const Ray *ra
     Vec3 point = vec_add(start, vec_scale(run, fmin(fmax(along, 0), 1)));
     double angle = atan2(vec_length(across(point, ray->direction)), vec_dot(point, ray->direction));
     double distance = vec_length(point);
-    return distance > 0 && angle <= 0.5 / lens_density(lens, ray->direction) ? distance : INFINITY;
+    double width = lens_pixel_width(lens, ray->direction, distance);
+    return distance > 0 && angle * distance <= width / 2 ? distance : INFINITY;
 }
 
 // Half open, so that a dot on the border between pixels lights one of them.
@@ -65,8 +67,8 @@ static bool within_half(double offset) {
 
 static double dot_distance(const Affine *frame, const Lens *lens, const Ray *ray) {
     Vec3 point = affine_point(frame, (Vec3){0.5, 0.5, 0.5});
-    double distance = vec_length(point), x, y;
-    bool seen = distance > 0 && lens_project(lens, vec_scale(point, 1 / distance), &x, &y);
+    double distance = vec_length(vec_sub(point, ray->origin)), x, y;
+    bool seen = distance > 0 && lens_project(lens, point, &x, &y);
     return seen && within_half(ray->x - x) && within_half(ray->y - y) ? distance : INFINITY;
 }
 
@@ -75,10 +77,11 @@ double shape_distance(const RayShape *shape, const Lens *lens, const Ray *ray) {
         return line_distance(&shape->frame, lens, ray);
     if (shape->kind == ROW_DOT)
         return dot_distance(&shape->frame, lens, ray);
+    Vec3 start = affine_point(&shape->inverse, ray->origin);
     Vec3 step = affine_vector(&shape->inverse, ray->direction);
     if (shape->kind == ROW_TRIANGLE)
-        return triangle_distance(shape->inverse.origin, step);
-    RaySpan inside = ray_span_in_solid(shape->kind, shape->inverse.origin, step);
+        return triangle_distance(start, step);
+    RaySpan inside = ray_span_in_solid(shape->kind, start, step);
     return inside.enter > 0 && inside.enter <= inside.leave ? inside.enter : INFINITY;
 }
 
@@ -100,7 +103,7 @@ Vec3 shape_normal(const RayShape *shape, const Ray *ray, double distance) {
     if (shape->kind == ROW_LINE || shape->kind == ROW_DOT)
         return vec_scale(ray->direction, -1);
     const Affine *inverse = &shape->inverse;
-    Vec3 n = local_normal(shape->kind, affine_point(inverse, vec_scale(ray->direction, distance)));
+    Vec3 n = local_normal(shape->kind, affine_point(inverse, ray_point(ray, distance)));
     Vec3 normal = vec_unit((Vec3){vec_dot(inverse->axis[0], n), vec_dot(inverse->axis[1], n),
                                   vec_dot(inverse->axis[2], n)});
     return vec_dot(normal, ray->direction) > 0 ? vec_scale(normal, -1) : normal;

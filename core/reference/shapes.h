@@ -1,13 +1,8 @@
-// Rays from the eye against the shapes of table.h. The eye is the origin of view space.
+// Intersections of rays with the primitives of table.h, in view space.
 #pragma once
 
 #include "core/scene/table/table.h"
 #include "core/view/lens.h"
-
-typedef struct {
-    Vec3 direction; // unit
-    double x, y;    // where it is in the picture
-} Ray;
 
 typedef struct {
     RowKind kind;

@@ -3,6 +3,8 @@
 #include <stb_ds.h>
 #include <stdlib.h>
 
+#include "shaders/layout.h"
+
 // Of one bundle. Every object of the largest exact scene may lie behind the same pixel.
 enum { MAX_VISITS = 1 << 23, MAX_WAITING = 1 << 19 };
 
@@ -68,8 +70,8 @@ static Hsva tinted(const Table *table, uint32_t tint, Hsva color, uint32_t seed)
 static bool is_point(const Lens *lens, const TraceNode *node) {
     if (node->distance == 0)
         return false;
-    double density = lens_density(lens, vec_scale(node->centre, 1 / node->distance));
-    return node->longest * density <= TABLE_POINT_PIXELS * node->distance;
+    Vec3 direction = vec_scale(node->centre, 1 / node->distance);
+    return node->longest <= POINT_PIXELS * lens_pixel_width(lens, direction, node->distance);
 }
 
 static bool is_outside_size_limits(const Tracer *tracer, const TraceNode *node) {
@@ -119,7 +121,7 @@ static void push_children(const Tracer *tracer, Walk *walk, const TraceNode *nod
         child.frame = affine_compose(&node->frame, &call->frame);
         child.exponent = node->exponent;
         fit_ball(&child, row);
-        if (!bundle_cone_meets(&walk->bundle, child.centre, child.radius))
+        if (!bundle_cone_meets(&walk->bundle, child.centre, child.radius, child.exponent))
             continue;
         child.rays = bundle_meet_ball(&walk->bundle, node->rays, child.centre, child.radius);
         if (!child.rays || (call->size_limited && is_outside_size_limits(tracer, &child)))
@@ -161,8 +163,8 @@ bool trace_bundle(const Tracer *tracer, Walk *walk) {
     size_t visits = 0;
     for (size_t i = 0; i < arrlenu(tracer->roots); i++) {
         TraceNode node = tracer->roots[i];
-        // The cone alone, since the limits are still in the units of another root.
-        if (!bundle_cone_meets(&walk->bundle, node.centre, node.radius))
+        // The cone alone, since the rays are still in the units of another root.
+        if (!bundle_cone_meets(&walk->bundle, node.centre, node.radius, node.exponent))
             continue;
         bundle_set_exponent(&walk->bundle, node.exponent);
         node.rays = walk->bundle.present;

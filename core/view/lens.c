@@ -46,50 +46,51 @@ static void fisheye_image(Vec3 d, double *u, double *v) {
     *v = sin(*v * M_PI_2);
 }
 
-bool lens_ray(const Lens *lens, double x, double y, Vec3 *direction) {
+bool lens_ray(const Lens *lens, double x, double y, Ray *ray) {
+    *ray = (Ray){.origin = {0, 0, 0}, .x = x, .y = y};
     double u = 2 * x / lens->width - 1, v = 2 * y / lens->height - 1;
     switch (lens->kind) {
     case LENS_FISHEYE360: {
         double s = asin(u) / M_PI_2, t = asin(v) / M_PI_2;
-        *direction = equidistant_ray(s, t, M_PI);
+        ray->direction = equidistant_ray(s, t, M_PI);
         return hypot(s, t) <= 1;
     }
     case LENS_DOME:
-        *direction = dome_to_view(lens, equidistant_ray(u, v, radians(lens->fov) / 2));
+        ray->direction = dome_to_view(lens, equidistant_ray(u, v, radians(lens->fov) / 2));
         return hypot(u, v) <= 1;
     case LENS_EQUIRECT: {
         double longitude = u * M_PI, latitude = v * M_PI_2;
-        *direction =
+        ray->direction =
             (Vec3){cos(latitude) * sin(longitude), sin(latitude), cos(latitude) * cos(longitude)};
         return true;
     }
     default: {
         double k = tan(radians(lens->fov) / 2);
-        *direction = vec_unit((Vec3){k * u * lens->width / lens->height, k * v, 1});
+        ray->direction = vec_unit((Vec3){k * u * lens->width / lens->height, k * v, 1});
         return true;
     }
     }
 }
 
-bool lens_project(const Lens *lens, Vec3 direction, double *x, double *y) {
+bool lens_project(const Lens *lens, Vec3 point, double *x, double *y) {
     double u, v;
     switch (lens->kind) {
     case LENS_FISHEYE360:
-        fisheye_image(direction, &u, &v);
+        fisheye_image(point, &u, &v);
         break;
     case LENS_DOME:
-        equidistant_image(view_to_dome(lens, direction), radians(lens->fov) / 2, &u, &v);
+        equidistant_image(view_to_dome(lens, point), radians(lens->fov) / 2, &u, &v);
         break;
     case LENS_EQUIRECT:
-        u = atan2(direction.x, direction.z) / M_PI;
-        v = atan2(direction.y, hypot(direction.x, direction.z)) / M_PI_2;
+        u = atan2(point.x, point.z) / M_PI;
+        v = atan2(point.y, hypot(point.x, point.z)) / M_PI_2;
         break;
     default: {
-        if (direction.z <= 0)
+        if (point.z <= 0)
             return false;
-        double k = direction.z * tan(radians(lens->fov) / 2);
-        u = direction.x / k * lens->height / lens->width;
-        v = direction.y / k;
+        double k = point.z * tan(radians(lens->fov) / 2);
+        u = point.x / k * lens->height / lens->width;
+        v = point.y / k;
     }
     }
     *x = (u + 1) * lens->width / 2;
@@ -97,7 +98,9 @@ bool lens_project(const Lens *lens, Vec3 direction, double *x, double *y) {
     return true;
 }
 
-double lens_density(const Lens *lens, Vec3 direction) {
+// Pixels a radian around a unit direction. In the wide lenses it is the root of the pixels a
+// steradian, but for the limits at their poles.
+static double density(const Lens *lens, Vec3 direction) {
     double area = (double)lens->width * lens->height;
     switch (lens->kind) {
     case LENS_FISHEYE360: {
@@ -113,4 +116,8 @@ double lens_density(const Lens *lens, Vec3 direction) {
     default:
         return lens->height / (2 * tan(radians(lens->fov) / 2)) / fmax(direction.z, 0.25);
     }
+}
+
+double lens_pixel_width(const Lens *lens, Vec3 direction, double depth) {
+    return depth / density(lens, direction);
 }

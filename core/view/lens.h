@@ -15,17 +15,22 @@ typedef struct {
     int width, height;
 } Lens;
 
-// The unit direction that a position sees; false outside the lens.
-bool lens_ray(const Lens *lens, double x, double y, Vec3 *direction);
+typedef struct {
+    Vec3 origin;    // depths are counted from here; it is the eye in every lens of LensKind
+    Vec3 direction; // unit
+    double x, y;    // its position in the picture
+} Ray;
 
-// Where a unit direction is seen, which may be off the picture; false if it has no image.
-bool lens_project(const Lens *lens, Vec3 direction, double *x, double *y);
+// The ray that a position sees along; false outside the lens.
+bool lens_ray(const Lens *lens, double x, double y, Ray *ray);
 
-// Pixels a radian around a unit direction d: a pixel at distance r is r / density wide. With W and
-// H the picture's size, a the angle from the lens's axis (the zenith, for dome), stretch =
-// min(a / sin a, 6), and (x, y) the image of d from -1 to 1:
-//   perspective  H / (2 tan(fov / 2)) / max(d.z, 0.25)
-//   fisheye360   sqrt(W H) / 4 * max(sqrt(sqrt((1 - x^2) (1 - y^2)) stretch), 0.5)
-//   dome         sqrt(W H stretch) / fov
-//   equirect     sqrt(W H / (2 max(cos latitude, 1 / 6))) / pi
-double lens_density(const Lens *lens, Vec3 direction);
+// Where a point of view space is seen, which may be off the picture; false if it has no image.
+bool lens_project(const Lens *lens, Vec3 point, double *x, double *y);
+
+// How wide a pixel is at a depth along a unit direction, in the units of the depth. It decides
+// which nodes are points and how thick lines are.
+double lens_pixel_width(const Lens *lens, Vec3 direction, double depth);
+
+static inline Vec3 ray_point(const Ray *ray, double depth) {
+    return vec_add(ray->origin, vec_scale(ray->direction, depth));
+}

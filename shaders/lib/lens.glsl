@@ -2,6 +2,9 @@
 //
 // Every lens but perspective is a chart: two angles, one for each axis of the picture, in which no
 // step is shorter than the angle between the directions at its ends.
+//
+// Shading starts from each ray's origin. Drawing (rect.glsl, shape.glsl and ray_packet.glsl) saves
+// work by taking it to be the eye, so a lens with other origins needs its own case there.
 #include "lib/math.glsl"
 
 #define LENS_PERSPECTIVE 0
@@ -10,6 +13,12 @@
 #define LENS_EQUIRECT 3
 
 const float MOST_STRETCH = 6.;
+
+struct Ray {
+    vec3 origin;    // in the camera's units; depths are counted from here
+    vec3 direction; // unit
+    float density;  // see lens_density()
+};
 
 // Between view space and the lens's own, where z is its axis.
 vec3 lens_turn(vec3 v) {
@@ -82,7 +91,11 @@ bool lens_covers(vec2 position) {
 #endif
 }
 
-vec3 lens_ray(vec2 position) {
+vec3 lens_origin(vec2 position) {
+    return vec3(0);
+}
+
+vec3 lens_direction(vec2 position) {
 #if LENS == LENS_PERSPECTIVE
     vec3 ray = vec3(position, view.focal);
     return ray * (1. / length(ray));
@@ -100,6 +113,7 @@ vec2 lens_project(vec3 direction) {
 #endif
 }
 
+// Pixels a radian around a unit direction.
 float lens_density(vec3 direction) {
 #if LENS == LENS_PERSPECTIVE
     return view.focal / max(direction.z, .25);
@@ -116,4 +130,25 @@ float lens_density(vec3 direction) {
     return view.focal * max(sqrt(squeeze * stretch), .5);
 #endif
 #endif
+}
+
+Ray lens_ray(vec2 position) {
+    vec3 direction = lens_direction(position);
+    return Ray(lens_origin(position), direction, lens_density(direction));
+}
+
+// The depth and the point are in units of 2^exponent.
+vec3 ray_point(Ray ray, float depth, int exponent) {
+    return ray.origin * power_of_two(-exponent) + ray.direction * depth;
+}
+
+// How wide a pixel is at a depth along a ray, in the units of the depth.
+float lens_pixel_width(Ray ray, float depth) {
+    return depth / ray.density;
+}
+
+// A size over the width of a pixel at a point. It runs for every child, so it avoids dividing.
+float lens_size_in_pixels(float size, vec3 point) {
+    float nearness = inversesqrt(dot(point, point) + TINY);
+    return size * nearness * lens_density(point * nearness);
 }

@@ -2,7 +2,6 @@
 #include "lib/frame.glsl"
 #include "lib/tint.glsl"
 
-const float POINT_PIXELS = 1.5;
 const int CHILD_BITS = 5;
 
 struct Node {
@@ -61,8 +60,7 @@ void node_normalize(inout Node node) {
 
 // The longest side, in pixels.
 float frame_pixels(Frame frame) {
-    float nearness = inversesqrt(dot(frame.centre, frame.centre) + TINY);
-    return frame_longest_side(frame) * nearness * lens_density(frame.centre * nearness);
+    return lens_size_in_pixels(frame_longest_side(frame), frame.centre);
 }
 
 // A solid is drawn as it is: a primitive, or a rule that is as small as a point.

@@ -64,12 +64,13 @@ float meet_triangle(vec3 eye, vec3 heading) {
     return min(at.x, at.y) >= -1. && at.x + at.y <= 0. ? span : -1.;
 }
 
-float meet_line(Frame line, vec4 ray) {
-    vec3 off_centre = cross(line.centre, ray.xyz), off_axis = cross(line.axes[0], ray.xyz);
+float meet_line(Frame line, Ray ray) {
+    vec3 off_centre = cross(line.centre, ray.direction);
+    vec3 off_axis = cross(line.axes[0], ray.direction);
     float along = clamp(-dot(off_centre, off_axis) / (dot(off_axis, off_axis) + TINY), -1., 1.);
     vec3 nearest = line.centre + along * line.axes[0];
-    bool near_enough = length(off_centre + along * off_axis) <= dot(nearest, ray.xyz) * .5 / ray.w;
-    return near_enough ? length(nearest) : -1.;
+    float half_width = lens_pixel_width(ray, dot(nearest, ray.direction) * .5);
+    return length(off_centre + along * off_axis) <= half_width ? length(nearest) : -1.;
 }
 
 float meet_dot(vec3 centre, ivec2 pixel) {
@@ -81,8 +82,8 @@ float meet_dot(vec3 centre, ivec2 pixel) {
     return max(abs(gap.x), abs(gap.y)) <= .5 ? span : -1.;
 }
 
-float shape_meet(Shape shape, ivec2 pixel, vec4 ray) {
-    vec3 heading = shape.inward * ray.xyz;
+float shape_meet(Shape shape, ivec2 pixel, Ray ray) {
+    vec3 heading = shape.inward * ray.direction;
     if (HAS_SHAPE(KIND_SPHERE) && shape.kind == KIND_SPHERE)
         return cross_ball(shape.eye, heading).x;
     if (HAS_SHAPE(KIND_CYLINDER) && shape.kind == KIND_CYLINDER)

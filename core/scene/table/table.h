@@ -16,20 +16,16 @@
 // no rows: they are its consecutive runs of TABLE_FAN calls, each compact in space.
 enum { TABLE_FAN = 8, TABLE_BODY_CALLS = 4 * TABLE_FAN };
 
-// A call of a rule row is a point when the longest side of its bounds, times lens_density() at
-// their centre, over the centre's distance, is at most this. A point is drawn as that solid box.
-#define TABLE_POINT_PIXELS 1.5
-
 // Shapes are given in the row's own frame. A solid that contains the eye is not drawn.
 typedef enum {
     ROW_GROUP,    // never a point
-    ROW_RULE,     // a point when small
+    ROW_RULE,     // a point when small: see POINT_PIXELS in shaders/layout.h
     ROW_BOX,      // the cube from 0 to 1
     ROW_SPHERE,   // the ball inside that cube
     ROW_CYLINDER, // the cylinder inside that cube, along y, with flat ends
     ROW_TRIANGLE, // (0,0,0), (1,0,0), (0,1,0); seen from both sides
     // (0,0.5,0.5) to (1,0.5,0.5). A ray meets it at its point nearest to the ray's line, if the
-    // angle between the two is at most 0.5 / lens_density(ray); the depth is that point's.
+    // two are at most half of lens_pixel_width() apart; the depth is that point's.
     ROW_LINE,
     ROW_DOT, // (0.5,0.5,0.5); met by samples within half a pixel of its image in both x and y
 } RowKind;

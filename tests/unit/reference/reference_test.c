@@ -92,6 +92,17 @@ TEST(a_segment_has_a_round_side_and_a_flat_end) {
     CU_ASSERT_DOUBLE_EQUAL(middle_depth(segment, end), 2, 1e-6);
 }
 
+TEST(shapes_are_met_from_the_rays_origin) {
+    const Lens lens = front_shot().lens;
+    Ray ray = {.origin = {0.8, 0.5, -2}, .direction = {0, 0, 1}};
+    RayShape ball, line;
+    CU_ASSERT_TRUE(shape_init(&ball, &(TableRow){.kind = ROW_SPHERE}, &AFFINE_IDENTITY));
+    CU_ASSERT_DOUBLE_EQUAL(shape_distance(&ball, &lens, &ray), 2.5 - 0.4, 1e-12);
+    CU_ASSERT_DOUBLE_EQUAL(shape_normal(&ball, &ray, 2.1).x, 0.6, 1e-12);
+    CU_ASSERT_TRUE(shape_init(&line, &(TableRow){.kind = ROW_LINE}, &AFFINE_IDENTITY));
+    CU_ASSERT_DOUBLE_EQUAL(shape_distance(&line, &lens, &ray), 2.5, 1e-12);
+}
+
 TEST(dots_and_lines_are_one_pixel_wide) {
     CU_ASSERT_EQUAL(covered("{ x 0.31 y -0.4 } dot"), 1);
     CU_ASSERT_EQUAL(covered("{ s 100 } line"), SIDE);
@@ -170,8 +181,8 @@ static void draw_plainly(const Enumeration *all, const TableRow *row, const Affi
     CU_ASSERT_TRUE(shape_init(&shape, row, frame));
     for (int i = 0; i < SIDE * SIDE; i++) {
         int top = i / SIDE;
-        Ray ray = {.x = i % SIDE + 0.5, .y = SIDE - top - 0.5};
-        if (lens_ray(all->lens, ray.x, ray.y, &ray.direction))
+        Ray ray;
+        if (lens_ray(all->lens, i % SIDE + 0.5, SIDE - top - 0.5, &ray))
             all->picture->depth[i] =
                 fminf(all->picture->depth[i], (float)shape_distance(&shape, all->lens, &ray));
     }
@@ -181,7 +192,8 @@ static bool is_point(const Enumeration *all, const TableRow *row, const Affine *
     Affine unit = affine_from_box(row->bounds), box = affine_compose(frame, &unit);
     double half =
         fmax(fmax(vec_length(box.axis[0]), vec_length(box.axis[1])), vec_length(box.axis[2]));
-    return 2 * half * lens_density(all->lens, vec_unit(box.origin)) / vec_length(box.origin) <= 1.5;
+    return 2 * half <=
+           1.5 * lens_pixel_width(all->lens, vec_unit(box.origin), vec_length(box.origin));
 }
 
 static void enumerate(const Enumeration *all, uint32_t index, Affine world, uint32_t seed) {

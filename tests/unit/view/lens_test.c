@@ -2,9 +2,10 @@
 #include "tests/support/harness.h"
 
 static void assert_sees(Lens lens, double x, double y, Vec3 expected) {
-    Vec3 ray;
+    Ray ray;
     CU_ASSERT_TRUE(lens_ray(&lens, x, y, &ray));
-    CU_ASSERT_DOUBLE_EQUAL(vec_length(vec_sub(ray, vec_unit(expected))), 0, 1e-12);
+    CU_ASSERT_DOUBLE_EQUAL(vec_length(vec_sub(ray.direction, vec_unit(expected))), 0, 1e-12);
+    CU_ASSERT_EQUAL(vec_length(ray.origin), 0);
 }
 
 TEST(perspective_takes_a_vertical_angle) {
@@ -27,7 +28,7 @@ TEST(a_dome_has_its_front_at_the_bottom) {
     assert_sees(lens, 50, 50, (Vec3){0, sqrt(3), 1});
     assert_sees(lens, 50, 0, (Vec3){0, -1, sqrt(3)});
     assert_sees(lens, 100, 50, (Vec3){1, 0, 0});
-    Vec3 ray;
+    Ray ray;
     CU_ASSERT_FALSE(lens_ray(&lens, 10, 10, &ray));
 }
 
@@ -35,7 +36,7 @@ TEST(the_fisheye_spreads_angles_by_a_sine) {
     Lens lens = {LENS_FISHEYE360, 0, 0, 200, 100};
     assert_sees(lens, 100 + 100 * M_SQRT1_2, 50, (Vec3){1, 0, 0});
     assert_sees(lens, 100, 25, (Vec3){0, -sqrt(3), 1});
-    Vec3 ray;
+    Ray ray;
     CU_ASSERT_FALSE(lens_ray(&lens, 2, 2, &ray));
 }
 
@@ -45,23 +46,33 @@ TEST(projection_undoes_the_ray_in_every_lens) {
             Lens lens = {kind, kind == LENS_DOME ? 230 : 70, 15, 64, 48};
             int column = i % 64, row = i / 64;
             double x, y;
-            Vec3 ray;
+            Ray ray;
             if (!lens_ray(&lens, column + 0.5, row + 0.5, &ray))
                 continue;
-            CU_ASSERT_TRUE(lens_project(&lens, ray, &x, &y));
+            CU_ASSERT_TRUE(lens_project(&lens, ray_point(&ray, 7), &x, &y));
             CU_ASSERT_DOUBLE_EQUAL(hypot(x - column - 0.5, y - row - 0.5), 0, 1e-9);
         }
 }
 
-TEST(density_is_the_root_of_pixels_a_steradian_in_the_wide_lenses) {
+TEST(a_pixels_width_is_the_root_of_its_area_in_the_wide_lenses) {
     const double step = 1e-4;
     for (LensKind kind = LENS_FISHEYE360; kind < LENS_KINDS; kind++) {
         Lens lens = {kind, 180, 15, 300, 200};
-        Vec3 ray, right, above;
+        Ray ray, right, above;
         lens_ray(&lens, 210, 140, &ray);
         lens_ray(&lens, 210 + step, 140, &right);
         lens_ray(&lens, 210, 140 + step, &above);
-        double solid_angle = vec_length(vec_cross(vec_sub(right, ray), vec_sub(above, ray)));
-        CU_ASSERT_DOUBLE_EQUAL(lens_density(&lens, ray), step / sqrt(solid_angle), 1e-2);
+        double solid_angle = vec_length(vec_cross(vec_sub(right.direction, ray.direction),
+                                                  vec_sub(above.direction, ray.direction)));
+        CU_ASSERT_DOUBLE_EQUAL(3 / lens_pixel_width(&lens, ray.direction, 3),
+                               step / sqrt(solid_angle), 1e-2);
     }
+}
+
+TEST(a_perspective_pixel_is_its_share_of_the_height_in_view) {
+    // At 90 degrees and a depth of 5, the 100 rows span 10 units.
+    Lens lens = {LENS_PERSPECTIVE, 90, 0, 200, 100};
+    CU_ASSERT_DOUBLE_EQUAL(lens_pixel_width(&lens, (Vec3){0, 0, 1}, 5), 0.1, 1e-12);
+    // Off the axis, the same plane is farther away.
+    CU_ASSERT_DOUBLE_EQUAL(lens_pixel_width(&lens, (Vec3){0.6, 0, 0.8}, 6.25), 0.1, 1e-12);
 }
