@@ -1,7 +1,7 @@
 // What --help prints.
 #pragma once
 
-#include "app/commands.h"
+#include "app/commands/commands.h"
 
 #define HELP_SUMMARY "render 3D L-systems of unlimited size"
 #define HELP_SCENE                                                                                 \

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "app/help.h"
-#include "app/window/keys.h"
+#include "app/window/controls/keys.h"
 #include "core/scene/builtin.h"
 
 static void print_roff(const char *text) {

@@ -1,8 +1,8 @@
 #include <stb_ds.h>
 #include <string.h>
 
+#include "app/options/option_format.h"
 #include "app/window/viewer.h"
-#include "app/words.h"
 
 static const char SHOWCASE[] = "showcase";
 static const double FOV_STEP = 1.1;

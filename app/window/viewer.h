@@ -6,13 +6,13 @@
 
 #include <pthread.h>
 
-#include "app/window/document.h"
-#include "app/window/overlay.h"
-#include "app/window/pacer.h"
-#include "app/window/places.h"
-#include "app/window/trace.h"
-#include "app/window/watch.h"
-#include "app/window/window.h"
+#include "app/window/camera_history.h"
+#include "app/window/display/overlay.h"
+#include "app/window/display/pacer.h"
+#include "app/window/display/timeline.h"
+#include "app/window/display/window.h"
+#include "app/window/file_watch.h"
+#include "app/window/loaded_scene.h"
 #include "core/view/path/path.h"
 
 enum { HUD_GRAPH_FRAMES = 144, HUD_TEXT_SIZE = 3072 };

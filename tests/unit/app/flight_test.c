@@ -1,4 +1,4 @@
-#include "app/window/flight.h"
+#include "app/window/controls/flight.h"
 #include "tests/support/harness.h"
 
 // The wall is the plane z = 1, and the eye faces it.

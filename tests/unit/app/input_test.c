@@ -1,4 +1,4 @@
-#include "app/window/input.h"
+#include "app/window/controls/input.h"
 #include "tests/support/harness.h"
 
 static GLFWgamepadstate resting_gamepad(void) {

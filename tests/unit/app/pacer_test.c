@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "app/window/pacer.h"
+#include "app/window/display/pacer.h"
 #include "tests/support/harness.h"
 
 typedef struct {

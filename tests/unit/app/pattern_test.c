@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "app/pattern.h"
+#include "app/render/pattern.h"
 #include "tests/support/harness.h"
 
 static bool expands(const char *pattern, int frame, const char *expected, bool numbered) {

@@ -1,0 +1,18 @@
+#include "app/commands/commands.h"
+
+#include <limits.h>
+
+const Command COMMANDS[] = {
+    {"view", "[SCENE]", "fly through a scene in a window", FOR_VIEW, 0, 1, command_view},
+    {"render", "SCENE -o OUT.png", "render one picture or a sequence; needs no display", FOR_RENDER,
+     1, 1, command_render},
+    {"check", "SCRIPT...", "run visibility regression scripts; needs no display", FOR_CHECK, 1,
+     INT_MAX, command_check},
+    {"info", "SCENE", "check a scene, and count its objects and rules; needs no OpenGL", FOR_INFO,
+     1, 1, command_info},
+    {"export", "SCENE -o OUT.csv|.obj|.ply", "write the objects of a scene; needs no OpenGL",
+     FOR_EXPORT, 1, 1, command_export},
+    {"bench", "[NAME...]", "time live frames of fixed scenes; needs no display", FOR_BENCH, 0,
+     INT_MAX, command_bench},
+    {0},
+};

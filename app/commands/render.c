@@ -1,0 +1,198 @@
+// thicket render
+#include "app/commands/commands.h"
+#include "app/interrupt.h"
+#include "app/render/frame_files.h"
+#include "app/render/frame_writer.h"
+#include "app/render/progress.h"
+#include "app/render/sequence.h"
+#include "app/report.h"
+
+// The names of this many frames, half an hour's worth, are guarded at once. A run with no end in
+// sight then starts promptly all the same.
+enum { GUARDED_AHEAD = 100000 };
+
+typedef struct {
+    const Options *options;
+    Guard guard;
+    Scene *scene;
+    Sequence sequence;
+    Context *context; // NULL if the engine needs none
+    Renderer *renderer;
+    Delivery delivery;
+    Progress progress;
+    Frame frame;
+    uint64_t earlier_views; // of a live film
+} Render;
+
+// A live frame grows from those before it, so they are drawn even if they are not written.
+static bool has_memory(const Options *options) {
+    return options->live && engine_traits((EngineKind)options->engine)->has_store;
+}
+
+// Sets the frame's number and provenance, and gives its shot. A live film's frames come in order.
+static bool prepare_frame(Render *render, int number, FrameDesc *desc, Error *err) {
+    const Options *options = render->options;
+    render->frame.number = number;
+    provenance_finish(&render->frame.provenance);
+    if (!sequence_describe(&render->sequence, number, desc, err))
+        return false;
+    uint64_t other_views = render->earlier_views;
+    if (has_memory(options))
+        render->earlier_views = provenance_digest_view(other_views, &desc->shot);
+    else if (options->path || options->turntable > 0)
+        for (int i = 0; i < desc->later_count; i++)
+            other_views = provenance_digest_view(other_views, &desc->later[i]);
+    return provenance_init(&render->frame.provenance, options, render->scene, &desc->shot,
+                           other_views, err);
+}
+
+static bool guard_frames(Render *render, int first, Error *err) {
+    const Sequence *sequence = &render->sequence;
+    for (int i = first; i < sequence->count && i < first + GUARDED_AHEAD; i++)
+        if (!frame_files_guard(render->options, sequence_frame(sequence, i), &render->guard, err))
+            return false;
+    return true;
+}
+
+static bool guard_files(Render *render, Error *err) {
+    const Options *options = render->options;
+    return (!options->path || guard_read(&render->guard, options->path, "the path", err)) &&
+           (!options->stats || guard_write(&render->guard, options->stats, "--stats", 0, err));
+}
+
+static FilesPresent files_to_keep(const Render *render, int number) {
+    return render->options->resume ? frame_files_present(render->options, number) : FILES_NONE;
+}
+
+static bool check_belongs(Render *render, int number, bool of_this_run, Error *err) {
+    FrameDesc desc;
+    if (!prepare_frame(render, number, &desc, err))
+        return false;
+    render->frame.provenance.any_other_views = !of_this_run;
+    return frame_files_check_same(render->options, number, &render->frame.provenance, err) ||
+           error_input(err,
+                       "cannot resume: %s; remove what does not belong, or keep it with --force",
+                       err->message);
+}
+
+// Counts the frames that are still to do, and refuses to go on from any of another job.
+static bool survey(Render *render, int *missing, Error *err) {
+    const Options *options = render->options;
+    int count = *missing = render->sequence.count;
+    for (int i = 0; options->resume && i < count; i++) {
+        int number = sequence_frame(&render->sequence, i);
+        FilesPresent present = files_to_keep(render, number);
+        *missing -= present == FILES_ALL;
+        if (!options->force && (present != FILES_NONE || has_memory(options)) &&
+            !check_belongs(render, number, true, err))
+            return false;
+    }
+    // A film that is made range by range is one film if each run agrees with one frame of another.
+    int neighbour = options->resume && !options->force
+                        ? frame_files_find_neighbour(options, render->sequence.frames)
+                        : -1;
+    if (neighbour >= 0 && !check_belongs(render, neighbour, false, err))
+        return false;
+    render->earlier_views = 0;
+    if (*missing < count && !options->quiet)
+        report_note("%d of %d frames are there already", count - *missing, count);
+    return true;
+}
+
+static bool make_frame(Render *render, int number, Error *err) {
+    Frame *frame = &render->frame;
+    bool live = render->options->live;
+    bool kept = files_to_keep(render, number) == FILES_ALL;
+    if (kept && !has_memory(render->options))
+        return true;
+    FrameDesc desc;
+    if (!prepare_frame(render, number, &desc, err) ||
+        !renderer_draw(render->renderer, &desc, &frame->picture, &frame->stats, err))
+        return false;
+    if (kept)
+        return true;
+    if (!live && !frame->stats.settled) {
+        progress_clear(&render->progress);
+        report_warning("frame %d is not settled: it reached the limit on updates, and may lack "
+                       "detail; more --nodes may help",
+                       number);
+    }
+    if (!delivery_send(&render->delivery, frame, err))
+        return false;
+    progress_step(&render->progress, number);
+    return true;
+}
+
+static bool start_renderer(Render *render, Error *err) {
+    const Options *options = render->options;
+    if (options->live && options->samples > 1)
+        report_warning("--live draws one sample a frame, so --samples does nothing");
+    if (options->live && options->shutter > 0)
+        report_warning("--live draws one moment a frame, so --shutter does nothing");
+    if (options->particles && !options->live)
+        report_warning("particles are shed in live frames only, so --particles needs --live");
+    if (options->faults && !has_memory(options))
+        return error_input(err, "--fault breaks the tree of live frames, so it needs --live and "
+                                "the gpu engine");
+    if (engine_traits((EngineKind)options->engine)->needs_context) {
+        render->context = context_create(options->device, err);
+        if (!render->context)
+            return false;
+    }
+    RendererDesc desc = options_renderer(options, render->context, render->scene);
+    render->renderer = renderer_create(&desc, err);
+    return render->renderer != NULL;
+}
+
+static bool make_frames(Render *render, Error *err) {
+    const Options *options = render->options;
+    Sequence *sequence = &render->sequence;
+    int missing = 0;
+    if (!guard_files(render, err) || !sequence_init(sequence, options, render->scene, err) ||
+        !frame_files_check_names(options, sequence->count, err) || !guard_frames(render, 0, err) ||
+        !survey(render, &missing, err))
+        return false;
+    if (sequence->count == 0)
+        report_warning("--loop leaves no frame to render");
+    if (missing == 0)
+        return true;
+    if (!delivery_open(&render->delivery, sequence->frames.first, err) ||
+        !start_renderer(render, err))
+        return false;
+    render->progress = progress_start(missing, options->quiet);
+    bool ok = true;
+    for (int i = 0; ok && i < sequence->count; i++)
+        ok = (i == 0 || i % GUARDED_AHEAD != 0 || guard_frames(render, i, err)) &&
+             make_frame(render, sequence_frame(sequence, i), err);
+    progress_clear(&render->progress);
+    return ok;
+}
+
+static void halt(void *context) {
+    Render *render = context;
+    delivery_halt(&render->delivery);
+    if (render->progress.shown && !render->delivery.picture_stream.stream) {
+        progress_clear(&render->progress);
+        report_note("interrupted; the same command with --resume finishes the job");
+    }
+}
+
+int command_render(const Options *options, Error *err) {
+    Render render = {.options = options, .delivery = DELIVERY_INITIALIZER(options)};
+    Interrupt interrupt;
+    if (!frame_files_check_names(options, 1, err) ||
+        !interrupt_watch(&interrupt, halt, &render, err))
+        return (int)err->kind;
+    render.scene = options_load_scene(options, options->operands[0], false, &render.guard, err);
+    if (render.scene)
+        make_frames(&render, err);
+    delivery_close(&render.delivery, err);
+    interrupt_finish(&interrupt);
+    frame_finish(&render.frame);
+    renderer_destroy(render.renderer);
+    context_destroy(render.context);
+    sequence_finish(&render.sequence);
+    scene_destroy(render.scene);
+    guard_finish(&render.guard);
+    return (int)err->kind;
+}

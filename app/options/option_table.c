@@ -1,0 +1,140 @@
+// Every option of every command, in the order of --help.
+#include "app/options/option_values.h"
+#include "core/grammar/light.h"
+
+#define AT(member) offsetof(Options, member)
+#define LIGHT option_light, AT(framing.light), .recorded = true
+
+enum {
+    FOR_SHOT = FOR_VIEW | FOR_RENDER,
+    FOR_SCENE = FOR_SHOT | FOR_INFO | FOR_EXPORT,
+    FOR_GPU = FOR_RENDER | FOR_CHECK | FOR_BENCH,
+    FOR_ALL = FOR_SCENE | FOR_GPU,
+};
+
+// clang-format off
+const OptionRow OPTION_ROWS[] = {
+    {"output", "FILE", "a PNG, where %d or %04d takes the frame number; - writes raw RGB24 to "
+     "standard output", FOR_RENDER, option_text, AT(output), .letter = 'o'},
+    {"output", "FILE", "a .csv, .obj or .ply file; - writes CSV to standard output",
+     FOR_EXPORT, option_text, AT(output), .letter = 'o'},
+    {"json", NULL, "print one JSON object",
+     FOR_INFO | FOR_BENCH, option_flag, .field = AT(json)},
+
+    {"define", "NAME=VALUE", "override a #define, or iterations, angle or width of a .lsys",
+     FOR_SCENE, option_define, AT(defines), .letter = 'D'},
+    {"seed", "N", "as 'set seed N' placed first in the file (default 1)",
+     FOR_SCENE, option_whole, AT(seed), .given = AT(has_seed), .min = INT32_MIN, .max = UINT32_MAX},
+    {"toolbar-seed", "N", "build what Structure Synth built with N in its toolbar",
+     FOR_SCENE, option_whole, AT(toolbar_seed), .given = AT(has_toolbar_seed), .max = UINT32_MAX},
+    {"time", "T", "the scene's time in seconds (default 0)",
+     FOR_SCENE, option_number, AT(framing.time), .given = AT(has_time),
+     .min = -1e9, .max = 1e9},
+
+    {"size", "WxH", "pixels (default 1280x720; 1024x1024 for dome, 2048x1024 for equirect)",
+     FOR_SHOT, option_size, AT(size), .given = AT(has_size)},
+    {"eye", "X,Y,Z", "where the camera is (default: the file's camera, or the scene is framed)",
+     FOR_SHOT, option_vector, AT(framing.eye), .given = AT(framing.has_eye)},
+    {"target", "X,Y,Z", "what it looks at",
+     FOR_SHOT, option_vector, AT(framing.target), .given = AT(framing.has_target)},
+    {"up", "X,Y,Z", "which way is up (default 0,1,0)",
+     FOR_SHOT, option_vector, AT(framing.up), .given = AT(framing.has_up)},
+    {"at", "ADDRESS", "the call in whose frame eye, target and depth are, such as 0.19^40",
+     FOR_SHOT, option_address, AT(at), .given = AT(has_at)},
+    {"lens", "NAME", "the projection",
+     FOR_SHOT, option_choice, AT(framing.lens), .given = AT(framing.has_lens), .names = LENS_NAMES},
+    {"fov", "DEG", "perspective: the vertical angle (default 60); dome: the full angle (180)",
+     FOR_SHOT, option_number, AT(framing.fov), .given = AT(framing.has_fov),
+     .min = 0.001, .max = 360},
+    {"tilt", "DEG", "how far a dome leans forward (default 15)",
+     FOR_SHOT, option_number, AT(framing.tilt), .given = AT(framing.has_tilt),
+     .min = -180, .max = 180},
+    {"shade", "MODE", "what colours a pixel",
+     FOR_SHOT, option_choice, AT(framing.shade), .given = AT(framing.has_shade),
+     .names = SHADE_NAMES},
+    {"samples", "N", "anti-aliasing samples a pixel in a settled picture",
+     FOR_SHOT, option_whole, AT(samples), .min = 1, .max = 4096, .recorded = true},
+    {"nodes", "N", "slots in the store (the default follows the size)",
+     FOR_SHOT | FOR_BENCH, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
+
+    {"sun", "X,Y,Z", "the direction toward the key light (default: it follows the camera)",
+     FOR_SHOT, LIGHT},
+    {"lamp", "X,Y,Z", "put the key light at this point of the world",
+     FOR_SHOT, LIGHT},
+    {"shadows", "BOOL", "whether the key light casts shadows",
+     FOR_SHOT, LIGHT, .names = TRUTH_NAMES},
+    {"phong", "A,D,S", "the strengths of sky light, key light and highlights (default 0.6 each)",
+     FOR_SHOT, LIGHT},
+    {"exposure", "STOPS", "double the light this many times",
+     FOR_SHOT, LIGHT},
+    {"fog", "F", "haze for each typical depth of the view (default 0.06)",
+     FOR_SHOT, LIGHT},
+    {"background", "COLOUR", "a plain background",
+     FOR_SHOT, LIGHT},
+    {"sky", "Z,H[,G]", "a background graded from zenith to horizon to ground",
+     FOR_SHOT, LIGHT},
+    {"dof", "P,S", "depth of field: the focus (0.273 is the target) and the blur's strength",
+     FOR_SHOT, LIGHT},
+    {"transparent", NULL, "write an alpha channel in place of the background",
+     FOR_RENDER, option_flag, AT(transparent), .recorded = true},
+    {"particles", NULL, "moving surfaces shed sparks in live frames",
+     FOR_SHOT, option_flag, .field = AT(particles)},
+    {"tile", "N", "settle the picture in tiles of at most N pixels a side",
+     FOR_RENDER, option_whole, AT(tile), .min = RENDERER_MIN_TILE_SIDE, .max = 4096, .recorded = true},
+
+    {"path", "FILE", "follow a camera path",
+     FOR_SHOT, option_text, .field = AT(path)},
+    {"turntable", "SECONDS", "circle the target once in this time",
+     FOR_RENDER, option_number, AT(turntable), .min = 0.001, .max = 86400},
+    {"fps", "N", "frames a second: frame n is at time n/N (default 60)",
+     FOR_RENDER, option_number, AT(fps), .min = 0.001, .max = 1000},
+    {"frames", "A:B[:STEP]", "which frames, with both ends (default: the whole path)",
+     FOR_RENDER, option_frames, AT(frames), .given = AT(has_frames)},
+    {"loop", NULL, "leave out the film's last frame, which equals its first",
+     FOR_RENDER, option_flag, .field = AT(loop)},
+    {"shutter", "FRACTION", "blur motion over this share of each frame's time",
+     FOR_RENDER, option_number, AT(shutter), .max = 1, .recorded = true},
+    {"resume", NULL, "skip frames whose files exist, and refuse those of another job",
+     FOR_RENDER, option_flag, .field = AT(resume)},
+    {"force", NULL, "with --resume, keep frames of another job too",
+     FOR_RENDER, option_flag, .field = AT(force)},
+
+    {"depth", "FILE", "write each pixel's distance from the eye as a PFM; takes %d too",
+     FOR_RENDER, option_text, .field = AT(depth)},
+    {"stats", "FILE", "write one line of JSON for each frame",
+     FOR_RENDER, option_text, .field = AT(stats)},
+    {"live", NULL, "do the window's work: one update and one sample a frame",
+     FOR_RENDER, option_flag, AT(live), .recorded = true},
+    {"fault", "NAME", "break a part of the method in live frames, to see what it is for; may be "
+     "repeated", FOR_SHOT, option_fault, AT(faults), .names = FAULT_NAMES},
+    {"engine", "NAME", "the tree on the GPU, or the exact renderer on the CPU",
+     FOR_RENDER, option_choice, AT(engine), .names = ENGINE_NAMES, .recorded = true},
+    {"device", "N", "which GPU, counted from 0 (default: the first hardware one)",
+     FOR_GPU, option_whole, AT(device), .max = 255},
+
+    {"update", NULL, "write the golden files that 'expect image' and 'expect depth' name",
+     FOR_CHECK, option_flag, .field = AT(update)},
+    {"failures", "DIR", "where pictures of a failure go (default thicket-failures)",
+     FOR_CHECK, option_text, .field = AT(failures)},
+    {"junit", "FILE", "write the results as JUnit XML",
+     FOR_CHECK, option_text, .field = AT(junit)},
+
+    {"size", "WxH", "pixels (default 640x360)",
+     FOR_BENCH, option_size, AT(size), .given = AT(has_size)},
+    {"timed-frames", "N", "how many frames of each scene to time (default 50)",
+     FOR_BENCH, option_whole, AT(timed_frames), .min = 1, .max = 50},
+
+    {"target-fps", "N", "lower the resolution while moving to hold this rate (default: the "
+     "display's); 0 never lowers it", FOR_VIEW, option_number, AT(target_fps), .max = 1000},
+    {"trace", "FILE", "write the timing of every frame as Chrome trace JSON",
+     FOR_VIEW, option_text, .field = AT(trace)},
+
+    {"quiet", NULL, "print no progress and no notes",
+     FOR_SCENE | FOR_CHECK, option_flag, AT(quiet), .letter = 'q'},
+    {"help", NULL, "show this help",
+     FOR_ALL, option_flag, AT(help), .letter = 'h'},
+    {0},
+};
+// clang-format on
+
+_Static_assert(sizeof OPTION_ROWS / sizeof *OPTION_ROWS <= OPTIONS_MAX_ROWS, "Options.texts");

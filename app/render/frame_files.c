@@ -1,0 +1,116 @@
+#include "app/render/frame_files.h"
+
+#include <glib.h>
+#include <stb_ds.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/render/depth_file.h"
+#include "app/render/pattern.h"
+#include "core/base/files/output.h"
+
+static bool check_pattern(const Options *options, const char *pattern, int count, Error *err) {
+    PatternName name;
+    if (!pattern)
+        return true;
+    if (!pattern_expand(pattern, 0, &name, err))
+        return false;
+    if (strcmp(name.text, "-") == 0 && isatty(STDOUT_FILENO))
+        return error_input(err, "'-' writes raw pixels, and standard output is a terminal; pipe "
+                                "them into a program such as ffmpeg");
+    if (output_is_stream(name.text))
+        return !options->resume ||
+               error_input(err, "--resume needs files, and '%s' is not one", pattern);
+    if (count > 1 && !name.numbered)
+        return error_input(err,
+                           "%d frames would all be written to '%s'; put %%d or %%04d in the name "
+                           "for the frame number",
+                           count, pattern);
+    return true;
+}
+
+bool frame_files_check_names(const Options *options, int count, Error *err) {
+    if (!options->output && !options->depth && !options->stats)
+        return error_input(err, "render needs an output, such as -o picture.png");
+    if (options->output && !guard_check_format(options->output, "-o", ".png", err))
+        return error_input(err,
+                           "render writes PNG, which '%s' is not; for other formats, pipe '-o -' "
+                           "into ffmpeg, or see 'thicket export'",
+                           options->output);
+    if (options->depth && !guard_check_format(options->depth, "--depth", ".pfm", err))
+        return error_input(err, "%s; for a picture of the depths, use -o with --shade depth",
+                           err->message);
+    return (!options->stats || guard_check_format(options->stats, "--stats", ".json", err)) &&
+           check_pattern(options, options->output, count, err) &&
+           check_pattern(options, options->depth, count, err);
+}
+
+// A name with no number is a stream if there are several frames, and takes them all.
+static bool guard_pattern(const char *pattern, const char *option, int frame, Guard *guard,
+                          PatternName *name, Error *err) {
+    return pattern_expand(pattern, frame, name, err) &&
+           guard_write(guard, name->text, option, name->numbered ? frame : 0, err);
+}
+
+bool frame_files_guard(const Options *options, int frame, Guard *guard, Error *err) {
+    PatternName name;
+    if (options->output && !guard_pattern(options->output, "-o", frame, guard, &name, err))
+        return false;
+    if (!options->depth)
+        return true;
+    if (!guard_pattern(options->depth, "--depth", frame, guard, &name, err))
+        return false;
+    g_autofree char *record = depth_file_record_name(name.text);
+    return output_is_stream(name.text) ||
+           guard_write(guard, record, "the record of --depth", frame, err);
+}
+
+static bool is_present(const char *pattern, int frame, PatternName *name) {
+    struct stat status;
+    return pattern && pattern_expand(pattern, frame, name, &(Error){0}) &&
+           stat(name->text, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+FilesPresent frame_files_present(const Options *options, int frame) {
+    PatternName name;
+    int wanted = (options->output != NULL) + (options->depth != NULL);
+    int found =
+        is_present(options->output, frame, &name) + is_present(options->depth, frame, &name);
+    return found == 0 ? FILES_NONE : found < wanted ? FILES_SOME : FILES_ALL;
+}
+
+int frame_files_find_neighbour(const Options *options, FrameRange range) {
+    int *frames = NULL;
+    if (options->output)
+        pattern_list_frames(options->output, &frames);
+    if (options->depth)
+        pattern_list_frames(options->depth, &frames);
+    int nearest = -1;
+    for (size_t i = 0; i < arrlenu(frames); i++) {
+        int offset = frames[i] - range.first;
+        bool inside = offset >= 0 && frames[i] <= range.last && offset % range.step == 0;
+        if (!inside && (nearest < 0 || abs(offset) < abs(nearest - range.first)) &&
+            frame_files_present(options, frames[i]) != FILES_NONE)
+            nearest = frames[i];
+    }
+    arrfree(frames);
+    return nearest;
+}
+
+static bool check_same(const char *pattern, int frame, const Provenance *wanted,
+                       bool (*read)(Provenance *, const char *, Error *), Error *err) {
+    PatternName name;
+    Provenance recorded = {0};
+    bool same = !is_present(pattern, frame, &name) ||
+                (read(&recorded, name.text, err) &&
+                 provenance_check_same(wanted, &recorded, name.text, err));
+    provenance_finish(&recorded);
+    return same;
+}
+
+bool frame_files_check_same(const Options *options, int frame, const Provenance *wanted,
+                            Error *err) {
+    return check_same(options->output, frame, wanted, provenance_read_png, err) &&
+           check_same(options->depth, frame, wanted, depth_file_read_provenance, err);
+}

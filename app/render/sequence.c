@@ -1,0 +1,133 @@
+#include "app/render/sequence.h"
+
+#include "app/report.h"
+
+static bool check_options(const Options *options, Error *err) {
+    const FramingDesc *framing = &options->framing;
+    if (options->path && options->turntable > 0)
+        return error_input(err, "give --path or --turntable, not both");
+    if (options->force && !options->resume)
+        return error_input(err, "--force says what --resume may keep, and does nothing without it");
+    if (options->has_time && options->has_frames)
+        return error_input(err, "--time is for a single picture; with --frames, frame n is at time "
+                                "n/fps");
+    if (options->loop &&
+        (options->has_time || !(options->path || options->turntable > 0 || options->has_frames)))
+        return error_input(err, "--loop needs a film: --path, --turntable or --frames, and no "
+                                "--time");
+    if (options->path &&
+        (framing->has_eye || framing->has_target || framing->has_up || options->has_at))
+        report_warning("--path places the camera, so --eye, --target, --up and --at do nothing");
+    return true;
+}
+
+static void warn_of_idle_angles(const FramingDesc *framing, LensKind lens) {
+    if (framing->has_fov && lens != LENS_PERSPECTIVE && lens != LENS_DOME)
+        report_warning("the %s lens sees all around, so --fov does nothing", LENS_NAMES[lens]);
+    if (framing->has_tilt && lens != LENS_DOME)
+        report_warning("only a dome leans, so --tilt needs --lens dome");
+}
+
+// A whole number of frames, so that the last one equals the first.
+static int turntable_frames(const Options *options) {
+    return (int)fmax(1, floor(options->turntable * options->fps + 0.001));
+}
+
+// Of the whole film, whichever part of it this run makes.
+static int last_frame(const Sequence *sequence) {
+    const Options *options = sequence->options;
+    if (options->has_time)
+        return 0;
+    if (sequence->path)
+        return path_last_frame(sequence->path, options->fps);
+    return options->turntable > 0 ? turntable_frames(options) : options->frames.last;
+}
+
+static bool load_path(Sequence *sequence, Error *err) {
+    const Options *options = sequence->options;
+    sequence->path = path_load(options->path, err);
+    if (!sequence->path || !path_check(sequence->path, sequence->scene, &sequence->base.lens, err))
+        return false;
+    return path_duration(sequence->path) * options->fps <= OPTIONS_MAX_FRAME ||
+           error_input(err, "'%s' is longer than the limit of %d frames", options->path,
+                       OPTIONS_MAX_FRAME);
+}
+
+bool sequence_init(Sequence *sequence, const Options *options, const Scene *scene, Error *err) {
+    *sequence = (Sequence){.options = options, .scene = scene};
+    if (!check_options(options, err) || !options_shot(options, scene, &sequence->base, err) ||
+        (options->path && !load_path(sequence, err)))
+        return false;
+    warn_of_idle_angles(&options->framing, sequence->base.lens.kind);
+    int last = last_frame(sequence);
+    FrameRange frames = options->has_frames ? options->frames : (FrameRange){0, last, 1};
+    if (options->loop && frames.last >= last)
+        frames.last = last - 1;
+    sequence->frames = frames;
+    sequence->count =
+        frames.last < frames.first ? 0 : (frames.last - frames.first) / frames.step + 1;
+    return true;
+}
+
+void sequence_finish(Sequence *sequence) {
+    path_destroy(sequence->path);
+    address_finish(&sequence->base.pose.camera.at);
+    for (int i = 0; i < SEQUENCE_MOST_MOMENTS - 1; i++)
+        address_finish(&sequence->later[i].pose.camera.at);
+}
+
+int sequence_frame(const Sequence *sequence, int index) {
+    return sequence->frames.first + index * sequence->frames.step;
+}
+
+// A view from straight above, with no up of the user's, spins about the world's up all the same.
+static void circle(const Sequence *sequence, Camera *camera, double turns) {
+    double angle = 2 * M_PI * (turns - floor(turns));
+    bool spins = !framing_has_own_up(sequence->scene, &sequence->options->framing) &&
+                 camera_looks_along(camera, CAMERA_DEFAULT_UP);
+    Vec3 axis = spins ? CAMERA_DEFAULT_UP : vec_unit(camera->up);
+    if (angle == 0)
+        return;
+    camera->eye =
+        vec_add(camera->target, vec_rotate(vec_sub(camera->eye, camera->target), axis, angle));
+    if (spins)
+        camera->up = vec_rotate(camera->up, axis, angle);
+}
+
+// `delay` is in frames.
+static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, Error *err) {
+    const Options *options = sequence->options;
+    *shot = sequence->base;
+    shot->pose.time =
+        options->has_time ? shot->pose.time + delay / options->fps : (frame + delay) / options->fps;
+    if (options->turntable > 0)
+        circle(sequence, &shot->pose.camera,
+               options->has_time ? shot->pose.time / options->turntable
+                                 : (frame + delay) / turntable_frames(options));
+    return !sequence->path || path_place(sequence->path, sequence->scene, shot->pose.time,
+                                         sequence->base.lens.fov, shot, err);
+}
+
+bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *err) {
+    const Options *options = sequence->options;
+    int samples = options->samples ? options->samples
+                                   : engine_traits((EngineKind)options->engine)->default_samples;
+    int moments = options->shutter == 0             ? 1
+                  : samples < SEQUENCE_MOST_MOMENTS ? samples
+                                                    : SEQUENCE_MOST_MOMENTS;
+    *desc = (FrameDesc){.mode = options->live ? FRAME_LIVE : FRAME_SETTLED,
+                        .samples = samples,
+                        .later = sequence->later,
+                        .later_count = moments - 1};
+    for (int i = 1; i < moments; i++) {
+        Shot shot;
+        Address at;
+        if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err) ||
+            !address_copy(&at, &shot.pose.camera.at, err))
+            return false;
+        address_finish(&sequence->later[i - 1].pose.camera.at);
+        shot.pose.camera.at = at;
+        sequence->later[i - 1] = shot;
+    }
+    return shot_after(sequence, frame, 0, &desc->shot, err);
+}

@@ -1,0 +1,25 @@
+// Which frames `render` makes, and the shot of each.
+#pragma once
+
+#include "app/options/options.h"
+#include "core/view/path/path.h"
+
+enum { SEQUENCE_MOST_MOMENTS = 64 }; // of one shutter; each has shadow maps of its own
+
+typedef struct {
+    const Options *options;
+    const Scene *scene;
+    Path *path; // may be NULL
+    Shot base;  // what the options and the file ask for
+    FrameRange frames;
+    int count;                             // may be 0, if --loop leaves out the only one
+    Shot later[SEQUENCE_MOST_MOMENTS - 1]; // each owns its address
+} Sequence;
+
+// Borrows both. Call sequence_finish() even after a failure.
+bool sequence_init(Sequence *sequence, const Options *options, const Scene *scene, Error *err);
+void sequence_finish(Sequence *sequence); // accepts a zeroed one
+
+int sequence_frame(const Sequence *sequence, int index); // the number of frame `index` of `count`
+// What to draw for a frame. Its shots borrow from the sequence until the next call.
+bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *err);

@@ -1,0 +1,46 @@
+// Gathers GLFW's events and the state of its devices into plain data, once a frame.
+#pragma once
+
+#include <GLFW/glfw3.h>
+#include <limits.h>
+
+#include "app/window/controls/flight.h"
+#include "app/window/controls/keys.h"
+
+enum { INPUT_MAX_PRESSES = 64 };
+
+// In shares of the window's width and height from its top left corner, whatever its pixels are.
+typedef struct {
+    double x, y;
+} Spot;
+
+// What happened since the last frame.
+typedef struct {
+    Steering steering;
+    double look_x, look_y;   // mouse travel to the right and down, in the window's heights
+    double orbit_x, orbit_y; // the same, in a drag
+    bool grabbed;            // a drag may have begun, at `grip`
+    bool dragging;
+    Spot grip, cursor;
+    double notches; // of the wheel, forward
+    Press presses[INPUT_MAX_PRESSES];
+    int press_count;
+    char dropped[PATH_MAX]; // a file's name, or empty
+    bool exposed;           // the window needs to be drawn again
+    bool toggle_full_screen;
+} Input;
+
+typedef struct {
+    GLFWwindow *window;
+    Input pending;
+    double cursor_x, cursor_y; // in screen units
+    double dragged;            // since the left button went down
+    bool left_down, right_down, captured;
+    GLFWgamepadstate gamepad;
+} InputState;
+
+void input_attach(InputState *state, GLFWwindow *window); // `state` must not move afterward
+Input input_collect(InputState *state);
+
+// Adds what a gamepad asks for. Buttons count when they are down in `now` and not in `before`.
+void input_add_gamepad(Input *input, const GLFWgamepadstate *before, const GLFWgamepadstate *now);

@@ -1,0 +1,118 @@
+#include "app/window/display/overlay.h"
+
+#include <glad/gl.h>
+#include <stb_ds.h>
+#include <stb_easy_font.h>
+
+#include "core/gl/program.h"
+
+enum { MOST_LETTER_QUADS = 32 };
+
+// As stb_easy_font writes them, four to a rectangle, clockwise from its top left corner.
+typedef struct {
+    float x, y, unused;
+    Ink ink;
+} Corner;
+
+// One instance of the shader's strip.
+typedef struct {
+    float left, top, right, bottom;
+    Ink ink;
+} Patch;
+
+struct Overlay {
+    GLuint program, array, buffer;
+    Patch *patches; // an stb_ds array
+};
+
+Overlay *overlay_create(Error *err) {
+    Overlay *overlay = calloc(1, sizeof *overlay);
+    if (!overlay) {
+        error_out_of_memory(err);
+        return NULL;
+    }
+    glGenVertexArrays(1, &overlay->array);
+    glGenBuffers(1, &overlay->buffer);
+    glBindVertexArray(overlay->array);
+    glVertexAttribFormat(0, 4, GL_FLOAT, GL_FALSE, offsetof(Patch, left));
+    glVertexAttribFormat(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Patch, ink));
+    for (GLuint attribute = 0; attribute < 2; attribute++) {
+        glVertexAttribBinding(attribute, 0);
+        glEnableVertexAttribArray(attribute);
+    }
+    glVertexBindingDivisor(0, 1);
+    glBindVertexBuffer(0, overlay->buffer, 0, sizeof(Patch));
+    glBindVertexArray(0);
+    overlay->program =
+        program_link((const char *[]){"overlay.vert", "overlay.frag", NULL}, "", err);
+    if (overlay->program)
+        return overlay;
+    overlay_destroy(overlay);
+    return NULL;
+}
+
+void overlay_destroy(Overlay *overlay) {
+    if (!overlay)
+        return;
+    glDeleteProgram(overlay->program);
+    glDeleteBuffers(1, &overlay->buffer);
+    glDeleteVertexArrays(1, &overlay->array);
+    arrfree(overlay->patches);
+    free(overlay);
+}
+
+void overlay_rectangle(Overlay *overlay, float x, float y, float width, float height, Ink ink) {
+    arrput(overlay->patches, ((Patch){x, y, x + width, y + height, ink}));
+}
+
+// What the font shows for one byte of UTF-8: a letter or nothing.
+typedef struct {
+    char text[2];
+} Letter;
+
+static Letter letter_of(char byte) {
+    if (byte >= ' ' && byte <= '~')
+        return (Letter){{byte}};
+    bool continues = (byte & 0xc0) == 0x80;
+    return continues ? (Letter){""} : byte == '\t' ? (Letter){" "} : (Letter){"?"};
+}
+
+void overlay_text(Overlay *overlay, float x, float y, Ink ink, const char *text, int length) {
+    for (int i = 0; i < length; i++) {
+        Corner quads[MOST_LETTER_QUADS][4];
+        Letter letter = letter_of(text[i]);
+        int count = stb_easy_font_print(x, y, letter.text, NULL, quads, sizeof quads);
+        for (int k = 0; k < count; k++)
+            overlay_rectangle(overlay, quads[k][0].x, quads[k][0].y, quads[k][2].x - quads[k][0].x,
+                              quads[k][2].y - quads[k][0].y, ink);
+        x += overlay_text_width(text + i, 1);
+    }
+}
+
+float overlay_text_width(const char *text, int length) {
+    int width = 0;
+    for (int i = 0; i < length; i++) {
+        Letter letter = letter_of(text[i]);
+        width += stb_easy_font_width(letter.text);
+    }
+    return (float)width;
+}
+
+void overlay_flush(Overlay *overlay, int width, int height, int scale) {
+    GLsizei count = (GLsizei)arrlen(overlay->patches);
+    if (count == 0)
+        return;
+    glBindBuffer(GL_ARRAY_BUFFER, overlay->buffer);
+    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(Patch), overlay->patches,
+                 GL_STREAM_DRAW);
+    arrdeln(overlay->patches, 0, (size_t)count);
+    glViewport(0, 0, width, height);
+    glUseProgram(overlay->program);
+    glUniform2f(0, (float)scale / (float)width, (float)scale / (float)height);
+    glBindVertexArray(overlay->array);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+    glDisable(GL_BLEND);
+    glBindVertexArray(0);
+}

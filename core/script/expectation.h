@@ -1,7 +1,0 @@
-// Reads the rest of the lines that name measures.
-#pragma once
-
-#include "core/script/line.h"
-
-bool expectation_parse(LineReader *reader);         // after `expect`
-bool expectation_parse_columns(LineReader *reader); // after `measure`

@@ -1,0 +1,7 @@
+// Reads the rest of the lines that name measures.
+#pragma once
+
+#include "core/script/parse/line_reader.h"
+
+bool expectation_parse(LineReader *reader);         // after `expect`
+bool expectation_parse_columns(LineReader *reader); // after `measure`
