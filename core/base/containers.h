@@ -7,3 +7,14 @@
 
 // The length of an array whose items are named by 32-bit indices.
 #define arrcount(array) ((uint32_t)arrlenu(array))
+
+// The index of a key in a map that has only keys. A new key is added at the end. `k` is
+// evaluated twice.
+#define hmintern(map, k)                                                                           \
+    (hmputs(map, ((typeof(*(map))){.key = (k)})), (uint32_t)stbds_temp((map)-1))
+
+// Points `name` at each of `count` items from index `first` on. The array must not move meanwhile.
+#define FOR_EACH_OF(Type, name, array, first, count)                                               \
+    for (Type *name = (count) ? &(array)[first] : NULL,                                            \
+              *name##_end = name ? name + (count) : NULL;                                          \
+         name != name##_end; name++)

@@ -1,34 +1,17 @@
 #include "core/scene/animated_table.h"
 
 #include "core/base/containers.h"
-#include "core/scene/bounds/bounds.h"
-#include "core/scene/locate.h"
-#include "core/scene/parts.h"
+#include "core/scene/compile/compile.h"
 
-// Where things travel without end, bounds are made for spans of this many seconds.
-static const double SPAN = 2;
-
-bool scene_blame_motion(const Scene *scene, uint32_t call, double time, Error *err) {
-    CallSite site = scene_call_site(scene, call);
-    Affine frame;
-    Tint tint;
-    bool exact = true;
-    if (!site_frame(scene->grammar, site, time, &frame, err) ||
-        !site_tint(scene->grammar, site, time, false, &tint, &exact, err))
-        return false;
-    return grammar_error(scene->grammar, scene->grammar->calls[site.statement].place, err,
-                         "at t = %g this call has no finite frame within %g units", time,
-                         SHAPE_MAX_COORDINATE);
-}
-
-static bool refuse(const Scene *scene, const BoundsResult *bounds, double time, Error *err) {
+static bool refuse(const Compiled *compiled, const BoundsResult *bounds, double time, Error *err) {
     if (bounds->outcome == BOUNDS_MOTION_FAILS)
-        return scene_blame_motion(scene, bounds->call, time, err);
+        return compiled_blame_motion(compiled, bounds->call, time, err);
     if (bounds->outcome == BOUNDS_TOO_LARGE)
         return error_input(err, "at t = %g the scene grows past the limit of %g units", time,
                            SHAPE_MAX_COORDINATE);
-    const Call *call = &scene->grammar->calls[scene_call_site(scene, bounds->call).statement];
-    return grammar_error(scene->grammar, call->place, err,
+    const Call *call =
+        &compiled->grammar->calls[compiled_call_site(compiled, bounds->call).statement];
+    return grammar_error(compiled->grammar, call->place, err,
                          "at t = %g this call no longer shrinks, and its rule never ends; give "
                          "the rule an 'md'",
                          time);
@@ -39,26 +22,13 @@ static bool refuse(const Scene *scene, const BoundsResult *bounds, double time, 
 
 AnimatedTable animated_table_of(const Scene *scene) {
     return (AnimatedTable){
-        .scene = scene, .table = *scene_table(scene), .span = {scene->from, scene->to}};
+        .scene = scene, .table = *scene_table(scene), .span = scene_compiled(scene)->bounds_hold};
 }
 
 void animated_table_finish(AnimatedTable *animated) {
     arrfree(animated->own_rows);
     arrfree(animated->own_calls);
     arrfree(animated->own_tints);
-}
-
-BoundsResult bounds_around_time(Table *table, double time, Interval *span) {
-    double start = floor(time / SPAN) * SPAN;
-    *span = (Interval){start, start + SPAN};
-    BoundsResult bounds = bounds_compute(table, *span, NULL);
-    if (bounds.outcome != BOUNDS_FOUND) {
-        *span = interval_of(time);
-        bounds = bounds_compute(table, *span, NULL);
-    }
-    if (bounds.outcome != BOUNDS_FOUND)
-        *span = INTERVAL_FAILED;
-    return bounds;
 }
 
 bool animated_table_seek(AnimatedTable *animated, double time, Error *err) {
@@ -68,7 +38,8 @@ bool animated_table_seek(AnimatedTable *animated, double time, Error *err) {
     table->rows = COPY_ONCE(animated->own_rows, table->rows, table->row_count);
     table->revision++;
     BoundsResult bounds = bounds_around_time(table, time, &animated->span);
-    return bounds.outcome == BOUNDS_FOUND || refuse(animated->scene, &bounds, time, err);
+    return bounds.outcome == BOUNDS_FOUND ||
+           refuse(scene_compiled(animated->scene), &bounds, time, err);
 }
 
 bool scene_check_time(const Scene *scene, double time, Error *err) {

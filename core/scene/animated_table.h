@@ -27,3 +27,6 @@ bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err)
 
 // Whether the scene can be drawn at this time.
 bool scene_check_time(const Scene *scene, double time, Error *err);
+
+// A call's frame and tint at a time, whatever time the table was last moved to.
+void table_call_at(const Table *table, uint32_t call, double time, Affine *frame, Tint *tint);

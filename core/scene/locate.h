@@ -3,7 +3,6 @@
 
 #include "core/scene/call/site.h"
 #include "core/scene/scene.h"
-#include "core/scene/table/builder.h"
 
 // The node of the table that an address leads to.
 typedef struct {
@@ -17,6 +16,3 @@ bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, 
 
 // Where a body's call of a rule row is written. False if its frame in the table is all there is.
 bool scene_site(const Scene *scene, uint32_t body, uint32_t call, CallSite *site);
-
-// A call's frame and tint at a time, whatever time the table was last set to.
-void table_call_at(const Table *table, uint32_t call, double time, Affine *frame, Tint *tint);

@@ -1,43 +1,41 @@
 #include "core/scene/scene.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "core/base/digest.h"
 #include "core/base/files/file.h"
-#include "core/scene/bounds/bounds.h"
 #include "core/scene/bounds/overlap.h"
 #include "core/scene/builtin.h"
-#include "core/scene/parts.h"
+#include "core/scene/compile/compile.h"
 
-const char *const ROUTE_NAMES[] = {"exact", "table", "mixed"};
+struct Scene {
+    Grammar *grammar;
+    const Builtin *builtin; // NULL for a file
+    Compiled compiled;
+    SceneSummary summary;
+};
 
 Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
                    Error *err) {
-    Scene *scene = calloc(1, sizeof *scene);
-    if (!scene) {
-        error_out_of_memory(err);
-        return NULL;
-    }
-    scene->undrawn = desc->undrawn;
     GrammarDesc language = {desc->seed_kind, desc->seed, desc->defines, desc->define_count,
                             desc->notes};
-    scene->grammar = grammar_parse(name, text, length, &language, err);
-    bool built = scene->grammar && scene_build(scene, desc->exact_budget, err);
-    if (scene->grammar && desc->notes)
-        *desc->notes = scene->notes;
-    if (!built) {
-        scene_destroy(scene);
+    Grammar *grammar = grammar_parse(name, text, length, &language, err);
+    if (!grammar)
         return NULL;
-    }
-    if (isnan(scene->from)) {
-        Interval span;
-        bounds_around_time(&scene->builder.table, 0, &span);
-        scene->from = span.low;
-        scene->to = span.high;
-    }
-    return scene;
+    Scene *scene = g_new0(Scene, 1);
+    scene->grammar = grammar;
+    bool ok = compile(grammar, desc->exact_budget, desc->undrawn, &scene->compiled, err);
+    if (ok)
+        scene->summary = summarize(&scene->compiled, &scene->compiled.notes);
+    if (desc->notes)
+        *desc->notes = ok ? scene->compiled.notes : grammar->notes;
+    if (ok)
+        return scene;
+    scene_destroy(scene);
+    return NULL;
 }
 
 bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err) {
@@ -78,15 +76,17 @@ Scene *scene_load(const char *name, const SceneDesc *desc, Error *err) {
 void scene_destroy(Scene *scene) {
     if (!scene)
         return;
-    outline_finish(&scene->outline);
-    row_map_finish(&scene->rows);
-    builder_finish(&scene->builder);
+    compiled_finish(&scene->compiled);
     grammar_destroy(scene->grammar);
-    free(scene);
+    g_free(scene);
+}
+
+const Compiled *scene_compiled(const Scene *scene) {
+    return &scene->compiled;
 }
 
 const Table *scene_table(const Scene *scene) {
-    return &scene->builder.table;
+    return &scene->compiled.built.table;
 }
 
 const SceneSummary *scene_summary(const Scene *scene) {
@@ -98,11 +98,11 @@ const Grammar *scene_grammar(const Scene *scene) {
 }
 
 const Settings *scene_settings(const Scene *scene) {
-    return &scene->settings;
+    return &scene->compiled.settings;
 }
 
 const Notes *scene_notes(const Scene *scene) {
-    return &scene->notes;
+    return &scene->compiled.notes;
 }
 
 const char *scene_name(const Scene *scene) {
@@ -119,21 +119,26 @@ bool scene_is_built_in(const Scene *scene) {
 }
 
 bool scene_moves(const Scene *scene) {
-    return scene->builder.table.motions.record_count > 0;
+    return scene->compiled.built.table.motions.record_count > 0;
 }
 
 bool scene_check_drawable(const Scene *scene, Error *err) {
     const Grammar *grammar = scene->grammar;
-    if (!scene->crowded)
+    uint32_t row = scene->compiled.overlapping_row;
+    if (row == NO_ROW)
         return true;
     if (grammar->turtle)
         return error_at(err, (SourcePos){.file = grammar->source.name},
                         "the branches pile up past the limit of %d segments in one place, which "
                         "cannot be drawn; use fewer iterations",
-                        CROWDING_MOST_LAYERS);
-    return grammar_error(grammar, scene->crowded->place, err,
+                        MOST_OVERLAP);
+    const TableBuilder *built = &scene->compiled.built;
+    uint32_t index = built->sources[built->table.rows[row].first_body].definition;
+    const Definition *definition =
+        &grammar->definitions[index == GRAMMAR_NONE ? GRAMMAR_START : index];
+    return grammar_error(grammar, definition->place, err,
                          "the calls of '%.80s' do not shrink, and pile up past the limit of %d "
                          "objects in one place, which cannot be drawn; lower an 'md', a loop or "
                          "'maxdepth'",
-                         grammar_rule_name(grammar, scene->crowded->rule), CROWDING_MOST_LAYERS);
+                         grammar_rule_name(grammar, definition->rule), MOST_OVERLAP);
 }

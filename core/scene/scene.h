@@ -1,10 +1,11 @@
-// A scene, from its text to the table that the engines draw.
+// A scene: its grammar, and the table compiled from that. Nothing changes it once it is loaded.
 #pragma once
 
 #include <stddef.h>
 
 #include "core/base/files/guard.h"
 #include "core/grammar/grammar.h"
+#include "core/scene/compile/summary.h"
 #include "core/scene/table/table.h"
 
 typedef struct Scene Scene;
@@ -26,26 +27,8 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
                    Error *err);
 void scene_destroy(Scene *scene); // accepts NULL
 
-typedef enum { ROUTE_EXACT, ROUTE_TABLE, ROUTE_MIXED } Route;
-extern const char *const ROUTE_NAMES[3];
-
-// What `info` prints.
-typedef struct {
-    Route route;
-    // "completion", "maxdepth", "maxobjects", "minsize", "maxsize", or "nothing" when endless.
-    const char *ended_by;
-    bool limits_lifted;   // the default limits would have left nothing to draw
-    bool endless;         // `objects` and `log10_objects` are then infinite
-    bool counted;         // `objects` is exact, and at most 2^53
-    double objects;       // else an estimate, which may be infinite
-    double log10_objects; // -infinity for none
-    uint64_t generations; // after which a limit cut the derivation; UNLIMITED if none did
-    bool bounded;         // false too where nothing is drawn
-    Box bounds;           // in the world; in a moving scene, all that its objects reach
-    uint32_t rules;
-} SceneSummary;
-
 // What these return lasts as long as the scene.
+const Compiled *scene_compiled(const Scene *scene); // for this layer alone
 const Table *scene_table(const Scene *scene);
 const SceneSummary *scene_summary(const Scene *scene);
 const Grammar *scene_grammar(const Scene *scene);   // the sliders, the seed and the source
@@ -59,5 +42,5 @@ bool scene_moves(const Scene *scene); // some call uses t
 // Enters the scene's file and those that it names.
 bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err);
 
-// Refuses a scene that can be counted but not drawn; see crowding.h.
+// Refuses a scene that can be counted but not drawn; see overlap.h.
 bool scene_check_drawable(const Scene *scene, Error *err);

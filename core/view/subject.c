@@ -3,6 +3,8 @@
 #include "core/base/containers.h"
 #include "core/base/heap.h"
 #include "core/base/math/box.h"
+#include "core/scene/animated_table.h"
+#include "core/scene/table/shape.h"
 
 enum { PIECES = 12000, MOST_FLOORS = 8, CROWD = 10, GRID = 32 };
 

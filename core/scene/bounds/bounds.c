@@ -16,6 +16,9 @@ enum {
     MOST_PASSES = 60000,
 };
 
+// Where things travel without end, bounds are made for spans of this many seconds.
+static const double SPAN = 2;
+
 typedef struct {
     Table *table;
     Support support;
@@ -342,4 +345,17 @@ BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
     arrfree(support->heap);
     components_finish(&fitter.components);
     return fitter.result;
+}
+
+BoundsResult bounds_around_time(Table *table, double time, Interval *span) {
+    double start = floor(time / SPAN) * SPAN;
+    *span = (Interval){start, start + SPAN};
+    BoundsResult bounds = bounds_compute(table, *span, NULL);
+    if (bounds.outcome != BOUNDS_FOUND) {
+        *span = interval_of(time);
+        bounds = bounds_compute(table, *span, NULL);
+    }
+    if (bounds.outcome != BOUNDS_FOUND)
+        *span = INTERVAL_FAILED;
+    return bounds;
 }

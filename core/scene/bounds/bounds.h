@@ -29,4 +29,5 @@ Components bounds_components(const Table *table);
 // infinite. If `call_boxes` is not NULL, it gets a box for each call, in the caller's frame, that
 // holds all below it. Unless the outcome is BOUNDS_FOUND, the rows' bounds are of no use.
 BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes);
+// The same for a few seconds that hold `time`, or else for that moment alone. Sets `span` to match.
 BoundsResult bounds_around_time(Table *table, double time, Interval *span);

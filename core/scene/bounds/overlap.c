@@ -36,7 +36,7 @@ static double expected_volume(const Table *table, const double *volumes, const T
     return volume;
 }
 
-uint32_t crowding_find(const Table *table) {
+uint32_t overlap_find(const Table *table) {
     double *volumes = NULL;
     for (uint32_t row = 0; row < table->row_count; row++)
         arrput(volumes, room_of(&table->rows[row]));
@@ -49,7 +49,7 @@ uint32_t crowding_find(const Table *table) {
         if (components.list[i].cyclic || row_is_shape(row))
             continue;
         volumes[index] = expected_volume(table, volumes, row);
-        if (volumes[index] > CROWDING_MOST_LAYERS * room_of(row))
+        if (volumes[index] > MOST_OVERLAP * room_of(row))
             crowded = index;
     }
     components_finish(&components);

@@ -4,8 +4,8 @@
 
 #include "core/scene/table/builder.h"
 
-enum { CROWDING_MOST_LAYERS = 2000000 };
+enum { MOST_OVERLAP = 2000000 };
 
 // The first row whose objects, each taken as a cube of its length, fill the cube around the row
-// more than CROWDING_MOST_LAYERS times; or NO_ROW. The table has its bounds.
-uint32_t crowding_find(const Table *table);
+// more than MOST_OVERLAP times; or NO_ROW. The table has its bounds.
+uint32_t overlap_find(const Table *table);

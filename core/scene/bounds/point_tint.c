@@ -82,18 +82,18 @@ static Tint typical_tint(const Table *table, const TableRow *row) {
 }
 
 // Round a cycle colours may drift without end, so its rows look one level down, and take the rest
-// to be their limit.
-static void tint_rows(TableBuilder *builder, const Components *components, const uint32_t *limits) {
+// to be their tip.
+static void tint_rows(TableBuilder *builder, const Components *components, const uint32_t *tips) {
     Table *table = &builder->table;
     for (size_t c = 0; c < arrlenu(components->list); c++) {
         Component component = components->list[c];
         const uint32_t *rows = &components->order[component.first];
-        uint32_t limit = TINT_NONE;
+        uint32_t tip = TINT_NONE;
         for (uint32_t i = 0; i < component.count; i++)
-            if (limits[rows[i]] != NO_ROW)
-                limit = table->rows[limits[rows[i]]].point_tint;
+            if (tips[rows[i]] != NO_ROW)
+                tip = table->rows[tips[rows[i]]].point_tint;
         for (uint32_t i = 0; i < component.count; i++)
-            table->rows[rows[i]].point_tint = limit;
+            table->rows[rows[i]].point_tint = tip;
         for (uint32_t i = 0; i < component.count; i++) {
             if (table->rows[rows[i]].kind != ROW_RULE)
                 continue;
@@ -103,13 +103,13 @@ static void tint_rows(TableBuilder *builder, const Components *components, const
     }
 }
 
-void point_tints_compute(TableBuilder *builder, const uint32_t *limits) {
+void point_tints_compute(TableBuilder *builder, const uint32_t *tips) {
     Components components = bounds_components(&builder->table);
-    bool has_limits = false;
+    bool has_tips = false;
     for (uint32_t row = 0; row < builder->table.row_count; row++)
-        has_limits |= limits[row] != NO_ROW;
-    // No call leads to a limit, so it may come after the cycle that needs it.
-    for (int pass = 0; pass <= has_limits; pass++)
-        tint_rows(builder, &components, limits);
+        has_tips |= tips[row] != NO_ROW;
+    // No call leads to a tip, so it may come after the cycle that needs it.
+    for (int pass = 0; pass <= has_tips; pass++)
+        tint_rows(builder, &components, tips);
     components_finish(&components);
 }

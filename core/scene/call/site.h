@@ -1,29 +1,28 @@
-// The grammar's statements, call by call, as the rule table needs them.
+// A call site: one of the calls that a statement makes, such as the third of `8 * { x 1 } box`.
 #pragma once
 
 #include "core/grammar/grammar.h"
-#include "core/scene/table/tint.h"
 
-// Call `n` of a statement. seed_input() of the seed gives its `rand`.
 typedef struct {
-    uint32_t statement, seed;
-    uint64_t n;
+    uint32_t statement; // into the grammar's `calls`
+    uint32_t seed;      // which gives the call's `rand`
+    uint64_t n;         // from 0 up to the statement's product
 } CallSite;
 
-// `seed` is that of the body; see BodySource.
+// `seed` is that of the body that makes the call.
 CallSite site_in_body(const Grammar *grammar, uint32_t statement, uint64_t n, uint32_t seed);
 CallSite site_of_ordinal(const Grammar *grammar, uint32_t definition, uint64_t ordinal,
                          uint32_t seed);
+// Its index among the calls of its body, as an address has it.
+uint64_t site_ordinal(const Grammar *grammar, CallSite site);
+// How many times it repeats a `color random`.
+uint64_t site_color_draws(const Grammar *grammar, CallSite site);
 
-// These fail where an expression does.
-bool site_frame(const Grammar *grammar, CallSite site, double time, Affine *frame, Error *err);
-// With `still`, leaves out all that a motion does to the colour. See tint_compose() for `exact`.
-bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, Tint *tint,
-               bool *exact, Error *err);
+// The variables of the expressions in the call that has this seed.
+ExprInput seed_input(uint32_t seed, double time);
 
-// The last loop of a statement that sets the colour outright, or 0: none before it has any effect.
-uint32_t statement_first_painting_loop(const Grammar *grammar, const Call *call);
+// A loop's last `color` alone: all of its change of colour that does not move with time.
+PaintChange loop_set_color(const Grammar *grammar, const Loop *loop);
 bool loop_sets_color(const Grammar *grammar, const Loop *loop);
-// Its `color` is out of range, as after `color red b 2`, and is inherited. A tint clamps it at
-// once.
-bool statement_passes_excess_color(const Grammar *grammar, const Call *call);
+// The last loop of a statement that sets the colour, or 0. None before it has any effect on colour.
+uint32_t statement_first_painting_loop(const Grammar *grammar, const Call *call);

@@ -1,24 +1,85 @@
-// How a Situation passes from a caller to its callees. For outline.c alone.
+// A state is a rule together with all that the subtree below it depends on: its depth counters and,
+// only where they matter, its size and shape, its seed, and whether it is invisible. Calls with
+// equal keys have equal subtrees, and so can share a row of the table.
 #pragma once
 
-#include "core/scene/compile/state_graph.h"
+#include "core/base/graph.h"
+#include "core/scene/call/limits.h"
 
-Unrolling *unrolling_create(const Grammar *grammar);
-void unrolling_destroy(Unrolling *unrolling); // accepts NULL
+enum { MOST_DEPTH_CAPS = 16 };
 
+// An `md` for a definition that never ends and does not shrink.
+typedef struct {
+    uint32_t definition, depth;
+} DepthCap;
+
+typedef struct {
+    double time;          // at which calls that move are sized
+    uint32_t most_states; // past which the search gives up
+    bool coarse;          // follows sizes roughly and shapes not at all, for far fewer states
+    DepthCap caps[MOST_DEPTH_CAPS];
+    int cap_count;
+} StateOptions;
+
+// 0 if it has none.
+uint32_t state_options_cap(const StateOptions *options, uint32_t definition);
+
+// Compared as bytes, so it has no padding.
+typedef struct {
+    uint32_t rule;      // GRAMMAR_NONE for a call that is dropped
+    uint32_t counters;  // the head of a shared list; 0 for none
+    uint32_t shape;     // into the key space's `shapes`; 0 is the identity
+    uint32_t seed;      // where `seeded`
+    CallSite mesh_from; // where `has_previous`: the latest call with braces
+    uint16_t seeded, has_previous;
+    uint32_t invisible; // its alpha is 0
+} StateKey;
+
+typedef struct {
+    DepthCounter counter;
+    uint32_t next;
+} CounterLink;
+
+// The same for frames that differ only by a turn or a mirror on the outside.
+typedef struct {
+    int64_t lengths[3], angles[3];
+} ShapeKey;
+
+// What keys refer to. The arrays and maps are stb_ds's.
+typedef struct {
+    const Grammar *grammar;
+    StateOptions options;
+    Components rule_cycles;
+    unsigned *below; // for each rule, what can lie below it
+    LoopCache *cache;
+    DepthCounter *scratch;
+    struct {
+        CounterLink key;
+    } * counters;   // a list's head is 1 + its index here
+    Affine *shapes; // from a state's frame to the world, without the origin
+    struct {
+        ShapeKey key;
+    } * shape_keys; // beside `shapes`
+    uint64_t seeded_states, seeded_calls;
+    Progress dropped;   // which limits dropped a call
+    uint32_t misshapen; // a statement whose uneven scale is not followed, or GRAMMAR_NONE
+} KeySpace;
+
+KeySpace key_space_create(const Grammar *grammar, const StateOptions *options);
+void key_space_finish(KeySpace *keys);
+
+// How often a definition may run on one path; 0 for no limit.
+uint32_t key_depth_limit(const KeySpace *keys, uint32_t definition);
 // Whether calls of the first rule can lead to the second and back.
-bool unrolling_same_cycle(const Unrolling *unrolling, uint32_t rule, uint32_t other);
+bool key_rules_recur(const KeySpace *keys, uint32_t rule, uint32_t other);
 
-// How often a definition has run on a path, and the counters with another such number.
-uint32_t situation_runs(const Outline *outline, const Situation *situation, uint32_t definition);
-void situation_set_runs(Outline *outline, Situation *situation, uint32_t definition, uint32_t runs);
-
-// Hands a situation on to a rule, and forgets what cannot matter there.
-void situation_enter(Outline *outline, Situation *situation, uint32_t rule);
-// False if all calls of the statement lead to the same situation.
-bool situation_varies(const Outline *outline, const Situation *caller, uint32_t statement);
-// Hands it on through a call. The rule becomes GRAMMAR_NONE if a size limit drops the call.
-bool situation_call(Outline *outline, Situation *situation, CallSite site, Error *err);
-
-// The state that has this situation, which is added if it is new.
-uint32_t situation_state(Outline *outline, const Situation *situation);
+// Hands a key on to a rule, and forgets what cannot matter there.
+void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule);
+// Counts a run of a definition. False if it retires, and the key is then its successor's.
+bool key_enter_definition(KeySpace *keys, StateKey *key, uint32_t definition);
+// False if all calls of the statement lead to the same key.
+bool key_varies(const KeySpace *keys, const StateKey *caller, uint32_t statement);
+// Turns the caller's key into the callee's. Fails where an expression does.
+bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err);
+// To be told of each key that becomes a state, since only so many of those may keep their seeds.
+void key_count_state(KeySpace *keys, const StateKey *key);

@@ -1,164 +1,272 @@
-// The order in which calls run, and the limits that end a derivation.
 #include "core/scene/expand/expand.h"
 
+#include <glib.h>
 #include <inttypes.h>
-#include <stb_ds.h>
 
-#include "core/scene/expand/run.h"
+#include "core/base/containers.h"
+#include "core/scene/expand/queue.h"
+#include "core/scene/expand/random.h"
 
-static void queue_finish(Queue *queue) {
-    arrfree(queue->bodies);
-    arrfree(queue->previous);
-    arrfree(queue->counters);
-    arrfree(queue->drawn);
+enum { WORK_PER_BUDGET = 16, COUNTERS_PER_BUDGET = 8, MAX_SKIPPED_DRAWS = 1 << 26 };
+
+typedef struct {
+    const uint32_t *indices;
+    CallSite *sites;
+    uint32_t length, found;
+} AddressSearch;
+
+typedef struct {
+    const Grammar *grammar;
+    ExpandDesc desc;
+    Error *err;
+    AddressSearch *search; // may be NULL
+    Progress progress;
+    Settings settings;
+    CallContext context;
+    RandomStreams random;
+    Queue next; // takes the bodies that start
+    PendingCall call;
+    uint64_t drawn, skipped_draws;
+    uint32_t initial_seed, sync_seed;
+    bool has_mesh, depth_first, stopped;
+} Expander;
+
+static bool stop_over_budget(Expander *expander) {
+    expander->progress.end = END_OVER_BUDGET;
+    return expander->stopped = true;
 }
 
-static void queue_keep(Queue *queue, size_t bodies, size_t counters, size_t drawn) {
-    arrsetlen(queue->bodies, bodies);
-    if (queue->previous)
-        arrsetlen(queue->previous, bodies);
-    arrsetlen(queue->counters, counters);
-    arrsetlen(queue->drawn, drawn);
+static bool draw(Expander *expander, const Rule *rule) {
+    const CallState *state = &expander->call.state;
+    bool drawn = primitive_is_drawn(rule->primitive, state->has_previous);
+    if (drawn && expander->drawn++ >= expander->desc.budget)
+        return stop_over_budget(expander);
+    progress_count(&expander->progress, rule->primitive, state->has_previous, 1);
+    if (!drawn || !expander->desc.visit)
+        return true;
+    SceneObject object = {rule, state->here, state->previous};
+    return expander->desc.visit(expander->desc.context, &object, expander->err);
 }
 
-static bool ends_at(Run *run, uint64_t reached, CountSetting limit, DeriveEnd end) {
-    if (reached < limit.value || limit.value == UNLIMITED)
+static void apply_set(Expander *expander, const Set *set) {
+    if (set->kind == SET_SEED)
+        random_seed(&expander->random, set->seed);
+    if (set->kind == SET_SEED_INITIAL && !expander->initial_seed)
+        expander->initial_seed = random_integer(&expander->random);
+    settings_apply(&expander->settings, set);
+    if (set->kind == SET_VALUE && set->offset == offsetof(Settings, old_rng))
+        random_use_old(&expander->random, expander->settings.old_rng.value);
+}
+
+// Structure Synth draws at every repetition of a loop, though only the last colour can show, which
+// takes quadratic time. Only a scene far larger than it can build has the unseen draws left out.
+static void draw_colors(Expander *expander, uint32_t statement) {
+    for (uint64_t n = 0; n < expander->grammar->calls[statement].product; n++) {
+        uint64_t times = site_color_draws(expander->grammar, (CallSite){statement, .n = n});
+        if (times == 0)
+            return;
+        expander->skipped_draws += times - 1;
+        Paint paint = random_paint(&expander->random, &expander->settings.pool,
+                                   expander->skipped_draws > MAX_SKIPPED_DRAWS ? 1 : times);
+        arrput(expander->next.colors, paint);
+    }
+}
+
+static bool follow_address(Expander *expander, uint32_t index) {
+    const Grammar *grammar = expander->grammar;
+    const Definition *definition = &grammar->definitions[index];
+    AddressSearch *search = expander->search;
+    uint32_t ordinal = search->indices[search->found];
+    if (ordinal >= definition->product)
+        return refuse_address_index(grammar, definition, search->found, ordinal, expander->err);
+    search->sites[search->found] =
+        site_of_ordinal(grammar, index, ordinal, expander->call.state.seed);
+    expander->stopped = ++search->found == search->length;
+    return true;
+}
+
+// Sets act and colours are drawn now, in the body's order, though its calls run later. A generation
+// that is past the budget will not run, so it is only counted.
+static bool start_body(Expander *expander, uint32_t index) {
+    const Grammar *grammar = expander->grammar;
+    const Definition *definition = &grammar->definitions[index];
+    if (expander->call.on_address && !follow_address(expander, index))
         return false;
-    run->result.end = end;
-    run->result.by_default_limit = !limit.given && end != DERIVE_OVER_BUDGET;
-    return true;
-}
-
-static bool is_over_budget(Run *run) {
-    return ends_at(run, run->next.calls, (CountSetting){false, run->desc.budget + 1},
-                   DERIVE_OVER_BUDGET);
-}
-
-static bool may_go_on(Run *run) {
-    const Settings *settings = &run->result.settings;
-    return !run->stopped && run->next.calls > 0 &&
-           !ends_at(run, run->generation, settings->max_generations, DERIVE_MAX_GENERATIONS) &&
-           !ends_at(run, run->counted, settings->max_objects, DERIVE_MAX_OBJECTS) &&
-           !ends_at(run, run->next.calls, settings->max_objects, DERIVE_MAX_PENDING) &&
-           !is_over_budget(run);
-}
-
-static bool run_generation(Run *run, Queue *queue) {
-    Callee callee = {0};
-    for (size_t i = 0; i < arrlenu(queue->bodies) && !run->stopped;) {
-        bool made = false;
-        if (!run_make_call(run, queue, i, &callee, &made) || (made && !run_call(run, &callee)))
-            return false;
-        i += !made;
+    Queue *next = &expander->next;
+    uint32_t first_color = arrcount(next->colors);
+    uint32_t set = definition->first_set;
+    uint32_t last_set = set + definition->set_count;
+    for (uint32_t i = 0; i <= definition->call_count; i++) {
+        for (; set < last_set && grammar->sets[set].before_call == i; set++)
+            apply_set(expander, &grammar->sets[set]);
+        if (i == definition->call_count)
+            break;
+        uint32_t statement = definition->first_call + i;
+        if (__builtin_add_overflow(next->calls, grammar->calls[statement].product, &next->calls))
+            next->calls = UINT64_MAX;
+        if (next->calls <= expander->desc.budget)
+            draw_colors(expander, statement);
     }
+    expander->context.work += (definition->call_count + definition->set_count) / 16;
+    if (definition->product > 0 && next->calls <= expander->desc.budget)
+        queue_push(next, &expander->call, index, first_color, expander->has_mesh);
+    if (arrlenu(next->counters) / COUNTERS_PER_BUDGET > expander->desc.budget)
+        stop_over_budget(expander);
     return true;
 }
 
-static bool run_breadth_first(Run *run) {
-    Queue queue = {0};
+// Draws a primitive, or picks a definition and starts its body. A call that is dropped still uses
+// up its random numbers.
+static bool run_call(Expander *expander, CallFate fate) {
+    const Grammar *grammar = expander->grammar;
+    PendingCall *call = &expander->call;
+    if (call->stream_seed) {
+        random_seed(&expander->random, call->stream_seed);
+        call->stream_seed = random_integer(&expander->random);
+    }
+    if (expander->settings.sync_random.value && !expander->depth_first)
+        random_seed(&expander->random, expander->sync_seed);
+    progress_note_fate(&expander->progress, fate);
+    expander->context.work += arrlenu(call->counters) / 16;
+    while (++expander->context.work / WORK_PER_BUDGET <= expander->desc.budget) {
+        if (fate != CALL_RUNS || call->state.rule == GRAMMAR_NONE)
+            return true;
+        const Rule *rule = &grammar->rules[call->state.rule];
+        if (rule->primitive != PRIMITIVE_NONE)
+            return draw(expander, rule);
+        uint32_t index = random_definition(&expander->random, grammar, rule);
+        const Definition *definition = &grammar->definitions[index];
+        if (call_count_depth(grammar, index, definition_depth_limit(definition), &call->counters))
+            return start_body(expander, index);
+        call->state.rule = definition->successor;
+    }
+    return stop_over_budget(expander);
+}
+
+static bool follows_seed_initial(Expander *expander, uint32_t index, CallSite site) {
+    const Definition *definition = &expander->grammar->definitions[index];
+    expander->context.work += definition->set_count / 16;
+    for (uint32_t i = 0; i < definition->set_count; i++) {
+        const Set *set = &expander->grammar->sets[definition->first_set + i];
+        if (set->kind == SET_SEED_INITIAL &&
+            set->before_call <= site.statement - definition->first_call)
+            return true;
+    }
+    return false;
+}
+
+// Runs the next call of a body that is `level` calls below the top. `*ran` is false if it has none.
+static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t level, bool *ran) {
+    PendingCall *call = &expander->call;
+    CallSite site;
+    Paint random = PAINT_START;
+    *ran = queue_take_call(queue, expander->grammar, body, call, &site, &random);
+    if (!*ran)
+        return true;
+    if (expander->initial_seed &&
+        follows_seed_initial(expander, queue->bodies[body].definition, site))
+        call->stream_seed = expander->initial_seed;
+    call->on_address = call->on_address &&
+                       expander->search->indices[level] == site_ordinal(expander->grammar, site);
+    CallFate fate = call_apply(&expander->context, site, random, &call->state, expander->err);
+    return fate != CALL_FAILS && run_call(expander, fate);
+}
+
+// The limits are read anew each time, since a `set` inside a rule may change them.
+static bool run_breadth_first(Expander *expander) {
+    Progress *progress = &expander->progress;
+    const Settings *settings = &expander->settings;
+    Queue now = {0};
     bool ok = true;
-    while (ok && may_go_on(run)) {
-        Queue spent = queue;
-        queue = run->next;
-        run->next = spent;
-        run->next.calls = 0;
-        queue_keep(&run->next, 0, 0, 0);
-        run->sync_seed = chance_integer(&run->chance);
-        run->generation++;
-        ok = run_generation(run, &queue);
-        run->result.generations += !run->stopped;
+    while (ok && !expander->stopped &&
+           !progress_ends(progress,
+                          (Limits){settings->max_generations.value, settings->max_objects.value,
+                                   (double)expander->desc.budget},
+                          (double)expander->next.calls)) {
+        Queue spent = now;
+        now = expander->next;
+        expander->next = spent;
+        queue_clear(&expander->next);
+        expander->sync_seed = random_integer(&expander->random);
+        bool ran = false;
+        for (size_t body = 0; ok && !expander->stopped && body < arrlenu(now.bodies); body += !ran)
+            ok = run_next_call(expander, &now, body, progress->generations - 1, &ran);
+        progress->generations += !expander->stopped;
     }
-    queue_finish(&queue);
+    queue_finish(&now);
     return ok;
 }
 
-// The queue serves as a stack.
-static bool run_depth_first(Run *run) {
-    Queue *stack = &run->next;
-    Callee callee = {0};
-    while (!run->stopped && stack->calls > 0 &&
-           !ends_at(run, run->counted, run->result.settings.max_objects, DERIVE_MAX_OBJECTS) &&
-           !is_over_budget(run)) {
-        size_t depth = arrlenu(stack->bodies);
-        run->generation = depth + 1;
-        if (run->generation > run->result.generations)
-            run->result.generations = run->generation;
-        bool made = false;
-        if (!run_make_call(run, stack, depth - 1, &callee, &made))
-            return false;
-        stack->calls -= made;
-        if (!made)
-            queue_keep(stack, depth - 1, arrlenu(stack->counters), arrlenu(stack->drawn));
-        else if (!run_call(run, &callee))
-            return false;
-        if (depth > run->desc.budget) {
-            run->result.end = DERIVE_OVER_BUDGET;
+// The queue serves as a stack. Only the objects count toward a limit.
+static bool run_depth_first(Expander *expander) {
+    Progress *progress = &expander->progress;
+    Queue *stack = &expander->next;
+    while (!expander->stopped && stack->calls > 0) {
+        if (limit_is_reached(progress->counted, expander->settings.max_objects.value)) {
+            progress->end = END_MAX_OBJECTS;
             break;
         }
+        size_t depth = arrlenu(stack->bodies);
+        if (stack->calls > expander->desc.budget || depth > expander->desc.budget)
+            return stop_over_budget(expander);
+        progress->generations = MAX(progress->generations, depth + 1);
+        const PendingBody *top = &arrlast(stack->bodies);
+        if (top->next_statement == expander->grammar->definitions[top->definition].call_count) {
+            queue_pop(stack);
+            continue;
+        }
+        stack->calls--;
+        if (!run_next_call(expander, stack, depth - 1, depth - 1, &(bool){0}))
+            return false;
     }
     return true;
 }
 
-static bool run_start(Run *run) {
-    const Grammar *grammar = run->grammar;
-    Settings *settings = &run->result.settings;
-    *settings = grammar_start_settings(grammar);
-    if (run->desc.lift_default_limits)
-        settings->max_generations.value = settings->max_objects.value = UNLIMITED;
-    // `set seed` runs after the first generation's draw, and the toolbar's seed before it.
-    chance_seed(&run->chance, grammar->seed);
-    if (grammar->seed_kind == SEED_TOOLBAR && !run->depth_first)
-        run->sync_seed = chance_integer(&run->chance);
-    run->generation = run->result.generations = 1;
-    Callee start = {.rule = GRAMMAR_START,
-                    .seed = grammar->lineage_seed,
-                    .pose = {AFFINE_IDENTITY, PAINT_START},
-                    .on_path = run->search != NULL};
-    return run_call(run, &start) &&
-           (run->depth_first ? run_depth_first(run) : run_breadth_first(run));
-}
-
-static bool derive(const Grammar *grammar, const DeriveDesc *desc, Search *search,
-                   DeriveResult *result, Error *err) {
-    Run run = {.grammar = grammar,
-               .desc = *desc,
-               .err = err,
-               .search = search,
-               .last_counters = calloc(grammar->definition_count, sizeof(uint32_t)),
-               .loops = calloc(grammar->loop_count + 1, sizeof(LoopMemory)),
-               .depth_first = grammar->settings.depth_first.value};
-    uint64_t budget = desc->budget ? desc->budget : DERIVE_DEFAULT_BUDGET;
-    run.desc.budget = budget < INT32_MAX ? budget : INT32_MAX;
+static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *search,
+                Expansion *result, Error *err) {
+    Expander expander = {
+        .grammar = grammar,
+        .desc = *desc,
+        .err = err,
+        .search = search,
+        .progress.generations = 1,
+        .settings = grammar_start_settings(grammar),
+        .context = {grammar, &expander.settings, .cache = loop_cache_create(grammar)},
+        .call = {call_start(grammar), .on_address = search != NULL},
+        .depth_first = grammar->settings.depth_first.value};
+    expander.desc.budget = MIN(desc->budget ? desc->budget : DEFAULT_BUDGET, INT32_MAX);
+    if (desc->lift_default_limits)
+        expander.settings.max_generations.value = expander.settings.max_objects.value = UNLIMITED;
     for (uint32_t i = 0; i < grammar->rule_count; i++)
-        run.has_mesh |= grammar->rules[i].primitive == PRIMITIVE_MESH;
-    bool ok = run.last_counters && run.loops ? run_start(&run) : error_out_of_memory(err);
-    *result = run.result;
-    queue_finish(&run.next);
-    arrfree(run.counters);
-    free(run.last_counters);
-    free(run.loops);
+        expander.has_mesh |= grammar->rules[i].primitive == PRIMITIVE_MESH;
+    // `set seed` runs after the first generation's draw, and the toolbar's seed before it.
+    random_seed(&expander.random, grammar->seed);
+    if (grammar->seed_kind == SEED_TOOLBAR && !expander.depth_first)
+        expander.sync_seed = random_integer(&expander.random);
+    bool ok = run_call(&expander, CALL_RUNS) &&
+              (expander.depth_first ? run_depth_first(&expander) : run_breadth_first(&expander));
+    *result = (Expansion){expander.progress, expander.settings};
+    queue_finish(&expander.next);
+    arrfree(expander.call.counters);
+    g_free(expander.context.cache);
     return ok;
 }
 
-bool derive_run(const Grammar *grammar, const DeriveDesc *desc, DeriveResult *result, Error *err) {
-    return derive(grammar, desc, NULL, result, err);
+bool expand(const Grammar *grammar, const ExpandDesc *desc, Expansion *result, Error *err) {
+    return run(grammar, desc, NULL, result, err);
 }
 
-bool derive_find(const Grammar *grammar, const DeriveDesc *desc, const uint32_t *indices,
-                 uint32_t length, DeriveLink *links, Error *err) {
-    Search search = {.indices = indices, .length = length};
-    search.links = links;
-    DeriveResult result;
-    if (length == 0)
-        return true;
-    if (!derive(grammar, desc, &search, &result, err))
+bool expand_to_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
+                       uint32_t length, CallSite *sites, Error *err) {
+    AddressSearch search = {indices, sites, length, 0};
+    if (length > 0 && !run(grammar, desc, &search, &(Expansion){0}, err))
         return false;
-    return search.done ||
-           derive_refuse_index(grammar, NULL, search.link_count, indices[search.link_count], err);
+    return search.found == length ||
+           refuse_address_index(grammar, NULL, search.found, indices[search.found], err);
 }
 
-bool derive_refuse_index(const Grammar *grammar, const Definition *caller, uint32_t level,
-                         uint32_t index, Error *err) {
+bool refuse_address_index(const Grammar *grammar, const Definition *caller, uint32_t level,
+                          uint32_t index, Error *err) {
     if (!caller || !caller->product)
         return error_input(err,
                            "index number %u of the address is %u, but the call before it makes "

@@ -5,6 +5,7 @@
 #include <stb_sprintf.h>
 #include <string.h>
 
+#include "core/scene/call/site_tint.h"
 #include "core/scene/export/mesh.h"
 #include "core/scene/export/objects.h"
 
@@ -53,14 +54,14 @@ static void put_numbers(FILE *out, char separator, const double *numbers, int co
     }
 }
 
-static void put_row(FILE *out, const DeriveObject *object, const double *rgba) {
+static void put_row(FILE *out, const SceneObject *object, const double *rgba) {
     const Vec3 *p = object->rule->corners;
-    Vec3 c =
-        affine_point(&object->frame, object->primitive == PRIMITIVE_TRIANGLE
-                                         ? vec_scale(vec_add(vec_add(p[0], p[1]), p[2]), 1.0 / 3)
-                                         : (Vec3){0.5, 0.5, 0.5});
-    const Vec3 *a = object->frame.axis;
-    (void)fputs(PRIMITIVE_NAMES[object->primitive], out);
+    Vec3 c = affine_point(&object->here.frame,
+                          object->rule->primitive == PRIMITIVE_TRIANGLE
+                              ? vec_scale(vec_add(vec_add(p[0], p[1]), p[2]), 1.0 / 3)
+                              : (Vec3){0.5, 0.5, 0.5});
+    const Vec3 *a = object->here.frame.axis;
+    (void)fputs(PRIMITIVE_NAMES[object->rule->primitive], out);
     put_numbers(out, ',', (double[]){c.x, c.y, c.z}, 3, 12);
     put_numbers(out, ',', rgba, 4, 6);
     put_numbers(out, ',',
@@ -94,12 +95,12 @@ static void put_face(const Exporter *exporter, const Face *face) {
     (void)fputc('\n', exporter->out);
 }
 
-static bool put_object(void *context, const DeriveObject *object, Error *err) {
+static bool put_object(void *context, const SceneObject *object, Error *err) {
     Exporter *exporter = context;
-    if (object->primitive == PRIMITIVE_JOINT)
+    if (object->rule->primitive == PRIMITIVE_JOINT)
         return true;
-    Rgb rgb = paint_to_rgb(object->paint);
-    double rgba[4] = {rgb.red, rgb.green, rgb.blue, paint_to_hsva(object->paint).alpha};
+    Rgb rgb = paint_to_rgb(object->here.paint);
+    double rgba[4] = {rgb.red, rgb.green, rgb.blue, paint_to_hsva(object->here.paint).alpha};
     if (exporter->pass == PASS_CSV) {
         put_row(exporter->out, object, rgba);
     } else {

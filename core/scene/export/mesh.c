@@ -15,13 +15,13 @@ static void add_square(Mesh *mesh, const Affine *frame, double z) {
         add_corner(mesh, frame, (Vec3){i == 1 || i == 2, i >= 2, z});
 }
 
-static void add_prism(Mesh *mesh, const DeriveObject *object) {
-    bool tube = object->primitive == PRIMITIVE_MESH;
-    add_square(mesh, tube ? &object->previous : &object->frame, 0);
-    add_square(mesh, &object->frame, !tube);
+static void add_prism(Mesh *mesh, const SceneObject *object) {
+    bool tube = object->rule->primitive == PRIMITIVE_MESH;
+    add_square(mesh, tube ? &object->previous.frame : &object->here.frame, 0);
+    add_square(mesh, &object->here.frame, !tube);
     for (int i = 0; i < 4; i++) {
         int next = (i + 1) % 4;
-        if (object->primitive != PRIMITIVE_GRID) {
+        if (object->rule->primitive != PRIMITIVE_GRID) {
             add_face(mesh, (Face){4, {i, next, next + 4, i + 4}});
             continue;
         }
@@ -29,7 +29,7 @@ static void add_prism(Mesh *mesh, const DeriveObject *object) {
         add_face(mesh, (Face){2, {i + 4, next + 4}});
         add_face(mesh, (Face){2, {i, i + 4}});
     }
-    if (object->primitive == PRIMITIVE_BOX) {
+    if (object->rule->primitive == PRIMITIVE_BOX) {
         add_face(mesh, (Face){4, {3, 2, 1, 0}});
         add_face(mesh, (Face){4, {4, 5, 6, 7}});
     }
@@ -64,21 +64,21 @@ static void add_simplex(Mesh *mesh, const Affine *frame, const Vec3 *corners, in
     add_face(mesh, (Face){count, {0, 1, 2}});
 }
 
-void mesh_of_object(const DeriveObject *object, Mesh *mesh) {
-    Affine frame = object->frame;
+void mesh_of_object(const SceneObject *object, Mesh *mesh) {
+    Affine frame = object->here.frame;
     mesh->corner_count = mesh->face_count = 0;
-    if (object->primitive == PRIMITIVE_SPHERE) {
+    if (object->rule->primitive == PRIMITIVE_SPHERE) {
         double d = vec_length(frame.axis[2]);
         frame = (Affine){{{d, 0, 0}, {0, d, 0}, {0, 0, d}},
                          vec_sub(affine_point(&frame, CENTRE), vec_scale(CENTRE, d))};
     }
-    if (object->primitive == PRIMITIVE_SPHERE || object->primitive == PRIMITIVE_SEGMENT)
-        add_round(mesh, &frame, object->primitive == PRIMITIVE_SPHERE);
-    else if (object->primitive == PRIMITIVE_DOT)
+    if (object->rule->primitive == PRIMITIVE_SPHERE || object->rule->primitive == PRIMITIVE_SEGMENT)
+        add_round(mesh, &frame, object->rule->primitive == PRIMITIVE_SPHERE);
+    else if (object->rule->primitive == PRIMITIVE_DOT)
         add_simplex(mesh, &frame, &CENTRE, 1);
-    else if (object->primitive == PRIMITIVE_LINE)
+    else if (object->rule->primitive == PRIMITIVE_LINE)
         add_simplex(mesh, &frame, (Vec3[]){{0, 0.5, 0.5}, {1, 0.5, 0.5}}, 2);
-    else if (object->primitive == PRIMITIVE_TRIANGLE)
+    else if (object->rule->primitive == PRIMITIVE_TRIANGLE)
         add_simplex(mesh, &frame, object->rule->corners, 3);
     else
         add_prism(mesh, object);

@@ -1,7 +1,7 @@
 // The corners and faces that stand for one object in OBJ and PLY.
 #pragma once
 
-#include "core/scene/expand/expand.h"
+#include "core/scene/call/call.h"
 
 enum { MESH_SIDES = 12, MESH_RINGS = 6, MESH_ROOM = MESH_SIDES * MESH_RINGS };
 
@@ -16,4 +16,4 @@ typedef struct {
     int corner_count, face_count;
 } Mesh;
 
-void mesh_of_object(const DeriveObject *object, Mesh *mesh);
+void mesh_of_object(const SceneObject *object, Mesh *mesh);

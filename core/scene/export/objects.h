@@ -1,14 +1,14 @@
 // The objects that a scene draws, one at a time, by whichever route it took.
 #pragma once
 
-#include "core/scene/expand/expand.h"
+#include "core/scene/call/call.h"
 #include "core/scene/scene.h"
 
 typedef struct {
     double time;           // in seconds
     uint64_t most_objects; // an error past this many, or past 64 times as many calls
     void *context;
-    bool (*object)(void *context, const DeriveObject *object, Error *err); // see DeriveDesc
+    ObjectVisitor *visit;
 } ObjectsDesc;
 
 // The order is the same every time. Memory does not grow with the number of objects beyond what

@@ -4,6 +4,12 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/site_tint.h"
+
+TableBuilder builder_start(const Grammar *grammar) {
+    return (TableBuilder){
+        .table = {.top_seed = grammar->lineage_seed, .top_color = paint_to_hsva(PAINT_START)}};
+}
 
 void builder_finish(TableBuilder *builder) {
     Table *table = &builder->table;

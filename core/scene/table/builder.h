@@ -4,8 +4,6 @@
 #include "core/scene/table/shape.h"
 #include "core/scene/table/table.h"
 
-#define NO_ROW UINT32_MAX
-
 // Where a body's calls are written, so that their frames can be worked out again in more digits.
 typedef struct {
     uint32_t definition; // GRAMMAR_NONE where the frames are all there is
@@ -27,7 +25,8 @@ typedef struct {
     TintEntry *known_tints;
 } TableBuilder;
 
-void builder_finish(TableBuilder *builder); // leaves it empty
+TableBuilder builder_start(const Grammar *grammar); // with no rows yet
+void builder_finish(TableBuilder *builder);         // leaves it empty
 
 // The row's bodies are those added next, and a body's calls likewise.
 uint32_t builder_add_row(TableBuilder *builder, RowKind kind);

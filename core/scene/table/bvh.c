@@ -1,5 +1,7 @@
 #include "core/scene/table/bvh.h"
 
+#include <stdlib.h>
+
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 
@@ -28,7 +30,7 @@ typedef struct {
     uint32_t first_call;
     BodySource source;
     bool thorough;
-} Grouping;
+} Splitter;
 
 // A group row, with its frame and box as the body that is being split sees them.
 typedef struct {
@@ -75,10 +77,10 @@ static void select_front(Range range, uint32_t cut, int axis) {
     }
 }
 
-static Box range_box(const Grouping *grouping, Range range) {
+static Box range_box(const Splitter *splitter, Range range) {
     Box box = BOX_EMPTY;
     for (uint32_t i = 0; i < range.count; i++)
-        box = box_join(box, grouping->boxes[range.items[i].index]);
+        box = box_join(box, splitter->boxes[range.items[i].index]);
     return box;
 }
 
@@ -101,26 +103,26 @@ static Range back(Range range, uint32_t cut) {
 }
 
 // How much of a picture a range covers, times what it costs to open.
-static double range_cost(const Grouping *grouping, Range range) {
-    Vec3 half = box_half(range_box(grouping, range));
+static double range_cost(const Splitter *splitter, Range range) {
+    Vec3 half = box_half(range_box(splitter, range));
     double area = half.x * half.y + half.y * half.z + half.z * half.x;
     return (area + 0.1 * vec_dot(half, half)) * range.count;
 }
 
 // Cuts the range so that one side has `full` items. Returns the length of the front.
-static uint32_t halve(const Grouping *grouping, Range range, uint32_t full) {
+static uint32_t halve(const Splitter *splitter, Range range, uint32_t full) {
     Vec3 spread = box_half(range_centers(range));
     int best_axis = spread.x >= greater(spread.y, spread.z) ? 0 : spread.y >= spread.z ? 1 : 2;
     uint32_t best_cut = full;
     double least = INFINITY;
-    int ways = !grouping->thorough || range.count > THOROUGH_RANGE ? 0
+    int ways = !splitter->thorough || range.count > THOROUGH_RANGE ? 0
                : 2 * full == range.count                           ? 3
                                                                    : 6;
     for (int way = 0; way < ways; way++) {
         uint32_t cut = way < 3 ? full : range.count - full;
         select_front(range, cut, way % 3);
         double cost =
-            range_cost(grouping, front(range, cut)) + range_cost(grouping, back(range, cut));
+            range_cost(splitter, front(range, cut)) + range_cost(splitter, back(range, cut));
         if (cost < least) {
             least = cost;
             best_cut = cut;
@@ -132,23 +134,23 @@ static uint32_t halve(const Grouping *grouping, Range range, uint32_t full) {
 }
 
 // Every part but one has `unit` items, which keeps the groups full and so few.
-static void divide(const Grouping *grouping, Range range, uint32_t unit, Parts *parts) {
+static void divide(const Splitter *splitter, Range range, uint32_t unit, Parts *parts) {
     if (range.count <= unit) {
         parts->list[parts->count++] = range;
         return;
     }
     uint32_t count = (range.count + unit - 1) / unit;
-    uint32_t cut = halve(grouping, range, count / 2 * unit);
-    divide(grouping, front(range, cut), unit, parts);
-    divide(grouping, back(range, cut), unit, parts);
+    uint32_t cut = halve(splitter, range, count / 2 * unit);
+    divide(splitter, front(range, cut), unit, parts);
+    divide(splitter, back(range, cut), unit, parts);
 }
 
 // A floor among pebbles would swell every group above it. Brings a few such items to the front.
-static uint32_t peel_large(const Grouping *grouping, Range range) {
-    double limit = box_longest(range_box(grouping, range)) / 2;
+static uint32_t peel_large(const Splitter *splitter, Range range) {
+    double limit = box_longest(range_box(splitter, range)) / 2;
     uint32_t large = 0;
     for (uint32_t i = 0; i < range.count; i++)
-        if (box_longest(grouping->boxes[range.items[i].index]) > limit)
+        if (box_longest(splitter->boxes[range.items[i].index]) > limit)
             swap(&range.items[large++], &range.items[i]);
     return large <= range.count / TABLE_FAN ? large : 0;
 }
@@ -160,9 +162,9 @@ static uint32_t unit_for(uint32_t count) {
     return unit;
 }
 
-static Parts plan_parts(const Grouping *grouping, Range range) {
+static Parts plan_parts(const Splitter *splitter, Range range) {
     Parts parts = {0};
-    uint32_t large = range.count > TABLE_FAN * TABLE_FAN ? peel_large(grouping, range) : 0;
+    uint32_t large = range.count > TABLE_FAN * TABLE_FAN ? peel_large(splitter, range) : 0;
     Range rest = back(range, large);
     uint32_t unit = unit_for(rest.count);
     if (large)
@@ -170,22 +172,22 @@ static Parts plan_parts(const Grouping *grouping, Range range) {
     if (large && rest.count > unit * (TABLE_FAN - 1))
         parts.list[parts.count++] = rest;
     else
-        divide(grouping, rest, unit, &parts);
+        divide(splitter, rest, unit, &parts);
     return parts;
 }
 
 // A group's frame is fitted to its box, so that its calls keep their precision in floats. The scale
 // is a power of two, which rounds nothing.
-static Group open_group(Grouping *grouping, Box box) {
+static Group open_group(Splitter *splitter, Box box) {
     int exponent = 0;
     (void)frexp(box_longest(shape_pad_bounds(box)), &exponent);
-    Group group = {builder_add_row(grouping->builder, ROW_GROUP),
+    Group group = {builder_add_row(splitter->builder, ROW_GROUP),
                    affine_times(&AFFINE_IDENTITY, ldexp(1, exponent)), box};
     group.frame.origin = box_center(box);
     Vec3 half = vec_scale(box_half(box), ldexp(1, -exponent));
-    grouping->builder->table.rows[group.row].bounds =
+    splitter->builder->table.rows[group.row].bounds =
         shape_pad_bounds(box_around((Vec3){0, 0, 0}, half));
-    builder_add_body(grouping->builder, group.row, UINT32_MAX, grouping->source);
+    builder_add_body(splitter->builder, group.row, UINT32_MAX, splitter->source);
     return group;
 }
 
@@ -195,14 +197,14 @@ static Affine seen_from(const Affine *group, Affine frame) {
 }
 
 // The calls stay where they are until the order is final.
-static Group make_leaf(Grouping *grouping, Range range) {
-    Group group = open_group(grouping, range_box(grouping, range));
-    Table *table = &grouping->builder->table;
+static Group make_leaf(Splitter *splitter, Range range) {
+    Group group = open_group(splitter, range_box(splitter, range));
+    Table *table = &splitter->builder->table;
     TableBody *body = &table->bodies[table->body_count - 1];
-    body->first_call = grouping->first_call + (uint32_t)(range.items - grouping->items);
+    body->first_call = splitter->first_call + (uint32_t)(range.items - splitter->items);
     body->call_count = range.count;
     for (uint32_t i = 0; i < range.count; i++) {
-        uint32_t index = grouping->first_call + range.items[i].index;
+        uint32_t index = splitter->first_call + range.items[i].index;
         TableCall *call = &table->calls[index];
         call->frame = seen_from(&group.frame, call->frame);
         if (!call->moves)
@@ -213,36 +215,36 @@ static Group make_leaf(Grouping *grouping, Range range) {
     return group;
 }
 
-static Group make_group(Grouping *grouping, Range range);
+static Group make_group(Splitter *splitter, Range range);
 
-static int make_children(Grouping *grouping, Range range, Group children[MOST_PARTS]) {
-    Parts parts = plan_parts(grouping, range);
+static int make_children(Splitter *splitter, Range range, Group children[MOST_PARTS]) {
+    Parts parts = plan_parts(splitter, range);
     for (int i = 0; i < parts.count; i++)
-        children[i] = make_group(grouping, parts.list[i]);
+        children[i] = make_group(splitter, parts.list[i]);
     return parts.count;
 }
 
-static Group make_group(Grouping *grouping, Range range) {
+static Group make_group(Splitter *splitter, Range range) {
     if (range.count <= TABLE_FAN)
-        return make_leaf(grouping, range);
+        return make_leaf(splitter, range);
     Group children[MOST_PARTS];
-    int count = make_children(grouping, range, children);
+    int count = make_children(splitter, range, children);
     Box box = BOX_EMPTY;
     for (int i = 0; i < count; i++)
         box = box_join(box, children[i].box);
-    Group group = open_group(grouping, box);
+    Group group = open_group(splitter, box);
     for (int i = 0; i < count; i++) {
         Affine frame = seen_from(&group.frame, children[i].frame);
         TableCall call = builder_plain_call(children[i].row, &frame, 0);
-        builder_add_call(grouping->builder, &call);
+        builder_add_call(splitter->builder, &call);
     }
     return group;
 }
 
-static void hang_groups(Grouping *grouping, uint32_t body, Range range) {
+static void hang_groups(Splitter *splitter, uint32_t body, Range range) {
     Group children[MOST_PARTS];
-    int count = make_children(grouping, range, children);
-    Table *table = &grouping->builder->table;
+    int count = make_children(splitter, range, children);
+    Table *table = &splitter->builder->table;
     table->bodies[body].first_call = table->call_count;
     table->bodies[body].call_count = (uint32_t)count;
     for (int i = 0; i < count; i++, table->call_count++)
@@ -250,9 +252,9 @@ static void hang_groups(Grouping *grouping, uint32_t body, Range range) {
 }
 
 // Runs are counted from the body's first call, so the short one must come last.
-static void order_runs(const Grouping *grouping, Range range) {
+static void order_runs(const Splitter *splitter, Range range) {
     Parts parts = {0};
-    divide(grouping, range, TABLE_FAN, &parts);
+    divide(splitter, range, TABLE_FAN, &parts);
     Item ordered[TABLE_BODY_CALLS];
     uint32_t next_full = 0;
     for (int i = 0; i < parts.count; i++) {
@@ -278,8 +280,9 @@ static void reorder_calls(TableCall *calls, Range range) {
     }
 }
 
-void grouping_split(TableBuilder *builder, uint32_t body, const Box *boxes, uint32_t most,
-                    uint32_t *moved) {
+// moved[c], unless `moved` is NULL, becomes the new index of call c.
+static void split(TableBuilder *builder, uint32_t body, const Box *boxes, uint32_t most,
+                  uint32_t *moved) {
     TableBody whole = builder->table.bodies[body];
     Range range = {NULL, whole.call_count};
     if (range.count <= TABLE_FAN)
@@ -289,18 +292,42 @@ void grouping_split(TableBuilder *builder, uint32_t body, const Box *boxes, uint
         Vec3 center = box_center(boxes[i]);
         arrput(range.items, ((Item){{center.x, center.y, center.z}, i}));
     }
-    Grouping grouping = {builder,
+    Splitter splitter = {builder,
                          boxes,
                          range.items,
                          whole.first_call,
                          builder->sources[body],
                          range.count <= THOROUGH_BODY};
     if (range.count <= most)
-        order_runs(&grouping, range);
+        order_runs(&splitter, range);
     else
-        hang_groups(&grouping, body, range);
+        hang_groups(&splitter, body, range);
     for (uint32_t i = 0; moved && i < range.count; i++)
         moved[whole.first_call + range.items[i].index] = whole.first_call + i;
     reorder_calls(&builder->table.calls[whole.first_call], range);
     arrfree(range.items);
+}
+
+void bvh_split(TableBuilder *builder, uint32_t body, const Box *boxes) {
+    split(builder, body, boxes, TABLE_FAN, NULL);
+}
+
+static int compare_motions(const void *a, const void *b) {
+    uint32_t first = ((const Motion *)a)->call;
+    uint32_t second = ((const Motion *)b)->call;
+    return (first > second) - (first < second);
+}
+
+void bvh_split_all(TableBuilder *builder, const Box *boxes) {
+    Table *table = &builder->table;
+    uint32_t *moved = NULL;
+    for (uint32_t call = 0; call < table->call_count; call++)
+        arrput(moved, call);
+    for (uint32_t body = 0, count = table->body_count; body < count; body++)
+        split(builder, body, boxes + table->bodies[body].first_call, TABLE_BODY_CALLS, moved);
+    for (uint32_t i = 0; moved && i < table->motions.record_count; i++)
+        table->motions.records[i].call = moved[table->motions.records[i].call];
+    if (table->motions.record_count)
+        qsort(table->motions.records, table->motions.record_count, sizeof(Motion), compare_motions);
+    arrfree(moved);
 }

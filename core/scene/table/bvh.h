@@ -1,11 +1,10 @@
-// Sorts the calls of large bodies into a hierarchy of groups, by position.
+// Sorts the calls of large bodies into a bounding volume hierarchy of group rows, eight to a node.
+// A call's box holds everything below it, the bounds of rule nodes too.
 #pragma once
 
 #include "core/scene/table/builder.h"
 
-// Reorders a body's calls, and moves them under new group rows if there are more than `most`,
-// which is from TABLE_FAN to TABLE_BODY_CALLS. boxes[i] holds everything below the body's call i,
-// the bounds of rule nodes too. If `moved` is not NULL, moved[c] becomes the new index of call c;
-// the motions still name the old ones.
-void grouping_split(TableBuilder *builder, uint32_t body, const Box *boxes, uint32_t most,
-                    uint32_t *moved);
+// Splits one body down to TABLE_FAN calls. It has no motions, and boxes[i] is that of its call i.
+void bvh_split(TableBuilder *builder, uint32_t body, const Box *boxes);
+// Splits every body down to TABLE_BODY_CALLS. There is a box for each call of the table.
+void bvh_split_all(TableBuilder *builder, const Box *boxes);

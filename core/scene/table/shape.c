@@ -147,18 +147,22 @@ static Vec3 mesh_corner(const Affine *from, const Affine *to, int corner, double
                    vec_scale(affine_point(to, SQUARE[corner % 4]), along));
 }
 
-int shape_mesh_strip(const Affine *from, const Affine *to, int strip, int strips,
-                     Shape triangles[SHAPE_STRIP_TRIANGLES]) {
-    double start = (double)strip / strips;
-    double end = (double)(strip + 1) / strips;
+int shape_mesh(const Affine *from, const Affine *to, int strips,
+               MeshTriangle triangles[SHAPE_MESH_TRIANGLES]) {
     int count = 0;
-    for (int wall = 0; wall < 4; wall++) {
-        Vec3 a = mesh_corner(from, to, wall, start);
-        Vec3 b = mesh_corner(from, to, wall + 1, start);
-        Vec3 c = mesh_corner(from, to, wall + 1, end);
-        Vec3 d = mesh_corner(from, to, wall, end);
-        count += triangle(b, c, a, &triangles[count]);
-        count += triangle(d, a, c, &triangles[count]);
+    for (int i = 0; i < 4 * strips; i++) {
+        int strip = i / 4;
+        int wall = i % 4;
+        double start = (double)strip / strips;
+        double end = (double)(strip + 1) / strips;
+        Vec3 corners[] = {mesh_corner(from, to, wall, start),
+                          mesh_corner(from, to, wall + 1, start),
+                          mesh_corner(from, to, wall + 1, end), mesh_corner(from, to, wall, end)};
+        for (int c = 1; c < 4; c += 2) {
+            triangles[count].along = (float)(start + end) / 2;
+            count +=
+                triangle(corners[c], corners[(c + 1) % 4], corners[c - 1], &triangles[count].shape);
+        }
     }
     return count;
 }

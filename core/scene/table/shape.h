@@ -4,7 +4,11 @@
 #include "core/grammar/grammar.h"
 #include "core/scene/table/table.h"
 
-enum { SHAPE_GRID_LINES = 12, SHAPE_STRIP_TRIANGLES = 8, SHAPE_GRADED_STRIPS = 4 };
+enum {
+    SHAPE_GRID_LINES = 12,
+    SHAPE_GRADED_STRIPS = 4,
+    SHAPE_MESH_TRIANGLES = 8 * SHAPE_GRADED_STRIPS
+};
 
 // No coordinate of a scene is larger, so that their squares fit in floats.
 #define SHAPE_MAX_COORDINATE 1e18
@@ -14,6 +18,11 @@ typedef struct {
     Affine frame; // invertible
 } Shape;
 
+typedef struct {
+    Shape shape;
+    float along; // where its strip lies between the ends, from 0 to 1
+} MeshTriangle;
+
 static inline bool row_is_shape(const TableRow *row) {
     return row->kind != ROW_GROUP && row->kind != ROW_RULE;
 }
@@ -21,9 +30,10 @@ static inline bool row_is_shape(const TableRow *row) {
 // Any drawn primitive but a mesh, in a frame that may be singular. False if it has no size.
 bool shape_of_primitive(const Rule *primitive, const Affine *frame, Shape *shape);
 Shape shape_grid_line(int index);
-// The triangles of one of the `strips` rings that make up a mesh. Returns how many there are.
-int shape_mesh_strip(const Affine *from, const Affine *to, int strip, int strips,
-                     Shape triangles[SHAPE_STRIP_TRIANGLES]);
+// The four walls of a mesh, cut into 1 or SHAPE_GRADED_STRIPS rings. Returns how many triangles
+// there are.
+int shape_mesh(const Affine *from, const Affine *to, int strips,
+               MeshTriangle triangles[SHAPE_MESH_TRIANGLES]);
 
 // Gives a flat frame a little thickness about its middle, and leaves any other as it is. False for
 // one that has no size at all.

@@ -30,6 +30,8 @@ typedef enum {
     ROW_DOT, // (0.5,0.5,0.5); met by samples within half a pixel of its image in both x and y
 } RowKind;
 
+#define NO_ROW UINT32_MAX
+
 // Values of a tint index that name no entry of the table.
 #define TINT_NONE UINT32_MAX           // the colour passes unchanged
 #define TINT_ABSOLUTE (UINT32_MAX - 1) // the colour becomes the call's own
@@ -74,8 +76,7 @@ typedef struct {
     uint32_t top_row, top_seed;
     Hsva top_color;
 
-    // A call that is `size_limited` is dropped when its frame takes (1,1,1) to a vector shorter
-    // than min_size or longer than max_size in the world. 0 is no limit.
+    // A call that is `size_limited` is dropped unless its size in the world is within these.
     double min_size, max_size;
     bool has_hairlines; // some row is a line or a dot, and so reaches a pixel past its bounds
 
@@ -92,3 +93,18 @@ static inline const TableBody *table_choose_body(const Table *table, const Table
         body++;
     return body;
 }
+
+// The size of a call, as `minsize` and `maxsize` measure it.
+static inline double frame_size(const Affine *frame) {
+    return vec_length(affine_vector(frame, (Vec3){1, 1, 1}));
+}
+
+// Negative below the limits, positive above them, and 0 within. A limit of 0 is none.
+static inline int size_compare(double size, double min_size, double max_size) {
+    return max_size != 0 && size > max_size ? 1 : size < min_size ? -1 : 0;
+}
+
+#define FOR_EACH_BODY(name, table, row)                                                            \
+    FOR_EACH_OF (const TableBody, name, (table)->bodies, (row)->first_body, (row)->body_count)
+#define FOR_EACH_CALL(name, table, body)                                                           \
+    FOR_EACH_OF (const TableCall, name, (table)->calls, (body)->first_call, (body)->call_count)

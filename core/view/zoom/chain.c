@@ -4,6 +4,8 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/call.h"
+#include "core/scene/table/shape.h"
 #include "core/view/zoom/precise_call.h"
 
 enum { SPARE_BITS = 128, BITS_STEP = 128, MOST_BITS = 1 << 15, CALLS_KEPT = 8192 };

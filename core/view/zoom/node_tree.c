@@ -2,6 +2,7 @@
 #include "core/view/zoom/node_tree.h"
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/table/shape.h"
 
 // A node is opened when it is this many times as large as it is far.
 static const double OPEN_RATIO = 8;

@@ -173,10 +173,10 @@ static double check_rows(const Table *table, size_t width) {
     return -worst.least;
 }
 
-static bool add_object(void *extent, const DeriveObject *object, Error *err) {
+static bool add_object(void *extent, const SceneObject *object, Error *err) {
     (void)err;
     Mesh mesh = {0};
-    if (object->primitive != PRIMITIVE_JOINT)
+    if (object->rule->primitive != PRIMITIVE_JOINT)
         mesh_of_object(object, &mesh);
     for (int i = 0; i < mesh.corner_count; i++)
         add_point(extent, mesh.corners[i]);

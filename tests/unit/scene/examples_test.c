@@ -5,12 +5,12 @@
 #include "tests/support/harness.h"
 
 // The count, then the sums of x, y, z, the squared length, red, green and blue.
-static bool add_solid(void *context, const DeriveObject *object, Error *err) {
+static bool add_solid(void *context, const SceneObject *object, Error *err) {
     (void)err;
-    if (object->primitive > PRIMITIVE_SPHERE)
+    if (object->rule->primitive > PRIMITIVE_SPHERE)
         return true;
-    Vec3 c = affine_point(&object->frame, (Vec3){0.5, 0.5, 0.5});
-    Rgb rgb = paint_to_rgb(object->paint);
+    Vec3 c = affine_point(&object->here.frame, (Vec3){0.5, 0.5, 0.5});
+    Rgb rgb = paint_to_rgb(object->here.paint);
     double terms[8] = {1, c.x, c.y, c.z, vec_dot(c, c), rgb.red, rgb.green, rgb.blue};
     for (int i = 0; i < 8; i++)
         ((double *)context)[i] += terms[i];
@@ -26,9 +26,9 @@ static bool matches(Span name, const double *want) {
     CU_ASSERT_FATAL(source_read(&source, path, &err));
     Grammar *grammar = grammar_parse(path, source.text, source.length, NULL, &err);
     double got[8] = {0};
-    DeriveResult result;
-    bool ok = grammar && derive_run(grammar, &(DeriveDesc){.context = got, .object = add_solid},
-                                    &result, &err);
+    Expansion result;
+    bool ok = grammar &&
+              expand(grammar, &(ExpandDesc){.context = got, .visit = add_solid}, &result, &err);
     grammar_destroy(grammar);
     source_finish(&source);
     for (int i = 1; i < 8; i++)

@@ -1,12 +1,14 @@
 #include "core/base/containers.h"
+#include "core/scene/call/site_tint.h"
 #include "core/scene/export/objects.h"
 #include "tests/support/harness.h"
 #include "tests/unit/scene/leaves.h"
 
-static bool collect(void *context, const DeriveObject *object, Error *err) {
+static bool collect(void *context, const SceneObject *object, Error *err) {
     (void)err;
     Leaf **found = context;
-    arrput(*found, ((Leaf){.frame = object->frame, .color = paint_to_hsva(object->paint)}));
+    arrput(*found,
+           ((Leaf){.frame = object->here.frame, .color = paint_to_hsva(object->here.paint)}));
     return true;
 }
 

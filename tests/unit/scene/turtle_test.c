@@ -15,10 +15,10 @@ static void add_centre(Sums *sums, Vec3 c) {
     *sums = (Sums){sums->count + 1, sums->squares + vec_dot(c, c), vec_add(sums->centres, c)};
 }
 
-static bool add_segment(void *context, const DeriveObject *object, Error *err) {
+static bool add_segment(void *context, const SceneObject *object, Error *err) {
     (void)err;
-    if (object->primitive == PRIMITIVE_SEGMENT)
-        add_centre(context, affine_point(&object->frame, (Vec3){0.5, 0.5, 0.5}));
+    if (object->rule->primitive == PRIMITIVE_SEGMENT)
+        add_centre(context, affine_point(&object->here.frame, (Vec3){0.5, 0.5, 0.5}));
     return true;
 }
 
@@ -61,9 +61,8 @@ TEST(a_bracketed_grammar_matches_a_string_rewriting_turtle) {
     Grammar *grammar = grammar_parse("a.lsys", text, strlen(text), NULL, &err);
     CU_ASSERT_PTR_NOT_NULL_FATAL(grammar);
     Sums got = {0};
-    DeriveResult result;
-    CU_ASSERT(
-        derive_run(grammar, &(DeriveDesc){.context = &got, .object = add_segment}, &result, &err));
+    Expansion result;
+    CU_ASSERT(expand(grammar, &(ExpandDesc){.context = &got, .visit = add_segment}, &result, &err));
     CU_ASSERT_EQUAL(got.count, 343);
     CU_ASSERT_DOUBLE_EQUAL(got.squares, want.squares, 1e-6);
     CU_ASSERT(vec_length(vec_sub(got.centres, want.centres)) < 1e-6);

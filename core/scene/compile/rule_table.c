@@ -1,13 +1,17 @@
-#include "core/scene/compile/rows.h"
+#include "core/scene/compile/rule_table.h"
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/site_tint.h"
+#include "core/scene/expand/random.h"
 #include "core/scene/motion/compiler.h"
 
+enum { MOST_CALLS = 2200000 };
+
 typedef struct {
-    const Outline *outline;
+    const StateGraph *graph;
     const Grammar *grammar;
-    const Tally *tallies;
+    const Subtree *subtrees;
     TableBuilder *builder;
     RowMap *map;
     Notes *notes;
@@ -16,13 +20,12 @@ typedef struct {
 } Writer;
 
 static void warn(Writer *writer, uint32_t statement, const char *message) {
-    const Source *source = &writer->grammar->source;
-    notes_add(writer->notes, NOTE_WARNING, source,
-              source->text + writer->grammar->calls[statement].place, "%s", message);
+    grammar_note(writer->grammar, writer->grammar->calls[statement].place, writer->notes,
+                 NOTE_WARNING, "%s", message);
 }
 
 static bool is_visible(const Writer *writer, uint32_t state) {
-    return state != NO_STATE && writer->tallies[state].visible;
+    return state != NO_STATE && writer->subtrees[state].visible;
 }
 
 static uint32_t row_of(Writer *writer, uint32_t state, RowKind kind) {
@@ -36,7 +39,7 @@ static uint32_t row_of(Writer *writer, uint32_t state, RowKind kind) {
 // The row that a call of a state names, and that row's frame in the state's.
 static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t *row,
                         Affine *frame) {
-    const Rule *rule = outline_rule(writer->outline, state);
+    const Rule *rule = state_rule(writer->graph, state);
     Primitive primitive = rule->primitive;
     *frame = AFFINE_IDENTITY;
     if (primitive == PRIMITIVE_NONE || primitive == PRIMITIVE_MESH ||
@@ -45,7 +48,7 @@ static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t 
         return true;
     }
     // A sphere is round in the world, so here it takes the opposite of the shape that it is in.
-    const Affine *world = &writer->outline->shapes[writer->outline->states[state].situation.shape];
+    const Affine *world = &writer->graph->keys.shapes[writer->graph->states[state].key.shape];
     Affine back;
     Shape shape;
     if (!affine_invert(world, &back) || !shape_of_primitive(rule, world, &shape))
@@ -66,9 +69,9 @@ static void set_tint(TableBuilder *builder, TableCall *call, const Tint *tint) {
 
 static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err) {
     const Call *statement = &writer->grammar->calls[site.statement];
-    double time = writer->outline->desc.time;
+    double time = writer->graph->keys.options.time;
     TableCall call = {.ordinal = (uint32_t)(statement->first_ordinal + site.n),
-                      .size_limited = writer->outline->desc.coarse,
+                      .size_limited = writer->graph->keys.options.coarse,
                       .moves = statement->uses & USES_TIME};
     Tint tint;
     Affine inner;
@@ -97,48 +100,45 @@ static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err)
     return true;
 }
 
-static bool add_run(Writer *writer, const Branch *branch, const Run *run, Error *err) {
-    if (run->statement == GRAMMAR_NONE) {
+static bool add_edge(Writer *writer, const Alternative *alternative, const Edge *edge, Error *err) {
+    if (edge->statement == GRAMMAR_NONE) {
         TableCall call = {.tint = TINT_NONE};
-        if (find_callee(writer, run->target, false, &call.row, &call.frame))
+        if (find_callee(writer, edge->target, false, &call.row, &call.frame))
             builder_add_call(writer->builder, &call);
         return true;
     }
-    const Call *statement = &writer->grammar->calls[run->statement];
-    if (run->count + writer->builder->table.call_count > ROWS_MAX_CALLS ||
+    const Call *statement = &writer->grammar->calls[edge->statement];
+    if (edge->count + writer->builder->table.call_count > MOST_CALLS ||
         statement->first_ordinal + statement->product >= UINT32_MAX)
         return grammar_error(writer->grammar, statement->place, err,
                              "with its loops multiplied out, the rule table would pass its limit "
                              "of %d calls here; move inner loops into rules of their own",
-                             ROWS_MAX_CALLS);
-    for (uint64_t n = run->first; n < run->first + run->count; n++)
-        if (!add_site(writer, site_in_body(writer->grammar, run->statement, n, branch->seed),
-                      run->target, err))
+                             MOST_CALLS);
+    for (uint64_t n = edge->first; n < edge->first + edge->count; n++)
+        if (!add_site(writer, site_in_body(writer->grammar, edge->statement, n, alternative->seed),
+                      edge->target, err))
             return false;
     return true;
 }
 
-static void note_limit(Writer *writer, uint32_t row, uint32_t limit) {
-    if (!is_visible(writer, limit) || !outline_rule(writer->outline, limit)->definition_count)
+static void note_tip(Writer *writer, uint32_t row, uint32_t tip) {
+    if (!is_visible(writer, tip) || !state_rule(writer->graph, tip)->definition_count)
         return;
-    while (arrcount(writer->map->limits) <= row)
-        arrput(writer->map->limits, NO_ROW);
-    writer->map->limits[row] = row_of(writer, limit, ROW_RULE);
+    while (arrcount(writer->map->tips) <= row)
+        arrput(writer->map->tips, NO_ROW);
+    writer->map->tips[row] = row_of(writer, tip, ROW_RULE);
 }
 
-static bool add_rule_bodies(Writer *writer, const State *state, uint32_t row, Error *err) {
-    for (uint32_t b = 0; b < state->branch_count; b++) {
-        const Branch *branch = &writer->outline->branches[state->first_branch + b];
-        builder_add_body(writer->builder, row, branch->threshold,
-                         (BodySource){branch->definition, branch->seed});
-        note_limit(writer, row, branch->limit);
-        for (uint32_t r = 0; r < branch->run_count; r++) {
-            const Run *run = &writer->outline->runs[branch->first_run + r];
-            if (is_visible(writer, run->target) && !add_run(writer, branch, run, err))
+static bool add_rule_bodies(Writer *writer, uint32_t state, uint32_t row, Error *err) {
+    FOR_EACH_ALTERNATIVE (alternative, writer->graph, state) {
+        builder_add_body(writer->builder, row, alternative->threshold,
+                         (BodySource){alternative->definition, alternative->seed});
+        note_tip(writer, row, alternative->tip);
+        FOR_EACH_EDGE (edge, writer->graph, alternative)
+            if (is_visible(writer, edge->target) && !add_edge(writer, alternative, edge, err))
                 return false;
-        }
     }
-    if (!state->branch_count)
+    if (!writer->graph->states[state].alternative_count)
         builder_add_body(writer->builder, row, UINT32_MAX, NO_SOURCE);
     return true;
 }
@@ -155,74 +155,75 @@ static bool undo_tint(const Tint *tint, float share, Tint *undone) {
     return true;
 }
 
-static bool add_mesh_walls(Writer *writer, CallSite trail, Error *err) {
-    double time = writer->outline->desc.time;
+static bool add_mesh_walls(Writer *writer, CallSite mesh_from, Error *err) {
+    double time = writer->graph->keys.options.time;
     Affine frame;
     Affine previous;
     Tint tint;
-    bool exact = !(writer->grammar->calls[trail.statement].uses & USES_TIME);
-    if (!site_frame(writer->grammar, trail, time, &frame, err) ||
-        !site_tint(writer->grammar, trail, time, false, &tint, &exact, err))
+    bool exact = !(writer->grammar->calls[mesh_from.statement].uses & USES_TIME);
+    if (!site_frame(writer->grammar, mesh_from, time, &frame, err) ||
+        !site_tint(writer->grammar, mesh_from, time, false, &tint, &exact, err))
         return false;
     if (!shape_thicken(&frame) || !affine_invert(&frame, &previous))
         return true;
     int strips = tint_changes(&tint) ? SHAPE_GRADED_STRIPS : 1;
-    for (int strip = 0; strip < strips; strip++) {
-        Shape triangles[SHAPE_STRIP_TRIANGLES];
+    MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
+    int count = shape_mesh(&previous, &AFFINE_IDENTITY, strips, triangles);
+    for (int i = 0; i < count; i++) {
         Tint graded;
-        exact &= undo_tint(&tint, 1 - ((float)strip + 0.5F) / (float)strips, &graded);
-        int count = shape_mesh_strip(&previous, &AFFINE_IDENTITY, strip, strips, triangles);
-        for (int i = 0; i < count; i++) {
-            TableCall call = builder_plain_call(builder_shape_row(writer->builder, ROW_TRIANGLE),
-                                                &triangles[i].frame,
-                                                (uint32_t)(strip * SHAPE_STRIP_TRIANGLES + i));
-            set_tint(writer->builder, &call, &graded);
-            builder_add_call(writer->builder, &call);
-        }
+        exact &= undo_tint(&tint, 1 - triangles[i].along, &graded);
+        TableCall call = builder_plain_call(builder_shape_row(writer->builder, ROW_TRIANGLE),
+                                            &triangles[i].shape.frame, (uint32_t)i);
+        set_tint(writer->builder, &call, &graded);
+        builder_add_call(writer->builder, &call);
     }
     if (!exact)
-        warn(writer, trail.statement,
+        warn(writer, mesh_from.statement,
              "the rule table cannot grade a mesh across 'color' or 'blend', nor bend it with t; "
              "its walls keep one colour and one shape");
     return true;
 }
 
 static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
-    const State *state = &writer->outline->states[index];
+    const State *state = &writer->graph->states[index];
     uint32_t row = writer->map->of_state[index];
-    Primitive primitive = outline_rule(writer->outline, index)->primitive;
+    Primitive primitive = state_rule(writer->graph, index)->primitive;
     if (primitive == PRIMITIVE_NONE)
-        return add_rule_bodies(writer, state, row, err);
+        return add_rule_bodies(writer, index, row, err);
     builder_add_body(writer->builder, row, UINT32_MAX, NO_SOURCE);
     if (primitive == PRIMITIVE_MESH)
-        return add_mesh_walls(writer, state->situation.trail, err);
+        return add_mesh_walls(writer, state->key.mesh_from, err);
     TableCall grid =
         builder_plain_call(builder_shape_row(writer->builder, ROW_GROUP), &AFFINE_IDENTITY, 0);
     builder_add_call(writer->builder, &grid);
     return true;
 }
 
-bool rows_build(const Outline *outline, const Tally *tallies, TableBuilder *builder, RowMap *map,
-                Notes *notes, Error *err) {
-    const Grammar *grammar = outline->desc.grammar;
-    Writer writer = {outline,
-                     grammar,
-                     tallies,
-                     builder,
-                     map,
-                     notes,
-                     .motion_compiler = {grammar, builder, NULL}};
-    for (uint32_t state = 0; state < arrcount(outline->states); state++) {
+bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBuilder *builder,
+                      RowMap *map, Notes *notes, Error *err) {
+    const Grammar *grammar = graph->keys.grammar;
+    Writer writer = {
+        graph, grammar, subtrees, builder, map, notes, .motion_compiler = {grammar, builder, NULL}};
+    *builder = builder_start(grammar);
+    if (graph->keys.options.coarse) {
+        builder->table.min_size = grammar->settings.min_size.value;
+        builder->table.max_size = grammar->settings.max_size.value;
+    }
+    Paint pool[LINEAGE_POOL_SIZE];
+    random_fill_pool(grammar, pool);
+    for (int i = 0; i < LINEAGE_POOL_SIZE; i++)
+        builder->table.pool[i] = paint_to_hsva(pool[i]);
+    for (uint32_t state = 0; state < arrcount(graph->states); state++) {
         arrput(map->of_state, NO_ROW);
-        if (tallies[state].visible && outline_rule(outline, state)->primitive == PRIMITIVE_GRID)
+        if (subtrees[state].visible && state_rule(graph, state)->primitive == PRIMITIVE_GRID)
             (void)builder_shape_row(builder, ROW_GROUP); // before any body is open
     }
-    builder->table.top_row = row_of(&writer, outline->start, ROW_GROUP);
+    builder->table.top_row = row_of(&writer, graph->start, ROW_GROUP);
     bool written = true;
     for (size_t i = 0; written && i < arrlenu(writer.waiting); i++)
         written = add_bodies(&writer, writer.waiting[i], err);
-    while (arrcount(map->limits) < builder->table.row_count)
-        arrput(map->limits, NO_ROW);
+    while (arrcount(map->tips) < builder->table.row_count)
+        arrput(map->tips, NO_ROW);
     arrfree(writer.waiting);
     motion_compiler_finish(&writer.motion_compiler);
     return written;
@@ -230,5 +231,5 @@ bool rows_build(const Outline *outline, const Tally *tallies, TableBuilder *buil
 
 void row_map_finish(RowMap *map) {
     arrfree(map->of_state);
-    arrfree(map->limits);
+    arrfree(map->tips);
 }

@@ -1,9 +1,10 @@
-#include "core/scene/expand/exact.h"
+#include "core/scene/compile/exact_table.h"
 
 #include <string.h>
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/site_tint.h"
 #include "core/scene/table/bvh.h"
 
 // A solid that is smaller than this share of its coordinates has lost its shape to rounding.
@@ -20,8 +21,8 @@ typedef struct {
 
 typedef struct {
     TableBuilder *builder;
-    ExactResult *result;
-    bool undrawn;
+    ExactTable *result;
+    bool undrawn, too_far;
     uint32_t shapes;
     TableCall *calls; // kept aside, because a grid's row has calls of its own
     Box *boxes;
@@ -29,14 +30,9 @@ typedef struct {
 } Collector;
 
 static bool is_copy(const Recent *recent, const Shape *shape, Hsva color) {
-    const Affine *frame = &recent->shape.frame;
-    bool same = recent->shape.kind == shape->kind && recent->color.hue == color.hue &&
-                recent->color.saturation == color.saturation &&
-                recent->color.value == color.value &&
-                vec_largest(vec_sub(frame->origin, shape->frame.origin)) == 0;
-    for (int i = 0; same && i < 3; i++)
-        same = vec_largest(vec_sub(frame->axis[i], shape->frame.axis[i])) == 0;
-    return same;
+    return recent->shape.kind == shape->kind && recent->color.hue == color.hue &&
+           recent->color.saturation == color.saturation && recent->color.value == color.value &&
+           affine_equal(&recent->shape.frame, &shape->frame);
 }
 
 // A rule that branches without moving makes one opaque shape a hundred thousand times. No copy
@@ -58,7 +54,7 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     double size = affine_largest_axis_entry(&shape->frame);
     double distance = vec_largest(shape->frame.origin);
     if (size + distance > SHAPE_MAX_COORDINATE) {
-        collector->result->too_far++;
+        collector->too_far = true;
         return;
     }
     if (size < RESOLUTION * distance || size < SMALLEST_OBJECT ||
@@ -75,59 +71,56 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     }
     if (shape->kind == ROW_DOT)
         box.low = box.high = box_center(box);
-    collector->result->bounds = box_join(collector->result->bounds, box);
+    collector->result->box = box_join(collector->result->box, box);
 }
 
 static float mix(float from, float to, float along) {
     return from + (to - from) * along;
 }
 
-static Hsva graded(const DeriveObject *mesh, float along) {
-    Rgb from = paint_to_rgb(mesh->previous_paint);
-    Rgb to = paint_to_rgb(mesh->paint);
+static Hsva graded(const SceneObject *mesh, float along) {
+    Rgb from = paint_to_rgb(mesh->previous.paint);
+    Rgb to = paint_to_rgb(mesh->here.paint);
     Paint paint =
         paint_from_rgb((Rgb){mix(from.red, to.red, along), mix(from.green, to.green, along),
                              mix(from.blue, to.blue, along)});
-    paint.alpha = mesh->paint.alpha;
+    paint.alpha = mesh->here.paint.alpha;
     return paint_to_hsva(paint);
 }
 
 // A triangle has one colour, so a wall whose ends differ visibly is cut into strips.
-static int strips_for(const DeriveObject *mesh) {
-    Rgb from = paint_to_rgb(mesh->previous_paint);
-    Rgb to = paint_to_rgb(mesh->paint);
+static int strips_for(const SceneObject *mesh) {
+    Rgb from = paint_to_rgb(mesh->previous.paint);
+    Rgb to = paint_to_rgb(mesh->here.paint);
     Vec3 change = {to.red - from.red, to.green - from.green, to.blue - from.blue};
     return vec_largest(change) > 0.05 ? SHAPE_GRADED_STRIPS : 1;
 }
 
-static void add_mesh(Collector *collector, const DeriveObject *mesh) {
-    bool roomy = collector->shapes < DERIVE_DEFAULT_BUDGET / 4;
+static void add_mesh(Collector *collector, const SceneObject *mesh) {
+    bool roomy = collector->shapes < DEFAULT_BUDGET / 4;
     int strips = roomy ? strips_for(mesh) : 1;
-    for (int strip = 0; strip < strips; strip++) {
-        Shape triangles[SHAPE_STRIP_TRIANGLES];
-        int count = shape_mesh_strip(&mesh->previous, &mesh->frame, strip, strips, triangles);
-        Hsva color = graded(mesh, ((float)strip + 0.5F) / (float)strips);
-        for (int i = 0; i < count; i++)
-            add_shape(collector, &triangles[i], color);
-    }
+    MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
+    int count = shape_mesh(&mesh->previous.frame, &mesh->here.frame, strips, triangles);
+    for (int i = 0; i < count; i++)
+        add_shape(collector, &triangles[i].shape, graded(mesh, triangles[i].along));
 }
 
 // Only meshes, which are many triangles each, can fill the table before the derivation's budget
 // is spent.
 static bool is_full(const Collector *collector) {
-    return collector->shapes > 3 * DERIVE_DEFAULT_BUDGET / 2;
+    return collector->shapes > 3 * DEFAULT_BUDGET / 2;
 }
 
-static bool collect(void *context, const DeriveObject *object, Error *err) {
+static bool collect(void *context, const SceneObject *object, Error *err) {
     (void)err;
     Collector *collector = context;
-    Hsva color = paint_to_hsva(object->paint);
+    Hsva color = paint_to_hsva(object->here.paint);
     Shape shape;
     if (color.alpha <= 0 || is_full(collector))
         return true;
-    if (object->primitive == PRIMITIVE_MESH)
+    if (object->rule->primitive == PRIMITIVE_MESH)
         add_mesh(collector, object);
-    else if (shape_of_primitive(object->rule, &object->frame, &shape))
+    else if (shape_of_primitive(object->rule, &object->here.frame, &shape))
         add_shape(collector, &shape, color);
     return true;
 }
@@ -155,22 +148,24 @@ static void hang_under_top(Collector *collector) {
     table->rows[table->top_row].bounds = shape_pad_bounds(box);
     builder_add_body(builder, table->top_row, UINT32_MAX, NO_SOURCE);
     table->bodies[table->body_count - 1] = (TableBody){UINT32_MAX, 0, count};
-    grouping_split(builder, table->body_count - 1, collector->boxes, TABLE_FAN, NULL);
+    bvh_split(builder, table->body_count - 1, collector->boxes);
 }
 
-bool exact_build(const Grammar *grammar, const DeriveDesc *desc, bool undrawn,
-                 TableBuilder *builder, ExactResult *result, Error *err) {
-    *result = (ExactResult){.bounds = BOX_EMPTY};
-    Collector collector = {.builder = builder, .result = result, .undrawn = undrawn};
-    DeriveDesc collecting = *desc;
-    collecting.context = &collector;
-    collecting.object = collect;
-    bool derived = derive_run(grammar, &collecting, &result->derived, err);
+bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool undrawn,
+                       ExactTable *result, Error *err) {
+    *result = (ExactTable){.built = builder_start(grammar), .box = BOX_EMPTY};
+    Collector collector = {.builder = &result->built, .result = result, .undrawn = undrawn};
+    ExpandDesc collecting = {desc->budget, desc->lift_default_limits, &collector, collect};
+    bool ok = expand(grammar, &collecting, &result->expansion, err);
+    Progress *progress = &result->expansion.progress;
+    progress->overflowed |= collector.too_far;
     if (is_full(&collector))
-        result->derived.end = DERIVE_OVER_BUDGET;
-    if (derived && result->derived.end != DERIVE_OVER_BUDGET)
+        progress->end = END_OVER_BUDGET;
+    if (!ok)
+        builder_finish(&result->built);
+    else if (progress->end != END_OVER_BUDGET)
         hang_under_top(&collector);
     arrfree(collector.calls);
     arrfree(collector.boxes);
-    return derived;
+    return ok;
 }

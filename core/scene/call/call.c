@@ -1,0 +1,133 @@
+#include "core/scene/call/call.h"
+
+#include <glib.h>
+
+#include "core/base/containers.h"
+#include "core/scene/table/shape.h"
+
+struct LoopCache {
+    uint32_t frame_times, paint_times;
+    Affine frame;
+    Paint from, to;
+};
+
+LoopCache *loop_cache_create(const Grammar *grammar) {
+    return g_new0(LoopCache, grammar->loop_count + 1);
+}
+
+CallState call_start(const Grammar *grammar) {
+    return (CallState){GRAMMAR_START, grammar->lineage_seed,
+                       .here = {AFFINE_IDENTITY, PAINT_START}};
+}
+
+// `cache` is NULL for a loop whose operands vary from call to call.
+static Affine repeat_frame(const Affine *once, uint32_t times, LoopCache *cache) {
+    if (!cache)
+        return affine_power(once, times);
+    if (times > 1 && times == cache->frame_times + 1)
+        cache->frame = affine_compose(&cache->frame, once);
+    else if (times != cache->frame_times)
+        cache->frame = affine_power(once, times);
+    cache->frame_times = times;
+    return cache->frame;
+}
+
+static Paint repeat_paint(const PaintChange *once, Paint from, uint32_t times, LoopCache *cache,
+                          uint64_t *work) {
+    if (!cache)
+        return paint_repeat(once, from, times, work);
+    bool follows = times > 1 && times == cache->paint_times + 1 && once->mode == PAINT_RELATIVE &&
+                   paint_same(from, cache->from);
+    cache->to = follows ? paint_apply(once, cache->to) : paint_repeat(once, from, times, work);
+    cache->from = from;
+    cache->paint_times = times;
+    return cache->to;
+}
+
+// Gives the callee's frame in the caller's, and changes `paint` unless it is NULL.
+static bool apply_loops(CallContext *context, CallSite site, Paint random, Affine *frame,
+                        Paint *paint, Error *err) {
+    const Grammar *grammar = context->grammar;
+    const Call *call = &grammar->calls[site.statement];
+    uint32_t times[GRAMMAR_MAX_LOOPS];
+    call_repetitions(grammar, call, site.n, times);
+    for (uint32_t i = 0; i < call->loop_count; i++) {
+        const Loop *loop = &grammar->loops[call->first_loop + i];
+        Affine step = loop->frame;
+        PaintChange change = loop->paint;
+        LoopCache *cache = NULL;
+        if (loop->frame_uses || (paint && loop->paint_uses)) {
+            ExprInput input = seed_input(site.seed, context->time);
+            if (!loop_evaluate(grammar, loop, &input, &step, &change, err))
+                return false;
+            if (context->for_table && loop->paint_uses & USES_TIME)
+                change = loop_set_color(grammar, loop);
+            context->work += loop->operator_count;
+        } else if (context->cache && loop->count > 1) {
+            cache = &context->cache[call->first_loop + i];
+        }
+        if (loop->count > 1)
+            step = repeat_frame(&step, times[i], cache);
+        *frame = i ? affine_compose(frame, &step) : step;
+        if (paint)
+            *paint = repeat_paint(&change, change.mode == PAINT_RANDOM ? random : *paint, times[i],
+                                  cache, &context->work);
+    }
+    context->work += call->loop_count / 4;
+    return true;
+}
+
+bool site_frame(const Grammar *grammar, CallSite site, double time, Affine *frame, Error *err) {
+    *frame = AFFINE_IDENTITY;
+    CallContext context = {.grammar = grammar, .time = time};
+    return apply_loops(&context, site, PAINT_START, frame, NULL, err);
+}
+
+static CallFate fate_of(const Settings *settings, const Affine *frame) {
+    if (!affine_is_finite(frame))
+        return CALL_OVERFLOWS;
+    if (!settings_limit_size(settings))
+        return CALL_RUNS;
+    int side = size_compare(frame_size(frame), settings->min_size.value, settings->max_size.value);
+    return side > 0 ? CALL_TOO_LARGE : side < 0 ? CALL_TOO_SMALL : CALL_RUNS;
+}
+
+CallFate call_apply(CallContext *context, CallSite site, Paint random, CallState *state,
+                    Error *err) {
+    const Call *call = &context->grammar->calls[site.statement];
+    state->rule = call->rule;
+    state->seed = lineage_seed(state->seed, (uint32_t)(call->first_ordinal + site.n));
+    if (call->loop_count > 0) {
+        state->previous = state->here;
+        state->has_previous = true;
+        Affine frame;
+        if (!apply_loops(context, site, random, &frame, &state->here.paint, err))
+            return CALL_FAILS;
+        if (context->for_table)
+            (void)shape_thicken(&frame);
+        state->here.frame = affine_compose(&state->previous.frame, &frame);
+    }
+    return fate_of(context->settings, &state->here.frame);
+}
+
+bool call_count_depth(const Grammar *grammar, uint32_t definition, uint32_t limit,
+                      DepthCounter **counters) {
+    if (limit == 0)
+        return true;
+    size_t count = arrlenu(*counters);
+    size_t at = 0;
+    while (at < count && (*counters)[at].definition < definition)
+        at++;
+    if (at == count || (*counters)[at].definition != definition) {
+        arrsetlen(*counters, count + 1);
+        memmove(*counters + at + 1, *counters + at, (count - at) * sizeof **counters);
+        (*counters)[at] = (DepthCounter){definition, 0};
+    }
+    if ((*counters)[at].runs < limit) {
+        (*counters)[at].runs++;
+        return true;
+    }
+    if (!grammar->definitions[definition].stays_retired)
+        arrdel(*counters, at);
+    return false;
+}

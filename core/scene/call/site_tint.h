@@ -1,0 +1,16 @@
+// What a call does to the colour, as a tint: the form that the rule table and the GPU can apply.
+#pragma once
+
+#include "core/scene/call/site.h"
+#include "core/scene/table/tint.h"
+
+Hsva paint_to_hsva(Paint paint); // the colour as it is drawn
+
+// With `still`, leaves out all that a motion does to the colour. See tint_compose() for `exact`.
+// Fails where an expression does.
+bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, Tint *tint,
+               bool *exact, Error *err);
+
+// Whether a statement hands down a colour that is out of range, as after `color red b 2`. A tint
+// cannot do that, and clamps it at once.
+bool statement_passes_excess_color(const Grammar *grammar, const Call *call);

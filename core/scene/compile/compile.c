@@ -1,0 +1,190 @@
+#include "core/scene/compile/compile.h"
+
+#include "core/base/containers.h"
+#include "core/scene/bounds/overlap.h"
+#include "core/scene/bounds/point_tint.h"
+#include "core/scene/call/site_tint.h"
+#include "core/scene/compile/cut.h"
+#include "core/scene/compile/exact_table.h"
+#include "core/scene/expand/random.h"
+#include "core/scene/table/bvh.h"
+
+// A rule that never shrinks is stopped before it passes any of these.
+static const double CAP_DEPTH = 1000, CAP_GROWTH = 1e6, CAP_COPIES = 1e4;
+
+static const Interval ALL_TIME = {-INFINITY, INFINITY};
+
+static uint32_t body_of_call(const Table *table, uint32_t call) {
+    uint32_t body = 0;
+    while (call - table->bodies[body].first_call >= table->bodies[body].call_count)
+        body++;
+    return body;
+}
+
+CallSite compiled_call_site(const Compiled *compiled, uint32_t call) {
+    const Table *table = &compiled->built.table;
+    BodySource source = compiled->built.sources[body_of_call(table, call)];
+    return site_of_ordinal(compiled->grammar, source.definition, table->calls[call].ordinal,
+                           source.seed);
+}
+
+bool compiled_blame_motion(const Compiled *compiled, uint32_t call, double time, Error *err) {
+    const Grammar *grammar = compiled->grammar;
+    CallSite site = compiled_call_site(compiled, call);
+    return site_frame(grammar, site, time, &(Affine){0}, err) &&
+           site_tint(grammar, site, time, false, &(Tint){0}, &(bool){0}, err) &&
+           grammar_error(grammar, grammar->calls[site.statement].place, err,
+                         "at t = %g this call has no finite frame within %g units", time,
+                         SHAPE_MAX_COORDINATE);
+}
+
+static bool draws_nothing_by_default(const Compiled *compiled) {
+    return compiled->progress.objects == 0 && !compiled->plan.expansion.lift_default_limits &&
+           progress_hit_default(&compiled->progress, &compiled->settings);
+}
+
+static ObstacleKind follow_exact_route(Compiled *compiled, bool undrawn, Error *err) {
+    ExactTable exact;
+    if (!exact_table_build(compiled->grammar, &compiled->plan.expansion, undrawn, &exact, err))
+        return OBSTACLE_FINAL;
+    double objects = exact.expansion.progress.objects;
+    compiled->progress = exact.expansion.progress;
+    compiled->settings = exact.expansion.settings;
+    compiled->count = (Subtree){objects, log(objects), true, true};
+    compiled->built = exact.built;
+    compiled->box = exact.box;
+    return compiled->progress.end == END_OVER_BUDGET ? OBSTACLE_OVER_BUDGET
+           : draws_nothing_by_default(compiled)      ? OBSTACLE_NOTHING_DRAWN
+                                                     : OBSTACLE_NONE;
+}
+
+static ObstacleKind find_states(Compiled *compiled, Error *err) {
+    const StateOptions *options = &compiled->plan.states;
+    StateGraph *graph = &compiled->graph;
+    Progress *progress = &compiled->progress;
+    Limits limits = plan_limits(compiled->grammar, &compiled->plan);
+    *graph = state_graph_create(compiled->grammar, options);
+    if (limits.generations == UNLIMITED && limits.objects == UNLIMITED
+            ? !state_graph_expand_all(graph, err)
+            : !count_generations(graph, limits, progress, err))
+        return OBSTACLE_AT_THIS_TIME;
+    if (progress->end != END_FINISHED && !graph->overflowed) {
+        if (draws_nothing_by_default(compiled))
+            return OBSTACLE_NOTHING_DRAWN;
+        cut_generations(graph, progress->objects > 0 ? progress->generations : 0);
+    }
+    progress->too_small = graph->keys.dropped.too_small;
+    progress->too_large = graph->keys.dropped.too_large;
+    if (!graph->overflowed)
+        return OBSTACLE_NONE;
+    if (!options->coarse && arrlen(graph->keys.shapes) > 1)
+        return OBSTACLE_TOO_MANY_SHAPES;
+    error_at(err, (SourcePos){.file = grammar_name(compiled->grammar)},
+             "the scene is too large to expand, and its 'md' counters, loops and 'maxdepth' need "
+             "more than the rule table's limit of %u rows; lower them, or write 'md unlimited'",
+             options->most_states);
+    return OBSTACLE_FINAL;
+}
+
+// The depth at which a rule that does not shrink has grown, or multiplied, as much as it may.
+static uint32_t depth_cap(const Table *table, uint32_t body, const BoundsResult *bounds) {
+    Components components = bounds_components(table);
+    uint32_t cycle = components.of[table->calls[bounds->call].row];
+    double copies = 0;
+    FOR_EACH_CALL (call, table, &table->bodies[body])
+        copies +=
+            components.of[call->row] == cycle && shape_stretch(&call->frame) >= BOUNDS_SHRINKING;
+    components_finish(&components);
+    double depth = fmin(CAP_DEPTH, log(CAP_GROWTH) / log(fmax(bounds->stretch, 1.0001)));
+    return (uint32_t)fmax(1, fmin(depth, log(CAP_COPIES) / log(fmax(copies, 1.0001))));
+}
+
+static Obstacle obstacle_of_bounds(const Compiled *compiled, const BoundsResult *bounds,
+                                   Error *err) {
+    const Table *table = &compiled->built.table;
+    SourcePos file = {.file = grammar_name(compiled->grammar)};
+    if (bounds->outcome == BOUNDS_MOTION_FAILS) {
+        compiled_blame_motion(compiled, bounds->call, compiled->plan.states.time, err);
+    } else if (bounds->outcome == BOUNDS_TOO_LARGE) {
+        error_at(err, file, "the scene grows past the limit of %g units; lower its %s",
+                 SHAPE_MAX_COORDINATE, compiled->grammar->turtle ? "width" : "'md' or 'maxdepth'");
+    } else {
+        uint32_t body = body_of_call(table, bounds->call);
+        uint32_t definition = compiled->built.sources[body].definition;
+        if (compiled->plan.states.cap_count < MOST_DEPTH_CAPS && definition != GRAMMAR_NONE &&
+            !state_options_cap(&compiled->plan.states, definition))
+            return (Obstacle){OBSTACLE_NO_SHRINKING, {definition, depth_cap(table, body, bounds)}};
+        error_at(err, file, "more than %d rules never end and do not shrink; give them an 'md'",
+                 MOST_DEPTH_CAPS);
+    }
+    return (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
+}
+
+// Bounds hold for all time if that can be done. Else the calls are grouped as they stand at the
+// plan's time, and the bounds are those of the scene's start.
+static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
+    Table *table = &compiled->built.table;
+    Box *boxes = NULL;
+    arrsetlen(boxes, table->call_count + 1);
+    BoundsResult bounds = bounds_compute(table, ALL_TIME, boxes);
+    bool travels = bounds.outcome != BOUNDS_FOUND && table->motions.record_count > 0;
+    if (travels)
+        bounds = bounds_compute(table, interval_of(compiled->plan.states.time), boxes);
+    bool found = bounds.outcome == BOUNDS_FOUND;
+    if (found) {
+        compiled->box = bounds.scene;
+        compiled->mixed =
+            table->bodies[table->rows[table->top_row].first_body].call_count > TABLE_BODY_CALLS;
+        point_tints_compute(&compiled->built, compiled->rows.tips);
+        compiled->overlapping_row = overlap_find(table);
+        bvh_split_all(&compiled->built, boxes);
+        if (travels)
+            (void)bounds_around_time(table, 0, &compiled->bounds_hold);
+    }
+    arrfree(boxes);
+    return found ? (Obstacle){0} : obstacle_of_bounds(compiled, &bounds, err);
+}
+
+static Obstacle follow_table_route(Compiled *compiled, Error *err) {
+    ObstacleKind kind = find_states(compiled, err);
+    if (kind != OBSTACLE_NONE)
+        return (Obstacle){.kind = kind};
+    Subtree *subtrees = count_subtrees(&compiled->graph);
+    compiled->count = subtrees[compiled->graph.start];
+    bool built = rule_table_build(&compiled->graph, subtrees, &compiled->built, &compiled->rows,
+                                  &compiled->notes, err);
+    arrfree(subtrees);
+    return built ? add_bounds_and_hierarchy(compiled, err)
+                 : (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
+}
+
+bool compile(const Grammar *grammar, uint64_t budget, bool undrawn, Compiled *compiled,
+             Error *err) {
+    Error first = {0}; // the error to report is that of the plan which came first
+    for (Plan plan = plan_make(grammar, budget);;) {
+        *compiled = (Compiled){.grammar = grammar,
+                               .plan = plan,
+                               .settings = grammar->settings,
+                               .notes = grammar->notes,
+                               .bounds_hold = ALL_TIME,
+                               .overlapping_row = NO_ROW};
+        Error *report = first.kind ? &(Error){0} : &first;
+        Obstacle obstacle = plan.exact
+                                ? (Obstacle){.kind = follow_exact_route(compiled, undrawn, report)}
+                                : follow_table_route(compiled, report);
+        if (obstacle.kind == OBSTACLE_NONE)
+            return true;
+        compiled_finish(compiled);
+        if (!plan_revise(grammar, &plan, obstacle)) {
+            *err = first;
+            return false;
+        }
+    }
+}
+
+void compiled_finish(Compiled *compiled) {
+    state_graph_finish(&compiled->graph);
+    row_map_finish(&compiled->rows);
+    builder_finish(&compiled->built);
+    *compiled = (Compiled){0};
+}

@@ -1,0 +1,37 @@
+// The compiler: from a grammar to the table that the engines draw.
+//
+//     grammar -> plan -> objects ---------------------------------> hierarchy    (exact route)
+//                     -> state graph -> rule table -> bounds ----> hierarchy    (table route)
+#pragma once
+
+#include "core/scene/bounds/bounds.h"
+#include "core/scene/compile/plan.h"
+#include "core/scene/compile/rule_table.h"
+
+typedef struct Compiled {
+    const Grammar *grammar;
+    Plan plan;
+    Progress progress; // how the derivation ends
+    Settings settings; // with the sets that rules reached
+    Notes notes;       // the grammar's, and then what the table cannot express
+    Subtree count;     // of the whole scene
+    TableBuilder built;
+    Box box;              // around all that is drawn; empty if nothing is
+    Interval bounds_hold; // the span of time in which the rows' bounds hold
+
+    // Of the table route.
+    StateGraph graph;
+    RowMap rows;
+    bool mixed;               // the top level has so many calls that they hang in a hierarchy
+    uint32_t overlapping_row; // see overlap.h
+} Compiled;
+
+// The grammar must outlive the result. `budget` is as in ExpandDesc. With `undrawn` the exact route
+// measures its objects but keeps none.
+bool compile(const Grammar *grammar, uint64_t budget, bool undrawn, Compiled *compiled, Error *err);
+void compiled_finish(Compiled *compiled); // accepts a zeroed one
+
+// Where a call of the rule table is written.
+CallSite compiled_call_site(const Compiled *compiled, uint32_t call);
+// Reports why a call that moves has no frame at a time. Returns false.
+bool compiled_blame_motion(const Compiled *compiled, uint32_t call, double time, Error *err);

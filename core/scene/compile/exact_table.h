@@ -1,0 +1,15 @@
+// The table of the exact route: a call for every object, in a hierarchy by position.
+#pragma once
+
+#include "core/scene/expand/expand.h"
+#include "core/scene/table/builder.h"
+
+typedef struct {
+    Expansion expansion;
+    TableBuilder built; // of no use if the expansion ran over its budget
+    Box box;            // around what is drawn
+} ExactTable;
+
+// The visitor of `desc` is not used. With `undrawn` the objects are measured, but not kept.
+bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool undrawn,
+                       ExactTable *result, Error *err);
