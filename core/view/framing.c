@@ -55,7 +55,7 @@ static Vec3 dome_pitch(Vec3 back, double tilt, Vec3 *forward) {
 }
 
 static bool place_toward(const Subject *subject, Vec3 back, bool has_target, Shot *shot,
-                         int *exposure, Error *err) {
+                         int *visibility, Error *err) {
     Camera *camera = &shot->pose.camera;
     const Lens *lens = &shot->lens;
     double slope = FILL * tan(lens->fov * M_PI / 360);
@@ -72,7 +72,7 @@ static bool place_toward(const Subject *subject, Vec3 back, bool has_target, Sho
     if (!camera_view(&(Camera){.eye = back, .up = camera->up}, &view, err))
         return false;
     fit(subject, &view, slopes, has_target || lens->kind != LENS_PERSPECTIVE, camera);
-    *exposure = subject_exposure(subject, &view, camera->eye);
+    *visibility = subject_visibility(subject, &view, camera->eye);
     if (overhead)
         camera->target = vec_add(
             camera->eye, vec_scale(forward, vec_length(vec_sub(camera->target, camera->eye))));
@@ -91,12 +91,12 @@ static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error
         Vec3 back = {mirror & 1 ? -usual.x : usual.x, mirror & 4 ? -usual.y : usual.y,
                      mirror & 2 ? -usual.z : usual.z};
         Shot other = unplaced;
-        int exposure = 0;
+        int visibility = 0;
         Error along_up;
-        if (place_toward(subject, back, has_target, &other, &exposure, &along_up) &&
-            exposure > FAR_MORE * best) {
+        if (place_toward(subject, back, has_target, &other, &visibility, &along_up) &&
+            visibility > FAR_MORE * best) {
             *shot = other;
-            best = exposure;
+            best = visibility;
         }
     }
     return true;

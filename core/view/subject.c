@@ -21,19 +21,19 @@ typedef struct {
     const Table *table;
     Piece *met;
     HeapEntry *closed, *shapes;
-} Survey;
+} Search;
 
-static void meet(Survey *survey, Piece piece) {
-    double size = box_longest(piece_box(survey->table, &piece));
+static void meet(Search *search, Piece piece) {
+    double size = box_longest(piece_box(search->table, &piece));
     if (!(size < SHAPE_MAX_COORDINATE))
         return;
-    bool shape = row_is_shape(&survey->table->rows[piece.row]);
-    heap_push(shape ? &survey->shapes : &survey->closed, size, arrcount(survey->met));
-    arrput(survey->met, piece);
+    bool shape = row_is_shape(&search->table->rows[piece.row]);
+    heap_push(shape ? &search->shapes : &search->closed, size, arrcount(search->met));
+    arrput(search->met, piece);
 }
 
-static void open_piece(Survey *survey, Piece piece, double time) {
-    const Table *table = survey->table;
+static void open_piece(Search *search, Piece piece, double time) {
+    const Table *table = search->table;
     const TableBody *body = table_choose_body(table, &table->rows[piece.row], piece.seed);
     for (uint32_t index = body->first_call; index < body->first_call + body->call_count; index++) {
         const TableCall *call = &table->calls[index];
@@ -41,7 +41,7 @@ static void open_piece(Survey *survey, Piece piece, double time) {
         Tint tint;
         table_call_at(table, index, time, &frame, &tint);
         bool group = table->rows[call->row].kind == ROW_GROUP;
-        meet(survey, (Piece){affine_compose(&piece.frame, &frame), call->row,
+        meet(search, (Piece){affine_compose(&piece.frame, &frame), call->row,
                              group ? piece.seed : lineage_seed(piece.seed, call->ordinal)});
     }
 }
@@ -53,36 +53,36 @@ static bool is_flat(const Table *table, const Piece *piece) {
     return thinnest < FLAT * middle;
 }
 
-static void note_screen(Subject *subject, const Piece *piece) {
+static void note_occluder(Subject *subject, const Piece *piece) {
     Affine inverse;
     if (subject->table->rows[piece->row].kind == ROW_BOX && affine_invert(&piece->frame, &inverse))
-        arrput(subject->screens, ((Screen){piece->frame, inverse}));
+        arrput(subject->occluders, ((Occluder){piece->frame, inverse}));
 }
 
 // Keeps all but the largest few shapes, if those dwarf the rest.
-static void keep_subject(Subject *subject, Survey *survey) {
+static void keep_subject(Subject *subject, Search *search) {
     HeapEntry largest[MOST_FLOORS];
     int count = 0;
-    while (count < MOST_FLOORS && arrlen(survey->shapes))
-        largest[count++] = heap_pop(survey->shapes);
+    while (count < MOST_FLOORS && arrlen(search->shapes))
+        largest[count++] = heap_pop(search->shapes);
     for (int i = 0; i < count; i++)
-        note_screen(subject, &survey->met[largest[i].item]);
-    for (size_t i = 0; i < arrlenu(survey->shapes); i++)
-        arrput(survey->closed, survey->shapes[i]);
+        note_occluder(subject, &search->met[largest[i].item]);
+    for (size_t i = 0; i < arrlenu(search->shapes); i++)
+        arrput(search->closed, search->shapes[i]);
     Box rest = BOX_EMPTY;
-    for (size_t i = 0; i < arrlenu(survey->closed); i++)
-        rest = box_join(rest, piece_box(survey->table, &survey->met[survey->closed[i].item]));
+    for (size_t i = 0; i < arrlenu(search->closed); i++)
+        rest = box_join(rest, piece_box(search->table, &search->met[search->closed[i].item]));
     for (; count > 0; count--) {
-        const Piece *piece = &survey->met[largest[count - 1].item];
+        const Piece *piece = &search->met[largest[count - 1].item];
         double ratio = largest[count - 1].key / box_longest(rest);
-        if ((ratio > FLOOR_RATIO && is_flat(survey->table, piece)) ||
-            (ratio > BACKDROP_RATIO && arrlen(survey->closed) >= CROWD))
+        if ((ratio > FLOOR_RATIO && is_flat(search->table, piece)) ||
+            (ratio > BACKDROP_RATIO && arrlen(search->closed) >= CROWD))
             break;
-        arrput(survey->closed, largest[count - 1]);
-        rest = box_join(rest, piece_box(survey->table, piece));
+        arrput(search->closed, largest[count - 1]);
+        rest = box_join(rest, piece_box(search->table, piece));
     }
-    for (size_t i = 0; i < arrlenu(survey->closed); i++)
-        arrput(subject->pieces, survey->met[survey->closed[i].item]);
+    for (size_t i = 0; i < arrlenu(search->closed); i++)
+        arrput(subject->pieces, search->met[search->closed[i].item]);
     subject->box = box_join(subject->box, rest);
 }
 
@@ -90,14 +90,14 @@ Subject subject_find(const Table *table, Located node) {
     Subject subject = {table, NULL, BOX_EMPTY, NULL};
     size_t times = table->motions.record_count ? sizeof TIMES / sizeof *TIMES : 1;
     for (size_t i = 0; node.row != NO_ROW && i < times; i++) {
-        Survey survey = {.table = table};
-        meet(&survey, (Piece){AFFINE_IDENTITY, node.row, node.seed});
-        while (arrlen(survey.closed) && arrlenu(survey.met) < PIECES / times)
-            open_piece(&survey, survey.met[heap_pop(survey.closed).item], TIMES[i]);
-        keep_subject(&subject, &survey);
-        arrfree(survey.met);
-        arrfree(survey.closed);
-        arrfree(survey.shapes);
+        Search search = {.table = table};
+        meet(&search, (Piece){AFFINE_IDENTITY, node.row, node.seed});
+        while (arrlen(search.closed) && arrlenu(search.met) < PIECES / times)
+            open_piece(&search, search.met[heap_pop(search.closed).item], TIMES[i]);
+        keep_subject(&subject, &search);
+        arrfree(search.met);
+        arrfree(search.closed);
+        arrfree(search.shapes);
     }
     if (!arrlen(subject.pieces) || !(box_longest(subject.box) > 0)) {
         arrput(subject.pieces, ((Piece){AFFINE_IDENTITY, NO_ROW, 0}));
@@ -108,7 +108,7 @@ Subject subject_find(const Table *table, Located node) {
 
 void subject_finish(Subject *subject) {
     arrfree(subject->pieces);
-    arrfree(subject->screens);
+    arrfree(subject->occluders);
 }
 
 double subject_support(const Subject *subject, Vec3 direction) {
@@ -136,18 +136,18 @@ static bool crosses_cube(Vec3 from, Vec3 to) {
     return enter < leave;
 }
 
-static bool is_screened(const Subject *subject, const Piece *piece, Vec3 eye) {
+static bool is_hidden(const Subject *subject, const Piece *piece, Vec3 eye) {
     // Off the middle, so that a piece which is half sunk in a box shows from its open side.
     Box box = piece_box(subject->table, piece);
     Vec3 half = box_half(box);
     double offset = 0.5 * lesser(half.x, lesser(half.y, half.z));
     Vec3 point =
         vec_add(box_center(box), vec_scale(vec_unit(vec_sub(eye, box_center(box))), offset));
-    for (size_t i = 0; i < arrlenu(subject->screens); i++) {
-        const Screen *screen = &subject->screens[i];
-        if (!affine_equal(&screen->frame, &piece->frame) &&
-            crosses_cube(affine_point(&screen->inverse, point),
-                         affine_point(&screen->inverse, eye)))
+    for (size_t i = 0; i < arrlenu(subject->occluders); i++) {
+        const Occluder *occluder = &subject->occluders[i];
+        if (!affine_equal(&occluder->frame, &piece->frame) &&
+            crosses_cube(affine_point(&occluder->inverse, point),
+                         affine_point(&occluder->inverse, eye)))
             return true;
     }
     return false;
@@ -157,7 +157,7 @@ static int grid_cell(double share) {
     return (int)fmin(fmax((share + 0.5) * GRID, 0), GRID - 1);
 }
 
-int subject_exposure(const Subject *subject, const Affine *view, Vec3 eye) {
+int subject_visibility(const Subject *subject, const Affine *view, Vec3 eye) {
     bool filled[GRID][GRID] = {0};
     int count = 0;
     double diagonal = 2 * vec_length(box_half(subject->box));
@@ -165,7 +165,7 @@ int subject_exposure(const Subject *subject, const Affine *view, Vec3 eye) {
         Vec3 middle = box_center(piece_box(subject->table, piece));
         Vec3 seen = affine_vector(view, vec_sub(middle, box_center(subject->box)));
         bool *cell = &filled[grid_cell(seen.y / diagonal)][grid_cell(seen.x / diagonal)];
-        if (!*cell && !is_screened(subject, piece, eye)) {
+        if (!*cell && !is_hidden(subject, piece, eye)) {
             *cell = true;
             count++;
         }

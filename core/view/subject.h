@@ -11,13 +11,13 @@ typedef struct {
 
 typedef struct {
     Affine frame, inverse;
-} Screen;
+} Occluder;
 
 typedef struct {
     const Table *table;
     Piece *pieces; // an stb_ds array; never empty
     Box box;
-    Screen *screens; // an stb_ds array: the largest boxes, floors included
+    Occluder *occluders; // an stb_ds array: the largest boxes, floors included
 } Subject;
 
 // Of a node, in its own frame. Pieces that move are taken at several times.
@@ -28,5 +28,5 @@ void subject_finish(Subject *subject);
 double subject_support(const Subject *subject, Vec3 direction);
 
 // How much of the subject an eye sees, with the axes of `view`: the number of cells of a coarse
-// grid that hold a piece which no screen hides.
-int subject_exposure(const Subject *subject, const Affine *view, Vec3 eye);
+// grid that hold a piece which no occluder hides.
+int subject_visibility(const Subject *subject, const Affine *view, Vec3 eye);

@@ -1,15 +1,5 @@
 #include "core/scene/call/site_tint.h"
 
-Hsva paint_to_hsva(Paint paint) {
-    float alpha = fminf(fmaxf(paint.alpha, 0), 1);
-    if (!(paint.hue >= 0 && paint.saturation >= 0 && paint.saturation <= 1 && paint.value >= 0 &&
-          paint.value <= 1))
-        paint = paint_from_rgb(paint_to_rgb(paint));
-    // A grey's hue of -1 is 359 after the next brace, and a blend shows it.
-    float turns = (paint.hue < 0 ? paint.hue + 360 : paint.hue) / 360;
-    return (Hsva){turns < 1 ? turns : 0, paint.saturation, paint.value, alpha};
-}
-
 static float turns(float degrees) {
     return degrees / 360 - floorf(degrees / 360);
 }

@@ -4,8 +4,6 @@
 #include "core/scene/call/site.h"
 #include "core/scene/table/tint.h"
 
-Hsva paint_to_hsva(Paint paint); // the colour as it is drawn
-
 // With `still`, leaves out all that a motion does to the colour. See tint_compose() for `exact`.
 // Fails where an expression does.
 bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, Tint *tint,

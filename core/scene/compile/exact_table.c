@@ -4,7 +4,6 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
-#include "core/scene/call/site_tint.h"
 #include "core/scene/table/bvh.h"
 
 // A solid that is smaller than this share of its coordinates has lost its shape to rounding.

@@ -5,7 +5,6 @@
 #include <stb_sprintf.h>
 #include <string.h>
 
-#include "core/scene/call/site_tint.h"
 #include "core/scene/export/mesh.h"
 #include "core/scene/export/objects.h"
 

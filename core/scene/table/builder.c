@@ -4,7 +4,6 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
-#include "core/scene/call/site_tint.h"
 
 TableBuilder builder_start(const Grammar *grammar) {
     return (TableBuilder){

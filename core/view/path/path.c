@@ -126,17 +126,17 @@ static size_t key_before(const Path *path, double time) {
     return low;
 }
 
-static GlideKey glide_key(const Key *key, double fov) {
-    return (GlideKey){key->time, key->text.camera, key->text.has_fov ? key->text.fov : fov};
+static Keyframe keyframe_of(const Key *key, double fov) {
+    return (Keyframe){key->time, key->text.camera, key->text.has_fov ? key->text.fov : fov};
 }
 
-static bool glide_from(const Path *path, Chains *chains, size_t index, double time, double fov,
-                       GlideKey *result, Error *err) {
-    GlideKey keys[ROUTE_MAX_KEYS];
+static bool spline_from(const Path *path, Chains *chains, size_t index, double time, double fov,
+                        Keyframe *result, Error *err) {
+    Keyframe keys[SPLINE_MAX_KEYS];
     size_t count = 0;
     for (size_t i = index > 0 ? index - 1 : 0; i <= index + 2 && i < arrlenu(path->keys); i++)
-        keys[count++] = glide_key(&path->keys[i], fov);
-    return route_at(chains, keys, count, time, result, err);
+        keys[count++] = keyframe_of(&path->keys[i], fov);
+    return spline_at(chains, keys, count, time, result, err);
 }
 
 static bool refuse_fov(const Path *path, const Key *key, Error *err) {
@@ -161,8 +161,8 @@ static bool check_key(const Path *path, Chains *chains, const Key *key, const Le
 static bool check_reach(const Path *path, Chains *chains, size_t index, const Lens *lens,
                         Error *err) {
     const Key *to = &path->keys[index + 1];
-    GlideKey pair[] = {glide_key(to - 1, lens->fov), glide_key(to, lens->fov)}, now;
-    return route_at(chains, pair, 2, (pair[0].time + pair[1].time) / 2, &now, err) ||
+    Keyframe pair[] = {keyframe_of(to - 1, lens->fov), keyframe_of(to, lens->fov)}, now;
+    return spline_at(chains, pair, 2, (pair[0].time + pair[1].time) / 2, &now, err) ||
            blame(path, to, err);
 }
 
@@ -172,10 +172,10 @@ static bool check_way(const Path *path, Chains *chains, size_t index, const Lens
     static const double SHARES[] = {1e-3, 0.5, 1 - 1e-3};
     const Key *from = &path->keys[index], *to = from + 1;
     for (size_t i = 0; i < sizeof SHARES / sizeof *SHARES; i++) {
-        GlideKey now;
+        Keyframe now;
         Affine view;
         double time = from->time + SHARES[i] * (to->time - from->time);
-        if (!glide_from(path, chains, index, time, lens->fov, &now, err) ||
+        if (!spline_from(path, chains, index, time, lens->fov, &now, err) ||
             !camera_view(&now.camera, &view, err))
             return blame(path, to, err);
     }
@@ -198,10 +198,10 @@ bool path_check(const Path *path, const Scene *scene, const Lens *lens, Error *e
 bool path_place(Path *path, const Scene *scene, double time, double fov, Shot *shot, Error *err) {
     size_t index = key_before(path, time);
     const Key *key = &path->keys[index];
-    GlideKey now = glide_key(key, fov);
+    Keyframe now = keyframe_of(key, fov);
     bool between = time > key->time && time < path_duration(path);
     Chains chains = {.scene = scene};
-    bool placed = !between || glide_from(path, &chains, index, time, fov, &now, err);
+    bool placed = !between || spline_from(path, &chains, index, time, fov, &now, err);
     chains_finish(&chains);
     if (!placed)
         return false;

@@ -5,7 +5,7 @@ static const double DIVE_ZOOM = 3;
 
 typedef struct {
     Vec3 eye;
-    Turn turn;
+    Quaternion turn;
     double distance, fov;
 } Waypoint;
 
@@ -23,33 +23,34 @@ static double stillest_share(const Camera *from, const Camera *to) {
     return square > 0 ? clamp_share(-vec_dot(vec_sub(to->eye, from->eye), change) / square) : 1;
 }
 
-void glide_init(Glide *glide, const GlideKey *from, const GlideKey *to) {
-    *glide = (Glide){.keys = {*from, *to}, .distance = vec_length(sight(&from->camera))};
-    glide->zoom = log(vec_length(sight(&to->camera))) - log(glide->distance);
-    glide->centring = clamp_share(fabs(glide->zoom) / DIVE_ZOOM - 1);
-    glide->bend_share = DIVE_ZOOM / fmax(fabs(glide->zoom), DIVE_ZOOM);
+void segment_init(Segment *segment, const Keyframe *from, const Keyframe *to) {
+    *segment = (Segment){.keys = {*from, *to}, .distance = vec_length(sight(&from->camera))};
+    segment->zoom = log(vec_length(sight(&to->camera))) - log(segment->distance);
+    segment->centring = clamp_share(fabs(segment->zoom) / DIVE_ZOOM - 1);
+    segment->bend_share = DIVE_ZOOM / fmax(fabs(segment->zoom), DIVE_ZOOM);
     double share = stillest_share(&from->camera, &to->camera);
-    glide->pivot_share = share + (1 - share) * glide->centring;
+    segment->pivot_share = share + (1 - share) * segment->centring;
     for (int end = 0; end < 2; end++) {
-        const Camera *camera = &glide->keys[end].camera;
-        glide->turns[end] = turn_looking(sight(camera), camera->up);
-        glide->pivots[end] =
-            vec_sub(camera->target, vec_scale(sight(camera), 1 - glide->pivot_share));
+        const Camera *camera = &segment->keys[end].camera;
+        segment->turns[end] = quaternion_looking(sight(camera), camera->up);
+        segment->pivots[end] =
+            vec_sub(camera->target, vec_scale(sight(camera), 1 - segment->pivot_share));
     }
 }
 
-static double duration(const Glide *glide) {
-    return glide->keys[1].time - glide->keys[0].time;
+static double duration(const Segment *segment) {
+    return segment->keys[1].time - segment->keys[0].time;
 }
 
 // The sum of both bends. Each is a cubic that leaves its key at its rates and comes back to 0.
-static GlideRates bend_at(const Glide *glide, double share) {
-    GlideRates sum = {0};
+static CameraRates bend_at(const Segment *segment, double share) {
+    CameraRates sum = {0};
     for (int end = 0; end < 2; end++) {
-        const GlideRates *bend = &glide->bends[end];
-        double x = clamp_share((end ? 1 - share : share) / glide->bend_share);
-        double k = (end ? -x : x) * (1 - x) * (1 - x) * glide->bend_share * duration(glide);
-        sum.move = vec_add(sum.move, vec_scale(turn_apply(glide->turns[end], bend->move), k));
+        const CameraRates *bend = &segment->bends[end];
+        double x = clamp_share((end ? 1 - share : share) / segment->bend_share);
+        double k = (end ? -x : x) * (1 - x) * (1 - x) * segment->bend_share * duration(segment);
+        sum.move =
+            vec_add(sum.move, vec_scale(quaternion_apply(segment->turns[end], bend->move), k));
         sum.spin = vec_add(sum.spin, vec_scale(bend->spin, k));
         sum.zoom += bend->zoom * k;
         sum.fov += bend->fov * k;
@@ -57,39 +58,42 @@ static GlideRates bend_at(const Glide *glide, double share) {
     return sum;
 }
 
-// The pivot covers its way in step with the distance, which makes the glide a zoom about one point.
-// It is measured from the closer key, where a small error would be a large one on the screen.
-static Vec3 pivot_at(const Glide *glide, double progress) {
-    int closer = glide->zoom < 0;
+// The pivot covers its way in step with the distance, which makes the segment a zoom about one
+// point. It is measured from the closer key, where a small error would be a large one on the
+// screen.
+static Vec3 pivot_at(const Segment *segment, double progress) {
+    int closer = segment->zoom < 0;
     double away = closer ? 1 - progress : progress;
-    double rate = fabs(glide->zoom) * (1 + glide->centring / 2);
+    double rate = fabs(segment->zoom) * (1 + segment->centring / 2);
     double share = rate > 1e-9 ? exp(rate * (away - 1)) * expm1(-rate * away) / expm1(-rate) : away;
-    Vec3 way = vec_sub(glide->pivots[!closer], glide->pivots[closer]);
-    return vec_add(glide->pivots[closer], vec_scale(way, share));
+    Vec3 way = vec_sub(segment->pivots[!closer], segment->pivots[closer]);
+    return vec_add(segment->pivots[closer], vec_scale(way, share));
 }
 
-static Waypoint pose_at(const Glide *glide, double share) {
-    GlideRates bend = bend_at(glide, share);
-    double progress = fabs(glide->zoom) > 1e-9 ? share + bend.zoom / glide->zoom : share;
-    Turn swing = turn_from_vector(vec_scale(turn_between(glide->turns[0], glide->turns[1]), share));
-    Waypoint pose = {
-        .turn = turn_compose(turn_compose(glide->turns[0], swing), turn_from_vector(bend.spin)),
-        .distance = glide->distance * exp(glide->zoom * progress),
-        .fov = glide->keys[0].fov + (glide->keys[1].fov - glide->keys[0].fov) * share + bend.fov};
-    Vec3 back = turn_apply(pose.turn, (Vec3){0, 0, glide->pivot_share});
+static Waypoint pose_at(const Segment *segment, double share) {
+    CameraRates bend = bend_at(segment, share);
+    double progress = fabs(segment->zoom) > 1e-9 ? share + bend.zoom / segment->zoom : share;
+    Quaternion swing = quaternion_from_vector(
+        vec_scale(quaternion_between(segment->turns[0], segment->turns[1]), share));
+    Waypoint pose = {.turn = quaternion_compose(quaternion_compose(segment->turns[0], swing),
+                                                quaternion_from_vector(bend.spin)),
+                     .distance = segment->distance * exp(segment->zoom * progress),
+                     .fov = segment->keys[0].fov +
+                            (segment->keys[1].fov - segment->keys[0].fov) * share + bend.fov};
+    Vec3 back = quaternion_apply(pose.turn, (Vec3){0, 0, segment->pivot_share});
     pose.eye =
-        vec_add(pivot_at(glide, progress), vec_scale(vec_add(back, bend.move), pose.distance));
+        vec_add(pivot_at(segment, progress), vec_scale(vec_add(back, bend.move), pose.distance));
     return pose;
 }
 
-static GlideRates rates_at(const Glide *glide, int end) {
-    double step = (end ? -1e-6 : 1e-6) * glide->bend_share, k = 1 / (step * duration(glide));
-    Waypoint key = pose_at(glide, end), near = pose_at(glide, end + step);
-    Vec3 move = turn_apply(turn_inverse(key.turn), vec_sub(near.eye, key.eye));
-    return (GlideRates){.move = vec_scale(move, k / key.distance),
-                        .spin = vec_scale(turn_between(key.turn, near.turn), k),
-                        .zoom = glide->zoom / duration(glide),
-                        .fov = (glide->keys[1].fov - glide->keys[0].fov) / duration(glide)};
+static CameraRates rates_at(const Segment *segment, int end) {
+    double step = (end ? -1e-6 : 1e-6) * segment->bend_share, k = 1 / (step * duration(segment));
+    Waypoint key = pose_at(segment, end), near = pose_at(segment, end + step);
+    Vec3 move = quaternion_apply(quaternion_inverse(key.turn), vec_sub(near.eye, key.eye));
+    return (CameraRates){.move = vec_scale(move, k / key.distance),
+                         .spin = vec_scale(quaternion_between(key.turn, near.turn), k),
+                         .zoom = segment->zoom / duration(segment),
+                         .fov = (segment->keys[1].fov - segment->keys[0].fov) / duration(segment)};
 }
 
 // The harmonic mean, and 0 for opposite rates or beside a pause: the camera never overshoots a key.
@@ -102,46 +106,46 @@ static double shared_number(double a, double b) {
     return a * b > 0 ? 2 * a * b / (a + b) : 0;
 }
 
-static void bend_to(Glide *glide, int end, const GlideRates *own, const GlideRates *shared) {
-    GlideRates *bend = &glide->bends[end];
+static void bend_to(Segment *segment, int end, const CameraRates *own, const CameraRates *shared) {
+    CameraRates *bend = &segment->bends[end];
     bend->spin = vec_sub(shared->spin, own->spin);
     bend->zoom = shared->zoom - own->zoom;
     bend->fov = shared->fov - own->fov;
     // Those three move the eye too.
-    bend->move = vec_sub(shared->move, rates_at(glide, end).move);
+    bend->move = vec_sub(shared->move, rates_at(segment, end).move);
 }
 
-void glide_join(Glide *before, Glide *after) {
-    GlideRates in = rates_at(before, 1), out = rates_at(after, 0);
-    GlideRates shared = {shared_vector(in.move, out.move), shared_vector(in.spin, out.spin),
-                         shared_number(in.zoom, out.zoom), shared_number(in.fov, out.fov)};
+void segment_join(Segment *before, Segment *after) {
+    CameraRates in = rates_at(before, 1), out = rates_at(after, 0);
+    CameraRates shared = {shared_vector(in.move, out.move), shared_vector(in.spin, out.spin),
+                          shared_number(in.zoom, out.zoom), shared_number(in.fov, out.fov)};
     bend_to(before, 1, &in, &shared);
     bend_to(after, 0, &out, &shared);
 }
 
 // Keys that agree on which way is up keep the horizon level between them.
-static Vec3 up_at(const Glide *glide, const Waypoint *pose, Vec3 forward) {
-    Vec3 up = vec_unit(glide->keys[0].camera.up);
-    bool level = vec_length(vec_sub(up, vec_unit(glide->keys[1].camera.up))) < 1e-9 &&
+static Vec3 up_at(const Segment *segment, const Waypoint *pose, Vec3 forward) {
+    Vec3 up = vec_unit(segment->keys[0].camera.up);
+    bool level = vec_length(vec_sub(up, vec_unit(segment->keys[1].camera.up))) < 1e-9 &&
                  vec_length(vec_cross(up, forward)) > 1e-6;
-    return level ? up : turn_apply(pose->turn, (Vec3){0, 1, 0});
+    return level ? up : quaternion_apply(pose->turn, (Vec3){0, 1, 0});
 }
 
-static bool stands_still(const Glide *glide) {
-    const Camera *a = &glide->keys[0].camera, *b = &glide->keys[1].camera;
+static bool stands_still(const Segment *segment) {
+    const Camera *a = &segment->keys[0].camera, *b = &segment->keys[1].camera;
     return vec_length(vec_sub(a->eye, b->eye)) == 0 && vec_length(vec_sub(a->up, b->up)) == 0 &&
            vec_length(vec_sub(a->target, b->target)) == 0;
 }
 
-GlideKey glide_at(const Glide *glide, double time) {
-    Waypoint pose = pose_at(glide, (time - glide->keys[0].time) / duration(glide));
-    GlideKey key = {time, glide->keys[0].camera, pose.fov};
+Keyframe segment_at(const Segment *segment, double time) {
+    Waypoint pose = pose_at(segment, (time - segment->keys[0].time) / duration(segment));
+    Keyframe key = {time, segment->keys[0].camera, pose.fov};
     // To the bit, so that the picture can settle in a pause.
-    if (stands_still(glide))
+    if (stands_still(segment))
         return key;
-    Vec3 forward = turn_apply(pose.turn, (Vec3){0, 0, -1});
+    Vec3 forward = quaternion_apply(pose.turn, (Vec3){0, 0, -1});
     key.camera.eye = pose.eye;
     key.camera.target = vec_add(pose.eye, vec_scale(forward, pose.distance));
-    key.camera.up = up_at(glide, &pose, forward);
+    key.camera.up = up_at(segment, &pose, forward);
     return key;
 }

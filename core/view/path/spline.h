@@ -4,10 +4,10 @@
 #include "core/view/path/segment.h"
 #include "core/view/zoom/roots.h"
 
-// A glide and its two neighbours.
-enum { ROUTE_MAX_KEYS = 4 };
+// A segment and its two neighbours.
+enum { SPLINE_MAX_KEYS = 4 };
 
 // `time` lies within the keys' times, which ascend. The result's address is the start of a key's,
 // and borrows from it.
-bool route_at(Chains *chains, const GlideKey *keys, size_t count, double time, GlideKey *result,
-              Error *err);
+bool spline_at(Chains *chains, const Keyframe *keys, size_t count, double time, Keyframe *result,
+               Error *err);

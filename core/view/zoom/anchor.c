@@ -2,7 +2,6 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
-#include "core/view/zoom/node_tree.h"
 
 // An anchor suits best when it is this many times as large as the nearest surface is far. Misfits
 // are in octaves, and a change must gain at least LEAST_GAIN.
@@ -66,17 +65,15 @@ static bool is_like_anchor(const Affine *frame) {
     return affine_determinant(frame) < 0;
 }
 
-static uint32_t best_node(const RootFinder *finder, double nearest, double *least) {
-    uint32_t best = STAGE_NONE;
-    for (uint32_t i = 0; i < arrcount(finder->nodes); i++) {
-        const Root *node = &finder->nodes[i];
-        if ((i && finder->table->rows[node->row].kind != ROW_RULE) || !is_like_anchor(&node->frame))
+static uint32_t best_node(const NodeTree *tree, double nearest, double *least) {
+    uint32_t best = NO_NODE;
+    for (uint32_t i = 0; i < arrcount(tree->nodes); i++) {
+        const Root *node = &tree->nodes[i];
+        if ((i && tree->table->rows[node->row].kind != ROW_RULE) || !is_like_anchor(&node->frame))
             continue;
-        double size = 0;
-        double distance = 0;
-        stage_measure(finder->table, node, &size, &distance);
-        double score = misfit(size, distance, ldexp(nearest, -node->exponent));
-        score += finder->kin[i].moves && !finder->anchor.moves ? MOVING_MISFIT : 0;
+        NodeExtent extent = node_extent(tree->table, node);
+        double score = misfit(extent.size, extent.distance, ldexp(nearest, -node->exponent));
+        score += tree->links[i].moves && !tree->anchor.moves ? MOVING_MISFIT : 0;
         if (score < *least) {
             *least = score;
             best = i;
@@ -86,17 +83,17 @@ static uint32_t best_node(const RootFinder *finder, double nearest, double *leas
 }
 
 // False for a node that no address names.
-static bool address_of(const RootFinder *finder, uint32_t node, uint32_t *room, Address *address) {
+static bool address_of(const NodeTree *tree, uint32_t node, uint32_t *room, Address *address) {
     *address = (Address){room + ADDRESS_MAX_LENGTH, 0};
-    for (; node; node = finder->kin[node].parent) {
+    for (; node; node = tree->links[node].parent) {
         CallSite site;
-        uint32_t call = finder->nodes[node].call;
-        if (finder->table->rows[finder->nodes[node].row].kind != ROW_RULE)
+        uint32_t call = tree->nodes[node].call;
+        if (tree->table->rows[tree->nodes[node].row].kind != ROW_RULE)
             continue;
         if (address->length++ == ADDRESS_MAX_LENGTH ||
-            !scene_site(finder->scene, finder->kin[node].body, call, &site))
+            !scene_site(tree->chains.scene, tree->links[node].body, call, &site))
             return false;
-        room[ADDRESS_MAX_LENGTH - address->length] = finder->table->calls[call].ordinal;
+        room[ADDRESS_MAX_LENGTH - address->length] = tree->table->calls[call].ordinal;
         address->indices--;
     }
     return true;
@@ -104,11 +101,12 @@ static bool address_of(const RootFinder *finder, uint32_t node, uint32_t *room, 
 
 bool anchor_follow(RootFinder *finder, Camera *camera, double time, double nearest, double *scale,
                    Error *err) {
+    NodeTree *tree = &finder->tree;
     *scale = 1;
     Chain chain;
-    if (!chains_find(&finder->chains, &camera->at, &chain, err))
+    if (!chains_find(&tree->chains, &camera->at, &chain, err))
         return false;
-    Box bounds = chain.end.row == NO_ROW ? BOX_UNIT : finder->table->rows[chain.end.row].bounds;
+    Box bounds = chain.end.row == NO_ROW ? BOX_UNIT : tree->table->rows[chain.end.row].bounds;
     double size = 2 * vec_length(box_half(bounds));
     double distance = vec_length(vec_sub(camera->eye, box_center(bounds))) - size / 2;
     if (!(isfinite(nearest) && nearest > 0))
@@ -116,20 +114,20 @@ bool anchor_follow(RootFinder *finder, Camera *camera, double time, double neare
     double present = misfit(size, distance, nearest);
     if (present <= GOOD_ENOUGH)
         return true;
-    if (!stage_open(finder, camera, time, err))
+    if (!node_tree_open(tree, camera, time, err))
         return false;
     double least = present - LEAST_GAIN;
-    uint32_t node = best_node(finder, nearest, &least);
+    uint32_t node = best_node(tree, nearest, &least);
     uint32_t room[ADDRESS_MAX_LENGTH];
     Address address;
-    if (node == STAGE_NONE || !address_of(finder, node, room, &address) ||
+    if (node == NO_NODE || !address_of(tree, node, room, &address) ||
         address_equal(&address, &camera->at))
         return true;
     Camera moved;
-    if (!anchor_express(&finder->chains, camera, &address, time, &moved, err) ||
+    if (!anchor_express(&tree->chains, camera, &address, time, &moved, err) ||
         !address_copy(&moved.at, &address, err))
         return false;
-    const Root *chosen = &finder->nodes[node];
+    const Root *chosen = &tree->nodes[node];
     *scale = ldexp(1 / vec_length(chosen->frame.axis[0]), -chosen->exponent);
     address_finish(&camera->at);
     *camera = moved;

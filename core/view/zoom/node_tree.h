@@ -1,61 +1,75 @@
-// What a RootFinder is made of. For finder.c and anchor.c alone.
+// The top of the tree, opened on the CPU around the eye.
+//
+// A frame's rounding error is a share of its size, which is too much for a node that is far larger
+// than its distance from the eye. Those few nodes are opened here, in as many digits as it takes.
 #pragma once
 
 #include "core/base/heap.h"
+#include "core/view/shot.h"
 #include "core/view/zoom/chain.h"
-#include "core/view/zoom/roots.h"
 
-#define STAGE_NONE UINT32_MAX
+#define NO_NODE UINT32_MAX
 
-// A node whose frame has been worked out in many digits.
+enum { MAX_ROOTS = 16384 }; // roots and opened nodes together
+
+// `frame` times 2^exponent takes the row's frame to view space, in the units of the camera's
+// address. Its largest entry is near 1, so no zoom overflows it.
+typedef struct {
+    Affine frame;
+    int exponent;
+    uint32_t row, seed, id;
+    Hsva color;
+    uint32_t parent_id, call; // how it was made; call is UINT32_MAX for the top node
+} Root;
+
+// How a node of the tree was made.
+typedef struct {
+    uint32_t parent, body;
+    uint32_t precise; // into the tree's `precise`; NO_NODE if doubles were enough
+    bool opened;
+    bool moves;
+} NodeLink;
+
+// A node's frame in many digits. It is kept from one pose to the next.
 typedef struct {
     Precise frame;  // to the anchor
     Scaled rounded; // the same
     uint32_t basis; // the rule whose body makes its calls: itself, unless it is a group
-    uint64_t stamp; // of the anchor, or of the moment if it moves, that it was made for
-    bool moves;     // against the anchor
-} Pinned;
+    uint64_t stamp; // of the anchor, or of the time if it moves, that it was made for
+} PreciseNode;
 
-// How a node of the latest placing was made.
+// The arrays and the map are stb_ds's.
 typedef struct {
-    uint32_t parent, body;
-    uint32_t pinned; // STAGE_NONE if doubles were enough
-    bool opened;
-    bool moves;
-} Kinship;
-
-// The arrays are stb_ds arrays.
-struct RootFinder {
-    const Scene *scene;
     const Table *table;
     Chains chains;
 
-    // The anchor, and the nodes that are pinned to it. A key is the parent's index and the call.
+    // The anchor is the call at the camera's address.
     Chain anchor; // owns its address, and has no sites
     double time;
     Precise from_world;
     Scaled to_world; // axes alone
-    uint64_t anchor_stamp, moment_stamp;
-    Pinned *pinned;
+    uint64_t anchor_stamp, time_stamp;
+    PreciseNode *precise;
     struct {
-        uint64_t key;
-        uint32_t value;
-    } * pinned_index;
+        uint64_t key; // the parent's index and the call
+    } * precise_keys;
 
-    // The latest placing: every node that it met, and the roots among them.
-    Root *nodes;
-    Kinship *kin;
+    Root *nodes; // all that the latest pose needed
+    NodeLink *links;
     HeapEntry *wanted;
-    Root *roots;
-    uint32_t *opened_ids;
+} NodeTree;
 
-    Pose last; // owns its address
-    bool has_last;
-};
+// The table must outlive it.
+void node_tree_init(NodeTree *tree, const Scene *scene, const Table *table);
+void node_tree_finish(NodeTree *tree);
 
-// Fills `nodes` and `kin`, and leaves the shot before as it is.
-bool stage_open(RootFinder *finder, const Camera *camera, double time, Error *err);
+// Fills `nodes` and `links`. The table's bounds must hold at `time`.
+bool node_tree_open(NodeTree *tree, const Camera *camera, double time, Error *err);
 
-// The length of the diagonal of all that lies below a node, and how far that is from the eye, both
-// in units of 2^exponent.
-void stage_measure(const Table *table, const Root *node, double *size, double *distance);
+// Of all that lies below a node, in units of 2^exponent.
+typedef struct {
+    double size;     // the length of its diagonal
+    double distance; // from the eye
+} NodeExtent;
+
+NodeExtent node_extent(const Table *table, const Root *node);

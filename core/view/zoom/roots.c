@@ -1,30 +1,33 @@
 #include "core/view/zoom/roots.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
-#include "core/view/zoom/node_tree.h"
 
-// Two shots are related if neither's units, nor the way between their eyes, dwarfs the other's.
+// Two poses are related if neither's units, nor the way between their eyes, dwarfs the other's.
 static const double MOST_MOTION = 1e4;
 
 RootFinder *root_finder_create(const AnimatedTable *animated, Error *err) {
     if (!scene_check_drawable(animated->scene, err))
         return NULL;
-    RootFinder *finder = calloc(1, sizeof *finder);
-    if (!finder) {
-        error_out_of_memory(err);
-        return NULL;
-    }
-    finder->scene = finder->chains.scene = animated->scene;
-    finder->table = &animated->table;
-    precise_init(&finder->from_world, MPFR_PREC_MIN);
+    RootFinder *finder = g_new0(RootFinder, 1);
+    node_tree_init(&finder->tree, animated->scene, &animated->table);
     return finder;
 }
 
+void root_finder_destroy(RootFinder *finder) {
+    if (!finder)
+        return;
+    node_tree_finish(&finder->tree);
+    address_finish(&finder->last.camera.at);
+    arrfree(finder->roots);
+    arrfree(finder->opened_ids);
+    g_free(finder);
+}
+
 Chains *root_finder_chains(RootFinder *finder) {
-    return &finder->chains;
+    return &finder->tree.chains;
 }
 
 static Affine turned_back(const Affine *view) {
@@ -34,39 +37,61 @@ static Affine turned_back(const Affine *view) {
     return back;
 }
 
+// Only a very deep address opens more nodes than there may be roots. The nearest are then kept: the
+// result is an stb_ds array that marks the others, or NULL.
+static bool *mark_farthest(const NodeTree *tree) {
+    bool *marks = NULL;
+    HeapEntry *farthest = NULL;
+    for (uint32_t i = 0; arrlen(tree->nodes) > MAX_ROOTS && i < arrcount(tree->nodes); i++) {
+        NodeExtent extent = node_extent(tree->table, &tree->nodes[i]);
+        heap_push(&farthest, log2(greater(extent.size, extent.distance)) + tree->nodes[i].exponent,
+                  i);
+        arrput(marks, false);
+    }
+    while (marks && arrlen(farthest) > MAX_ROOTS)
+        marks[heap_pop(farthest).item] = true;
+    arrfree(farthest);
+    return marks;
+}
+
 static void gather_roots(RootFinder *finder, ViewRoots *view) {
+    const NodeTree *tree = &finder->tree;
+    bool *left_out = mark_farthest(tree);
     arrsetlen(finder->roots, 0);
     arrsetlen(finder->opened_ids, 0);
-    size_t count = arrlenu(finder->nodes);
-    for (size_t i = count > MAX_ROOTS ? count - MAX_ROOTS : 0; i < count; i++) {
-        if (finder->kin[i].opened)
-            arrput(finder->opened_ids, finder->nodes[i].id);
+    for (size_t i = 0; i < arrlenu(tree->nodes); i++) {
+        if (left_out && left_out[i])
+            continue;
+        if (tree->links[i].opened)
+            arrput(finder->opened_ids, tree->nodes[i].id);
         else
-            arrput(finder->roots, finder->nodes[i]);
+            arrput(finder->roots, tree->nodes[i]);
     }
+    arrfree(left_out);
     view->roots = finder->roots;
     view->root_count = arrlenu(finder->roots);
     view->opened_ids = finder->opened_ids;
     view->opened_count = arrlenu(finder->opened_ids);
 }
 
-static bool relate_shots(RootFinder *finder, const Pose *pose, const Affine *now, ViewRoots *view,
+static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *now, ViewRoots *view,
                          Error *err) {
     const Camera *last = &finder->last.camera;
     const Camera *camera = &pose->camera;
     bool same_frame = address_equal(&last->at, &camera->at) &&
-                      (!finder->anchor.moves || pose->time == finder->last.time);
+                      (!finder->tree.anchor.moves || pose->time == finder->last.time);
     view->motion = AFFINE_IDENTITY;
     if (same_frame && memcmp(last, camera, offsetof(Camera, at)) == 0)
         return true;
     Affine before;
     Chain from;
     Chain to;
-    if (!camera_view(last, &before, err) || !chains_find(&finder->chains, &last->at, &from, err) ||
-        !chains_find(&finder->chains, &camera->at, &to, err))
+    if (!camera_view(last, &before, err) ||
+        !chains_find(&finder->tree.chains, &last->at, &from, err) ||
+        !chains_find(&finder->tree.chains, &camera->at, &to, err))
         return false;
     Precise map;
-    chains_relate(&finder->chains, &from, finder->last.time, &to, pose->time, &map);
+    chains_relate(&finder->tree.chains, &from, finder->last.time, &to, pose->time, &map);
     Affine across = precise_round(&map);
     across.origin = vec_sub(precise_point(&map, last->eye), camera->eye);
     precise_finish(&map);
@@ -84,16 +109,16 @@ static bool relate_shots(RootFinder *finder, const Pose *pose, const Affine *now
 bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *err) {
     Affine now;
     if (!camera_view(&pose->camera, &now, err) ||
-        !stage_open(finder, &pose->camera, pose->time, err))
+        !node_tree_open(&finder->tree, &pose->camera, pose->time, err))
         return false;
     Affine back = turned_back(&now);
     *view = (ViewRoots){.motion = AFFINE_IDENTITY,
                         .cut = !finder->has_last,
-                        .to_world = affine_compose(&finder->to_world.frame, &back),
-                        .world_exponent = finder->to_world.exponent};
+                        .to_world = affine_compose(&finder->tree.to_world.frame, &back),
+                        .world_exponent = finder->tree.to_world.exponent};
     gather_roots(finder, view);
     Address at;
-    if ((finder->has_last && !relate_shots(finder, pose, &now, view, err)) ||
+    if ((finder->has_last && !relate_poses(finder, pose, &now, view, err)) ||
         !address_copy(&at, &pose->camera.at, err))
         return false;
     address_finish(&finder->last.camera.at);

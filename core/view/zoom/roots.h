@@ -1,29 +1,11 @@
-// The scene as one camera sees it: roots in view space, where the engines start.
-//
-// A frame's rounding error is a share of its size, which is too much for a node that is far larger
-// than its distance from the eye. The finder opens those few nodes itself, in as many digits as it
-// takes, and hands out what lies under them as roots. The roots depend on the shot alone.
+// The scene as one camera sees it: the nodes where the engines start, in view space. They are the
+// leaves of the node tree, and depend on the pose alone.
 #pragma once
 
 #include <stddef.h>
 
 #include "core/scene/animated_table.h"
-#include "core/view/shot.h"
-#include "core/view/zoom/chain.h"
-
-enum { MAX_ROOTS = 16384 }; // roots and opened nodes together
-
-typedef struct RootFinder RootFinder;
-
-// `frame` times 2^exponent takes the row's frame to view space, in the units of the camera's
-// address. Its largest entry is near 1, so no zoom overflows it.
-typedef struct {
-    Affine frame;
-    int exponent;
-    uint32_t row, seed, id;
-    Hsva color;
-    uint32_t parent_id, call; // how it was made; call is UINT32_MAX for the top node
-} Root;
+#include "core/view/zoom/node_tree.h"
 
 typedef struct {
     const Root *roots;
@@ -31,8 +13,8 @@ typedef struct {
     const uint32_t *opened_ids; // the ancestors of the roots
     size_t opened_count;
 
-    // From the view space of the shot before to this one's; exactly the identity for the same
-    // camera. Unset after a `cut`: the first shot, or one too far from the last to relate.
+    // From the view space of the pose before to this one's; exactly the identity for the same
+    // camera. Unset after a `cut`: the first pose, or one too far from the last to relate.
     Affine motion;
     bool cut;
 
@@ -40,6 +22,14 @@ typedef struct {
     Affine to_world;
     int world_exponent;
 } ViewRoots;
+
+typedef struct {
+    NodeTree tree;
+    Root *roots; // these two are stb_ds arrays
+    uint32_t *opened_ids;
+    Pose last; // owns its address
+    bool has_last;
+} RootFinder;
 
 RootFinder *root_finder_create(const AnimatedTable *animated, Error *err); // which must outlive it
 void root_finder_destroy(RootFinder *finder);                              // accepts NULL

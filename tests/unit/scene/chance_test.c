@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "core/base/containers.h"
-#include "core/scene/call/site_tint.h"
 #include "core/scene/export/objects.h"
 #include "tests/support/harness.h"
 #include "tests/unit/scene/leaves.h"

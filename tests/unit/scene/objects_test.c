@@ -1,5 +1,4 @@
 #include "core/base/containers.h"
-#include "core/scene/call/site_tint.h"
 #include "core/scene/export/objects.h"
 #include "tests/support/harness.h"
 #include "tests/unit/scene/leaves.h"

@@ -205,3 +205,33 @@ TEST(only_opaque_and_equal_copies_are_spared) {
     CU_ASSERT_EQUAL(shapes_in("1000 * { x 1e-9 } box"), 1000);
     CU_ASSERT_EQUAL(shapes_in("1000 * { sat 0.999 } box"), 1000);
 }
+
+static void expect_boxes_on_both_routes(const char *text, size_t wanted) {
+    for (size_t budget = 0; budget < 2; budget++) {
+        Scene *scene = leaves_parse(text, budget);
+        const Table *table = scene_table(scene);
+        Leaf *boxes = leaves_below(table, leaves_top(table), 100, true);
+        CU_ASSERT_EQUAL(scene_summary(scene)->route == ROUTE_EXACT, budget == 0);
+        CU_ASSERT_EQUAL(arrlenu(boxes), wanted);
+        arrfree(boxes);
+        scene_destroy(scene);
+    }
+}
+
+// The first rule runs once, and then retires on each of the four calls that the second makes.
+TEST(a_rule_with_md_0_stays_retired_on_both_routes) {
+    expect_boxes_on_both_routes(
+        "once rule once md 0 > again { box { x 1 } once } rule again md 4 { box { y 1 } once }", 5);
+}
+
+// Whether a call is invisible must not be taken from the first of its loop.
+TEST(a_random_alpha_hides_the_same_calls_on_both_routes) {
+    const char *text = "100 * { x 1 } 1 * { a (max(0, rand - 0.5)) } box";
+    Scene *scene = leaves_parse(text, 0);
+    const Table *table = scene_table(scene);
+    Leaf *boxes = leaves_below(table, leaves_top(table), 100, true);
+    CU_ASSERT(arrlen(boxes) > 30 && arrlen(boxes) < 70);
+    expect_boxes_on_both_routes(text, arrlenu(boxes));
+    arrfree(boxes);
+    scene_destroy(scene);
+}

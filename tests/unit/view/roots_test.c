@@ -119,6 +119,57 @@ TEST(a_flight_has_no_floor_and_its_view_never_jumps) {
     finish(&f);
 }
 
+// The roots that are within a hundred units of the eye, and the sum of their distances.
+static void sum_near_roots(const char *at, int *count, double *sum) {
+    Fixture f;
+    ViewRoots view;
+    start(&f,
+          "r rule r md unlimited { 8 * { y 0.3 s 0.96 } sphere\n"
+          "3 * { ry 120 } 1 * { y 2.2 rz 38 y 0.4 s 0.6 } r }",
+          at);
+    f.shot.pose.camera = (Camera){{5, 3, 10}, {0.5, 3.5, 0.5}, {0, 1, 0}, f.shot.pose.camera.at};
+    CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
+    CU_ASSERT(view.root_count + view.opened_count <= MAX_ROOTS);
+    for (const Root *root = view.roots; root < view.roots + view.root_count; root++) {
+        double distance = ldexp(vec_length(root->frame.origin), root->exponent);
+        *count += distance < 100;
+        *sum += distance < 100 ? distance : 0;
+    }
+    finish(&f);
+}
+
+TEST(a_self_similar_scene_has_the_same_surroundings_at_any_depth) {
+    int shallow = 0, deep = 0;
+    double shallow_sum = 0, deep_sum = 0;
+    sum_near_roots("0.8^100", &shallow, &shallow_sum);
+    sum_near_roots("0.8^700", &deep, &deep_sum);
+    CU_ASSERT(shallow > 50);
+    CU_ASSERT_EQUAL(deep, shallow);
+    CU_ASSERT_DOUBLE_EQUAL(deep_sum, shallow_sum, 1e-6);
+}
+
+TEST(following_time_and_placing_a_camera_leave_the_scene_as_it_is) {
+    Fixture f;
+    ViewRoots view;
+    start(&f, "box { x (3 * t) } box", "");
+    const Table *shared = scene_table(f.scene);
+    const Table *own = &f.animated.table;
+    double reach = shared->rows[shared->top_row].bounds.high.x;
+    CU_ASSERT_FATAL(animated_table_move_calls(&f.animated, 100, &f.err));
+    CU_ASSERT(own->rows[own->top_row].bounds.high.x >= 301);
+    CU_ASSERT_DOUBLE_EQUAL(own->calls[1].frame.origin.x, 300, 1e-9);
+    CU_ASSERT_EQUAL(shared->rows[shared->top_row].bounds.high.x, reach);
+    CU_ASSERT_EQUAL(shared->calls[1].frame.origin.x, 0);
+    uint32_t revision = own->revision;
+    Shot shot;
+    CU_ASSERT(
+        framing_shot(f.scene, &(FramingDesc){.width = 8, .height = 8, .time = 100}, &shot, &f.err));
+    CU_ASSERT(roots_find(f.finder, &shot.pose, &view, &f.err));
+    CU_ASSERT(animated_table_seek(&f.animated, 100.5, &f.err));
+    CU_ASSERT_EQUAL(own->revision, revision);
+    finish(&f);
+}
+
 TEST(an_address_has_the_same_frame_on_the_exact_route) {
     Fixture f;
     Affine map;
