@@ -62,17 +62,17 @@ Components bounds_components(const Table *table) {
 static Box image_of(const Fitter *fitter, uint32_t call, Vec3 point) {
     const Table *table = fitter->table;
     if (table->calls[call].moves)
-        return sweep_point(&fitter->support.sweeps[motion_index(&table->motions, call)], point);
+        return sweep_point(&fitter->support.sweeps[fitter->support.sweep_of[call]], point);
     Vec3 image = affine_point(&table->calls[call].frame, point);
     return (Box){image, image};
 }
 
 // The radius about a row's centre that holds the balls of its callees.
-static double ball_radius(Fitter *fitter, Layer layer, uint32_t row) {
+static double ball_radius(Fitter *fitter, Extent extent, uint32_t row) {
     const Table *table = fitter->table;
-    const Hull *hulls = fitter->support.hulls[layer];
+    const Hull *hulls = fitter->support.hulls[extent];
     Vec3 center = hulls[row].center;
-    bool own = layer == LAYER_ENVELOPE && table->rows[row].kind == ROW_RULE;
+    bool own = extent == EXTENT_POINTS && table->rows[row].kind == ROW_RULE;
     double radius = own ? box_farthest(table->rows[row].bounds, center) : 0;
     for (Cursor at = {.row = row}; next_call(table, &at); fitter->support.work++) {
         const Hull *below = &hulls[table->calls[at.call].row];
@@ -84,12 +84,12 @@ static double ball_radius(Fitter *fitter, Layer layer, uint32_t row) {
     return radius;
 }
 
-static Box search_box(Fitter *fitter, Layer layer, uint32_t row) {
+static Box search_box(Fitter *fitter, Extent extent, uint32_t row) {
     double low[3];
     double high[3];
     for (int axis = 0; axis < 3; axis++) {
-        low[axis] = -support_search(&fitter->support, layer, row, vec_along(axis, -1));
-        high[axis] = support_search(&fitter->support, layer, row, vec_along(axis, 1));
+        low[axis] = -support_search(&fitter->support, extent, row, vec_along(axis, -1));
+        high[axis] = support_search(&fitter->support, extent, row, vec_along(axis, 1));
     }
     return (Box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
@@ -117,14 +117,15 @@ static float reach_of(Box bounds, Box envelope) {
     return reach < 1 + 1e-9 ? 1 : nextafterf((float)reach, INFINITY);
 }
 
-// A group is never a point, so its bounds can be its envelope, which is tighter than any reach.
-static void store(Fitter *fitter, Layer layer, uint32_t index) {
+// A group is never a point, so its bounds can take in all the points below it, which is
+// tighter than any reach.
+static void store(Fitter *fitter, Extent extent, uint32_t index) {
     TableRow *row = &fitter->table->rows[index];
-    Hull *hull = &fitter->support.hulls[layer][index];
+    Hull *hull = &fitter->support.hulls[extent][index];
     if (hull_is_empty(hull))
         return;
     hull->box = snap_box(hull->box);
-    if (layer == LAYER_SOLID || row->kind == ROW_GROUP)
+    if (extent == EXTENT_SHAPES || row->kind == ROW_GROUP)
         row->bounds = shape_pad_bounds(hull->box);
     else
         row->reach = reach_of(row->bounds, hull->box);
@@ -132,26 +133,26 @@ static void store(Fitter *fitter, Layer layer, uint32_t index) {
         fitter->result.outcome = BOUNDS_TOO_LARGE;
 }
 
-static void fit_row(Fitter *fitter, Layer layer, uint32_t index) {
+static void fit_row(Fitter *fitter, Extent extent, uint32_t index) {
     const TableRow *row = &fitter->table->rows[index];
-    Hull *hull = &fitter->support.hulls[layer][index];
+    Hull *hull = &fitter->support.hulls[extent][index];
     if (row_is_shape(row)) {
         double radius = row->kind == ROW_SPHERE ? 0.5 : vec_length(box_half(row->bounds));
         *hull = (Hull){row->bounds, box_center(row->bounds), radius};
         return;
     }
-    if (layer == LAYER_ENVELOPE && hull_is_empty(&fitter->support.hulls[LAYER_SOLID][index]))
+    if (extent == EXTENT_POINTS && hull_is_empty(&fitter->support.hulls[EXTENT_SHAPES][index]))
         return;
     // A first look at the callees alone gives the size that the search's tolerance refers to.
     size_t budget = fitter->support.budget;
     for (int pass = 0; pass < 2; pass++) {
         fitter->support.budget = pass ? budget : 0;
-        Box box = pass || layer == LAYER_SOLID ? search_box(fitter, layer, index) : row->bounds;
+        Box box = pass || extent == EXTENT_SHAPES ? search_box(fitter, extent, index) : row->bounds;
         *hull = (Hull){box, box_center(box), vec_length(box_half(box))};
     }
     if (!hull_is_empty(hull))
-        hull->radius = lesser(hull->radius, ball_radius(fitter, layer, index));
-    store(fitter, layer, index);
+        hull->radius = lesser(hull->radius, ball_radius(fitter, extent, index));
+    store(fitter, extent, index);
 }
 
 static void blame_largest_call(Fitter *fitter, Cycle cycle) {
@@ -172,7 +173,7 @@ static void blame_largest_call(Fitter *fitter, Cycle cycle) {
 
 // Bellman-Ford: the most that any path from a row can grow stops rising if every cycle shrinks.
 static bool shrinks(Fitter *fitter, Cycle cycle) {
-    Hull *hulls = fitter->support.hulls[LAYER_SOLID];
+    Hull *hulls = fitter->support.hulls[EXTENT_SHAPES];
     const uint32_t *component = fitter->components.of;
     size_t last = fitter->support.work + CYCLE_WORK;
     for (uint32_t i = 0; i < cycle.count; i++)
@@ -201,7 +202,7 @@ static bool shrinks(Fitter *fitter, Cycle cycle) {
 }
 
 static void center_cycle(Fitter *fitter, Cycle cycle) {
-    Hull *hulls = fitter->support.hulls[LAYER_SOLID];
+    Hull *hulls = fitter->support.hulls[EXTENT_SHAPES];
     for (uint32_t i = 0; i < cycle.count; i++)
         hulls[cycle.rows[i]] = (Hull){BOX_UNIT, BOX_UNIT_CENTER, 0};
     for (uint32_t step = 0; step < CENTERING_PASSES * cycle.count; step++) {
@@ -217,14 +218,14 @@ static void center_cycle(Fitter *fitter, Cycle cycle) {
 }
 
 // Balls that hold each other's images hold everything below, and give the search its start.
-static bool enclose_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
-    Hull *hulls = fitter->support.hulls[layer];
+static bool enclose_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
+    Hull *hulls = fitter->support.hulls[extent];
     size_t last = fitter->support.work + 10 * (size_t)CYCLE_WORK;
     bool growing = true;
     for (int pass = 0; growing && pass < MOST_PASSES && fitter->support.work < last; pass++) {
         growing = false;
         for (uint32_t i = 0; i < cycle.count; i++) {
-            double radius = ball_radius(fitter, layer, cycle.rows[i]);
+            double radius = ball_radius(fitter, extent, cycle.rows[i]);
             growing |= radius > hulls[cycle.rows[i]].radius * (1 + 1e-7);
             hulls[cycle.rows[i]].radius = radius;
         }
@@ -238,13 +239,13 @@ static bool enclose_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
 }
 
 // Each pass searches with the hulls that the one before left.
-static void tighten_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
+static void tighten_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
     size_t last = fitter->support.work + CYCLE_WORK;
     for (bool tighter = true; tighter && fitter->support.work < last;) {
         tighter = false;
         for (uint32_t i = 0; i < cycle.count; i++) {
-            Hull *hull = &fitter->support.hulls[layer][cycle.rows[i]];
-            Box box = box_meet(hull->box, search_box(fitter, layer, cycle.rows[i]));
+            Hull *hull = &fitter->support.hulls[extent][cycle.rows[i]];
+            Box box = box_meet(hull->box, search_box(fitter, extent, cycle.rows[i]));
             box = box_join(box, (Box){box.high, box.low}); // rounding can cross a flat box's sides
             double gain = vec_largest(vec_sub(box_half(hull->box), box_half(box)));
             tighter |= gain > 1e-14 * greater(box_longest(box), 1e-3);
@@ -254,21 +255,21 @@ static void tighten_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
     }
 }
 
-static void fit_cycle(Fitter *fitter, Layer layer, Cycle cycle) {
-    bool bounded = layer == LAYER_ENVELOPE || shrinks(fitter, cycle);
-    if (bounded && layer == LAYER_SOLID)
+static void fit_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
+    bool bounded = extent == EXTENT_POINTS || shrinks(fitter, cycle);
+    if (bounded && extent == EXTENT_SHAPES)
         center_cycle(fitter, cycle);
-    for (uint32_t i = 0; layer == LAYER_ENVELOPE && i < cycle.count; i++) {
+    for (uint32_t i = 0; extent == EXTENT_POINTS && i < cycle.count; i++) {
         Box box = fitter->table->rows[cycle.rows[i]].bounds;
-        fitter->support.hulls[layer][cycle.rows[i]] = (Hull){box, box_center(box), 0};
+        fitter->support.hulls[extent][cycle.rows[i]] = (Hull){box, box_center(box), 0};
     }
-    if (!bounded || !enclose_cycle(fitter, layer, cycle)) {
+    if (!bounded || !enclose_cycle(fitter, extent, cycle)) {
         blame_largest_call(fitter, cycle);
         return;
     }
-    tighten_cycle(fitter, layer, cycle);
+    tighten_cycle(fitter, extent, cycle);
     for (uint32_t i = 0; i < cycle.count; i++)
-        store(fitter, layer, cycle.rows[i]);
+        store(fitter, extent, cycle.rows[i]);
 }
 
 static void measure_calls(Fitter *fitter, Interval time) {
@@ -279,6 +280,7 @@ static void measure_calls(Fitter *fitter, Interval time) {
     assert(support->sweeps && support->stretches);
     for (uint32_t call = 0, motion = 0; call < table->call_count; call++) {
         bool moves = table->calls[call].moves;
+        arrput(support->sweep_of, motion);
         if (moves && !sweep_motion(&table->motions, &table->motions.records[motion], time,
                                    &support->sweeps[motion])) {
             fitter->result = (BoundsResult){.outcome = BOUNDS_MOTION_FAILS, .call = call};
@@ -293,7 +295,7 @@ static void measure_calls(Fitter *fitter, Interval time) {
 static Box call_box(const Fitter *fitter, uint32_t index) {
     const TableCall *call = &fitter->table->calls[index];
     const TableRow *row = &fitter->table->rows[call->row];
-    const Hull *hull = &fitter->support.hulls[LAYER_ENVELOPE][call->row];
+    const Hull *hull = &fitter->support.hulls[EXTENT_POINTS][call->row];
     if (!call->moves && (row_is_shape(row) || hull_is_empty(hull)))
         return shape_box(row, &call->frame);
     Box box = hull_is_empty(hull) ? row->bounds : hull->box;
@@ -315,11 +317,12 @@ static void fit_rows(Fitter *fitter) {
     for (size_t i = 0; i < arrlenu(fitter->components.list); i++) {
         Component component = fitter->components.list[i];
         Cycle cycle = {&fitter->components.order[component.first], component.count};
-        for (Layer layer = 0; layer < LAYERS && fitter->result.outcome == BOUNDS_FOUND; layer++) {
+        for (Extent extent = 0; extent < EXTENTS && fitter->result.outcome == BOUNDS_FOUND;
+             extent++) {
             if (component.cyclic)
-                fit_cycle(fitter, layer, cycle);
+                fit_cycle(fitter, extent, cycle);
             else
-                fit_row(fitter, layer, cycle.rows[0]);
+                fit_row(fitter, extent, cycle.rows[0]);
         }
     }
 }
@@ -327,19 +330,20 @@ static void fit_rows(Fitter *fitter) {
 BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
     Fitter fitter = {table, {.table = table}, bounds_components(table), {0}};
     Support *support = &fitter.support;
-    double share = SEARCH_WORK / (6.0 * LAYERS * table->row_count);
+    double share = SEARCH_WORK / (6.0 * EXTENTS * table->row_count);
     support->budget = (size_t)greater(LEAST_BUDGET, lesser(share, MOST_BUDGET));
-    for (uint32_t i = 0; i < LAYERS * table->row_count; i++)
-        arrput(support->hulls[i % LAYERS], (Hull){.box = BOX_EMPTY});
-    assert(support->hulls[LAYER_SOLID] && support->hulls[LAYER_ENVELOPE]); // there is a top row
+    for (uint32_t i = 0; i < EXTENTS * table->row_count; i++)
+        arrput(support->hulls[i % EXTENTS], (Hull){.box = BOX_EMPTY});
+    assert(support->hulls[EXTENT_SHAPES] && support->hulls[EXTENT_POINTS]); // there is a top row
     measure_calls(&fitter, time);
     fit_rows(&fitter);
-    fitter.result.scene = support->hulls[LAYER_SOLID][table->top_row].box;
+    fitter.result.scene = support->hulls[EXTENT_SHAPES][table->top_row].box;
     for (uint32_t i = 0; call_boxes && !fitter.result.outcome && i < table->call_count; i++)
         call_boxes[i] = call_box(&fitter, i);
-    for (Layer layer = 0; layer < LAYERS; layer++)
-        arrfree(support->hulls[layer]);
+    for (Extent extent = 0; extent < EXTENTS; extent++)
+        arrfree(support->hulls[extent]);
     arrfree(support->sweeps);
+    arrfree(support->sweep_of);
     arrfree(support->stretches);
     arrfree(support->probes);
     arrfree(support->heap);

@@ -14,8 +14,7 @@ static double room_of(const TableRow *row) {
 // A call that shrinks counts once, since it ends as one point.
 static double volume_of(const Table *table, const double *volumes, const TableBody *body) {
     double volume = 0;
-    for (uint32_t i = 0; i < body->call_count; i++) {
-        const TableCall *call = &table->calls[body->first_call + i];
+    FOR_EACH_CALL (call, table, body) {
         double stretch = shape_stretch(&call->frame);
         double below = volumes[call->row];
         if (stretch < BOUNDS_SHRINKING)
@@ -28,8 +27,7 @@ static double volume_of(const Table *table, const double *volumes, const TableBo
 static double expected_volume(const Table *table, const double *volumes, const TableRow *row) {
     double volume = 0;
     double before = 0;
-    for (uint32_t i = 0; i < row->body_count; i++) {
-        const TableBody *body = &table->bodies[row->first_body + i];
+    FOR_EACH_BODY (body, table, row) {
         volume += (body->threshold - before) / UINT32_MAX * volume_of(table, volumes, body);
         before = body->threshold;
     }
@@ -42,17 +40,17 @@ uint32_t overlap_find(const Table *table) {
         arrput(volumes, room_of(&table->rows[row]));
     assert(volumes); // there is a top row
     Components components = bounds_components(table);
-    uint32_t crowded = NO_ROW;
-    for (size_t i = 0; i < arrlenu(components.list) && crowded == NO_ROW; i++) {
+    uint32_t found = NO_ROW;
+    for (size_t i = 0; i < arrlenu(components.list) && found == NO_ROW; i++) {
         uint32_t index = components.order[components.list[i].first];
         const TableRow *row = &table->rows[index];
         if (components.list[i].cyclic || row_is_shape(row))
             continue;
         volumes[index] = expected_volume(table, volumes, row);
         if (volumes[index] > MOST_OVERLAP * room_of(row))
-            crowded = index;
+            found = index;
     }
     components_finish(&components);
     arrfree(volumes);
-    return crowded;
+    return found;
 }

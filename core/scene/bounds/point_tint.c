@@ -8,7 +8,6 @@ typedef struct {
     Tint sum, heaviest;
     double weight, most;
     double turn[2][2]; // the hue's shift as a vector, for tints that keep it and that set it
-    double kind_weight[2];
 } Mixture;
 
 static void mix_in(Mixture *mixture, const Tint *tint, double weight) {
@@ -64,14 +63,11 @@ static double area_of(const Table *table, const TableCall *call) {
 static Tint typical_tint(const Table *table, const TableRow *row) {
     Mixture mixture = {0};
     double below = -1;
-    for (uint32_t b = 0; b < row->body_count; b++) {
-        const TableBody *body = &table->bodies[row->first_body + b];
-        for (uint32_t i = 0; i < body->call_count; i++) {
-            const TableCall *call = &table->calls[body->first_call + i];
+    FOR_EACH_BODY (body, table, row) {
+        FOR_EACH_CALL (call, table, body) {
             Tint first = table_call_tint(table, call);
             Tint rest = tint_at(table, table->rows[call->row].point_tint);
-            bool exact = true;
-            Tint whole = tint_compose(&first, &rest, &exact);
+            Tint whole = tint_compose(&first, &rest, &(bool){0});
             double weight = (body->threshold - below) * area_of(table, call);
             if (weight > 0)
                 mix_in(&mixture, &whole, weight);

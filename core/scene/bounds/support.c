@@ -18,7 +18,7 @@ typedef struct {
     const Hull *hulls;
     double floor; // something is known to reach this far, or cannot be told from what does
     double fine;  // a node this small is not opened
-    Layer layer;
+    Extent extent;
 } Search;
 
 static double farthest_from_middle(const Hull *hull) {
@@ -86,11 +86,9 @@ static void consider(Search *search, const Probe *probe, uint32_t index, double 
     const Hull *hull = &search->hulls[call->row];
     if (hull_is_empty(hull))
         return;
-    Probe next =
-        call->moves
-            ? through_sweep(probe, &support->sweeps[motion_index(&support->table->motions, index)],
-                            hull, call->row, &bound)
-            : through_frame(probe, call, support->stretches[index]);
+    Probe next = call->moves ? through_sweep(probe, &support->sweeps[support->sweep_of[index]],
+                                             hull, call->row, &bound)
+                             : through_frame(probe, call, support->stretches[index]);
     bound = lesser(bound, hull_bound(hull, &next));
     if (row_is_shape(row))
         bound = lesser(bound, next.offset + shape_support(row, next.direction) +
@@ -110,20 +108,19 @@ static void consider(Search *search, const Probe *probe, uint32_t index, double 
 static void open_node(Search *search, Probe probe, double bound) {
     const Table *table = search->support->table;
     const TableRow *row = &table->rows[probe.row];
-    if (search->layer == LAYER_ENVELOPE && row->kind == ROW_RULE) {
+    if (search->extent == EXTENT_POINTS && row->kind == ROW_RULE) {
         Hull own = {row->bounds, box_center(row->bounds), vec_length(box_half(row->bounds))};
         search->floor = greater(search->floor, lesser(bound, hull_bound(&own, &probe)));
     }
-    for (uint32_t b = 0; b < row->body_count; b++) {
-        const TableBody *body = &table->bodies[row->first_body + b];
+    FOR_EACH_BODY (body, table, row) {
         search->support->work += 1 + body->call_count;
         for (uint32_t i = 0; i < body->call_count; i++)
             consider(search, &probe, body->first_call + i, bound);
     }
 }
 
-double support_search(Support *support, Layer layer, uint32_t row, Vec3 direction) {
-    Search search = {support, support->hulls[layer], -INFINITY, 0, layer};
+double support_search(Support *support, Extent extent, uint32_t row, Vec3 direction) {
+    Search search = {support, support->hulls[extent], -INFINITY, 0, extent};
     if (!hull_is_empty(&search.hulls[row]))
         search.fine = TOLERANCE * search.hulls[row].radius;
     arrsetlen(support->probes, 0);

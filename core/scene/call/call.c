@@ -20,31 +20,28 @@ CallState call_start(const Grammar *grammar) {
                        .here = {AFFINE_IDENTITY, PAINT_START}};
 }
 
-// `cache` is NULL for a loop whose operands vary from call to call.
-static Affine repeat_frame(const Affine *once, uint32_t times, LoopCache *cache) {
-    if (!cache)
-        return affine_power(once, times);
+static const Affine *repeat_frame(const Affine *once, uint32_t times, LoopCache *cache) {
     if (times > 1 && times == cache->frame_times + 1)
         cache->frame = affine_compose(&cache->frame, once);
     else if (times != cache->frame_times)
         cache->frame = affine_power(once, times);
     cache->frame_times = times;
-    return cache->frame;
+    return &cache->frame;
 }
 
 static Paint repeat_paint(const PaintChange *once, Paint from, uint32_t times, LoopCache *cache,
                           uint64_t *work) {
-    if (!cache)
-        return paint_repeat(once, from, times, work);
-    bool follows = times > 1 && times == cache->paint_times + 1 && once->mode == PAINT_RELATIVE &&
-                   paint_same(from, cache->from);
+    // Even a brace with no colour operator brings what `color` left into range.
+    if (times == 1 || once->mode != PAINT_RELATIVE || !paint_changes(once))
+        return paint_apply(once, from);
+    bool follows = times == cache->paint_times + 1 && paint_same(from, cache->from);
     cache->to = follows ? paint_apply(once, cache->to) : paint_repeat(once, from, times, work);
     cache->from = from;
     cache->paint_times = times;
     return cache->to;
 }
 
-// Gives the callee's frame in the caller's, and changes `paint` unless it is NULL.
+// Multiplies `frame` on the right by the call's, and changes `paint` unless it is NULL.
 static bool apply_loops(CallContext *context, CallSite site, Paint random, Affine *frame,
                         Paint *paint, Error *err) {
     const Grammar *grammar = context->grammar;
@@ -53,25 +50,25 @@ static bool apply_loops(CallContext *context, CallSite site, Paint random, Affin
     call_repetitions(grammar, call, site.n, times);
     for (uint32_t i = 0; i < call->loop_count; i++) {
         const Loop *loop = &grammar->loops[call->first_loop + i];
-        Affine step = loop->frame;
-        PaintChange change = loop->paint;
-        LoopCache *cache = NULL;
+        Loop evaluated;
+        LoopCache unshared;
+        unshared.frame_times = unshared.paint_times = 0;
+        LoopCache *cache = context->cache ? &context->cache[call->first_loop + i] : &unshared;
         if (loop->frame_uses || (paint && loop->paint_uses)) {
             ExprInput input = seed_input(site.seed, context->time);
-            if (!loop_evaluate(grammar, loop, &input, &step, &change, err))
+            if (!loop_evaluate(grammar, loop, &input, &evaluated.frame, &evaluated.paint, err))
                 return false;
             if (context->for_table && loop->paint_uses & USES_TIME)
-                change = loop_set_color(grammar, loop);
+                evaluated.paint = loop_set_color(grammar, loop);
             context->work += loop->operator_count;
-        } else if (context->cache && loop->count > 1) {
-            cache = &context->cache[call->first_loop + i];
+            loop = &evaluated;
+            cache = &unshared;
         }
-        if (loop->count > 1)
-            step = repeat_frame(&step, times[i], cache);
-        *frame = i ? affine_compose(frame, &step) : step;
+        *frame = affine_compose(frame, times[i] > 1 ? repeat_frame(&loop->frame, times[i], cache)
+                                                    : &loop->frame);
         if (paint)
-            *paint = repeat_paint(&change, change.mode == PAINT_RANDOM ? random : *paint, times[i],
-                                  cache, &context->work);
+            *paint = repeat_paint(&loop->paint, loop->paint.mode == PAINT_RANDOM ? random : *paint,
+                                  times[i], cache, &context->work);
     }
     context->work += call->loop_count / 4;
     return true;
@@ -100,12 +97,14 @@ CallFate call_apply(CallContext *context, CallSite site, Paint random, CallState
     if (call->loop_count > 0) {
         state->previous = state->here;
         state->has_previous = true;
-        Affine frame;
-        if (!apply_loops(context, site, random, &frame, &state->here.paint, err))
+        Affine local = AFFINE_IDENTITY;
+        if (!apply_loops(context, site, random, context->for_table ? &local : &state->here.frame,
+                         &state->here.paint, err))
             return CALL_FAILS;
-        if (context->for_table)
-            (void)shape_thicken(&frame);
-        state->here.frame = affine_compose(&state->previous.frame, &frame);
+        if (context->for_table) {
+            (void)shape_thicken(&local);
+            state->here.frame = affine_compose(&state->here.frame, &local);
+        }
     }
     return fate_of(context->settings, &state->here.frame);
 }

@@ -27,7 +27,17 @@ static void add_thickness(Affine *frame, int axis, Vec3 thickness) {
     frame->origin = vec_sub(frame->origin, vec_scale(thickness, 0.5));
 }
 
+// A quick test that most frames pass: no height is less than the volume over the longest axis
+// squared.
+static bool is_clearly_solid(const Affine *frame) {
+    double longest = 2 * affine_largest_axis_entry(frame);
+    double volume = vec_dot(frame->axis[0], vec_cross(frame->axis[1], frame->axis[2]));
+    return longest > 1e-50 && fabs(volume) > FLAT * longest * longest * longest;
+}
+
 bool shape_thicken(Affine *frame) {
+    if (is_clearly_solid(frame))
+        return true;
     Vec3 *axis = frame->axis;
     double lengths[3] = {vec_length(axis[0]), vec_length(axis[1]), vec_length(axis[2])};
     int a = lengths[0] >= greater(lengths[1], lengths[2]) ? 0 : lengths[1] >= lengths[2] ? 1 : 2;
@@ -167,7 +177,7 @@ int shape_mesh(const Affine *from, const Affine *to, int strips,
     return count;
 }
 
-double shape_support(const TableRow *row, Vec3 direction) {
+static inline double support(const TableRow *row, Vec3 direction) {
     double middle = vec_dot(direction, BOX_UNIT_CENTER);
     switch (row->kind) {
     case ROW_SPHERE:
@@ -183,12 +193,16 @@ double shape_support(const TableRow *row, Vec3 direction) {
     }
 }
 
+double shape_support(const TableRow *row, Vec3 direction) {
+    return support(row, direction);
+}
+
 Box shape_box(const TableRow *row, const Affine *frame) {
     Box box = {frame->origin, frame->origin};
     for (int axis = 0; axis < 3; axis++) {
         Vec3 direction = affine_pull_back(frame, vec_along(axis, 1));
-        box.high = vec_add(box.high, vec_along(axis, shape_support(row, direction)));
-        box.low = vec_sub(box.low, vec_along(axis, shape_support(row, vec_scale(direction, -1))));
+        box.high = vec_add(box.high, vec_along(axis, support(row, direction)));
+        box.low = vec_sub(box.low, vec_along(axis, support(row, vec_scale(direction, -1))));
     }
     return box;
 }
