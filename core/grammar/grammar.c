@@ -1,133 +1,12 @@
 #include "core/grammar/grammar.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/grammar/reader.h"
+#include "core/base/containers.h"
 
 const char *const PRIMITIVE_NAMES[] = {"rule",    "box",   "grid",     "sphere",
                                        "dot",     "line",  "triangle", "mesh",
                                        "segment", "joint", "cylinder", "template"};
-
-static void count_items(Grammar *grammar) {
-    grammar->rule_count = (uint32_t)arrlenu(grammar->rules);
-    grammar->definition_count = (uint32_t)arrlenu(grammar->definitions);
-    grammar->call_count = (uint32_t)arrlenu(grammar->calls);
-    grammar->loop_count = (uint32_t)arrlenu(grammar->loops);
-    grammar->set_count = (uint32_t)arrlenu(grammar->sets);
-    grammar->file_count = (uint32_t)arrlenu(grammar->files);
-    grammar->slider_count = (uint32_t)arrlenu(grammar->sliders);
-    for (uint32_t i = 0; i < grammar->call_count; i++)
-        grammar->uses |= grammar->calls[i].uses;
-}
-
-static void sum_weights(Grammar *grammar) {
-    for (uint32_t i = 0; i < grammar->definition_count; i++) {
-        Definition *definition = &grammar->definitions[i];
-        Rule *rule = &grammar->rules[definition->rule];
-        rule->total_weight += definition->weight;
-        definition->weight_sum = rule->total_weight;
-    }
-}
-
-static void apply_top_sets(Grammar *grammar) {
-    grammar->settings = grammar_start_settings(grammar);
-    grammar->lineage_seed = grammar->seed;
-    const Definition *start = &grammar->definitions[GRAMMAR_START];
-    for (uint32_t i = 0; i < start->set_count; i++) {
-        const Set *set = &grammar->sets[start->first_set + i];
-        settings_apply(&grammar->settings, set);
-        if (set->kind == SET_SEED)
-            grammar->lineage_seed = set->seed;
-    }
-}
-
-// Depth first, generations are not counted. Instead each rule gets an `md`: the default if it has
-// none, and the file's `maxdepth` in place of its own if it has several definitions.
-static void limit_depth_first(Grammar *grammar) {
-    uint64_t limit = grammar->settings.max_generations.value;
-    uint32_t shared = limit == 0                ? DEFAULT_MAX_GENERATIONS
-                      : limit < DEPTH_UNLIMITED ? (uint32_t)limit
-                                                : DEPTH_UNLIMITED;
-    for (uint32_t i = 1; i < grammar->definition_count; i++) {
-        Definition *definition = &grammar->definitions[i];
-        bool several = grammar->rules[definition->rule].definition_count > 1;
-        if (definition->max_depth == DEPTH_UNLIMITED)
-            continue;
-        if (several)
-            definition->max_depth = shared;
-        else if (definition->max_depth == 0 || definition->stays_retired)
-            definition->max_depth = limit == UNLIMITED ? DEPTH_UNLIMITED : DEFAULT_MAX_GENERATIONS;
-        definition->stays_retired = false;
-    }
-    grammar->settings.max_generations = (CountSetting){false, UNLIMITED};
-    grammar->settings.depth_first = (ChoiceSetting){true, true};
-}
-
-Settings grammar_start_settings(const Grammar *grammar) {
-    Settings settings = settings_default();
-    if (grammar->unlimited)
-        settings.max_generations.value = settings.max_objects.value = UNLIMITED;
-    return settings;
-}
-
-static void complete(Grammar *grammar) {
-    count_items(grammar);
-    sum_weights(grammar);
-    grammar->unlimited = grammar->turtle;
-    for (uint32_t i = 0; i < grammar->definition_count; i++)
-        grammar->unlimited |= grammar->definitions[i].max_depth == DEPTH_UNLIMITED;
-    apply_top_sets(grammar);
-    for (uint32_t i = 0; i < grammar->set_count; i++) {
-        const Set *set = &grammar->sets[i];
-        if (set->kind == SET_VALUE && set->offset == offsetof(Settings, depth_first)) {
-            limit_depth_first(grammar);
-            break;
-        }
-    }
-}
-
-static Grammar *parse_once(const char *name, Span text, Reader reader) {
-    Grammar *grammar = reader.grammar = calloc(1, sizeof *grammar);
-    if (!grammar) {
-        error_out_of_memory(reader.err);
-        return NULL;
-    }
-    Span path = span_of(name);
-    grammar->turtle = path.length >= 5 && span_is(span_from(path, path.length - 5), ".lsys");
-    grammar->seed_kind = reader.desc->seed_kind == SEED_TOOLBAR ? SEED_TOOLBAR : SEED_SET;
-    grammar->seed = reader.desc->seed_kind == SEED_DEFAULT ? 1 : reader.desc->seed;
-    bool ok = source_init(&grammar->source, name, text.at, text.length, reader.err) &&
-              (grammar->turtle ? !reader.strict && turtle_read(&reader) : eisen_read(&reader));
-    text_finish(&reader.text);
-    if (!ok) {
-        if (reader.desc->notes)
-            *reader.desc->notes = grammar->notes;
-        grammar_destroy(grammar);
-        return NULL;
-    }
-    complete(grammar);
-    return grammar;
-}
-
-// Some added forms change the meaning of text that Structure Synth accepts: it joins words across
-// a tab, and allows a rule named a>b. So they apply only to a file that it would refuse.
-Grammar *grammar_parse(const char *name, const char *text, size_t length, const GrammarDesc *desc,
-                       Error *err) {
-    const GrammarDesc defaults = {0};
-    desc = desc ? desc : &defaults;
-    for (size_t i = 0; i < desc->define_count; i++) {
-        if (!strchr(desc->defines[i], '=')) {
-            error_input(err, "the definition '%s' is not NAME=VALUE", desc->defines[i]);
-            return NULL;
-        }
-    }
-    Span all = {text, length};
-    Error unused;
-    Grammar *grammar =
-        parse_once(name, all, (Reader){.desc = desc, .err = &unused, .strict = true});
-    return grammar ? grammar : parse_once(name, all, (Reader){.desc = desc, .err = err});
-}
 
 void grammar_destroy(Grammar *grammar) {
     if (!grammar)
@@ -147,4 +26,174 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->texts);
     source_finish(&grammar->source);
     free(grammar);
+}
+
+Settings grammar_start_settings(const Grammar *grammar) {
+    Settings settings = settings_default();
+    if (grammar->unlimited)
+        settings.max_generations.value = settings.max_objects.value = UNLIMITED;
+    return settings;
+}
+
+static const Vec3 CENTRE = {0.5, 0.5, 0.5};
+
+static Affine about_centre(Affine linear) {
+    linear.origin = vec_sub(CENTRE, affine_vector(&linear, CENTRE));
+    return linear;
+}
+
+static Affine reflection(Vec3 normal) {
+    Vec3 n = vec_unit(normal);
+    Affine frame = AFFINE_IDENTITY;
+    for (int i = 0; i < 3; i++)
+        frame.axis[i] = vec_sub(frame.axis[i], vec_scale(n, 2 * vec_get(n, i)));
+    return frame;
+}
+
+static Affine operator_frame(const Operator *op, const double *v) {
+    Affine frame = AFFINE_IDENTITY;
+    switch (op->kind) {
+    case OP_MOVE:
+        frame.origin = vec_scale(frame.axis[op->axis], v[0]);
+        return frame;
+    case OP_ROTATE:
+        return about_centre(affine_rotation(op->axis, v[0]));
+    case OP_SCALE:
+        for (int i = 0; i < 3; i++)
+            frame.axis[i] = vec_scale(frame.axis[i], v[op->operand_count == 3 ? i : 0]);
+        return about_centre(frame);
+    case OP_MATRIX:
+        for (int i = 0; i < 3; i++)
+            frame.axis[i] = (Vec3){v[i], v[3 + i], v[6 + i]};
+        return about_centre(frame);
+    default:
+        return reflection((Vec3){v[0], v[1], v[2]});
+    }
+}
+
+// Structure Synth marks a random colour by an absolute hue above 360, and `h` adds to that mark.
+static const Paint RANDOM_MARK = {1000, 1, 1, 1};
+
+static void merge_color(PaintChange *change, Paint color) {
+    Paint by = change->mode == PAINT_RELATIVE ? change->by : PAINT_START;
+    change->mode = PAINT_ABSOLUTE;
+    change->by = (Paint){by.hue + color.hue, by.saturation * color.saturation,
+                         by.value * color.value, by.alpha * color.alpha};
+}
+
+static void merge_paint(PaintChange *change, const Operator *op, float operand) {
+    if (op->kind == OP_HUE) {
+        change->by.hue += operand;
+    } else if (op->kind == OP_SATURATION) {
+        change->by.saturation *= operand;
+    } else if (op->kind == OP_BRIGHTNESS) {
+        change->by.value *= operand;
+    } else if (op->kind == OP_ALPHA) {
+        change->by.alpha *= operand;
+    } else if (op->kind != OP_BLEND) {
+        merge_color(change, op->kind == OP_COLOR ? op->color : RANDOM_MARK);
+    } else if (operand != 0) {
+        change->blend = op->color;
+        change->blend_strength = operand;
+    }
+}
+
+// A hue that is an expression simply wraps: whether a brace draws from the pool must not vary.
+static void settle_mode(const Loop *loop, PaintChange *change) {
+    if (change->mode != PAINT_ABSOLUTE)
+        return;
+    if (loop->paint_uses) {
+        change->mode = loop->paint.mode;
+        change->by.hue -= 360 * floorf(change->by.hue / 360);
+    } else if (change->by.hue > 360) {
+        change->mode = PAINT_RANDOM;
+    }
+}
+
+static bool read_operands(const Grammar *grammar, const Operator *op, const ExprInput *input,
+                          double *values, Error *err) {
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        const Operand *operand = &grammar->operands[op->first_operand + i];
+        values[i] = operand->value;
+        if (!operand->uses || !input)
+            continue;
+        const char *fault = expr_evaluate(grammar->steps + operand->first_step, operand->step_count,
+                                          input, &values[i]);
+        if (fault && operand->uses & USES_TIME)
+            return grammar_error(grammar, operand->place, err, "%s at t = %g", fault, input->time);
+        if (fault)
+            return grammar_error(grammar, operand->place, err, "%s", fault);
+    }
+    return true;
+}
+
+bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *input, Affine *frame,
+                   PaintChange *paint, Error *err) {
+    bool constant = input && !loop->frame_uses && !loop->paint_uses;
+    Affine product = constant ? loop->frame : AFFINE_IDENTITY;
+    PaintChange merged = constant ? loop->paint : PAINT_UNCHANGED;
+    for (uint32_t i = 0; i < loop->operator_count && !constant; i++) {
+        const Operator *op = &grammar->operators[loop->first_operator + i];
+        double values[9] = {0};
+        if (!read_operands(grammar, op, input, values, err))
+            return false;
+        if (op->kind >= OP_HUE) {
+            merge_paint(&merged, op, (float)fmax(-1e30, fmin(values[0], 1e30)));
+            continue;
+        }
+        Affine step = operator_frame(op, values);
+        product = affine_compose(&product, &step);
+        if (!affine_is_finite(&product))
+            return grammar_error(grammar, grammar->operands[op->first_operand].place, err, "%s",
+                                 op->kind == OP_REFLECT ? "this normal has no direction"
+                                                        : "this makes a frame that is not finite");
+    }
+    if (!constant)
+        settle_mode(loop, &merged);
+    *frame = product;
+    *paint = merged;
+    return true;
+}
+
+void call_repetitions(const Grammar *grammar, const Call *call, uint64_t n,
+                      uint32_t repetitions[GRAMMAR_MAX_LOOPS]) {
+    for (uint32_t i = 0; i < call->loop_count; i++) {
+        uint32_t count = grammar->loops[call->first_loop + i].count;
+        repetitions[i] = 1;
+        if (count > 1) {
+            repetitions[i] += (uint32_t)(n % count);
+            n /= count;
+        }
+    }
+}
+
+bool call_frame(const Grammar *grammar, const Call *call, uint64_t n, const ExprInput *input,
+                Affine *frame, Error *err) {
+    uint32_t repetitions[GRAMMAR_MAX_LOOPS];
+    call_repetitions(grammar, call, n, repetitions);
+    *frame = AFFINE_IDENTITY;
+    for (uint32_t i = 0; i < call->loop_count; i++) {
+        const Loop *loop = &grammar->loops[call->first_loop + i];
+        Affine step = loop->frame;
+        PaintChange paint;
+        if (loop->frame_uses && !loop_evaluate(grammar, loop, input, &step, &paint, err))
+            return false;
+        step = affine_power(&step, repetitions[i]);
+        *frame = affine_compose(frame, &step);
+    }
+    return true;
+}
+
+uint32_t definition_find_call(const Grammar *grammar, const Definition *definition,
+                              uint64_t ordinal) {
+    uint32_t low = definition->first_call;
+    uint32_t high = low + definition->call_count - 1;
+    while (low < high) {
+        uint32_t middle = high - (high - low) / 2;
+        if (grammar->calls[middle].first_ordinal <= ordinal)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
 }

@@ -1,14 +1,14 @@
 // A parsed scene as plain data. Both languages come out in this form.
 //
-// Items refer to each other by index. A `place` is an offset into the source's text, for
-// grammar_error().
+// Items refer to each other by index. A `place` is an offset into the source's text, from which
+// grammar_error() finds the file and the line.
 #pragma once
 
 #include <stdint.h>
 
 #include "core/base/math/affine.h"
 #include "core/base/text/source.h"
-#include "core/grammar/expr.h"
+#include "core/grammar/expression/expr.h"
 #include "core/grammar/paint.h"
 #include "core/grammar/settings.h"
 
@@ -131,14 +131,15 @@ typedef struct {
     Notes *notes; // may be NULL; gets those that were made before a failure
 } GrammarDesc;
 
-// A file that the text names, such as a pool's image.
+// A file that the text names: one that it includes, or a pool's image.
 typedef struct {
-    uint32_t path;   // offset into `texts`; as the process finds it
-    uint64_t digest; // of what was taken from it
+    uint32_t path;    // offset into `texts`; as the process finds it
+    const char *role; // static; for messages, such as "an included file"
+    uint64_t digest;  // of what was taken from it
 } NamedFile;
 
 typedef struct {
-    Source source;
+    Source source; // with the text of each included file in its place
     bool turtle;
     bool unlimited; // the default limits do not hold
     Rule *rules;
@@ -166,9 +167,6 @@ typedef struct {
     Notes notes;
 } Grammar;
 
-// A name that ends in .lsys is a turtle L-system, and any other EisenScript. Copies what it keeps.
-Grammar *grammar_parse(const char *name, const char *text, size_t length, const GrammarDesc *desc,
-                       Error *err);
 void grammar_destroy(Grammar *grammar); // accepts NULL
 
 Settings grammar_start_settings(const Grammar *grammar); // before any `set`

@@ -1,6 +1,9 @@
 #include "core/grammar/paint.h"
 
+#include <glib.h>
 #include <math.h>
+
+#include "core/grammar/color_names.h"
 
 enum { FEW_REPEATS = 8 };
 
@@ -105,4 +108,53 @@ Rgb paint_to_rgb(Paint paint) {
     const Rgb sectors[6] = {{high, rising, low},  {falling, high, low}, {low, high, rising},
                             {low, falling, high}, {rising, low, high},  {high, low, falling}};
     return sectors[sector % 6];
+}
+
+static bool read_channel(const char *digits, size_t count, float *channel) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!g_ascii_isxdigit(digits[i]))
+            return false;
+        value = value * 16 + (uint32_t)g_ascii_xdigit_value(digits[i]);
+    }
+    *channel = (float)value / (float)((1U << 4 * count) - 1);
+    return true;
+}
+
+static bool parse_hex(Span digits, Rgb *rgb, float *alpha) {
+    if (digits.length == 8) {
+        if (!read_channel(digits.at, 2, alpha))
+            return false;
+        digits = span_from(digits, 2);
+    }
+    size_t each = digits.length / 3;
+    return each >= 1 && each <= 4 && digits.length == 3 * each &&
+           read_channel(digits.at, each, &rgb->red) &&
+           read_channel(digits.at + each, each, &rgb->green) &&
+           read_channel(digits.at + 2 * each, each, &rgb->blue);
+}
+
+bool paint_parse(Span word, Rgb *rgb, float *alpha) {
+    *alpha = 1;
+    if (span_starts(word, "#"))
+        return parse_hex(span_from(word, 1), rgb, alpha);
+    if (span_is(word, "transparent")) {
+        *rgb = (Rgb){0, 0, 0};
+        *alpha = 0;
+        return true;
+    }
+    for (size_t i = 0; COLOR_NAMES[i].name; i++) {
+        if (!span_is(word, COLOR_NAMES[i].name))
+            continue;
+        uint32_t bits = COLOR_NAMES[i].rgb;
+        *rgb = (Rgb){(float)(bits >> 16) / 255, (float)(bits >> 8 & 255) / 255,
+                     (float)(bits & 255) / 255};
+        return true;
+    }
+    return false;
+}
+
+void paint_offer_names(Nearest *nearest) {
+    for (size_t i = 0; COLOR_NAMES[i].name; i++)
+        nearest_offer(nearest, COLOR_NAMES[i].name);
 }

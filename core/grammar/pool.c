@@ -1,14 +1,12 @@
-// Reads the value of `set colorpool`.
+#include "core/grammar/pool.h"
+
 #include <errno.h>
-#include <limits.h>
+#include <glib.h>
 #include <stb_image.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "core/base/digest.h"
-#include "core/grammar/reader.h"
 
 enum { MAX_POOL_PIXELS = 64 << 20 }; // of all images together
 enum { IMAGE_LEAST_COST = 1 << 16 }; // so that their number is bounded too
@@ -17,49 +15,41 @@ static bool read_list(Reader *reader, Span list, Pool *pool) {
     uint32_t count = 1;
     for (size_t i = 0; i < list.length; i++)
         count += list.at[i] == ',';
-    uint8_t *pixels = malloc((size_t)count * 3);
-    if (!pixels)
-        return error_out_of_memory(reader->err);
-    for (size_t i = 0; i < count; i++) {
+    *pool = (Pool){POOL_LIST, g_malloc_n(count, 3), count, 1};
+    for (uint8_t *pixel = pool->pixels; count-- > 0; pixel += 3) {
         Span word;
         Rgb rgb;
-        float alpha = 1;
         span_split(&list, ',', &word);
-        if (!reader_color(reader, word, &rgb, &alpha)) {
-            free(pixels);
+        if (!reader_color(reader, word, &rgb, &(float){1})) {
+            free(pool->pixels);
             return false;
         }
-        pixels[3 * i] = (uint8_t)lroundf(rgb.red * 255);
-        pixels[3 * i + 1] = (uint8_t)lroundf(rgb.green * 255);
-        pixels[3 * i + 2] = (uint8_t)lroundf(rgb.blue * 255);
+        pixel[0] = (uint8_t)lroundf(rgb.red * 255);
+        pixel[1] = (uint8_t)lroundf(rgb.green * 255);
+        pixel[2] = (uint8_t)lroundf(rgb.blue * 255);
     }
-    *pool = (Pool){POOL_LIST, pixels, count, 1};
     return true;
 }
 
-// First beside the scene, as the name is written. Structure Synth looks only in the working folder,
-// for the name in lower case, so its files count on those two.
-static bool find_image(const Reader *reader, Span name, char path[PATH_MAX]) {
-    const char *scene = reader->grammar->source.name;
-    const char *slash = name.length > 0 && name.at[0] == '/' ? NULL : strrchr(scene, '/');
+// First beside the file that names it, as the name is written. Structure Synth looks only in the
+// working folder, for the name in lower case, so its files count on those two.
+static char *find_image(const Reader *reader, Span name) {
+    const Source *source = &reader->grammar->source;
+    const char *file = source_pos(source, source->text + reader_place(reader, name.at)).file;
+    g_autofree char *lower = g_ascii_strdown(name.at, (gssize)name.length);
     for (int attempt = 0; attempt < 4; attempt++) {
-        size_t folder = attempt < 2 && slash ? (size_t)(slash + 1 - scene) : 0;
-        if (folder + name.length >= PATH_MAX)
-            continue;
-        memcpy(path, scene, folder);
-        for (size_t i = 0; i < name.length; i++)
-            path[folder + i] = (char)(attempt % 2 ? char_lower(name.at[i]) : name.at[i]);
-        path[folder + name.length] = '\0';
-        struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-            return true;
+        char *path =
+            reader_path_beside(attempt < 2 ? file : "", attempt % 2 ? span_of(lower) : name);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return path;
+        g_free(path);
     }
-    return false;
+    return NULL;
 }
 
 static bool read_image(Reader *reader, Span name, Pool *pool) {
-    char path[PATH_MAX];
-    if (!find_image(reader, name, path))
+    g_autofree char *path = find_image(reader, name);
+    if (!path)
         return reader_error(reader, name.at, "cannot read '%.*s': %s", SPAN_QUOTED(name),
                             strerror(ENOENT));
     int width = 0;
@@ -73,9 +63,8 @@ static bool read_image(Reader *reader, Span name, Pool *pool) {
     if (pixels && width > 0 && height > 0) {
         *pool = (Pool){POOL_IMAGE, pixels, (uint32_t)width, (uint32_t)height};
         uint64_t digest = digest_add(DIGEST_START, &pool->width, sizeof pool->width);
-        NamedFile file = {reader_add_text(reader, span_of(path)),
-                          digest_add(digest, pixels, (size_t)3 * pool->width * pool->height)};
-        arrput(reader->grammar->files, file);
+        reader_add_file(reader, path, "a pool's image",
+                        digest_add(digest, pixels, (size_t)3 * pool->width * pool->height));
         return true;
     }
     free(pixels);

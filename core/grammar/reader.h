@@ -1,8 +1,7 @@
 // What the parsers of this layer share. Not for other layers.
 #pragma once
 
-#include <stb_ds.h>
-
+#include "core/base/containers.h"
 #include "core/grammar/grammar.h"
 
 enum {
@@ -42,8 +41,7 @@ uint32_t reader_place(const Reader *reader, const char *at);
 #define reader_error(reader, at, ...)                                                              \
     grammar_error((reader)->grammar, reader_place(reader, at), (reader)->err, __VA_ARGS__)
 #define reader_warn(reader, place, ...)                                                            \
-    notes_add(&(reader)->grammar->notes, NOTE_WARNING, &(reader)->grammar->source,                 \
-              (reader)->grammar->source.text + (place), __VA_ARGS__)
+    grammar_note((reader)->grammar, place, &(reader)->grammar->notes, NOTE_WARNING, __VA_ARGS__)
 
 // Each reports a word that is not what it reads.
 bool reader_number(Reader *reader, Span word, double *value);
@@ -51,18 +49,12 @@ bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha);
 bool reader_unknown(Reader *reader, Span word, const char *what, const char *const *names);
 
 uint32_t reader_add_text(Reader *reader, Span text);
+void reader_add_file(Reader *reader, const char *path, const char *role, uint64_t digest);
+char *reader_path_beside(const char *file, Span name); // the caller frees it with g_free()
 // Finds the last value that the caller gave for a name.
 bool reader_override(const Reader *reader, Span name, Span *value);
 
-// In operand.c. A number, a fraction or an expression in parentheses.
+// A number, a fraction or an expression in parentheses.
 bool operand_read(Reader *reader, Span word, Operand *operand);
 bool operand_read_constant(Reader *reader, Span word, double *value);
 bool operand_read_whole(Reader *reader, Span word, double *value);
-
-// In set.c.
-bool set_read(Reader *reader, Span key, Span value, Set *set);
-bool pool_read(Reader *reader, Span value, Pool *pool); // in pool.c; the pixels are malloc's
-void set_finish(Set *set);
-
-bool eisen_read(Reader *reader);
-bool turtle_read(Reader *reader);

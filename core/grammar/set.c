@@ -1,8 +1,7 @@
-// The keys of `set`, and how each reads its value.
-#include <stdlib.h>
+#include "core/grammar/set.h"
 
 #include "core/grammar/light.h"
-#include "core/grammar/reader.h"
+#include "core/grammar/pool.h"
 
 typedef struct Key Key;
 struct Key {
@@ -227,9 +226,4 @@ bool set_read(Reader *reader, Span key, Span value, Set *set) {
     for (size_t i = 0; i < KEY_COUNT; i++)
         nearest_offer(&nearest, KEYS[i].name);
     return reader_error(reader, key.at, "unknown setting '%.*s'%s", SPAN_QUOTED(key), nearest.hint);
-}
-
-void set_finish(Set *set) {
-    if (set->kind == SET_VALUE && set->offset == offsetof(Settings, pool))
-        free(set->value.pool.pixels);
 }

@@ -1,5 +1,6 @@
 #include "core/grammar/settings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *const TRUTH_NAMES[] = {"false", "true", NULL};
@@ -52,4 +53,9 @@ FileCamera settings_camera(const Settings *settings) {
     return (FileCamera){
         camera.eye.given ? camera.eye : base.eye, camera.target.given ? camera.target : base.target,
         camera.up.given ? camera.up : base.up, camera.fov.given ? camera.fov : base.fov};
+}
+
+void set_finish(Set *set) {
+    if (set->kind == SET_VALUE && set->offset == offsetof(Settings, pool))
+        free(set->value.pool.pixels);
 }

@@ -127,3 +127,4 @@ typedef struct {
 } Set;
 
 void settings_apply(Settings *settings, const Set *set); // acts on SET_VALUE only
+void set_finish(Set *set);

@@ -1,6 +1,7 @@
 // Parses the input, in the language that FUZZ_NAME ends in, and builds the scene if it is small,
 // since one large scene takes as long as thousands of parses. The exact route's budget is small
 // too, so that inputs reach the rule table.
+#include "core/grammar/parse.h"
 #include "core/scene/scene.h"
 
 #ifndef FUZZ_NAME

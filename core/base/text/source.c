@@ -1,65 +1,52 @@
 #include "core/base/text/source.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/containers.h"
 #include "core/base/files/file.h"
 
 enum { EXCERPT_REACH = 100 }; // bytes shown on each side of a place
 
-static bool is_utf16(const char *bytes, size_t length) {
-    if (length < 2)
-        return false;
-    if (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)
-        return true;
-    return length >= 4 && ((!bytes[0] && !bytes[2]) || (!bytes[1] && !bytes[3]));
-}
-
-// The length of the no-break space, zero-width space or stray byte-order mark that starts the
-// text, or 0. Pasting from a web page leaves these, and nobody can see them.
-static size_t unseen_blank(Span text) {
-    static const char *const BLANKS[] = {"\u00a0", "\u200b", "\ufeff"};
-    for (size_t i = 0; (unsigned char)*text.at >= 0x80 && i < sizeof BLANKS / sizeof *BLANKS; i++)
-        if (span_starts(text, BLANKS[i]))
-            return strlen(BLANKS[i]);
-    return 0;
-}
-
-static size_t copy_lines(char *to, const char *from, size_t length) {
-    size_t used = 0;
-    for (size_t i = 0; i < length; i++) {
-        char next = (char)(i + 1 < length ? from[i + 1] : '\0');
-        size_t blank = unseen_blank((Span){from + i, length - i});
-        if (blank) {
-            to[used++] = '\t';
-            i += blank - 1;
-        } else if (from[i] != '\r') {
-            to[used++] = from[i];
-        } else if (next != '\n') {
-            to[used++] = '\n';
+void source_respell(Source *source, const char *const (*spellings)[2]) {
+    bool may_start[256] = {false};
+    for (size_t i = 0; spellings[i][0]; i++)
+        may_start[(unsigned char)*spellings[i][0]] = true;
+    char *out = source->text;
+    for (const char *at = out; at < source->text + source->length;) {
+        const char *const(*row)[2] = may_start[(unsigned char)*at] ? spellings : NULL;
+        while (row && **row && strncmp(at, **row, strlen(**row)) != 0)
+            row++;
+        if (row && **row) {
+            out = mempcpy(out, (*row)[1], strlen((*row)[1]));
+            at += strlen(**row);
+        } else {
+            *out++ = *at++;
         }
     }
-    to[used] = '\0';
-    return used;
+    *out = '\0';
+    source->length = (size_t)(out - source->text);
 }
 
 bool source_init(Source *source, const char *name, const char *bytes, size_t length, Error *err) {
+    // Pasting from a web page leaves the last three, and nobody can see them.
+    static const char *const BLANKS[][2] = {{"\r\n", "\n"},   {"\r", "\n"},     {"\u00a0", "\t"},
+                                            {"\u200b", "\t"}, {"\ufeff", "\t"}, {NULL}};
     *source = (Source){0};
+    Span text = {bytes, length};
     if (length > SOURCE_MAX_BYTES)
         return error_input(err, "'%s' is larger than the limit of %d bytes", name,
                            SOURCE_MAX_BYTES);
-    if (is_utf16(bytes, length))
+    if (span_starts(text, "\xff\xfe") || span_starts(text, "\xfe\xff"))
         return error_at(err, (SourcePos){name, 1, 1}, "the file is in UTF-16; save it as UTF-8");
-    size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    source->name = strdup(name);
-    source->text = malloc(length + 1);
-    if (!source->name || !source->text) {
-        source_finish(source);
-        return error_out_of_memory(err);
-    }
-    source->length = copy_lines(source->text, bytes + mark, length - mark);
+    if (span_starts(text, "\ufeff"))
+        text = span_from(text, strlen("\ufeff"));
+    *source = (Source){g_strdup(name), g_malloc0(length + 1), text.length, NULL};
+    memcpy(source->text, text.at, text.length);
+    source_respell(source, BLANKS);
     return true;
 }
 
@@ -72,9 +59,22 @@ bool source_read(Source *source, const char *path, Error *err) {
     return ok;
 }
 
+void source_append(Source *source, Span lines, SourcePos from) {
+    arrput(source->parts, ((SourcePart){source->length, g_strdup(from.file), from.line}));
+    source->text = g_realloc(source->text, source->length + lines.length + 2);
+    char *end = mempcpy(source->text + source->length, lines.at, lines.length);
+    if (lines.length > 0 && end[-1] != '\n')
+        *end++ = '\n';
+    *end = '\0';
+    source->length = (size_t)(end - source->text);
+}
+
 void source_finish(Source *source) {
-    free(source->name);
-    free(source->text);
+    for (size_t i = 0; i < arrlenu(source->parts); i++)
+        g_free(source->parts[i].file);
+    arrfree(source->parts);
+    g_free(source->name);
+    g_free(source->text);
     *source = (Source){0};
 }
 
@@ -83,10 +83,13 @@ static bool continues_character(char byte) {
 }
 
 SourcePos source_pos(const Source *source, const char *at) {
-    SourcePos pos = {source->name, 1, 1};
-    for (const char *p = source->text; p < at; p++) {
+    SourcePart part = {0, source->name, 1};
+    for (size_t i = 0; i < arrlenu(source->parts); i++)
+        part = source->text + source->parts[i].start <= at ? source->parts[i] : part;
+    SourcePos pos = {part.file, part.line, 1};
+    for (const char *p = source->text + part.start; p < at; p++) {
         if (*p == '\n')
-            pos = (SourcePos){source->name, pos.line + 1, 1};
+            pos = (SourcePos){part.file, pos.line + 1, 1};
         else if (!continues_character(*p))
             pos.column++;
     }
@@ -100,9 +103,11 @@ static char printable(char byte) {
     return (char)((unsigned char)byte < ' ' || byte == 0x7f ? '?' : byte);
 }
 
-static void make_printable(char *text) {
-    for (; *text; text++)
-        *text = printable(*text);
+__attribute__((format(printf, 3, 0))) static void
+write_message(char *out, size_t size, const char *format, va_list arguments) {
+    (void)vsnprintf(out, size, format, arguments);
+    for (; *out; out++)
+        *out = printable(*out);
 }
 
 static void write_excerpt(const Source *source, const char *at, char *out) {
@@ -129,10 +134,13 @@ bool source_error(const Source *source, const char *at, Error *err, const char *
     char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    write_message(message, sizeof message, format, arguments);
     va_end(arguments);
-    make_printable(message);
-    error_at(err, source_pos(source, at), "%s", message);
+    // Whatever was expected here, a quotation of this word would stop short and mislead.
+    Span word = span_take_to_blank(&(Span){at, (size_t)(source->text + source->length - at)});
+    bool binary = memchr(word.at, '\0', word.length) != NULL;
+    error_at(err, source_pos(source, at), "%s",
+             binary ? "this is not UTF-8 text: it holds a zero byte" : message);
     write_excerpt(source, at, err->excerpt);
     return false;
 }
@@ -167,14 +175,14 @@ void notes_add(Notes *notes, NoteKind kind, const Source *source, const char *at
     Note note = {.kind = kind};
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(note.message, sizeof note.message, format, arguments);
+    write_message(note.message, sizeof note.message, format, arguments);
     va_end(arguments);
-    make_printable(note.message);
     for (size_t i = 0; i < notes->count; i++)
         if (strcmp(notes->items[i].message, note.message) == 0)
             return;
     if (source && at) {
         SourcePos pos = source_pos(source, at);
+        g_strlcpy(note.file, pos.file, sizeof note.file);
         note.line = pos.line;
         note.column = pos.column;
     }

@@ -1,32 +1,30 @@
-// The parts of source.h that work on words alone.
-#include <locale.h>
+#include "core/base/text/span.h"
+
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include "core/base/text/source.h"
 
 enum { NUMBER_MAX_LENGTH = 400, NEAREST_MAX_LENGTH = 64 };
 
+Span span_take_to_blank(Span *rest) {
+    Span word = {rest->at, 0};
+    while (word.length < rest->length && !char_is_blank(rest->at[word.length]))
+        word.length++;
+    *rest = span_from(*rest, word.length);
+    return word;
+}
+
 bool span_next_word(Span *rest, Span *word) {
-    const char *p = rest->at;
-    const char *end = p + rest->length;
-    while (p < end && char_is_blank(*p))
-        p++;
-    *rest = (Span){p, (size_t)(end - p)};
-    if (p == end || *p == '#')
+    while (rest->length > 0 && char_is_blank(*rest->at))
+        *rest = span_from(*rest, 1);
+    if (rest->length == 0 || *rest->at == '#')
         return false;
-    const char *close = *p == '"' ? memchr(p + 1, '"', (size_t)(end - p - 1)) : NULL;
-    if (close) {
-        *word = (Span){p + 1, (size_t)(close - p - 1)};
-        p = close + 1;
-    } else {
-        while (p < end && !char_is_blank(*p))
-            p++;
-        *word = (Span){rest->at, (size_t)(p - rest->at)};
+    if (*rest->at == '"' && memchr(rest->at + 1, '"', rest->length - 1)) {
+        *rest = span_from(*rest, 1);
+        return span_split(rest, '"', word);
     }
-    *rest = (Span){p, (size_t)(end - p)};
+    *word = span_take_to_blank(rest);
     return true;
 }
 
@@ -77,10 +75,8 @@ static bool read_decimal(Span word, bool comma_as_point, double *value) {
     text[word.length] = '\0';
     if (strspn(text, "0123456789+-.eE") != word.length)
         return false;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     char *end = NULL;
-    *value = strtod_l(text, &end, plain);
-    freelocale(plain);
+    *value = g_ascii_strtod(text, &end);
     return end == text + word.length;
 }
 
@@ -99,10 +95,6 @@ const char *span_number_fault(Span word) {
     return "is not a number";
 }
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 // Insertions, deletions, changes and swaps of neighbours each count one.
 static size_t edit_distance(Span a, Span b) {
     size_t rows[3][NEAREST_MAX_LENGTH + 1] = {{0}};
@@ -115,10 +107,11 @@ static size_t edit_distance(Span a, Span b) {
         row[0] = i;
         for (size_t j = 1; j <= b.length; j++) {
             char other = char_lower(b.at[j - 1]);
-            row[j] = smaller(smaller(row[j - 1], above[j]) + 1, above[j - 1] + (letter != other));
+            row[j] = MIN(row[j - 1], above[j]) + 1;
+            row[j] = MIN(row[j], above[j - 1] + (letter != other));
             if (i > 1 && j > 1 && letter == char_lower(b.at[j - 2]) &&
                 other == char_lower(a.at[i - 2]))
-                row[j] = smaller(row[j], rows[(i + 1) % 3][j - 2] + 1);
+                row[j] = MIN(row[j], rows[(i + 1) % 3][j - 2] + 1);
         }
     }
     return rows[a.length % 3][b.length];
@@ -129,8 +122,7 @@ void nearest_offer(Nearest *nearest, const char *name) {
     if (candidate.length > NEAREST_MAX_LENGTH || nearest->word.length > NEAREST_MAX_LENGTH)
         return;
     size_t distance = edit_distance(nearest->word, candidate);
-    size_t longer =
-        candidate.length > nearest->word.length ? candidate.length : nearest->word.length;
+    size_t longer = MAX(candidate.length, nearest->word.length);
     if (distance * 2 > longer || (nearest->name && distance >= nearest->distance))
         return;
     nearest->name = name;
@@ -149,7 +141,7 @@ void nearest_offer_choices(Nearest *nearest, const char *const *names) {
         return;
     const char *before = nearest->name ? " The choices are " : "; the choices are ";
     for (; *names; names++, before = ", ") {
-        size_t used = strlen(nearest->hint);
-        (void)snprintf(nearest->hint + used, sizeof nearest->hint - used, "%s%s", before, *names);
+        g_strlcat(nearest->hint, before, sizeof nearest->hint);
+        g_strlcat(nearest->hint, *names, sizeof nearest->hint);
     }
 }

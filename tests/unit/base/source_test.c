@@ -20,13 +20,25 @@ TEST(every_line_ending_and_a_byte_order_mark_give_the_same_text) {
     source_finish(&source);
 }
 
-TEST(utf16_is_refused_by_name_with_or_without_its_mark) {
-    const char *forms[] = {"\xff\xfex\0", "\xfe\xff\0x", "x\0y\0", "\0x\0y"};
-    for (int i = 0; i < 4; i++) {
+TEST(utf16_is_known_by_its_mark) {
+    const char *forms[] = {"\xff\xfex\0", "\xfe\xff\0x"};
+    for (int i = 0; i < 2; i++) {
         Source source;
         Error err;
         CU_ASSERT_FALSE(source_init(&source, "a.txt", forms[i], 4, &err));
         CU_ASSERT_PTR_NOT_NULL(strstr(err.message, "UTF-16"));
+    }
+}
+
+TEST(a_word_with_a_zero_byte_is_reported_as_not_text) {
+    const char *forms[] = {"x\0y\0", "\0x\0y"};
+    for (int i = 0; i < 2; i++) {
+        Source source;
+        Error err;
+        CU_ASSERT_FATAL(source_init(&source, "a.txt", forms[i], 4, &err));
+        source_error(&source, source.text, &err, "unknown word");
+        CU_ASSERT_PTR_NOT_NULL(strstr(err.message, "zero byte"));
+        source_finish(&source);
     }
 }
 

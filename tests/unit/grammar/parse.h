@@ -1,7 +1,7 @@
 // Grammars from text, for tests. The ending of a name picks the language.
 #pragma once
 
-#include "core/grammar/grammar.h"
+#include "core/grammar/parse.h"
 
 // Fails the test if the text is refused. `desc` may be NULL.
 Grammar *parse_accepted(const char *name, const char *text, const GrammarDesc *desc);

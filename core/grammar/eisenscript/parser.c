@@ -1,6 +1,10 @@
-// EisenScript's statements: rules, calls and sets.
-#include "core/grammar/lexer.h"
-#include "core/grammar/names.h"
+#include "core/grammar/eisenscript/parser.h"
+
+#include "core/grammar/eisenscript/brace.h"
+#include "core/grammar/eisenscript/include.h"
+#include "core/grammar/eisenscript/preprocess.h"
+#include "core/grammar/eisenscript/symbols.h"
+#include "core/grammar/set.h"
 
 // Statements wait here until their body ends, since rules may interrupt the top level.
 typedef struct {
@@ -11,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Lexer lexer;
-    Names names;
+    Symbols symbols;
     Body top, inner;
     uint32_t statements;
     Span names_before[2]; // bare calls just read, the latest first
@@ -28,7 +32,7 @@ static bool at_name(const Lexer *lexer) {
 static bool read_name(Parser *parser, uint32_t *rule) {
     Lexer *lexer = &parser->lexer;
     if (at_name(lexer)) {
-        *rule = names_find(&parser->names, lexer->reader, lexer->word);
+        *rule = symbols_find(&parser->symbols, lexer->reader, lexer->word);
         return lexer_next(lexer);
     }
     if (char_is_word(*lexer->word.at) && !lexer_at_number(lexer))
@@ -84,7 +88,7 @@ static bool read_loops(Parser *parser, Call *call) {
 
 static bool read_call(Parser *parser, Body *body) {
     Reader *reader = parser->lexer.reader;
-    Call call = {.first_loop = (uint32_t)arrlenu(reader->grammar->loops),
+    Call call = {.first_loop = arrcount(reader->grammar->loops),
                  .product = 1,
                  .first_ordinal = body->product,
                  .place = reader_place(reader, parser->lexer.word.at)};
@@ -111,7 +115,7 @@ static bool read_set(Parser *parser, Body *body) {
     Set set;
     if (!set_read(lexer->reader, key, lexer->word, &set))
         return false;
-    set.before_call = (uint32_t)arrlenu(body->calls);
+    set.before_call = arrcount(body->calls);
     arrput(body->sets, set);
     return lexer_next(lexer);
 }
@@ -119,11 +123,11 @@ static bool read_set(Parser *parser, Body *body) {
 // A misspelt `rule` or `set` reads as one or two bare calls, and the syntax breaks only after them.
 static void blame_keyword(Parser *parser, Span word) {
     Reader *reader = parser->lexer.reader;
-    if (!word.at || names_is_primitive(word))
+    if (!word.at || symbols_is_primitive(word))
         return;
     Nearest nearest = {.word = word};
     nearest_offer_all(&nearest, (const char *const[]){"rule", "set", NULL});
-    uint32_t rule = names_find(&parser->names, reader, word);
+    uint32_t rule = symbols_find(&parser->symbols, reader, word);
     for (size_t i = 0; i < arrlenu(reader->grammar->definitions); i++)
         if (reader->grammar->definitions[i].rule == rule)
             return;
@@ -201,10 +205,10 @@ static bool read_modifiers(Parser *parser, Definition *definition) {
 
 // Moves the statements into the grammar, which then owns the sets.
 static void close_body(Grammar *grammar, Body *body, Definition *definition) {
-    definition->first_call = (uint32_t)arrlenu(grammar->calls);
-    definition->call_count = (uint32_t)arrlenu(body->calls);
-    definition->first_set = (uint32_t)arrlenu(grammar->sets);
-    definition->set_count = (uint32_t)arrlenu(body->sets);
+    definition->first_call = arrcount(grammar->calls);
+    definition->call_count = arrcount(body->calls);
+    definition->first_set = arrcount(grammar->sets);
+    definition->set_count = arrcount(body->sets);
     definition->product = body->product;
     for (uint32_t i = 0; i < definition->call_count; i++)
         arrput(grammar->calls, body->calls[i]);
@@ -236,7 +240,7 @@ static bool read_rule(Parser *parser) {
     if (!lexer_next(lexer))
         return false;
     Span name = lexer->word;
-    if (names_is_primitive(name))
+    if (symbols_is_primitive(name))
         return reader_error(reader, name.at, "'%.*s' is a primitive, and cannot be redefined",
                             SPAN_QUOTED(name));
     Definition definition = {
@@ -250,18 +254,18 @@ static bool read_rule(Parser *parser) {
     return ok;
 }
 
-bool eisen_read(Reader *reader) {
+bool eisenscript_parse(Reader *reader) {
     Grammar *grammar = reader->grammar;
     Rule start = {.name = reader_add_text(reader, span_of("the top level"))};
     arrput(grammar->rules, start);
     arrput(grammar->definitions, ((Definition){.weight = 1, .successor = GRAMMAR_NONE}));
     Parser parser = {0};
-    bool ok = preprocess(reader) && lexer_start(&parser.lexer, reader);
+    bool ok = include_files(reader) && preprocess(reader) && lexer_start(&parser.lexer, reader);
     while (ok && parser.lexer.word.length > 0)
         ok = lexer_at(&parser.lexer, "rule") ? read_rule(&parser)
                                              : read_statement(&parser, &parser.top);
     close_body(grammar, &parser.top, &grammar->definitions[GRAMMAR_START]);
-    ok = ok && names_resolve(&parser.names, reader);
-    names_finish(&parser.names);
+    ok = ok && symbols_resolve(&parser.symbols, reader);
+    symbols_finish(&parser.symbols);
     return ok;
 }

@@ -3,9 +3,6 @@
 
 #include "core/grammar/reader.h"
 
-// In preprocess.c. Fills the reader's text, with macros, sliders and random[a,b] replaced.
-bool preprocess(Reader *reader);
-
 typedef struct {
     Reader *reader;
     Span word; // the current one; empty at the end
@@ -20,7 +17,3 @@ bool lexer_at(const Lexer *lexer, const char *word);
 bool lexer_at_number(const Lexer *lexer); // or what is meant for one, or an expression
 // Reports that `what` should stand in place of the current word. Returns false.
 bool lexer_expected(const Lexer *lexer, const char *what);
-
-// In brace.c. Reads `{ operators }` and adds it to the grammar's loops.
-bool brace_read(Lexer *lexer, uint32_t count);
-bool brace_is_operator(Span word);

@@ -1,7 +1,6 @@
-// The operators between braces.
-#include <stdio.h>
+#include "core/grammar/eisenscript/brace.h"
 
-#include "core/grammar/lexer.h"
+#include <stdio.h>
 
 typedef struct {
     const char *name;
@@ -67,7 +66,7 @@ static void add_mirror_operands(Reader *reader, Operator *op, uint32_t place) {
         double value = i == op->axis ? -1 : 1;
         ExprStep step = {EXPR_NUMBER, reader_add_text(reader, span_of(value < 0 ? "-1" : "1")),
                          value};
-        Operand operand = {value, (uint32_t)arrlenu(grammar->steps), 1, 0, place};
+        Operand operand = {value, arrcount(grammar->steps), 1, 0, place};
         arrput(grammar->steps, step);
         arrput(grammar->operands, operand);
     }
@@ -98,7 +97,7 @@ static bool read_operator(Lexer *lexer, Operator *op) {
                             "the file is past the limit of %d numbers and operations", MAX_STEPS);
     *op = (Operator){.kind = word->kind,
                      .axis = word->axis,
-                     .first_operand = (uint32_t)arrlenu(reader->grammar->operands)};
+                     .first_operand = arrcount(reader->grammar->operands)};
     if (op->kind == OP_SCALE && word->operands == 0)
         add_mirror_operands(reader, op, reader_place(reader, lexer->word.at));
     if (!lexer_next(lexer) ||
@@ -122,7 +121,7 @@ bool brace_read(Lexer *lexer, uint32_t count) {
     Grammar *grammar = lexer->reader->grammar;
     if (!lexer_at(lexer, "{"))
         return lexer_expected(lexer, "'{'");
-    Loop loop = {.count = count, .first_operator = (uint32_t)arrlenu(grammar->operators)};
+    Loop loop = {.count = count, .first_operator = arrcount(grammar->operators)};
     if (!lexer_next(lexer))
         return false;
     while (!lexer_at(lexer, "}")) {

@@ -1,4 +1,4 @@
-#include "core/grammar/macros.h"
+#include "core/grammar/eisenscript/macros.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ Macro *macros_find(Macros *macros, Span name) {
 }
 
 static uint32_t add_child(Macros *macros, uint32_t node, char byte) {
-    uint32_t added = (uint32_t)arrlenu(macros->nodes);
+    uint32_t added = arrcount(macros->nodes);
     uint32_t *link = node ? &macros->nodes[node].child : &macros->first[(unsigned char)byte];
     MacroNode child = {.sibling = *link, .byte = byte};
     *link = added;
@@ -50,7 +50,7 @@ void macros_define(Macros *macros, Span name, Span value) {
         node = child ? child : add_child(macros, node, name.at[i]);
     }
     arrput(macros->all, ((Macro){.name = name, .value = value}));
-    macros->nodes[node].macro = (uint32_t)arrlenu(macros->all);
+    macros->nodes[node].macro = arrcount(macros->all);
 }
 
 // Walks a line and knows whether it is inside an expression, where only whole words count.

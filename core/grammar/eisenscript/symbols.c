@@ -1,9 +1,7 @@
-#include "core/grammar/names.h"
+#include "core/grammar/eisenscript/symbols.h"
 
-#include <limits.h>
+#include <glib.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
 
 static const char *const PLAIN[] = {"box",  "grid",     "sphere",   "dot",   "line",
                                     "mesh", "cylinder", "template", "point", NULL};
@@ -12,43 +10,35 @@ static const Primitive PLAIN_KINDS[] = {PRIMITIVE_BOX,     PRIMITIVE_GRID,     P
                                         PRIMITIVE_UNDRAWN, PRIMITIVE_TEMPLATE, PRIMITIVE_DOT};
 
 // Structure Synth ignores the case of accented letters too. Bytes that are not UTF-8 stay.
-static void lower(Names *names, Span name) {
-    if (!names->utf8)
-        names->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t before = uselocale(names->utf8);
-    arrsetlen(names->lowered, 0);
-    for (size_t taken = 0; name.length > 0; name = span_from(name, taken)) {
-        wchar_t letter = 0;
-        char bytes[MB_LEN_MAX] = {*name.at};
-        size_t count = 1;
-        taken = mbrtowc(&letter, name.at, name.length, &(mbstate_t){0});
-        if (taken == 0 || taken > name.length)
-            taken = 1;
-        else
-            count = wcrtomb(bytes, (wchar_t)towlower((wint_t)letter), &(mbstate_t){0});
-        memcpy(arraddnptr(names->lowered, count), bytes, count);
+static char *lower(Span name) {
+    GString *out = g_string_sized_new(name.length);
+    for (const char *p = name.at, *end = p + name.length; p < end;) {
+        gunichar letter = g_utf8_get_char_validated(p, end - p);
+        bool valid = g_unichar_validate(letter);
+        valid ? g_string_append_unichar(out, g_unichar_tolower(letter))
+              : g_string_append_c(out, *p);
+        p = valid ? g_utf8_next_char(p) : p + 1;
     }
-    arrput(names->lowered, '\0');
-    uselocale(before);
+    return g_string_free(out, FALSE);
 }
 
-uint32_t names_find(Names *names, Reader *reader, Span name) {
-    lower(names, name);
-    if (!names->rules)
-        sh_new_arena(names->rules);
-    ptrdiff_t known = shgeti(names->rules, names->lowered);
+uint32_t symbols_find(Symbols *symbols, Reader *reader, Span name) {
+    g_autofree char *key = lower(name);
+    if (!symbols->rules)
+        sh_new_arena(symbols->rules);
+    ptrdiff_t known = shgeti(symbols->rules, key);
     if (known >= 0)
-        return names->rules[known].value;
-    uint32_t index = (uint32_t)arrlenu(reader->grammar->rules);
+        return symbols->rules[known].value;
+    uint32_t index = arrcount(reader->grammar->rules);
     Rule rule = {.name = reader_add_text(reader, name)};
     arrput(reader->grammar->rules, rule);
-    arrput(names->first_use, name);
-    shput(names->rules, names->lowered, index);
+    arrput(symbols->first_use, name);
+    shput(symbols->rules, key, index);
     return index;
 }
 
 // `point` is Thicket's word, so a file may take it for a rule.
-bool names_is_primitive(Span name) {
+bool symbols_is_primitive(Span name) {
     return span_find(name, PLAIN) >= 0 && !span_is(name, "point");
 }
 
@@ -124,25 +114,22 @@ static void sort_definitions(Grammar *grammar) {
     grammar->definitions = sorted;
 }
 
-bool names_resolve(const Names *names, Reader *reader) {
+bool symbols_resolve(const Symbols *symbols, Reader *reader) {
     Grammar *grammar = reader->grammar;
     for (size_t i = 0; i < arrlenu(grammar->definitions); i++)
         grammar->rules[grammar->definitions[i].rule].definition_count++;
-    for (size_t i = 0; i < arrlenu(names->first_use); i++) {
+    for (size_t i = 0; i < arrlenu(symbols->first_use); i++) {
         Rule *rule = &grammar->rules[i + 1];
         if (rule->definition_count > 0)
             grammar->written_rules++;
-        else if (!make_primitive(reader, names->first_use[i], rule))
+        else if (!make_primitive(reader, symbols->first_use[i], rule))
             return false;
     }
     sort_definitions(grammar);
     return true;
 }
 
-void names_finish(Names *names) {
-    shfree(names->rules);
-    arrfree(names->first_use);
-    arrfree(names->lowered);
-    if (names->utf8)
-        freelocale(names->utf8);
+void symbols_finish(Symbols *symbols) {
+    shfree(symbols->rules);
+    arrfree(symbols->first_use);
 }

@@ -1,4 +1,4 @@
-#include "core/grammar/lexer.h"
+#include "core/grammar/eisenscript/lexer.h"
 
 #include <string.h>
 
@@ -137,7 +137,8 @@ bool lexer_next(Lexer *lexer) {
     lexer->word = (Span){lexer->rest.at, length};
     lexer->rest = span_from(lexer->rest, length);
     return !memchr(lexer->word.at, '\0', length) ||
-           reader_error(lexer->reader, lexer->word.at, "this is not text: it holds a zero byte");
+           reader_error(lexer->reader, lexer->word.at,
+                        "this is not UTF-8 text: it holds a zero byte");
 }
 
 bool lexer_at(const Lexer *lexer, const char *word) {

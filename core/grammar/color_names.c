@@ -1,13 +1,6 @@
-// The part of paint.h that reads colours.
-#include <string.h>
+#include "core/grammar/color_names.h"
 
-#include "core/grammar/paint.h"
-
-// The colour keywords of SVG 1.1.
-static const struct {
-    const char *name;
-    uint32_t rgb;
-} NAMED[] = {
+const ColorName COLOR_NAMES[] = {
     {"aliceblue", 0xf0f8ff},
     {"antiquewhite", 0xfaebd7},
     {"aqua", 0x00ffff},
@@ -155,56 +148,5 @@ static const struct {
     {"whitesmoke", 0xf5f5f5},
     {"yellow", 0xffff00},
     {"yellowgreen", 0x9acd32},
+    {0},
 };
-enum { NAMED_COUNT = sizeof NAMED / sizeof NAMED[0] };
-
-static bool read_channel(const char *digits, size_t count, float *channel) {
-    static const char HEX[16] = "0123456789abcdef";
-    uint32_t value = 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *digit = memchr(HEX, char_lower(digits[i]), sizeof HEX);
-        if (!digit)
-            return false;
-        value = value * 16 + (uint32_t)(digit - HEX);
-    }
-    *channel = (float)value / (float)((1U << 4 * count) - 1);
-    return true;
-}
-
-static bool parse_hex(Span digits, Rgb *rgb, float *alpha) {
-    if (digits.length == 8) {
-        if (!read_channel(digits.at, 2, alpha))
-            return false;
-        digits = span_from(digits, 2);
-    }
-    size_t each = digits.length / 3;
-    return each >= 1 && each <= 4 && digits.length == 3 * each &&
-           read_channel(digits.at, each, &rgb->red) &&
-           read_channel(digits.at + each, each, &rgb->green) &&
-           read_channel(digits.at + 2 * each, each, &rgb->blue);
-}
-
-bool paint_parse(Span word, Rgb *rgb, float *alpha) {
-    *alpha = 1;
-    if (span_starts(word, "#"))
-        return parse_hex(span_from(word, 1), rgb, alpha);
-    if (span_is(word, "transparent")) {
-        *rgb = (Rgb){0, 0, 0};
-        *alpha = 0;
-        return true;
-    }
-    for (size_t i = 0; i < NAMED_COUNT; i++) {
-        if (!span_is(word, NAMED[i].name))
-            continue;
-        uint32_t bits = NAMED[i].rgb;
-        *rgb = (Rgb){(float)(bits >> 16) / 255, (float)(bits >> 8 & 255) / 255,
-                     (float)(bits & 255) / 255};
-        return true;
-    }
-    return false;
-}
-
-void paint_offer_names(Nearest *nearest) {
-    for (size_t i = 0; i < NAMED_COUNT; i++)
-        nearest_offer(nearest, NAMED[i].name);
-}

@@ -1,20 +1,22 @@
-// Reads the lines of a .lsys file.
+#include "core/grammar/lsystem/parser.h"
+
 #include <string.h>
 
-#include "core/grammar/turtle.h"
+#include "core/grammar/lsystem/translate.h"
+#include "core/grammar/set.h"
 
 static const char *const KEYS[] = {"angle", "iterations", "width", "thinning", "axiom",
                                    "draw",  "colors",     "set",   NULL};
 enum { KEY_ITERATIONS = 1, KEY_AXIOM = 4, KEY_DRAW, KEY_COLORS };
 
-static bool read_number(Turtle *turtle, int key, Span word, Error *err) {
-    double *values[] = {&turtle->angle, &turtle->iterations, &turtle->width, &turtle->thinning};
+static bool read_number(LSystem *lsystem, int key, Span word, Error *err) {
+    double *values[] = {&lsystem->angle, &lsystem->iterations, &lsystem->width, &lsystem->thinning};
     double *v = values[key];
     if (!span_number(word, v))
         return error_input(err, "'%.*s' %s", SPAN_QUOTED(word), span_number_fault(word));
-    if (key == KEY_ITERATIONS && (*v < 0 || *v > TURTLE_MAX_ITERATIONS || *v != floor(*v)))
+    if (key == KEY_ITERATIONS && (*v < 0 || *v > LSYSTEM_MAX_ITERATIONS || *v != floor(*v)))
         return error_input(err, "iterations must be a whole number from 0 to the limit of %d",
-                           TURTLE_MAX_ITERATIONS);
+                           LSYSTEM_MAX_ITERATIONS);
     return key <= KEY_ITERATIONS || *v > 0 || error_input(err, "%s must be above 0", KEYS[key]);
 }
 
@@ -35,14 +37,14 @@ static void warn_of_other_notations(Reader *reader, Span word) {
 }
 
 static bool read_word(Reader *reader, Span word) {
-    char open[TURTLE_MAX_NESTING];
+    char open[LSYSTEM_MAX_NESTING];
     size_t depth = 0;
     for (const char *p = word.at; p < word.at + word.length; p++) {
         if (*p == '(')
             return reader_error(reader, p, "parametric L-systems are not supported");
         if (p[0] == '-' && p[1] == '>')
             return reader_error(reader, p, "each production needs a line of its own");
-        if ((unsigned char)*p >= TURTLE_SYMBOLS || !*p)
+        if ((unsigned char)*p >= LSYSTEM_SYMBOLS || !*p)
             return reader_error(reader, p, "a symbol must be an ASCII character");
         if ((*p == '[' || *p == '{') && depth == sizeof open)
             return reader_error(reader, p, "past the limit of %zu nested brackets", sizeof open);
@@ -75,7 +77,7 @@ static bool split_last_weight(Span *word, Span *number) {
     return true;
 }
 
-static bool read_production(Reader *reader, Turtle *turtle, Span head, Span rest) {
+static bool read_production(Reader *reader, LSystem *lsystem, Span head, Span rest) {
     Span condition = head; // as in A(s) : s > 1, where > names no context
     Span context;
     span_split(&condition, '(', &context);
@@ -84,8 +86,8 @@ static bool read_production(Reader *reader, Turtle *turtle, Span head, Span rest
     Production production = {.weight = 1};
     Span weight = span_trim(span_from(head, head.length > 0));
     bool weighted = span_starts(weight, "(");
-    if (head.length == 0 || (unsigned char)*head.at >= TURTLE_SYMBOLS || strchr("[]{}", *head.at) ||
-        (weight.length > 0 && !weighted))
+    if (head.length == 0 || (unsigned char)*head.at >= LSYSTEM_SYMBOLS ||
+        strchr("[]{}", *head.at) || (weight.length > 0 && !weighted))
         return reader_error(reader, head.at, "expected one symbol before '->'");
     if (weighted) {
         Span number = span_trim((Span){weight.at + 1, weight.length > 1 ? weight.length - 2 : 0});
@@ -103,31 +105,28 @@ static bool read_production(Reader *reader, Turtle *turtle, Span head, Span rest
         return false;
     if (!read_word(reader, production.word))
         return false;
-    arrput(turtle->productions[(int)*head.at], production);
+    arrput(lsystem->productions[(int)*head.at], production);
     return true;
 }
 
 // A # starts a colour where one can be read, and otherwise a comment.
-static bool read_colors(Reader *reader, Turtle *turtle, Span rest) {
-    arrfree(turtle->colors);
+static bool read_colors(Reader *reader, LSystem *lsystem, Span rest) {
+    arrfree(lsystem->colors);
     while ((rest = span_trim(rest)).length > 0) {
-        Span word = {rest.at, 0};
-        while (word.length < rest.length && !char_is_blank(rest.at[word.length]))
-            word.length++;
-        rest = span_from(rest, word.length);
+        Span word = span_take_to_blank(&rest);
         Rgb rgb;
         float alpha = 1;
-        if (*word.at == '#' && turtle->colors && !paint_parse(word, &rgb, &alpha))
+        if (*word.at == '#' && lsystem->colors && !paint_parse(word, &rgb, &alpha))
             break;
         if (!reader_color(reader, word, &rgb, &alpha))
             return false;
-        arrput(turtle->colors, paint_from_rgb(rgb));
-        arrlast(turtle->colors).alpha = alpha;
+        arrput(lsystem->colors, paint_from_rgb(rgb));
+        arrlast(lsystem->colors).alpha = alpha;
     }
     return true;
 }
 
-static bool read_set(Reader *reader, Turtle *turtle, Span rest) {
+static bool read_set(Reader *reader, LSystem *lsystem, Span rest) {
     Span key = {rest.at, 0};
     Set set;
     span_next_word(&rest, &key);
@@ -137,18 +136,18 @@ static bool read_set(Reader *reader, Turtle *turtle, Span rest) {
             value = span_trim((Span){value.at, i});
     if (!set_read(reader, key, value, &set))
         return false;
-    arrput(turtle->sets, set);
+    arrput(lsystem->sets, set);
     return !set.shapes_derivation ||
            reader_error(reader, key.at, "'%s' applies only to EisenScript", set.key);
 }
 
-static bool read_line(Reader *reader, Turtle *turtle, Span line) {
+static bool read_line(Reader *reader, LSystem *lsystem, Span line) {
     Span code;
     Span rest = line;
     span_split(&(Span){line.at, line.length}, '#', &code);
     const char *arrow = memmem(code.at, code.length, "->", 2);
     if (arrow)
-        return read_production(reader, turtle,
+        return read_production(reader, lsystem,
                                span_trim((Span){line.at, (size_t)(arrow - line.at)}),
                                span_from(line, (size_t)(arrow - line.at) + 2));
     Span word;
@@ -162,21 +161,21 @@ static bool read_line(Reader *reader, Turtle *turtle, Span line) {
     if (key < 0)
         return reader_unknown(reader, word, "keyword", KEYS);
     if (key >= KEY_COLORS)
-        return key == KEY_COLORS ? read_colors(reader, turtle, rest)
-                                 : read_set(reader, turtle, rest);
+        return key == KEY_COLORS ? read_colors(reader, lsystem, rest)
+                                 : read_set(reader, lsystem, rest);
     span_split(&rest, '#', &word);
     if (key >= KEY_AXIOM && !read_word(reader, word))
         return false;
     for (size_t i = 0; key == KEY_DRAW && i < word.length; i++)
-        turtle->draws[(int)word.at[i]] = char_is_word(word.at[i]);
+        lsystem->draws[(int)word.at[i]] = char_is_word(word.at[i]);
     if (key == KEY_AXIOM)
-        turtle->axiom = word;
+        lsystem->axiom = word;
     word = span_trim(word);
-    return key >= KEY_AXIOM || read_number(turtle, key, word, reader->err) ||
+    return key >= KEY_AXIOM || read_number(lsystem, key, word, reader->err) ||
            reader_error(reader, word.at, "%s", reader->err->message);
 }
 
-static bool read_overrides(Reader *reader, Turtle *turtle) {
+static bool read_overrides(Reader *reader, LSystem *lsystem) {
     for (size_t i = 0; i < reader->desc->define_count; i++) {
         Span value = span_of(reader->desc->defines[i]);
         Span name;
@@ -186,54 +185,35 @@ static bool read_overrides(Reader *reader, Turtle *turtle) {
             return error_input(reader->err,
                                "cannot override '%.*s': only angle, iterations, width and thinning",
                                SPAN_QUOTED(name));
-        if (!read_number(turtle, key, value, reader->err))
+        if (!read_number(lsystem, key, value, reader->err))
             return false;
     }
     return true;
 }
 
-// A grammar that is pasted from a book has the typesetter's signs.
-static void respell_signs(Source *source) {
-    static const char *const SIGNS[][2] = {
-        {"\u2192", "->"}, {"\u2212", "-"}, {"\u2013", "-"}, {"\u2227", "^"}, {"\u2019", "'"}};
-    char *out = source->text;
-    for (Span rest = {source->text, source->length}; rest.length > 0;) {
-        Span written = {rest.at, 1};
-        Span meant = written;
-        for (size_t i = 0; *rest.at == '\xe2' && i < sizeof SIGNS / sizeof *SIGNS; i++) {
-            if (span_starts(rest, SIGNS[i][0])) {
-                written = span_of(SIGNS[i][0]);
-                meant = span_of(SIGNS[i][1]);
-            }
-        }
-        memmove(out, meant.at, meant.length);
-        out += meant.length;
-        rest = span_from(rest, written.length);
-    }
-    *out = '\0';
-    source->length = (size_t)(out - source->text);
-}
-
-bool turtle_read(Reader *reader) {
-    respell_signs(&reader->grammar->source);
-    Turtle turtle = {
+bool lsystem_parse(Reader *reader) {
+    // A grammar that is pasted from a book has the typesetter's signs.
+    static const char *const SIGNS[][2] = {{"\u2192", "->"}, {"\u2212", "-"}, {"\u2013", "-"},
+                                           {"\u2227", "^"},  {"\u2019", "'"}, {NULL}};
+    source_respell(&reader->grammar->source, SIGNS);
+    LSystem lsystem = {
         .angle = 90, .iterations = 1, .width = 0.1, .thinning = 0.7, .draws['F'] = true};
     bool ok = true;
     for (Span line = {0}; ok && source_next_line(&reader->grammar->source, &line);)
-        ok = read_line(reader, &turtle, line);
-    if (!turtle.colors)
+        ok = read_line(reader, &lsystem, line);
+    if (!lsystem.colors)
         for (int i = 0; i < 6; i++) {
             float k = (float)i;
-            arrput(turtle.colors, ((Paint){28 + 17 * k, 0.62F, 0.62F + 0.02F * k, 1}));
+            arrput(lsystem.colors, ((Paint){28 + 17 * k, 0.62F, 0.62F + 0.02F * k, 1}));
         }
-    reader->grammar->sets = turtle.sets;
-    ok = ok && read_overrides(reader, &turtle) &&
-         (turtle.axiom.at ? turtle_translate(reader, &turtle)
-                          : grammar_error(reader->grammar, 0, reader->err, "there is no axiom"));
-    for (int i = 0; i < TURTLE_SYMBOLS; i++) {
-        reader->grammar->written_rules += turtle.productions[i] != NULL;
-        arrfree(turtle.productions[i]);
+    reader->grammar->sets = lsystem.sets;
+    ok = ok && read_overrides(reader, &lsystem) &&
+         (lsystem.axiom.at ? lsystem_translate(reader, &lsystem)
+                           : grammar_error(reader->grammar, 0, reader->err, "there is no axiom"));
+    for (int i = 0; i < LSYSTEM_SYMBOLS; i++) {
+        reader->grammar->written_rules += lsystem.productions[i] != NULL;
+        arrfree(lsystem.productions[i]);
     }
-    arrfree(turtle.colors);
+    arrfree(lsystem.colors);
     return ok;
 }

@@ -1,11 +1,10 @@
-// #define, sliders and random[a,b]. Like Structure Synth's, this knows nothing of comments.
+#include "core/grammar/eisenscript/preprocess.h"
+
 #include <stb_sprintf.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/grammar/lexer.h"
-#include "core/grammar/macros.h"
+#include "core/grammar/eisenscript/macros.h"
 #include "core/grammar/twister.h"
 
 typedef struct {
@@ -19,15 +18,6 @@ typedef struct {
     Twister twister;
     Text line;
 } Preprocessor;
-
-static Span take_word(Span *rest) {
-    size_t n = 0;
-    while (n < rest->length && !char_is_blank(rest->at[n]))
-        n++;
-    Span word = {rest->at, n};
-    *rest = span_from(*rest, n);
-    return word;
-}
 
 // Splits "2 (float:0-5)". False for any other kind of value.
 static bool split_slider(Span *value, Span *range, bool *whole) {
@@ -79,12 +69,12 @@ static Span without_comment(Span value) {
 
 // Strictly there is one blank on each side of the name, and a comment is part of the value.
 static bool split_define(Span line, bool strict, Span *name, Span *value) {
-    Span directive = take_word(&line);
+    Span directive = span_take_to_blank(&line);
     if (!span_is(directive, "#define") || line.length == 0 ||
         (strict && memcmp(directive.at, "#define", directive.length) != 0))
         return false;
     line = strict ? span_from(line, 1) : span_trim(line);
-    *name = take_word(&line);
+    *name = span_take_to_blank(&line);
     if (name->length == 0 || (strict && line.length == 0))
         return false;
     *value = strict ? span_from(line, 1) : without_comment(line);
@@ -96,10 +86,11 @@ static bool read_directive(Preprocessor *pre, Span line) {
     Span name;
     Span value;
     if (!split_define(line, reader->strict, &name, &value)) {
-        Nearest nearest = {.word = take_word(&(Span){line.at, line.length})};
-        nearest_offer(&nearest, "#define");
+        Nearest nearest = {.word = span_take_to_blank(&(Span){line.at, line.length})};
+        nearest_offer_all(&nearest, (const char *const[]){"#define", "#include", NULL});
         reader_warn(reader, reader_place(reader, line.at),
-                    "a line that starts with # but is not '#define NAME VALUE' is skipped%s",
+                    "a line that starts with # but is not '#define NAME VALUE' or "
+                    "'#include \"FILE\"' is skipped%s",
                     nearest.distance ? nearest.hint : "");
         return true;
     }

@@ -1,4 +1,4 @@
-#include "core/grammar/expr.h"
+#include "core/grammar/expression/expr.h"
 
 #include <math.h>
 #include <stddef.h>

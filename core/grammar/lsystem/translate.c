@@ -1,9 +1,8 @@
-// Translates an L-system into rules. A symbol with so many iterations to go, met with a certain
-// width and colour, is one rule with one net move, however often it occurs.
+#include "core/grammar/lsystem/translate.h"
+
 #include <stdio.h>
 #include <string.h>
 
-#include "core/grammar/turtle.h"
 #include "core/grammar/twister.h"
 
 enum { SEGMENT = 1, JOINT, TRIANGLE, MAX_CORNERS = 1000, MAX_WORK = 20000000, MAX_THINNED = 200 };
@@ -14,11 +13,11 @@ typedef struct {
     Affine frame;
     uint32_t thinned, color;
     Joint joint;
-} Pen;
+} Turtle;
 
 typedef struct {
     uint32_t rule; // GRAMMAR_NONE if it draws nothing
-    Pen end;
+    Turtle end;
 } Outcome;
 
 typedef struct {
@@ -28,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Reader *reader;
-    const Turtle *turtle;
+    const LSystem *lsystem;
     Known *known;
     Twister twister;
     uint64_t choices, work;
@@ -37,11 +36,13 @@ typedef struct {
     bool filling;
 } Translation;
 
-static void add_call(Translation *tr, Call **calls, uint32_t rule, Affine frame, const Pen *pen) {
+static void add_call(Translation *tr, Call **calls, uint32_t rule, Affine frame,
+                     const Turtle *turtle) {
     Loop loop = {.count = 1, .frame = frame, .paint = PAINT_UNCHANGED};
     if (rule <= TRIANGLE)
-        loop.paint = (PaintChange){.mode = PAINT_ABSOLUTE, .by = tr->turtle->colors[pen->color]};
-    Call call = {rule, (uint32_t)arrlenu(tr->reader->grammar->loops), 1, 0, 1, arrlenu(*calls), 0};
+        loop.paint =
+            (PaintChange){.mode = PAINT_ABSOLUTE, .by = tr->lsystem->colors[turtle->color]};
+    Call call = {rule, arrcount(tr->reader->grammar->loops), 1, 0, 1, arrlenu(*calls), 0};
     arrput(tr->reader->grammar->loops, loop);
     arrput(*calls, call);
 }
@@ -52,42 +53,42 @@ static void define(Grammar *grammar, uint32_t rule, const Call *calls, uint32_t 
     grammar->definitions[index] = (Definition){.rule = rule,
                                                .weight = 1,
                                                .successor = GRAMMAR_NONE,
-                                               .first_call = (uint32_t)arrlenu(grammar->calls),
-                                               .call_count = (uint32_t)arrlenu(calls),
+                                               .first_call = arrcount(grammar->calls),
+                                               .call_count = arrcount(calls),
                                                .product = arrlenu(calls)};
     for (size_t i = 0; i < arrlenu(calls); i++)
         arrput(grammar->calls, calls[i]);
 }
 
-static void advance(Translation *tr, Call **calls, Pen *pen, bool draws) {
-    double w = tr->turtle->width * pow(tr->turtle->thinning, pen->thinned);
+static void advance(Translation *tr, Call **calls, Turtle *turtle, bool draws) {
+    double w = tr->lsystem->width * pow(tr->lsystem->thinning, turtle->thinned);
     Affine ball = {{{w, 0, 0}, {0, w, 0}, {0, 0, w}}, {-w / 2, -w / 2, -w / 2}};
     Affine rod = {{{w, 0, 0}, {0, 1, 0}, {0, 0, w}}, {-w / 2, 0, -w / 2}};
-    if (draws && pen->joint == BENT)
-        add_call(tr, calls, JOINT, affine_compose(&pen->frame, &ball), pen);
+    if (draws && turtle->joint == BENT)
+        add_call(tr, calls, JOINT, affine_compose(&turtle->frame, &ball), turtle);
     if (draws)
-        add_call(tr, calls, SEGMENT, affine_compose(&pen->frame, &rod), pen);
-    pen->frame.origin = vec_add(pen->frame.origin, pen->frame.axis[1]);
-    pen->joint = draws ? STRAIGHT : FREE;
+        add_call(tr, calls, SEGMENT, affine_compose(&turtle->frame, &rod), turtle);
+    turtle->frame.origin = vec_add(turtle->frame.origin, turtle->frame.axis[1]);
+    turtle->joint = draws ? STRAIGHT : FREE;
     if (tr->filling)
-        arrput(tr->corners, pen->frame.origin);
+        arrput(tr->corners, turtle->frame.origin);
 }
 
-static void obey(Translation *tr, Call **calls, Pen *pen, char symbol) {
+static void obey(Translation *tr, Call **calls, Turtle *turtle, char symbol) {
     static const char TURNS[] = "+-^&/\\|";
     static const int AXES[] = {2, 2, 0, 0, 1, 1, 2};
     const char *turn = strchr(TURNS, symbol);
     if (turn) {
-        double angle = (turn - TURNS) % 2 ? -tr->turtle->angle : tr->turtle->angle;
+        double angle = (turn - TURNS) % 2 ? -tr->lsystem->angle : tr->lsystem->angle;
         Affine rotation = affine_rotation(AXES[turn - TURNS], symbol == '|' ? 180 : angle);
-        pen->frame = affine_compose(&pen->frame, &rotation);
-        pen->joint = pen->joint == STRAIGHT && AXES[turn - TURNS] != 1 ? BENT : pen->joint;
+        turtle->frame = affine_compose(&turtle->frame, &rotation);
+        turtle->joint = turtle->joint == STRAIGHT && AXES[turn - TURNS] != 1 ? BENT : turtle->joint;
     } else if (symbol == '!') {
-        pen->thinned += pen->thinned < MAX_THINNED;
+        turtle->thinned += turtle->thinned < MAX_THINNED;
     } else if (symbol == '\'') {
-        pen->color += pen->color + 1 < arrlenu(tr->turtle->colors);
-    } else if (symbol == 'f' || tr->turtle->draws[(int)symbol]) {
-        advance(tr, calls, pen, tr->turtle->draws[(int)symbol]);
+        turtle->color += turtle->color + 1 < arrlenu(tr->lsystem->colors);
+    } else if (symbol == 'f' || tr->lsystem->draws[(int)symbol]) {
+        advance(tr, calls, turtle, tr->lsystem->draws[(int)symbol]);
     }
 }
 
@@ -108,7 +109,7 @@ static bool is_ear(const Vec3 *v, size_t n, size_t i, Vec3 normal) {
 }
 
 // Cuts off ears, so that a concave outline is filled too.
-static void fill(Translation *tr, Call **calls, const Pen *pen) {
+static void fill(Translation *tr, Call **calls, const Turtle *turtle) {
     Vec3 *v = tr->corners;
     Vec3 normal = {0, 0, 0};
     for (size_t i = 2; i < arrlenu(v); i++)
@@ -121,7 +122,7 @@ static void fill(Translation *tr, Call **calls, const Pen *pen) {
         Vec3 y = vec_sub(v[(i + n - 1) % n], v[i]);
         Vec3 z = vec_cross(x, y);
         if (vec_length(z) > 1e-9)
-            add_call(tr, calls, TRIANGLE, (Affine){{x, y, vec_unit(z)}, v[i]}, pen);
+            add_call(tr, calls, TRIANGLE, (Affine){{x, y, vec_unit(z)}, v[i]}, turtle);
         arrdel(v, i);
     }
     arrfree(tr->corners);
@@ -129,7 +130,7 @@ static void fill(Translation *tr, Call **calls, const Pen *pen) {
 }
 
 static Span choose(Translation *tr, char symbol) {
-    const Production *all = tr->turtle->productions[(int)symbol];
+    const Production *all = tr->lsystem->productions[(int)symbol];
     size_t i = 0;
     if (arrlenu(all) > 1) {
         double left = 0;
@@ -142,14 +143,14 @@ static Span choose(Translation *tr, char symbol) {
     return all[i].word;
 }
 
-static bool walk(Translation *tr, Call **calls, Pen *pen, Span *rest, int iterations);
+static bool walk(Translation *tr, Call **calls, Turtle *turtle, Span *rest, int iterations);
 
 // A rule that made no random choice serves every later occurrence.
 static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *outcome) {
     char key[64];
-    Pen *pen = &outcome->end;
-    (void)snprintf(key, sizeof key, "%c%d %u %u %d", symbol, iterations, pen->thinned, pen->color,
-                   (int)pen->joint);
+    Turtle *turtle = &outcome->end;
+    (void)snprintf(key, sizeof key, "%c%d %u %u %d", symbol, iterations, turtle->thinned,
+                   turtle->color, (int)turtle->joint);
     if (shgeti(tr->known, key) >= 0) {
         *outcome = shget(tr->known, key);
         return true;
@@ -158,13 +159,13 @@ static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *out
     uint64_t choices = tr->choices;
     Span word = choose(tr, symbol);
     Call *calls = NULL;
-    bool ok = walk(tr, &calls, pen, &word, iterations - 1);
+    bool ok = walk(tr, &calls, turtle, &word, iterations - 1);
     if (calls) {
-        outcome->rule = (uint32_t)arrlenu(grammar->rules);
+        outcome->rule = arrcount(grammar->rules);
         Rule rule = {.name = reader_add_text(tr->reader, (Span){key, 1})};
         arrput(grammar->rules, rule);
         arrput(grammar->definitions, (Definition){0});
-        define(grammar, outcome->rule, calls, (uint32_t)arrlenu(grammar->definitions) - 1);
+        define(grammar, outcome->rule, calls, arrcount(grammar->definitions) - 1);
     }
     arrfree(calls);
     if (tr->choices == choices)
@@ -172,71 +173,111 @@ static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *out
     return ok;
 }
 
-static bool rewrite(Translation *tr, Call **calls, Pen *pen, char symbol, int iterations) {
+static bool rewrite(Translation *tr, Call **calls, Turtle *turtle, char symbol, int iterations) {
     if (tr->filling) {
         Span word = choose(tr, symbol);
-        return walk(tr, calls, pen, &word, iterations - 1);
+        return walk(tr, calls, turtle, &word, iterations - 1);
     }
-    Outcome outcome = {GRAMMAR_NONE, *pen};
+    Outcome outcome = {GRAMMAR_NONE, *turtle};
     outcome.end.frame = AFFINE_IDENTITY;
     if (!make_rule(tr, symbol, iterations, &outcome))
         return false;
     if (outcome.rule != GRAMMAR_NONE)
-        add_call(tr, calls, outcome.rule, pen->frame, pen);
-    outcome.end.frame = affine_compose(&pen->frame, &outcome.end.frame);
-    *pen = outcome.end;
+        add_call(tr, calls, outcome.rule, turtle->frame, turtle);
+    outcome.end.frame = affine_compose(&turtle->frame, &outcome.end.frame);
+    *turtle = outcome.end;
     // Rounding in the axes would otherwise multiply at every iteration.
-    Vec3 *axis = pen->frame.axis;
+    Vec3 *axis = turtle->frame.axis;
     axis[1] = vec_unit(axis[1]);
     axis[2] = vec_unit(vec_cross(axis[0], axis[1]));
     axis[0] = vec_cross(axis[1], axis[2]);
     return true;
 }
 
-static bool check_limits(Translation *tr, const Pen *pen, const char *at) {
+static bool check_limits(Translation *tr, const Turtle *turtle, const char *at) {
     if (++tr->work > MAX_WORK || arrlenu(tr->reader->grammar->loops) > MAX_STATEMENTS)
         return reader_error(tr->reader, at,
                             "past the limit of %d calls or %d steps%s; use fewer iterations",
                             MAX_STATEMENTS, MAX_WORK,
                             tr->choices ? ", as weighted rules are written out in full" : "");
-    if (tr->nesting > TURTLE_MAX_NESTING || arrlenu(tr->corners) > MAX_CORNERS)
+    if (tr->nesting > LSYSTEM_MAX_NESTING || arrlenu(tr->corners) > MAX_CORNERS)
         return reader_error(tr->reader, at, "past the limit of %d levels of nesting or %d corners",
-                            TURTLE_MAX_NESTING, MAX_CORNERS);
+                            LSYSTEM_MAX_NESTING, MAX_CORNERS);
     if (*at == '{' && tr->filling)
         return reader_error(tr->reader, at, "a polygon cannot start inside another");
-    return vec_length(pen->frame.origin) < 1e100 ||
+    return vec_length(turtle->frame.origin) < 1e100 ||
            reader_error(tr->reader, at,
                         "past the limit of 1e100 steps from the origin; use fewer iterations");
 }
 
 // Stops after a ']' that it did not open.
-static bool walk(Translation *tr, Call **calls, Pen *pen, Span *rest, int iterations) {
+static bool walk(Translation *tr, Call **calls, Turtle *turtle, Span *rest, int iterations) {
     bool ok = true;
     tr->nesting++;
-    while (ok && rest->length > 0 && (ok = check_limits(tr, pen, rest->at))) {
+    while (ok && rest->length > 0 && (ok = check_limits(tr, turtle, rest->at))) {
         char symbol = *rest->at;
         *rest = span_from(*rest, 1);
         if (symbol == ']')
             break;
         if (symbol == '[') {
-            Pen branch = *pen;
+            Turtle branch = *turtle;
             ok = walk(tr, calls, &branch, rest, iterations);
         } else if (symbol == '{') {
             tr->filling = true;
-            arrput(tr->corners, pen->frame.origin);
+            arrput(tr->corners, turtle->frame.origin);
         } else if (symbol == '}') {
-            fill(tr, calls, pen);
-        } else if (iterations > 0 && tr->turtle->productions[(int)symbol]) {
-            ok = rewrite(tr, calls, pen, symbol, iterations);
+            fill(tr, calls, turtle);
+        } else if (iterations > 0 && tr->lsystem->productions[(int)symbol]) {
+            ok = rewrite(tr, calls, turtle, symbol, iterations);
         } else {
-            obey(tr, calls, pen, symbol);
+            obey(tr, calls, turtle, symbol);
         }
     }
     tr->nesting--;
     return ok;
 }
 
-bool turtle_translate(Reader *reader, const Turtle *turtle) {
+static const double LARGEST_RADIUS = 1e16; // of a rule, in its own unit
+
+typedef struct {
+    double radius, unit; // in steps
+} Measure;
+
+static void fit_definition(Grammar *grammar, const Definition *definition, Measure *measures) {
+    const Call *calls = grammar->calls;
+    uint32_t end = definition->first_call + definition->call_count;
+    double radius = 0;
+    for (uint32_t i = definition->first_call; i < end; i++)
+        radius = fmax(radius, vec_length(grammar->loops[calls[i].first_loop].frame.origin) +
+                                  measures[calls[i].rule].radius);
+    double unit = pow(10, ceil(log10(fmax(radius / LARGEST_RADIUS, 1))));
+    measures[definition->rule] = (Measure){radius, unit};
+    for (uint32_t i = definition->first_call; i < end; i++) {
+        Affine *frame = &grammar->loops[calls[i].first_loop].frame;
+        for (int k = 0; k < 3; k++)
+            frame->axis[k] = vec_scale(frame->axis[k], measures[calls[i].rule].unit / unit);
+        frame->origin = vec_scale(frame->origin, 1 / unit);
+    }
+}
+
+// A turtle's step is fixed, so its structures grow with every iteration, soon past what a float
+// holds. Each rule that does gets a larger unit, and its calls shrink as those of a fractal do.
+// Each rule but the first is defined after those that it calls.
+static void fit_units(Grammar *grammar) {
+    Measure *measures = NULL;
+    while (arrlenu(measures) < arrlenu(grammar->rules))
+        arrput(measures, ((Measure){1, 1}));
+    for (size_t i = GRAMMAR_START + 1; i < arrlenu(grammar->definitions); i++)
+        fit_definition(grammar, &grammar->definitions[i], measures);
+    fit_definition(grammar, &grammar->definitions[GRAMMAR_START], measures);
+    if (measures[GRAMMAR_START].unit > 1)
+        notes_add(&grammar->notes, NOTE_REMARK, NULL, NULL,
+                  "the structure is so large that one unit of its coordinates is %g steps",
+                  measures[GRAMMAR_START].unit);
+    arrfree(measures);
+}
+
+bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
     static const Primitive KINDS[] = {PRIMITIVE_NONE, PRIMITIVE_SEGMENT, PRIMITIVE_JOINT,
                                       PRIMITIVE_TRIANGLE};
     Grammar *grammar = reader->grammar;
@@ -248,16 +289,17 @@ bool turtle_translate(Reader *reader, const Turtle *turtle) {
         arrput(grammar->rules, rule);
     }
     arrput(grammar->definitions, (Definition){0});
-    Translation tr = {.reader = reader, .turtle = turtle};
+    Translation tr = {.reader = reader, .lsystem = lsystem};
     sh_new_arena(tr.known);
     twister_seed(&tr.twister, grammar->seed);
     Call *calls = NULL;
-    Span axiom = turtle->axiom;
-    bool ok = walk(&tr, &calls, &(Pen){.frame = AFFINE_IDENTITY}, &axiom, (int)turtle->iterations);
+    Span axiom = lsystem->axiom;
+    bool ok =
+        walk(&tr, &calls, &(Turtle){.frame = AFFINE_IDENTITY}, &axiom, (int)lsystem->iterations);
     define(grammar, GRAMMAR_START, calls, GRAMMAR_START);
-    grammar->definitions[GRAMMAR_START].set_count = (uint32_t)arrlenu(grammar->sets);
+    grammar->definitions[GRAMMAR_START].set_count = arrcount(grammar->sets);
     if (ok)
-        turtle_fit_units(grammar);
+        fit_units(grammar);
     arrfree(calls);
     arrfree(tr.corners);
     shfree(tr.known);

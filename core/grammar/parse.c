@@ -1,0 +1,121 @@
+#include "core/grammar/parse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/grammar/eisenscript/parser.h"
+#include "core/grammar/lsystem/parser.h"
+
+static void count_items(Grammar *grammar) {
+    grammar->rule_count = arrcount(grammar->rules);
+    grammar->definition_count = arrcount(grammar->definitions);
+    grammar->call_count = arrcount(grammar->calls);
+    grammar->loop_count = arrcount(grammar->loops);
+    grammar->set_count = arrcount(grammar->sets);
+    grammar->file_count = arrcount(grammar->files);
+    grammar->slider_count = arrcount(grammar->sliders);
+    for (uint32_t i = 0; i < grammar->call_count; i++)
+        grammar->uses |= grammar->calls[i].uses;
+}
+
+static void sum_weights(Grammar *grammar) {
+    for (uint32_t i = 0; i < grammar->definition_count; i++) {
+        Definition *definition = &grammar->definitions[i];
+        Rule *rule = &grammar->rules[definition->rule];
+        rule->total_weight += definition->weight;
+        definition->weight_sum = rule->total_weight;
+    }
+}
+
+static void apply_top_sets(Grammar *grammar) {
+    grammar->settings = grammar_start_settings(grammar);
+    grammar->lineage_seed = grammar->seed;
+    const Definition *start = &grammar->definitions[GRAMMAR_START];
+    for (uint32_t i = 0; i < start->set_count; i++) {
+        const Set *set = &grammar->sets[start->first_set + i];
+        settings_apply(&grammar->settings, set);
+        if (set->kind == SET_SEED)
+            grammar->lineage_seed = set->seed;
+    }
+}
+
+// Depth first, generations are not counted. Instead each rule gets an `md`: the default if it has
+// none, and the file's `maxdepth` in place of its own if it has several definitions.
+static void limit_depth_first(Grammar *grammar) {
+    uint64_t limit = grammar->settings.max_generations.value;
+    uint32_t shared = limit == 0                ? DEFAULT_MAX_GENERATIONS
+                      : limit < DEPTH_UNLIMITED ? (uint32_t)limit
+                                                : DEPTH_UNLIMITED;
+    for (uint32_t i = 1; i < grammar->definition_count; i++) {
+        Definition *definition = &grammar->definitions[i];
+        bool several = grammar->rules[definition->rule].definition_count > 1;
+        if (definition->max_depth == DEPTH_UNLIMITED)
+            continue;
+        if (several)
+            definition->max_depth = shared;
+        else if (definition->max_depth == 0 || definition->stays_retired)
+            definition->max_depth = limit == UNLIMITED ? DEPTH_UNLIMITED : DEFAULT_MAX_GENERATIONS;
+        definition->stays_retired = false;
+    }
+    grammar->settings.max_generations = (CountSetting){false, UNLIMITED};
+    grammar->settings.depth_first = (ChoiceSetting){true, true};
+}
+
+static void complete(Grammar *grammar) {
+    count_items(grammar);
+    sum_weights(grammar);
+    grammar->unlimited = grammar->turtle;
+    for (uint32_t i = 0; i < grammar->definition_count; i++)
+        grammar->unlimited |= grammar->definitions[i].max_depth == DEPTH_UNLIMITED;
+    apply_top_sets(grammar);
+    for (uint32_t i = 0; i < grammar->set_count; i++) {
+        const Set *set = &grammar->sets[i];
+        if (set->kind == SET_VALUE && set->offset == offsetof(Settings, depth_first)) {
+            limit_depth_first(grammar);
+            break;
+        }
+    }
+}
+
+static Grammar *parse_once(const char *name, Span text, Reader reader) {
+    Grammar *grammar = reader.grammar = calloc(1, sizeof *grammar);
+    if (!grammar) {
+        error_out_of_memory(reader.err);
+        return NULL;
+    }
+    Span path = span_of(name);
+    grammar->turtle = path.length >= 5 && span_is(span_from(path, path.length - 5), ".lsys");
+    grammar->seed_kind = reader.desc->seed_kind == SEED_TOOLBAR ? SEED_TOOLBAR : SEED_SET;
+    grammar->seed = reader.desc->seed_kind == SEED_DEFAULT ? 1 : reader.desc->seed;
+    bool ok =
+        source_init(&grammar->source, name, text.at, text.length, reader.err) &&
+        (grammar->turtle ? !reader.strict && lsystem_parse(&reader) : eisenscript_parse(&reader));
+    text_finish(&reader.text);
+    if (!ok) {
+        if (reader.desc->notes)
+            *reader.desc->notes = grammar->notes;
+        grammar_destroy(grammar);
+        return NULL;
+    }
+    complete(grammar);
+    return grammar;
+}
+
+// Some added forms change the meaning of text that Structure Synth accepts: it joins words across
+// a tab, and allows a rule named a>b. So they apply only to a file that it would refuse.
+Grammar *grammar_parse(const char *name, const char *text, size_t length, const GrammarDesc *desc,
+                       Error *err) {
+    const GrammarDesc defaults = {0};
+    desc = desc ? desc : &defaults;
+    for (size_t i = 0; i < desc->define_count; i++) {
+        if (!strchr(desc->defines[i], '=')) {
+            error_input(err, "the definition '%s' is not NAME=VALUE", desc->defines[i]);
+            return NULL;
+        }
+    }
+    Span all = {text, length};
+    Error unused;
+    Grammar *grammar =
+        parse_once(name, all, (Reader){.desc = desc, .err = &unused, .strict = true});
+    return grammar ? grammar : parse_once(name, all, (Reader){.desc = desc, .err = err});
+}

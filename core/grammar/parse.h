@@ -1,0 +1,8 @@
+// From the text of a scene, in either language, to its grammar.
+#pragma once
+
+#include "core/grammar/grammar.h"
+
+// A name that ends in .lsys is a turtle L-system, and any other EisenScript. Copies what it keeps.
+Grammar *grammar_parse(const char *name, const char *text, size_t length, const GrammarDesc *desc,
+                       Error *err);
