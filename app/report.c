@@ -49,7 +49,7 @@ void report_notes(const char *file, const Notes *notes, bool quiet) {
     for (const Note *note = notes->items; note < notes->items + notes->count; note++) {
         if (quiet && note->kind != NOTE_WARNING)
             continue;
-        print_place(stderr, (SourcePos){file, note->line, note->column},
+        print_place(stderr, (SourcePos){*note->file ? note->file : file, note->line, note->column},
                     note->kind == NOTE_WARNING ? "warning" : "note");
         (void)fprintf(stderr, "%s\n", note->message);
     }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/files/file.h"
+#include "core/grammar/parse.h"
 #include "core/view/zoom/anchor.h"
 
 // A view that is smaller than this share of its coordinates belongs to its call, not to the world.

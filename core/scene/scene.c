@@ -7,6 +7,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/files/file.h"
+#include "core/grammar/parse.h"
 #include "core/scene/bounds/overlap.h"
 #include "core/scene/builtin.h"
 #include "core/scene/compile/compile.h"
@@ -42,7 +43,8 @@ bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err) {
     const Grammar *grammar = scene->grammar;
     bool ok = scene->builtin || guard_read(guard, grammar->source.name, "a scene", err);
     for (uint32_t i = 0; ok && i < grammar->file_count; i++)
-        ok = guard_read(guard, grammar->texts + grammar->files[i].path, "a pool's image", err);
+        ok =
+            guard_read(guard, grammar->texts + grammar->files[i].path, grammar->files[i].role, err);
     return ok;
 }
 

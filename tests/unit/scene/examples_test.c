@@ -1,6 +1,7 @@
 // Structure Synth's own examples, against the figures in examples.tsv.
 #include <stdio.h>
 
+#include "core/grammar/parse.h"
 #include "core/scene/expand/expand.h"
 #include "tests/support/harness.h"
 

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "core/grammar/parse.h"
 #include "core/scene/expand/expand.h"
 #include "tests/support/harness.h"
 
