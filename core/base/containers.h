@@ -14,7 +14,9 @@
     (hmputs(map, ((typeof(*(map))){.key = (k)})), (uint32_t)stbds_temp((map)-1))
 
 // Points `name` at each of `count` items from index `first` on. The array must not move meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
 #define FOR_EACH_OF(Type, name, array, first, count)                                               \
     for (Type *name = (count) ? &(array)[first] : NULL,                                            \
               *name##_end = name ? name + (count) : NULL;                                          \
          name != name##_end; name++)
+// NOLINTEND(bugprone-macro-parentheses)
