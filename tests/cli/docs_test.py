@@ -31,6 +31,12 @@ def shrink(commands):
     return re.sub(r"(--frames \S+?):\d{2,}", r"\1:1", commands)
 
 
+def anchors(page):
+    """The names by which a link reaches the page's headings."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 class Manual(ProgramTest):
     def run_page(self, page):
         for name, language, text in BLOCK.findall(page.read_text()):
@@ -62,6 +68,20 @@ class Manual(ProgramTest):
                 self.assertTrue((page.parent / link).exists(), f"{page.name}: {link}")
         for page in PAGES[1:]:
             self.assertTrue(f"({page.relative_to(ROOT)})" in PAGES[0].read_text(), page.name)
+
+    def test_links_to_sections_lead_to_headings(self):
+        for page in PAGES:
+            for file, anchor in re.findall(r"\]\(([^):#]*)#([^)]+)\)", page.read_text()):
+                self.assertIn(anchor, anchors(page.parent / file if file else page), page.name)
+
+    def test_each_picture_is_shown_beside_the_command_that_makes_it(self):
+        shown = set()
+        for page in PAGES:
+            text = page.read_text()
+            for name in re.findall(r"\(pictures/([\w-]+)\.jpg\)", text):
+                self.assertRegex(text, rf"(?m)^thicket render .* -o {name}\.png$", page.name)
+                shown.add(f"{name}.jpg")
+        self.assertEqual(shown, {path.name for path in (ROOT / "docs/pictures").iterdir()})
 
     def test_every_option_is_in_the_manual(self):
         manual = " ".join(page.read_text() for page in PAGES)
