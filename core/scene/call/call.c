@@ -118,7 +118,7 @@ bool call_count_depth(const Grammar *grammar, uint32_t definition, uint32_t limi
     while (at < count && (*counters)[at].definition < definition)
         at++;
     if (at == count || (*counters)[at].definition != definition) {
-        arrsetlen(*counters, count + 1);
+        arrput(*counters, (DepthCounter){0});
         memmove(*counters + at + 1, *counters + at, (count - at) * sizeof **counters);
         (*counters)[at] = (DepthCounter){definition, 0};
     }
