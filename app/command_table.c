@@ -1,6 +1,4 @@
-#include "app/commands/commands.h"
-
-#include <limits.h>
+#include "app/command_table.h"
 
 const Command COMMANDS[] = {
     {"view", "[SCENE]", "fly through a scene in a window", FOR_VIEW, 0, 1, command_view},

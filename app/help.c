@@ -6,13 +6,9 @@
 
 enum { LINE_WIDTH = 80, HELP_COLUMN = 27 };
 
-HelpText help_of_option(const OptionRow *row) {
-    HelpText help;
-    int length = snprintf(help.text, sizeof help.text, "%s", row->help);
-    for (const char *const *name = row->names; name && *name; name++)
-        length += snprintf(help.text + length, sizeof help.text - (size_t)length, "%s %s",
-                           name == row->names ? ":" : ",", *name);
-    return help;
+char *help_of_option(const OptionRow *row) {
+    g_autofree char *choices = row->names ? g_strjoinv(", ", (char **)row->names) : NULL;
+    return g_strjoin(": ", row->help, choices, NULL);
 }
 
 // Goes on from `column`, and starts each of its lines at `indent`.
@@ -37,7 +33,8 @@ static void print_options(FILE *out, unsigned commands) {
         int column = row->letter ? fprintf(out, "  -%c, ", row->letter) : fprintf(out, "      ");
         column += fprintf(out, "--%s%s%s", row->name, row->value ? " " : "",
                           row->value ? row->value : "");
-        print_wrapped(out, column, HELP_COLUMN, help_of_option(row).text);
+        g_autofree char *help = help_of_option(row);
+        print_wrapped(out, column, HELP_COLUMN, help);
     }
 }
 

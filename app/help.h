@@ -1,18 +1,17 @@
 // What --help prints.
 #pragma once
 
-#include "app/commands/commands.h"
+#include <stdio.h>
+
+#include "app/command_table.h"
 
 #define HELP_SUMMARY "render 3D L-systems of unlimited size"
 #define HELP_SCENE                                                                                 \
     "SCENE is an EisenScript file (.es), a turtle L-system (.lsys) or a built-in scene."
 #define HELP_STATUS "0 done; 1 an expectation failed; 2 bad input or usage; 3 the machine failed."
 
-// The row's help, with its choices if it has any.
-typedef struct {
-    char text[512];
-} HelpText;
-HelpText help_of_option(const OptionRow *row);
+// The row's help, with its choices if it has any. The caller frees it with g_free().
+char *help_of_option(const OptionRow *row);
 
 void help_print_overview(FILE *out);
 void help_print_command(FILE *out, const Command *command);

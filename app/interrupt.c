@@ -11,17 +11,19 @@ static void *watch(void *argument) {
     if (sigwait(&interrupt->signals, &number) != 0 || number == SIGNAL_FINISH)
         return NULL;
     (void)pthread_sigmask(SIG_UNBLOCK, &interrupt->signals, NULL);
-    interrupt->tidy(interrupt->context);
+    g_mutex_lock(&interrupt->writing);
+    if (interrupt->tidy)
+        interrupt->tidy(interrupt->context);
     (void)raise(number);
     return NULL;
 }
 
-bool interrupt_watch(Interrupt *interrupt, void (*tidy)(void *context), void *context, Error *err) {
+bool interrupt_watch(Interrupt *interrupt, Error *err) {
     static const int NUMBERS[] = {SIGINT, SIGTERM, SIGHUP};
-    *interrupt = (Interrupt){.tidy = tidy, .context = context};
+    *interrupt = (Interrupt){0};
     (void)sigemptyset(&interrupt->signals);
     (void)sigaddset(&interrupt->signals, SIGNAL_FINISH);
-    for (size_t i = 0; i < sizeof NUMBERS / sizeof *NUMBERS; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(NUMBERS); i++) {
         struct sigaction action;
         // What nohup ignores stays ignored.
         if (sigaction(NUMBERS[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
@@ -30,6 +32,13 @@ bool interrupt_watch(Interrupt *interrupt, void (*tidy)(void *context), void *co
     (void)pthread_sigmask(SIG_BLOCK, &interrupt->signals, NULL);
     int failure = pthread_create(&interrupt->thread, NULL, watch, interrupt);
     return !failure || error_machine(err, "cannot start a thread: %s", strerror(failure));
+}
+
+void interrupt_set_tidy(Interrupt *interrupt, void (*tidy)(void *context), void *context) {
+    g_mutex_lock(&interrupt->writing);
+    interrupt->tidy = tidy;
+    interrupt->context = context;
+    g_mutex_unlock(&interrupt->writing);
 }
 
 void interrupt_finish(Interrupt *interrupt) {

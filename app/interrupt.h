@@ -1,19 +1,24 @@
 // A chance to tidy up after Ctrl-C, SIGTERM or SIGHUP, however long the main thread is busy.
 #pragma once
 
+#include <glib.h>
 #include <pthread.h>
 #include <signal.h>
 
 #include "core/base/error.h"
 
 typedef struct {
+    GMutex writing; // hold it while a file is half written: a signal waits for it, and keeps it
     void (*tidy)(void *context);
     void *context;
     sigset_t signals;
     pthread_t thread;
 } Interrupt;
 
-// Call it before any other thread starts. On a signal, `tidy` runs on a thread of its own, and the
-// program then dies of that signal; a second one ends it at once.
-bool interrupt_watch(Interrupt *interrupt, void (*tidy)(void *context), void *context, Error *err);
+// Call it before any other thread starts. On a signal, the function given to interrupt_set_tidy()
+// runs on a thread of its own, and the program then dies of that signal; a second one ends it at
+// once.
+bool interrupt_watch(Interrupt *interrupt, Error *err);
+// `tidy` runs with `writing` held. Set it to NULL before its context ends.
+void interrupt_set_tidy(Interrupt *interrupt, void (*tidy)(void *context), void *context);
 void interrupt_finish(Interrupt *interrupt);

@@ -1,9 +1,10 @@
 #include <errno.h>
-#include <signal.h>
+#include <jansson.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "app/help.h"
+#include "app/options/option_parser.h"
 #include "app/report.h"
 #include "core/scene/builtin.h"
 
@@ -35,18 +36,20 @@ static bool check_operands(const Command *command, const Options *options, Error
 
 static int run_command(int argc, char **argv, Error *err) {
     const Command *command = find_command(argv[0], err);
-    if (!command)
-        return ERROR_INPUT;
-    Options options;
-    int status = STATUS_DONE;
-    if (options_parse(&options, command->flag, argc, argv, err)) {
-        if (options.help)
-            help_print_command(stdout, command);
-        else if (check_operands(command, &options, err))
-            status = command->run(&options, err);
+    Job job = {0};
+    bool parsed = command && options_parse(&job.options, command->flag, argc, argv, err);
+    if (parsed && job.options.help) {
+        help_print_command(stdout, command);
+    } else if (parsed && check_operands(command, &job.options, err) &&
+               interrupt_watch(&job.interrupt, err)) {
+        command->run(&job, err);
+        interrupt_finish(&job.interrupt);
     }
-    options_finish(&options);
-    return status;
+    context_destroy(job.context);
+    scene_destroy(job.scene);
+    guard_finish(&job.guard);
+    options_finish(&job.options);
+    return job.status;
 }
 
 static int run(int argc, char **argv, Error *err) {
@@ -72,6 +75,7 @@ int main(int argc, char **argv) {
     (void)signal(SIGXFSZ, SIG_IGN);
     // Whole lines, so that the messages of several workers do not mix.
     (void)setvbuf(stderr, NULL, _IOLBF, 0);
+    json_set_alloc_funcs(g_malloc, g_free); // as with GLib, small allocations do not fail
 
     Error err = {0};
     int status = run(argc, argv, &err);

@@ -24,7 +24,8 @@ static void print_option(const OptionRow *row) {
     int length = row->letter ? snprintf(term, sizeof term, "-%c, ", row->letter) : 0;
     (void)snprintf(term + length, sizeof term - (size_t)length, "--%s %s", row->name,
                    row->value ? row->value : "");
-    print_item(term, help_of_option(row).text);
+    g_autofree char *help = help_of_option(row);
+    print_item(term, help);
     const char *before = "[";
     for (const Command *command = COMMANDS; command->name; command++) {
         if (row->commands & command->flag) {
@@ -39,8 +40,7 @@ static void print_page(void) {
     (void)puts(".TH THICKET 1 \"\" \"Thicket " THICKET_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
                ".SH NAME\nthicket \\- " HELP_SUMMARY "\n.SH SYNOPSIS");
     for (const Command *command = COMMANDS; command->name; command++) {
-        char term[128];
-        (void)snprintf(term, sizeof term, "thicket %s %s", command->name, command->usage);
+        g_autofree char *term = g_strdup_printf("thicket %s %s", command->name, command->usage);
         print_item(term, command->help);
     }
     (void)puts(".SH OPTIONS\nThe commands that take an option follow it in brackets.");

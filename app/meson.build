@@ -17,6 +17,7 @@ app_dep = declare_dependency(
     'commands/render.c',
     'commands/view.c',
     'options/option_format.c',
+    'options/option_parser.c',
     'options/option_table.c',
     'options/option_values.c',
     'options/options.c',

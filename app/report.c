@@ -1,56 +1,42 @@
 #include "app/report.h"
 
-#include <stdarg.h>
-#include <string.h>
+#include <glib.h>
+#include <stdio.h>
 
-static void print_place(FILE *out, SourcePos pos, const char *kind) {
-    (void)fputs(pos.file && *pos.file ? pos.file : "thicket", out);
+static char *format_message(SourcePos pos, const char *kind, const char *message,
+                            const char *excerpt) {
+    GString *text = g_string_new(pos.file && *pos.file ? pos.file : "thicket");
     if (pos.line > 0)
-        (void)fprintf(out, ":%d", pos.line);
-    if (pos.line > 0 && pos.column > 0)
-        (void)fprintf(out, ":%d", pos.column);
-    (void)fprintf(out, ": %s: ", kind);
+        g_string_append_printf(text, pos.column > 0 ? ":%d:%d" : ":%d", pos.line, pos.column);
+    g_string_append_printf(text, ": %s: %s\n%s%s", kind, message, excerpt,
+                           !*excerpt || g_str_has_suffix(excerpt, "\n") ? "" : "\n");
+    return g_string_free(text, false);
 }
 
-void report_error_to(FILE *out, const Error *err) {
-    print_place(out, (SourcePos){err->file, err->line, err->column}, "error");
-    (void)fprintf(out, "%s\n", err->message);
-    size_t length = strlen(err->excerpt);
-    if (length > 0)
-        (void)fprintf(out, "%s%s", err->excerpt, err->excerpt[length - 1] == '\n' ? "" : "\n");
+static void print(char *text) {
+    (void)fputs(text, stderr);
+    g_free(text);
+}
+
+char *report_format_error(const Error *err) {
+    return format_message((SourcePos){err->file, err->line, err->column}, "error", err->message,
+                          err->excerpt);
 }
 
 void report_error(const Error *err) {
-    report_error_to(stderr, err);
+    print(report_format_error(err));
 }
 
-__attribute__((format(printf, 2, 0))) static void print_line(const char *kind, const char *format,
-                                                             va_list arguments) {
-    print_place(stderr, (SourcePos){0}, kind);
-    (void)vfprintf(stderr, format, arguments);
-    (void)fputc('\n', stderr);
-}
-
-void report_warning(const char *format, ...) {
+void report(const char *kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_line("warning", format, arguments);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    print(format_message((SourcePos){0}, kind, message, ""));
 }
 
-void report_note(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    print_line("note", format, arguments);
-    va_end(arguments);
-}
-
-void report_notes(const char *file, const Notes *notes, bool quiet) {
-    for (const Note *note = notes->items; note < notes->items + notes->count; note++) {
-        if (quiet && note->kind != NOTE_WARNING)
-            continue;
-        print_place(stderr, (SourcePos){*note->file ? note->file : file, note->line, note->column},
-                    note->kind == NOTE_WARNING ? "warning" : "note");
-        (void)fprintf(stderr, "%s\n", note->message);
-    }
+void report_scene_note(const char *file, const Note *note, bool quiet) {
+    if (!quiet || note->kind == NOTE_WARNING)
+        print(format_message((SourcePos){*note->file ? note->file : file, note->line, note->column},
+                             note->kind == NOTE_WARNING ? "warning" : "note", note->message, ""));
 }

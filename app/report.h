@@ -1,15 +1,13 @@
-// Messages for the user, on standard error.
+// Messages for the user, on standard error, as "file:line:column: kind: message".
 #pragma once
 
-#include <stdio.h>
-
-#include "core/base/error.h"
 #include "core/base/text/source.h"
 
-// As "file:line:column: error: cause", with the excerpt below.
-void report_error(const Error *err);
-void report_error_to(FILE *out, const Error *err);
-PRINTF_LIKE(1) void report_warning(const char *format, ...);
-PRINTF_LIKE(1) void report_note(const char *format, ...);
-// `quiet` leaves out all but the warnings.
-void report_notes(const char *file, const Notes *notes, bool quiet);
+void report_error(const Error *err);         // with the excerpt below
+char *report_format_error(const Error *err); // that text; the caller frees it with g_free()
+
+PRINTF_LIKE(2) void report(const char *kind, const char *format, ...);
+#define report_warning(...) report("warning", __VA_ARGS__)
+#define report_note(...) report("note", __VA_ARGS__)
+// `quiet` leaves out all but warnings.
+void report_scene_note(const char *file, const Note *note, bool quiet);

@@ -1,5 +1,7 @@
 #include "app/bench/bench_cases.h"
 
+#include <stddef.h>
+
 // 65,536 endless roots that bob and spin by the clock that is named.
 // clang-format off
 #define SWARM(clock) \

@@ -1,22 +1,23 @@
-// The commands. Each has a file of its own and a row in commands.c.
+// The commands. Each has a file in this folder and a row in command_table.c.
 #pragma once
 
+#include "app/interrupt.h"
 #include "app/options/options.h"
 
 enum { STATUS_DONE = 0, STATUS_EXPECTATION_FAILED = 1 };
 
-// Returns the exit status. If it fills `err`, main() prints that and exits with its kind.
-typedef int CommandRun(const Options *options, Error *err);
-
+// What main() gives a command, and frees when it returns.
 typedef struct {
-    const char *name;
-    const char *usage; // what follows the name
-    const char *help;
-    CommandFlag flag;
-    int least_operands, most_operands;
-    CommandRun *run;
-} Command;
+    Options options;
+    Guard guard;
+    Interrupt interrupt;
+    // The command sets these, if it has any.
+    Scene *scene;
+    Context *context;
+    int status; // of the program, unless the command fails
+} Job;
 
-extern const Command COMMANDS[]; // ends with a row that has no name
+// On failure main() prints `err`, and exits with its kind.
+typedef bool CommandRun(Job *job, Error *err);
 
 CommandRun command_view, command_render, command_check, command_info, command_export, command_bench;

@@ -1,44 +1,33 @@
-// `thicket export`: a scene's objects as a file for other programs.
-#include <string.h>
+// thicket export: a scene's objects as a file for other programs.
 #include <unistd.h>
 
 #include "app/commands/commands.h"
-#include "app/interrupt.h"
 #include "core/base/files/output.h"
 #include "core/scene/export/export.h"
 
 static void remove_unfinished(void *path) {
-    (void)unlink(path);
+    if (path)
+        (void)unlink(path);
 }
 
-static void write_file(const Options *options, const Scene *scene, ExportFormat format,
-                       Error *err) {
-    Output out;
-    if (!output_open(&out, options->output, err))
-        return;
-    char unfinished[PATH_MAX]; // a copy, since another thread reads it
-    memcpy(unfinished, out.temporary, PATH_MAX);
-    Interrupt interrupt;
-    if (interrupt_watch(&interrupt, remove_unfinished, unfinished, err)) {
-        if (export_write(scene, options->framing.time, format, out.stream, err))
-            output_commit(&out, err);
-        interrupt_finish(&interrupt);
-    }
-    output_abandon(&out);
-}
-
-int command_export(const Options *options, Error *err) {
+bool command_export(Job *job, Error *err) {
+    const Options *options = &job->options;
     ExportFormat format = EXPORT_CSV;
-    Guard guard = {0};
-    Scene *scene = NULL;
     if (!options->output)
-        error_input(err, "export needs -o FILE, ending in .csv, .obj or .ply");
-    else if (guard_write(&guard, options->output, "-o", 0, err) &&
-             export_format(options->output, &format, err))
-        scene = options_load_scene(options, options->operands[0], true, &guard, err);
-    if (scene && export_check_size(scene, err))
-        write_file(options, scene, format, err);
-    scene_destroy(scene);
-    guard_finish(&guard);
-    return (int)err->kind;
+        return error_input(err, "export needs -o FILE, ending in .csv, .obj or .ply");
+    if (!guard_write(&job->guard, options->output, "-o", 0, err) ||
+        !export_format(options->output, &format, err))
+        return false;
+    job->scene = options_load_scene(options, options->operands[0], true, &job->guard, err);
+    Output out;
+    if (!job->scene || !export_check_size(job->scene, err) ||
+        !output_open(&out, options->output, err))
+        return false;
+    g_autofree char *unfinished = g_strdup(out.temporary); // a copy, since another thread reads it
+    interrupt_set_tidy(&job->interrupt, remove_unfinished, unfinished);
+    bool ok = export_write(job->scene, options->framing.time, format, out.stream, err) &&
+              output_commit(&out, err);
+    output_abandon(&out);
+    interrupt_set_tidy(&job->interrupt, NULL, NULL);
+    return ok;
 }

@@ -1,11 +1,10 @@
-// thicket info
+// thicket info: checks a scene, and says what is in it.
 #include <inttypes.h>
 #include <jansson.h>
 
 #include "app/commands/commands.h"
 #include "app/report.h"
 #include "core/scene/animated_table.h"
-#include "core/view/framing.h"
 
 static json_t *json_finite(double number) {
     return isfinite(number) ? json_real(number) : json_null();
@@ -21,7 +20,7 @@ static json_t *json_bounds(const SceneSummary *summary) {
     return json_pack("[oo]", json_vector(summary->bounds.low), json_vector(summary->bounds.high));
 }
 
-static bool print_json(const Scene *scene, Error *err) {
+static void print_json(const Scene *scene) {
     const SceneSummary *summary = scene_summary(scene);
     json_t *objects = summary->counted ? json_integer((json_int_t)summary->objects) : json_null();
     // Null says "endless", so an empty scene has 0, as if it had one object.
@@ -29,18 +28,14 @@ static bool print_json(const Scene *scene, Error *err) {
     json_t *generations = summary->generations == UNLIMITED
                               ? json_null()
                               : json_integer((json_int_t)summary->generations);
-    json_t *info =
+    json_auto_t *info =
         json_pack("{so so so sI ss ss so sb sb sb}", "objects", objects, "log10_objects", magnitude,
                   "bounds", json_bounds(summary), "rules", (json_int_t)summary->rules, "route",
                   ROUTE_NAMES[summary->route], "ended_by", summary->ended_by, "generations",
                   generations, "endless", summary->endless, "limits_lifted", summary->limits_lifted,
                   "moves", scene_moves(scene));
-    if (!info)
-        return error_out_of_memory(err);
     json_dumpf(info, stdout, JSON_REAL_PRECISION(15));
     (void)putchar('\n');
-    json_decref(info);
-    return true;
 }
 
 static void print_objects(const SceneSummary *summary) {
@@ -107,16 +102,14 @@ static bool check_first_view(const Scene *scene, Error *err) {
     return true;
 }
 
-int command_info(const Options *options, Error *err) {
-    Scene *scene = options_load_scene(options, options->operands[0], true, NULL, err);
+bool command_info(Job *job, Error *err) {
+    job->scene =
+        options_load_scene(&job->options, job->options.operands[0], true, &job->guard, err);
+    if (!job->scene || !check_first_view(job->scene, err))
+        return false;
     Error refusal;
-    bool valid = scene && check_first_view(scene, err);
-    if (valid && !scene_check_drawable(scene, &refusal))
+    if (!scene_check_drawable(job->scene, &refusal))
         report_warning("%s", refusal.message);
-    if (valid && options->json)
-        print_json(scene, err);
-    else if (valid)
-        print_text(scene);
-    scene_destroy(scene);
-    return (int)err->kind;
+    (job->options.json ? print_json : print_text)(job->scene);
+    return true;
 }

@@ -1,6 +1,5 @@
-// thicket render
+// thicket render: a picture or a film, as files or a stream.
 #include "app/commands/commands.h"
-#include "app/interrupt.h"
 #include "app/render/frame_files.h"
 #include "app/render/frame_writer.h"
 #include "app/render/progress.h"
@@ -12,52 +11,45 @@
 enum { GUARDED_AHEAD = 100000 };
 
 typedef struct {
+    Job *job;
     const Options *options;
-    Guard guard;
-    Scene *scene;
     Sequence sequence;
-    Context *context; // NULL if the engine needs none
     Renderer *renderer;
-    Delivery delivery;
+    FrameWriter writer;
     Progress progress;
     Frame frame;
     uint64_t earlier_views; // of a live film
 } Render;
 
 // A live frame grows from those before it, so they are drawn even if they are not written.
-static bool has_memory(const Options *options) {
-    return options->live && engine_traits((EngineKind)options->engine)->has_store;
+static bool frames_are_chained(const Options *options) {
+    return options->live && engine_traits(options->engine)->has_store;
 }
 
-// Sets the frame's number and provenance, and gives its shot. A live film's frames come in order.
+// Sets the frame's number and metadata, and says what to draw. A live film's frames come in order.
 static bool prepare_frame(Render *render, int number, FrameDesc *desc, Error *err) {
     const Options *options = render->options;
     render->frame.number = number;
-    provenance_finish(&render->frame.provenance);
     if (!sequence_describe(&render->sequence, number, desc, err))
         return false;
     uint64_t other_views = render->earlier_views;
-    if (has_memory(options))
-        render->earlier_views = provenance_digest_view(other_views, &desc->shot);
+    if (frames_are_chained(options))
+        render->earlier_views = metadata_hash_view(other_views, &desc->shot);
     else if (options->path || options->turntable > 0)
         for (int i = 0; i < desc->later_count; i++)
-            other_views = provenance_digest_view(other_views, &desc->later[i]);
-    return provenance_init(&render->frame.provenance, options, render->scene, &desc->shot,
-                           other_views, err);
+            other_views = metadata_hash_view(other_views, &desc->later[i]);
+    json_decref(render->frame.metadata);
+    render->frame.metadata = metadata_create(options, render->job->scene, &desc->shot, other_views);
+    return true;
 }
 
 static bool guard_frames(Render *render, int first, Error *err) {
     const Sequence *sequence = &render->sequence;
     for (int i = first; i < sequence->count && i < first + GUARDED_AHEAD; i++)
-        if (!frame_files_guard(render->options, sequence_frame(sequence, i), &render->guard, err))
+        if (!frame_files_guard(render->options, sequence_frame(sequence, i), &render->job->guard,
+                               err))
             return false;
     return true;
-}
-
-static bool guard_files(Render *render, Error *err) {
-    const Options *options = render->options;
-    return (!options->path || guard_read(&render->guard, options->path, "the path", err)) &&
-           (!options->stats || guard_write(&render->guard, options->stats, "--stats", 0, err));
 }
 
 static FilesPresent files_to_keep(const Render *render, int number) {
@@ -68,22 +60,22 @@ static bool check_belongs(Render *render, int number, bool of_this_run, Error *e
     FrameDesc desc;
     if (!prepare_frame(render, number, &desc, err))
         return false;
-    render->frame.provenance.any_other_views = !of_this_run;
-    return frame_files_check_same(render->options, number, &render->frame.provenance, err) ||
+    return frame_files_check_same(render->options, number, render->frame.metadata, !of_this_run,
+                                  err) ||
            error_input(err,
                        "cannot resume: %s; remove what does not belong, or keep it with --force",
                        err->message);
 }
 
 // Counts the frames that are still to do, and refuses to go on from any of another job.
-static bool survey(Render *render, int *missing, Error *err) {
+static bool count_missing(Render *render, int *missing, Error *err) {
     const Options *options = render->options;
     int count = *missing = render->sequence.count;
     for (int i = 0; options->resume && i < count; i++) {
         int number = sequence_frame(&render->sequence, i);
         FilesPresent present = files_to_keep(render, number);
         *missing -= present == FILES_ALL;
-        if (!options->force && (present != FILES_NONE || has_memory(options)) &&
+        if (!options->force && (present != FILES_NONE || frames_are_chained(options)) &&
             !check_belongs(render, number, true, err))
             return false;
     }
@@ -103,7 +95,7 @@ static bool make_frame(Render *render, int number, Error *err) {
     Frame *frame = &render->frame;
     bool live = render->options->live;
     bool kept = files_to_keep(render, number) == FILES_ALL;
-    if (kept && !has_memory(render->options))
+    if (kept && !frames_are_chained(render->options))
         return true;
     FrameDesc desc;
     if (!prepare_frame(render, number, &desc, err) ||
@@ -117,7 +109,7 @@ static bool make_frame(Render *render, int number, Error *err) {
                        "detail; more --nodes may help",
                        number);
     }
-    if (!delivery_send(&render->delivery, frame, err))
+    if (!frame_writer_send(&render->writer, frame, err))
         return false;
     progress_step(&render->progress, number);
     return true;
@@ -131,15 +123,14 @@ static bool start_renderer(Render *render, Error *err) {
         report_warning("--live draws one moment a frame, so --shutter does nothing");
     if (options->particles && !options->live)
         report_warning("particles are shed in live frames only, so --particles needs --live");
-    if (options->faults && !has_memory(options))
+    if (options->faults && !frames_are_chained(options))
         return error_input(err, "--fault breaks the tree of live frames, so it needs --live and "
                                 "the gpu engine");
-    if (engine_traits((EngineKind)options->engine)->needs_context) {
-        render->context = context_create(options->device, err);
-        if (!render->context)
-            return false;
-    }
-    RendererDesc desc = options_renderer(options, render->context, render->scene);
+    Job *job = render->job;
+    if (engine_traits(options->engine)->needs_context &&
+        !(job->context = context_create(options->device, err)))
+        return false;
+    RendererDesc desc = options_renderer(options, job->context, job->scene);
     render->renderer = renderer_create(&desc, err);
     return render->renderer != NULL;
 }
@@ -148,15 +139,15 @@ static bool make_frames(Render *render, Error *err) {
     const Options *options = render->options;
     Sequence *sequence = &render->sequence;
     int missing = 0;
-    if (!guard_files(render, err) || !sequence_init(sequence, options, render->scene, err) ||
+    if (!sequence_init(sequence, options, render->job->scene, err) ||
         !frame_files_check_names(options, sequence->count, err) || !guard_frames(render, 0, err) ||
-        !survey(render, &missing, err))
+        !count_missing(render, &missing, err))
         return false;
     if (sequence->count == 0)
         report_warning("--loop leaves no frame to render");
     if (missing == 0)
         return true;
-    if (!delivery_open(&render->delivery, sequence->frames.first, err) ||
+    if (!frame_writer_open(&render->writer, sequence->frames.first, err) ||
         !start_renderer(render, err))
         return false;
     render->progress = progress_start(missing, options->quiet);
@@ -168,31 +159,35 @@ static bool make_frames(Render *render, Error *err) {
     return ok;
 }
 
-static void halt(void *context) {
+static void tidy_up(void *context) {
     Render *render = context;
-    delivery_halt(&render->delivery);
-    if (render->progress.shown && !render->delivery.picture_stream.stream) {
+    Error err;
+    if (!frame_writer_save_stats(&render->writer, &err))
+        report_error(&err);
+    if (render->progress.shown && !render->writer.picture_stream.stream) {
         progress_clear(&render->progress);
         report_note("interrupted; the same command with --resume finishes the job");
     }
 }
 
-int command_render(const Options *options, Error *err) {
-    Render render = {.options = options, .delivery = DELIVERY_INITIALIZER(options)};
-    Interrupt interrupt;
-    if (!frame_files_check_names(options, 1, err) ||
-        !interrupt_watch(&interrupt, halt, &render, err))
-        return (int)err->kind;
-    render.scene = options_load_scene(options, options->operands[0], false, &render.guard, err);
-    if (render.scene)
-        make_frames(&render, err);
-    delivery_close(&render.delivery, err);
-    interrupt_finish(&interrupt);
+bool command_render(Job *job, Error *err) {
+    const Options *options = &job->options;
+    if (!frame_files_check_names(options, 1, err))
+        return false;
+    job->scene = options_load_scene(options, options->operands[0], false, &job->guard, err);
+    if (!job->scene ||
+        (options->path && !guard_read(&job->guard, options->path, "the path", err)) ||
+        (options->stats && !guard_write(&job->guard, options->stats, "--stats", 0, err)))
+        return false;
+    Render render = {.job = job,
+                     .options = options,
+                     .writer = {.options = options, .writing = &job->interrupt.writing}};
+    interrupt_set_tidy(&job->interrupt, tidy_up, &render);
+    bool ok = make_frames(&render, err);
+    ok = frame_writer_close(&render.writer, err) && ok;
+    interrupt_set_tidy(&job->interrupt, NULL, NULL);
     frame_finish(&render.frame);
     renderer_destroy(render.renderer);
-    context_destroy(render.context);
     sequence_finish(&render.sequence);
-    scene_destroy(render.scene);
-    guard_finish(&render.guard);
-    return (int)err->kind;
+    return ok;
 }

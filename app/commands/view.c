@@ -1,11 +1,14 @@
-// thicket view
+// thicket view: the window's main loop.
 #include <unistd.h>
 
 #include "app/commands/commands.h"
-#include "app/interrupt.h"
 #include "app/report.h"
+#include "app/window/capture.h"
 #include "app/window/display/x11_loss.h"
-#include "app/window/viewer.h"
+#include "app/window/edit.h"
+#include "app/window/hud.h"
+#include "app/window/navigation.h"
+#include "app/window/screen.h"
 #include "core/base/clock.h"
 
 static void quit(Viewer *viewer, int step) {
@@ -29,11 +32,11 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_QUIT] = quit,
     [ACTION_HELP] = toggle_help,
     [ACTION_FIGURES] = toggle_figures,
-    [ACTION_SCREENSHOT] = keep_screenshot,
-    [ACTION_PRINT_COMMAND] = keep_command,
-    [ACTION_ADD_KEY] = keep_key,
+    [ACTION_SCREENSHOT] = capture_screenshot,
+    [ACTION_PRINT_COMMAND] = capture_command,
+    [ACTION_ADD_KEY] = capture_path_key,
     [ACTION_FRAME] = edit_frame,
-    [ACTION_GO_BACK] = pilot_go_back,
+    [ACTION_GO_BACK] = navigation_go_back,
     [ACTION_RELOAD] = edit_reload,
     [ACTION_SEED] = edit_seed,
     [ACTION_LENS] = edit_lens,
@@ -41,8 +44,8 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_FOV] = edit_fov,
     [ACTION_PICK_SLIDER] = edit_pick_slider,
     [ACTION_SLIDER] = edit_slider,
-    [ACTION_PAUSE] = pilot_pause,
-    [ACTION_REWIND] = pilot_rewind,
+    [ACTION_PAUSE] = navigation_pause,
+    [ACTION_REWIND] = navigation_rewind,
 };
 
 // Returns whether any of the window can be seen.
@@ -62,7 +65,7 @@ static void act(Viewer *viewer, const Input *input, double now) {
         HANDLERS[input->presses[i].action](viewer, input->presses[i].step);
     if (input->dropped[0])
         edit_open(viewer, input->dropped);
-    if (watch_changed(&viewer->watch, viewer->name, now))
+    if (file_watch_changed(&viewer->loaded->watch, now))
         edit_reload(viewer, 1);
     viewer->hud.stale = viewer->hud.stale || input->exposed;
     viewer->quit = viewer->quit || glfwWindowShouldClose(viewer->window.glfw);
@@ -74,15 +77,15 @@ static void sleep_until(double seconds) {
 }
 
 static bool run(Viewer *viewer, Error *err) {
-    hud_say(&viewer->hud, "H shows the keys");
+    hud_show(&viewer->hud, "H shows the keys");
     bool visible = true;
     double last = clock_seconds();
     while (!viewer->quit) {
-        bool moving = visible && screen_is_moving(viewer, clock_seconds());
+        bool moving = visible && viewer_is_moving(viewer, clock_seconds());
         if (moving)
             sleep_until(pacer_plan(&viewer->pacer, clock_seconds()));
         else if (!visible || (viewer->settled && !viewer->hud.stale))
-            glfwWaitEventsTimeout(WATCH_INTERVAL_SECONDS);
+            glfwWaitEventsTimeout(FILE_WATCH_INTERVAL_SECONDS);
         Input input = window_input(&viewer->window);
         double now = clock_seconds();
         if (!moving)
@@ -91,7 +94,7 @@ static bool run(Viewer *viewer, Error *err) {
         double seconds = moving ? now - last : viewer->pacer.period;
         visible = follow_size(viewer);
         if (visible)
-            pilot_advance(viewer, &input, seconds);
+            navigation_advance(viewer, &input, seconds);
         act(viewer, &input, now);
         last = clock_seconds(); // time stands still during a reload or a screenshot
         hud_update(viewer, last);
@@ -102,25 +105,26 @@ static bool run(Viewer *viewer, Error *err) {
 }
 
 static bool open_trace(Viewer *viewer, const char *path, Error *err) {
-    (void)pthread_mutex_lock(&viewer->writing);
-    bool ok = trace_open(&viewer->trace, path, clock_seconds(), err);
-    (void)pthread_mutex_unlock(&viewer->writing);
+    g_mutex_lock(viewer->writing);
+    bool ok = timeline_open(&viewer->timeline, path, clock_seconds(), err);
+    g_mutex_unlock(viewer->writing);
     return ok;
 }
 
 // For an end that cannot wait for the frame, the screenshot or the scene that is being made.
-// Nothing is written after it.
+// The caller holds `writing`, so nothing is written after it.
 static void finish_files(void *context) {
     Viewer *viewer = context;
     Error err;
-    (void)pthread_mutex_lock(&viewer->writing);
-    if (!trace_close(&viewer->trace, &err))
+    if (!timeline_close(&viewer->timeline, &err))
         report_error(&err);
 }
 
 static void lose_display(void *context) {
+    Viewer *viewer = context;
     Error err;
-    finish_files(context);
+    g_mutex_lock(viewer->writing);
+    finish_files(viewer);
     error_machine(&err, "the display has gone away, or has closed the window by force");
     report_error(&err);
     _exit(ERROR_MACHINE);
@@ -133,30 +137,24 @@ static bool guard_files(Guard *guard, const Options *options, Error *err) {
                                 output_probe(options->trace, err)));
 }
 
-static void view(Viewer *viewer, const Options *options, Error *err) {
-    const Lens *lens = &viewer->shot.lens;
-    display_on_loss(lose_display, viewer);
+bool command_view(Job *job, Error *err) {
+    const Options *options = &job->options;
+    Viewer viewer = {.guard = &job->guard, .writing = &job->interrupt.writing};
+    const Lens *lens = &viewer.shot.lens;
+    interrupt_set_tidy(&job->interrupt, finish_files, &viewer);
+    x11_on_loss(lose_display, &viewer);
     bool ok =
-        guard_files(&viewer->guard, options, err) && edit_start(viewer, options, err) &&
-        window_open(&viewer->window, (Size){lens->width, lens->height}, options->has_size, err) &&
-        (!options->trace || open_trace(viewer, options->trace, err)) && screen_init(viewer, err) &&
-        run(viewer, err);
+        guard_files(&job->guard, options, err) && edit_start(&viewer, options, err) &&
+        window_open(&viewer.window, (Size){lens->width, lens->height}, options->has_size, err) &&
+        (!options->trace || open_trace(&viewer, options->trace, err)) &&
+        screen_init(&viewer, err) && run(&viewer, err);
     // The frames before a failure are the ones that a user wants to see.
-    (void)pthread_mutex_lock(&viewer->writing);
-    (void)trace_close(&viewer->trace, ok ? err : &(Error){0});
-    (void)pthread_mutex_unlock(&viewer->writing);
-    screen_close(viewer);
-    edit_finish(viewer);
-    guard_finish(&viewer->guard);
-    window_close(&viewer->window);
-}
-
-int command_view(const Options *options, Error *err) {
-    Viewer viewer = {.writing = PTHREAD_MUTEX_INITIALIZER};
-    Interrupt interrupt;
-    if (interrupt_watch(&interrupt, finish_files, &viewer, err)) {
-        view(&viewer, options, err);
-        interrupt_finish(&interrupt);
-    }
-    return (int)err->kind;
+    g_mutex_lock(viewer.writing);
+    ok = timeline_close(&viewer.timeline, ok ? err : &(Error){0}) && ok;
+    g_mutex_unlock(viewer.writing);
+    interrupt_set_tidy(&job->interrupt, NULL, NULL);
+    screen_close(&viewer);
+    edit_finish(&viewer);
+    window_close(&viewer.window);
+    return ok;
 }

@@ -1,63 +1,57 @@
 #include "app/options/option_format.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <stb_ds.h>
 
+#include "app/options/option_table.h"
 #include "core/view/camera_text.h"
 
-void words_print(FILE *out, const char *word) {
-    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+.,/:@%=";
-    if (*word && !word[strspn(word, PLAIN)]) {
-        (void)fprintf(out, " %s", word);
-        return;
-    }
-    (void)fputs(" '", out);
-    for (; *word; word++)
-        (void)(*word == '\'' ? fputs("'\\''", out) : fputc(*word, out));
-    (void)fputc('\'', out);
+void format_word(GString *out, const char *word) {
+    bool plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%=")];
+    g_autofree char *quoted = g_shell_quote(word);
+    g_string_append_printf(out, " %s", plain ? word : quoted);
 }
 
-static void print_number(FILE *out, const char *before, double number) {
-    (void)fprintf(out, "%s%s", before, camera_text_exact(number).text);
+void format_seed(GString *out, const Options *options) {
+    g_string_append_printf(out, " --%s %u", options->has_toolbar_seed ? "toolbar-seed" : "seed",
+                           options_scene(options).seed);
 }
 
-static void print_vector(FILE *out, const char *before, Vec3 vector) {
-    print_number(out, before, vector.x);
-    print_number(out, ",", vector.y);
-    print_number(out, ",", vector.z);
+void format_defines(GString *out, const Options *options) {
+    for (size_t i = 0; i < arrlenu(options->defines); i++)
+        format_word(g_string_append(out, " -D"), options->defines[i]);
 }
 
-void words_print_seed(FILE *out, const SceneDesc *desc) {
-    (void)fprintf(out, " --%s %u", desc->seed_kind == SEED_TOOLBAR ? "toolbar-seed" : "seed",
-                  desc->seed);
-}
-
-void words_print_defines(FILE *out, const SceneDesc *desc) {
-    for (size_t i = 0; i < desc->define_count; i++) {
-        (void)fputs(" -D", out);
-        words_print(out, desc->defines[i]);
+void format_recorded(GString *out, const Options *options) {
+    for (const OptionRow *row = OPTION_ROWS; row->name; row++) {
+        const char *text = options->texts[row - OPTION_ROWS];
+        if (row->recorded && text)
+            g_string_append_printf(out, " --%s", row->name);
+        if (row->recorded && text && row->value)
+            format_word(out, text);
     }
 }
 
-void words_print_camera(FILE *out, const Shot *shot) {
+static void format_vector(GString *out, const char *name, Vec3 v) {
+    g_string_append_printf(out, " --%s %s,%s,%s", name, camera_text_exact(v.x).text,
+                           camera_text_exact(v.y).text, camera_text_exact(v.z).text);
+}
+
+void format_camera(GString *out, const Shot *shot) {
     // Even the world's empty address is written, since the file may have a `set at`.
-    char *address = address_format(&shot->pose.camera.at);
-    (void)fputs(" --at", out);
-    words_print(out, address ? address : "?");
-    free(address);
-    print_vector(out, " --eye ", shot->pose.camera.eye);
-    print_vector(out, " --target ", shot->pose.camera.target);
-    print_vector(out, " --up ", shot->pose.camera.up);
-    (void)fprintf(out, " --lens %s", LENS_NAMES[shot->lens.kind]);
+    g_autofree char *address = address_format(&shot->pose.camera.at);
+    format_word(g_string_append(out, " --at"), address ? address : "?");
+    format_vector(out, "eye", shot->pose.camera.eye);
+    format_vector(out, "target", shot->pose.camera.target);
+    format_vector(out, "up", shot->pose.camera.up);
+    g_string_append_printf(out, " --lens %s", LENS_NAMES[shot->lens.kind]);
     if (shot->lens.kind == LENS_PERSPECTIVE || shot->lens.kind == LENS_DOME)
-        print_number(out, " --fov ", shot->lens.fov);
+        g_string_append_printf(out, " --fov %s", camera_text_exact(shot->lens.fov).text);
     if (shot->lens.kind == LENS_DOME)
-        print_number(out, " --tilt ", shot->lens.tilt);
-    print_number(out, " --time ", shot->pose.time);
+        g_string_append_printf(out, " --tilt %s", camera_text_exact(shot->lens.tilt).text);
+    g_string_append_printf(out, " --time %s", camera_text_exact(shot->pose.time).text);
 }
 
-void words_print_look(FILE *out, const Shot *shot) {
-    (void)fprintf(out, " --size %dx%d --shade %s", shot->lens.width, shot->lens.height,
-                  SHADE_NAMES[shot->shade]);
+void format_size_and_shade(GString *out, const Shot *shot) {
+    g_string_append_printf(out, " --size %dx%d --shade %s", shot->lens.width, shot->lens.height,
+                           SHADE_NAMES[shot->shade]);
 }

@@ -1,14 +1,14 @@
-// Writing the words of a command line, so that a shell and the options read back the same.
+// Writes options as text that a shell and options_parse() read back the same.
 #pragma once
 
-#include <stdio.h>
+#include <glib.h>
 
-#include "core/scene/scene.h"
-#include "core/view/shot.h"
+#include "app/options/options.h"
 
-// Each writes a blank before every word.
-void words_print(FILE *out, const char *word); // quoted if it needs to be
-void words_print_seed(FILE *out, const SceneDesc *desc);
-void words_print_defines(FILE *out, const SceneDesc *desc);
-void words_print_camera(FILE *out, const Shot *shot); // with the lens and the time
-void words_print_look(FILE *out, const Shot *shot);   // the size and the shade mode
+// Each appends to `out`, with a blank before every word.
+void format_word(GString *out, const char *word); // quoted if it needs to be
+void format_seed(GString *out, const Options *options);
+void format_defines(GString *out, const Options *options);
+void format_recorded(GString *out, const Options *options); // those rows that were given
+void format_camera(GString *out, const Shot *shot);         // with the lens and the time
+void format_size_and_shade(GString *out, const Shot *shot);

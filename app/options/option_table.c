@@ -1,6 +1,4 @@
-// Every option of every command, in the order of --help.
-#include "app/options/option_values.h"
-#include "core/grammar/light.h"
+#include "app/options/option_table.h"
 
 #define AT(member) offsetof(Options, member)
 #define LIGHT option_light, AT(framing.light), .recorded = true
@@ -80,7 +78,8 @@ const OptionRow OPTION_ROWS[] = {
     {"particles", NULL, "moving surfaces shed sparks in live frames",
      FOR_SHOT, option_flag, .field = AT(particles)},
     {"tile", "N", "settle the picture in tiles of at most N pixels a side",
-     FOR_RENDER, option_whole, AT(tile), .min = RENDERER_MIN_TILE_SIDE, .max = 4096, .recorded = true},
+     FOR_RENDER, option_whole, AT(tile), .min = RENDERER_MIN_TILE_SIDE, .max = 4096,
+     .recorded = true},
 
     {"path", "FILE", "follow a camera path",
      FOR_SHOT, option_text, .field = AT(path)},

@@ -1,5 +1,6 @@
 #include "app/options/option_values.h"
 
+#include <glib.h>
 #include <stb_ds.h>
 #include <string.h>
 
@@ -67,12 +68,10 @@ bool option_choice(const OptionRow *row, const char *text, void *field, Error *e
         *(int *)field = index;
         return true;
     }
-    char list[256] = "";
-    for (const char *const *name = row->names; *name; name++) {
-        const char *before = name == row->names ? "" : name[1] ? ", " : " or ";
-        (void)snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", before, *name);
-    }
-    return error_input(err, "--%s must be %s, not '%s'", row->name, list, text);
+    g_autoptr(GString) list = g_string_new(row->names[0]);
+    for (const char *const *name = row->names + 1; *name; name++)
+        g_string_append_printf(list, "%s%s", name[1] ? ", " : " or ", *name);
+    return error_input(err, "--%s must be %s, not '%s'", row->name, list->str, text);
 }
 
 bool option_vector(const OptionRow *row, const char *text, void *field, Error *err) {

@@ -1,8 +1,31 @@
-// The kinds of value that an option can have. Each comment gives the type of the field.
+// A row of the table of options, and the parsers for the kinds of value that it can have.
 #pragma once
 
 #include "app/options/options.h"
 
+typedef struct OptionRow OptionRow;
+
+// Reads `text` into `field`, which is the row's member of Options.
+typedef bool OptionParser(const OptionRow *row, const char *text, void *field, Error *err);
+
+// One row feeds getopt_long, the range check, --help, the manual page and the shell's completion.
+struct OptionRow {
+    const char *name;
+    const char *value; // what --help calls it; NULL for a flag. FILE and DIR are completed
+    const char *help;
+    unsigned commands; // CommandFlags
+    OptionParser *parse;
+    size_t field;
+    size_t given; // a bool in Options that the option sets; 0 for none
+    double min, max;
+    const char *const *names; // for option_choice
+    char letter;
+    // It changes the picture, and is not part of the camera, the scene or the time. Its text goes
+    // into each PNG and into the command that the window prints.
+    bool recorded;
+};
+
+// Each comment gives the type of the field.
 OptionParser option_flag;    // bool
 OptionParser option_text;    // const char *
 OptionParser option_define;  // an stb_ds array of const char *

@@ -7,7 +7,6 @@
 char *depth_file_record_name(const char *path); // the caller frees it with g_free()
 
 // A stream gets no record.
-bool depth_file_write(const char *path, const Picture *picture, const Provenance *provenance,
-                      Error *err);
+bool depth_file_write(const char *path, const Picture *picture, json_t *metadata, Error *err);
 // Adds what is recorded. Fails unless the PFM is whole and the record is its own.
-bool depth_file_read_provenance(Provenance *provenance, const char *path, Error *err);
+bool depth_file_read_metadata(json_t *metadata, const char *path, Error *err);

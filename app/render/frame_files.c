@@ -1,8 +1,6 @@
 #include "app/render/frame_files.h"
 
-#include <glib.h>
 #include <stb_ds.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -98,19 +96,15 @@ int frame_files_find_neighbour(const Options *options, FrameRange range) {
     return nearest;
 }
 
-static bool check_same(const char *pattern, int frame, const Provenance *wanted,
-                       bool (*read)(Provenance *, const char *, Error *), Error *err) {
+bool frame_files_check_same(const Options *options, int frame, const json_t *wanted,
+                            bool any_other_views, Error *err) {
     PatternName name;
-    Provenance recorded = {0};
-    bool same = !is_present(pattern, frame, &name) ||
-                (read(&recorded, name.text, err) &&
-                 provenance_check_same(wanted, &recorded, name.text, err));
-    provenance_finish(&recorded);
-    return same;
-}
-
-bool frame_files_check_same(const Options *options, int frame, const Provenance *wanted,
-                            Error *err) {
-    return check_same(options->output, frame, wanted, provenance_read_png, err) &&
-           check_same(options->depth, frame, wanted, depth_file_read_provenance, err);
+    json_auto_t *of_png = json_object();
+    json_auto_t *of_depths = json_object();
+    return (!is_present(options->output, frame, &name) ||
+            (metadata_read_png(of_png, name.text, err) &&
+             metadata_check_same(wanted, of_png, any_other_views, name.text, err))) &&
+           (!is_present(options->depth, frame, &name) ||
+            (depth_file_read_metadata(of_depths, name.text, err) &&
+             metadata_check_same(wanted, of_depths, any_other_views, name.text, err)));
 }

@@ -12,6 +12,7 @@ FilesPresent frame_files_present(const Options *options, int frame); // an empty
 // The frame with a file that is nearest to `range`, and is not one of it; -1 if there is none.
 int frame_files_find_neighbour(const Options *options, FrameRange range);
 
-// Fails, with what differs, if a file that is there cannot be read or was made otherwise.
-bool frame_files_check_same(const Options *options, int frame, const Provenance *wanted,
-                            Error *err);
+// Fails, with what differs, if a file that is there cannot be read or was made otherwise. For
+// `any_other_views`, see metadata_check_same().
+bool frame_files_check_same(const Options *options, int frame, const json_t *wanted,
+                            bool any_other_views, Error *err);

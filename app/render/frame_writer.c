@@ -1,13 +1,9 @@
 #include "app/render/frame_writer.h"
 
-#include <jansson.h>
-#include <stb_ds.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "app/render/depth_file.h"
 #include "app/render/pattern.h"
-#include "app/report.h"
 #include "core/base/files/file.h"
 
 enum { MOST_STATS_BYTES = 1 << 28 };
@@ -22,169 +18,139 @@ static bool open_pattern(const char *pattern, int frame, Output *stream, Error *
                                                          : output_probe(name.text, err);
 }
 
-static void keep_stats(Delivery *delivery, const char *text, size_t length) {
-    if (length > 0)
-        memcpy(arraddnptr(delivery->stats_lines, length), text, length);
-}
-
-static bool open_stats(Delivery *delivery, Error *err) {
-    const char *path = delivery->options->stats;
+static bool open_stats(FrameWriter *writer, Error *err) {
+    const char *path = writer->options->stats;
     if (!path)
         return true;
     if (output_is_stream(path))
-        return output_open(&delivery->stats_stream, path, err);
-    if (delivery->options->resume && access(path, F_OK) == 0) {
-        size_t length = 0;
-        char *earlier = file_read(path, MOST_STATS_BYTES, &length, err);
-        if (!earlier)
-            return false;
-        keep_stats(delivery, earlier, length);
-        free(earlier);
-    }
-    return output_probe(path, err);
+        return output_open(&writer->stats_stream, path, err);
+    size_t length = 0;
+    bool goes_on = writer->options->resume && access(path, F_OK) == 0;
+    g_autofree char *earlier = goes_on ? file_read(path, MOST_STATS_BYTES, &length, err) : NULL;
+    writer->stats = g_string_new_len(earlier, earlier ? (gssize)length : 0);
+    return (!goes_on || earlier) && output_probe(path, err);
 }
 
-bool delivery_open(Delivery *delivery, int first_frame, Error *err) {
-    const Options *options = delivery->options;
-    return open_pattern(options->output, first_frame, &delivery->picture_stream, err) &&
-           open_pattern(options->depth, first_frame, &delivery->depth_stream, err) &&
-           open_stats(delivery, err);
+bool frame_writer_open(FrameWriter *writer, int first_frame, Error *err) {
+    const Options *options = writer->options;
+    return open_pattern(options->output, first_frame, &writer->picture_stream, err) &&
+           open_pattern(options->depth, first_frame, &writer->depth_stream, err) &&
+           open_stats(writer, err);
 }
 
-static bool write_depth(Delivery *delivery, Error *err) {
-    const Frame *frame = &delivery->frame;
+static bool write_depth(FrameWriter *writer, Error *err) {
+    const Frame *frame = &writer->frame;
     PatternName name;
-    return pattern_expand(delivery->options->depth, frame->number, &name, err) &&
-           depth_file_write(name.text, &frame->picture, &frame->provenance, err);
+    return pattern_expand(writer->options->depth, frame->number, &name, err) &&
+           depth_file_write(name.text, &frame->picture, frame->metadata, err);
 }
 
 // Three bytes a pixel, or four with `alpha`; top row first.
 static bool write_raw(Output *out, const Picture *picture, bool alpha, Error *err) {
     if (alpha)
         return output_write(out, picture->rgba, 4 * picture_pixels(picture), err);
-    uint8_t *rgb = picture_without_alpha(picture);
-    bool ok =
-        rgb ? output_write(out, rgb, 3 * picture_pixels(picture), err) : error_out_of_memory(err);
-    free(rgb);
-    return ok;
+    g_autofree uint8_t *rgb = picture_without_alpha(picture);
+    return rgb ? output_write(out, rgb, 3 * picture_pixels(picture), err)
+               : error_out_of_memory(err);
 }
 
-static bool write_picture(Delivery *delivery, Error *err) {
-    const Frame *frame = &delivery->frame;
-    bool alpha = delivery->options->transparent;
-    if (strcmp(delivery->options->output, "-") == 0)
-        return write_raw(&delivery->picture_stream, &frame->picture, alpha, err) &&
-               output_flush(&delivery->picture_stream, err);
+static bool write_picture(FrameWriter *writer, Error *err) {
+    const Frame *frame = &writer->frame;
+    bool alpha = writer->options->transparent;
+    if (strcmp(writer->options->output, "-") == 0)
+        return write_raw(&writer->picture_stream, &frame->picture, alpha, err) &&
+               output_flush(&writer->picture_stream, err);
     PatternName name;
-    return pattern_expand(delivery->options->output, frame->number, &name, err) &&
-           provenance_write_png(&frame->provenance, name.text, &frame->picture, alpha, err);
+    return pattern_expand(writer->options->output, frame->number, &name, err) &&
+           metadata_write_png(frame->metadata, name.text, &frame->picture, alpha, err);
 }
 
-static char *format_stats(const Frame *frame) {
+static bool write_stats(FrameWriter *writer, Error *err) {
+    const Frame *frame = &writer->frame;
     const TreeStats *tree = &frame->stats.tree;
     json_t *passes = json_object();
     for (int i = 0; i < tree->pass_count; i++)
         json_object_set_new(passes, tree->passes[i].name, json_real(tree->passes[i].ms));
-    json_t *line =
+    json_auto_t *line =
         json_pack("{si sf sI sI sI sI sI sI sb so}", "frame", frame->number, "ms", frame->stats.ms,
                   "nodes", (json_int_t)tree->nodes, "children", (json_int_t)tree->children, "slots",
                   (json_int_t)tree->slots, "dropped", (json_int_t)tree->dropped, "pending",
                   (json_int_t)tree->pending, "rounds", (json_int_t)tree->rounds, "settled",
                   frame->stats.settled, "passes", passes);
-    char *text = json_dumps(line, JSON_REAL_PRECISION(7));
-    json_decref(line);
-    return text;
-}
-
-static bool write_stats(Delivery *delivery, Error *err) {
-    char *text = format_stats(&delivery->frame);
-    if (!text)
-        return error_out_of_memory(err);
-    Output *stream = &delivery->stats_stream;
-    if (stream->stream) {
-        (void)fprintf(stream->stream, "%s\n", text);
-    } else {
-        keep_stats(delivery, text, strlen(text));
-        keep_stats(delivery, "\n", 1);
-        delivery->has_new_stats = true;
+    g_autofree char *text = json_dumps(line, JSON_REAL_PRECISION(7));
+    if (writer->stats_stream.stream) {
+        (void)fprintf(writer->stats_stream.stream, "%s\n", text);
+        return output_flush(&writer->stats_stream, err);
     }
-    free(text);
-    return !stream->stream || output_flush(stream, err);
+    g_string_append_printf(writer->stats, "%s\n", text);
+    writer->has_new_stats = true;
+    return true;
 }
 
-static void *write_frame(void *argument) {
-    Delivery *delivery = argument;
-    const struct {
-        const char *name;
-        const Output *stream;
-        bool (*write)(Delivery *delivery, Error *err);
-    } parts[] = {
-        {delivery->options->depth, &delivery->depth_stream, write_depth},
-        {delivery->options->output, &delivery->picture_stream, write_picture},
-        {delivery->options->stats, &delivery->stats_stream, write_stats},
-    };
-    bool ok = true;
-    (void)pthread_mutex_lock(&delivery->files);
-    for (size_t i = 0; ok && i < sizeof parts / sizeof *parts; i++) {
-        // A reader may keep a pipe waiting for ever, and Ctrl-C must not wait with it.
-        if (parts[i].stream->stream)
-            (void)pthread_mutex_unlock(&delivery->files);
-        ok = !parts[i].name || parts[i].write(delivery, &delivery->failure);
-        if (parts[i].stream->stream)
-            (void)pthread_mutex_lock(&delivery->files);
-    }
-    (void)pthread_mutex_unlock(&delivery->files);
-    return NULL;
-}
-
-static bool wait_for_writer(Delivery *delivery, Error *err) {
-    if (delivery->busy)
-        (void)pthread_join(delivery->writer, NULL);
-    delivery->busy = false;
-    if (err->kind == ERROR_NONE)
-        *err = delivery->failure;
-    return err->kind == ERROR_NONE;
-}
-
-bool delivery_send(Delivery *delivery, Frame *frame, Error *err) {
-    if (!wait_for_writer(delivery, err))
-        return false;
-    Frame written = delivery->frame;
-    delivery->frame = *frame;
-    *frame = written;
-    int failure = pthread_create(&delivery->writer, NULL, write_frame, delivery);
-    delivery->busy = !failure;
-    return !failure || error_machine(err, "cannot start a thread: %s", strerror(failure));
-}
-
-static bool save_stats(Delivery *delivery, Error *err) {
-    bool wanted = delivery->has_new_stats;
-    delivery->has_new_stats = false;
-    return !wanted || output_save(delivery->options->stats, delivery->stats_lines,
-                                  arrlenu(delivery->stats_lines), err);
-}
-
-bool delivery_close(Delivery *delivery, Error *err) {
-    bool ok = wait_for_writer(delivery, err);
-    (void)pthread_mutex_lock(&delivery->files);
-    ok = save_stats(delivery, ok ? err : &(Error){0}) && ok;
-    (void)pthread_mutex_unlock(&delivery->files);
-    output_abandon(&delivery->picture_stream);
-    output_abandon(&delivery->depth_stream);
-    output_abandon(&delivery->stats_stream);
-    arrfree(delivery->stats_lines);
-    frame_finish(&delivery->frame);
+// A reader may keep a stream waiting for ever, and Ctrl-C must not wait with it.
+static bool write_part(FrameWriter *writer, const Output *output,
+                       bool (*write)(FrameWriter *writer, Error *err)) {
+    if (output->stream)
+        g_mutex_unlock(writer->writing);
+    bool ok = write(writer, &writer->failure);
+    if (output->stream)
+        g_mutex_lock(writer->writing);
     return ok;
 }
 
-void delivery_halt(void *delivery) {
-    Error err;
-    (void)pthread_mutex_lock(&((Delivery *)delivery)->files);
-    if (!save_stats(delivery, &err))
-        report_error(&err);
+static void *write_frame(void *argument) {
+    FrameWriter *writer = argument;
+    const Options *options = writer->options;
+    g_mutex_lock(writer->writing);
+    (void)((!options->depth || write_part(writer, &writer->depth_stream, write_depth)) &&
+           (!options->output || write_part(writer, &writer->picture_stream, write_picture)) &&
+           (!options->stats || write_part(writer, &writer->stats_stream, write_stats)));
+    g_mutex_unlock(writer->writing);
+    return NULL;
+}
+
+static bool wait_for_thread(FrameWriter *writer, Error *err) {
+    if (writer->busy)
+        (void)pthread_join(writer->thread, NULL);
+    writer->busy = false;
+    if (err->kind == ERROR_NONE)
+        *err = writer->failure;
+    return err->kind == ERROR_NONE;
+}
+
+bool frame_writer_send(FrameWriter *writer, Frame *frame, Error *err) {
+    if (!wait_for_thread(writer, err))
+        return false;
+    Frame written = writer->frame;
+    writer->frame = *frame;
+    *frame = written;
+    int failure = pthread_create(&writer->thread, NULL, write_frame, writer);
+    writer->busy = !failure;
+    return !failure || error_machine(err, "cannot start a thread: %s", strerror(failure));
+}
+
+bool frame_writer_save_stats(FrameWriter *writer, Error *err) {
+    bool wanted = writer->has_new_stats;
+    writer->has_new_stats = false;
+    return !wanted ||
+           output_save(writer->options->stats, writer->stats->str, writer->stats->len, err);
+}
+
+bool frame_writer_close(FrameWriter *writer, Error *err) {
+    bool ok = wait_for_thread(writer, err);
+    g_mutex_lock(writer->writing);
+    ok = frame_writer_save_stats(writer, ok ? err : &(Error){0}) && ok;
+    g_mutex_unlock(writer->writing);
+    output_abandon(&writer->picture_stream);
+    output_abandon(&writer->depth_stream);
+    output_abandon(&writer->stats_stream);
+    if (writer->stats)
+        g_string_free(writer->stats, true);
+    frame_finish(&writer->frame);
+    return ok;
 }
 
 void frame_finish(Frame *frame) {
     picture_finish(&frame->picture);
-    provenance_finish(&frame->provenance);
+    json_decref(frame->metadata);
 }

@@ -1,4 +1,4 @@
-// Takes finished frames to their files, on a thread of its own while the next frame renders.
+// Writes finished frames to their files, on a thread of its own while the next frame renders.
 #pragma once
 
 #include <pthread.h>
@@ -9,40 +9,34 @@
 typedef struct {
     int number;
     Picture picture;
-    Provenance provenance;
+    json_t *metadata;
     FrameStats stats;
 } Frame;
 
+void frame_finish(Frame *frame);
+
+// Start with the first two fields set and the rest zeroed.
 typedef struct {
     const Options *options;
+    GMutex *writing; // held while a file is half written
 
-    Frame frame; // the writer's, while it is busy
-    pthread_t writer;
+    Frame frame; // the thread's, while it is busy
+    pthread_t thread;
     bool busy;
     Error failure;
 
     // Outputs that are streams stay open from the first frame to the last.
     Output picture_stream, depth_stream, stats_stream;
-    char *stats_lines; // an stb_ds array: the statistics so far, if they go to a file
+    GString *stats; // the lines so far, if they go to a file
     bool has_new_stats;
-
-    pthread_mutex_t files; // held while a file is half written
-} Delivery;
-
-#define DELIVERY_INITIALIZER(of)                                                                   \
-    { .options = (of), .files = PTHREAD_MUTEX_INITIALIZER }
+} FrameWriter;
 
 // Fails now if the outputs could not be written.
-bool delivery_open(Delivery *delivery, int first_frame, Error *err);
-
+bool frame_writer_open(FrameWriter *writer, int first_frame, Error *err);
 // Swaps `frame` for the one sent before, or a zeroed one. Fails if that one could not be written.
-bool delivery_send(Delivery *delivery, Frame *frame, Error *err);
-// Waits for the last frame, writes the statistics and frees everything. Call it whatever came
+bool frame_writer_send(FrameWriter *writer, Frame *frame, Error *err);
+// Writes the file of statistics, if it has new lines. The caller holds `writing`.
+bool frame_writer_save_stats(FrameWriter *writer, Error *err);
+// Waits for the last frame, saves the statistics and frees everything. Call it whatever came
 // before; it keeps an error that `err` already holds.
-bool delivery_close(Delivery *delivery, Error *err);
-
-// For a program that is about to die, from any thread: lets the file in hand be finished, writes
-// the statistics, and allows no new file.
-void delivery_halt(void *delivery);
-
-void frame_finish(Frame *frame);
+bool frame_writer_close(FrameWriter *writer, Error *err);

@@ -110,8 +110,8 @@ static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, 
 
 bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *err) {
     const Options *options = sequence->options;
-    int samples = options->samples ? options->samples
-                                   : engine_traits((EngineKind)options->engine)->default_samples;
+    int samples =
+        options->samples ? options->samples : engine_traits(options->engine)->default_samples;
     int moments = options->shutter == 0             ? 1
                   : samples < SEQUENCE_MOST_MOMENTS ? samples
                                                     : SEQUENCE_MOST_MOMENTS;

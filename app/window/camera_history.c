@@ -1,52 +1,53 @@
 #include "app/window/camera_history.h"
 
-void places_finish(Places *places) {
-    address_finish(&places->home.at);
-    address_finish(&places->before.at);
-    *places = (Places){0};
+void camera_history_finish(CameraHistory *history) {
+    address_finish(&history->home.at);
+    address_finish(&history->before.at);
+    *history = (CameraHistory){0};
 }
 
-void places_leave(Places *places, Camera camera) {
-    address_finish(&places->before.at);
-    places->before = camera;
-    places->has_before = true;
+void camera_history_push(CameraHistory *history, Camera camera) {
+    address_finish(&history->before.at);
+    history->before = camera;
+    history->has_before = true;
 }
 
-bool places_go_back(Places *places, const Document *document, Camera *camera, Error *err) {
-    if (!places->has_before)
+bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, Camera *camera,
+                            Error *err) {
+    if (!history->has_before)
         return error_input(err, "the view has not jumped yet, so there is none to go back to");
-    if (!document_has_call(document, &places->before.at))
+    if (!loaded_scene_has_call(loaded, &history->before.at))
         return error_input(err, "the view before the last jump is in a call that the scene lacks");
     Camera present = *camera;
-    *camera = places->before;
-    places->before = present;
-    places->wandered = true;
+    *camera = history->before;
+    history->before = present;
+    history->wandered = true;
     return true;
 }
 
-bool places_carry(Places *places, const Reload *reload, Camera *camera, bool *lost, Error *err) {
-    bool away = places_is_away(places);
+bool camera_history_carry(CameraHistory *history, const LoadedScene *from, const LoadedScene *to,
+                          double time, bool prefer_world, Camera *camera, bool *lost, Error *err) {
+    bool away = camera_history_is_away(history);
     *lost = false;
-    if (away && document_has_call(reload->to, &places->home.at)) {
-        places_leave(places, *camera);
-        *camera = places->home;
-        places->home = (Camera){0};
+    if (away && loaded_scene_has_call(to, &history->home.at)) {
+        camera_history_push(history, *camera);
+        *camera = history->home;
+        history->home = (Camera){0};
         return true;
     }
     Camera was = *camera;
     if (!address_copy(&was.at, &camera->at, err))
         return false;
     // A stand-in that nobody has moved is not worth keeping.
-    if (document_carry_camera(reload->from, reload->to, reload->time, reload->prefer_world,
-                              camera) ||
-        (away && !places->wandered)) {
+    if (loaded_scene_carry_camera(from, to, time, prefer_world, camera) ||
+        (away && !history->wandered)) {
         address_finish(&was.at);
         return true;
     }
     if (away)
-        places_leave(places, places->home);
-    places->home = was;
-    places->wandered = false;
+        camera_history_push(history, history->home);
+    history->home = was;
+    history->wandered = false;
     *lost = true;
     return true;
 }

@@ -1,4 +1,4 @@
-// The views that the camera was taken from by a jump, of which none may be lost.
+// The views that the camera has jumped away from, kept so that the user can get back to them.
 #pragma once
 
 #include "app/window/loaded_scene.h"
@@ -7,27 +7,24 @@
 typedef struct {
     Camera home;   // where it was when an edit took its call away; its address is empty if none did
     bool wandered; // the user has flown since then
-    Camera before; // the last jump
+    Camera before; // where it was before the last jump
     bool has_before;
-} Places;
+} CameraHistory;
 
-void places_finish(Places *places); // leaves it zeroed
+void camera_history_finish(CameraHistory *history); // leaves it zeroed
 
-static inline bool places_is_away(const Places *places) {
-    return places->home.at.length > 0;
+static inline bool camera_history_is_away(const CameraHistory *history) {
+    return history->home.at.length > 0;
 }
 
 // Takes over the address of a camera that is about to jump.
-void places_leave(Places *places, Camera camera);
+void camera_history_push(CameraHistory *history, Camera camera);
 // Trades `camera` for the one before the last jump.
-bool places_go_back(Places *places, const Document *document, Camera *camera, Error *err);
-
-typedef struct {
-    const Document *from, *to;
-    double time;
-    bool prefer_world; // see document_carry_camera()
-} Reload;
+bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, Camera *camera,
+                            Error *err);
 
 // Carries a camera over a reload. An edit that takes its call away is often undone by the next, and
-// the view then returns. `*lost` is set if the camera has just become `home`.
-bool places_carry(Places *places, const Reload *reload, Camera *camera, bool *lost, Error *err);
+// the view then returns. `*lost` is set if the camera has just become `home`. For
+// `prefer_world`, see loaded_scene_carry_camera().
+bool camera_history_carry(CameraHistory *history, const LoadedScene *from, const LoadedScene *to,
+                          double time, bool prefer_world, Camera *camera, bool *lost, Error *err);

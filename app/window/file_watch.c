@@ -1,5 +1,8 @@
 #include "app/window/file_watch.h"
 
+#include <glib.h>
+#include <stb_ds.h>
+
 static struct stat look(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? status : (struct stat){0};
@@ -10,18 +13,37 @@ static bool same(const struct stat *a, const struct stat *b) {
            a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
 }
 
-Watch watch_start(const char *path) {
-    struct stat status = look(path);
-    return (Watch){.loaded = status, .seen = status};
+static const WatchedFile *find(const FileWatch *watch, const char *path) {
+    for (size_t i = 0; watch && i < arrlenu(watch->files); i++)
+        if (strcmp(watch->files[i].path, path) == 0)
+            return &watch->files[i];
+    return NULL;
 }
 
-bool watch_changed(Watch *watch, const char *path, double now) {
-    if (now - watch->looked_at < WATCH_INTERVAL_SECONDS)
+void file_watch_add(FileWatch *watch, const char *path, const FileWatch *earlier) {
+    const WatchedFile *known = find(earlier, path);
+    struct stat status = known ? known->loaded : look(path);
+    if (!find(watch, path))
+        arrput(watch->files, ((WatchedFile){g_intern_string(path), status, status}));
+}
+
+void file_watch_restart(FileWatch *watch) {
+    for (size_t i = 0; i < arrlenu(watch->files); i++)
+        watch->files[i].loaded = look(watch->files[i].path);
+}
+
+bool file_watch_changed(FileWatch *watch, double now) {
+    if (now - watch->looked_at < FILE_WATCH_INTERVAL_SECONDS)
         return false;
-    struct stat before = watch->seen;
-    watch->seen = look(path);
     watch->looked_at = now;
-    // A file that is gone is most likely about to come back under an editor's rename.
-    return watch->seen.st_ino != 0 && same(&watch->seen, &before) &&
-           !same(&watch->seen, &watch->loaded);
+    bool changed = false;
+    for (size_t i = 0; i < arrlenu(watch->files); i++) {
+        WatchedFile *file = &watch->files[i];
+        struct stat before = file->seen;
+        file->seen = look(file->path);
+        // A file that is gone is most likely about to come back under an editor's rename.
+        changed |= file->seen.st_ino != 0 && same(&file->seen, &before) &&
+                   !same(&file->seen, &file->loaded);
+    }
+    return changed;
 }

@@ -1,20 +1,18 @@
+#include "app/window/hud.h"
+
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "app/report.h"
-#include "app/window/viewer.h"
 #include "core/base/clock.h"
 
 static const double MESSAGE_SECONDS = 3;
 static const float MARGIN = 4, GRAPH_HEIGHT = 30, KEY_COLUMN = 70, LABEL_COLUMN = 52;
 static const size_t ADDRESS_LETTERS = 48;
-static const Ink TEXT = {240, 240, 240, 255}, ACCENT = {255, 210, 110, 255};
-static const Ink PANEL = {22, 26, 34, 225}, WELL = {0, 0, 0, 140}, ALARM = {120, 14, 14, 230};
-static const Ink ON_TIME = {110, 210, 130, 255}, LATE = {240, 100, 80, 255};
+static const Rgba8 TEXT = {240, 240, 240, 255}, ACCENT = {255, 210, 110, 255};
+static const Rgba8 PANEL = {22, 26, 34, 225}, WELL = {0, 0, 0, 140}, ALARM = {120, 14, 14, 230};
+static const Rgba8 ON_TIME = {110, 210, 130, 255}, LATE = {240, 100, 80, 255};
 
-void hud_say(Hud *hud, const char *format, ...) {
+void hud_show(Hud *hud, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(hud->message, sizeof hud->message, format, arguments);
@@ -24,24 +22,19 @@ void hud_say(Hud *hud, const char *format, ...) {
 }
 
 void hud_report(Hud *hud, const Error *err, bool lasting) {
-    char text[HUD_TEXT_SIZE] = "";
-    FILE *out = fmemopen(text, sizeof text - 1, "w");
-    if (out) {
-        report_error_to(out, err);
-        (void)fclose(out);
-    }
+    g_autofree char *text = report_format_error(err);
     // A fault that every frame runs into is printed once.
     if (!lasting || strcmp(text, hud->problem) != 0)
         report_error(err);
     if (lasting)
-        memcpy(hud->problem, text, sizeof text);
+        g_strlcpy(hud->problem, text, sizeof hud->problem);
     else
-        hud_say(hud, "%s", text);
+        hud_show(hud, "%s", text);
     hud->stale = true;
 }
 
 static const char *state_of(const Viewer *viewer, double now) {
-    if (screen_is_moving(viewer, now))
+    if (viewer_is_moving(viewer, now))
         return "live";
     return viewer->settled ? "settled" : "settling";
 }
@@ -54,8 +47,8 @@ void hud_update(Viewer *viewer, double now) {
     }
     char title[sizeof viewer->window.title];
     (void)snprintf(title, sizeof title, "Thicket - %.255s - level %u - %s%s",
-                   basename(viewer->name), viewer->flight.camera.at.length, state_of(viewer, now),
-                   hud->problem[0] ? " - error" : "");
+                   basename(viewer->loaded->name), viewer->flight.camera.at.length,
+                   state_of(viewer, now), hud->problem[0] ? " - error" : "");
     window_set_title(&viewer->window, title);
 }
 
@@ -99,12 +92,14 @@ static Extent wrap_text(Overlay *overlay, float x, float y, float width, const c
 }
 
 // Returns the top of the panel, which is where the next one may end.
-static float draw_notice(Overlay *overlay, const char *text, Ink ink, float width, float bottom) {
+static float draw_notice(Overlay *overlay, const char *text, Rgba8 color, float width,
+                         float bottom) {
     if (!*text)
         return bottom;
     Extent extent = wrap_text(NULL, 0, 0, width - 4 * MARGIN, text);
     float top = fmaxf(bottom - extent.height - 2 * MARGIN, 0);
-    overlay_rectangle(overlay, MARGIN, top, extent.width + 2 * MARGIN, extent.height + MARGIN, ink);
+    overlay_rectangle(overlay, MARGIN, top, extent.width + 2 * MARGIN, extent.height + MARGIN,
+                      color);
     wrap_text(overlay, 2 * MARGIN, top + MARGIN, width - 4 * MARGIN, text);
     return top;
 }
@@ -115,7 +110,7 @@ static void localise(char *keys) {
         bool alone = (at == keys || at[-1] == ' ') && (at[1] == ' ' || !at[1]);
         const char *name = alone && *at >= 'A' && *at <= 'Z' ? glfwGetKeyName(*at, 0) : NULL;
         if (name && name[0] > ' ' && !name[1])
-            *at = (char)(name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + 'A' : name[0]);
+            *at = g_ascii_toupper(name[0]);
     }
 }
 
@@ -181,12 +176,10 @@ static float draw_figure_rows(const Viewer *viewer, Overlay *overlay, float x, f
     y = draw_figure(overlay, x, y, "time", "%.2f s%s", viewer->shot.pose.time,
                     viewer->paused ? ", paused" : "");
     y = draw_figure(overlay, x, y, "level", "%u", viewer->flight.camera.at.length);
-    char *address = address_format(&viewer->flight.camera.at);
+    g_autofree char *address = address_format(&viewer->flight.camera.at);
     const char *at = address && *address ? address : "the world";
     size_t cut = strlen(at) > ADDRESS_LETTERS ? strlen(at) - ADDRESS_LETTERS : 0;
-    y = draw_figure(overlay, x, y, "at", "%s%s", cut ? "..." : "", at + cut);
-    free(address);
-    return y;
+    return draw_figure(overlay, x, y, "at", "%s%s", cut ? "..." : "", at + cut);
 }
 
 static void draw_figures(const Viewer *viewer, float right) {
@@ -219,7 +212,7 @@ void hud_draw(Viewer *viewer) {
         draw_figures(viewer, right);
     float bottom = floorf((float)height / (float)scale);
     bottom = draw_notice(viewer->overlay, hud->problem, ALARM, right, bottom);
-    bottom = draw_notice(viewer->overlay, hud->problem[0] ? "" : why_empty(viewer->document.scene),
+    bottom = draw_notice(viewer->overlay, hud->problem[0] ? "" : why_empty(viewer->loaded->scene),
                          PANEL, right, bottom);
     draw_notice(viewer->overlay, hud->message, PANEL, right, bottom);
     overlay_flush(viewer->overlay, width, height, scale);

@@ -1,8 +1,8 @@
 #include "app/window/loaded_scene.h"
 
+#include <glib.h>
 #include <malloc.h>
 #include <stb_ds.h>
-#include <string.h>
 
 #include "core/base/files/file.h"
 #include "core/grammar/parse.h"
@@ -13,39 +13,49 @@ static const double LEAST_WORLD_SHARE = 1e-3;
 // Below this share, rounding has changed the view, or has put the eye on the target.
 static const double LEAST_SHARE = 1e-9;
 
-bool document_open(Document *document, const char *name, const Options *options, Guard *guard,
-                   Error *err) {
-    *document = (Document){.scene = options_load_scene(options, name, false, guard, err)};
-    if (!document->scene)
-        return false;
-    document->animated = malloc(sizeof *document->animated);
-    if (!document->animated) {
-        document_close(document);
-        return error_out_of_memory(err);
+static Grammar *parse_as_written(const char *name, const char *text, size_t length) {
+    return text ? grammar_parse(name, text, length, &(GrammarDesc){0}, &(Error){0}) : NULL;
+}
+
+LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
+                                 Guard *guard, Error *err) {
+    LoadedScene *loaded = g_new0(LoadedScene, 1);
+    loaded->name = g_intern_string(name);
+    file_watch_add(&loaded->watch, name, earlier);
+    loaded->scene = options_load_scene(options, name, false, guard, err);
+    if (loaded->scene) {
+        const Grammar *grammar = scene_grammar(loaded->scene);
+        for (uint32_t i = 0; i < grammar->file_count; i++)
+            file_watch_add(&loaded->watch, grammar->texts + grammar->files[i].path, earlier);
+        if (arrlenu(options->defines) > 0)
+            loaded->as_written =
+                parse_as_written(name, grammar->source.text, grammar->source.length);
+        loaded->animated = animated_table_of(loaded->scene);
+        loaded->finder = root_finder_create(&loaded->animated, err);
     }
-    *document->animated = animated_table_of(document->scene);
-    document->finder = root_finder_create(document->animated, err);
-    if (document->finder)
-        return true;
-    document_close(document);
-    return false;
+    if (!loaded->finder)
+        g_clear_pointer(&loaded, loaded_scene_destroy);
+    return loaded;
 }
 
-bool document_attach(Document *document, Context *context, const Options *options, Error *err) {
-    RendererDesc desc = options_renderer(options, context, document->scene);
-    document->renderer = renderer_create(&desc, err);
-    return document->renderer != NULL;
+bool loaded_scene_attach(LoadedScene *loaded, Context *context, const Options *options,
+                         Error *err) {
+    RendererDesc desc = options_renderer(options, context, loaded->scene);
+    loaded->renderer = renderer_create(&desc, err);
+    return loaded->renderer != NULL;
 }
 
-void document_close(Document *document) {
-    renderer_destroy(document->renderer);
-    root_finder_destroy(document->finder);
-    if (document->animated)
-        animated_table_finish(document->animated);
-    free(document->animated);
-    scene_destroy(document->scene);
-    *document = (Document){0};
-    // What the driver held for the film's shaders is in pieces that free() does not give back.
+void loaded_scene_destroy(LoadedScene *loaded) {
+    if (!loaded)
+        return;
+    renderer_destroy(loaded->renderer);
+    root_finder_destroy(loaded->finder);
+    animated_table_finish(&loaded->animated);
+    grammar_destroy(loaded->as_written);
+    scene_destroy(loaded->scene);
+    arrfree(loaded->watch.files);
+    g_free(loaded);
+    // What the driver held for the shaders is in pieces that free() does not give back.
     (void)malloc_trim(0);
 }
 
@@ -60,19 +70,12 @@ static double slider_value(const Grammar *grammar, const char *define) {
     return NAN;
 }
 
-static Grammar *parse_as_written(const char *name, const char *text, size_t length) {
-    return text ? grammar_parse(name, text, length, &(GrammarDesc){0}, &(Error){0}) : NULL;
-}
-
-const char **document_current_defines(const Document *document, const char *name,
-                                      const Options *options) {
+const char **loaded_scene_current_defines(const LoadedScene *loaded, const Options *options) {
     if (arrlenu(options->defines) == 0)
         return NULL;
-    const Source *shown = &scene_grammar(document->scene)->source;
     size_t length = 0;
-    char *text = file_read(name, SOURCE_MAX_BYTES, &length, &(Error){0});
-    Grammar *before = parse_as_written(name, shown->text, shown->length);
-    Grammar *now = parse_as_written(name, text, length);
+    g_autofree char *text = file_read(loaded->name, SOURCE_MAX_BYTES, &length, &(Error){0});
+    Grammar *before = loaded->as_written, *now = parse_as_written(loaded->name, text, length);
     const char **current = NULL;
     for (size_t i = 0; i < arrlenu(options->defines); i++) {
         const char *define = options->defines[i];
@@ -81,8 +84,6 @@ const char **document_current_defines(const Document *document, const char *name
             arrput(current, define);
     }
     grammar_destroy(now);
-    grammar_destroy(before);
-    free(text);
     return current;
 }
 
@@ -99,17 +100,17 @@ static bool shorten(RootFinder *finder, double time, uint32_t length, double sha
     return true;
 }
 
-bool document_has_call(const Document *document, const Address *address) {
-    return anchor_check(root_finder_chains(document->finder), address, &(Error){0});
+bool loaded_scene_has_call(const LoadedScene *loaded, const Address *address) {
+    return anchor_check(root_finder_chains(loaded->finder), address, &(Error){0});
 }
 
-bool document_carry_camera(const Document *from, const Document *to, double time, bool prefer_world,
-                           Camera *camera) {
+bool loaded_scene_carry_camera(const LoadedScene *from, const LoadedScene *to, double time,
+                               bool prefer_world, Camera *camera) {
     if ((prefer_world && shorten(from->finder, time, 0, LEAST_WORLD_SHARE, camera)) ||
-        document_has_call(to, &camera->at))
+        loaded_scene_has_call(to, &camera->at))
         return true;
     Address kept = camera->at;
-    while (kept.length > 0 && !document_has_call(to, &kept))
+    while (kept.length > 0 && !loaded_scene_has_call(to, &kept))
         kept.length--;
     if (!shorten(from->finder, time, kept.length, LEAST_SHARE, camera))
         camera->at = kept;

@@ -2,31 +2,35 @@
 #pragma once
 
 #include "app/options/options.h"
+#include "app/window/file_watch.h"
 #include "core/view/zoom/roots.h"
 
 typedef struct {
+    const char *name; // interned
     Scene *scene;
-    AnimatedTable *animated;
-    RootFinder *finder; // for the camera; the film has its own
-    Renderer *renderer; // NULL until document_attach()
-} Document;
+    FileWatch watch;        // over every file that it was read from
+    Grammar *as_written;    // without the defines, if there are any; may be NULL
+    AnimatedTable animated; // with `finder`, for the camera; the renderer has its own
+    RootFinder *finder;
+    Renderer *renderer; // NULL until loaded_scene_attach()
+} LoadedScene;
 
-// Prints the scene's notes, and enters its files in `guard`. On failure nothing is left to close.
-bool document_open(Document *document, const char *name, const Options *options, Guard *guard,
-                   Error *err);
-bool document_attach(Document *document, Context *context, const Options *options, Error *err);
-void document_close(Document *document); // accepts a zeroed one
+// Prints the scene's notes, and enters its files in `guard`. `earlier`, which may be NULL, says how
+// the files were before this reading, so that a save in the middle of it is not missed.
+LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
+                                 Guard *guard, Error *err);
+bool loaded_scene_attach(LoadedScene *loaded, Context *context, const Options *options, Error *err);
+void loaded_scene_destroy(LoadedScene *loaded); // accepts NULL
 
 // The defines of `options`, less those of sliders that the file has since lost or given another
 // value. The stb_ds array is the caller's; the texts are borrowed.
-const char **document_current_defines(const Document *document, const char *name,
-                                      const Options *options);
+const char **loaded_scene_current_defines(const LoadedScene *loaded, const Options *options);
 
-bool document_has_call(const Document *document, const Address *address);
+bool loaded_scene_has_call(const LoadedScene *loaded, const Address *address);
 
 // Makes a camera of `from` one of `to`. With `prefer_world` it stays where it is in the world, if
 // doubles can say where that is; else it stays with its call. Returns false if `to` lacks that
 // call: the camera is then a stand-in, at as much of the address as `to` has. The camera must own
 // its address.
-bool document_carry_camera(const Document *from, const Document *to, double time, bool prefer_world,
-                           Camera *camera);
+bool loaded_scene_carry_camera(const LoadedScene *from, const LoadedScene *to, double time,
+                               bool prefer_world, Camera *camera);

@@ -1,30 +1,32 @@
-#include "app/window/viewer.h"
+#include "app/window/navigation.h"
+
+#include "app/window/hud.h"
 #include "core/view/zoom/anchor.h"
 
 // A stall, as when the driver compiles a scene's shaders, is not made up for with a leap.
 static const double LONGEST_STEP_SECONDS = 0.5;
 static const double ORBIT_RADIANS_A_HEIGHT = M_PI;
 
-// What a spot of the window shows.
+// What a point of the window shows.
 typedef struct {
     Vec3 direction; // in view space
     double distance;
-} Sight;
+} Hit;
 
-static double depth_at(Viewer *viewer, Spot spot) {
+static double depth_at(Viewer *viewer, WindowPoint point) {
     Size size = viewer->drawn;
-    if (size.width == 0 || !(spot.x >= 0 && spot.x < 1 && spot.y >= 0 && spot.y < 1))
+    if (size.width == 0 || !(point.x >= 0 && point.x < 1 && point.y >= 0 && point.y < 1))
         return INFINITY;
-    return renderer_depth_at(viewer->document.renderer, (int)(spot.x * size.width),
-                             (int)(spot.y * size.height));
+    return renderer_depth_at(viewer->loaded->renderer, (int)(point.x * size.width),
+                             (int)(point.y * size.height));
 }
 
-static Sight sight_at(Viewer *viewer, Spot spot) {
+static Hit hit_at(Viewer *viewer, WindowPoint point) {
     const Lens *lens = &viewer->shot.lens;
     Ray ray;
-    if (!lens_ray(lens, spot.x * lens->width, (1 - spot.y) * lens->height, &ray))
-        return (Sight){{0, 0, 1}, INFINITY};
-    return (Sight){ray.direction, depth_at(viewer, spot)};
+    if (!lens_ray(lens, point.x * lens->width, (1 - point.y) * lens->height, &ray))
+        return (Hit){{0, 0, 1}, INFINITY};
+    return (Hit){ray.direction, depth_at(viewer, point)};
 }
 
 static double depth_toward(Viewer *viewer, Vec3 in_view) {
@@ -33,15 +35,15 @@ static double depth_toward(Viewer *viewer, Vec3 in_view) {
     double y = 0;
     if (vec_length(in_view) == 0 || !lens_project(lens, vec_unit(in_view), &x, &y))
         return INFINITY;
-    return depth_at(viewer, (Spot){x / lens->width, 1 - y / lens->height});
+    return depth_at(viewer, (WindowPoint){x / lens->width, 1 - y / lens->height});
 }
 
-static void grab(Viewer *viewer, Spot spot) {
+static void grab(Viewer *viewer, WindowPoint point) {
     const Camera *camera = &viewer->flight.camera;
-    Sight sight = sight_at(viewer, spot);
-    Vec3 direction = flight_direction(&viewer->flight, sight.direction);
-    viewer->pivot = isfinite(sight.distance)
-                        ? vec_add(camera->eye, vec_scale(direction, sight.distance))
+    Hit hit = hit_at(viewer, point);
+    Vec3 direction = flight_direction(&viewer->flight, hit.direction);
+    viewer->pivot = isfinite(hit.distance)
+                        ? vec_add(camera->eye, vec_scale(direction, hit.distance))
                         : camera->target;
 }
 
@@ -59,8 +61,8 @@ static void follow_with_anchor(Viewer *viewer) {
     Flight *flight = &viewer->flight;
     double scale = 1;
     Error err;
-    if (!animated_table_seek(viewer->document.animated, viewer->shot.pose.time, &err) ||
-        !anchor_follow(viewer->document.finder, &flight->camera, viewer->shot.pose.time,
+    if (!animated_table_seek(&viewer->loaded->animated, viewer->shot.pose.time, &err) ||
+        !anchor_follow(viewer->loaded->finder, &flight->camera, viewer->shot.pose.time,
                        flight->clearance, &scale, &err)) {
         hud_report(&viewer->hud, &err, true);
         return;
@@ -74,8 +76,8 @@ static void fly(Viewer *viewer, const Input *input, double seconds) {
     Flight *flight = &viewer->flight;
     const Lens *lens = &viewer->shot.lens;
     if (input->notches != 0) {
-        Sight sight = sight_at(viewer, input->cursor);
-        flight_zoom(flight, sight.direction, sight.distance, input->notches);
+        Hit hit = hit_at(viewer, input->cursor);
+        flight_zoom(flight, hit.direction, hit.distance, input->notches);
     }
     flight_steer(flight, &input->steering, depth_toward(viewer, input->steering.thrust), seconds);
     if (input->orbit_x != 0 || input->orbit_y != 0)
@@ -88,59 +90,54 @@ static void fly(Viewer *viewer, const Input *input, double seconds) {
     if (travels(input) && !input->dragging)
         follow_with_anchor(viewer);
     // With nothing to see, nobody has found anything.
-    viewer->places.wandered |= scene_summary(viewer->document.scene)->objects != 0;
-    viewer->on_path = viewer->blind = false;
+    viewer->history.wandered |= scene_summary(viewer->loaded->scene)->objects != 0;
+    viewer->on_path = viewer->framed_empty = false;
     viewer->changed = true;
 }
 
 static bool follow_path(Viewer *viewer, Error *err) {
     Shot shot = viewer->shot;
     Address own;
-    if (!path_place(viewer->path, viewer->document.scene, shot.pose.time, viewer->path_fov, &shot,
+    if (!path_place(viewer->path, viewer->loaded->scene, shot.pose.time, viewer->path_fov, &shot,
                     err) ||
         !address_copy(&own, &shot.pose.camera.at, err))
         return false;
     shot.pose.camera.at = own;
     address_finish(&viewer->flight.camera.at);
-    address_finish(&viewer->places.home.at);
+    address_finish(&viewer->history.home.at);
     viewer->flight = flight_create(shot.pose.camera);
     viewer->shot.lens = shot.lens;
     viewer->changed = true;
     return true;
 }
 
-bool pilot_load_path(Viewer *viewer, Error *err) {
+bool navigation_load_path(Viewer *viewer, Error *err) {
     if (!viewer->options.path)
         return true;
     Path *path = path_load(viewer->options.path, err);
-    if (!path || !path_check(path, viewer->document.scene, &viewer->shot.lens, err)) {
+    if (!path || !path_check(path, viewer->loaded->scene, &viewer->shot.lens, err)) {
         path_destroy(path);
         return false;
     }
     if (!viewer->on_path) {
-        places_leave(&viewer->places, viewer->flight.camera);
+        camera_history_push(&viewer->history, viewer->flight.camera);
         viewer->flight.camera.at = (Address){0};
     }
     path_destroy(viewer->path);
     viewer->path = path;
     viewer->on_path = true;
-    viewer->blind = false;
+    viewer->framed_empty = false;
     return follow_path(viewer, err);
 }
 
-bool pilot_time_runs(const Viewer *viewer) {
-    bool path_runs = viewer->on_path && viewer->shot.pose.time < path_duration(viewer->path);
-    return !viewer->paused && (path_runs || scene_moves(viewer->document.scene));
-}
-
-void pilot_advance(Viewer *viewer, const Input *input, double seconds) {
+void navigation_advance(Viewer *viewer, const Input *input, double seconds) {
     seconds = fmin(seconds, LONGEST_STEP_SECONDS);
     if (input->grabbed)
         grab(viewer, input->grip);
     // Before the first frame, nothing says where the walls are.
     if ((travels(input) && viewer->drawn.width > 0) || turns(input))
         fly(viewer, input, seconds);
-    if (!pilot_time_runs(viewer))
+    if (!viewer_time_runs(viewer))
         return;
     viewer->shot.pose.time += seconds;
     viewer->changed = true;
@@ -151,31 +148,31 @@ void pilot_advance(Viewer *viewer, const Input *input, double seconds) {
     }
 }
 
-void pilot_go_back(Viewer *viewer, int step) {
+void navigation_go_back(Viewer *viewer, int step) {
     (void)step;
     Error err;
-    if (!places_go_back(&viewer->places, &viewer->document, &viewer->flight.camera, &err)) {
-        hud_say(&viewer->hud, "%s", err.message);
+    if (!camera_history_go_back(&viewer->history, viewer->loaded, &viewer->flight.camera, &err)) {
+        hud_show(&viewer->hud, "%s", err.message);
         return;
     }
     viewer->flight = flight_create(viewer->flight.camera);
-    viewer->on_path = viewer->blind = false;
+    viewer->on_path = viewer->framed_empty = false;
     viewer->changed = true;
 }
 
-void pilot_pause(Viewer *viewer, int step) {
+void navigation_pause(Viewer *viewer, int step) {
     (void)step;
     viewer->paused = !viewer->paused;
-    hud_say(&viewer->hud, "%s at %.2f s", viewer->paused ? "paused" : "playing",
-            viewer->shot.pose.time);
+    hud_show(&viewer->hud, "%s at %.2f s", viewer->paused ? "paused" : "playing",
+             viewer->shot.pose.time);
 }
 
 // It reads the path again, which may have gained keys.
-void pilot_rewind(Viewer *viewer, int step) {
+void navigation_rewind(Viewer *viewer, int step) {
     (void)step;
     viewer->shot.pose.time = 0;
     viewer->changed = true;
     Error err;
-    if (!pilot_load_path(viewer, &err))
+    if (!navigation_load_path(viewer, &err))
         hud_report(&viewer->hud, &err, false);
 }

@@ -1,10 +1,10 @@
+#include "app/window/screen.h"
+
 #include <glad/gl.h>
 
-#include "app/window/viewer.h"
+#include "app/window/hud.h"
 #include "core/base/clock.h"
 
-// A hand that pauses for less than this is still moving.
-static const double REST_AFTER_SECONDS = 0.15;
 // Showing each slice of settling would take as long as the settling.
 static const double REFINED_EVERY_SECONDS = 0.1;
 
@@ -23,7 +23,7 @@ bool screen_init(Viewer *viewer, Error *err) {
     glGenQueries(2, viewer->timestamps);
     viewer->overlay = overlay_create(err);
     return viewer->overlay &&
-           document_attach(&viewer->document, viewer->window.context, options, err);
+           loaded_scene_attach(viewer->loaded, viewer->window.context, options, err);
 }
 
 void screen_close(Viewer *viewer) {
@@ -32,14 +32,10 @@ void screen_close(Viewer *viewer) {
         glDeleteQueries(2, viewer->timestamps);
 }
 
-bool screen_is_moving(const Viewer *viewer, double now) {
-    return viewer->changed || (!viewer->settled && now - viewer->changed_at < REST_AFTER_SECONDS);
-}
-
 // `scale` is a share of each side of the largest picture that can be drawn.
 static Size size_to_draw(const Viewer *viewer, double scale) {
     const Lens *lens = &viewer->shot.lens;
-    scale *= renderer_fit(viewer->document.renderer, lens);
+    scale *= renderer_fit(viewer->loaded->renderer, lens);
     return (Size){(int)ceil(scale * lens->width), (int)ceil(scale * lens->height)};
 }
 
@@ -49,7 +45,7 @@ static bool draw_scene(Viewer *viewer, DrawKind kind, double seconds, Error *err
     Size size = size_to_draw(viewer, kind == DRAW_LIVE ? pacer_scale(&viewer->pacer) : 1);
     shot.lens.width = size.width;
     shot.lens.height = size.height;
-    Renderer *renderer = viewer->document.renderer;
+    Renderer *renderer = viewer->loaded->renderer;
     FrameDesc frame = {.mode = kind == DRAW_REFINE ? FRAME_SETTLED : FRAME_LIVE,
                        .shot = shot,
                        .samples = viewer->options.samples,
@@ -71,13 +67,13 @@ static bool draw_scene(Viewer *viewer, DrawKind kind, double seconds, Error *err
     }
     hud_report(&viewer->hud, &failure, true);
     viewer->settled = true;
-    viewer->paused = viewer->paused || pilot_time_runs(viewer);
+    viewer->paused = viewer->paused || viewer_time_runs(viewer);
     return true;
 }
 
 static void compose(Viewer *viewer) {
     if (viewer->drawn.width > 0)
-        renderer_present(viewer->document.renderer, viewer->shot.lens.width,
+        renderer_present(viewer->loaded->renderer, viewer->shot.lens.width,
                          viewer->shot.lens.height);
     else
         glClear(GL_COLOR_BUFFER_BIT);
@@ -132,9 +128,9 @@ static bool draw_frame(Viewer *viewer, DrawKind kind, double seconds, Error *err
     timing.width = viewer->drawn.width;
     timing.height = viewer->drawn.height;
     timing.level = viewer->flight.camera.at.length;
-    (void)pthread_mutex_lock(&viewer->writing);
-    trace_frame(&viewer->trace, &timing, &viewer->stats.tree);
-    (void)pthread_mutex_unlock(&viewer->writing);
+    g_mutex_lock(viewer->writing);
+    timeline_frame(&viewer->timeline, &timing, &viewer->stats.tree);
+    g_mutex_unlock(viewer->writing);
     return context_check(viewer->window.context, err);
 }
 
@@ -151,7 +147,7 @@ bool screen_update(Viewer *viewer, double seconds, Error *err) {
     }
     if (viewer->settled)
         return !viewer->hud.stale || screen_redraw(viewer, err);
-    if (screen_is_moving(viewer, clock_seconds()))
+    if (viewer_is_moving(viewer, clock_seconds()))
         return draw_frame(viewer, DRAW_LIVE, seconds, err);
     Size largest = size_to_draw(viewer, 1);
     bool full = viewer->drawn.width == largest.width && viewer->drawn.height == largest.height;

@@ -5,10 +5,10 @@
 
 typedef struct {
     const char *file;
-    Outcome *outcomes; // stb_ds
-    Error error;       // what stopped the script, if its kind is not ERROR_NONE
+    Outcome *outcomes;  // stb_ds
+    int passed, failed; // of its expectations; an updated one has passed
+    Error error;        // what stopped the script, if its kind is not ERROR_NONE
     double seconds;
 } ScriptResult;
 
-size_t junit_count(const ScriptResult *result, OutcomeKind kind);
 bool junit_write(const char *path, const ScriptResult *results, size_t count, Error *err);

@@ -3,6 +3,7 @@ script_dep = declare_dependency(
   dependencies: script_uses,
   link_with: static_library('script',
     'junit.c',
+    'script.c',
     'script_files.c',
     'parse/expect_parser.c',
     'parse/line_reader.c',

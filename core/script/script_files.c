@@ -1,6 +1,5 @@
 #include "core/script/script_files.h"
 
-#include <glib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -44,7 +43,7 @@ static bool guard_table(const ScriptDesc *desc, const Step *step, Error *err) {
            guard_check_format(step->name, "'measure'", ".csv", err);
 }
 
-bool files_guard(const ScriptDesc *desc, const Step *step, int frame_line, Error *err) {
+bool script_files_guard(const ScriptDesc *desc, const Step *step, int frame_line, Error *err) {
     if (step->kind == STEP_EXPECT && !step_expects(step, OF_SCENE) &&
         !guard_failures(desc, step, err))
         return false;
@@ -58,7 +57,7 @@ bool files_guard(const ScriptDesc *desc, const Step *step, int frame_line, Error
     return !step_expects(step, AGAINST_GOLDEN) || guard_golden(desc, step, frame_line, err);
 }
 
-bool files_read_golden(const Step *step, Picture *golden, Error *err) {
+bool script_files_read_golden(const Step *step, Picture *golden, Error *err) {
     *golden = (Picture){0};
     if (step->measure == MEASURE_DEPTH ? pfm_file_read(step->name, golden, err)
                                        : png_file_read(step->name, golden, err))
@@ -69,28 +68,29 @@ bool files_read_golden(const Step *step, Picture *golden, Error *err) {
 
 static bool write_picture(const ScriptDesc *desc, const char *path, const Picture *picture,
                           bool depths, Error *err) {
-    (void)pthread_mutex_lock(desc->files);
+    g_mutex_lock(desc->writing);
     bool ok = output_make_folders(path, err) && (depths ? pfm_file_write(path, picture, err)
                                                         : png_file_write(path, picture, NULL, err));
-    (void)pthread_mutex_unlock(desc->files);
+    g_mutex_unlock(desc->writing);
     return ok;
 }
 
-bool files_write_golden(const ScriptDesc *desc, const Step *step, const Picture *frame,
-                        Error *err) {
+bool script_files_write_golden(const ScriptDesc *desc, const Step *step, const Picture *frame,
+                               Error *err) {
     return write_picture(desc, step->name, frame, step->measure == MEASURE_DEPTH, err);
 }
 
-bool files_write_failure(const ScriptDesc *desc, const Step *step, FailureRole role,
-                         const Picture *picture, Error *err) {
+bool script_files_write_failure(const ScriptDesc *desc, const Step *step, FailureRole role,
+                                const Picture *picture, Error *err) {
     g_autofree char *name = failure_name(desc, step, role);
     return write_picture(desc, name, picture, false, err);
 }
 
-bool files_write_table(const ScriptDesc *desc, const Step *step, const char *text, Error *err) {
-    (void)pthread_mutex_lock(desc->files);
+bool script_files_write_table(const ScriptDesc *desc, const Step *step, const char *text,
+                              Error *err) {
+    g_mutex_lock(desc->writing);
     bool ok =
         output_make_folders(step->name, err) && output_save(step->name, text, strlen(text), err);
-    (void)pthread_mutex_unlock(desc->files);
+    g_mutex_unlock(desc->writing);
     return ok;
 }

@@ -1,4 +1,4 @@
-#include "core/script/step.h"
+#include "core/script/parse/step_parser.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Source source;

@@ -3,7 +3,7 @@
 
 #include "core/view/shot.h"
 
-// What the pilot holds, each from -1 to 1, or beyond that to hurry.
+// What the user holds, each from -1 to 1, or beyond that to hurry.
 typedef struct {
     Vec3 thrust;             // right, up, forward
     double yaw, pitch, roll; // to the right, upward, clockwise

@@ -15,13 +15,13 @@ static void add_press(Input *input, Press press) {
         input->presses[input->press_count++] = press;
 }
 
-static Spot cursor_spot(const InputState *state) {
+static WindowPoint cursor_point(const InputState *state) {
     int width = 0;
     int height = 0;
     glfwGetWindowSize(state->window, &width, &height);
     if (state->captured || width < 1 || height < 1)
-        return (Spot){0.5, 0.5};
-    return (Spot){state->cursor_x / width, state->cursor_y / height};
+        return (WindowPoint){0.5, 0.5};
+    return (WindowPoint){state->cursor_x / width, state->cursor_y / height};
 }
 
 static void capture(InputState *state, bool captured) {
@@ -75,7 +75,7 @@ static void on_button(GLFWwindow *window, int button, int change, int modifiers)
     if (down) {
         state->dragged = 0;
         state->pending.grabbed = true;
-        state->pending.grip = cursor_spot(state);
+        state->pending.grip = cursor_point(state);
     } else if (state->left_down && state->dragged <= CLICK_TRAVEL && !state->captured) {
         capture(state, true);
     }
@@ -163,7 +163,7 @@ Input input_collect(InputState *state) {
     Input input = state->pending;
     state->pending = (Input){0};
     input.steering = steer_by_keys(state->window);
-    input.cursor = cursor_spot(state);
+    input.cursor = cursor_point(state);
     input.dragging = state->left_down;
     poll_gamepad(state, &input);
     return input;

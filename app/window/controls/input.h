@@ -12,7 +12,7 @@ enum { INPUT_MAX_PRESSES = 64 };
 // In shares of the window's width and height from its top left corner, whatever its pixels are.
 typedef struct {
     double x, y;
-} Spot;
+} WindowPoint;
 
 // What happened since the last frame.
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     double orbit_x, orbit_y; // the same, in a drag
     bool grabbed;            // a drag may have begun, at `grip`
     bool dragging;
-    Spot grip, cursor;
+    WindowPoint grip, cursor;
     double notches; // of the wheel, forward
     Press presses[INPUT_MAX_PRESSES];
     int press_count;

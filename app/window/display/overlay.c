@@ -1,6 +1,7 @@
 #include "app/window/display/overlay.h"
 
 #include <glad/gl.h>
+#include <glib.h>
 #include <stb_ds.h>
 #include <stb_easy_font.h>
 
@@ -11,13 +12,13 @@ enum { MOST_LETTER_QUADS = 32 };
 // As stb_easy_font writes them, four to a rectangle, clockwise from its top left corner.
 typedef struct {
     float x, y, unused;
-    Ink ink;
+    Rgba8 color;
 } Corner;
 
 // One instance of the shader's strip.
 typedef struct {
     float left, top, right, bottom;
-    Ink ink;
+    Rgba8 color;
 } Patch;
 
 struct Overlay {
@@ -26,16 +27,12 @@ struct Overlay {
 };
 
 Overlay *overlay_create(Error *err) {
-    Overlay *overlay = calloc(1, sizeof *overlay);
-    if (!overlay) {
-        error_out_of_memory(err);
-        return NULL;
-    }
+    Overlay *overlay = g_new0(Overlay, 1);
     glGenVertexArrays(1, &overlay->array);
     glGenBuffers(1, &overlay->buffer);
     glBindVertexArray(overlay->array);
     glVertexAttribFormat(0, 4, GL_FLOAT, GL_FALSE, offsetof(Patch, left));
-    glVertexAttribFormat(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Patch, ink));
+    glVertexAttribFormat(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Patch, color));
     for (GLuint attribute = 0; attribute < 2; attribute++) {
         glVertexAttribBinding(attribute, 0);
         glEnableVertexAttribArray(attribute);
@@ -58,11 +55,11 @@ void overlay_destroy(Overlay *overlay) {
     glDeleteBuffers(1, &overlay->buffer);
     glDeleteVertexArrays(1, &overlay->array);
     arrfree(overlay->patches);
-    free(overlay);
+    g_free(overlay);
 }
 
-void overlay_rectangle(Overlay *overlay, float x, float y, float width, float height, Ink ink) {
-    arrput(overlay->patches, ((Patch){x, y, x + width, y + height, ink}));
+void overlay_rectangle(Overlay *overlay, float x, float y, float width, float height, Rgba8 color) {
+    arrput(overlay->patches, ((Patch){x, y, x + width, y + height, color}));
 }
 
 // What the font shows for one byte of UTF-8: a letter or nothing.
@@ -77,14 +74,14 @@ static Letter letter_of(char byte) {
     return continues ? (Letter){""} : byte == '\t' ? (Letter){" "} : (Letter){"?"};
 }
 
-void overlay_text(Overlay *overlay, float x, float y, Ink ink, const char *text, int length) {
+void overlay_text(Overlay *overlay, float x, float y, Rgba8 color, const char *text, int length) {
     for (int i = 0; i < length; i++) {
         Corner quads[MOST_LETTER_QUADS][4];
         Letter letter = letter_of(text[i]);
         int count = stb_easy_font_print(x, y, letter.text, NULL, quads, sizeof quads);
         for (int k = 0; k < count; k++)
             overlay_rectangle(overlay, quads[k][0].x, quads[k][0].y, quads[k][2].x - quads[k][0].x,
-                              quads[k][2].y - quads[k][0].y, ink);
+                              quads[k][2].y - quads[k][0].y, color);
         x += overlay_text_width(text + i, 1);
     }
 }

@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     Output output;
     double origin;
-} Trace;
+} Timeline;
 
-bool trace_open(Trace *trace, const char *path, double now, Error *err);
-void trace_frame(Trace *trace, const FrameTiming *timing, const TreeStats *stats);
-bool trace_close(Trace *trace, Error *err); // only now does the file appear
+bool timeline_open(Timeline *timeline, const char *path, double now, Error *err);
+void timeline_frame(Timeline *timeline, const FrameTiming *timing, const TreeStats *stats);
+bool timeline_close(Timeline *timeline, Error *err); // only now does the file appear

@@ -1,6 +1,6 @@
 #include "app/window/display/window.h"
 
-#include <string.h>
+#include <glib.h>
 
 static bool fail(const char *what, Error *err) {
     const char *cause = NULL;
@@ -102,6 +102,6 @@ double window_refresh_rate(const Window *window) {
 void window_set_title(Window *window, const char *title) {
     if (strcmp(title, window->title) == 0)
         return;
-    (void)snprintf(window->title, sizeof window->title, "%s", title);
+    g_strlcpy(window->title, title, sizeof window->title);
     glfwSetWindowTitle(window->glfw, title);
 }

@@ -19,7 +19,7 @@ static int lose_window(Display *display, XErrorEvent *event) {
     return lose_display(display);
 }
 
-void display_on_loss(void (*lost)(void *context), void *context) {
+void x11_on_loss(void (*lost)(void *context), void *context) {
     loss.lost = lost;
     loss.context = context;
     (void)XSetIOErrorHandler(lose_display);

@@ -3,4 +3,4 @@
 
 // Xlib cannot go on once the display or the window is gone, and would exit with status 1. `lost`
 // runs in its place, and must not return.
-void display_on_loss(void (*lost)(void *context), void *context);
+void x11_on_loss(void (*lost)(void *context), void *context);

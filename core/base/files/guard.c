@@ -7,9 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "core/base/files/file.h"
 #include "core/base/text/source.h"
-
-enum { MOST_LINKS = 40 };
 
 static const char *const INPUT_ENDINGS[] = {".es", ".lsys", ".path", ".check", NULL};
 static const char *const FORMAT_ENDINGS[] = {
@@ -47,11 +46,8 @@ static char *resolve(const char *path, int *links) {
         return g_strdup(path);
     g_autofree char *folder = resolve(parent, links);
     g_autofree char *whole = g_canonicalize_filename(name, folder[0] == '/' ? folder : "/");
-    g_autofree char *link = g_file_read_link(whole, NULL);
-    if (!link || ++*links > MOST_LINKS)
-        return g_steal_pointer(&whole);
-    g_autofree char *target = g_build_filename(link[0] == '/' ? "/" : folder, link, NULL);
-    return resolve(target, links);
+    g_autofree char *target = file_link_target(whole);
+    return target && ++*links <= FILE_MAX_LINKS ? resolve(target, links) : g_steal_pointer(&whole);
 }
 
 static char *identity_of(const struct stat *status, const char *name) {

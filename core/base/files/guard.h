@@ -1,5 +1,5 @@
-// Every file that a command reads or will write, by identity and not by spelling. A command enters
-// them all before any work, so that no output can replace an input or another output.
+// Stops an output from replacing an input or another output. Before any work, a command enters
+// every file that it reads or will write. Files are compared by inode, not by how they are spelt.
 #pragma once
 
 #include <stdint.h>

@@ -2,14 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40 };
+#include "core/base/files/file.h"
 
 static bool fail(const Output *out, Error *err) {
     if (strcmp(out->name, "-") == 0)
@@ -22,33 +20,21 @@ static int named_descriptor(const char *path) {
     static const char *const FOLDERS[] = {"/dev/fd/", "/proc/self/fd/"};
     if (strcmp(path, "-") == 0)
         return STDOUT_FILENO;
-    for (size_t i = 0; i < sizeof FOLDERS / sizeof *FOLDERS; i++)
-        if (strncmp(path, FOLDERS[i], strlen(FOLDERS[i])) == 0)
+    for (size_t i = 0; i < G_N_ELEMENTS(FOLDERS); i++)
+        if (g_str_has_prefix(path, FOLDERS[i]))
             return (int)strtol(path + strlen(FOLDERS[i]), NULL, 10);
     return -1;
 }
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
-static bool set_tail(char path[PATH_MAX], size_t kept, const char *tail) {
-    errno = ENAMETOOLONG;
-    return (size_t)snprintf(path + kept, PATH_MAX - kept, "%s", tail) < PATH_MAX - kept;
-}
-
 // realpath() will not do: the last link may point to a file that does not exist yet.
 static bool find_target(Output *out, const char *path) {
-    *out = (Output){0};
-    if (!set_tail(out->name, 0, path) || !set_tail(out->target, 0, path))
-        return false;
-    for (int hop = 0; hop < MOST_LINKS; hop++) {
-        char link[PATH_MAX] = {0};
-        if (named_descriptor(out->target) >= 0 || readlink(out->target, link, PATH_MAX - 1) < 0)
+    *out = (Output){.name = g_strdup(path), .target = g_strdup(path)};
+    for (int hop = 0; hop < FILE_MAX_LINKS; hop++) {
+        char *next = named_descriptor(out->target) < 0 ? file_link_target(out->target) : NULL;
+        if (!next)
             return true;
-        if (!set_tail(out->target, link[0] == '/' ? 0 : folder_length(out->target), link))
-            return false;
+        g_free(out->target);
+        out->target = next;
     }
     errno = ELOOP;
     return false;
@@ -77,32 +63,28 @@ static int open_temporary(Output *out) {
     if (old >= 0)
         (void)close(old);
 
-    unsigned long long noise = 0;
-    char tail[64];
-    (void)!getrandom(&noise, sizeof noise, 0);
-    (void)snprintf(tail, sizeof tail, ".thicket-%016llx.part", noise);
-    memcpy(out->temporary, out->target, PATH_MAX);
-    int descriptor = set_tail(out->temporary, folder_length(out->target), tail)
-                         ? open(out->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
-                         : -1;
+    g_autofree char *folder = g_path_get_dirname(out->target);
+    g_autofree char *name =
+        g_strdup_printf("%s/.thicket-%08x%08x.part", folder, g_random_int(), g_random_int());
+    int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0)
-        out->temporary[0] = '\0';
-    else if (replaces)
+        return -1;
+    out->temporary = g_steal_pointer(&name);
+    if (replaces)
         (void)fchmod(descriptor, status.st_mode & 0777);
     return descriptor;
 }
 
 bool output_open(Output *out, const char *path, Error *err) {
-    if (!find_target(out, path))
-        return fail(out, err);
-    int descriptor = is_stream(out) ? open_in_place(out) : open_temporary(out);
-    if (descriptor < 0)
-        return fail(out, err);
-    out->stream = fdopen(descriptor, "wb");
+    int descriptor = -1;
+    if (find_target(out, path))
+        descriptor = is_stream(out) ? open_in_place(out) : open_temporary(out);
+    out->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (out->stream)
         return true;
     fail(out, err);
-    (void)close(descriptor);
+    if (descriptor >= 0)
+        (void)close(descriptor);
     output_abandon(out);
     return false;
 }
@@ -116,18 +98,15 @@ bool output_flush(Output *out, Error *err) {
 }
 
 bool output_commit(Output *out, Error *err) {
-    bool replaces = out->temporary[0];
-    bool ok = output_flush(out, err);
-    // Without this, a power cut could leave the new name on an empty file.
-    if (ok && replaces && fsync(fileno(out->stream)) != 0)
-        ok = fail(out, err);
-    if (fclose(out->stream) != 0 && ok)
-        ok = fail(out, err);
-    out->stream = NULL;
-    if (ok && replaces && rename(out->temporary, out->target) != 0)
-        ok = fail(out, err);
+    // Without fsync(), a power cut could leave the new name on an empty file.
+    bool ok = fflush(out->stream) == 0 && !ferror(out->stream) &&
+              (!out->temporary || fsync(fileno(out->stream)) == 0) &&
+              fclose(g_steal_pointer(&out->stream)) == 0 &&
+              (!out->temporary || rename(out->temporary, out->target) == 0);
     if (ok)
-        out->temporary[0] = '\0';
+        g_clear_pointer(&out->temporary, g_free);
+    else
+        fail(out, err);
     output_abandon(out);
     return ok;
 }
@@ -135,32 +114,28 @@ bool output_commit(Output *out, Error *err) {
 void output_abandon(Output *out) {
     if (out->stream)
         (void)fclose(out->stream);
-    if (out->temporary[0])
+    if (out->temporary)
         (void)unlink(out->temporary);
-    out->stream = NULL;
-    out->temporary[0] = '\0';
+    g_free(out->name);
+    g_free(out->target);
+    g_free(out->temporary);
+    *out = (Output){0};
 }
 
 bool output_save(const char *path, const void *bytes, size_t length, Error *err) {
-    Output out;
-    bool ok = output_open(&out, path, err) && output_write(&out, bytes, length, err) &&
-              output_commit(&out, err);
-    output_abandon(&out);
-    return ok;
+    g_auto(Output) out = {0};
+    return output_open(&out, path, err) && output_write(&out, bytes, length, err) &&
+           output_commit(&out, err);
 }
 
 bool output_is_stream(const char *path) {
-    Output out;
+    g_auto(Output) out = {0};
     return find_target(&out, path) && is_stream(&out);
 }
 
 bool output_probe(const char *path, Error *err) {
-    if (output_is_stream(path))
-        return true;
-    Output out;
-    bool ok = output_open(&out, path, err);
-    output_abandon(&out);
-    return ok;
+    g_auto(Output) out = {0};
+    return output_is_stream(path) || output_open(&out, path, err);
 }
 
 bool output_make_folders(const char *path, Error *err) {

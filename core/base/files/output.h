@@ -5,16 +5,16 @@
 // cannot be replaced and are written in place. Every failure is an ERROR_MACHINE.
 #pragma once
 
-#include <limits.h>
+#include <glib.h>
 #include <stdio.h>
 
 #include "core/base/error.h"
 
 typedef struct {
-    FILE *stream;             // may be written directly; output_commit() notices what failed
-    char name[PATH_MAX];      // as it was given
-    char target[PATH_MAX];    // after links
-    char temporary[PATH_MAX]; // empty when writing in place
+    FILE *stream;    // may be written directly; output_commit() notices what failed
+    char *name;      // as it was given
+    char *target;    // after links
+    char *temporary; // NULL when writing in place
 } Output;
 
 // After success, call output_commit() or output_abandon().
@@ -23,6 +23,7 @@ bool output_write(Output *out, const void *bytes, size_t length, Error *err);
 bool output_flush(Output *out, Error *err);
 bool output_commit(Output *out, Error *err); // closes it, even on failure
 void output_abandon(Output *out);            // accepts a zeroed or closed one
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_abandon)
 
 // Opens, writes and commits.
 bool output_save(const char *path, const void *bytes, size_t length, Error *err);

@@ -2,17 +2,17 @@
 
 #include <byteswap.h>
 #include <endian.h>
-#include <errno.h>
 #include <math.h>
 #include <string.h>
 
+#include "core/base/files/file.h"
 #include "core/base/files/output.h"
 #include "core/base/text/source.h"
 
 _Static_assert(BYTE_ORDER == LITTLE_ENDIAN, "rows are written as they lie in memory");
 
 bool pfm_file_write(const char *path, const Picture *picture, Error *err) {
-    Output out;
+    g_auto(Output) out = {0};
     if (!output_open(&out, path, err))
         return false;
     (void)fprintf(out.stream, "Pf\n%d %d\n-1.0\n", picture->width, picture->height);
@@ -20,9 +20,7 @@ bool pfm_file_write(const char *path, const Picture *picture, Error *err) {
     bool ok = true;
     for (size_t y = (size_t)picture->height; ok && y-- > 0;)
         ok = output_write(&out, &picture->depth[y * width], width * sizeof(float), err);
-    ok = ok && output_commit(&out, err);
-    output_abandon(&out);
-    return ok;
+    return ok && output_commit(&out, err);
 }
 
 static bool read_number(FILE *in, double *number) {
@@ -54,9 +52,9 @@ static bool read_depths(FILE *in, const char *path, Picture *picture, Error *err
 }
 
 bool pfm_file_read(const char *path, Picture *picture, Error *err) {
-    FILE *in = fopen(path, "rb");
+    FILE *in = file_open(path, err);
     if (!in)
-        return error_input(err, "cannot read '%s': %s", path, strerror(errno));
+        return false;
     bool ok = read_depths(in, path, picture, err);
     (void)fclose(in);
     return ok;

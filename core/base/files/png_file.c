@@ -1,7 +1,6 @@
 // stb encodes and decodes the pixels, and libpng reads and writes the chunks around them.
 #include "core/base/files/png_file.h"
 
-#include <errno.h>
 #include <math.h>
 #include <png.h>
 #include <stb_image.h>
@@ -9,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/files/file.h"
 #include "core/base/files/output.h"
 
 static const png_byte PIXEL_CHUNK[] = "IDAT", END_CHUNK[] = "IEND";
@@ -57,9 +57,9 @@ static int skip_chunk(png_structp png, png_unknown_chunkp chunk) {
 }
 
 bool png_file_read_texts(const char *path, PngTextReader *reader, void *context, Error *err) {
-    FILE *in = fopen(path, "rb");
+    FILE *in = file_open(path, err);
     if (!in)
-        return error_input(err, "cannot read '%s': %s", path, strerror(errno));
+        return false;
     Chunks chunks = {0};
     bool whole = read_chunks(&chunks, in, skip_chunk, NULL, err);
     png_textp texts = NULL;
@@ -71,11 +71,10 @@ bool png_file_read_texts(const char *path, PngTextReader *reader, void *context,
 }
 
 bool png_file_read(const char *path, Picture *picture, Error *err) {
-    FILE *in = fopen(path, "rb");
+    FILE *in = file_open(path, err);
     if (!in)
-        return error_input(err, "cannot read '%s': %s", path, strerror(errno));
-    int width = 0;
-    int height = 0;
+        return false;
+    int width = 0, height = 0;
     uint8_t *rgba = stbi_load_from_file(in, &width, &height, NULL, 4);
     (void)fclose(in);
     if (!rgba)

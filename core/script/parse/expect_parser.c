@@ -5,12 +5,6 @@
 // The share of pixels that may differ from a golden file, unless the script says otherwise.
 static const double GOLDEN_SHARE = 0.005;
 
-const char *const MEASURE_NAMES[] = {"agreement",  "holes",   "leaks",    "strays",  "coverage",
-                                     "difference", "psnr",    "same",     "image",   "depth",
-                                     "flicker",    "nodes",   "children", "dropped", "pending",
-                                     "settled",    "objects", "extent",   NULL};
-const char *const COMPARISON_NAMES[] = {">=", "<=", ">", "<", "==", NULL};
-
 static bool parse_golden(LineReader *reader) {
     Span word;
     reader->step->comparison = IS_AT_MOST;
@@ -62,7 +56,7 @@ static bool take_measure(LineReader *reader) {
     return known;
 }
 
-bool expectation_parse(LineReader *reader) {
+bool expect_parse(LineReader *reader) {
     Step *step = reader->step;
     if (!take_measure(reader))
         return false;
@@ -101,7 +95,7 @@ static bool resembles_measure(Span word) {
     return nearest.name && !memchr(word.at, '.', word.length) && !memchr(word.at, '/', word.length);
 }
 
-bool expectation_parse_columns(LineReader *reader) {
+bool expect_parse_columns(LineReader *reader) {
     for (;;) {
         LineReader ahead = *reader;
         Span word;
@@ -109,8 +103,7 @@ bool expectation_parse_columns(LineReader *reader) {
             return false;
         if (line_at_end(&ahead) && reader->step->column_count > 0 && !resembles_measure(word)) {
             *reader = ahead;
-            return span_is(word, "-") ? line_set_name(reader, word, "", span_of(""))
-                                      : line_set_file(reader, word);
+            return span_is(word, "-") ? line_set_name(reader, word) : line_set_file(reader, word);
         }
         if (!take_column(reader))
             return false;

@@ -3,5 +3,5 @@
 
 #include "core/script/parse/line_reader.h"
 
-bool expectation_parse(LineReader *reader);         // after `expect`
-bool expectation_parse_columns(LineReader *reader); // after `measure`
+bool expect_parse(LineReader *reader);         // after `expect`
+bool expect_parse_columns(LineReader *reader); // after `measure`

@@ -1,6 +1,5 @@
 #include "core/script/parse/line_reader.h"
 
-#include <stdio.h>
 #include <string.h>
 
 bool line_at_end(const LineReader *reader) {
@@ -56,22 +55,19 @@ bool line_int(LineReader *reader, const char *what, int min, int max, int *value
     return true;
 }
 
-bool line_set_name(LineReader *reader, Span first, const char *joint, Span second) {
-    if (asprintf(&reader->step->name, "%.*s%s%.*s", (int)first.length, first.at, joint,
-                 (int)second.length, second.at) >= 0)
-        return true;
-    reader->step->name = NULL;
-    error_out_of_memory(reader->err);
-    return false;
+bool line_set_name(LineReader *reader, Span word) {
+    reader->step->name = g_strndup(word.at, word.length);
+    return true;
 }
 
 bool line_set_file(LineReader *reader, Span word) {
-    const char *script = reader->source->name, *slash = strrchr(script, '/');
-    Span folder = {script, slash && word.at[0] != '/' ? (size_t)(slash + 1 - script) : 0};
-    return line_set_name(reader, folder, "", word);
+    const char *script = reader->source->name;
+    int folder = word.at[0] == '/' ? 0 : (int)(basename(script) - script);
+    reader->step->name = g_strdup_printf("%.*s%.*s", folder, script, (int)word.length, word.at);
+    return true;
 }
 
 bool line_name(LineReader *reader) {
     Span word;
-    return line_take(reader, "a name", &word) && line_set_name(reader, word, "", span_of(""));
+    return line_take(reader, "a name", &word) && line_set_name(reader, word);
 }

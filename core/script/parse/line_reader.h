@@ -1,8 +1,8 @@
-// Takes the words of one line of a script, for the step that it becomes. Each function but the
-// first two reports what is wrong at its place.
+// Reads the words of one line of a script into a step. A function that fails reports what is wrong
+// at its place in the line.
 #pragma once
 
-#include "core/script/step.h"
+#include "core/script/script.h"
 
 typedef struct Syntax Syntax;
 
@@ -26,5 +26,5 @@ bool line_int(LineReader *reader, const char *what, int min, int max, int *value
 
 // These set the step's name.
 bool line_name(LineReader *reader); // to the next word
-bool line_set_name(LineReader *reader, Span first, const char *joint, Span second);
+bool line_set_name(LineReader *reader, Span word);
 bool line_set_file(LineReader *reader, Span word); // named from the script's folder

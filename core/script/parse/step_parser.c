@@ -1,14 +1,10 @@
-#include "core/script/step.h"
+#include "core/script/parse/step_parser.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/picture.h"
 #include "core/grammar/paint.h"
 #include "core/script/parse/expect_parser.h"
-#include "core/tree/fault.h"
-#include "core/tree/stats.h"
 
 struct Syntax {
     const char *name;
@@ -50,8 +46,8 @@ static bool parse_scene(LineReader *reader) {
     if (memchr(word.at, '.', word.length) || memchr(word.at, '/', word.length) ||
         access(reader->step->name, F_OK) == 0)
         return true;
-    free(reader->step->name);
-    return line_set_name(reader, word, "", span_of(""));
+    g_free(reader->step->name);
+    return line_set_name(reader, word);
 }
 
 static bool parse_define(LineReader *reader) {
@@ -59,10 +55,13 @@ static bool parse_define(LineReader *reader) {
     if (!span_next_word(&reader->rest, &name))
         return true;
     if (memchr(name.at, '=', name.length))
-        return line_set_name(reader, name, "", span_of(""));
+        return line_set_name(reader, name);
     line_keyword(reader, "=");
-    return line_take(reader, "a value, as in: define NAME=VALUE", &value) &&
-           line_set_name(reader, name, "=", value);
+    if (!line_take(reader, "a value, as in: define NAME=VALUE", &value))
+        return false;
+    reader->step->name =
+        g_strdup_printf("%.*s=%.*s", (int)name.length, name.at, (int)value.length, value.at);
+    return true;
 }
 
 static bool parse_size(LineReader *reader) {
@@ -99,7 +98,7 @@ static bool parse_faults(LineReader *reader) {
 }
 
 // A colour such as #369 starts no comment, so the command may reach beyond its first #.
-static void take_in_colors(LineReader *reader, int most) {
+static void extend_over_colors(LineReader *reader, int most) {
     Step *step = reader->step;
     const char *at = reader->rest.at;
     Span rest = {at, strcspn(at, "\n")};
@@ -121,7 +120,7 @@ static bool parse_light(LineReader *reader) {
     if (line_keyword(reader, "default"))
         return true;
     if (word == LIGHT_BACKGROUND || word == LIGHT_SKY)
-        take_in_colors(reader, word == LIGHT_SKY ? 3 : 1);
+        extend_over_colors(reader, word == LIGHT_SKY ? 3 : 1);
     Span value = span_trim(reader->rest), unquoted = value;
     if (value.length > 0 && value.at[0] == '"' && span_next_word(&reader->rest, &unquoted) &&
         line_at_end(reader))
@@ -194,8 +193,8 @@ static const Syntax SYNTAX[STEP_KINDS] = {
     [STEP_PLAY] =    {"play",    .parse = parse_count},
     [STEP_FLY] =     {"fly",     .parse = parse_fly},
     [STEP_KEEP] =    {"keep",    .parse = line_name},
-    [STEP_EXPECT] =  {"expect",  .parse = expectation_parse},
-    [STEP_MEASURE] = {"measure", .parse = expectation_parse_columns},
+    [STEP_EXPECT] =  {"expect",  .parse = expect_parse},
+    [STEP_MEASURE] = {"measure", .parse = expect_parse_columns},
     [STEP_CASE] =    {"case",    .parse = line_name},
 };
 // clang-format on
@@ -229,20 +228,4 @@ bool step_parse(Step *step, const Source *source, Span line, Error *err) {
            (!span_next_word(&reader.rest, &extra) ||
             source_error(source, extra.at, err, "unexpected '%.*s' after this command",
                          SPAN_QUOTED(extra)));
-}
-
-void step_finish(Step *step) {
-    free(step->name);
-    address_finish(&step->camera.camera.at);
-    path_destroy(step->path);
-}
-
-bool step_blame(const Script *script, const Step *step, Error *err) {
-    if (err->line > 0)
-        return false;
-    Error cause = *err;
-    source_error(&script->source, step->text.at, err, "%s%s%s", cause.file,
-                 cause.file[0] ? ": " : "", cause.message);
-    err->kind = cause.kind;
-    return false;
 }

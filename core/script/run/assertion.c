@@ -1,7 +1,5 @@
 #include "core/script/run/assertion.h"
 
-#include <glib.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/reference/measure.h"
@@ -20,97 +18,97 @@ static double badness(const Step *step, double value) {
     return step->comparison == IS_AT_LEAST || step->comparison == IS_ABOVE ? -value : value;
 }
 
-bool judge_is_content(const Judge *judge) {
-    return judge->frames > 0 && judge->worst.kind == READING_TAKEN &&
-           meets(judge->step, judge->worst.value);
+bool assertion_holds(const Assertion *assertion) {
+    return assertion->frames > 0 && assertion->worst.kind == READING_TAKEN &&
+           meets(assertion->step, assertion->worst.value);
 }
 
 // The first reading with no value to go by stays the worst.
-static bool is_worse(const Judge *judge, Reading reading) {
-    return judge->worst.kind == READING_TAKEN &&
-           (reading.kind != READING_TAKEN ||
-            badness(judge->step, reading.value) > badness(judge->step, judge->worst.value));
+static bool is_worse(const Assertion *assertion, Reading reading) {
+    return assertion->worst.kind == READING_TAKEN &&
+           (reading.kind != READING_TAKEN || badness(assertion->step, reading.value) >
+                                                 badness(assertion->step, assertion->worst.value));
 }
 
-static bool record(Judge *judge, Reading reading, const Snap *frame, const Snap *other,
-                   Error *err) {
-    if (reading.kind == READING_BLIND &&
-        (judge->expects_nothing || !meets(judge->step, reading.value)))
+static void record(Assertion *assertion, Reading reading, DrawnFrame *frame, DrawnFrame *other) {
+    if (reading.kind == READING_BLANK &&
+        (assertion->allows_blank || !meets(assertion->step, reading.value)))
         reading.kind = READING_TAKEN;
-    if (judge->frames++ > 0 && !is_worse(judge, reading))
-        return true;
-    judge->worst = reading;
-    judge->worst_number = frame->number;
-    return judge_is_content(judge) || (snap_copy(&judge->frame, frame, err) &&
-                                       (!other || snap_copy(&judge->other, other, err)));
+    if (assertion->frames++ > 0 && !is_worse(assertion, reading))
+        return;
+    assertion_finish(assertion);
+    assertion->worst = reading;
+    assertion->frame = drawn_frame_share(frame);
+    assertion->other = drawn_frame_share(other);
 }
 
-bool judge_frame(Judge *judge, Renderer *reference, Snap *frame, Snap *before, Error *err) {
-    Measure measure = judge->step->measure;
-    Reading reading;
-    if (!gauge_frame(measure, reference, frame, before, &reading, err))
-        return false;
-    bool against_before = measure == MEASURE_FLICKER && snap_same_shot(&frame->shot, &before->shot);
-    return reading.kind == READING_NO_FRAME_BEFORE ||
-           record(judge, reading, frame, against_before ? before : NULL, err);
-}
-
-bool judge_kept(Judge *judge, const Snap *frame, const Snap *kept, Error *err) {
-    return record(judge, gauge_pictures(judge->step->measure, frame, &kept->picture), frame, kept,
-                  err);
-}
-
-bool judge_golden(Judge *judge, const Snap *frame, Error *err) {
-    Measure measure = judge->step->measure;
-    Picture *golden = &judge->other.picture;
-    if (judge->desc->update)
-        return judge_kept(judge, frame, frame, err);
-    if (!files_read_golden(judge->step, golden, err))
-        return false;
+static bool test_against_golden(Assertion *assertion, DrawnFrame *frame, Error *err) {
+    Measure measure = assertion->step->measure;
+    DrawnFrame *file = drawn_frame_create();
+    Picture *golden = &file->picture;
+    bool ok = script_files_read_golden(assertion->step, golden, err);
     // A PNG has no depths, and the picture of a failure must not count that as a difference.
-    if (measure == MEASURE_IMAGE && snap_same_size(golden, &frame->picture))
+    if (ok && measure == MEASURE_IMAGE && drawn_frame_same_size(frame, golden))
         memcpy(golden->depth, frame->picture.depth, picture_pixels(golden) * sizeof(float));
-    if (measure == MEASURE_DEPTH)
+    if (ok && measure == MEASURE_DEPTH)
         measure_paint_distances(golden);
-    return record(judge, gauge_pictures(measure, frame, golden), frame, NULL, err);
+    if (ok)
+        record(assertion, metric_compare(measure, frame, golden), frame, file);
+    drawn_frame_release(file);
+    return ok;
 }
 
-void judge_scene(Judge *judge, const Scene *scene) {
-    judge->worst = gauge_scene(judge->step->measure, scene);
-    judge->frames = 1;
-}
-
-static bool save(const Judge *judge, FailureRole role, const Picture *picture, Error *err) {
-    return files_write_failure(judge->desc, judge->step, role, picture, err);
-}
-
-static bool render_reference(Judge *judge, Renderer *reference, Error *err) {
-    Shot shot = judge->frame.shot;
-    if (shot.shade == SHADE_TREE)
-        shot.shade = SHADE_LIT;
-    return snap_prepare(&judge->other, &shot, err) &&
-           renderer_draw(reference, &(FrameDesc){.shot = shot, .samples = 1}, &judge->other.picture,
-                         NULL, err);
-}
-
-static bool save_failure(Judge *judge, Renderer *reference, Error *err) {
-    const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
-    bool by_depth = !snap_exists(&judge->other) || step_expects(judge->step, AGAINST_REFERENCE) ||
-                    judge->step->measure == MEASURE_DEPTH;
-    if (!save(judge, FAILURE_FRAME, frame, err) ||
-        (!snap_exists(&judge->other) && !render_reference(judge, reference, err)) ||
-        !save(judge, FAILURE_REFERENCE, other, err))
+bool assertion_test(Assertion *assertion, const Setup *setup, DrawnFrame *kept, Error *err) {
+    Measure measure = assertion->step->measure;
+    DrawnFrame *frame = setup->frame, *other = kept;
+    if (measure_group(measure) == AGAINST_GOLDEN && !assertion->script->desc.update)
+        return test_against_golden(assertion, frame, err);
+    // In an update the frame is its own golden file, so only one that shows nothing can fail.
+    if (measure_group(measure) == AGAINST_GOLDEN)
+        other = frame;
+    Reading reading;
+    if (measure_group(measure) == OF_SCENE) {
+        record(assertion, metric_of_scene(measure, setup->scene), NULL, NULL);
+    } else if (other) {
+        record(assertion, metric_compare(measure, frame, &other->picture), frame, other);
+    } else if (!metric_of_frame(measure, setup, &reading, err)) {
         return false;
-    if (!snap_same_size(frame, other))
+    } else if (reading.kind != READING_NO_FRAME_BEFORE) {
+        bool still = measure == MEASURE_FLICKER && drawn_frame_same_shot(frame, setup->before);
+        record(assertion, reading, frame, still ? setup->before : NULL);
+    }
+    return true;
+}
+
+static bool save(const Assertion *assertion, FailureRole role, const Picture *picture, Error *err) {
+    return script_files_write_failure(&assertion->script->desc, assertion->step, role, picture,
+                                      err);
+}
+
+static bool save_failure(Assertion *assertion, Renderer *reference, Error *err) {
+    const Picture *frame = &assertion->frame->picture;
+    bool by_depth = !assertion->other || step_expects(assertion->step, AGAINST_REFERENCE) ||
+                    assertion->step->measure == MEASURE_DEPTH;
+    if (!save(assertion, FAILURE_FRAME, frame, err))
+        return false;
+    FrameDesc exact = {.shot = assertion->frame->shot, .samples = 1};
+    if (exact.shot.shade == SHADE_TREE)
+        exact.shot.shade = SHADE_LIT;
+    if (!assertion->other)
+        assertion->other = drawn_frame_draw(reference, &exact, err);
+    if (!assertion->other || !save(assertion, FAILURE_REFERENCE, &assertion->other->picture, err))
+        return false;
+    const Picture *other = &assertion->other->picture;
+    if (!drawn_frame_same_size(assertion->frame, other))
         return true;
     Picture difference;
     if (!picture_init(&difference, frame->width, frame->height, err))
         return false;
     if (by_depth)
-        measure_paint_depths(&judge->frame.shot.lens, frame, other, &difference);
+        measure_paint_depths(&exact.shot.lens, frame, other, &difference);
     else
         measure_paint_colors(frame, other, &difference);
-    bool saved = save(judge, FAILURE_DIFFERENCE, &difference, err);
+    bool saved = save(assertion, FAILURE_DIFFERENCE, &difference, err);
     picture_finish(&difference);
     return saved;
 }
@@ -122,80 +120,64 @@ static const char *name_of(Measure measure) {
                                       : MEASURE_NAMES[measure];
 }
 
-static void describe_value(const Judge *judge, GString *out) {
-    const Step *step = judge->step;
-    double value = judge->worst.value;
+static void describe_value(const Assertion *assertion, GString *out) {
+    const Step *step = assertion->step;
+    double value = assertion->worst.value;
     g_string_append_printf(out, "%s is %.*g", name_of(step->measure),
                            value < 1000 && step->measure != MEASURE_EXTENT ? 6 : 16, value);
-    if (judge->frames > 1)
-        g_string_append_printf(out, " in frame %d, the worst of %d", judge->worst_number,
-                               judge->frames);
+    if (assertion->frames > 1)
+        g_string_append_printf(out, " in frame %d, the worst of %d", assertion->frame->number,
+                               assertion->frames);
     g_string_append_printf(out, ", expected %s %.16g", COMPARISON_NAMES[step->comparison],
                            step->number);
 }
 
-static void describe(const Judge *judge, GString *out) {
-    const Picture *frame = &judge->frame.picture, *other = &judge->other.picture;
-    switch (judge->worst.kind) {
-    case READING_BLIND:
-        if (judge->frames > 1)
-            g_string_append_printf(out, "in frame %d, ", judge->worst_number);
+static void describe(const Assertion *assertion, GString *out) {
+    const DrawnFrame *frame = assertion->frame, *other = assertion->other;
+    switch (assertion->worst.kind) {
+    case READING_BLANK:
+        if (assertion->frames > 1)
+            g_string_append_printf(out, "in frame %d, ", assertion->frame->number);
         g_string_append_printf(out,
                                "neither picture shows anything, so '%s' proves nothing; if that is "
                                "meant, %sadd 'expect coverage == 0'",
-                               MEASURE_NAMES[judge->step->measure],
-                               judge->frames > 1 ? "draw such frames apart from the rest, and "
-                                                 : "");
+                               MEASURE_NAMES[assertion->step->measure],
+                               assertion->frames > 1 ? "draw such frames apart from the rest, and "
+                                                     : "");
         break;
     case READING_OTHER_SIZE:
-        g_string_append_printf(out, "the frame is %dx%d, expected %dx%d", frame->width,
-                               frame->height, other->width, other->height);
+        g_string_append_printf(out, "the frame is %dx%d, expected %dx%d", frame->picture.width,
+                               frame->picture.height, other->picture.width, other->picture.height);
         break;
     case READING_NOT_COUNTED:
         g_string_append_printf(out, "the scene's objects have no exact count; there are about %.3g",
-                               judge->worst.value);
+                               assertion->worst.value);
         break;
     case READING_NO_OBJECTS:
         g_string_append(out, "the scene has no objects, and so no extent");
         break;
     default:
-        describe_value(judge, out);
+        describe_value(assertion, out);
     }
 }
 
-void judge_report(const Script *script, const ScriptDesc *desc, const Step *step, OutcomeKind kind,
-                  const char *label, const char *format, ...) {
-    Outcome outcome = {.kind = kind, .line = step->line, .column = 1};
-    for (const char *at = step->text.at; at > script->source.text && at[-1] != '\n'; at--)
-        outcome.column++;
-    (void)snprintf(outcome.label, sizeof outcome.label, "%s", label);
-    (void)snprintf(outcome.command, sizeof outcome.command, "%.*s", (int)step->text.length,
-                   step->text.at);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(outcome.message, sizeof outcome.message, format, arguments);
-    va_end(arguments);
-    desc->report(desc->listener, &outcome);
-}
-
-bool judge_conclude(Judge *judge, Renderer *reference, const char *label, Error *err) {
-    const ScriptDesc *desc = judge->desc;
-    if (judge->frames == 0)
+bool assertion_report(Assertion *assertion, const Setup *setup, Error *err) {
+    const ScriptDesc *desc = &assertion->script->desc;
+    if (assertion->frames == 0)
         return error_input(err, "flicker needs two frames of one scene and size in a row");
     g_autoptr(GString) message = g_string_new("");
-    describe(judge, message);
-    bool has_pictures = !judge_is_content(judge) && snap_exists(&judge->frame);
-    bool saved = has_pictures && save_failure(judge, reference, err);
+    describe(assertion, message);
+    bool holds = assertion_holds(assertion), has_pictures = !holds && assertion->frame;
+    bool saved = has_pictures && save_failure(assertion, setup->renderers[ENGINE_REFERENCE], err);
     if (saved)
         g_string_append_printf(message, "; see %s/%s-%d-*.png", desc->failure_folder,
-                               desc->failure_stem, judge->step->line);
-    judge_report(judge->script, desc, judge->step,
-                 judge_is_content(judge) ? OUTCOME_PASSED : OUTCOME_FAILED, label, "%s",
-                 message->str);
+                               desc->failure_stem, assertion->step->line);
+    script_report(assertion->script, assertion->step, holds ? OUTCOME_PASSED : OUTCOME_FAILED, "%s",
+                  message->str);
     return saved || !has_pictures;
 }
 
-void judge_finish(Judge *judge) {
-    snap_finish(&judge->frame);
-    snap_finish(&judge->other);
+void assertion_finish(Assertion *assertion) {
+    g_clear_pointer(&assertion->frame, drawn_frame_release);
+    g_clear_pointer(&assertion->other, drawn_frame_release);
 }

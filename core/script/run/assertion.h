@@ -1,33 +1,21 @@
-// Holds readings against an expectation, and reports on the worst.
+// One `expect` command at work: it tests frames, remembers the worst, and reports on that.
 #pragma once
 
 #include "core/script/run/metric.h"
 
-// Start with the first four fields set and the rest zeroed.
+// Start with the first three fields set and the rest zeroed.
 typedef struct {
     const Script *script;
-    const ScriptDesc *desc;
     const Step *step;
-    bool expects_nothing; // the script says that these frames show nothing
-    int frames;           // judged so far
+    bool allows_blank; // the script says that these frames show nothing
+    int frames;        // tested so far
     Reading worst;
-    int worst_number;
-    Snap frame, other; // copies of the worst frame and of what it was held against, if it failed
-} Judge;
+    DrawnFrame *frame, *other; // the worst frame, and what it was compared with; may be NULL
+} Assertion;
 
-// Against the reference, the frame before (which need not exist) or the statistics.
-bool judge_frame(Judge *judge, Renderer *reference, Snap *frame, Snap *before, Error *err);
-bool judge_kept(Judge *judge, const Snap *frame, const Snap *kept, Error *err);
-// For an update, the frame is held against itself: only one that shows nothing can fail.
-bool judge_golden(Judge *judge, const Snap *frame, Error *err);
-void judge_scene(Judge *judge, const Scene *scene);
-
-bool judge_is_content(const Judge *judge);
+// Tests the scene or the last frame. `kept` is the frame that the step names, or NULL.
+bool assertion_test(Assertion *assertion, const Setup *setup, DrawnFrame *kept, Error *err);
+bool assertion_holds(const Assertion *assertion);
 // Reports the outcome, and writes the pictures of a failure.
-bool judge_conclude(Judge *judge, Renderer *reference, const char *label, Error *err);
-void judge_finish(Judge *judge);
-
-// Reports on any step.
-PRINTF_LIKE(6)
-void judge_report(const Script *script, const ScriptDesc *desc, const Step *step, OutcomeKind kind,
-                  const char *label, const char *format, ...);
+bool assertion_report(Assertion *assertion, const Setup *setup, Error *err);
+void assertion_finish(Assertion *assertion);

@@ -1,6 +1,6 @@
 #include "core/script/run/drawn_frame.h"
 
-#include <string.h>
+#include <glib.h>
 
 static bool same_vector(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
@@ -16,46 +16,47 @@ static bool same_lens(const Lens *a, const Lens *b) {
            a->height == b->height;
 }
 
-bool snap_same_shot(const Shot *a, const Shot *b) {
+bool drawn_frame_same_shot(const DrawnFrame *first, const DrawnFrame *second) {
+    const Shot *a = &first->shot, *b = &second->shot;
     return same_camera(&a->pose.camera, &b->pose.camera) && same_lens(&a->lens, &b->lens) &&
            a->shade == b->shade && a->pose.time == b->pose.time;
 }
 
-bool snap_same_size(const Picture *a, const Picture *b) {
-    return a->width == b->width && a->height == b->height;
+bool drawn_frame_same_size(const DrawnFrame *frame, const Picture *other) {
+    return frame->picture.width == other->width && frame->picture.height == other->height;
 }
 
-bool snap_prepare(Snap *frame, const Shot *shot, Error *err) {
-    frame->stats = (FrameStats){0};
-    if (snap_exists(frame) && snap_same_shot(&frame->shot, shot))
-        return true;
-    snap_finish(frame);
-    frame->shot = *shot;
+DrawnFrame *drawn_frame_create(void) {
+    return g_rc_box_new0(DrawnFrame);
+}
+
+DrawnFrame *drawn_frame_draw(Renderer *renderer, const FrameDesc *desc, Error *err) {
+    DrawnFrame *frame = drawn_frame_create();
+    frame->shot = desc->shot;
     frame->shot.pose.camera.at = (Address){0};
-    return address_copy(&frame->shot.pose.camera.at, &shot->pose.camera.at, err) &&
-           picture_init(&frame->picture, shot->lens.width, shot->lens.height, err);
+    if (!address_copy(&frame->shot.pose.camera.at, &desc->shot.pose.camera.at, err) ||
+        !renderer_draw(renderer, desc, &frame->picture, &frame->stats, err))
+        g_clear_pointer(&frame, drawn_frame_release);
+    return frame;
 }
 
-bool snap_copy(Snap *to, const Snap *from, Error *err) {
-    snap_finish(to);
-    if (!snap_prepare(to, &from->shot, err))
-        return false;
-    size_t pixels = picture_pixels(&from->picture);
-    memcpy(to->picture.rgba, from->picture.rgba, 4 * pixels);
-    memcpy(to->picture.depth, from->picture.depth, pixels * sizeof *to->picture.depth);
-    to->stats = from->stats;
-    to->number = from->number;
-    return true;
+DrawnFrame *drawn_frame_share(DrawnFrame *frame) {
+    return frame ? g_rc_box_acquire(frame) : NULL;
 }
 
-void snap_finish(Snap *frame) {
+static void finish(void *box) {
+    DrawnFrame *frame = box;
     address_finish(&frame->shot.pose.camera.at);
     picture_finish(&frame->picture);
     picture_finish(&frame->exact);
-    *frame = (Snap){0};
 }
 
-bool snap_trace(Snap *frame, Renderer *reference, Error *err) {
+void drawn_frame_release(void *frame) {
+    if (frame)
+        g_rc_box_release_full(frame, finish);
+}
+
+bool drawn_frame_find_exact(DrawnFrame *frame, Renderer *reference, Error *err) {
     FrameDesc depths = {.mode = FRAME_DEPTHS, .shot = frame->shot};
     return frame->exact.depth || renderer_draw(reference, &depths, &frame->exact, NULL, err);
 }

@@ -1,28 +1,24 @@
-// A frame that a script has drawn, with what is needed to judge it.
+// A frame that a script has drawn, with all that is needed to measure it.
 #pragma once
 
 #include "core/render/renderer.h"
 
-// Owns its pictures and its shot's address. Zeroed, it is no frame.
+// Counts its references. It owns its pictures and its shot's address.
 typedef struct {
     Shot shot;
     Picture picture;
     FrameStats stats;
     int number;    // within its command
-    Picture exact; // depths alone; zeroed until snap_trace()
-} Snap;
+    Picture exact; // the reference's depths; zeroed until drawn_frame_find_exact()
+} DrawnFrame;
 
-// Replaces the frame with a blank one. It keeps its exact depths if the shot is the same.
-bool snap_prepare(Snap *frame, const Shot *shot, Error *err);
-bool snap_copy(Snap *to, const Snap *from, Error *err); // finishes `to` first
-void snap_finish(Snap *frame);
+DrawnFrame *drawn_frame_create(void); // an empty one
+DrawnFrame *drawn_frame_draw(Renderer *renderer, const FrameDesc *desc, Error *err);
+DrawnFrame *drawn_frame_share(DrawnFrame *frame); // one more reference; accepts NULL
+void drawn_frame_release(void *frame);            // accepts NULL
 
-static inline bool snap_exists(const Snap *frame) {
-    return frame->picture.rgba != NULL;
-}
-
-bool snap_same_size(const Picture *a, const Picture *b);
-bool snap_same_shot(const Shot *a, const Shot *b);
+bool drawn_frame_same_shot(const DrawnFrame *first, const DrawnFrame *second);
+bool drawn_frame_same_size(const DrawnFrame *frame, const Picture *other);
 
 // Has the reference fill `exact`, unless it is there already.
-bool snap_trace(Snap *frame, Renderer *reference, Error *err);
+bool drawn_frame_find_exact(DrawnFrame *frame, Renderer *reference, Error *err);

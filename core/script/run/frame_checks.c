@@ -4,13 +4,6 @@
 
 #include "core/script/script_files.h"
 
-static Judge new_judge(const Panel *panel, const Step *step) {
-    return (Judge){.script = panel->script,
-                   .desc = panel->desc,
-                   .step = step,
-                   .expects_nothing = panel->expects_nothing};
-}
-
 static bool is_about_each_frame(const Step *step) {
     return step->kind == STEP_EXPECT && !step->name && !step_expects(step, OF_SCENE);
 }
@@ -20,112 +13,98 @@ static bool says_nothing_shows(const Step *step) {
            (step->comparison == IS_EQUAL || step->comparison == IS_AT_MOST);
 }
 
-static MeasureTable new_table(const Step *step) {
-    MeasureTable table = {step, g_string_new("frame")};
+static GString *start_table(const Step *step) {
+    GString *table = g_string_new("frame");
     for (int i = 0; i < step->column_count; i++)
-        g_string_append_printf(table.text, ",%s", MEASURE_NAMES[step->columns[i]]);
-    g_string_append_c(table.text, '\n');
-    return table;
+        g_string_append_printf(table, ",%s", MEASURE_NAMES[step->columns[i]]);
+    return g_string_append_c(table, '\n');
 }
 
-void panel_convene(Panel *panel, const Step *drawing) {
-    const Step *end = drawing + 1, *last = &arrlast(panel->script->steps);
-    panel_finish(panel);
-    for (; end <= last && !step_draws(end); end++)
-        panel->expects_nothing |= says_nothing_shows(end);
+void frame_checks_begin(FrameChecks *checks, const Step *drawing) {
+    const Step *end = drawing + 1;
+    bool allows_blank = false;
+    for (; end <= &arrlast(checks->script->steps) && !step_draws(end); end++)
+        allows_blank |= says_nothing_shows(end);
     for (const Step *step = drawing + 1; step < end; step++) {
-        if (is_about_each_frame(step))
-            arrput(panel->judges, new_judge(panel, step));
-        if (step->kind == STEP_MEASURE)
-            arrput(panel->tables, new_table(step));
+        FrameCheck check = {
+            .assertion = {.script = checks->script, .step = step, .allows_blank = allows_blank},
+            .table = step->kind == STEP_MEASURE ? start_table(step) : NULL};
+        arrput(checks->items, check);
     }
 }
 
-static bool add_row(MeasureTable *table, Renderer *reference, Snap *frame, Snap *before,
-                    Error *err) {
-    g_string_append_printf(table->text, "%d", frame->number);
-    for (int i = 0; i < table->step->column_count; i++) {
+static bool add_row(GString *table, const Step *step, const Setup *setup, Error *err) {
+    g_string_append_printf(table, "%d", setup->frame->number);
+    for (int i = 0; i < step->column_count; i++) {
         Reading reading;
-        if (!gauge_frame(table->step->columns[i], reference, frame, before, &reading, err))
+        if (!metric_of_frame(step->columns[i], setup, &reading, err))
             return false;
-        g_string_append_c(table->text, ',');
+        g_string_append_c(table, ',');
         if (reading.kind == READING_TAKEN)
-            g_string_append_printf(table->text, "%.12g", reading.value);
+            g_string_append_printf(table, "%.12g", reading.value);
     }
-    g_string_append_c(table->text, '\n');
+    g_string_append_c(table, '\n');
     return true;
 }
 
-bool panel_watch(Panel *panel, Renderer *reference, Snap *frame, Snap *before, bool judged,
-                 Error *err) {
+bool frame_checks_add_frame(FrameChecks *checks, bool tested, Error *err) {
     bool ok = true;
-    for (size_t i = 0; ok && judged && i < arrlenu(panel->judges); i++)
-        ok = judge_frame(&panel->judges[i], reference, frame, before, err);
-    for (size_t i = 0; ok && i < arrlenu(panel->tables); i++)
-        ok = add_row(&panel->tables[i], reference, frame, before, err);
+    for (size_t i = 0; ok && i < arrlenu(checks->items); i++) {
+        Assertion *assertion = &checks->items[i].assertion;
+        if (checks->items[i].table)
+            ok = add_row(checks->items[i].table, assertion->step, checks->setup, err);
+        else if (tested && is_about_each_frame(assertion->step))
+            ok = assertion_test(assertion, checks->setup, NULL, err);
+    }
     return ok;
 }
 
-static bool conclude(Panel *panel, Judge *judge, Renderer *reference, const char *label,
-                     Error *err) {
-    bool content = judge_is_content(judge);
-    if (content && panel->desc->update && step_expects(judge->step, AGAINST_GOLDEN)) {
-        arrput(panel->updates, ((GoldenUpdate){judge->step, label}));
-        return true;
-    }
-    if (!content && !panel->failed_line)
-        panel->failed_line = judge->step->line;
-    return judge_conclude(judge, reference, label, err);
-}
-
-bool panel_look(Panel *panel, const Step *step, const char *label, Renderer *reference,
-                const Snap *frame, const Snap *kept, Error *err) {
-    if (step->kind == STEP_MEASURE) {
-        if (!files_write_table(panel->desc, step, panel->tables[panel->next_table++].text->str,
-                               err))
+bool frame_checks_report(FrameChecks *checks, const Step *step, DrawnFrame *kept, Error *err) {
+    const Script *script = checks->script;
+    FrameCheck of_scene = {.assertion = {.script = script, .step = step}}; // needs no frame
+    FrameCheck *check =
+        checks->items ? &checks->items[step - checks->items[0].assertion.step] : &of_scene;
+    if (check->table) {
+        if (!script_files_write_table(&script->desc, step, check->table->str, err))
             return false;
-        judge_report(panel->script, panel->desc, step, OUTCOME_MEASURED, label, "wrote %s",
-                     step->name);
+        script_report(script, step, OUTCOME_MEASURED, "wrote %s", step->name);
         return true;
     }
-    if (is_about_each_frame(step))
-        return conclude(panel, &panel->judges[panel->next_judge++], reference, label, err);
-    Judge judge = new_judge(panel, step);
-    bool ok = true;
-    if (step_expects(step, OF_SCENE))
-        judge_scene(&judge, renderer_scene(reference));
-    else
-        ok = kept ? judge_kept(&judge, frame, kept, err) : judge_golden(&judge, frame, err);
-    ok = ok && conclude(panel, &judge, reference, label, err);
-    judge_finish(&judge);
-    return ok;
+    if (!is_about_each_frame(step) && !assertion_test(&check->assertion, checks->setup, kept, err))
+        return false;
+    bool holds = assertion_holds(&check->assertion);
+    if (!holds && !checks->failed_line)
+        checks->failed_line = step->line;
+    check->awaits_update = holds && script->desc.update && step_expects(step, AGAINST_GOLDEN);
+    return check->awaits_update || assertion_report(&check->assertion, checks->setup, err);
 }
 
-bool panel_adjourn(Panel *panel, const Snap *frame, Error *err) {
-    for (size_t i = 0; i < arrlenu(panel->updates); i++) {
-        const Step *step = panel->updates[i].step;
-        const char *label = panel->updates[i].label;
-        if (panel->failed_line)
-            judge_report(panel->script, panel->desc, step, OUTCOME_FAILED, label,
-                         "%s is not written, since its frame failed line %d", step->name,
-                         panel->failed_line);
-        else if (files_write_golden(panel->desc, step, &frame->picture, err))
-            judge_report(panel->script, panel->desc, step, OUTCOME_UPDATED, label, "wrote %s",
-                         step->name);
+bool frame_checks_end(FrameChecks *checks, Error *err) {
+    const Script *script = checks->script;
+    for (size_t i = 0; i < arrlenu(checks->items); i++) {
+        const Step *step = checks->items[i].assertion.step;
+        if (!checks->items[i].awaits_update)
+            continue;
+        if (checks->failed_line)
+            script_report(script, step, OUTCOME_FAILED,
+                          "%s is not written, since its frame failed line %d", step->name,
+                          checks->failed_line);
+        else if (script_files_write_golden(&script->desc, step, &checks->setup->frame->picture,
+                                           err))
+            script_report(script, step, OUTCOME_UPDATED, "wrote %s", step->name);
         else
-            return step_blame(panel->script, step, err);
+            return script_blame(script, step, err);
     }
-    panel_finish(panel);
+    frame_checks_clear(checks);
     return true;
 }
 
-void panel_finish(Panel *panel) {
-    for (size_t i = 0; i < arrlenu(panel->judges); i++)
-        judge_finish(&panel->judges[i]);
-    for (size_t i = 0; i < arrlenu(panel->tables); i++)
-        g_string_free(panel->tables[i].text, true);
-    arrfree(panel->judges);
-    arrfree(panel->tables);
-    arrfree(panel->updates);
-    *panel = (Panel){.script = panel->script, .desc = panel->desc};
+void frame_checks_clear(FrameChecks *checks) {
+    for (size_t i = 0; i < arrlenu(checks->items); i++) {
+        assertion_finish(&checks->items[i].assertion);
+        if (checks->items[i].table)
+            g_string_free(checks->items[i].table, true);
+    }
+    arrfree(checks->items);
+    checks->failed_line = 0;
 }

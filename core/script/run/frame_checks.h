@@ -1,43 +1,28 @@
-// All that looks at the frames of one drawing command: its expectations, tables and golden files.
+// The `expect` and `measure` commands that follow one drawing command. They are set up before it
+// draws, so that each frame can be measured and dropped, and the reference runs only if needed.
 #pragma once
-
-#include <glib.h>
 
 #include "core/script/run/assertion.h"
 
 typedef struct {
-    const Step *step;
-    GString *text;
-} MeasureTable;
+    Assertion assertion; // its step is set whatever the command is
+    GString *table;      // of a `measure`
+    bool awaits_update;  // its golden file is written once every expectation of the frame has held
+} FrameCheck;
 
-typedef struct {
-    const Step *step;
-    const char *label;
-} GoldenUpdate;
-
-// Start with the first two fields set and the rest zeroed. The arrays are stb_ds arrays.
+// Start with `script` and `setup` set and the rest zeroed.
 typedef struct {
     const Script *script;
-    const ScriptDesc *desc;
-    bool expects_nothing;
-    Judge *judges; // of the expectations that are about each frame
-    MeasureTable *tables;
-    size_t next_judge, next_table;
-    GoldenUpdate *updates; // they wait until every expectation of the frame has held
-    int failed_line;       // of an expectation that has not; 0 if there is none
-} Panel;
+    const Setup *setup;
+    FrameCheck *items; // stb_ds; one for each step up to the next that draws
+    int failed_line;   // of the first expectation that failed; 0 if none has
+} FrameChecks;
 
-// Looks ahead from a drawing command. That spares the reference where nothing asks for it, and
-// keeping every frame.
-void panel_convene(Panel *panel, const Step *drawing);
-// Tables take every frame, and expectations only those that are `judged`.
-bool panel_watch(Panel *panel, Renderer *reference, Snap *frame, Snap *before, bool judged,
-                 Error *err);
-
-// Takes an `expect` or a `measure` of the last frame. `kept` is the frame that it names, or NULL.
-bool panel_look(Panel *panel, const Step *step, const char *label, Renderer *reference,
-                const Snap *frame, const Snap *kept, Error *err);
-
-// When nothing more can be expected of the frame: writes its golden files, if it has held.
-bool panel_adjourn(Panel *panel, const Snap *frame, Error *err);
-void panel_finish(Panel *panel); // leaves it ready for the next drawing command
+void frame_checks_begin(FrameChecks *checks, const Step *drawing);
+// Takes the setup's last frame. Tables take every frame, and expectations only those `tested`.
+bool frame_checks_add_frame(FrameChecks *checks, bool tested, Error *err);
+// Carries out an `expect` or a `measure`. `kept` is the frame that it names, or NULL.
+bool frame_checks_report(FrameChecks *checks, const Step *step, DrawnFrame *kept, Error *err);
+// Writes the golden files of an update, unless an expectation has failed, and clears the checks.
+bool frame_checks_end(FrameChecks *checks, Error *err);
+void frame_checks_clear(FrameChecks *checks);

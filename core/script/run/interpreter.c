@@ -1,60 +1,53 @@
-// Runs a script's steps in order. A rehearsal does the same, but draws nothing.
+#include "core/script/run/interpreter.h"
+
 #include <stb_ds.h>
 
 #include "core/scene/animated_table.h"
 #include "core/script/run/frame_checks.h"
-#include "core/script/run/setup.h"
 #include "core/script/script_files.h"
 
 typedef struct {
     const Script *script;
-    const ScriptDesc *desc;
-    bool rehearsal;
-    Rig rig;
-    const char *label;
+    bool dry; // nothing is drawn or written
+    Setup setup;
+    FrameChecks checks;
     const Step *scene_step, *camera_step, *fov_step; // the latest of each
     bool scene_is_unread;                            // nothing has loaded what `scene_step` names
-    Panel panel;
-    struct {
-        char *key;
-        Snap value;
-    } * kept; // stb_ds; the names are the steps'
-} Run;
+    GHashTable *kept; // DrawnFrames, by names that are borrowed from the steps
+} Interpreter;
 
-static bool load_scene(Run *run, Error *err) {
-    Rig *rig = &run->rig;
-    if (!rig->scene_is_stale)
+static bool load_scene(Interpreter *run, Error *err) {
+    const ScriptDesc *desc = &run->script->desc;
+    if (run->setup.scene)
         return true;
     Notes notes = {0};
-    bool ok = rig_load(rig, &notes, err);
+    bool ok = setup_load(&run->setup, &notes, err);
     run->scene_is_unread = false;
-    if (run->rehearsal) {
-        run->desc->report_notes(run->desc->listener, rig->scene_name, &notes);
-        ok = ok && scene_guard_inputs(rig->scene, run->desc->guard, err);
+    if (run->dry) {
+        desc->report_notes(desc->listener, run->setup.scene_name, &notes);
+        ok = ok && scene_guard_inputs(run->setup.scene, desc->guard, err);
     }
-    return ok || step_blame(run->script, run->scene_step, err);
+    return ok || script_blame(run->script, run->scene_step, err);
 }
 
 // A scene that nothing uses is still a file that the script names.
-static bool check_unused_scene(Run *run, Error *err) {
-    return !run->rehearsal || !run->scene_is_unread || load_scene(run, err);
+static bool check_unused_scene(Interpreter *run, Error *err) {
+    return !run->dry || !run->scene_is_unread || load_scene(run, err);
 }
 
-static bool draw_frame(Run *run, const Step *step, const Shot *shot, int number, bool judged,
-                       Error *err) {
-    Rig *rig = &run->rig;
-    if (!rig_draw(rig, shot, step->kind != STEP_SETTLE, err))
+static bool draw_frame(Interpreter *run, const Step *step, const Shot *shot, int number,
+                       bool tested, Error *err) {
+    if (!setup_draw(&run->setup, shot, step->kind == STEP_SETTLE ? FRAME_SETTLED : FRAME_LIVE, err))
         return false;
-    rig->frame.number = number;
-    if (step->kind == STEP_SETTLE && !rig->frame.stats.settled)
-        judge_report(run->script, run->desc, step, OUTCOME_WARNING, run->label,
-                     "the picture did not settle within the limit of updates");
-    return panel_watch(&run->panel, rig->renderers[ENGINE_REFERENCE], &rig->frame, &rig->before,
-                       judged, err);
+    run->setup.frame->number = number;
+    if (step->kind == STEP_SETTLE && !run->setup.frame->stats.settled)
+        script_report(run->script, step, OUTCOME_WARNING,
+                      "the picture did not settle within the limit of updates");
+    return frame_checks_add_frame(&run->checks, tested, err);
 }
 
-static bool find_last_frame(const Run *run, const Step *step, int *last, Error *err) {
-    int end = step->path ? path_last_frame(step->path, run->rig.fps) : step->last;
+static bool find_last_frame(double fps, const Step *step, int *last, Error *err) {
+    int end = step->path ? path_last_frame(step->path, fps) : step->last;
     *last = step->last == PATH_END ? end : step->last;
     if (*last > end || step->first > *last)
         return error_input(err, "the path has frames 0 to %d, so it cannot be flown from %d to %d",
@@ -66,132 +59,111 @@ static bool find_last_frame(const Run *run, const Step *step, int *last, Error *
                        *last - step->first + 1);
 }
 
-static bool draw_frames(Run *run, const Step *step, const Shot *start, Error *err) {
-    Rig *rig = &run->rig;
+static bool draw_frames(Interpreter *run, const Step *step, const Shot *start, Error *err) {
+    Setup *setup = &run->setup;
     int last;
-    if (!find_last_frame(run, step, &last, err) ||
-        (step->path && run->rehearsal && !path_check(step->path, rig->scene, &start->lens, err)))
+    if (!find_last_frame(setup->fps, step, &last, err) ||
+        (step->path && run->dry && !path_check(step->path, setup->scene, &start->lens, err)))
         return false;
     Shot shot = *start;
-    for (int n = run->rehearsal ? last : step->first; n <= last; n++) {
-        double time = n / rig->fps;
+    for (int n = run->dry ? last : step->first; n <= last; n++) {
+        double time = n / setup->fps;
         if (step->kind == STEP_PLAY)
             shot.pose.time = start->pose.time + time;
-        if (step->path && !path_place(step->path, rig->scene, time, start->lens.fov, &shot, err))
+        if (step->path && !path_place(step->path, setup->scene, time, start->lens.fov, &shot, err))
             return false;
         int counted = n - step->first - step->skip;
-        bool judged = counted >= 0 && (counted % step->every == 0 || n == last);
-        if (!run->rehearsal && !draw_frame(run, step, &shot, n, judged, err))
+        bool tested = counted >= 0 && (counted % step->every == 0 || n == last);
+        if (!run->dry && !draw_frame(run, step, &shot, n, tested, err))
             return false;
     }
-    rig->framing.time = shot.pose.time;
-    bool with_fov = rig->camera.has_fov || shot.lens.fov != start->lens.fov;
-    return !step->path || rig_stay(rig, &shot, with_fov, err);
-}
-
-// Settings are put together only when a step draws. Returns the one at fault if that failed.
-static const Step *find_culprit(const Run *run, const Step *drawing) {
-    Rig bare = run->rig;
-    bare.camera = (CameraText){0};
-    Shot shot = {0};
-    const Step *culprit = rig_shot(&bare, &shot, &(Error){0}) ? run->camera_step : run->fov_step;
-    address_finish(&shot.pose.camera.at);
-    return culprit ? culprit : drawing;
-}
-
-static bool draw(Run *run, const Step *step, Error *err) {
-    Shot shot = {0};
-    panel_convene(&run->panel, step);
-    if (!load_scene(run, err))
-        return false;
-    if (!rig_shot(&run->rig, &shot, err))
-        return step_blame(run->script, find_culprit(run, step), err);
-    bool ok = draw_frames(run, step, &shot, err);
-    address_finish(&shot.pose.camera.at);
-    if (step->path)
+    setup->framing.time = shot.pose.time;
+    if (step->path) { // the camera stays where the flight ends, with the path's address
+        bool has_fov = setup->camera.has_fov || shot.lens.fov != start->lens.fov;
+        setup->camera =
+            (CameraText){shot.pose.camera, shot.lens.fov, true, true, true, has_fov, true};
         run->camera_step = step;
+    }
+    return true;
+}
+
+static bool draw(Interpreter *run, const Step *step, Error *err) {
+    Shot shot = {0};
+    frame_checks_begin(&run->checks, step);
+    bool ok = load_scene(run, err);
+    if (ok && !setup_shot(&run->setup, &run->setup.camera, &shot, err)) {
+        // Settings are put together only now. If they work without the camera, it is at fault.
+        bool is_camera = setup_shot(&run->setup, &(CameraText){0}, &shot, &(Error){0});
+        const Step *culprit = is_camera ? run->camera_step : run->fov_step;
+        ok = script_blame(run->script, culprit ? culprit : step, err);
+    }
+    ok = ok && draw_frames(run, step, &shot, err);
+    address_finish(&shot.pose.camera.at);
     return ok;
 }
 
-static bool keep(Run *run, const Step *step, Error *err) {
-    if (shgeti(run->kept, step->name) < 0)
-        shput(run->kept, step->name, (Snap){0});
-    return snap_copy(&shgetp(run->kept, step->name)->value, &run->rig.frame, err);
-}
-
-static bool rehearse_golden(const Step *step, Error *err) {
+static bool check_golden_file(const Step *step, Error *err) {
     Picture golden;
-    bool ok = files_read_golden(step, &golden, err);
+    bool ok = script_files_read_golden(step, &golden, err);
     picture_finish(&golden);
     return ok;
 }
 
-static bool look(Run *run, const Step *step, Error *err) {
-    Rig *rig = &run->rig;
+static bool check(Interpreter *run, const Step *step, Error *err) {
     if (step_expects(step, OF_SCENE) &&
-        !(load_scene(run, err) && scene_check_time(rig->scene, rig->framing.time, err)))
+        !(load_scene(run, err) && scene_check_time(run->setup.scene, run->setup.framing.time, err)))
         return false;
-    bool golden = step_expects(step, AGAINST_GOLDEN);
-    if (run->rehearsal)
-        return !golden || run->desc->update || rehearse_golden(step, err);
-    bool with_kept = step->kind == STEP_EXPECT && step->name && !golden;
-    return panel_look(&run->panel, step, run->label, rig->renderers[ENGINE_REFERENCE], &rig->frame,
-                      with_kept ? &shgetp(run->kept, step->name)->value : NULL, err);
+    if (run->dry)
+        return !step_expects(step, AGAINST_GOLDEN) || run->script->desc.update ||
+               check_golden_file(step, err);
+    DrawnFrame *kept =
+        step_names_kept_frame(step) ? g_hash_table_lookup(run->kept, step->name) : NULL;
+    return frame_checks_report(&run->checks, step, kept, err);
 }
 
-static bool take_step(Run *run, const Step *step, Error *err) {
-    if ((step_sets_up(step) || step_draws(step)) &&
-        !panel_adjourn(&run->panel, &run->rig.frame, err))
-        return false;
-    switch (step->kind) {
-    case STEP_CASE:
-        run->label = step->name;
-        return true;
-    case STEP_KEEP:
-        return run->rehearsal || keep(run, step, err);
-    case STEP_EXPECT:
-    case STEP_MEASURE:
-        return look(run, step, err);
-    case STEP_SCENE:
+static bool set_up(Interpreter *run, const Step *step, Error *err) {
+    if (step->kind == STEP_SCENE) {
         if (!check_unused_scene(run, err))
             return false;
         run->scene_step = step;
         run->scene_is_unread = true;
-        return rig_set(&run->rig, step, err);
-    case STEP_CAMERA:
-        run->camera_step = step;
-        return rig_set(&run->rig, step, err);
-    case STEP_FOV:
-        run->fov_step = step;
-        return rig_set(&run->rig, step, err);
-    default:
-        return step_draws(step) ? draw(run, step, err) : rig_set(&run->rig, step, err);
     }
+    if (step->kind == STEP_CAMERA)
+        run->camera_step = step;
+    if (step->kind == STEP_FOV)
+        run->fov_step = step;
+    return setup_apply(&run->setup, step, err);
 }
 
-static bool take_steps(const Script *script, const ScriptDesc *desc, bool rehearsal, Error *err) {
-    Run run = {.script = script,
-               .desc = desc,
-               .rehearsal = rehearsal,
-               .label = "",
-               .panel = {.script = script, .desc = desc}};
-    rig_init(&run.rig, desc->context);
+static bool take_step(Interpreter *run, const Step *step, Error *err) {
+    if (step_sets_up(step))
+        return frame_checks_end(&run->checks, err) && set_up(run, step, err);
+    if (step_draws(step))
+        return frame_checks_end(&run->checks, err) && draw(run, step, err);
+    if (step->kind == STEP_KEEP)
+        g_hash_table_insert(run->kept, step->name, drawn_frame_share(run->setup.frame));
+    return step->kind == STEP_KEEP || step->kind == STEP_CASE || check(run, step, err);
+}
+
+static bool take_steps(const Script *script, Context *context, bool dry, Error *err) {
+    g_autoptr(GHashTable) kept =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, drawn_frame_release);
+    Interpreter run = {.script = script, .dry = dry, .setup = setup_create(context), .kept = kept};
+    run.checks = (FrameChecks){.script = script, .setup = &run.setup};
     bool ok = true;
     for (size_t i = 0; ok && i < arrlenu(script->steps); i++)
-        ok = take_step(&run, &script->steps[i], err) || step_blame(script, &script->steps[i], err);
-    ok = ok && panel_adjourn(&run.panel, &run.rig.frame, err) && check_unused_scene(&run, err);
-    panel_finish(&run.panel);
-    for (size_t i = 0; i < shlenu(run.kept); i++)
-        snap_finish(&run.kept[i].value);
-    shfree(run.kept);
-    rig_finish(&run.rig);
+        ok =
+            take_step(&run, &script->steps[i], err) || script_blame(script, &script->steps[i], err);
+    ok = ok && frame_checks_end(&run.checks, err) && check_unused_scene(&run, err);
+    frame_checks_clear(&run.checks);
+    setup_finish(&run.setup);
     return ok;
 }
 
-bool script_rehearse(const Script *script, const ScriptDesc *desc, Error *err) {
-    return take_steps(script, desc, true, err);
+bool script_dry_run(const Script *script, Error *err) {
+    return take_steps(script, NULL, true, err);
 }
 
-bool script_run(const Script *script, const ScriptDesc *desc, Error *err) {
-    return take_steps(script, desc, false, err);
+bool script_run(const Script *script, Context *context, Error *err) {
+    return take_steps(script, context, false, err);
 }

@@ -10,38 +10,39 @@ static bool has_no_surface(const Picture *picture) {
     return true;
 }
 
-static Reading taken(double value, bool blind) {
-    return (Reading){blind ? READING_BLIND : READING_TAKEN, value};
+static Reading taken(double value, bool blank) {
+    return (Reading){blank ? READING_BLANK : READING_TAKEN, value};
 }
 
-static Reading gauge_depths(Measure measure, const Snap *frame, const Picture *other) {
+static Reading compare_depths(Measure measure, const DrawnFrame *frame, const Picture *other) {
     DepthMeasures m = measure_depths(&frame->shot.lens, &frame->picture, other);
-    bool blind = has_no_surface(&frame->picture) && has_no_surface(other);
+    bool blank = has_no_surface(&frame->picture) && has_no_surface(other);
     if (measure == MEASURE_DEPTH)
-        return taken(m.holes + m.leaks + m.strays, blind);
+        return taken(m.holes + m.leaks + m.strays, blank);
     return taken((const double[]){m.agreement, m.holes, m.leaks, m.strays, m.coverage}[measure],
-                 blind && measure != MEASURE_COVERAGE);
+                 blank && measure != MEASURE_COVERAGE);
 }
 
-Reading gauge_pictures(Measure measure, const Snap *frame, const Picture *other) {
+Reading metric_compare(Measure measure, const DrawnFrame *frame, const Picture *other) {
     const Picture *picture = &frame->picture;
-    if (!snap_same_size(picture, other))
+    if (!drawn_frame_same_size(frame, other))
         return (Reading){.kind = READING_OTHER_SIZE};
     if (measure == MEASURE_DEPTH || measure_group(measure) == AGAINST_REFERENCE)
-        return gauge_depths(measure, frame, other);
+        return compare_depths(measure, frame, other);
     double value = measure == MEASURE_SAME   ? measure_change(picture, other)
                    : measure == MEASURE_PSNR ? measure_psnr(picture, other)
                                              : measure_difference(picture, other);
     return taken(value, has_no_surface(picture) && has_no_surface(other));
 }
 
-static bool gauge_flicker(Renderer *reference, Snap *frame, Snap *before, Reading *reading,
-                          Error *err) {
+static bool find_flicker(Renderer *reference, DrawnFrame *frame, DrawnFrame *before,
+                         Reading *reading, Error *err) {
     *reading = (Reading){.kind = READING_NO_FRAME_BEFORE};
-    if (!snap_exists(before) || !snap_same_size(&frame->picture, &before->picture))
+    if (!before || !drawn_frame_same_size(frame, &before->picture))
         return true;
-    bool still = snap_same_shot(&frame->shot, &before->shot);
-    if (!still && !(snap_trace(frame, reference, err) && snap_trace(before, reference, err)))
+    bool still = drawn_frame_same_shot(frame, before);
+    if (!still && !(drawn_frame_find_exact(frame, reference, err) &&
+                    drawn_frame_find_exact(before, reference, err)))
         return false;
     *reading = taken(still ? measure_change(&frame->picture, &before->picture)
                            : measure_flicker(&frame->shot.lens, &before->picture, &frame->picture,
@@ -50,10 +51,11 @@ static bool gauge_flicker(Renderer *reference, Snap *frame, Snap *before, Readin
     return true;
 }
 
-bool gauge_frame(Measure measure, Renderer *reference, Snap *frame, Snap *before, Reading *reading,
-                 Error *err) {
+bool metric_of_frame(Measure measure, const Setup *setup, Reading *reading, Error *err) {
+    Renderer *reference = setup->renderers[ENGINE_REFERENCE];
+    DrawnFrame *frame = setup->frame;
     if (measure == MEASURE_FLICKER)
-        return gauge_flicker(reference, frame, before, reading, err);
+        return find_flicker(reference, frame, setup->before, reading, err);
     if (measure_group(measure) == OF_TREE) {
         const TreeStats *tree = &frame->stats.tree;
         const double counts[] = {tree->nodes, (double)tree->children, (double)tree->dropped,
@@ -61,13 +63,13 @@ bool gauge_frame(Measure measure, Renderer *reference, Snap *frame, Snap *before
         *reading = taken(counts[measure - MEASURE_NODES], false);
         return true;
     }
-    if (!snap_trace(frame, reference, err))
+    if (!drawn_frame_find_exact(frame, reference, err))
         return false;
-    *reading = gauge_pictures(measure, frame, &frame->exact);
+    *reading = metric_compare(measure, frame, &frame->exact);
     return true;
 }
 
-Reading gauge_scene(Measure measure, const Scene *scene) {
+Reading metric_of_scene(Measure measure, const Scene *scene) {
     const SceneSummary *summary = scene_summary(scene);
     if (measure == MEASURE_OBJECTS)
         return (Reading){summary->counted || summary->endless ? READING_TAKEN : READING_NOT_COUNTED,

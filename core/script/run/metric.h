@@ -1,12 +1,11 @@
-// The value of a measure.
+// Takes the measures that a script can name, such as holes, flicker and objects.
 #pragma once
 
-#include "core/script/run/drawn_frame.h"
-#include "core/script/step.h"
+#include "core/script/run/setup.h"
 
 typedef enum {
     READING_TAKEN,
-    READING_BLIND, // it has a value, but from two pictures that show nothing
+    READING_BLANK, // it has a value, but from two pictures that show nothing
     // The rest have none.
     READING_OTHER_SIZE,
     READING_NO_FRAME_BEFORE,
@@ -19,9 +18,8 @@ typedef struct {
     double value;
 } Reading;
 
-// Against the reference, the frame before (which need not exist) or the statistics.
-bool gauge_frame(Measure measure, Renderer *reference, Snap *frame, Snap *before, Reading *reading,
-                 Error *err);
+// Of the last frame: against the reference or the frame before, or from its statistics.
+bool metric_of_frame(Measure measure, const Setup *setup, Reading *reading, Error *err);
 // Against a kept or a golden picture.
-Reading gauge_pictures(Measure measure, const Snap *frame, const Picture *other);
-Reading gauge_scene(Measure measure, const Scene *scene);
+Reading metric_compare(Measure measure, const DrawnFrame *frame, const Picture *other);
+Reading metric_of_scene(Measure measure, const Scene *scene);

@@ -2,69 +2,44 @@
 
 #include <stb_ds.h>
 
-void rig_init(Rig *rig, Context *context) {
-    *rig = (Rig){
-        .context = context, .framing = {.width = 192, .height = 108}, .samples = 1, .fps = 60};
+Setup setup_create(Context *context) {
+    return (Setup){.framing = {.width = 192, .height = 108},
+                   .samples = 1,
+                   .fps = 60,
+                   .renderer_desc.context = context};
 }
 
-static void drop_renderer(Rig *rig, EngineKind engine) {
-    renderer_destroy(rig->renderers[engine]);
-    rig->renderers[engine] = NULL;
-}
-
-static Renderer *get_renderer(Rig *rig, EngineKind engine, Error *err) {
-    RendererDesc desc = {.engine = engine,
-                         .scene = rig->scene,
-                         .context = rig->context,
-                         .slots = rig->slots,
-                         .faults = rig->faults};
-    if (!rig->renderers[engine])
-        rig->renderers[engine] = renderer_create(&desc, err);
-    return rig->renderers[engine];
-}
-
-static void drop_scene(Rig *rig) {
-    snap_finish(&rig->frame);
-    snap_finish(&rig->before);
+static void drop_scene(Setup *setup) {
+    g_clear_pointer(&setup->frame, drawn_frame_release);
+    g_clear_pointer(&setup->before, drawn_frame_release);
     for (EngineKind engine = 0; engine < ENGINE_KINDS; engine++)
-        drop_renderer(rig, engine);
-    scene_destroy(rig->scene);
-    rig->scene = NULL;
+        g_clear_pointer(&setup->renderers[engine], renderer_destroy);
+    g_clear_pointer(&setup->scene, scene_destroy);
 }
 
-void rig_finish(Rig *rig) {
-    drop_scene(rig);
-    arrfree(rig->defines);
-    address_finish(&rig->camera.camera.at);
+void setup_finish(Setup *setup) {
+    drop_scene(setup);
+    arrfree(setup->defines);
 }
 
-static void choose_scene(Rig *rig, const Step *step) {
-    rig->scene_is_stale = true;
+static void set_scene(Setup *setup, const Step *step) {
+    drop_scene(setup);
     if (step->kind == STEP_SCENE) {
-        rig->scene_name = step->name;
+        setup->scene_name = step->name;
     } else if (step->kind == STEP_DEFINE && step->name) {
-        arrput(rig->defines, step->name); // of two with one name, the later counts
+        arrput(setup->defines, step->name); // of two with one name, the later counts
     } else if (step->kind == STEP_DEFINE) {
-        arrfree(rig->defines);
+        arrfree(setup->defines);
     } else if (step->kind == STEP_BUDGET) {
-        rig->scene_desc.exact_budget = (size_t)step->number;
+        setup->scene_desc.exact_budget = (size_t)step->number;
     } else {
-        rig->scene_desc.seed_kind = SEED_SET;
-        rig->scene_desc.seed = (uint32_t)(int64_t)step->number;
+        setup->scene_desc.seed_kind = SEED_SET;
+        setup->scene_desc.seed = (uint32_t)(int64_t)step->number;
     }
 }
 
-static bool set_camera(Rig *rig, CameraText camera, Error *err) {
-    Address copy = {0};
-    if (!address_copy(&copy, &camera.camera.at, err))
-        return false;
-    address_finish(&rig->camera.camera.at);
-    rig->camera = camera;
-    rig->camera.camera.at = copy;
-    return true;
-}
-
-static void set_framing(FramingDesc *framing, const Step *step) {
+static void set_view(Setup *setup, const Step *step) {
+    FramingDesc *framing = &setup->framing;
     if (step->kind == STEP_SIZE) {
         framing->width = step->width;
         framing->height = step->height;
@@ -74,100 +49,95 @@ static void set_framing(FramingDesc *framing, const Step *step) {
     } else if (step->kind == STEP_FOV) {
         framing->fov = step->number;
         framing->has_fov = true;
+        setup->camera.has_fov = false;
     } else if (step->kind == STEP_TILT) {
         framing->tilt = step->number;
         framing->has_tilt = true;
     } else if (step->kind == STEP_SHADE) {
         framing->shade = (ShadeMode)step->choice;
         framing->has_shade = true;
+    } else if (step->kind == STEP_SAMPLES) {
+        setup->samples = (int)step->number;
     } else if (step->kind == STEP_TIME) {
         framing->time = step->number;
+    } else if (step->kind == STEP_FPS) {
+        setup->fps = step->number;
+    } else {
+        setup->camera = step->camera;
     }
 }
 
-static void set_tree(Rig *rig, const Step *step) {
-    if (step->kind == STEP_RESET) {
-        if (rig->renderers[ENGINE_GPU])
-            renderer_reset(rig->renderers[ENGINE_GPU]);
-        return;
+static void set_renderer(Setup *setup, const Step *step) {
+    Renderer **gpu = &setup->renderers[ENGINE_GPU];
+    if (step->kind == STEP_ENGINE) {
+        setup->renderer_desc.engine = (EngineKind)step->choice;
+    } else if (step->kind == STEP_NODES) {
+        setup->renderer_desc.slots = (uint32_t)step->number;
+        g_clear_pointer(gpu, renderer_destroy);
+    } else if (step->kind == STEP_FAULT) {
+        setup->renderer_desc.faults = step->faults;
+        g_clear_pointer(gpu, renderer_destroy);
+    } else if (*gpu) {
+        renderer_reset(*gpu);
     }
-    drop_renderer(rig, ENGINE_GPU);
-    if (step->kind == STEP_NODES)
-        rig->slots = (uint32_t)step->number;
-    else
-        rig->faults = step->faults;
 }
 
-static bool set_light(Rig *rig, const Step *step, Error *err) {
-    light_forget(&rig->framing.light, (LightWord)step->choice);
-    return step->light.length == 0 ||
-           light_parse(&rig->framing.light, (LightWord)step->choice, step->light, err);
+static bool set_light(Light *light, const Step *step, Error *err) {
+    light_forget(light, (LightWord)step->choice);
+    return step->light.length == 0 || light_parse(light, (LightWord)step->choice, step->light, err);
 }
 
-bool rig_set(Rig *rig, const Step *step, Error *err) {
-    if (step->kind == STEP_CAMERA)
-        return set_camera(rig, step->camera, err);
-    if (step->kind == STEP_LIGHT)
-        return set_light(rig, step, err);
+bool setup_apply(Setup *setup, const Step *step, Error *err) {
     if (step->kind <= STEP_BUDGET)
-        choose_scene(rig, step);
-    else if (step->kind >= STEP_NODES)
-        set_tree(rig, step);
-    else if (step->kind == STEP_SAMPLES)
-        rig->samples = (int)step->number;
-    else if (step->kind == STEP_FPS)
-        rig->fps = step->number;
-    else if (step->kind == STEP_ENGINE)
-        rig->engine = (EngineKind)step->choice;
-    else
-        set_framing(&rig->framing, step);
-    if (step->kind == STEP_FOV)
-        rig->camera.has_fov = false;
-    return true;
+        set_scene(setup, step);
+    else if (step->kind <= STEP_CAMERA)
+        set_view(setup, step);
+    else if (step->kind >= STEP_ENGINE)
+        set_renderer(setup, step);
+    return step->kind != STEP_LIGHT || set_light(&setup->framing.light, step, err);
 }
 
-bool rig_load(Rig *rig, Notes *notes, Error *err) {
-    if (!rig->scene_is_stale)
-        return true;
-    drop_scene(rig);
-    rig->scene_desc.defines = rig->defines;
-    rig->scene_desc.define_count = arrlenu(rig->defines);
-    rig->scene_desc.notes = notes;
-    rig->scene = scene_load(rig->scene_name, &rig->scene_desc, err);
-    rig->scene_is_stale = !rig->scene;
-    return rig->scene && get_renderer(rig, ENGINE_REFERENCE, err);
+static Renderer *get_renderer(Setup *setup, EngineKind engine, Error *err) {
+    RendererDesc desc = setup->renderer_desc;
+    desc.engine = engine;
+    desc.scene = setup->scene;
+    if (!setup->renderers[engine])
+        setup->renderers[engine] = renderer_create(&desc, err);
+    return setup->renderers[engine];
 }
 
-bool rig_shot(Rig *rig, Shot *shot, Error *err) {
-    const CameraText *text = &rig->camera;
-    FramingDesc desc = rig->framing;
-    desc.at = text->has_at ? &text->camera.at : NULL;
-    desc.eye = text->camera.eye;
-    desc.target = text->camera.target;
-    desc.up = text->camera.up;
-    desc.has_eye = text->has_eye;
-    desc.has_target = text->has_target;
-    desc.has_up = text->has_up;
-    if (text->has_fov) {
-        desc.fov = text->fov;
-        desc.has_fov = true;
+bool setup_load(Setup *setup, Notes *notes, Error *err) {
+    setup->scene_desc.defines = setup->defines;
+    setup->scene_desc.define_count = arrlenu(setup->defines);
+    setup->scene_desc.notes = notes;
+    setup->scene = scene_load(setup->scene_name, &setup->scene_desc, err);
+    return setup->scene && get_renderer(setup, ENGINE_REFERENCE, err);
+}
+
+bool setup_shot(const Setup *setup, const CameraText *camera, Shot *shot, Error *err) {
+    FramingDesc desc = setup->framing;
+    desc.at = camera->has_at ? &camera->camera.at : NULL;
+    desc.eye = camera->camera.eye;
+    desc.target = camera->camera.target;
+    desc.up = camera->camera.up;
+    desc.fov = camera->has_fov ? camera->fov : desc.fov;
+    desc.has_eye = camera->has_eye;
+    desc.has_target = camera->has_target;
+    desc.has_up = camera->has_up;
+    desc.has_fov |= camera->has_fov;
+    return framing_shot(setup->scene, &desc, shot, err);
+}
+
+bool setup_draw(Setup *setup, const Shot *shot, FrameMode mode, Error *err) {
+    FrameDesc desc = {.mode = mode, .shot = *shot, .samples = setup->samples};
+    Renderer *renderer = get_renderer(setup, setup->renderer_desc.engine, err);
+    drawn_frame_release(setup->before);
+    setup->before = setup->frame;
+    setup->frame = renderer ? drawn_frame_draw(renderer, &desc, err) : NULL;
+    // A camera that stands still needs the reference only once.
+    if (setup->frame && setup->before && drawn_frame_same_shot(setup->frame, setup->before)) {
+        setup->frame->exact = setup->before->exact;
+        setup->before->exact = (Picture){0};
     }
-    return framing_shot(rig->scene, &desc, shot, err);
-}
-
-bool rig_stay(Rig *rig, const Shot *shot, bool with_fov, Error *err) {
-    rig->framing.time = shot->pose.time;
-    CameraText camera = {shot->pose.camera, shot->lens.fov, true, true, true, with_fov, true};
-    return set_camera(rig, camera, err);
-}
-
-bool rig_draw(Rig *rig, const Shot *shot, bool live, Error *err) {
-    Snap older = rig->before, *frame = &rig->frame;
-    rig->before = rig->frame;
-    rig->frame = older;
-    FrameDesc desc = {
-        .mode = live ? FRAME_LIVE : FRAME_SETTLED, .shot = *shot, .samples = rig->samples};
-    Renderer *renderer = get_renderer(rig, rig->engine, err);
-    return renderer && snap_prepare(frame, shot, err) &&
-           renderer_draw(renderer, &desc, &frame->picture, &frame->stats, err);
+    return setup->frame != NULL;
 }

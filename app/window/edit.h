@@ -1,0 +1,16 @@
+// Loading and reloading the scene, and the keys that change its seed, sliders, lens and shading.
+#pragma once
+
+#include "app/window/viewer.h"
+
+bool edit_start(Viewer *viewer, const Options *options, Error *err); // needs no window
+void edit_finish(Viewer *viewer);
+void edit_open(Viewer *viewer, const char *name);
+void edit_reload(Viewer *viewer, int step);
+void edit_frame(Viewer *viewer, int step);
+void edit_seed(Viewer *viewer, int step);
+void edit_lens(Viewer *viewer, int step);
+void edit_shade(Viewer *viewer, int step);
+void edit_fov(Viewer *viewer, int step);
+void edit_pick_slider(Viewer *viewer, int step);
+void edit_slider(Viewer *viewer, int step);
