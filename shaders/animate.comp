@@ -1,7 +1,11 @@
-// Runs the first args.x motions at the time args.y, on the machine of core/scene/motion.h.
+// Runs the first args.x motions at the time args.y, in the steps that gpu_motion.c lowers them to.
 // Writes the frames of their calls, and their tints.
 #include "pass.glsl"
 
+#include "core/grammar/expression/operations.h"
+#include "core/grammar/operator.h"
+#include "core/scene/motion/motion.h"
+#include "lib/arithmetic.glsl"
 #include "lib/frame.glsl"
 
 uniform usamplerBuffer motions;
@@ -11,9 +15,10 @@ uniform usamplerBuffer paints;
 layout(std430) buffer calls_block { uvec4 calls_out[]; };
 layout(std430) buffer tints_block { TintRecord tints_out[]; };
 
-#define USES(op) ((MOTION_OPS >> op & 1) != 0)
-#define IS(op) (USES(op) && operation == op)
-#define MOVES_COLOR (USES(STEP_HUE) || USES(STEP_GAIN) || USES(STEP_BLEND))
+const ivec3 MASKS = ivec3(MOTION_OPS_0, MOTION_OPS_1, MOTION_OPS_2);
+#define USES(op) ((MASKS[op / STEP_MASK_BITS] >> op % STEP_MASK_BITS & 1) != 0)
+#define IS(op) (USES(op) && code == op)
+#define MOVES_COLOR (MOTION_OPS_0 % (1 << OP_KINDS) >= 1 << OP_HUE)
 
 const Frame IDENTITY = Frame(mat3(1), vec3(0));
 
@@ -39,26 +44,18 @@ vec3 pop_vector() {
     return vec3(pop(), y, z);
 }
 
-vec2 circle(float angle) {
-    return fine_circle(angle - 2. * PI * round(angle / (2. * PI)));
-}
+#define CASE(name, spelling, count, precedence, traits) \
+    if (IS(row)) { \
+        float x = stack[count - 1], y = stack[0]; \
+        result = FLOAT_##name; \
+        arity = count; \
+    } \
+    row++;
 
-// GLSL's pow() is undefined for a base that is not positive.
-float power(float base, float exponent) {
-    float size = exponent == 0. ? 1. : base == 0. ? 0. : pow(abs(base), exponent);
-    return base < 0. && mod(exponent, 2.) == 1. ? -size : size;
-}
-
-float calculate(int operation, float x, float y) {
-    return IS(STEP_SIN)        ? circle(y).y
-           : IS(STEP_ABS)      ? abs(y)
-           : IS(STEP_SQRT)     ? sqrt(max(y, 0.))
-           : IS(STEP_MULTIPLY) ? x * y
-           : IS(STEP_DIVIDE)   ? x / y
-           : IS(STEP_POWER)    ? power(x, y)
-           : IS(STEP_MIN)      ? min(x, y)
-           : IS(STEP_MAX)      ? max(x, y)
-                             : x + y;
+// Leaves `result` and `arity` alone unless the step is an operation.
+void calculate(int code, inout float result, inout int arity) {
+    int row = STEP_OPERATION;
+    EXPR_OPERATIONS(CASE)
 }
 
 Frame about_centre(mat3 axes) {
@@ -71,26 +68,26 @@ mat3 rotation(vec3 axis, float angle) {
     return mat3(turn.x) + turn.y * across + (1. - turn.x) * outerProduct(axis, axis);
 }
 
-Frame transform(int operation, int index, float x) {
+Frame transform(int code, int index, float x) {
     vec3 axis = vec3(equal(ivec3(index), ivec3(0, 1, 2)));
-    if (IS(STEP_ROTATE))
+    if (IS(OP_ROTATE))
         return about_centre(rotation(axis, x));
-    if (IS(STEP_SCALE)) {
+    if (IS(OP_SCALE)) {
         vec3 scale = mix(vec3(1), vec3(x), notEqual(index & ivec3(1, 2, 4), ivec3(0)));
         return about_centre(mat3(scale.x, 0, 0, 0, scale.y, 0, 0, 0, scale.z));
     }
-    if (IS(STEP_MATRIX)) {
+    if (IS(OP_MATRIX)) {
         vec3 third = pop_vector();
         vec3 second = pop_vector();
         return about_centre(transpose(mat3(pop_vector(), second, third)));
     }
-    if (IS(STEP_REFLECT)) {
+    if (IS(OP_REFLECT)) {
         vec3 normal = normalize(pop_vector());
         return Frame(mat3(1) - 2. * outerProduct(normal, normal), vec3(0));
     }
-    if (IS(STEP_FRAME))
+    if (IS(MOTION_FRAME))
         return frame_fetch(fixed_frames, 3 * index);
-    return Frame(mat3(1), IS(STEP_MOVE) ? axis * x : vec3(0));
+    return Frame(mat3(1), IS(OP_MOVE) ? axis * x : vec3(0));
 }
 
 Frame repeated(Frame step_frame, uint count) {
@@ -103,17 +100,18 @@ Frame repeated(Frame step_frame, uint count) {
     return product;
 }
 
-void recolor(inout TintRecord tint, int operation, int index, vec3 target, float x, float count) {
-    if (IS(STEP_HUE)) {
+void recolor(inout TintRecord tint, int code, vec3 target, float x, float count) {
+    if (IS(OP_HUE)) {
         tint.scale.w += tint.offset.w != 0. ? count * x : 0.;
         tint.low.w += tint.offset.w == 0. ? count * x : 0.;
     }
-    if (IS(STEP_GAIN)) {
-        vec3 gain = mix(vec3(1), vec3(power(x, count)), equal(ivec3(index), ivec3(0, 1, 2)));
+    bvec3 gains = bvec3(IS(OP_SATURATION), IS(OP_BRIGHTNESS), IS(OP_ALPHA));
+    if (gains.x || gains.y || gains.z) {
+        vec3 gain = mix(vec3(1), vec3(power(x, count)), gains);
         tint.scale.xyz *= gain;
         tint.offset.xyz *= gain;
     }
-    if (IS(STEP_BLEND)) {
+    if (IS(OP_BLEND)) {
         float kept = power(1. + x, -count);
         tint.offset.w *= kept;
         tint.scale.xy *= kept;
@@ -136,22 +134,25 @@ void main() {
     for (int i = 0; i < MOTION_STACK; i++)
         stack[i] = 0.;
 
-    for (uint next = head.y; next < head.y + head.z; next++) {
+    for (uint next = head.y; next < head.z; next++) {
         uvec4 step_words = texelFetch(steps, int(next));
-        int operation = int(step_words.x) & (1 << STEP_INDEX_SHIFT) - 1;
+        int code = int(step_words.x) & (1 << STEP_INDEX_SHIFT) - 1;
         int index = int(step_words.x >> STEP_INDEX_SHIFT);
         vec3 terms = uintBitsToFloat(step_words.yzw);
         bvec4 chosen = equal(ivec4(index), ivec4(0, 1, 2, 3));
-        float x = stack[1], y = stack[0];
-        if (operation >= STEP_ADD && operation <= STEP_BLEND)
+        float y = stack[0], result = dot(rand, vec4(chosen));
+        int arity = 0;
+        calculate(code, result, arity);
+        result = terms.x * result + terms.y * uintBitsToFloat(args.y) + terms.z;
+        if (arity == 2 || (code < OP_KINDS && !IS(OP_MATRIX) && !IS(OP_REFLECT)))
             pop();
-        if (operation == STEP_PUSH)
-            push(terms.x * uintBitsToFloat(args.y) + terms.y * dot(rand, vec4(chosen)) + terms.z);
-        else if (operation <= STEP_MAX)
-            stack[0] = terms.x * calculate(operation, x, y) + terms.z;
-        recolor(tint, operation, index, terms, y, float(count));
-        frame = frame_compose(frame, transform(operation, index, y));
-        if (IS(STEP_BEGIN)) {
+        if (code == STEP_PUSH)
+            push(result);
+        else if (code > STEP_PUSH)
+            stack[0] = result;
+        recolor(tint, code, terms, y, float(count));
+        frame = frame_compose(frame, transform(code, index, y));
+        if (IS(MOTION_BEGIN)) {
             saved = frame;
             frame = IDENTITY;
             count = chosen.x   ? repetitions.x
@@ -159,7 +160,7 @@ void main() {
                     : chosen.z ? repetitions.z
                                : repetitions.w;
         }
-        if (IS(STEP_REPEAT)) {
+        if (IS(MOTION_REPEAT)) {
             frame = frame_compose(saved, repeated(frame, count));
             count = 1u;
         }

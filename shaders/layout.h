@@ -121,44 +121,25 @@ RECORD(TintRecord) {
     vec4 scale, offset, low, high;
 };
 
-// A call that changes with time: see core/scene/motion.h.
+// A call that changes with time: see core/scene/motion/motion.h.
 RECORD(MotionRecord) {
     vec4 before[3], after[3]; // with the caller's and the callee's cubes folded in
-    uint call, first_step, step_count;
+    uint call, first_step, end_step;
     uint base_tint; // NONE if its colour does not move
     uvec4 repetitions;
     vec4 rand;
 };
 #define MOTION_TEXELS 9
 
+// A step with a result pushes scale * result + rate * t + offset. A blend has its colour there.
 RECORD(StepRecord) {
-    uint code; // the operation, under its index
-    float a, b, c;
+    uint code; // under its index: an OperatorKind, a MotionKind or one of the two below
+    float scale, rate, offset;
 };
-#define STEP_INDEX_SHIFT 5
-
-// In the order of MotionOp.
-#define STEP_PUSH 0
-#define STEP_SIN 1
-#define STEP_ABS 2
-#define STEP_SQRT 3
-#define STEP_ADD 4
-#define STEP_MULTIPLY 5
-#define STEP_DIVIDE 6
-#define STEP_POWER 7
-#define STEP_MIN 8
-#define STEP_MAX 9
-#define STEP_MOVE 10
-#define STEP_ROTATE 11
-#define STEP_SCALE 12
-#define STEP_HUE 13
-#define STEP_GAIN 14
-#define STEP_BLEND 15
-#define STEP_MATRIX 16
-#define STEP_REFLECT 17
-#define STEP_FRAME 18
-#define STEP_BEGIN 19
-#define STEP_REPEAT 20
+#define STEP_PUSH MOTION_KINDS         // its result is rand[index]
+#define STEP_OPERATION (STEP_PUSH + 1) // plus an ExprOp
+#define STEP_INDEX_SHIFT 7
+#define STEP_MASK_BITS 31 // in each of the macros that say which codes are in use
 
     // ---- The store
 

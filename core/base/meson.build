@@ -8,6 +8,7 @@ base_dep = declare_dependency(
     'heap.c',
     'optics.c',
     'picture.c',
+    'span.c',
     'files/file.c',
     'files/guard.c',
     'files/output.c',
@@ -15,5 +16,4 @@ base_dep = declare_dependency(
     'files/png_file.c',
     'math/affine.c',
     'text/source.c',
-    'text/span.c',
     include_directories: root_include, dependencies: base_uses, c_args: source_warnings))

@@ -35,42 +35,6 @@ Settings grammar_start_settings(const Grammar *grammar) {
     return settings;
 }
 
-static const Vec3 CENTRE = {0.5, 0.5, 0.5};
-
-static Affine about_centre(Affine linear) {
-    linear.origin = vec_sub(CENTRE, affine_vector(&linear, CENTRE));
-    return linear;
-}
-
-static Affine reflection(Vec3 normal) {
-    Vec3 n = vec_unit(normal);
-    Affine frame = AFFINE_IDENTITY;
-    for (int i = 0; i < 3; i++)
-        frame.axis[i] = vec_sub(frame.axis[i], vec_scale(n, 2 * vec_get(n, i)));
-    return frame;
-}
-
-static Affine operator_frame(const Operator *op, const double *v) {
-    Affine frame = AFFINE_IDENTITY;
-    switch (op->kind) {
-    case OP_MOVE:
-        frame.origin = vec_scale(frame.axis[op->axis], v[0]);
-        return frame;
-    case OP_ROTATE:
-        return about_centre(affine_rotation(op->axis, v[0]));
-    case OP_SCALE:
-        for (int i = 0; i < 3; i++)
-            frame.axis[i] = vec_scale(frame.axis[i], v[op->operand_count == 3 ? i : 0]);
-        return about_centre(frame);
-    case OP_MATRIX:
-        for (int i = 0; i < 3; i++)
-            frame.axis[i] = (Vec3){v[i], v[3 + i], v[6 + i]};
-        return about_centre(frame);
-    default:
-        return reflection((Vec3){v[0], v[1], v[2]});
-    }
-}
-
 // Structure Synth marks a random colour by an absolute hue above 360, and `h` adds to that mark.
 static const Paint RANDOM_MARK = {1000, 1, 1, 1};
 
@@ -110,18 +74,18 @@ static void settle_mode(const Loop *loop, PaintChange *change) {
     }
 }
 
-static bool read_operands(const Grammar *grammar, const Operator *op, const ExprInput *input,
-                          double *values, Error *err) {
+bool operator_evaluate(const Grammar *grammar, const Operator *op, const ExprInput *input,
+                       double values[OPERATOR_MAX_OPERANDS], Error *err) {
     for (uint32_t i = 0; i < op->operand_count; i++) {
         const Operand *operand = &grammar->operands[op->first_operand + i];
         values[i] = operand->value;
         if (!operand->uses || !input)
             continue;
         const char *fault = expr_evaluate(grammar->steps + operand->first_step, operand->step_count,
-                                          input, &values[i]);
-        if (fault && operand->uses & USES_TIME)
+                                          input->variables, &values[i]);
+        if (fault && err && operand->uses & USES_TIME)
             return grammar_error(grammar, operand->place, err, "%s at t = %g", fault, input->time);
-        if (fault)
+        if (fault && err)
             return grammar_error(grammar, operand->place, err, "%s", fault);
     }
     return true;
@@ -134,10 +98,10 @@ bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *in
     PaintChange merged = constant ? loop->paint : PAINT_UNCHANGED;
     for (uint32_t i = 0; i < loop->operator_count && !constant; i++) {
         const Operator *op = &grammar->operators[loop->first_operator + i];
-        double values[9] = {0};
-        if (!read_operands(grammar, op, input, values, err))
+        double values[OPERATOR_MAX_OPERANDS] = {0};
+        if (!operator_evaluate(grammar, op, input, values, err))
             return false;
-        if (op->kind >= OP_HUE) {
+        if (!operator_is_geometric(op)) {
             merge_paint(&merged, op, (float)fmax(-1e30, fmin(values[0], 1e30)));
             continue;
         }

@@ -4,12 +4,9 @@
 // grammar_error() finds the file and the line.
 #pragma once
 
-#include <stdint.h>
-
-#include "core/base/math/affine.h"
 #include "core/base/text/source.h"
 #include "core/grammar/expression/expr.h"
-#include "core/grammar/paint.h"
+#include "core/grammar/operator.h"
 #include "core/grammar/settings.h"
 
 #define GRAMMAR_NONE UINT32_MAX
@@ -19,36 +16,24 @@ enum {
 };
 #define GRAMMAR_MAX_PRODUCT 1000000000000000000ULL // of the calls that one body makes
 
+// The variables of a scene's expressions: t, then rand to rand4.
+enum { EXPR_RANDS = 4, VARIABLE_TIME = 0, VARIABLE_RAND, VARIABLES = VARIABLE_RAND + EXPR_RANDS };
+typedef union {
+    struct {
+        double time;             // seconds
+        double rand[EXPR_RANDS]; // each from 0 up to 1
+    };
+    double variables[VARIABLES];
+} ExprInput;
+
+enum { USES_TIME = 1, USES_RAND = 2 }; // what a value depends on; 0 for a constant
+
 typedef struct {
     double value; // if it uses nothing
     uint32_t first_step, step_count;
     uint32_t uses;
     uint32_t place;
 } Operand;
-
-// With c = (0.5, 0.5, 0.5). Each multiplies the frame on the right.
-typedef enum {
-    OP_MOVE,    // 1 operand: along `axis`
-    OP_ROTATE,  // 1: degrees, right-handed, about `axis` through c
-    OP_SCALE,   // 1 or 3: about c. `fx` is written as a scale of -1 1 1
-    OP_MATRIX,  // 9: row by row, about c
-    OP_REFLECT, // 3: in the plane through the origin with this normal, not yet normalised
-    // The rest leave the frame alone.
-    OP_HUE,
-    OP_SATURATION,
-    OP_BRIGHTNESS,
-    OP_ALPHA,
-    OP_COLOR,        // 0: `color`
-    OP_COLOR_RANDOM, // 0
-    OP_BLEND,        // 1: the strength of `color`
-} OperatorKind;
-
-typedef struct {
-    OperatorKind kind;
-    int axis;
-    uint32_t first_operand, operand_count;
-    Paint color;
-} Operator;
 
 // `count * { operators }`; a lone brace is a loop of 1. Repetition i, from 1, applies it i times.
 typedef struct {
@@ -186,6 +171,11 @@ static inline const char *grammar_name(const Grammar *grammar) {
 static inline const char *grammar_rule_name(const Grammar *grammar, uint32_t rule) {
     return grammar->texts + grammar->rules[rule].name;
 }
+
+// Gives every operand a value, and reports the first that fails unless `err` is NULL. Without
+// `input`, one that varies is 1.
+bool operator_evaluate(const Grammar *grammar, const Operator *op, const ExprInput *input,
+                       double values[OPERATOR_MAX_OPERANDS], Error *err);
 
 // One repetition of a loop, whatever it uses. An expression that fails is reported at its place.
 // `input` is NULL only while parsing.

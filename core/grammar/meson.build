@@ -4,6 +4,7 @@ grammar_dep = declare_dependency(
     'color_names.c',
     'grammar.c',
     'light.c',
+    'operator.c',
     'paint.c',
     'parse.c',
     'pool.c',
@@ -18,7 +19,9 @@ grammar_dep = declare_dependency(
     'eisenscript/parser.c',
     'eisenscript/preprocess.c',
     'eisenscript/symbols.c',
+    'expression/bound.c',
     'expression/expr.c',
+    'expression/parser.c',
     'lsystem/parser.c',
     'lsystem/translate.c',
     dependencies: base_dep, c_args: source_warnings))

@@ -40,11 +40,12 @@ typedef struct {
 uint32_t reader_place(const Reader *reader, const char *at);
 #define reader_error(reader, at, ...)                                                              \
     grammar_error((reader)->grammar, reader_place(reader, at), (reader)->err, __VA_ARGS__)
+// Gives a place to the error that has just been made.
+#define reader_blame(reader, at) reader_error(reader, at, "%s", (reader)->err->message)
 #define reader_warn(reader, place, ...)                                                            \
     grammar_note((reader)->grammar, place, &(reader)->grammar->notes, NOTE_WARNING, __VA_ARGS__)
 
 // Each reports a word that is not what it reads.
-bool reader_number(Reader *reader, Span word, double *value);
 bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha);
 bool reader_unknown(Reader *reader, Span word, const char *what, const char *const *names);
 

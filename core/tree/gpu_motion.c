@@ -1,20 +1,135 @@
 #include "core/tree/gpu_motion.h"
 
 #include <assert.h>
-#include <stdlib.h>
+#include <glib.h>
 
+#include "core/base/containers.h"
 #include "core/tree/records.h"
 
-static_assert(STEP_MOVE == MOTION_MOVE && STEP_REPEAT == MOTION_REPEAT, "operations agree");
-static_assert(MOTION_RANDS == 4 && MOTION_LOOPS == 4, "each fills one texel");
+enum { MASK_WORDS = 3 };
+static_assert(STEP_OPERATION + EXPR_OPERATION_COUNT <= MASK_WORDS * STEP_MASK_BITS, "masks fit");
+static_assert(EXPR_RANDS == 4 && MOTION_LOOPS == 4, "each fills one texel");
 
-static MotionRecord record_motion(const Table *table, const Motion *motion, const Affine *inward) {
+// A StepRecord while it is in doubles.
+typedef struct {
+    uint32_t code, index;
+    double scale, rate, offset;
+} Step;
+
+// Lowers the motions to the shader's steps. Each step costs the shader as much as any other, so
+// one that has a result also scales it, and adds a multiple of t and a constant.
+typedef struct {
+    const Grammar *grammar;
+    Step *steps;
+    uint32_t *starts; // where each step of the motions begins, and where the last ends
+} Lowering;
+
+static bool is_linear(const Step *step) {
+    return step->code == STEP_PUSH && step->scale == 0;
+}
+
+static bool is_constant(const Step *step) {
+    return is_linear(step) && step->rate == 0;
+}
+
+static void rescale(Step *step, double k) {
+    *step = (Step){step->code, step->index, step->scale * k, step->rate * k, step->offset * k};
+}
+
+// Tries to do an operation within the last step of one argument, and returns that of the other,
+// which is then spare.
+static Step *fuse(ExprOp op, Step *x, Step *y) {
+    bool sum = op == EXPR_ADD || op == EXPR_SUBTRACT;
+    Step *spare = (sum ? is_linear(y) : is_constant(y)) ? y : x;
+    Step *kept = spare == y ? x : y;
+    if (sum && is_linear(spare)) {
+        rescale(y, op == EXPR_ADD ? 1 : -1);
+        kept->rate += spare->rate;
+        kept->offset += spare->offset;
+    } else if (op == EXPR_MULTIPLY && is_constant(spare)) {
+        rescale(kept, spare->offset);
+    } else if (op == EXPR_DIVIDE && is_constant(y) && y->offset != 0) {
+        rescale(x, 1 / y->offset);
+    } else {
+        return NULL;
+    }
+    return spare;
+}
+
+static Step lower_leaf(const ExprStep *step) {
+    if (step->op != EXPR_VARIABLE)
+        return (Step){STEP_PUSH, .offset = step->value};
+    return step->index == VARIABLE_TIME
+               ? (Step){STEP_PUSH, .rate = 1}
+               : (Step){STEP_PUSH, step->index - VARIABLE_RAND, .scale = 1};
+}
+
+// Fusing rounds otherwise, so floor(t / 41) would come late. What may jump is left as it is.
+static void lower_operand(Lowering *lowering, const Operand *operand) {
+    const ExprStep *first = lowering->grammar->steps + operand->first_step;
+    const ExprStep *end = first + operand->step_count;
+    if (!operand->uses) {
+        arrput(lowering->steps, ((Step){STEP_PUSH, .offset = operand->value}));
+        return;
+    }
+    bool smooth = true;
+    for (const ExprStep *step = first; step < end; step++)
+        smooth &= !(EXPR_OPS[step->op].traits & JUMPS);
+    size_t makers[EXPR_MAX_STACK + 1] = {0}; // the last step of each value on the stack
+    size_t *top = makers;
+    for (const ExprStep *step = first; step < end; step++) {
+        int arity = EXPR_OPS[step->op].arity;
+        top += 1 - arity;
+        Step *steps = lowering->steps;
+        Step *spare = smooth && arity == 2 ? fuse(step->op, steps + top[0], steps + top[1]) : NULL;
+        if (spare)
+            arrdel(lowering->steps, (size_t)(spare - steps));
+        else if (step->op == EXPR_NEGATE)
+            rescale(steps + *top, -1);
+        else
+            arrput(lowering->steps,
+                   arity ? ((Step){STEP_OPERATION + step->op, .scale = 1}) : lower_leaf(step));
+        *top = arrlenu(lowering->steps) - 1;
+    }
+}
+
+// The shader takes angles in radians, hues in turns, and a scale for each mask of axes.
+static void lower_operator(Lowering *lowering, const Operator *op) {
+    Paint to = op->color;
+    Step step = {op->kind, (uint32_t)op->axis, to.hue / 360, to.saturation, to.value};
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        lower_operand(lowering, &lowering->grammar->operands[op->first_operand + i]);
+        if (op->kind == OP_ROTATE || op->kind == OP_HUE)
+            rescale(&arrlast(lowering->steps), op->kind == OP_ROTATE ? M_PI / 180 : 1.0 / 360);
+        if (op->kind == OP_SCALE)
+            step.index = op->operand_count == 1 ? 7 : 1U << i;
+        if (op->kind == OP_SCALE || i + 1 == op->operand_count)
+            arrput(lowering->steps, step);
+    }
+}
+
+static Lowering lower(const Motions *motions) {
+    Lowering lowering = {.grammar = motions->grammar};
+    arrput(lowering.starts, 0);
+    for (uint32_t i = 0; i < motions->step_count; i++) {
+        MotionStep step = motions->steps[i];
+        if (step.kind == MOTION_OPERATOR)
+            lower_operator(&lowering, &motions->grammar->operators[step.index]);
+        else
+            arrput(lowering.steps, ((Step){step.kind, .index = step.index}));
+        arrput(lowering.starts, arrcount(lowering.steps));
+    }
+    return lowering;
+}
+
+static MotionRecord record_motion(const Table *table, const Motion *motion, const Affine *inward,
+                                  const uint32_t *starts) {
     const uint32_t *counts = motion->repetitions;
     const float *rand = motion->rand;
     MotionRecord record = {
         .call = motion->call,
-        .first_step = motion->first_step,
-        .step_count = motion->step_count,
+        .first_step = starts[motion->first_step],
+        .end_step = starts[motion->first_step + motion->step_count],
         .base_tint = motion->base_tint == TINT_NONE ? NONE : motion->base_tint + 1,
         .repetitions = {counts[0], counts[1], counts[2], counts[3]},
         .rand = {rand[0], rand[1], rand[2], rand[3]},
@@ -27,7 +142,7 @@ static MotionRecord record_motion(const Table *table, const Motion *motion, cons
     return record;
 }
 
-static void make_motions(const Table *table, void *records) {
+static void record_motions(const Table *table, const uint32_t *starts, MotionRecord *records) {
     for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++) {
         Affine inward = record_inward(row);
         for (uint32_t b = 0; b < row->body_count; b++) {
@@ -36,78 +151,67 @@ static void make_motions(const Table *table, void *records) {
                 if (!table->calls[c].moves)
                     continue;
                 uint32_t index = motion_index(&table->motions, c);
-                ((MotionRecord *)records)[index] =
-                    record_motion(table, &table->motions.records[index], &inward);
+                records[index] =
+                    record_motion(table, &table->motions.records[index], &inward, starts);
             }
         }
     }
 }
 
-static void make_steps(const Table *table, void *records) {
-    for (uint32_t i = 0; i < table->motions.step_count; i++) {
-        const MotionStep *step = &table->motions.steps[i];
-        ((StepRecord *)records)[i] =
-            (StepRecord){(uint32_t)step->op | step->index << STEP_INDEX_SHIFT, (float)step->a,
-                         (float)step->b, (float)step->c};
-    }
-}
-
-static void make_frames(const Table *table, void *records) {
-    for (size_t i = 0; i < table->motions.frame_count; i++)
-        record_frame((vec4 *)records + 3 * i, &table->motions.frames[i]);
-}
-
-static bool upload(GpuTable *gpu, int which, size_t size, void (*make)(const Table *, void *),
-                   Error *err) {
-    void *records = calloc(1, size + 1);
-    if (!records)
-        return error_out_of_memory(err);
-    make(gpu->table, records);
-    bool ok = buffer_upload(&gpu->buffers[which], records, size, err);
-    free(records);
-    return ok;
-}
-
-static int stack_change(MotionOp op) {
-    if (op == MOTION_PUSH)
-        return 1;
-    if (op >= MOTION_ADD && op <= MOTION_BLEND)
-        return -1;
-    return op == MOTION_MATRIX ? -9 : op == MOTION_REFLECT ? -3 : 0;
-}
-
-// A branch costs as much on some drivers when it is not taken, so the pass gets only the operations
-// and the stack that the scene uses.
-static void specialise(const GpuTable *gpu) {
-    const Motions *motions = &gpu->table->motions;
-    int operations = 0;
+// A branch costs as much on some drivers when it is not taken, so the pass gets only the steps and
+// the stack that the scene uses.
+static void specialise(Passes *passes, const Step *steps) {
+    static const char *const MASKS[MASK_WORDS] = {"MOTION_OPS_0", "MOTION_OPS_1", "MOTION_OPS_2"};
+    int masks[MASK_WORDS] = {0};
+    int depth = 0;
     int deepest = 2;
-    for (uint32_t m = 0; m < motions->record_count; m++) {
-        const Motion *motion = &motions->records[m];
-        int depth = 0;
-        for (uint32_t i = 0; i < motion->step_count; i++) {
-            MotionOp op = motions->steps[motion->first_step + i].op;
-            operations |= 1 << op;
-            depth += stack_change(op);
-            deepest = depth > deepest ? depth : deepest;
-        }
+    for (size_t i = 0; i < arrlenu(steps); i++) {
+        uint32_t code = steps[i].code;
+        masks[code / STEP_MASK_BITS] |= 1 << code % STEP_MASK_BITS;
+        if (code >= STEP_OPERATION)
+            depth += 1 - EXPR_OPS[code - STEP_OPERATION].arity;
+        else
+            depth = code == STEP_PUSH ? depth + 1 : 0; // an operator empties the stack
+        deepest = MAX(deepest, depth);
     }
-    passes_define(gpu->passes, "MOTION_OPS", operations);
-    passes_define(gpu->passes, "MOTION_STACK", deepest);
+    for (int i = 0; i < MASK_WORDS; i++)
+        passes_define(passes, MASKS[i], masks[i]);
+    passes_define(passes, "MOTION_STACK", deepest);
+}
+
+static bool upload(GpuTable *gpu, const Lowering *lowering, Error *err) {
+    const Motions *motions = &gpu->table->motions;
+    size_t step_count = arrlenu(lowering->steps);
+    g_autofree MotionRecord *records = g_new0(MotionRecord, motions->record_count);
+    g_autofree StepRecord *steps = g_new(StepRecord, step_count + 1);
+    g_autofree vec4 *frames = g_new(vec4, 3 * (size_t)motions->frame_count);
+    record_motions(gpu->table, lowering->starts, records);
+    for (size_t i = 0; i < step_count; i++) {
+        Step step = lowering->steps[i];
+        steps[i] = (StepRecord){step.code | step.index << STEP_INDEX_SHIFT, (float)step.scale,
+                                (float)step.rate, (float)step.offset};
+    }
+    for (size_t i = 0; i < motions->frame_count; i++)
+        record_frame(frames + 3 * i, &motions->frames[i]);
+    Buffer *to = gpu->buffers;
+    return buffer_upload(to + GPU_MOTIONS, records, motions->record_count * sizeof *records, err) &&
+           buffer_upload(to + GPU_STEPS, steps, step_count * sizeof *steps, err) &&
+           buffer_upload(to + GPU_FIXED_FRAMES, frames, motions->frame_count * sizeof(vec4[3]),
+                         err);
 }
 
 bool gpu_motion_upload(GpuTable *gpu, Error *err) {
-    const Motions *motions = &gpu->table->motions;
-    if (motions->record_count == 0)
+    if (gpu->table->motions.record_count == 0)
         return true;
     if (gpu->buffers[GPU_CALLS].size > buffer_limit(GL_RGBA32UI))
         return error_machine(err, "the driver's buffers are too small for %u calls that move",
                              gpu->table->call_count);
-    specialise(gpu);
-    return upload(gpu, GPU_MOTIONS, motions->record_count * sizeof(MotionRecord), make_motions,
-                  err) &&
-           upload(gpu, GPU_STEPS, motions->step_count * sizeof(StepRecord), make_steps, err) &&
-           upload(gpu, GPU_FIXED_FRAMES, motions->frame_count * sizeof(vec4[3]), make_frames, err);
+    Lowering lowering = lower(&gpu->table->motions);
+    specialise(gpu->passes, lowering.steps);
+    bool ok = upload(gpu, &lowering, err);
+    arrfree(lowering.steps);
+    arrfree(lowering.starts);
+    return ok;
 }
 
 void gpu_motion_run(const GpuTable *gpu, double time) {

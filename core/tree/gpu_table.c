@@ -91,7 +91,7 @@ static bool upload_geometry(GpuTable *gpu, Error *err) {
 }
 
 static bool is_translucent(const Table *table) {
-    bool found = table->top_color.alpha < 1;
+    bool found = table->top_color.alpha < 1 || table->motions.fades;
     for (uint32_t i = 0; i < table->call_count; i++) {
         const TableCall *call = &table->calls[i];
         found |= call->tint == TINT_ABSOLUTE && call->color.alpha < 1;
@@ -100,8 +100,6 @@ static bool is_translucent(const Table *table) {
         const Tint *tint = &table->tints[i];
         found |= tint->scale[2] + tint->offset[2] < 1 || tint->high[2] < 1;
     }
-    for (uint32_t i = 0; i < table->motions.step_count; i++)
-        found |= table->motions.steps[i].op == MOTION_GAIN && table->motions.steps[i].index == 2;
     return found;
 }
 

@@ -74,6 +74,60 @@ class Languages(ProgramTest):
             for command in ["info"], ["export", "-o", "a.csv"]:
                 self.assertRegex(self.thicket(*command, "a.es", status=2).stderr, "1:5: .*t = 0")
 
+    def test_a_files_own_names_win_over_functions(self):
+        row, = self.rows("#define exp 3\n{ x (exp + floor(t)) } floor\nrule floor { box }",
+                         "--time", "2.5")
+        self.assertEqual(float(row["x"]), 5.5)
+
+    def test_an_included_file_is_text_found_beside_the_file_that_names_it(self):
+        (self.folder / "parts").mkdir()
+        first, second, third = SCENE.splitlines()
+        self.write("parts/b c.es", f'\t#include "n.es" // the count\r\n{third}')
+        self.write("parts/n.es", "\ufeff" + first)
+        text = f'#include "parts/b c.es"\n/*\n#include "gone.es"\n*/\n{second}'
+        self.assertEqual(self.rows(text), self.rows(SCENE))
+        self.assertEqual(len(self.rows(text, "-D", "N=5")), 15)
+
+    def test_each_place_names_its_own_file(self):
+        self.write("a.es", 'box\n#include "b.es"\n#include <c.es>\nr')
+        self.write("b.es", "\n\nrule r { cylinder }")
+        self.assertRegex(self.thicket("info", "a.es").stderr,
+                         "^a.es:3:1: warning: .*skipped\nb.es:3:10: warning: .*cylinder")
+        for text, cause in (("\n bxo", "b.es:2:2: .*'bxo'.*\n bxo\n \\^"),
+                            ("rule q { }", "a.es:4:1: .*named 'r'"),
+                            ("rule r { { x (1/t) } box }", "b.es:1:14: .*division by zero"),
+                            ("a".encode("utf-16"), "b.es:1:1: .*UTF-16"),
+                            ("box".encode("utf-16-le"), "b.es:1:1: .*zero byte")):
+            self.write("b.es", text)
+            self.assertRegex(self.thicket("info", "a.es", status=2).stderr, cause)
+
+    def test_includes_without_end_or_without_a_file_are_refused_at_their_place(self):
+        self.write("a.es", '#include "b.es"')
+        self.write("large.es", " " * (9 << 20))
+        for i in range(40):
+            self.write(f"{i}.es", f'#include "{i + 1}.es"')
+        self.write("40.es", "")
+        for text, cause in (('\n#include "./a.es"', "b.es:2:11: .*a.es -> b.es -> ./a.es"),
+                            ('#include "gone.es"', "b.es:1:11: .*'gone.es': No such file"),
+                            ('#include "."', "b.es:1:11: .*not a regular file"),
+                            ('#include "0.es"', "30.es:1:11: .*32 deep"),
+                            ('#include "40.es"\n' * 1000, "b.es:1000:11: .*1000 includes"),
+                            ('#include "large.es"\n' * 2, "b.es:2:11: .*16777216 bytes")):
+            self.write("b.es", text)
+            self.assertRegex(self.thicket("info", "a.es", status=2).stderr, cause)
+
+    def test_an_included_file_is_neither_overwritten_nor_changed_within_a_film(self):
+        self.write("a.es", '#include "b.csv"')
+        self.write("b.csv", "box")
+        self.assertIn("an included file",
+                      self.thicket("export", "a.es", "-o", "b.csv", status=2).stderr)
+        film = ["render", "a.es", "--engine=reference", "--size=8x8", "--frames=0:1", "--resume",
+                "-o", "%d.png"]
+        self.thicket(*film)
+        self.thicket(*film)
+        self.write("b.csv", "sphere")
+        self.assertIn("another text", self.thicket(*film, status=2).stderr)
+
     def test_a_wrong_address_reads_the_same_on_both_routes(self):
         for depth in "3", "unlimited":
             rule = f"\nr rule r md {depth} {{ box {{ x 1 s 0.5 }} r }}"

@@ -1,15 +1,21 @@
 // Calls that change with time, and the particles that they shed.
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/grammar/parse.h"
+#include "core/tree/gpu_motion.h"
+#include "core/tree/records.h"
 #include "tests/gpu/take.h"
+#include "tests/unit/grammar/cases.h"
 
 static const char EVERY_OPERATION[] =
     "set eye [0.5 2 11] set target [0.5 0.5 0.5]\n"
     "{ x (3*sin(t)) y (abs(cos(2*t))+1) rx (40*t) ry (25*t+90*rand) rz (t*t) } box\n"
     "{ x -4 y (sqrt(t+1)-2) s (1+sin(t)/2) 1 (min(t,1)+max(t/4,0.5)) } box\n"
     "{ x 4 y (1/(t+1)+(t/3)^2) matrix 1 (sin(t)) 0 0 1 0 (t/4) 0 1 reflect 1 (t) 0.3 } box\n"
-    "1 * { y -3 x -3 } 5 * { x 1.3 rz (8*sin(t)) } 1 * { s 0.8 } box\n";
+    "1 * { y -3 x -3 } 5 * { x 1.3 rz (8*sin(t)) } 1 * { s 0.8 } box\n"
+    "{ x (mod(t,2)-3) y (2+(t>1.5)*atan2(1,t)) rz (20*floor(t)+10*log(t+1)-tan(t/4)) } box\n";
 
 TEST(moving_calls_are_where_the_reference_has_them) {
     Take take = take_start(EVERY_OPERATION, 160, 120, (RendererDesc){0});
@@ -23,6 +29,51 @@ TEST(moving_calls_are_where_the_reference_has_them) {
         CU_ASSERT(take_agreement(&take) >= 0.999);
     }
     take_end(&take);
+}
+
+// A table of one call, between two rows whose bounds are the shader's own cube.
+static float move_on_gpu(Passes *passes, const Grammar *grammar, double time) {
+    TableRow rows[] = {{ROW_GROUP, {{-1, -1, -1}, {1, 1, 1}}, .body_count = 1},
+                       {ROW_BOX, {{-1, -1, -1}, {1, 1, 1}}, .body_count = 0}};
+    Motion motion = {AFFINE_IDENTITY, .step_count = 1, .base_tint = TINT_NONE};
+    Table table = {.rows = rows,
+                   .bodies = &(TableBody){.call_count = 1},
+                   .calls = &(TableCall){AFFINE_IDENTITY, 1, .tint = TINT_NONE, .moves = true},
+                   .row_count = 2,
+                   .body_count = 1,
+                   .call_count = 1,
+                   .motions = {grammar, &motion, &(MotionStep){MOTION_OPERATOR, 0},
+                               &AFFINE_IDENTITY, 1, 1, 1, false}};
+    GpuTable gpu;
+    Error err = {0};
+    CU_ASSERT_FATAL(gpu_table_init(&gpu, passes, &table, false, &err));
+    gpu_motion_run(&gpu, time);
+    CU_ASSERT_FATAL(passes_check(passes, &err));
+    vec4 x_axis_and_origin;
+    buffer_read(&gpu.buffers[GPU_CALLS], 0, sizeof(vec4), &x_axis_and_origin);
+    gpu_table_finish(&gpu);
+    return x_axis_and_origin.w;
+}
+
+TEST(each_operation_is_right_in_the_shader) {
+    Error err = {0};
+    Context *context = context_create(CONTEXT_ANY_DEVICE, &err);
+    CU_ASSERT_PTR_NOT_NULL_FATAL(context);
+    for (const Case *c = CASES; c < CASES + CASE_COUNT; c++) {
+        g_autofree char *text = g_strdup_printf("{ x (%s) } box", c->text);
+        Grammar *grammar = grammar_parse("a.es", text, strlen(text), NULL, &err);
+        Passes *passes = passes_create(false, &err);
+        CU_ASSERT_FATAL(grammar && passes);
+        double truth = g_ascii_strtod(c->value, NULL);
+        double value = move_on_gpu(passes, grammar, c->t);
+        bool right = fabs(value - truth) <= 3e-6 * fmax(fabs(truth), 1);
+        if (!right)
+            printf("%s at %g is %.9g\n", c->text, c->t, value);
+        CU_ASSERT(right);
+        passes_destroy(passes);
+        grammar_destroy(grammar);
+    }
+    context_destroy(context);
 }
 
 TEST(colour_follows_the_time) {

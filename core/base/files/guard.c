@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #include "core/base/files/file.h"
-#include "core/base/text/source.h"
+#include "core/base/span.h"
 
 static const char *const INPUT_ENDINGS[] = {".es", ".lsys", ".path", ".check", NULL};
 static const char *const FORMAT_ENDINGS[] = {

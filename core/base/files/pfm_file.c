@@ -7,7 +7,7 @@
 
 #include "core/base/files/file.h"
 #include "core/base/files/output.h"
-#include "core/base/text/source.h"
+#include "core/base/span.h"
 
 _Static_assert(BYTE_ORDER == LITTLE_ENDIAN, "rows are written as they lie in memory");
 

@@ -156,16 +156,14 @@ bool source_next_line(const Source *source, Span *line) {
 }
 
 bool source_number(const Source *source, Span word, double *value, Error *err) {
-    return span_number(word, value) || source_error(source, word.at, err, "'%.*s' %s",
-                                                    SPAN_QUOTED(word), span_number_fault(word));
+    return span_read_number(word, value, err) ||
+           source_error(source, word.at, err, "%s", err->message);
 }
 
 bool source_unknown(const Source *source, Span word, const char *what, const char *const *names,
                     Error *err) {
-    Nearest nearest = {.word = word};
-    nearest_offer_choices(&nearest, names);
-    return source_error(source, word.at, err, "unknown %s '%.*s'%s", what, SPAN_QUOTED(word),
-                        nearest.hint);
+    span_unknown(word, what, names, err);
+    return source_error(source, word.at, err, "%s", err->message);
 }
 
 void notes_add(Notes *notes, NoteKind kind, const Source *source, const char *at,

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "core/base/error.h"
-#include "core/base/text/span.h"
+#include "core/base/span.h"
 
 enum { SOURCE_MAX_BYTES = 16 << 20, NOTES_MAX = 32 };
 
@@ -46,10 +46,9 @@ bool source_error(const Source *source, const char *at, Error *err, const char *
 // Steps a span, zeroed at first, to the next line, without its \n. False after the last.
 bool source_next_line(const Source *source, Span *line);
 
-// span_number() with a message, for a word in the source's text.
+// As span_read_number() and span_unknown(), for a word in the source's text.
 bool source_number(const Source *source, Span word, double *value, Error *err);
 
-// Reports "unknown WHAT 'word'" with the choices. Returns false.
 bool source_unknown(const Source *source, Span word, const char *what, const char *const *names,
                     Error *err);
 

@@ -108,7 +108,7 @@ static bool read_operator(Lexer *lexer, Operator *op) {
 }
 
 static void add_operator(Grammar *grammar, Loop *loop, const Operator *op) {
-    uint32_t *uses = op->kind < OP_HUE ? &loop->frame_uses : &loop->paint_uses;
+    uint32_t *uses = operator_is_geometric(op) ? &loop->frame_uses : &loop->paint_uses;
     for (uint32_t i = 0; i < op->operand_count; i++)
         *uses |= grammar->operands[op->first_operand + i].uses;
     if (op->kind == OP_COLOR || op->kind == OP_COLOR_RANDOM)

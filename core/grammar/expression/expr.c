@@ -3,71 +3,94 @@
 #include <math.h>
 #include <stddef.h>
 
-static double pushed(const ExprStep *step, const ExprInput *input) {
-    if (step->op == EXPR_TIME)
-        return input->time;
-    return step->op == EXPR_RAND ? input->rand[step->index] : step->value;
+#define INFO(name, spelling, arity, precedence, traits)                                            \
+    {#spelling, arity, PRECEDENCE_##precedence, traits},
+const ExprOpInfo EXPR_OPS[EXPR_VARIABLE + 1] = {EXPR_OPERATIONS(INFO)};
+
+// Rounding must not take the result outside the range from 0 to y.
+static double modulo(double x, double y) {
+    double rest = x - y * floor(x / y);
+    return rest / y < 0 || rest / y > 1 ? 0 : rest;
 }
 
-static double unary(ExprOp op, double a) {
+#define DOUBLE_ADD (x + y)
+#define DOUBLE_SUBTRACT (x - y)
+#define DOUBLE_MULTIPLY (x * y)
+#define DOUBLE_DIVIDE (x / y)
+#define DOUBLE_POWER pow(x, y)
+#define DOUBLE_NEGATE (-x)
+#define DOUBLE_LESS (x < y)
+#define DOUBLE_AT_MOST (x <= y)
+#define DOUBLE_GREATER (x > y)
+#define DOUBLE_AT_LEAST (x >= y)
+#define DOUBLE_EQUAL (x == y)
+#define DOUBLE_UNEQUAL (x != y)
+#define DOUBLE_AND (x != 0 && y != 0)
+#define DOUBLE_OR (x != 0 || y != 0)
+#define DOUBLE_NOT (x == 0)
+#define DOUBLE_SIN sin(x)
+#define DOUBLE_COS cos(x)
+#define DOUBLE_ABS fabs(x)
+#define DOUBLE_SQRT sqrt(x)
+#define DOUBLE_MIN fmin(x, y)
+#define DOUBLE_MAX fmax(x, y)
+#define DOUBLE_TAN tan(x)
+#define DOUBLE_ASIN asin(x)
+#define DOUBLE_ACOS acos(x)
+#define DOUBLE_ATAN atan(x)
+#define DOUBLE_ATAN2 atan2(x + 0.0, y + 0.0) // the sums turn -0 into 0
+#define DOUBLE_FLOOR floor(x)
+#define DOUBLE_CEIL ceil(x)
+#define DOUBLE_ROUND round(x)
+#define DOUBLE_EXP exp(x)
+#define DOUBLE_LOG log(x)
+#define DOUBLE_MOD modulo(x, y)
+#define DOUBLE_SINGLE ((float)x)
+
+#define CASE(name, ...)                                                                            \
+    case EXPR_##name:                                                                              \
+        return DOUBLE_##name;
+
+double expr_apply(ExprOp op, double x, double y) {
     switch (op) {
-    case EXPR_NEGATE:
-        return -a;
-    case EXPR_SIN:
-        return sin(a);
-    case EXPR_COS:
-        return cos(a);
-    case EXPR_ABS:
-        return fabs(a);
+        EXPR_OPERATIONS(CASE)
     default:
-        return sqrt(a);
+        return NAN;
     }
 }
 
-static double binary(ExprOp op, double a, double b) {
-    switch (op) {
-    case EXPR_ADD:
-        return a + b;
-    case EXPR_SUBTRACT:
-        return a - b;
-    case EXPR_MULTIPLY:
-        return a * b;
-    case EXPR_DIVIDE:
-        return a / b;
-    case EXPR_POWER:
-        return pow(a, b);
-    case EXPR_MIN:
-        return fmin(a, b);
-    default:
-        return fmax(a, b);
-    }
-}
-
-static const char *fault(ExprOp op, double last_operand, double result) {
-    if (op == EXPR_DIVIDE && last_operand == 0)
+static const char *explain(ExprOp op, double y, double result) {
+    if ((op == EXPR_DIVIDE || op == EXPR_MOD) && y == 0)
         return "division by zero";
     if (op == EXPR_SQRT)
         return "the square root of a negative value is not a number";
+    if (op == EXPR_LOG)
+        return "log needs a value above 0";
+    if (op == EXPR_ASIN || op == EXPR_ACOS)
+        return "asin and acos need a value from -1 to 1";
     return isnan(result) ? "the result is not a number" : "the result is not finite";
 }
 
-const char *expr_evaluate(const ExprStep *steps, uint32_t count, const ExprInput *input,
+const char *expr_evaluate(const ExprStep *steps, uint32_t count, const double *variables,
                           double *value) {
     double stack[EXPR_MAX_STACK + 1] = {0};
-    double *top = stack;
+    const char *fault = NULL;
+    int spoilt = 0; // the entry that the fault has flowed into
+    int top = -1;
     for (const ExprStep *step = steps; step < steps + count; step++) {
-        double last = *top;
-        if (step->op < EXPR_NEGATE) {
-            *++top = pushed(step, input);
-        } else if (step->op < EXPR_ADD) {
-            *top = unary(step->op, last);
-        } else if (top > stack) {
-            top--;
-            *top = binary(step->op, *top, last);
-        }
-        if (!isfinite(*top))
-            return fault(step->op, last, *top);
+        top += 1 - EXPR_OPS[step->op].arity;
+        double x = stack[top];
+        double y = stack[top + 1];
+        stack[top] = step->op == EXPR_VARIABLE ? variables[step->index]
+                     : step->op >= EXPR_NUMBER ? step->value
+                                               : expr_apply(step->op, x, y);
+        if (spoilt > top && expr_short_circuits(step->op, x))
+            fault = NULL;
+        if (!fault || spoilt > top)
+            spoilt = top;
+        if (!fault && !isfinite(stack[top]))
+            fault = explain(step->op, y, stack[top]);
     }
-    *value = *top;
-    return NULL;
+    *value = stack[0];
+    return fault;
 }

@@ -1,48 +1,65 @@
-// Operands as postfix programs. A plain number is a program of one step, and 1/3 one of three.
+// Expressions as bytecode for a stack machine, and their values in doubles. A plain number is a
+// program of one step, and 1/3 one of three.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
-enum { EXPR_MAX_STACK = 16, EXPR_MAX_STEPS = 256, EXPR_RANDS = 4 };
+#include "core/grammar/expression/operations.h"
 
+enum { EXPR_MAX_STACK = 16, EXPR_MAX_STEPS = 256 };
+
+// An operation pops y if it takes two values, then x, and pushes its result. Angles are in radians.
+// Any value but 0 is true, and a test gives 1 or 0.
+#define EXPR_ENUMERATOR(name, ...) EXPR_##name,
 typedef enum {
-    // These push a value.
+    EXPR_OPERATIONS(EXPR_ENUMERATOR)
+    // These only push.
     EXPR_NUMBER,
     EXPR_PI,
-    EXPR_TIME,
-    EXPR_RAND,
-    // These replace the top value. Angles are in radians.
-    EXPR_NEGATE,
-    EXPR_SIN,
-    EXPR_COS,
-    EXPR_ABS,
-    EXPR_SQRT,
-    // These pop b, then a, and push `a op b`. EXPR_POWER is C's pow().
-    EXPR_ADD,
-    EXPR_SUBTRACT,
-    EXPR_MULTIPLY,
-    EXPR_DIVIDE,
-    EXPR_POWER,
-    EXPR_MIN,
-    EXPR_MAX,
+    EXPR_VARIABLE,
 } ExprOp;
+enum { EXPR_OPERATION_COUNT = EXPR_NUMBER };
+
+// From the loosest to the tightest, as in C.
+typedef enum {
+    PRECEDENCE_OR,
+    PRECEDENCE_AND,
+    PRECEDENCE_EQUALITY,
+    PRECEDENCE_ORDER,
+    PRECEDENCE_SUM,
+    PRECEDENCE_PRODUCT,
+    PRECEDENCE_PREFIX,
+    PRECEDENCE_POWER,    // -2^2 is -4, and 2^3^2 is 2^9
+    PRECEDENCE_FUNCTION, // written name(x, y)
+    PRECEDENCE_HIDDEN,   // cannot be written; a dialect adds it
+} Precedence;
+
+// With JUMPS, the least rounding of an argument may change the result by a whole step.
+enum { TAKES_ANGLE = 1, GIVES_ANGLE = 2, JUMPS = 4 };
+
+typedef struct {
+    const char *spelling;
+    int arity;
+    Precedence precedence;
+    int traits;
+} ExprOpInfo;
+extern const ExprOpInfo EXPR_OPS[EXPR_VARIABLE + 1]; // zeroed for those that only push
 
 typedef struct {
     ExprOp op;
-    // EXPR_NUMBER: where its decimal text starts in the grammar's `texts`.
-    // EXPR_RAND: which of the call's numbers, 0 for `rand`, 1 for `rand2` and so on.
-    uint32_t index;
-    double value; // EXPR_NUMBER and EXPR_PI
+    uint32_t index; // EXPR_VARIABLE: which. EXPR_NUMBER: where its decimal text is kept
+    double value;   // EXPR_NUMBER and EXPR_PI
 } ExprStep;
 
-// What a value depends on; 0 for a constant.
-enum { USES_TIME = 1, USES_RAND = 2 };
+double expr_apply(ExprOp op, double x, double y); // y is ignored if it takes one value
 
-typedef struct {
-    double time;             // seconds
-    double rand[EXPR_RANDS]; // each from 0 up to 1
-} ExprInput;
+// Whether x alone settles the result, so that a failure in y does not count, as in C.
+static inline bool expr_short_circuits(ExprOp op, double x) {
+    return x == 0 ? op == EXPR_AND : op == EXPR_OR;
+}
 
-// Returns NULL, or the cause of a failure, such as "division by zero".
-const char *expr_evaluate(const ExprStep *steps, uint32_t count, const ExprInput *input,
+// Returns NULL, or the cause of the first failure, such as "division by zero". The value is then
+// what infinities and NaNs make of it.
+const char *expr_evaluate(const ExprStep *steps, uint32_t count, const double *variables,
                           double *value);

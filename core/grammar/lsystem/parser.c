@@ -12,8 +12,8 @@ enum { KEY_ITERATIONS = 1, KEY_AXIOM = 4, KEY_DRAW, KEY_COLORS };
 static bool read_number(LSystem *lsystem, int key, Span word, Error *err) {
     double *values[] = {&lsystem->angle, &lsystem->iterations, &lsystem->width, &lsystem->thinning};
     double *v = values[key];
-    if (!span_number(word, v))
-        return error_input(err, "'%.*s' %s", SPAN_QUOTED(word), span_number_fault(word));
+    if (!span_read_number(word, v, err))
+        return false;
     if (key == KEY_ITERATIONS && (*v < 0 || *v > LSYSTEM_MAX_ITERATIONS || *v != floor(*v)))
         return error_input(err, "iterations must be a whole number from 0 to the limit of %d",
                            LSYSTEM_MAX_ITERATIONS);
@@ -172,7 +172,7 @@ static bool read_line(Reader *reader, LSystem *lsystem, Span line) {
         lsystem->axiom = word;
     word = span_trim(word);
     return key >= KEY_AXIOM || read_number(lsystem, key, word, reader->err) ||
-           reader_error(reader, word.at, "%s", reader->err->message);
+           reader_blame(reader, word.at);
 }
 
 static bool read_overrides(Reader *reader, LSystem *lsystem) {

@@ -1,64 +1,7 @@
 #include "core/scene/motion/sweep.h"
 
+#include "core/grammar/expression/bound.h"
 #include "core/scene/table/shape.h"
-
-// motion.c's machine, on intervals.
-typedef struct {
-    Interval stack[MOTION_MAX_STACK];
-    int depth;
-    Sweep frame, saved;
-    uint32_t count;
-} Machine;
-
-static Interval sine(Interval x) {
-    if (!(x.high - x.low < 2 * M_PI))
-        return (Interval){-1, 1};
-    double crest = M_PI / 2 + 2 * M_PI * ceil((x.low - M_PI / 2) / (2 * M_PI));
-    double trough = crest - M_PI >= x.low ? crest - M_PI : crest + M_PI;
-    return (Interval){trough <= x.high ? -1 : lesser(sin(x.low), sin(x.high)),
-                      crest <= x.high ? 1 : greater(sin(x.low), sin(x.high))};
-}
-
-static Interval magnitude(Interval x) {
-    return (Interval){greater(0, greater(x.low, -x.high)), interval_size(x)};
-}
-
-static Interval reciprocal(Interval x) {
-    return x.low > 0 || x.high < 0 ? (Interval){1 / x.high, 1 / x.low} : INTERVAL_FAILED;
-}
-
-static Interval power(Interval x, Interval y) {
-    bool whole = y.low == y.high && y.low == floor(y.low);
-    if ((x.low < 0 && !whole) || (y.low < 0 && magnitude(x).low == 0))
-        return INTERVAL_FAILED;
-    if (whole && fmod(y.low, 2) == 0)
-        x = magnitude(x);
-    double ends[4] = {pow(x.low, y.low), pow(x.low, y.high), pow(x.high, y.low),
-                      pow(x.high, y.high)};
-    return (Interval){lesser(lesser(ends[0], ends[1]), lesser(ends[2], ends[3])),
-                      greater(greater(ends[0], ends[1]), greater(ends[2], ends[3]))};
-}
-
-static Interval pop(Machine *machine) {
-    return machine->stack[--machine->depth];
-}
-
-static Interval calculate(Machine *machine, MotionOp op) {
-    Interval y = pop(machine);
-    if (op <= MOTION_SQRT)
-        return op == MOTION_SIN   ? sine(y)
-               : op == MOTION_ABS ? magnitude(y)
-                                  : (Interval){sqrt(y.low), sqrt(y.high)};
-    Interval x = pop(machine);
-    if (op == MOTION_DIVIDE && interval_failed(reciprocal(y)))
-        return INTERVAL_FAILED;
-    return op == MOTION_ADD        ? interval_add(x, y)
-           : op == MOTION_MULTIPLY ? interval_multiply(x, y)
-           : op == MOTION_DIVIDE   ? interval_multiply(x, reciprocal(y))
-           : op == MOTION_POWER    ? power(x, y)
-           : op == MOTION_MIN      ? (Interval){lesser(x.low, y.low), lesser(x.high, y.high)}
-                                   : (Interval){greater(x.low, y.low), greater(x.high, y.high)};
-}
 
 static Sweep sweep_of(const Affine *frame) {
     Vec3 shift = vec_sub(affine_point(frame, BOX_UNIT_CENTER), BOX_UNIT_CENTER);
@@ -102,12 +45,12 @@ static Sweep compose(const Sweep *outer, const Sweep *inner) {
     return result;
 }
 
-static Sweep pop_matrix(Machine *machine) {
+static Sweep sweep_matrix(const Interval *entries) {
     Sweep sweep = standstill();
     Affine middle = {0};
     double spread = 0;
     for (int entry = 8; entry >= 0; entry--) {
-        Interval x = sweep.linear[entry / 3][entry % 3] = pop(machine);
+        Interval x = sweep.linear[entry / 3][entry % 3] = entries[entry];
         Vec3 *axis = &middle.axis[entry % 3];
         *axis = vec_add(*axis, vec_along(entry / 3, (x.low + x.high) / 2));
         spread = hypot(spread, (x.high - x.low) / 2);
@@ -116,17 +59,15 @@ static Sweep pop_matrix(Machine *machine) {
     return sweep;
 }
 
-static Sweep pop_reflection(Machine *machine) {
-    machine->depth -= 3;
-    const Interval *normal = &machine->stack[machine->depth];
+static Sweep sweep_reflection(const Interval *normal) {
     Interval square = {0, 0};
     for (int i = 0; i < 3; i++)
-        square = interval_add(square, power(normal[i], interval_of(2)));
+        square = interval_add(square, expr_bound_apply(EXPR_POWER, normal[i], interval_of(2)));
     Sweep sweep = standstill();
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
-            Interval share = interval_within(
-                interval_multiply(interval_multiply(normal[i], normal[j]), reciprocal(square)), 1);
+            Interval product = interval_multiply(normal[i], normal[j]);
+            Interval share = interval_within(expr_bound_apply(EXPR_DIVIDE, product, square), 1);
             sweep.linear[i][j] = interval_add(sweep.linear[i][j], interval_scale(share, -2));
             sweep.shift[i] = interval_add(sweep.shift[i], interval_scale(share, -1));
         }
@@ -135,88 +76,84 @@ static Sweep pop_reflection(Machine *machine) {
     return sweep;
 }
 
-static Sweep pop_frame(Machine *machine, const MotionStep *step) {
-    if (step->op == MOTION_MATRIX || step->op == MOTION_REFLECT)
-        return step->op == MOTION_MATRIX ? pop_matrix(machine) : pop_reflection(machine);
+// operator_frame(), on intervals.
+static Sweep sweep_operator(const Operator *op, const Interval *values) {
+    if (op->kind == OP_MATRIX || op->kind == OP_REFLECT)
+        return op->kind == OP_MATRIX ? sweep_matrix(values) : sweep_reflection(values);
     Sweep sweep = standstill();
-    Interval x = pop(machine);
-    if (step->op == MOTION_MOVE) {
-        sweep.shift[step->index] = x;
-        sweep.travel = interval_size(x);
-    } else if (step->op == MOTION_ROTATE) {
-        uint32_t u = (step->index + 1) % 3;
-        uint32_t v = (step->index + 2) % 3;
-        sweep.linear[u][u] = sweep.linear[v][v] = sine(interval_add(x, interval_of(M_PI / 2)));
-        sweep.linear[v][u] = sine(x);
-        sweep.linear[u][v] = interval_scale(sine(x), -1);
+    if (op->kind == OP_MOVE) {
+        sweep.shift[op->axis] = values[0];
+        sweep.travel = interval_size(values[0]);
+    } else if (op->kind == OP_ROTATE) {
+        int u = (op->axis + 1) % 3;
+        int v = (op->axis + 2) % 3;
+        Interval angle = interval_scale(values[0], M_PI / 180);
+        sweep.linear[u][u] = sweep.linear[v][v] = expr_bound_apply(EXPR_COS, angle, interval_of(0));
+        sweep.linear[v][u] = expr_bound_apply(EXPR_SIN, angle, interval_of(0));
+        sweep.linear[u][v] = interval_scale(sweep.linear[v][u], -1);
     } else {
-        for (int i = 0; i < 3; i++)
-            sweep.linear[i][i] = step->index >> i & 1 ? x : interval_of(1);
-        sweep.stretch = greater(step->index == 7 ? 0 : 1, interval_size(x));
+        for (int i = 0; i < 3; i++) {
+            sweep.linear[i][i] = values[op->operand_count == 3 ? i : 0];
+            sweep.stretch = greater(i ? sweep.stretch : 0, interval_size(sweep.linear[i][i]));
+        }
     }
     return sweep;
 }
 
-// `s a b c` is three steps, which must be one sweep for its stretch to be the largest of the three.
-static void gather_scale(Sweep *scale, const Sweep *part, uint32_t mask) {
-    int axis = mask == 1 ? 0 : mask == 2 ? 1 : 2;
-    scale->linear[axis][axis] = part->linear[axis][axis];
-    scale->stretch = greater(axis ? scale->stretch : 0, interval_size(part->linear[axis][axis]));
+static bool apply_operator(Sweep *sweep, const Grammar *grammar, const Operator *op,
+                           const Interval *variables) {
+    Interval values[OPERATOR_MAX_OPERANDS] = {{0}};
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        const Operand *operand = &grammar->operands[op->first_operand + i];
+        values[i] =
+            expr_bound(grammar->steps + operand->first_step, operand->step_count, variables);
+        if (interval_failed(values[i]))
+            return false;
+    }
+    if (!operator_is_geometric(op))
+        return true;
+    Sweep by = sweep_operator(op, values);
+    *sweep = compose(sweep, &by);
+    return isfinite(by.stretch + by.travel);
 }
 
-static void repeat(Machine *machine) {
-    Sweep power = machine->frame;
-    machine->frame = machine->saved;
-    for (uint32_t left = machine->count; left; left /= 2) {
-        if (left % 2)
-            machine->frame = compose(&machine->frame, &power);
-        if (left > 1)
+static Sweep repeat(Sweep product, Sweep power, uint32_t count) {
+    for (; count; count /= 2) {
+        if (count % 2)
+            product = compose(&product, &power);
+        if (count > 1)
             power = compose(&power, &power);
     }
-}
-
-static bool push_value(Machine *machine, const Motion *motion, const MotionStep *step,
-                       Interval time) {
-    Interval x = step->op == MOTION_PUSH ? time : calculate(machine, step->op);
-    double offset = step->c + (step->op == MOTION_PUSH ? step->b * motion->rand[step->index] : 0);
-    Interval value = interval_add(interval_scale(x, step->a), interval_of(offset));
-    machine->stack[machine->depth++] = value;
-    bool overflows = isfinite(interval_size(time)) && !isfinite(interval_size(value));
-    return !interval_failed(x) && !interval_failed(value) && !overflows;
+    return product;
 }
 
 bool sweep_motion(const Motions *motions, const Motion *motion, Interval time, Sweep *sweep) {
-    Machine machine = {.frame = sweep_of(&motion->before)};
-    Sweep scale = standstill();
+    Interval variables[VARIABLES] = {[VARIABLE_TIME] = time};
+    for (int i = 0; i < EXPR_RANDS; i++)
+        variables[VARIABLE_RAND + i] = interval_of(motion->rand[i]);
+    Sweep saved = *sweep = sweep_of(&motion->before);
+    uint32_t count = 1;
     for (uint32_t i = 0; i < motion->step_count; i++) {
-        const MotionStep *step = &motions->steps[motion->first_step + i];
-        if (step->op <= MOTION_MAX) {
-            if (!push_value(&machine, motion, step, time))
-                return false;
-        } else if (step->op >= MOTION_HUE && step->op <= MOTION_BLEND) {
-            (void)pop(&machine);
-        } else if (step->op == MOTION_BEGIN) {
-            machine.saved = machine.frame;
-            machine.frame = standstill();
-            machine.count = motion->repetitions[step->index];
-        } else if (step->op == MOTION_REPEAT) {
-            repeat(&machine);
-        } else {
-            Sweep by = step->op == MOTION_FRAME ? sweep_of(&motions->frames[step->index])
-                                                : pop_frame(&machine, step);
-            bool partial = step->op == MOTION_SCALE && step->index != 7;
+        MotionStep step = motions->steps[motion->first_step + i];
+        if (step.kind == MOTION_BEGIN) {
+            saved = *sweep;
+            *sweep = standstill();
+            count = motion->repetitions[step.index];
+        } else if (step.kind == MOTION_REPEAT) {
+            *sweep = repeat(saved, *sweep, count);
+        } else if (step.kind == MOTION_FRAME) {
+            Sweep by = sweep_of(&motions->frames[step.index]);
             if (!isfinite(by.stretch + by.travel))
                 return false;
-            if (partial)
-                gather_scale(&scale, &by, step->index);
-            if (!partial || step->index == 4)
-                machine.frame = compose(&machine.frame, partial ? &scale : &by);
+            *sweep = compose(sweep, &by);
+        } else if (!apply_operator(sweep, motions->grammar,
+                                   &motions->grammar->operators[step.index], variables)) {
+            return false;
         }
     }
-    *sweep = machine.frame;
     if (motion->after) {
         Sweep after = sweep_of(&motions->frames[motion->after]);
-        *sweep = compose(&machine.frame, &after);
+        *sweep = compose(sweep, &after);
     }
     return sweep->stretch + sweep->travel < SHAPE_MAX_COORDINATE;
 }

@@ -4,56 +4,102 @@
 #include "core/scene/expand/expand.h"
 #include "core/scene/table/shape.h"
 
-typedef int Unary(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
-typedef int Binary(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
-
-static Unary *const UNARY[] = {[EXPR_NEGATE] = mpfr_neg,
-                               [EXPR_SIN] = mpfr_sin,
-                               [EXPR_COS] = mpfr_cos,
-                               [EXPR_ABS] = mpfr_abs,
-                               [EXPR_SQRT] = mpfr_sqrt};
-static Binary *const BINARY[] = {
-    [EXPR_ADD] = mpfr_add,    [EXPR_SUBTRACT] = mpfr_sub, [EXPR_MULTIPLY] = mpfr_mul,
-    [EXPR_DIVIDE] = mpfr_div, [EXPR_POWER] = mpfr_pow,    [EXPR_MIN] = mpfr_min,
-    [EXPR_MAX] = mpfr_max};
-
 typedef struct {
     const Grammar *grammar;
     ExprInput input;
     mpfr_prec_t bits;
 } Reader;
 
-// Evaluates the postfix expression that ends just before `*end`, and moves `*end` to its start.
-static void evaluate(const Reader *reader, const ExprStep **end, mpfr_ptr value) {
+// x - y * quotient.
+static void subtract_multiple(mpfr_ptr x, mpfr_ptr y, double quotient) {
+    mpfr_mul_d(y, y, quotient, MPFR_RNDN);
+    mpfr_sub(x, x, y, MPFR_RNDN);
+}
+
+static void take_sign(mpfr_ptr x, double of) {
+    mpfr_abs(x, x, MPFR_RNDN);
+    mpfr_mul_si(x, x, (of > 0) - (of < 0), MPFR_RNDN);
+}
+
+// Each replaces x. Which side of a jump a value lies on is left to doubles, as it is in the table:
+// in more digits, the time 0.3 would be less than 0.3.
+#define UNARY(function) function(x, x, MPFR_RNDN)
+#define BINARY(function) function(x, x, y, MPFR_RNDN)
+#define AS_IN_DOUBLES mpfr_set_d(x, rough, MPFR_RNDN)
+
+#define PRECISE_ADD BINARY(mpfr_add)
+#define PRECISE_SUBTRACT BINARY(mpfr_sub)
+#define PRECISE_MULTIPLY BINARY(mpfr_mul)
+#define PRECISE_DIVIDE BINARY(mpfr_div)
+#define PRECISE_POWER BINARY(mpfr_pow)
+#define PRECISE_NEGATE UNARY(mpfr_neg)
+#define PRECISE_LESS AS_IN_DOUBLES
+#define PRECISE_AT_MOST AS_IN_DOUBLES
+#define PRECISE_GREATER AS_IN_DOUBLES
+#define PRECISE_AT_LEAST AS_IN_DOUBLES
+#define PRECISE_EQUAL AS_IN_DOUBLES
+#define PRECISE_UNEQUAL AS_IN_DOUBLES
+#define PRECISE_AND AS_IN_DOUBLES
+#define PRECISE_OR AS_IN_DOUBLES
+#define PRECISE_NOT AS_IN_DOUBLES
+#define PRECISE_SIN UNARY(mpfr_sin)
+#define PRECISE_COS UNARY(mpfr_cos)
+#define PRECISE_ABS UNARY(mpfr_abs)
+#define PRECISE_SQRT UNARY(mpfr_sqrt)
+#define PRECISE_MIN BINARY(mpfr_min)
+#define PRECISE_MAX BINARY(mpfr_max)
+#define PRECISE_TAN UNARY(mpfr_tan)
+#define PRECISE_ASIN UNARY(mpfr_asin)
+#define PRECISE_ACOS UNARY(mpfr_acos)
+#define PRECISE_ATAN UNARY(mpfr_atan)
+#define PRECISE_ATAN2 (BINARY(mpfr_atan2), take_sign(x, rough))
+#define PRECISE_FLOOR AS_IN_DOUBLES
+#define PRECISE_CEIL AS_IN_DOUBLES
+#define PRECISE_ROUND AS_IN_DOUBLES
+#define PRECISE_EXP UNARY(mpfr_exp)
+#define PRECISE_LOG UNARY(mpfr_log)
+#define PRECISE_MOD subtract_multiple(x, y, floor(rough_x / rough_y))
+#define PRECISE_SINGLE AS_IN_DOUBLES
+
+#define CASE(name, ...)                                                                            \
+    case EXPR_##name:                                                                              \
+        PRECISE_##name;                                                                            \
+        break;
+
+// Evaluates the expression that ends just before `*end` into x, and moves `*end` to its start.
+// Returns its value in doubles.
+static double evaluate(const Reader *reader, const ExprStep **end, mpfr_ptr x) {
     const ExprStep *step = --*end;
-    if (step->op == EXPR_NUMBER) {
-        mpfr_strtofr(value, reader->grammar->texts + step->index, NULL, 10, MPFR_RNDN);
-    } else if (step->op == EXPR_PI) {
-        mpfr_const_pi(value, MPFR_RNDN);
-    } else if (step->op <= EXPR_RAND) {
-        const ExprInput *input = &reader->input;
-        mpfr_set_d(value, step->op == EXPR_TIME ? input->time : input->rand[step->index],
-                   MPFR_RNDN);
-    } else if (step->op <= EXPR_SQRT) {
-        evaluate(reader, end, value);
-        UNARY[step->op](value, value, MPFR_RNDN);
-    } else {
-        mpfr_t second;
-        mpfr_init2(second, reader->bits);
-        evaluate(reader, end, second);
-        evaluate(reader, end, value);
-        BINARY[step->op](value, value, second, MPFR_RNDN);
-        mpfr_clear(second);
+    if (step->op == EXPR_VARIABLE) {
+        mpfr_set_d(x, reader->input.variables[step->index], MPFR_RNDN);
+        return reader->input.variables[step->index];
     }
+    if (step->op >= EXPR_NUMBER) {
+        step->op == EXPR_PI
+            ? mpfr_const_pi(x, MPFR_RNDN)
+            : mpfr_strtofr(x, reader->grammar->texts + step->index, NULL, 10, MPFR_RNDN);
+        return step->value;
+    }
+    mpfr_t y;
+    mpfr_init2(y, reader->bits);
+    double rough_y = EXPR_OPS[step->op].arity == 2 ? evaluate(reader, end, y) : 0;
+    double rough_x = evaluate(reader, end, x);
+    double rough = expr_apply(step->op, rough_x, rough_y);
+    switch (step->op) {
+        EXPR_OPERATIONS(CASE) // NOLINT(bugprone-branch-clone)
+    default:
+        break;
+    }
+    if (!mpfr_number_p(x)) // doubles may round onto the edge of a domain
+        AS_IN_DOUBLES;
+    mpfr_clear(y);
+    return rough;
 }
 
 static void read_operand(const Reader *reader, const Operator *op, int index, mpfr_ptr value) {
     const Operand *operand = &reader->grammar->operands[op->first_operand + (uint32_t)index];
     const ExprStep *end = &reader->grammar->steps[operand->first_step + operand->step_count];
-    if (operand->step_count)
-        evaluate(reader, &end, value);
-    if (!operand->step_count || (!operand->uses && !mpfr_number_p(value)))
-        mpfr_set_d(value, operand->value, MPFR_RNDN);
+    evaluate(reader, &end, value);
 }
 
 static void read_rotation(const Reader *reader, const Operator *op, Precise *frame) {
@@ -121,7 +167,7 @@ static void apply_loop(const Reader *reader, const Loop *loop, uint32_t times, P
         precise_set(&brace, &loop->frame);
     for (uint32_t i = 0; i < loop->operator_count; i++) {
         const Operator *op = &reader->grammar->operators[loop->first_operator + i];
-        if (op->kind > OP_REFLECT)
+        if (!operator_is_geometric(op))
             continue;
         Precise step;
         precise_init(&step, reader->bits);

@@ -1,4 +1,5 @@
 unit_sources = files(
+  'expression_test.c',
   'limits_test.c',
   'mistakes_test.c',
   'parse.c',

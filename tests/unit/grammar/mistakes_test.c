@@ -39,7 +39,7 @@ TEST(a_misspelt_word_gets_its_place_and_the_nearest_name) {
 
 TEST(a_word_that_is_near_no_choice_gets_them_all) {
     expect_mistakes("a.es", (Mistake[]){{"set rng mersenne", 1, 9, "are new, old"},
-                                        {"{ x (tan(t)) } box", 1, 6, "sin, cos, abs"},
+                                        {"{ x (wobble(t)) } box", 1, 6, "sin, cos, abs"},
                                         {"set colorpool rainbow", 1, 15, "list:, image:"},
                                         {0}});
 }

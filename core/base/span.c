@@ -1,4 +1,4 @@
-#include "core/base/text/span.h"
+#include "core/base/span.h"
 
 #include <glib.h>
 #include <math.h>
@@ -45,6 +45,10 @@ bool span_split(Span *rest, char separator, Span *part) {
     *part = (Span){rest->at, found ? (size_t)(found - rest->at) : rest->length};
     *rest = span_from(*rest, part->length + (found ? 1 : 0));
     return found != NULL;
+}
+
+bool span_equal(Span a, Span b) {
+    return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
 }
 
 bool span_starts(Span word, const char *prefix) {
@@ -95,6 +99,11 @@ const char *span_number_fault(Span word) {
     return "is not a number";
 }
 
+bool span_read_number(Span word, double *value, Error *err) {
+    return span_number(word, value) ||
+           error_input(err, "'%.*s' %s", SPAN_QUOTED(word), span_number_fault(word));
+}
+
 // Insertions, deletions, changes and swaps of neighbours each count one.
 static size_t edit_distance(Span a, Span b) {
     size_t rows[3][NEAREST_MAX_LENGTH + 1] = {{0}};
@@ -135,13 +144,12 @@ void nearest_offer_all(Nearest *nearest, const char *const *names) {
         nearest_offer(nearest, *names);
 }
 
-void nearest_offer_choices(Nearest *nearest, const char *const *names) {
-    nearest_offer_all(nearest, names);
-    if (nearest->name && nearest->distance <= 1)
-        return;
-    const char *before = nearest->name ? " The choices are " : "; the choices are ";
-    for (; *names; names++, before = ", ") {
-        g_strlcat(nearest->hint, before, sizeof nearest->hint);
-        g_strlcat(nearest->hint, *names, sizeof nearest->hint);
-    }
+bool span_unknown(Span word, const char *what, const char *const *names, Error *err) {
+    Nearest nearest = {.word = word};
+    nearest_offer_all(&nearest, names);
+    g_autofree char *all = g_strjoinv(", ", (char **)names);
+    bool sure = nearest.name && nearest.distance <= 1;
+    const char *lead = nearest.name ? " The choices are " : "; the choices are ";
+    return error_input(err, "unknown %s '%.*s'%s%s%s", what, SPAN_QUOTED(word), nearest.hint,
+                       sure ? "" : lead, sure ? "" : all);
 }

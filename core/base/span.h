@@ -1,8 +1,9 @@
 // Pieces of text: words, numbers, and the name that a misspelt word was meant to be.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
+
+#include "core/base/error.h"
 
 // Borrowed bytes, with no NUL after them.
 typedef struct {
@@ -44,6 +45,7 @@ Span span_trim(Span span);
 // Takes the text before a separator, and the separator, off `rest`. False if there was none; the
 // part is then all that was left.
 bool span_split(Span *rest, char separator, Span *part);
+bool span_equal(Span a, Span b);
 bool span_starts(Span word, const char *prefix);    // in any letter case
 bool span_is(Span word, const char *keyword);       // in any letter case
 int span_find(Span word, const char *const *names); // NULL ends the names; -1 if absent
@@ -52,6 +54,7 @@ int span_find(Span word, const char *const *names); // NULL ends the names; -1 i
 bool span_number(Span word, double *value);
 // Why span_number refuses a word, to follow it in a message: "has a decimal comma; ...".
 const char *span_number_fault(Span word);
+bool span_read_number(Span word, double *value, Error *err); // the error has no place
 
 // Finds the name that a misspelt word was meant to be. Start with only `word` set.
 typedef struct {
@@ -62,5 +65,6 @@ typedef struct {
 } Nearest;
 void nearest_offer(Nearest *nearest, const char *name);
 void nearest_offer_all(Nearest *nearest, const char *const *names); // NULL ends the names
-// For a closed set: unless one of the names is very near, the hint goes on to list them all.
-void nearest_offer_choices(Nearest *nearest, const char *const *names);
+// Reports "unknown WHAT 'word'", with no place, and with all the names unless one is very near.
+// Returns false.
+bool span_unknown(Span word, const char *what, const char *const *names, Error *err);

@@ -1,0 +1,130 @@
+#include "core/grammar/expression/bound.h"
+
+static bool is_point(Interval x) {
+    return x.low == x.high;
+}
+
+static bool holds_zero(Interval x) {
+    return x.low <= 0 && x.high >= 0;
+}
+
+// For an operation that only rises or only falls with each argument.
+static Interval corners(ExprOp op, Interval x, Interval y) {
+    Interval all = {INFINITY, -INFINITY};
+    for (int i = 0; i < (is_point(y) ? 2 : 4); i++) {
+        double corner = expr_apply(op, i % 2 ? x.high : x.low, i / 2 ? y.high : y.low);
+        all = (Interval){lesser(corner, all.low), greater(corner, all.high)}; // skips inf / inf
+    }
+    return all;
+}
+
+static Interval magnitude(Interval x) {
+    return (Interval){greater(0, greater(x.low, -x.high)), interval_size(x)};
+}
+
+static Interval power(Interval x, Interval y) {
+    bool whole = is_point(y) && y.low == floor(y.low);
+    if ((x.low < 0 && !whole) || (y.low < 0 && holds_zero(x)))
+        return INTERVAL_FAILED;
+    return corners(EXPR_POWER, whole && fmod(y.low, 2) == 0 ? magnitude(x) : x, y);
+}
+
+// A sine or a cosine, which is 1 at `phase`.
+static Interval wave(ExprOp op, Interval x, double phase) {
+    if (!(x.high - x.low < 2 * M_PI))
+        return (Interval){-1, 1};
+    double crest = phase + 2 * M_PI * ceil((x.low - phase) / (2 * M_PI));
+    double trough = crest - M_PI >= x.low ? crest - M_PI : crest + M_PI;
+    Interval ends = corners(op, x, interval_of(0));
+    return (Interval){trough <= x.high ? -1 : ends.low, crest <= x.high ? 1 : ends.high};
+}
+
+// Within less than a period, only a pole can make it fall.
+static Interval tangent(Interval x) {
+    Interval ends = {tan(x.low), tan(x.high)};
+    return x.high - x.low < 3 && ends.low <= ends.high ? ends : (Interval){-INFINITY, INFINITY};
+}
+
+static Interval modulo(Interval x, Interval y) {
+    Interval ratio = corners(EXPR_DIVIDE, x, y);
+    Interval all = {lesser(y.low, 0), greater(y.high, 0)};
+    if (floor(ratio.low) != floor(ratio.high))
+        return all;
+    Interval rest = interval_add(x, interval_scale(y, -floor(ratio.low)));
+    return (Interval){greater(rest.low, all.low), lesser(rest.high, all.high)};
+}
+
+// What expr_bound_apply() leaves to these: no argument has failed, and not all are points.
+#define CORNERS corners(op, x, y)
+#define ONLY_IF(safe, result) ((safe) ? (result) : INTERVAL_FAILED)
+#define TRUTH(always, ever) ((Interval){always, ever})
+
+#define INTERVAL_ADD interval_add(x, y)
+#define INTERVAL_SUBTRACT interval_add(x, interval_scale(y, -1))
+#define INTERVAL_MULTIPLY interval_multiply(x, y)
+#define INTERVAL_DIVIDE ONLY_IF(!holds_zero(y), CORNERS)
+#define INTERVAL_POWER power(x, y)
+#define INTERVAL_NEGATE CORNERS
+#define INTERVAL_LESS CORNERS
+#define INTERVAL_AT_MOST CORNERS
+#define INTERVAL_GREATER CORNERS
+#define INTERVAL_AT_LEAST CORNERS
+#define INTERVAL_EQUAL TRUTH(false, x.low <= y.high && y.low <= x.high)
+#define INTERVAL_UNEQUAL TRUTH(x.low > y.high || y.low > x.high, true)
+#define INTERVAL_AND corners(op, magnitude(x), magnitude(y))
+#define INTERVAL_OR corners(op, magnitude(x), magnitude(y))
+#define INTERVAL_NOT TRUTH(false, holds_zero(x))
+#define INTERVAL_SIN wave(op, x, M_PI / 2)
+#define INTERVAL_COS wave(op, x, 0)
+#define INTERVAL_ABS magnitude(x)
+#define INTERVAL_SQRT ONLY_IF(x.low >= 0, CORNERS)
+#define INTERVAL_MIN CORNERS
+#define INTERVAL_MAX CORNERS
+#define INTERVAL_TAN tangent(x)
+#define INTERVAL_ASIN ONLY_IF(interval_size(x) <= 1, CORNERS)
+#define INTERVAL_ACOS ONLY_IF(interval_size(x) <= 1, CORNERS)
+#define INTERVAL_ATAN CORNERS
+#define INTERVAL_ATAN2 (holds_zero(x) && y.low <= 0 ? (Interval){-M_PI, M_PI} : CORNERS) // the cut
+#define INTERVAL_FLOOR CORNERS
+#define INTERVAL_CEIL CORNERS
+#define INTERVAL_ROUND CORNERS
+#define INTERVAL_EXP CORNERS
+#define INTERVAL_LOG ONLY_IF(x.low > 0, CORNERS)
+#define INTERVAL_MOD ONLY_IF(!holds_zero(y), modulo(x, y))
+#define INTERVAL_SINGLE CORNERS
+
+#define CASE(name, ...)                                                                            \
+    case EXPR_##name:                                                                              \
+        return INTERVAL_##name;
+
+Interval expr_bound_apply(ExprOp op, Interval x, Interval y) {
+    if (is_point(x) && (is_point(y) || expr_short_circuits(op, x.low))) {
+        double value = expr_apply(op, x.low, y.low);
+        return ONLY_IF(isfinite(value), interval_of(value));
+    }
+    if (interval_failed(x) || interval_failed(y))
+        return INTERVAL_FAILED;
+    switch (op) {
+        EXPR_OPERATIONS(CASE) // NOLINT(bugprone-branch-clone)
+    default:
+        return INTERVAL_FAILED;
+    }
+}
+
+Interval expr_bound(const ExprStep *steps, uint32_t count, const Interval *variables) {
+    Interval stack[EXPR_MAX_STACK + 1] = {{0}};
+    Interval *top = stack;
+    bool endless = false; // until a variable is, an infinite end is an overflow
+    for (const ExprStep *step = steps; step < steps + count; step++) {
+        int arity = EXPR_OPS[step->op].arity;
+        top += 1 - arity;
+        if (arity == 0) {
+            *top = step->op == EXPR_VARIABLE ? variables[step->index] : interval_of(step->value);
+            endless |= isinf(interval_size(*top)) != 0;
+        } else {
+            *top = expr_bound_apply(step->op, *top, arity == 2 ? top[1] : interval_of(0));
+            *top = ONLY_IF(endless || isfinite(interval_size(*top)), *top);
+        }
+    }
+    return *top;
+}
