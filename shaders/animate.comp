@@ -4,7 +4,7 @@
 
 #include "core/grammar/expression/operations.h"
 #include "core/grammar/operator.h"
-#include "core/scene/motion/motion.h"
+#include "core/scene/table/motion.h"
 #include "lib/arithmetic.glsl"
 #include "lib/frame.glsl"
 

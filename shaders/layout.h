@@ -121,7 +121,7 @@ RECORD(TintRecord) {
     vec4 scale, offset, low, high;
 };
 
-// A call that changes with time: see core/scene/motion/motion.h.
+// A call that changes with time: see core/scene/table/motion.h.
 RECORD(MotionRecord) {
     vec4 before[3], after[3]; // with the caller's and the callee's cubes folded in
     uint call, first_step, end_step;

@@ -35,10 +35,10 @@ scene_dep = declare_dependency(
     'export/mesh.c',
     'export/objects.c',
     'motion/compiler.c',
-    'motion/motion.c',
     'motion/sweep.c',
     'table/builder.c',
     'table/bvh.c',
+    'table/motion.c',
     'table/shape.c',
     'table/tint.c',
     dependencies: scene_uses, c_args: source_warnings))

@@ -2,7 +2,6 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
-#include "core/scene/expand/expand.h"
 
 typedef struct {
     const Grammar *grammar;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/math/interval.h"
-#include "core/scene/motion/motion.h"
+#include "core/scene/table/motion.h"
 
 // With c the middle of the unit cube, each frame takes p to c + shift + linear (p - c).
 typedef struct {

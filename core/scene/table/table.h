@@ -8,8 +8,8 @@
 #include <stdint.h>
 
 #include "core/base/math/affine.h"
-#include "core/scene/motion/motion.h"
 #include "core/scene/table/lineage.h"
+#include "core/scene/table/motion.h"
 #include "core/scene/table/tint.h"
 
 // A node has at most TABLE_FAN children. The grouping nodes of a body with a few more calls need

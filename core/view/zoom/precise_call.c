@@ -1,7 +1,6 @@
 #include "core/view/zoom/precise_call.h"
 
 #include "core/base/math/box.h"
-#include "core/scene/expand/expand.h"
 #include "core/scene/table/shape.h"
 
 typedef struct {

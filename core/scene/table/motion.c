@@ -1,4 +1,4 @@
-#include "core/scene/motion/motion.h"
+#include "core/scene/table/motion.h"
 
 uint32_t motion_index(const Motions *motions, uint32_t call) {
     uint32_t low = 0;
