@@ -2,12 +2,12 @@
 // Writes depth and fragments.
 #include "tree.glsl"
 
-#include "debts.glsl"
+#include "pending.glsl"
 #include "lib/footprint.glsl"
 #include "lib/shape.glsl"
 
 const int MOST_SAMPLES = PIECE_AREA;
-#include "plot.glsl"
+#include "raster.glsl"
 
 uniform usamplerBuffer pieces;
 
@@ -32,8 +32,8 @@ void main() {
     do {
         uint key =
             key_of_hit(shape_meet(shape, pixel, pixel_ray(pixel)), offset, depth_floor(pixel));
-        collect(pixel, key, 0u);
+        raster_add(pixel, key, 0u);
     } while (rect_advance(rect, pixel, true));
-    if (!plot_collected(entry.x, piece.cell != 0u ? FRAGMENT_CELL : 0u))
-        put_off(source_parent(entry.x), 1u << source_number(entry.x));
+    if (!raster_flush(entry.x, piece.cell != 0u ? FRAGMENT_CELL : 0u))
+        defer_children(source_parent(entry.x), 1u << source_number(entry.x));
 }

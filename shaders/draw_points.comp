@@ -4,12 +4,12 @@
 // args.x is as in visit.comp.
 #include "tree.glsl"
 
-#include "debts.glsl"
+#include "pending.glsl"
 #include "parents.glsl"
-#include "sight.glsl"
+#include "ray_test.glsl"
 
 const int MOST_SAMPLES = 32; // the bits of a mask
-#include "plot.glsl"
+#include "raster.glsl"
 
 uniform usamplerBuffer leaves;
 
@@ -76,7 +76,7 @@ uint open_pixels(Shape bounds, uint offset, Rect rect, int first) {
     bool more;
     do {
         uint drawn = imageLoad(depth_image, pixel_index(pixel)).x;
-        open |= in_sight(bounds, offset, pixel, drawn) ? bit : 0u;
+        open |= ray_reaches(bounds, offset, pixel, drawn) ? bit : 0u;
         more = rect_advance(rect, pixel, bit << 1 != 0u);
         bit <<= more ? 1 : 0;
     } while (more);
@@ -84,7 +84,7 @@ uint open_pixels(Shape bounds, uint offset, Rect rect, int first) {
 }
 
 // The bits of a negative distance, which is a miss, sort after those of every hit.
-void collect_pixel(ivec2 pixel, Shape leaf, uint offset) {
+void raster_pixel(ivec2 pixel, Shape leaf, uint offset) {
     vec3 ray = pixel_ray(pixel).direction;
     uint floor_key = depth_floor(pixel), nearest = NONE, owner = 0u;
     for (int i = 0; i < FAN; i++) {
@@ -95,7 +95,7 @@ void collect_pixel(ivec2 pixel, Shape leaf, uint offset) {
         nearest = min(nearest, bits);
         owner = nearest == bits ? uint(i) : owner;
     }
-    collect(pixel, key_of_hit(uintBitsToFloat(nearest), offset, floor_key), owner);
+    raster_add(pixel, key_of_hit(uintBitsToFloat(nearest), offset, floor_key), owner);
 }
 
 // False if the bounds are hidden at every pixel.
@@ -109,10 +109,10 @@ bool draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_sour
         if (open != 0u) do {
             uint lowest = open & -open;
             int number = (floatBitsToInt(abs(float(int(lowest)))) >> 23) - 127; // findLSB() is dear
-            collect_pixel(rect_pixel(rect, first + number), leaf, offset);
+            raster_pixel(rect_pixel(rect, first + number), leaf, offset);
             open ^= lowest;
         } while (open != 0u);
-        complete = plot_collected(first_source, 0u) && complete;
+        complete = raster_flush(first_source, 0u) && complete;
         first += MOST_SAMPLES;
     } while (first < rect_area(rect));
     return seen;
@@ -143,7 +143,7 @@ void main() {
 
     atomicAdd(counts[COUNT_MADE], uint(bitCount(done)));
     if (!complete)
-        put_off(index, done);
+        defer_children(index, done);
     bool occluder = args.x != 0u && is_occluder(node, false);
     // What is hidden by now depends on the order of the threads, and a live frame must not.
     if (wanted != done && !(SETTLE != 0 && hidden))

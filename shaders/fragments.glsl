@@ -1,4 +1,4 @@
-// Reads the list that plot.glsl writes.
+// Reads the list that raster.glsl writes.
 
 uniform usamplerBuffer fragments;
 

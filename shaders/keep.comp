@@ -2,8 +2,8 @@
 // Writes tickets and keys.
 #include "tree.glsl"
 
-#include "contest.glsl"
-#include "sight.glsl"
+#include "prune.glsl"
+#include "ray_test.glsl"
 
 layout(r32ui) uniform uimageBuffer marks_image;
 layout(std430) buffer tickets_block { uvec2 tickets_out[]; };
@@ -17,21 +17,21 @@ void main() {
     Footprint print = footprint_of(node);
     bool replaced = is_hollow(node) || print.stale || is_piece(print);
     bool seen = is_wanted(node, print);
-    // Leaves and occluders are tested ray by ray here, and other parents in unfold.comp.
+    // Leaves and occluders are tested ray by ray here, and other parents in list_children.comp.
     if (seen && !replaced && (node.flags & FLAG_WON) == 0u) {
 #if SHAPES >> KIND_BOX != 0
         if (is_leaf(node, print) || is_occluder(node, print.solid))
-            seen = is_in_sight(node, print);
+            seen = is_visible(node, print);
 #else
         if (is_leaf(node, print) && (tree.switches & SWITCH_NO_PYRAMID) == 0u)
-            seen = leaf_in_sight(node, print);
+            seen = leaf_is_visible(node, print);
 #endif
     }
     imageStore(marks_image, index, uvec4(0));
     bool kept = seen && !replaced;
     uvec2 ticket =
-        kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_UNSEEN);
+        kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_HIDDEN);
     tickets_out[index] = ticket;
     if (kept)
-        contest(ticket);
+        prune(ticket);
 }

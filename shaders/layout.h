@@ -48,8 +48,8 @@ typedef struct {
 RECORD(ViewBlock) {
     uvec4 levels[PYRAMID_LEVELS]; // of the depth pyramid: first texel, stride, rows
     vec2 picture;                 // its size in pixels
-    vec2 corner;                  // the canvas's first sample, from the picture's centre
-    ivec2 size;                   // of the canvas, which is the picture or a tile of it
+    vec2 corner;                  // the visibility buffer's first sample, from the picture's centre
+    ivec2 size;                   // of the visibility buffer, which is the picture or a tile of it
     vec2 tilt;                    // cosine and sine
     int stride;
     int top_level;
@@ -95,7 +95,8 @@ RECORD(ViewBlock) {
 RECORD(NodeRecord) {
     vec4 frame[3]; // in view space, in units of 2^exponent
     uint id, body, flags;
-    uint cell; // of a solid: the tile of the canvas that this node stands for; 0 for all of it
+    uint cell; // of a solid: the tile of the visibility buffer that this node stands for; 0 for all
+               // of it
     uint seed;
     uint hue_saturation, value_alpha;
     uint call;
@@ -147,7 +148,7 @@ RECORD(StepRecord) {
 #define TILE_SLOTS 8U
 
 // A node's ticket is its key and its tile. One that leaves the store has the key NONE, and why.
-#define TICKET_UNSEEN 0U
+#define TICKET_HIDDEN 0U
 #define TICKET_REPLACED 1U // by a point, a root or finer cells
 
 #define SWITCH_NO_LEVELS 1U
@@ -164,7 +165,7 @@ RECORD(TreeBlock) {
     uint clock;
     uint root_count; // the first nodes of the list
     uint node_capacity, child_capacity;
-    uint seen_buckets;
+    uint id_set_buckets;
     uint grid;       // tiles along the map's side
     uint map_slots;  // of all levels
     uint pool_slots; // for each of its two probes
@@ -212,17 +213,17 @@ RECORD(Range) {
     // ---- Shading. Lengths are in view space, in units of 2^unit_exponent.
 
 #define MOST_SHADOW_MAPS 6
-#define PATCH_SIDE 8 // shading skips the patches of the canvas where nothing is drawn
+#define BIN_SIDE 8 // shading skips the bins of the visibility buffer where nothing is drawn
 
-// Words of the `tally` buffer.
-#define TALLY_PATCHES 0
-#define TALLY_NEAREST 1 // the complement of a depth
-#define TALLY_SURFACES 2
-#define TALLY_OCTAVES 3
-#define TALLY_FRACTIONS 4 // 256ths of an octave
-#define TALLY_OPEN 5      // not 0 if some pixel still lets light through
-#define TALLY_ROOFS 6
-#define TALLIES 7
+// Words of the `counters` buffer.
+#define COUNTER_BINS 0
+#define COUNTER_NEAREST 1 // the complement of a depth
+#define COUNTER_SURFACES 2
+#define COUNTER_OCTAVES 3
+#define COUNTER_FRACTIONS 4 // 256ths of an octave
+#define COUNTER_OPEN 5      // not 0 if some pixel still lets light through
+#define COUNTER_BACKLIT 6
+#define COUNTERS 7
 
 // A picture of depths from the light, with a perspective lens.
 RECORD(ShadowMap) {
@@ -232,24 +233,25 @@ RECORD(ShadowMap) {
     vec2 unused;
 };
 
-RECORD(FilmBlock) {
+RECORD(ShadingBlock) {
     vec4 key;                     // toward the key light, or with w = 1 its place
     vec4 up;                      // toward the zenith
     vec4 zenith, horizon, ground; // linear colours behind the scene
     vec4 sky_tint, key_tint;
     ShadowMap maps[MOST_SHADOW_MAPS];
-    // Developed pixels are the canvas's from `first` to `last`. They go to rows of
-    // `output_stride`, top row first, where the canvas's first pixel would be at `output_origin`.
+    // Developed pixels are the visibility buffer's from `first` to `last`. They go to rows of
+    // `output_stride`, top row first, where the visibility buffer's first pixel would be at
+    // `output_origin`.
     ivec2 first, last, output_origin;
     ivec2 overview_size; // of a small picture of the whole view; 0 if there is none
-    vec2 scatter;        // from 0 to 1, and new for each sample
+    vec2 jitter;         // from 0 to 1, and new for each sample
     int output_stride, overview_stride;
     int map_count, map_side;
     int unit_exponent;
     float typical_depth;
     float diffuse, ambient, specular, fog, exposure;
     uint transparent;
-    uint patch_count;
+    uint bin_count;
     uint plain_backdrop; // as a pixel, if `graded` is not set
     uint graded;
     uint shadowed;   // for a live frame, which has no maps
@@ -264,12 +266,13 @@ RECORD(ParticleRecord) {
     uvec4 color;
 };
 
-RECORD(SheddingBlock) {
+RECORD(EmitterBlock) {
     vec4 motion[3]; // from the last view space to this one
     vec4 up;
     float seconds; // since the last frame
     float lifetime;
-    int square_shift, squares_a_row; // each square of the canvas sheds at most one particle a frame
+    int square_shift,
+        squares_a_row; // each square of the visibility buffer sheds at most one particle a frame
     uint first_new;
     uint followed_nodes;
 };

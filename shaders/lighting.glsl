@@ -1,5 +1,5 @@
 // The colour of a pixel's surface, in linear light, for each shade mode.
-#include "film.glsl"
+#include "shading.glsl"
 
 #define SHADE_LIT 0
 #define SHADE_POSITION 1
@@ -10,19 +10,19 @@
 #include "shadow.glsl"
 #endif
 
-uniform usamplerBuffer openness;
+uniform usamplerBuffer occlusion;
 
-const float UNSHUT_WEIGHT = 1e-4; // decides only where no cell is near
+const float FALLBACK_WEIGHT = 1e-4; // decides only where no cell is near
 
-// The mean over the four nearest cells of occlude.comp that lie at about this depth.
-float openness_at(ivec2 pixel, uint key, float density) {
+// The mean over the four nearest cells of ambient_occlusion.comp that lie at about this depth.
+float ambient_occlusion_at(ivec2 pixel, uint key, float density) {
     ivec2 last = view.size - 1 >> OCCLUSION_SHIFT;
-    ivec2 first = pixel - (SETTLE != 0 ? ivec2(film.scatter * 2.) : ivec2(1)) >> OCCLUSION_SHIFT;
+    ivec2 first = pixel - (SETTLE != 0 ? ivec2(shading.jitter * 2.) : ivec2(1)) >> OCCLUSION_SHIFT;
     float steps_a_pixel = float(1 << DEPTH_MANTISSA_BITS - 8) / density;
-    float sum = UNSHUT_WEIGHT, weights = UNSHUT_WEIGHT;
+    float sum = FALLBACK_WEIGHT, weights = FALLBACK_WEIGHT;
     for (int i = 0; i < 4; i++) {
         ivec2 cell = clamp(first + ivec2(i & 1, i >> 1), ivec2(0), last);
-        uint word = texelFetch(openness, openness_index(cell)).x;
+        uint word = texelFetch(occlusion, occlusion_index(cell)).x;
         float gap = float(int(word >> 8) - int(key >> 8)) / (8. * steps_a_pixel + 2.);
         // A cell at the bottom of a small hole must not stain its rim.
         float weight = 1. / (1. + gap * gap * (SETTLE == 0 && gap > 0. ? 64. : 1.));
@@ -40,34 +40,34 @@ vec3 shoulder(vec3 color) {
 
 vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float span = span_of(surface_true_depth(key, surface.y));
-    vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, film.unit_exponent);
-    vec3 to_key = normalize(film.key.xyz - point * film.key.w + TINY);
-    float facing = max(dot(normal, to_key), 0.), open = openness_at(pixel, key, ray.density);
+    vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, shading.unit_exponent);
+    vec3 to_key = normalize(shading.key.xyz - point * shading.key.w + TINY);
+    float facing = max(dot(normal, to_key), 0.), open = ambient_occlusion_at(pixel, key, ray.density);
 
 #if SETTLE
     float key_light = light_reaching(point, normal) * mix(open, 1., .75);
 #else
     // A live frame has no shadow maps. Where the sky is shut out, the key mostly is too.
-    float key_light = film.shadowed != 0u ? film.key_share * open * open : mix(open, 1., .75);
+    float key_light = shading.shadowed != 0u ? shading.key_share * open * open : mix(open, 1., .75);
 #endif
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
-    vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, film.up.xyz));
+    vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, shading.up.xyz));
     float headlight = .45 * abs(dot(normal, ray.direction));
-    vec3 light = film.ambient * open * (sky + headlight) * film.sky_tint.rgb;
-    light += film.diffuse * facing * key_light * film.key_tint.rgb;
+    vec3 light = shading.ambient * open * (sky + headlight) * shading.sky_tint.rgb;
+    light += shading.diffuse * facing * key_light * shading.key_tint.rgb;
 
     float shine = max(dot(normal, normalize(to_key - ray.direction + TINY)), 0.);
     for (int i = 0; i < 5; i++)
         shine *= shine;
     vec3 color = srgb_to_linear(unpack_color(surface.x).rgb) * light;
-    color += film.specular * shine * key_light * min(4. * facing, 1.);
+    color += shading.specular * shine * key_light * min(4. * facing, 1.);
 
-    float haze = film.fog * max(span / film.typical_depth - 1., 0.);
-    return mix(shoulder(color * film.exposure), backdrop(ray.direction), haze / (1. + haze));
+    float haze = shading.fog * max(span / shading.typical_depth - 1., 0.);
+    return mix(shoulder(color * shading.exposure), backdrop(ray.direction), haze / (1. + haze));
 }
 
 vec3 shade(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
-    float share = span_of(key) / (span_of(key) + film.typical_depth);
+    float share = span_of(key) / (span_of(key) + shading.typical_depth);
 #if SHADE == SHADE_POSITION
     return srgb_to_linear(.5 + .5 * share * ray.direction);
 #elif SHADE == SHADE_DEPTH

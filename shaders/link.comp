@@ -2,9 +2,9 @@
 // root and for a node whose parent is gone, and the call between them, or NONE for a cell.
 #include "tree.glsl"
 
-#include "seen.glsl"
+#include "id_set.glsl"
 
-uniform usamplerBuffer homes;
+uniform usamplerBuffer id_indices;
 layout(std430) buffer links_block { uvec2 links_out[]; };
 
 void main() {
@@ -12,9 +12,9 @@ void main() {
     if (!take(LIST_NODES, index))
         return;
     Node node = node_fetch(nodes, index);
-    int place = seen_find(lineage_caller_id(node.id, node.cell != 0u ? node.cell : node.call));
+    int place = id_set_find(lineage_caller_id(node.id, node.cell != 0u ? node.cell : node.call));
     uint parent =
-        index < int(tree.root_count) || place < 0 ? NONE : texelFetch(homes, max(place, 0)).x;
+        index < int(tree.root_count) || place < 0 ? NONE : texelFetch(id_indices, max(place, 0)).x;
     // Another node may have the id of a parent that is gone.
     Node above = node_fetch(nodes, parent == NONE ? 0 : int(parent));
     bool related = node.cell != 0u ? above.call == node.call

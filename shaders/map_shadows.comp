@@ -1,8 +1,8 @@
-// Writes a layer of the canvas, which is a tile of the view from the light, to shadow map args.x.
+// Writes a layer of the visibility buffer, which is a tile of the view from the light, to shadow map args.x.
 // args.y is the layer's number and args.zw the tile's corner. See shadow.glsl for the texels.
-#include "film.glsl"
+#include "shading.glsl"
 
-uniform samplerBuffer veils;
+uniform samplerBuffer transmittance;
 layout(std430) buffer shadows_block { uvec2 shadows_out[]; };
 
 void main() {
@@ -11,15 +11,15 @@ void main() {
         return;
     ivec2 texel = pixel + ivec2(args.zw);
     int index = pixel_index(pixel);
-    int at = (int(args.x) * film.map_side + texel.y) * film.map_side + texel.x;
+    int at = (int(args.x) * shading.map_side + texel.y) * shading.map_side + texel.x;
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, index).xy;
     float span = depth_is_surface(key)
-                     ? span_of(surface_true_depth(key, surface.y)) - film.maps[args.x].near
+                     ? span_of(surface_true_depth(key, surface.y)) - shading.maps[args.x].near
                      : 1e30;
     uint bits = floatBitsToUint(max(span, 0.));
     float alpha = alpha_at(index);
-    float through = (args.y == 0u ? 1. : texelFetch(veils, index).x) * (1. - alpha);
+    float through = (args.y == 0u ? 1. : texelFetch(transmittance, index).x) * (1. - alpha);
     if (args.y == 0u)
         shadows_out[at] = uvec2(bits & ~63u | uint(int(alpha * 63. + .5)), floatBitsToUint(1e30));
     if (depth_is_surface(key) && through < .3)

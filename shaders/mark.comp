@@ -2,10 +2,10 @@
 // writes where each lies in the list; an id that two nodes share gets NONE.
 #include "tree.glsl"
 
-#include "seen.glsl"
+#include "id_set.glsl"
 
-layout(std430) buffer seen_block { uint seen_out[]; };
-layout(std430) buffer homes_block { uint homes_out[]; };
+layout(std430) buffer id_set_block { uint id_set_out[]; };
+layout(std430) buffer id_indices_block { uint id_indices_out[]; };
 
 void main() {
     int index;
@@ -15,13 +15,13 @@ void main() {
     if (is_hollow(node) && index >= int(tree.root_count))
         return;
     uint id = node.id;
-    uint place = 4u * seen_bucket(id);
+    uint place = 4u * id_set_bucket(id);
     bool taken;
     do {
-        uint held = atomicCompSwap(seen_out[place], NONE, seen_key(id));
-        taken = held != NONE && held != seen_key(id);
+        uint held = atomicCompSwap(id_set_out[place], NONE, id_set_key(id));
+        taken = held != NONE && held != id_set_key(id);
         if (!taken && args.x != 0u)
-            atomicMax(homes_out[place], held == NONE ? uint(index) : NONE);
-        place = (place + 1u) & (4u * tree.seen_buckets - 1u);
+            atomicMax(id_indices_out[place], held == NONE ? uint(index) : NONE);
+        place = (place + 1u) & (4u * tree.id_set_buckets - 1u);
     } while (taken);
 }

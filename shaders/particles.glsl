@@ -3,5 +3,5 @@
 
 #include "lib/surface.glsl"
 
-layout(std140) uniform shedding_block { SheddingBlock shedding; };
+layout(std140) uniform emitter_block { EmitterBlock emitter; };
 layout(std430) buffer particles_block { ParticleRecord particles[]; };

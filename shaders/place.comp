@@ -2,9 +2,9 @@
 // the losers join it too, for this frame only.
 #include "tree.glsl"
 
-#include "birth.glsl"
-#include "debts.glsl"
-#include "verdict.glsl"
+#include "write_node.glsl"
+#include "pending.glsl"
+#include "prune_result.glsl"
 
 uniform usamplerBuffer passed;
 uniform usamplerBuffer offers;
@@ -20,7 +20,7 @@ void main() {
     uint at = args.x != 0u || holds_slot(ticket) ? append(LIST_NODES) : NONE;
     if (at >= tree.node_capacity) {
         if (SETTLE != 0 || at == NONE) // plan.comp counts a live overflow
-            put_off(source_parent(entry.x), 1u << source_number(entry.x));
+            defer_children(source_parent(entry.x), 1u << source_number(entry.x));
         return;
     }
     store_child(at, child_make(entry));

@@ -1,5 +1,5 @@
 // Writes each pixel's ray, for the lenses where that is dear, and the depth that it starts from.
-#include "canvas.glsl"
+#include "visbuffer.glsl"
 
 layout(std430) buffer blank_block { uint blank_out[]; };
 #if LENS != LENS_PERSPECTIVE

@@ -1,6 +1,6 @@
 // Builds the two levels of the depth pyramid above level args.x, with the farthest depth under each
 // texel. Levels are padded with zeros to whole blocks of 4 x 4.
-#include "canvas.glsl"
+#include "visbuffer.glsl"
 
 uniform usamplerBuffer depth_quads;
 layout(r32ui) writeonly uniform uimageBuffer depth_image;

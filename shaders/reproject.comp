@@ -4,8 +4,8 @@
 // units of 2^args.y.
 #include "tree.glsl"
 
-#include "seen.glsl"
-#include "verdict.glsl"
+#include "id_set.glsl"
+#include "prune_result.glsl"
 
 uniform usamplerBuffer stored;
 uniform usamplerBuffer tickets;
@@ -18,7 +18,7 @@ void main() {
         return;
     Node node = node_fetch(stored, index);
     uvec2 ticket = texelFetch(tickets, index).xy;
-    if (ticket.x == NONE || seen_find(node.id) >= 0)
+    if (ticket.x == NONE || id_set_find(node.id) >= 0)
         return;
     if (!holds_slot(ticket)) {
         atomicAdd(counts[COUNT_LOST], 1u);

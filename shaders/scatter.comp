@@ -1,7 +1,7 @@
 // Reprojection scatter for new children: each that passed contests a slot. Writes offers and keys.
 #include "tree.glsl"
 
-#include "contest.glsl"
+#include "prune.glsl"
 
 uniform usamplerBuffer passed;
 layout(std430) buffer offers_block { uvec2 offers_out[]; };
@@ -13,5 +13,5 @@ void main() {
     Node child = child_make(texelFetch(passed, item).xy);
     uvec2 ticket = ticket_for(child, footprint_of(child));
     offers_out[item] = ticket;
-    contest(ticket);
+    prune(ticket);
 }

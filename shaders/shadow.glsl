@@ -15,15 +15,15 @@ struct Receiver {
 // A texel holds the first surface, with its alpha in the low bits, and the one that shuts the light
 // out. The receiver counts as a plane, so that a slope does not shadow itself.
 float light_at(Receiver receiver, ivec2 texel) {
-    texel = clamp(texel, 0, film.map_side - 1);
-    ShadowMap map = film.maps[receiver.map];
-    vec3 ray = normalize(vec3(vec2(texel) + .5 - .5 * float(film.map_side), map.focal));
+    texel = clamp(texel, 0, shading.map_side - 1);
+    ShadowMap map = shading.maps[receiver.map];
+    vec3 ray = normalize(vec3(vec2(texel) + .5 - .5 * float(shading.map_side), map.focal));
     float range = length(receiver.point), width = range / map.focal;
     float facing = max(-dot(ray, receiver.normal), .05);
     float slide = dot(ray * range - receiver.point, receiver.normal) / facing;
     float span = range + min(slide, 0.) - map.near - width * (.5 + ROUGHNESS / facing);
 
-    int at = (receiver.map * film.map_side + texel.y) * film.map_side + texel.x;
+    int at = (receiver.map * shading.map_side + texel.y) * shading.map_side + texel.x;
     uvec2 words = texelFetch(shadows, at).xy;
     float alpha = float(words.x & SHADOW_ALPHA_MASK) / float(SHADOW_ALPHA_MASK);
     return span > uintBitsToFloat(words.y) ? 0. : span > uintBitsToFloat(words.x) ? 1. - alpha : 1.;
@@ -33,20 +33,20 @@ float light_at(Receiver receiver, ivec2 texel) {
 float light_reaching(vec3 point, vec3 normal) {
     Receiver receiver = Receiver(-1, point, normal);
     vec2 position = vec2(0);
-    float middle = .5 * float(film.map_side);
+    float middle = .5 * float(shading.map_side);
     for (int i = MOST_SHADOW_MAPS - 1; i >= 0; i--) {
-        ShadowMap map = film.maps[i];
+        ShadowMap map = shading.maps[i];
         mat3 axes = mat3(map.frame[0].xyz, map.frame[1].xyz, map.frame[2].xyz);
         vec3 seen = axes * point + vec3(map.frame[0].w, map.frame[1].w, map.frame[2].w);
         vec2 at = seen.xy * (map.focal / max(seen.z, TINY));
-        if (i < film.map_count && seen.z > 0. && max(abs(at.x), abs(at.y)) < middle - 2.) {
+        if (i < shading.map_count && seen.z > 0. && max(abs(at.x), abs(at.y)) < middle - 2.) {
             receiver = Receiver(i, seen, axes * normal);
             position = at + middle;
         }
     }
     if (receiver.map < 0)
         return 1.;
-    position += film.scatter - 1.;
+    position += shading.jitter - 1.;
     ivec2 texel = ivec2(floor(position));
     vec2 share = fract(position);
     return mix(mix(light_at(receiver, texel), light_at(receiver, texel + ivec2(1, 0)), share.x),

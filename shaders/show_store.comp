@@ -3,7 +3,7 @@
 // falls.
 #include "tree.glsl"
 
-#include "film.glsl"
+#include "shading.glsl"
 #include "store.glsl"
 
 uniform usamplerBuffer keys;

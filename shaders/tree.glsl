@@ -1,5 +1,5 @@
 // What the tree's passes share: the table, the nodes and the work lists.
-#include "canvas.glsl"
+#include "visbuffer.glsl"
 
 layout(std140) uniform tree_block { TreeBlock tree; };
 layout(std140) uniform ranges_block { Range ranges[LISTS]; };
@@ -10,7 +10,7 @@ uniform usamplerBuffer bodies; // threshold and body, for rows with alternatives
 uniform usamplerBuffer paints; // one for each call
 uniform samplerBuffer tints;
 uniform samplerBuffer pool;
-uniform samplerBuffer gauges; // for each call, the vector (1,1,1) in the callee's cube
+uniform samplerBuffer diagonals; // for each call, the vector (1,1,1) in the callee's cube
 uniform usamplerBuffer nodes;
 
 // This invocation's index in a list; false past its end.

@@ -2,9 +2,9 @@
 // are made one by one. If args.x is set there is no pyramid yet, and solids go first.
 #include "tree.glsl"
 
-#include "debts.glsl"
+#include "pending.glsl"
 #include "parents.glsl"
-#include "sight.glsl"
+#include "ray_test.glsl"
 
 layout(std430) buffer leaves_block { uvec4 leaves_out[]; };
 
@@ -17,7 +17,7 @@ void main() {
 #if SETTLE
     if (!is_wanted(node, print))
         return;
-    if (!is_leaf(node, print) && !is_in_sight(node, print))
+    if (!is_leaf(node, print) && !is_visible(node, print))
         return;
 #else
     if (print.stale || !print.in_view && !is_on_rim(node, 2. * RIM_SIZE))

@@ -3,11 +3,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "core/reference/ray_cast.h"
 #include "core/reference/shade.h"
-#include "core/reference/trace.h"
 
 typedef struct {
-    Tracer tracer;
+    RayCaster caster;
     const Shading *shading; // NULL for depths alone
     int samples;
     Picture *picture;
@@ -21,15 +21,15 @@ static void sample_position(int sample, double *x, double *y) {
 
 typedef struct {
     int left, bottom;
-    Vec3 light[BUNDLE_RAYS];
-    int samples[BUNDLE_RAYS]; // inside the lens; none if the centre is outside
-    float depth[BUNDLE_RAYS];
+    Vec3 light[PACKET_RAYS];
+    int samples[PACKET_RAYS]; // inside the lens; none if the centre is outside
+    float depth[PACKET_RAYS];
 } Tile;
 
 static void store_tile(const Job *job, const Tile *tile) {
     Picture *picture = job->picture;
-    for (int i = 0; i < BUNDLE_RAYS; i++) {
-        int x = tile->left + i % BUNDLE_SIDE, y = tile->bottom + i / BUNDLE_SIDE;
+    for (int i = 0; i < PACKET_RAYS; i++) {
+        int x = tile->left + i % PACKET_SIDE, y = tile->bottom + i / PACKET_SIDE;
         if (x >= picture->width || y >= picture->height)
             continue;
         size_t pixel = (size_t)(picture->height - 1 - y) * (size_t)picture->width + (size_t)x;
@@ -42,23 +42,23 @@ static void store_tile(const Job *job, const Tile *tile) {
 }
 
 static bool render_tile(const Job *job, Walk *walk, int column, int row) {
-    Tile tile = {.left = column * BUNDLE_SIDE, .bottom = row * BUNDLE_SIDE};
-    Bundle *bundle = &walk->bundle;
+    Tile tile = {.left = column * PACKET_SIDE, .bottom = row * PACKET_SIDE};
+    RayPacket *packet = &walk->packet;
     for (int sample = 0; sample < job->samples; sample++) {
         double x, y;
         sample_position(sample, &x, &y);
-        bundle_aim(bundle, &job->tracer.lens, tile.left + x, tile.bottom + y,
-                   job->tracer.table->has_hairlines);
-        if (bundle->present && !trace_bundle(&job->tracer, walk))
+        ray_packet_aim(packet, &job->caster.lens, tile.left + x, tile.bottom + y,
+                       job->caster.table->has_hairlines);
+        if (packet->present && !ray_cast_packet(&job->caster, walk))
             return false;
-        FOR_EACH_RAY (i, bundle->present) {
+        FOR_EACH_RAY (i, packet->present) {
             if (sample == 0)
-                tile.depth[i] = shade_depth(bundle, i);
+                tile.depth[i] = shade_depth(packet, i);
             else if (tile.samples[i] == 0)
                 continue;
             tile.samples[i]++;
             if (job->shading)
-                tile.light[i] = vec_add(tile.light[i], shade_ray(job->shading, bundle, i));
+                tile.light[i] = vec_add(tile.light[i], shade_ray(job->shading, packet, i));
         }
     }
     store_tile(job, &tile);
@@ -66,8 +66,8 @@ static bool render_tile(const Job *job, Walk *walk, int column, int row) {
 }
 
 static bool render_tiles(const Job *job, Error *err) {
-    int columns = (job->picture->width + BUNDLE_SIDE - 1) / BUNDLE_SIDE;
-    int rows = (job->picture->height + BUNDLE_SIDE - 1) / BUNDLE_SIDE;
+    int columns = (job->picture->width + PACKET_SIDE - 1) / PACKET_SIDE;
+    int rows = (job->picture->height + PACKET_SIDE - 1) / PACKET_SIDE;
     atomic_bool gave_up = false;
 #pragma omp parallel
     {
@@ -109,7 +109,7 @@ static bool render_view(Job job, Shading *shading, int samples, Error *err) {
     }
     job.shading = shading;
     job.samples = samples;
-    job.tracer.opaque = !shade_shows_color(shading->mode);
+    job.caster.opaque = !shade_shows_color(shading->mode);
     return render_tiles(&job, err);
 }
 
@@ -121,10 +121,10 @@ static bool render(const Scene *scene, const Shot *shot, Shading *shading, int s
     bool ok = finder && animated_table_move_calls(&animated, shot->pose.time, err) &&
               roots_find(finder, &shot->pose, &view, err);
     if (ok) {
-        Tracer tracer = {&animated.table, &view, shot->lens, true, NULL};
-        tracer_init(&tracer);
-        ok = render_view((Job){tracer, NULL, 1, picture}, shading, samples, err);
-        tracer_finish(&tracer);
+        RayCaster caster = {&animated.table, &view, shot->lens, true, NULL};
+        ray_caster_init(&caster);
+        ok = render_view((Job){caster, NULL, 1, picture}, shading, samples, err);
+        ray_caster_finish(&caster);
     }
     root_finder_destroy(finder);
     animated_table_finish(&animated);

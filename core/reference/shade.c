@@ -29,8 +29,8 @@ void shade_to_bytes(Vec3 light, uint8_t rgba[4]) {
     rgba[3] = 255;
 }
 
-float shade_depth(const Bundle *bundle, size_t ray) {
-    const Hit *hits = bundle->hits[ray];
+float shade_depth(const RayPacket *packet, size_t ray) {
+    const Hit *hits = packet->hits[ray];
     if (arrlen(hits) == 0)
         return INFINITY;
     return (float)fmin(fmax(ldexp(hits->distance, hits->exponent), FLT_MIN), FLT_MAX);
@@ -52,12 +52,12 @@ static Vec3 composite(const Shading *shading, const Hit *hits) {
     return behind;
 }
 
-Vec3 shade_ray(const Shading *shading, const Bundle *bundle, size_t ray) {
-    if (shade_shows_color(shading->mode) || arrlen(bundle->hits[ray]) == 0)
-        return composite(shading, bundle->hits[ray]);
-    double depth = shade_depth(bundle, ray), farness = depth / (depth + shading->median);
+Vec3 shade_ray(const Shading *shading, const RayPacket *packet, size_t ray) {
+    if (shade_shows_color(shading->mode) || arrlen(packet->hits[ray]) == 0)
+        return composite(shading, packet->hits[ray]);
+    double depth = shade_depth(packet, ray), farness = depth / (depth + shading->median);
     if (shading->mode == SHADE_DEPTH)
         return decode_vector((Vec3){1 - farness, 1 - farness, 1 - farness});
-    Vec3 offset = vec_scale(bundle->rays[ray].direction, farness / 2);
+    Vec3 offset = vec_scale(packet->rays[ray].direction, farness / 2);
     return decode_vector(vec_add((Vec3){0.5, 0.5, 0.5}, offset));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/optics.h"
-#include "core/reference/bundle.h"
+#include "core/reference/ray_packet.h"
 
 typedef struct {
     ShadeMode mode;  // any but SHADE_TREE
@@ -17,8 +17,8 @@ static inline bool shade_shows_color(ShadeMode mode) {
 Vec3 shade_from_srgb(Rgb color);
 void shade_to_bytes(Vec3 light, uint8_t rgba[4]);
 
-// The linear light that comes along one ray of a traced bundle.
-Vec3 shade_ray(const Shading *shading, const Bundle *bundle, size_t ray);
+// The linear light that comes along one ray of a traced packet.
+Vec3 shade_ray(const Shading *shading, const RayPacket *packet, size_t ray);
 
 // Of the nearest hit, in the camera's units: +infinity with none, and else a positive float.
-float shade_depth(const Bundle *bundle, size_t ray);
+float shade_depth(const RayPacket *packet, size_t ray);

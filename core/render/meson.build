@@ -1,4 +1,4 @@
-render_uses = [film_dep, reference_dep]
+render_uses = [gpu_dep, reference_dep]
 render_dep = declare_dependency(
   dependencies: render_uses,
   link_with: static_library('render',

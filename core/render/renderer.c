@@ -4,7 +4,7 @@
 #include <glib.h>
 
 #include "core/base/clock.h"
-#include "core/film/film.h"
+#include "core/gpu/gpu_engine.h"
 #include "core/reference/reference.h"
 
 // An engine's row. Only `step` is required.

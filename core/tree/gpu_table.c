@@ -35,7 +35,7 @@ static void make_tint(const GpuTable *gpu, size_t index, void *record) {
     *(TintRecord *)record = record_tint(index ? &gpu->table->tints[index - 1] : &UNCHANGED);
 }
 
-static void make_gauge(const GpuTable *gpu, size_t index, void *record) {
+static void make_diagonal(const GpuTable *gpu, size_t index, void *record) {
     Box bounds = gpu->table->rows[gpu->table->calls[index].row].bounds;
     Vec3 sides = vec_sub(bounds.high, bounds.low);
     *(vec4 *)record = (vec4){(float)(2 / sides.x), (float)(2 / sides.y), (float)(2 / sides.z), 0};
@@ -77,9 +77,9 @@ static bool has_size_limits(const Table *table) {
 // All that depends on the rows' bounds.
 static bool upload_geometry(GpuTable *gpu, Error *err) {
     const Table *table = gpu->table;
-    size_t gauges = has_size_limits(table) ? table->call_count : 0;
+    size_t diagonals = has_size_limits(table) ? table->call_count : 0;
     if (!upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
-        !upload(gpu, GPU_GAUGES, gauges, sizeof(vec4), make_gauge, err))
+        !upload(gpu, GPU_DIAGONALS, diagonals, sizeof(vec4), make_diagonal, err))
         return false;
     for (uint32_t i = 0; i < table->row_count; i++)
         gpu->row_flags[i] = record_row_flags(table, &table->rows[i]);
@@ -159,7 +159,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                 [GPU_PAINTS] = {.name = "paints", .format = GL_RGBA32UI},
                 [GPU_TINTS] = {.name = "tints", .format = GL_RGBA32F},
                 [GPU_POOL] = {.name = "pool", .format = GL_RGBA32F},
-                [GPU_GAUGES] = {.name = "gauges", .format = GL_RGBA32F},
+                [GPU_DIAGONALS] = {.name = "diagonals", .format = GL_RGBA32F},
                 [GPU_MOTIONS] = {.name = "motions", .format = GL_RGBA32UI},
                 [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
                 [GPU_FIXED_FRAMES] = {.name = "fixed_frames", .format = GL_RGBA32UI},

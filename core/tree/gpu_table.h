@@ -10,7 +10,7 @@ enum {
     GPU_PAINTS,
     GPU_TINTS,
     GPU_POOL,
-    GPU_GAUGES,
+    GPU_DIAGONALS,
     GPU_MOTIONS,
     GPU_STEPS,
     GPU_FIXED_FRAMES,

@@ -17,9 +17,10 @@ enum {
 static const uint32_t WAITING_OCTAVES[MOST_ROUNDS + 1] = {1, 1, 3, 6, 9, 0};
 static const double SLOTS_A_PIXEL = 2;
 
-void live_init(LiveTree *live, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults) {
+void live_init(LiveTree *live, VisBuffer *visbuffer, GpuTable *table, uint32_t slots,
+               unsigned faults) {
     *live = (LiveTree){.wanted_slots = slots, .forgets = faults & FAULT_NO_REPROJECTION};
-    store_init(&live->store, canvas, table, faults);
+    store_init(&live->store, visbuffer, table, faults);
 }
 
 void live_finish(LiveTree *live) {
@@ -54,17 +55,17 @@ static bool make_room(LiveTree *live, const Lens *lens, Error *err) {
 }
 
 // The set of stored ids is sized afresh for each frame, so that it stays in the cache.
-static bool clear_seen(Store *store, size_t nodes, bool with_homes, Error *err) {
+static bool clear_id_set(Store *store, size_t nodes, bool with_indices, Error *err) {
     uint32_t buckets = 64;
     while (buckets < nodes / 2)
         buckets *= 2;
-    store->block.seen_buckets = buckets;
+    store->block.id_set_buckets = buckets;
     size_t size = buckets * sizeof(uvec4);
-    if (!buffer_reserve(&store->buffers[STORE_SEEN], size, err) ||
-        !buffer_reserve(&store->buffers[STORE_HOMES], with_homes ? size : 0, err))
+    if (!buffer_reserve(&store->buffers[STORE_ID_SET], size, err) ||
+        !buffer_reserve(&store->buffers[STORE_ID_INDICES], with_indices ? size : 0, err))
         return false;
-    buffer_fill(&store->buffers[STORE_SEEN], 0, size, NONE);
-    buffer_fill(&store->buffers[STORE_HOMES], 0, with_homes ? size : 0, 0);
+    buffer_fill(&store->buffers[STORE_ID_SET], 0, size, NONE);
+    buffer_fill(&store->buffers[STORE_ID_INDICES], 0, with_indices ? size : 0, 0);
     return true;
 }
 
@@ -106,7 +107,7 @@ static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error 
     Buffer *buffers = store->buffers;
     uint32_t roots = (uint32_t)(view->root_count + view->opened_count);
     buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
-    if (!clear_seen(store, (size_t)roots + live->node_count, follow, err) ||
+    if (!clear_id_set(store, (size_t)roots + live->node_count, follow, err) ||
         !send_roots(store, view, err))
         return false;
     store->block.clock++;
@@ -136,7 +137,7 @@ static bool follow_parents(Store *store, bool animated, Error *err) {
     store_run(store, "follow", LIST_NODES, animated, 0);
     buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
     if (animated) { // those that were lost must not count as stored
-        buffer_fill(&buffers[STORE_SEEN], 0, store->block.seen_buckets * sizeof(uvec4), NONE);
+        buffer_fill(&buffers[STORE_ID_SET], 0, store->block.id_set_buckets * sizeof(uvec4), NONE);
         store_run(store, "mark", LIST_NODES, false, 0);
     }
     return true;
@@ -149,7 +150,7 @@ static void draw_stored(Store *store) {
     store_make_children(store, LIST_OCCLUDERS, 0);
     buffer_copy(&store->buffers[STORE_COUNTS], COUNT_CARRIED * sizeof(uint32_t),
                 &store->buffers[STORE_COUNTS], LIST_NODES * sizeof(uint32_t), sizeof(uint32_t));
-    store_run(store, "sprout", LIST_UNHIDDEN, 0, 0);
+    store_run(store, "split_points", LIST_UNHIDDEN, 0, 0);
     store_plan(store, LIST_BIT(LIST_NODES));
     store_draw_points(store, false);
     store_rewind_nodes(store);
@@ -158,7 +159,7 @@ static void draw_stored(Store *store) {
 
 // Returns the number of rounds. Each adds a level wherever one is wanted.
 static uint32_t grow(Store *store, bool still) {
-    canvas_reduce(store->canvas);
+    visbuffer_reduce(store->visbuffer);
     store_run(store, "keep", LIST_NODES, 0, 0);
     uint32_t nodes_in_pyramid = 0;
     for (uint32_t round = 0;; round++) {
@@ -177,7 +178,7 @@ static uint32_t grow(Store *store, bool still) {
         store_draw_points(store, false);
         // An older pyramid is safe, and hides nearly as much if little is new.
         if (nodes + offered - nodes_in_pyramid > nodes_in_pyramid / NEW_SHARE_FOR_PYRAMID) {
-            canvas_reduce(store->canvas);
+            visbuffer_reduce(store->visbuffer);
             nodes_in_pyramid = nodes;
         }
     }
@@ -200,7 +201,7 @@ static void report(LiveTree *live, uint32_t rounds, TreeStats *stats) {
 bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int depth_exponent,
                  TreeStats *stats, Error *err) {
     Store *store = &live->store;
-    Canvas *canvas = store->canvas;
+    VisBuffer *visbuffer = store->visbuffer;
     if (!make_room(live, lens, err))
         return false;
     store->block.rim_exponent = depth_exponent + RIM_OCTAVES;
@@ -216,12 +217,12 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     // A still picture is kept, so that it can only improve, however tight the store is.
     Viewport viewport = viewport_of_lens(lens);
     bool still = live->node_count > 0 && !moved && !animated &&
-                 live->clearing == canvas->clearings &&
-                 viewport_equal(&viewport, &canvas->viewport);
-    passes_define(canvas->passes, "SETTLE", 0);
-    if (!still && !canvas_begin(canvas, &viewport, err))
+                 live->clearing == visbuffer->clearings &&
+                 viewport_equal(&viewport, &visbuffer->viewport);
+    passes_define(visbuffer->passes, "SETTLE", 0);
+    if (!still && !visbuffer_begin(visbuffer, &viewport, err))
         return false;
-    live->clearing = canvas->clearings;
+    live->clearing = visbuffer->clearings;
 
     if (!reproject(live, view, follow, err) || (follow && !follow_parents(store, animated, err)))
         return false;
@@ -230,5 +231,5 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     live->followed = follow ? store->counts[COUNT_CARRIED] : 0;
     store_resolve(store);
     report(live, rounds, stats);
-    return passes_check(canvas->passes, err);
+    return passes_check(visbuffer->passes, err);
 }

@@ -13,18 +13,19 @@ typedef struct {
     // the `stored` buffer has them as they were before.
     uint32_t followed;
     uint32_t moves;    // of the camera, since the nodes last followed their parents
-    uint64_t clearing; // the canvas's, when the last update drew on it
+    uint64_t clearing; // the visibility buffer's, when the last update drew on it
     double time;
     bool forgets; // FAULT_NO_REPROJECTION
 } LiveTree;
 
-// It must not move afterwards. `canvas` and `table` must outlive it.
-void live_init(LiveTree *live, Canvas *canvas, GpuTable *table, uint32_t slots, unsigned faults);
+// It must not move afterwards. `visibility buffer` and `table` must outlive it.
+void live_init(LiveTree *live, VisBuffer *visbuffer, GpuTable *table, uint32_t slots,
+               unsigned faults);
 void live_finish(LiveTree *live);
 void live_reset(LiveTree *live);
 
-// One frame: draws the tree on the canvas, scatters it anew and grows it by a few levels.
-// `view` must be the finder's next after that of the last update. 2^depth_exponent is about the
-// depth of what is seen.
+// One frame: draws the tree on the visibility buffer, scatters it anew and grows it by a few
+// levels. `view` must be the finder's next after that of the last update. 2^depth_exponent is about
+// the depth of what is seen.
 bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int depth_exponent,
                  TreeStats *stats, Error *err);

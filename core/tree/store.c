@@ -11,9 +11,9 @@ enum {
     ROOT_BATCH = 256,
 };
 
-void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults) {
+void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, unsigned faults) {
     *store = (Store){
-        .canvas = canvas,
+        .visbuffer = visbuffer,
         .table = table,
         .buffers =
             {
@@ -32,13 +32,13 @@ void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults) 
                 [STORE_PASSED] = {.name = "passed", .format = GL_RG32UI},
                 [STORE_OFFERS] = {.name = "offers", .format = GL_RG32UI},
                 [STORE_TICKETS] = {.name = "tickets", .format = GL_RG32UI},
-                [STORE_SEEN] = {.name = "seen", .format = GL_RGBA32UI},
-                [STORE_HOMES] = {.name = "homes", .format = GL_R32UI},
+                [STORE_ID_SET] = {.name = "id_set", .format = GL_RGBA32UI},
+                [STORE_ID_INDICES] = {.name = "id_indices", .format = GL_R32UI},
                 [STORE_LINKS] = {.name = "links", .format = GL_RG32UI},
-                [STORE_OWED] = {.name = "owed", .format = GL_R32UI},
-                [STORE_DEBTS] = {.name = "debts", .format = GL_R32UI},
+                [STORE_PENDING] = {.name = "pending", .format = GL_R32UI},
+                [STORE_STACK_PENDING] = {.name = "stack_pending", .format = GL_R32UI},
             },
-        .scope = {store->buffers, STORE_BUFFERS, &canvas->scope},
+        .scope = {store->buffers, STORE_BUFFERS, &visbuffer->scope},
         .block.switches = (faults & FAULT_NO_LEVELS ? SWITCH_NO_LEVELS : 0) |
                           (faults & FAULT_NO_POOL ? SWITCH_NO_POOL : 0) |
                           (faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
@@ -110,7 +110,7 @@ void store_aim(Store *store, const ViewRoots *view) {
     block->world_exponent = view->world_exponent;
     block->size_limits = (vec2){table->min_size > 0 ? (float)log2(table->min_size) : -1e9F,
                                 table->max_size > 0 ? (float)log2(table->max_size) : 1e9F};
-    block->knee = (float)knee_of(&store->canvas->viewport.lens);
+    block->knee = (float)knee_of(&store->visbuffer->viewport.lens);
 }
 
 void store_send_block(const Store *store) {
@@ -150,22 +150,23 @@ void store_read_counts(Store *store) {
 }
 
 void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1) {
-    passes_run(store->canvas->passes, &(PassDesc){.name = pass,
-                                                  .scope = &store->scope,
-                                                  .args = {arg0, arg1},
-                                                  .indirect = &store->buffers[STORE_RANGES],
-                                                  .indirect_offset = (size_t)list * sizeof(Range)});
+    passes_run(store->visbuffer->passes,
+               &(PassDesc){.name = pass,
+                           .scope = &store->scope,
+                           .args = {arg0, arg1},
+                           .indirect = &store->buffers[STORE_RANGES],
+                           .indirect_offset = (size_t)list * sizeof(Range)});
 }
 
 void store_run_items(const Store *store, const char *pass, uint32_t items, uint32_t arg1) {
     passes_run(
-        store->canvas->passes,
+        store->visbuffer->passes,
         &(PassDesc){.name = pass, .scope = &store->scope, .args = {items, arg1}, .items = items});
 }
 
 void store_plan(const Store *store, uint32_t list_bits) {
     passes_run(
-        store->canvas->passes,
+        store->visbuffer->passes,
         &(PassDesc){.name = "plan", .scope = &store->scope, .args = {list_bits}, .items = 1});
 }
 
@@ -179,14 +180,14 @@ void store_draw_points(const Store *store, bool before_pyramid) {
 
 void store_make_children(const Store *store, int parents, uint32_t octaves) {
     bool before_pyramid = parents == LIST_OCCLUDERS;
-    store_run(store, "unfold", parents, (uint32_t)parents, octaves);
+    store_run(store, "list_children", parents, (uint32_t)parents, octaves);
     store_plan(store, LIST_BIT(LIST_CHILDREN));
-    store_run(store, "make", LIST_CHILDREN, before_pyramid, 0);
+    store_run(store, "make_children", LIST_CHILDREN, before_pyramid, 0);
     store_plan(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_UNHIDDEN));
     store_run(store, "draw_pieces", LIST_PIECES, 0, 0);
     if (before_pyramid)
         return;
-    store_run(store, "sift", LIST_UNHIDDEN, 0, 0);
+    store_run(store, "ray_cull", LIST_UNHIDDEN, 0, 0);
     store_plan(store, LIST_BIT(LIST_PASSED));
 }
 

@@ -1,10 +1,10 @@
-// The node store and its work lists, which the live tree and the drain both run on.
+// The node store and its work lists, which the live tree and the traversal both run on.
 #pragma once
 
-#include "core/tree/canvas.h"
 #include "core/tree/fault.h"
 #include "core/tree/gpu_table.h"
 #include "core/tree/stats.h"
+#include "core/tree/visbuffer.h"
 #include "core/view/zoom/roots.h"
 
 enum {
@@ -12,8 +12,8 @@ enum {
     STORE_RANGES,
     STORE_COUNTS,
     STORE_NODES,
-    STORE_STORED, // live: the nodes of the frame before; drain: the stack
-    STORE_MARKS,  // live: who won a pixel; drain: what each node still owes
+    STORE_STORED, // live: the nodes of the frame before; traversal: the stack
+    STORE_MARKS,  // live: who won a pixel; traversal: what each node still owes
     STORE_KEYS,
     STORE_LEAVES,
     STORE_PARENTS,
@@ -23,16 +23,16 @@ enum {
     STORE_PASSED,
     STORE_OFFERS,
     STORE_TICKETS, // live only
-    STORE_SEEN,
-    STORE_HOMES,
+    STORE_ID_SET,
+    STORE_ID_INDICES,
     STORE_LINKS,
-    STORE_OWED, // drain only
-    STORE_DEBTS,
+    STORE_PENDING, // traversal only
+    STORE_STACK_PENDING,
     STORE_BUFFERS
 };
 
 typedef struct {
-    Canvas *canvas;
+    VisBuffer *visbuffer;
     GpuTable *table;
     Buffer buffers[STORE_BUFFERS];
     Scope scope;
@@ -41,15 +41,15 @@ typedef struct {
     uint32_t counts[COUNTS]; // as last read
 } Store;
 
-// It must not move afterwards. `canvas` and `table` must outlive it.
-void store_init(Store *store, Canvas *canvas, GpuTable *table, unsigned faults);
+// It must not move afterwards. `visibility buffer` and `table` must outlive it.
+void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, unsigned faults);
 void store_finish(Store *store); // accepts a zeroed store
 
 // Makes room for about this many slots, or as many as the driver's buffers hold, and for `roots`
 // nodes that take no slot. The nodes stay.
 bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err);
 
-// Sets the parts of the block that follow the camera and the canvas's lens.
+// Sets the parts of the block that follow the camera and the visibility buffer's lens.
 void store_aim(Store *store, const ViewRoots *view);
 void store_send_block(const Store *store);
 

@@ -1,4 +1,4 @@
-// Cells: the tiles of the canvas into which a large solid splits. Those of level 1 are 8 pixels
+// Cells: the tiles of the visibility buffer into which a large solid splits. Those of level 1 are 8 pixels
 // wide, and each level's are four times as wide as the last's.
 #include "lib/rect.glsl"
 

@@ -1,5 +1,5 @@
 // Where a node can show: its samples, its range of depth, and whether anything is left to win.
-#include "lib/bundle.glsl"
+#include "lib/ray_packet.glsl"
 #include "lib/cell.glsl"
 
 const int PIECE_AREA = 64; // a solid with no more samples than this is drawn without splitting
@@ -63,7 +63,7 @@ Footprint footprint_of(Node node) {
     }
     print.in_view = !rect_is_empty(print.rect);
 #if SHAPES >> KIND_BOX != 0 || LENS != LENS_PERSPECTIVE
-    float entry = bundle_entry(bundle_of(print.rect), shape_of(node_kind(node), box));
+    float entry = ray_packet_entry(ray_packet_of(print.rect), shape_of(node_kind(node), box));
     print.in_view = print.in_view && entry >= 0. && !holds_eye(node);
     print.near = max(print.near, entry * (1. - 8. * ROUNDING));
     if (node.cell != 0u)

@@ -77,7 +77,7 @@ uint node_whole_id(Node node) {
 bool within_size_limits(uint call, uint flags, Frame callee, int exponent) {
 #if SIZE_LIMITS
     mat3 to_world = mat3(tree.to_world[0].xyz, tree.to_world[1].xyz, tree.to_world[2].xyz);
-    vec3 diagonal = to_world * (callee.axes * texelFetch(gauges, int(call)).xyz);
+    vec3 diagonal = to_world * (callee.axes * texelFetch(diagonals, int(call)).xyz);
     float size = log2(length(diagonal) + TINY) + float(exponent + tree.world_exponent);
     return (flags & FLAG_SIZE_LIMITED) == 0u ||
            size >= tree.size_limits.x && size <= tree.size_limits.y;

@@ -1,4 +1,4 @@
-// Rectangles of the canvas's samples, and the one that holds all that can see a box.
+// Rectangles of the visibility buffer's samples, and the one that holds all that can see a box.
 #include "lib/frame.glsl"
 
 const float RECT_PAD = .01; // pixels, against rounding
@@ -32,7 +32,7 @@ Rect rect_between(vec2 low, vec2 high) {
                 ivec2(clamp(floor(high - view.corner + RECT_PAD), vec2(-1), size - 1.)));
 }
 
-Rect rect_of_canvas() {
+Rect rect_of_viewport() {
     return Rect(ivec2(0), view.size - 1);
 }
 
@@ -89,7 +89,7 @@ Rect rect_of_box(Frame box) {
         return Rect(ivec2(0), ivec2(-1));
     // Corners do not bound the image of a box that crosses the eye's plane.
     bool crosses = box.centre.z <= frame_extent(box, vec3(0, 0, 1.0001));
-    return crosses ? rect_of_canvas() : rect_between(low, high);
+    return crosses ? rect_of_viewport() : rect_between(low, high);
 }
 
 #elif LENS == LENS_EQUIRECT
@@ -100,7 +100,7 @@ Rect rect_of_cone(vec3 direction, float sine) {
     vec2 chart = chart_of_direction(direction);
     vec2 low = position_of_chart(chart - reach), high = position_of_chart(chart + reach);
 
-    // Whole turns bring the right edge into the turn that starts at the canvas.
+    // Whole turns bring the right edge into the turn that starts at the visibility buffer.
     float turns = floor((high.x - view.corner.x + RECT_PAD) / view.picture.x) * view.picture.x;
     low.x -= turns;
     high.x -= turns;
@@ -123,7 +123,7 @@ Rect rect_of_cone(vec3 direction, float sine) {
     if (angle - radius > view.half_fov + 1e-4)
         return Rect(ivec2(0), ivec2(-1));
     if (outer > PI - 1e-4)
-        return rect_of_canvas();
+        return rect_of_viewport();
     float stretch = max(outer / (fine_circle(outer).y + TINY), 1.);
     float swing = 1.5 * sine / (length(lens_turn(direction).xy) + 1e-15);
     vec2 across = min(abs(chart.yx) / (angle + TINY) + swing, 1.);
@@ -136,6 +136,6 @@ Rect rect_of_cone(vec3 direction, float sine) {
 #if LENS != LENS_PERSPECTIVE
 Rect rect_of_box(Frame box) {
     float span = length(box.centre), radius = frame_radius(box);
-    return radius < span ? rect_of_cone(box.centre / span, radius / span) : rect_of_canvas();
+    return radius < span ? rect_of_cone(box.centre / span, radius / span) : rect_of_viewport();
 }
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/film/look.h"
+#include "core/gpu/lighting.h"
 #include "core/view/framing.h"
 
 static void require(bool ok, const Error *err) {

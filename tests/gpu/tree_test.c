@@ -1,4 +1,4 @@
-// The store, the drain and the shapes.
+// The store, the traversal and the shapes.
 #include "tests/gpu/take.h"
 
 static const char EVERY_SHAPE[] =

@@ -1,0 +1,35 @@
+// How a scene is lit, from its settings and the defaults.
+#pragma once
+
+#include "core/scene/scene.h"
+#include "core/view/zoom/roots.h"
+#include "shaders/layout.h"
+
+// The camera's axes in the frame of its address.
+typedef struct {
+    Vec3 right, up, forward;
+} Bearing;
+Bearing bearing_of(const Camera *camera);
+Vec3 bearing_to_view(const Bearing *bearing, Vec3 vector);
+Vec3 bearing_from_view(const Bearing *bearing, Vec3 vector);
+
+// The key light, in view space.
+typedef struct {
+    Vec3 toward;  // a unit vector from the eye
+    double range; // in the camera's units; +infinity for the sun
+} KeyLight;
+
+// `view` is the finder's for this shot.
+bool lighting_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
+                       Error *err);
+
+// Sets the block's lights and colours. Its unit must be set.
+void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block);
+
+// For a frame without shadow maps: about how much of the key light gets into a view of that typical
+// depth, when the share `backlit` of its surfaces stands between the light and the rest.
+float lighting_key_share(KeyLight key, double typical, double backlit);
+
+// The camera for a point of the aperture's unit disc. It turns so that the plane in focus stays
+// put.
+Camera camera_defocus(const Light *light, const Camera *camera, double x, double y);

@@ -1,0 +1,98 @@
+#include "core/gpu/particles.h"
+
+#include "core/tree/records.h"
+
+enum { BATCH = 16384, BATCHES = 48 }; // one batch a frame, in a ring
+static const double LIFETIME = 0.75;  // seconds
+
+void particles_init(Particles *particles) {
+    *particles = (Particles){
+        .buffers =
+            {
+                [PARTICLES_EMITTER] = {.name = "emitter"},
+                [PARTICLES_RECORDS] = {.name = "particles"},
+                [PARTICLES_STREAKS] = {.name = "streaks", .format = GL_R32UI},
+                [PARTICLES_EARLIER_CALLS] = {.name = "earlier_calls", .format = GL_RGBA32UI},
+            },
+        .time = NAN,
+    };
+}
+
+void particles_finish(Particles *particles) {
+    for (int i = 0; i < PARTICLES_BUFFERS; i++)
+        buffer_finish(&particles->buffers[i]);
+}
+
+void particles_reset(Particles *particles) {
+    particles->time = NAN;
+}
+
+// The smallest squares of which a batch covers the visibility buffer.
+static void choose_squares(EmitterBlock *block, ivec2 size) {
+    int rows = 0;
+    block->square_shift = 1;
+    do {
+        block->square_shift++;
+        block->squares_a_row = ((size.x - 1) >> block->square_shift) + 1;
+        rows = ((size.y - 1) >> block->square_shift) + 1;
+    } while (block->squares_a_row * rows > BATCH);
+}
+
+static void emit(Particles *particles, const Store *store, const Scope *scope) {
+    const size_t size = BATCH * sizeof(ParticleRecord);
+    buffer_fill(&particles->buffers[PARTICLES_RECORDS], particles->batches++ % BATCHES * size, size,
+                0);
+    passes_run(store->visbuffer->passes,
+               &(PassDesc){.name = "emit_particles",
+                           .scope = scope,
+                           .indirect = &store->buffers[STORE_RANGES],
+                           .indirect_offset = LIST_FRAGMENTS * sizeof(Range)});
+}
+
+static void move(Particles *particles, Pipeline *pipeline, const Scope *scope) {
+    uint32_t pixels = visbuffer_pixels(&pipeline->visbuffer);
+    uint32_t count = BATCH * (particles->batches < BATCHES ? particles->batches : BATCHES);
+    buffer_fill(&particles->buffers[PARTICLES_STREAKS], 0, pixels * sizeof(uint32_t), 0);
+    passes_run(
+        pipeline->passes,
+        &(PassDesc){.name = "move_particles", .scope = scope, .args = {count}, .items = count});
+    Scope with_output = {particles->buffers, PARTICLES_BUFFERS, &pipeline->scope};
+    passes_run(pipeline->passes,
+               &(PassDesc){.name = "show_particles", .scope = &with_output, .items = pixels});
+}
+
+bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *live,
+                    const ViewRoots *view, Error *err) {
+    Buffer *buffers = particles->buffers;
+    const Buffer *calls = &pipeline->table.buffers[GPU_CALLS];
+    double seconds = pipeline->table.time - particles->time;
+    bool continues = !view->cut && seconds >= 0 && seconds < LIFETIME;
+    if (!continues)
+        particles->batches = 0;
+
+    EmitterBlock block = {.up = pipeline->block.up,
+                          .seconds = (float)seconds,
+                          .lifetime = (float)LIFETIME,
+                          .first_new = particles->batches % BATCHES * BATCH,
+                          .followed_nodes = live->followed};
+    record_frame(block.motion, &view->motion);
+    choose_squares(&block, pipeline->visbuffer.view.size);
+    if (!buffer_upload(&buffers[PARTICLES_EMITTER], &block, sizeof block, err) ||
+        !buffer_reserve(&buffers[PARTICLES_RECORDS], sizeof(ParticleRecord) * BATCH * BATCHES,
+                        err) ||
+        !buffer_reserve(&buffers[PARTICLES_STREAKS],
+                        visbuffer_pixels(&pipeline->visbuffer) * sizeof(uint32_t), err) ||
+        !buffer_reserve(&buffers[PARTICLES_EARLIER_CALLS], calls->size, err))
+        return false;
+
+    Scope scope = {buffers, PARTICLES_BUFFERS, &live->store.scope};
+    if (continues)
+        move(particles, pipeline, &scope);
+    // New bounds change the frames of calls that have not moved.
+    if (continues && seconds > 0 && particles->revision == pipeline->table.revision)
+        emit(particles, &live->store, &scope);
+    buffer_copy(&buffers[PARTICLES_EARLIER_CALLS], 0, calls, 0, calls->size);
+    particles->time = pipeline->table.time;
+    particles->revision = pipeline->table.revision;
+    return true;
+}

@@ -1,0 +1,72 @@
+// What live and settled frames share: the table, the visibility buffer, and the buffers of the
+// shading passes.
+#pragma once
+
+#include "core/base/picture.h"
+#include "core/gpu/gpu_engine.h"
+#include "core/gpu/lighting.h"
+#include "core/tree/gpu_table.h"
+#include "core/tree/visbuffer.h"
+
+enum {
+    PIPELINE_SHADING,
+    PIPELINE_COUNTERS,
+    PIPELINE_BINS,
+    PIPELINE_OCCLUSION,
+    PIPELINE_PIXELS,
+    PIPELINE_DISTANCES,
+    PIPELINE_SUMS, // settled frames only
+    PIPELINE_TRANSMITTANCE,
+    PIPELINE_OVERVIEW,
+    PIPELINE_SHADOWS,
+    PIPELINE_BUFFERS
+};
+
+typedef struct {
+    FilmDesc desc;
+    AnimatedTable animated;
+    Passes *passes;
+    GpuTable table;
+    VisBuffer visbuffer;
+    Buffer buffers[PIPELINE_BUFFERS];
+    Scope scope;
+    ShadingBlock block;
+    Tile output; // the part of the picture that the pixels and distances hold
+} Pipeline;
+
+bool pipeline_init(Pipeline *pipeline, const FilmDesc *desc,
+                   Error *err);           // it must not move afterwards
+void pipeline_finish(Pipeline *pipeline); // accepts a zeroed or half-built pipeline
+
+// Places the shot on a finder, and brings the table on the GPU to its time.
+bool pipeline_place(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
+                    Error *err);
+
+// What is on the visibility buffer. Distances are +infinity if nothing is.
+typedef struct {
+    double nearest, typical;
+    double backlit; // the share of the surfaces that stand between the key light and the rest
+} DepthStats;
+
+// Also lists the bins that pipeline_shade() runs over: those with something in them, or `all`.
+bool pipeline_depth_stats(Pipeline *pipeline, bool all, Vec3 to_key, DepthStats *depths,
+                          Error *err);
+// Sets the block's unit and typical depth.
+void pipeline_set_scale(Pipeline *pipeline, const Camera *camera, DepthStats depths);
+
+bool pipeline_set_output(Pipeline *pipeline, Tile output, Error *err);
+// Fills it with the plain backdrop, infinitely far away.
+void pipeline_clear_output(Pipeline *pipeline);
+// Sends the block, set to develop this part of the picture from the visibility buffer's viewport.
+void pipeline_send_block(Pipeline *pipeline, Tile resolved);
+
+// Runs a pass over the visibility buffer's pixels.
+void pipeline_run(Pipeline *pipeline, const char *pass, uvec4 args);
+// Runs a shading pass over the surveyed bins, after the ambient occlusion that the mode needs.
+bool pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args, Error *err);
+
+// Runs peel.comp; false if no pixel is left to draw.
+bool pipeline_peel(Pipeline *pipeline, int layer, uint32_t faintest);
+
+// Copies the output to its place in a picture.
+void pipeline_read_output(const Pipeline *pipeline, Picture *picture);

@@ -1,0 +1,36 @@
+#include "core/gpu/screen.h"
+
+void screen_finish(Screen *screen) {
+    if (screen->texture) {
+        glDeleteFramebuffers(1, &screen->framebuffer);
+        glDeleteTextures(1, &screen->texture);
+    }
+    *screen = (Screen){0};
+}
+
+static void resize(Screen *screen, int width, int height) {
+    screen_finish(screen);
+    *screen = (Screen){.width = width, .height = height};
+    glGenTextures(1, &screen->texture);
+    glBindTexture(GL_TEXTURE_2D, screen->texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, width, height);
+    glGenFramebuffers(1, &screen->framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, screen->framebuffer);
+    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, screen->texture, 0);
+}
+
+void screen_show(Screen *screen, const Buffer *pixels, int width, int height, int window_width,
+                 int window_height) {
+    if (screen->width != width || screen->height != height)
+        resize(screen, width, height);
+    glBindTexture(GL_TEXTURE_2D, screen->texture);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels->id);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8_REV,
+                    NULL);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, screen->framebuffer);
+    bool same_size = width == window_width && height == window_height;
+    glBlitFramebuffer(0, 0, width, height, 0, window_height, window_width, 0, GL_COLOR_BUFFER_BIT,
+                      same_size ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}

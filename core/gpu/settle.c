@@ -1,0 +1,271 @@
+#include "core/gpu/settle.h"
+
+#include <stdlib.h>
+
+#include "core/gpu/tiles.h"
+#include "core/tree/records.h"
+
+enum {
+    APRON = 16, // pixels around a tile, for ambient occlusion
+    OVERVIEW_SIDE = 160,
+    TILED_OVERVIEW_SIDE = 512, // it stands in for the neighbouring tiles
+    // Shares of the light, in 256ths, below which nothing farther is drawn.
+    FAINTEST_LAYER = 4,
+    FAINTEST_SHADOW = 76,
+    FADE_SAMPLES = 6,
+};
+
+bool settler_init(Settler *settler, Pipeline *pipeline, Error *err) {
+    *settler = (Settler){.pipeline = pipeline};
+    traversal_init(&settler->traversal, &pipeline->visbuffer, &pipeline->table,
+                   pipeline->desc.slots, pipeline->desc.faults);
+    settler->finder = root_finder_create(&pipeline->animated, err);
+    return settler->finder != NULL;
+}
+
+void settler_finish(Settler *settler) {
+    traversal_finish(&settler->traversal);
+    root_finder_destroy(settler->finder);
+}
+
+static int sample_count(const SettleJob *job) {
+    return job->quality.samples > 0 ? job->quality.samples : FILM_DEFAULT_SAMPLES;
+}
+
+static int moment_of(const Settler *settler, const SettleJob *job) {
+    return (int)((int64_t)settler->sample * (job->quality.later_count + 1) / sample_count(job));
+}
+
+static const Shot *shot_of(const Settler *settler, const SettleJob *job) {
+    int moment = moment_of(settler, job);
+    return moment ? &job->quality.later[moment - 1] : job->shot;
+}
+
+static Tiling picture_tiling(const Settler *settler, const SettleJob *job) {
+    return tiling_of(job->shot->lens.width, job->shot->lens.height,
+                     settler->pipeline->desc.tile_side);
+}
+
+static Tiling map_tiling(const Settler *settler) {
+    return tiling_of(settler->shadows.side, settler->shadows.side, 0);
+}
+
+static bool begin_layer(Settler *settler, Error *err) {
+    ViewRoots view;
+    // What found no end once would use up the whole limit again for every sample and map.
+    bool hurried =
+        settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
+    return pipeline_place(settler->pipeline, settler->finder, &settler->drawn, &view, err) &&
+           traversal_begin(&settler->traversal, &view, hurried, err);
+}
+
+static bool begin_traversal(Settler *settler, SettlePhase phase, const Shot *shot,
+                            const Viewport *viewport, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    settler->phase = phase;
+    settler->drawn = *shot;
+    settler->layer = 0;
+    if (!visbuffer_begin(&pipeline->visbuffer, viewport, err))
+        return false;
+    size_t transmittance =
+        pipeline->table.translucent ? visbuffer_pixels(&pipeline->visbuffer) * sizeof(float) : 0;
+    return buffer_reserve(&pipeline->buffers[PIPELINE_TRANSMITTANCE], transmittance, err) &&
+           begin_layer(settler, err);
+}
+
+// Readies the next translucent layer; false if there is none.
+static bool peel(Settler *settler, uint32_t faintest) {
+    Pipeline *pipeline = settler->pipeline;
+    return pipeline->table.translucent && pipeline_peel(pipeline, settler->layer++, faintest);
+}
+
+// ---- The three kinds of traversal
+
+static bool begin_overview(Settler *settler, const SettleJob *job, Error *err) {
+    Shot shot = *shot_of(settler, job);
+    int side = tiling_count(picture_tiling(settler, job)) > 1 ? TILED_OVERVIEW_SIDE : OVERVIEW_SIDE;
+    double scale = fmin(side / fmax(shot.lens.width, shot.lens.height), 1);
+    shot.lens.width = (int)ceil(shot.lens.width * scale);
+    shot.lens.height = (int)ceil(shot.lens.height * scale);
+    Viewport viewport = viewport_of_lens(&shot.lens);
+    viewport.peel = settler->pipeline->table.translucent; // the samples' shaders then serve
+    return begin_traversal(settler, SETTLE_OVERVIEW, &shot, &viewport, err);
+}
+
+static bool begin_shadow(Settler *settler, const SettleJob *job, Error *err) {
+    Shot shot = shadows_shot(&settler->shadows, settler->map, shot_of(settler, job));
+    Viewport viewport = {.lens = shot.lens,
+                         .tile = tiling_tile(map_tiling(settler), settler->map_tile, 0),
+                         .peel = true,
+                         .near_clip = settler->shadows.views[settler->map].near};
+    return begin_traversal(settler, SETTLE_SHADOWS, &shot, &viewport, err);
+}
+
+static bool begin_sample(Settler *settler, const SettleJob *job, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    const Shot *lit = shot_of(settler, job);
+    Sample sample = sample_at(settler->sample, sample_count(job));
+    Shot shot = *lit;
+    shot.pose.camera =
+        camera_defocus(&lit->light, &lit->pose.camera, sample.aperture_x, sample.aperture_y);
+    Viewport viewport = {.lens = job->shot->lens,
+                         .tile = tiling_tile(picture_tiling(settler, job), settler->tile, APRON),
+                         .shift_x = sample.shift_x,
+                         .shift_y = sample.shift_y,
+                         .peel = pipeline->table.translucent};
+    pipeline->block.jitter = (vec2){(float)sample.jitter_x, (float)sample.jitter_y};
+    lighting_describe(lit, settler->key, &pipeline->block);
+    shadows_describe(&settler->shadows, lit, &shot.pose.camera, &pipeline->block);
+    if (!begin_traversal(settler, SETTLE_SAMPLES, &shot, &viewport, err))
+        return false;
+    if (settler->sample > 0)
+        return true;
+
+    Tile output = job->picture ? tiling_tile(picture_tiling(settler, job), settler->tile, 0)
+                               : viewport_of_lens(&job->shot->lens).tile;
+    size_t size = visbuffer_pixels(&pipeline->visbuffer) * sizeof(vec4);
+    if (!pipeline_set_output(pipeline, output, err) ||
+        !buffer_reserve(&pipeline->buffers[PIPELINE_SUMS], size, err))
+        return false;
+    buffer_fill(&pipeline->buffers[PIPELINE_SUMS], 0, size, 0);
+    return true;
+}
+
+static bool begin_next(Settler *settler, const SettleJob *job, Error *err) {
+    if (settler->lit_moment != moment_of(settler, job))
+        return begin_overview(settler, job, err);
+    if (settler->map < settler->shadows.count)
+        return begin_shadow(settler, job, err);
+    return begin_sample(settler, job, err);
+}
+
+// ---- What each leaves behind
+
+static bool plan_shadows(Settler *settler, const SettleJob *job, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    const VisBuffer *visbuffer = &pipeline->visbuffer;
+    size_t size = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
+    uint32_t *depths = malloc(size);
+    if (!depths)
+        return error_out_of_memory(err);
+    buffer_read(&visbuffer->buffers[VISBUFFER_DEPTH], 0, size, depths);
+    const size_t texel = 2 * sizeof(uint32_t);
+    ShadowPlan *plan = &settler->shadows;
+    *plan =
+        shadows_plan(depths, visbuffer->view.stride, &visbuffer->viewport.lens, &job->shot->lens,
+                     ldexp(pipeline->block.typical_depth, pipeline->block.unit_exponent),
+                     settler->key, buffer_limit(GL_RG32UI) / texel);
+    free(depths);
+    size_t texels = (size_t)plan->count * (size_t)plan->side * (size_t)plan->side;
+    return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS], texels * texel, err);
+}
+
+static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *stats, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    const Shot *shot = shot_of(settler, job);
+    const VisBuffer *visbuffer = &pipeline->visbuffer;
+    size_t size = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
+    ViewRoots view;
+    DepthStats depths;
+    if (!buffer_reserve(&pipeline->buffers[PIPELINE_OVERVIEW], size, err) ||
+        !pipeline_depth_stats(pipeline, false, (Vec3){0}, &depths, err) ||
+        !roots_find(settler->finder, &shot->pose, &view, err) ||
+        !lighting_find_key(settler->finder, shot, &view, &settler->key, err))
+        return false;
+    buffer_copy(&pipeline->buffers[PIPELINE_OVERVIEW], 0, &visbuffer->buffers[VISBUFFER_DEPTH], 0,
+                size);
+    pipeline->block.overview_size = visbuffer->view.size;
+    pipeline->block.overview_stride = visbuffer->view.stride;
+    pipeline_set_scale(pipeline, &shot->pose.camera, depths);
+    stats->nearest = depths.nearest;
+
+    settler->lit_moment = moment_of(settler, job);
+    settler->shadows = (ShadowPlan){0};
+    settler->map = settler->map_tile = 0;
+    bool shadowed = shot->shade == SHADE_LIT && shot->light.shadows.value;
+    return (!shadowed || plan_shadows(settler, job, err)) && begin_next(settler, job, err);
+}
+
+static bool collect_shadow(Settler *settler, const SettleJob *job, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    const Shot *shot = shot_of(settler, job);
+    Tile tile = pipeline->visbuffer.viewport.tile;
+    shadows_describe(&settler->shadows, shot, &shot->pose.camera, &pipeline->block);
+    pipeline_send_block(pipeline, tile);
+    pipeline_run(pipeline, "map_shadows",
+                 (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer, (uint32_t)tile.x,
+                         (uint32_t)tile.y});
+    if (peel(settler, FAINTEST_SHADOW))
+        return begin_layer(settler, err);
+    if (++settler->map_tile == tiling_count(map_tiling(settler))) {
+        settler->map_tile = 0;
+        settler->map++;
+    }
+    return begin_next(settler, job, err);
+}
+
+static void resolve_samples(Settler *settler, const SettleJob *job, bool last) {
+    Pipeline *pipeline = settler->pipeline;
+    const Viewport *viewport = &pipeline->visbuffer.viewport;
+    bool fading = !last && settler->fades && settler->sample < FADE_SAMPLES;
+    uint32_t kept = fading ? (uint32_t)(256 - 256 / (FADE_SAMPLES + 1 - settler->sample)) : 0;
+    if (last || !job->picture)
+        pipeline_run(pipeline, "resolve_samples",
+                     (uvec4){(uint32_t)settler->sample, kept, record_float(viewport->shift_x),
+                             record_float(viewport->shift_y)});
+    if (last && job->picture)
+        pipeline_read_output(pipeline, job->picture);
+}
+
+static bool collect_sample(Settler *settler, const SettleJob *job, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    Tiling tiling = picture_tiling(settler, job);
+    DepthStats depths;
+    // The first sample writes every pixel's distance.
+    if (!pipeline_depth_stats(pipeline, settler->sample == 0 && settler->layer == 0, (Vec3){0},
+                              &depths, err))
+        return false;
+    pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
+    if (!pipeline_shade(
+            pipeline, job->shot->shade, false,
+            (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, FAINTEST_LAYER, 0}, err))
+        return false;
+    if (peel(settler, FAINTEST_LAYER))
+        return begin_layer(settler, err);
+
+    bool last = ++settler->sample == sample_count(job);
+    resolve_samples(settler, job, last);
+    if (last) {
+        settler->sample = 0;
+        settler->tile++;
+    }
+    if (settler->tile < tiling_count(tiling))
+        return begin_next(settler, job, err);
+    settler->phase = SETTLE_DONE;
+    return true;
+}
+
+bool settler_step(Settler *settler, const SettleJob *job, TreeStats *stats, Error *err) {
+    if (settler->phase == SETTLE_DONE)
+        return true;
+    if (settler->phase == SETTLE_IDLE) {
+        Tile shown = settler->pipeline->output;
+        settler->fades =
+            shown.width == job->shot->lens.width && shown.height == job->shot->lens.height;
+        settler->tile = settler->sample = 0;
+        settler->lit_moment = -1;
+        settler->view_inexact = settler->shadows_inexact = false;
+        return begin_next(settler, job, err);
+    }
+    if (settler->traversal.waiting)
+        return traversal_step(&settler->traversal, stats, err);
+
+    if (settler->phase == SETTLE_SHADOWS)
+        settler->shadows_inexact |= settler->traversal.gave_up;
+    else
+        settler->view_inexact |= settler->traversal.gave_up;
+    if (settler->phase == SETTLE_OVERVIEW)
+        return collect_overview(settler, job, stats, err);
+    return settler->phase == SETTLE_SHADOWS ? collect_shadow(settler, job, err)
+                                            : collect_sample(settler, job, err);
+}

@@ -1,0 +1,168 @@
+#include "core/gpu/shadows.h"
+
+#include "core/tree/records.h"
+#include "core/tree/visbuffer.h"
+
+enum { CASCADES = 3, LEAST_SIDE = 128, MOST_SIDE = 2048, CUBE_FACES = 6 };
+static const double CASCADE_RATIO = 3.5;  // of the farthest depths of one map and the one before
+static const double FARTHEST = 12;        // typical depths, beyond which there are no shadows
+static const double SUN_RANGE = 100;      // radii of what a map covers; rays are parallel enough
+static const double CASTER_RANGE = 8;     // radii toward the light, within which things cast
+static const double TEXELS_A_PIXEL = 1.4; // along a side
+
+typedef struct {
+    const uint32_t *depths;
+    int stride;
+    const Lens *lens;
+} Overview;
+
+typedef struct {
+    Vec3 centre;
+    double radius;
+} Ball;
+
+static bool point_at(const Overview *overview, int index, Vec3 *point, double *width) {
+    int x = index % overview->lens->width;
+    int y = index / overview->lens->width;
+    uint32_t key = overview->depths[y * overview->stride + x];
+    Ray ray;
+    if (key == 0 || key == NONE || !lens_ray(overview->lens, x + 0.5, y + 0.5, &ray))
+        return false;
+    *point = ray_point(&ray, depth_to_distance(key));
+    *width = lens_pixel_width(overview->lens, ray.direction, depth_to_distance(key));
+    return true;
+}
+
+// Around what is seen no farther than `limit`, with room for what the overview is too coarse for.
+static Ball ball_around(const Overview *overview, double limit) {
+    int pixels = overview->lens->width * overview->lens->height;
+    Vec3 low = {INFINITY, INFINITY, INFINITY};
+    Vec3 high = vec_scale(low, -1);
+    Vec3 point;
+    double width = 0;
+    for (int i = 0; i < pixels; i++)
+        if (point_at(overview, i, &point, &width) && vec_length(point) <= limit) {
+            low = (Vec3){fmin(low.x, point.x), fmin(low.y, point.y), fmin(low.z, point.z)};
+            high = (Vec3){fmax(high.x, point.x), fmax(high.y, point.y), fmax(high.z, point.z)};
+        }
+    Ball ball = {vec_scale(vec_add(low, high), 0.5), 0};
+    for (int i = 0; i < pixels; i++)
+        if (point_at(overview, i, &point, &width) && vec_length(point) <= limit)
+            ball.radius = fmax(ball.radius, vec_length(vec_sub(point, ball.centre)) + 4 * width);
+    ball.radius *= 1.05;
+    return ball;
+}
+
+static void find_depth_range(const Overview *overview, double *nearest, double *farthest) {
+    uint32_t least = NONE;
+    uint32_t most = 1;
+    for (int y = 0; y < overview->lens->height; y++)
+        for (int x = 0; x < overview->lens->width; x++) {
+            uint32_t key = overview->depths[y * overview->stride + x];
+            least = key && key < least ? key : least;
+            most = key != NONE && key > most ? key : most;
+        }
+    *nearest = depth_to_distance(least);
+    *farthest = depth_to_distance(most);
+}
+
+// False if the light is too close to the ball to see it in one picture.
+static bool view_ball(Ball ball, KeyLight key, LightView *view) {
+    Vec3 toward = key.toward;
+    double range = SUN_RANGE * ball.radius;
+    if (isfinite(key.range)) {
+        Vec3 gap = vec_sub(vec_scale(key.toward, key.range), ball.centre);
+        if (vec_length(gap) < 1.25 * ball.radius)
+            return false;
+        toward = vec_unit(gap);
+        range = fmin(range, vec_length(gap));
+    }
+    *view = (LightView){.eye = vec_add(ball.centre, vec_scale(toward, range)),
+                        .forward = vec_scale(toward, -1),
+                        .fov = asin(ball.radius / range) * 360 / M_PI,
+                        .near = fmax(range - CASTER_RANGE * ball.radius, 0)};
+    return true;
+}
+
+static void view_all_round(KeyLight key, ShadowPlan *plan) {
+    plan->count = CUBE_FACES;
+    for (int face = 0; face < CUBE_FACES; face++)
+        plan->views[face] =
+            (LightView){.eye = vec_scale(key.toward, key.range),
+                        .forward = vec_scale(AFFINE_IDENTITY.axis[face / 2], face % 2 ? -1 : 1),
+                        .fov = 95};
+}
+
+ShadowPlan shadows_plan(const uint32_t *depths, int stride, const Lens *lens, const Lens *picture,
+                        double typical_depth, KeyLight key, size_t most_texels) {
+    Overview overview = {depths, stride, lens};
+    ShadowPlan plan = {0};
+    double nearest = 0;
+    double farthest = 0;
+    find_depth_range(&overview, &nearest, &farthest);
+    if (isinf(nearest))
+        return plan;
+    farthest = fmin(farthest, FARTHEST * typical_depth);
+
+    // A map is worth its cost only if it is much finer than the next.
+    double coarser = INFINITY;
+    LightView views[CASCADES];
+    for (int i = 0; i < CASCADES; i++) {
+        double limit = farthest * 1.0001 / pow(CASCADE_RATIO, i);
+        Ball ball = limit > 1.2 * nearest || i == 0 ? ball_around(&overview, limit) : (Ball){0};
+        if (ball.radius == 0 || ball.radius > 0.6 * coarser)
+            continue;
+        if (!view_ball(ball, key, &views[plan.count++])) {
+            view_all_round(key, &plan);
+            break;
+        }
+        coarser = ball.radius;
+    }
+    for (int i = 0; plan.count <= CASCADES && i < plan.count; i++)
+        plan.views[i] = views[plan.count - 1 - i];
+
+    double side = TEXELS_A_PIXEL * sqrt((double)picture->width * picture->height);
+    side = fmin(fmin(fmax(side, LEAST_SIDE), MOST_SIDE),
+                sqrt((double)most_texels / fmax(plan.count, 1)));
+    plan.side = (int)side / 2 * 2;
+    return plan;
+}
+
+Shot shadows_shot(const ShadowPlan *plan, int map, const Shot *from) {
+    const LightView *view = &plan->views[map];
+    Bearing bearing = bearing_of(&from->pose.camera);
+    Vec3 up = fabs(view->forward.y) < 0.9 ? (Vec3){0, 1, 0} : (Vec3){1, 0, 0};
+    // The target is as far as the scene's numbers are large, or rounding would turn the view.
+    double reach = vec_length(view->eye) +
+                   vec_length(vec_sub(from->pose.camera.target, from->pose.camera.eye));
+    Shot shot = *from;
+    shot.pose.camera.eye = vec_add(from->pose.camera.eye, bearing_from_view(&bearing, view->eye));
+    shot.pose.camera.target =
+        vec_add(shot.pose.camera.eye, bearing_from_view(&bearing, vec_scale(view->forward, reach)));
+    shot.pose.camera.up = bearing_from_view(&bearing, up);
+    shot.lens = (Lens){
+        .kind = LENS_PERSPECTIVE, .fov = view->fov, .width = plan->side, .height = plan->side};
+    return shot;
+}
+
+void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *reader,
+                      ShadingBlock *block) {
+    Bearing own = bearing_of(reader);
+    double unit = ldexp(1, -block->unit_exponent);
+    block->map_count = plan->count;
+    block->map_side = plan->side;
+    for (int i = 0; i < MOST_SHADOW_MAPS; i++)
+        block->maps[i] = (ShadowMap){.focal = 1};
+    for (int i = 0; i < plan->count; i++) {
+        Shot shot = shadows_shot(plan, i, from);
+        Bearing light = bearing_of(&shot.pose.camera);
+        Affine frame = {
+            {bearing_to_view(&light, own.right), bearing_to_view(&light, own.up),
+             bearing_to_view(&light, own.forward)},
+            bearing_to_view(&light, vec_scale(vec_sub(reader->eye, shot.pose.camera.eye), unit))};
+        ShadowMap *map = &block->maps[i];
+        record_frame(map->frame, &frame);
+        map->focal = (float)(1 / lens_pixel_width(&shot.lens, (Vec3){0, 0, 1}, 1));
+        map->near = (float)(plan->views[i].near * unit);
+    }
+}

@@ -1,0 +1,24 @@
+// How a settled picture is divided: into tiles, and each pixel into samples.
+#pragma once
+
+#include "core/tree/visbuffer.h"
+
+typedef struct {
+    int width, height;           // of the picture
+    int tile_width, tile_height; // even, so that patterns of 2 x 2 pixels run on across edges
+} Tiling;
+
+// `side` is the most pixels along a tile's side; 0 is the default.
+Tiling tiling_of(int width, int height, int side);
+int tiling_count(Tiling tiling);
+// With an even `apron` of pixels around it, as far as the picture goes.
+Tile tiling_tile(Tiling tiling, int index, int apron);
+
+typedef struct {
+    double shift_x, shift_y;       // from the pixel's centre
+    double aperture_x, aperture_y; // in the unit disc
+    double jitter_x, jitter_y;     // from 0 to 1, for the taps of shading
+} Sample;
+
+// Samples are evenly spread, and the first is at the centre of the pixel and of the aperture.
+Sample sample_at(int index, int count);

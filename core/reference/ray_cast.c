@@ -1,0 +1,180 @@
+#include "core/reference/ray_cast.h"
+
+#include <stb_ds.h>
+#include <stdlib.h>
+
+#include "shaders/layout.h"
+
+// Of one packet. Every object of the largest exact scene may lie behind the same pixel.
+enum { MAX_VISITS = 1 << 23, MAX_WAITING = 1 << 19 };
+
+struct CastNode {
+    Affine frame;            // to view space, in the root's units
+    Vec3 centre;             // of its bounds
+    double distance, radius; // of a ball that holds all below it
+    double longest;          // side of its bounds
+    RaySet rays;
+    Hsva color;
+    uint32_t row, seed;
+    int exponent;
+};
+
+static void fit_ball(CastNode *node, const TableRow *row) {
+    Vec3 half = vec_scale(vec_sub(row->bounds.high, row->bounds.low), 0.5);
+    Vec3 x = vec_scale(node->frame.axis[0], half.x), y = vec_scale(node->frame.axis[1], half.y),
+         z = vec_scale(node->frame.axis[2], half.z);
+    double xx = vec_dot(x, x), yy = vec_dot(y, y), zz = vec_dot(z, z);
+    double skew = fabs(vec_dot(x, y)) + fabs(vec_dot(y, z)) + fabs(vec_dot(z, x));
+    double most = xx > yy ? xx : yy;
+    node->centre = affine_point(&node->frame, vec_add(row->bounds.low, half));
+    node->distance = vec_length(node->centre);
+    node->radius = row->reach * sqrt(xx + yy + zz + 2 * skew);
+    node->longest = 2 * sqrt(most > zz ? most : zz);
+}
+
+static int compare_roots(const void *first, const void *second) {
+    const CastNode *a = first, *b = second;
+    double distance = ldexp(a->distance, a->exponent - b->exponent);
+    return (distance > b->distance) - (distance < b->distance);
+}
+
+void ray_caster_init(RayCaster *caster) {
+    caster->roots = NULL;
+    for (size_t i = 0; i < caster->view->root_count; i++) {
+        const Root *root = &caster->view->roots[i];
+        CastNode node = {.frame = root->frame,
+                         .color = root->color,
+                         .row = root->row,
+                         .seed = root->seed,
+                         .exponent = root->exponent};
+        fit_ball(&node, &caster->table->rows[node.row]);
+        arrput(caster->roots, node);
+    }
+    if (caster->roots)
+        qsort(caster->roots, arrlenu(caster->roots), sizeof *caster->roots, compare_roots);
+}
+
+void ray_caster_finish(RayCaster *caster) {
+    arrfree(caster->roots);
+}
+
+void walk_finish(Walk *walk) {
+    ray_packet_finish(&walk->packet);
+    arrfree(walk->stack);
+}
+
+static Hsva tinted(const Table *table, uint32_t tint, Hsva color, uint32_t seed) {
+    return tint == TINT_NONE ? color : tint_apply(&table->tints[tint], color, table->pool, seed);
+}
+
+static bool is_point(const Lens *lens, const CastNode *node) {
+    if (node->distance == 0)
+        return false;
+    Vec3 direction = vec_scale(node->centre, 1 / node->distance);
+    return node->longest <= POINT_PIXELS * lens_pixel_width(lens, direction, node->distance);
+}
+
+static bool is_outside_size_limits(const RayCaster *caster, const CastNode *node) {
+    const ViewRoots *view = caster->view;
+    Vec3 diagonal = affine_vector(&view->to_world, affine_vector(&node->frame, (Vec3){1, 1, 1}));
+    double size = ldexp(vec_length(diagonal), node->exponent + view->world_exponent);
+    return size < caster->table->min_size ||
+           (caster->table->max_size > 0 && size > caster->table->max_size);
+}
+
+static void draw(const RayCaster *caster, RayPacket *packet, const CastNode *node) {
+    const TableRow *row = &caster->table->rows[node->row];
+    Hsva color = node->color;
+    if (row->kind == ROW_RULE)
+        color = tinted(caster->table, row->point_tint, color, node->seed);
+    RayShape shape;
+    if (color.alpha <= 0 || !shape_init(&shape, row, &node->frame))
+        return;
+    if (caster->opaque)
+        color.alpha = 1;
+    FOR_EACH_RAY (i, node->rays) {
+        double distance = shape_distance(&shape, &caster->lens, &packet->rays[i]);
+        if (distance >= packet->limit[i])
+            continue;
+        Vec3 normal = shape_normal(&shape, &packet->rays[i], distance);
+        ray_packet_add_hit(packet, i, (Hit){distance, node->exponent, normal, color});
+    }
+}
+
+// Keeps the stack's entries from `first` on sorted, with the nearest on top.
+static void push_sorted(Walk *walk, size_t first, const CastNode *node) {
+    size_t place = arrlenu(walk->stack);
+    arrput(walk->stack, *node);
+    for (; place > first && walk->stack[place - 1].distance < node->distance; place--)
+        walk->stack[place] = walk->stack[place - 1];
+    walk->stack[place] = *node;
+}
+
+static void push_children(const RayCaster *caster, Walk *walk, const CastNode *node) {
+    const Table *table = caster->table;
+    const TableBody *body = table_choose_body(table, &table->rows[node->row], node->seed);
+    size_t first = arrlenu(walk->stack);
+    for (uint32_t i = 0; i < body->call_count; i++) {
+        const TableCall *call = &table->calls[body->first_call + i];
+        const TableRow *row = &table->rows[call->row];
+        CastNode child;
+        child.frame = affine_compose(&node->frame, &call->frame);
+        child.exponent = node->exponent;
+        fit_ball(&child, row);
+        if (!ray_packet_cone_meets(&walk->packet, child.centre, child.radius, child.exponent))
+            continue;
+        child.rays = ray_packet_meet_ball(&walk->packet, node->rays, child.centre, child.radius);
+        if (!child.rays || (call->size_limited && is_outside_size_limits(caster, &child)))
+            continue;
+        child.row = call->row;
+        child.seed = row->kind == ROW_GROUP ? node->seed : lineage_seed(node->seed, call->ordinal);
+        child.color = call->tint == TINT_ABSOLUTE
+                          ? call->color
+                          : tinted(table, call->tint, node->color, child.seed);
+        push_sorted(walk, first, &child);
+    }
+}
+
+static RaySet rays_in_reach(const RayPacket *packet, const TableRow *row, const CastNode *node) {
+    Vec3 half = vec_scale(vec_sub(row->bounds.high, row->bounds.low), 0.5 * row->reach);
+    const Vec3 *axis = node->frame.axis;
+    Affine box = {
+        {vec_scale(axis[0], half.x), vec_scale(axis[1], half.y), vec_scale(axis[2], half.z)},
+        node->centre};
+    return ray_packet_meet_box(packet, node->rays, &box, node->distance + node->radius);
+}
+
+static void visit(const RayCaster *caster, Walk *walk, CastNode *node) {
+    const TableRow *row = &caster->table->rows[node->row];
+    // Nearer nodes have been drawn since this one was pushed.
+    node->rays = ray_packet_meet_ball(&walk->packet, node->rays, node->centre, node->radius);
+    if (!node->rays)
+        return;
+    if (row->kind != ROW_GROUP && (row->kind != ROW_RULE || is_point(&caster->lens, node))) {
+        draw(caster, &walk->packet, node);
+        return;
+    }
+    node->rays = rays_in_reach(&walk->packet, row, node);
+    if (node->rays)
+        push_children(caster, walk, node);
+}
+
+bool ray_cast_packet(const RayCaster *caster, Walk *walk) {
+    size_t visits = 0;
+    for (size_t i = 0; i < arrlenu(caster->roots); i++) {
+        CastNode node = caster->roots[i];
+        // The cone alone, since the rays are still in the units of another root.
+        if (!ray_packet_cone_meets(&walk->packet, node.centre, node.radius, node.exponent))
+            continue;
+        ray_packet_set_exponent(&walk->packet, node.exponent);
+        node.rays = walk->packet.present;
+        visit(caster, walk, &node);
+        while (arrlen(walk->stack) > 0) {
+            if (++visits > MAX_VISITS || arrlen(walk->stack) > MAX_WAITING)
+                return false;
+            node = arrpop(walk->stack);
+            visit(caster, walk, &node);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,32 @@
+// Walks the whole tree with a packet of rays, front to back.
+#pragma once
+
+#include "core/reference/ray_packet.h"
+#include "core/view/zoom/roots.h"
+
+typedef struct CastNode CastNode;
+
+// What all threads share.
+typedef struct {
+    const Table *table;
+    const ViewRoots *view;
+    Lens lens;
+    bool opaque;     // stop at the first surface whose alpha is above 0
+    CastNode *roots; // nearest first
+} RayCaster;
+
+// Call with the first four fields set; what they point to must outlive the caster.
+void ray_caster_init(RayCaster *caster);
+void ray_caster_finish(RayCaster *caster);
+
+// What one thread keeps from packet to packet. Start zeroed.
+typedef struct {
+    RayPacket packet;
+    CastNode *stack;
+} Walk;
+
+void walk_finish(Walk *walk);
+
+// Finds the hits of the walk's packet. False if it had to give up, as it does on a rule that calls
+// itself for ever and never shrinks to a point.
+bool ray_cast_packet(const RayCaster *caster, Walk *walk);

@@ -1,0 +1,145 @@
+#include "core/reference/ray_packet.h"
+
+#include <stb_ds.h>
+
+// Light that gets through less than this cannot change a byte of the picture, even as sRGB.
+static const float OPAQUE_ENOUGH = 1e-4F;
+// Bounds grow by this share of their distance, so that rounding never culls what they hold.
+static const double SLACK = 1e-12;
+
+static void fit_cone(RayPacket *packet) {
+    Vec3 sum = {0, 0, 0};
+    FOR_EACH_RAY (i, packet->present)
+        sum = vec_add(sum, packet->rays[i].direction);
+    packet->axis = vec_length(sum) > 0 ? vec_unit(sum) : (Vec3){0, 0, 1};
+    double chord = 0;
+    FOR_EACH_RAY (i, packet->present)
+        chord = fmax(chord, vec_length(vec_sub(packet->rays[i].direction, packet->axis)));
+    bool narrow = chord < 1;
+    packet->sine = narrow ? sin(2 * asin(chord / 2)) : 0;
+    packet->cosine = narrow ? cos(2 * asin(chord / 2)) : 0;
+}
+
+// A dot reaches as far as the corners of a pixel, which may be long and thin in a wide lens.
+static double hairline_margin(const Lens *lens, const Ray *ray) {
+    double margin = lens_pixel_width(lens, ray->direction, 1) / 2;
+    for (int corner = 0; corner < 4; corner++) {
+        Ray beside;
+        lens_ray(lens, fmin(fmax(ray->x + (corner & 1 ? 0.5 : -0.5), 0), lens->width),
+                 fmin(fmax(ray->y + (corner & 2 ? 0.5 : -0.5), 0), lens->height), &beside);
+        margin = fmax(margin, vec_length(vec_sub(beside.direction, ray->direction)));
+    }
+    return 1.25 * margin;
+}
+
+void ray_packet_aim(RayPacket *packet, const Lens *lens, double x, double y, bool hairlines) {
+    packet->present = packet->closed = 0;
+    packet->margin = SLACK;
+    packet->offset = packet->exponent = 0;
+    for (int i = 0; i < PACKET_RAYS; i++) {
+        int column = i % PACKET_SIDE, row = i / PACKET_SIDE;
+        Ray *ray = &packet->rays[i];
+        packet->limit[i] = INFINITY;
+        if (packet->hits[i])
+            stbds_header(packet->hits[i])->length = 0;
+        if (x + column >= lens->width || y + row >= lens->height ||
+            !lens_ray(lens, x + column, y + row, ray))
+            continue;
+        packet->present |= (RaySet)1 << i;
+        packet->offset = fmax(packet->offset, vec_length(ray->origin));
+        if (hairlines)
+            packet->margin = fmax(packet->margin, hairline_margin(lens, ray));
+    }
+    fit_cone(packet);
+}
+
+void ray_packet_finish(RayPacket *packet) {
+    for (int i = 0; i < PACKET_RAYS; i++)
+        arrfree(packet->hits[i]);
+}
+
+static double distance_in(const Hit *hit, int exponent) {
+    return hit->exponent == exponent ? hit->distance
+                                     : ldexp(hit->distance, hit->exponent - exponent);
+}
+
+void ray_packet_set_exponent(RayPacket *packet, int exponent) {
+    if (exponent == packet->exponent)
+        return;
+    if (packet->offset > 0) {
+        double scale = ldexp(1, packet->exponent - exponent);
+        packet->offset *= scale;
+        FOR_EACH_RAY (i, packet->present)
+            packet->rays[i].origin = vec_scale(packet->rays[i].origin, scale);
+    }
+    packet->exponent = exponent;
+    FOR_EACH_RAY (i, packet->closed)
+        packet->limit[i] = distance_in(&arrlast(packet->hits[i]), exponent);
+}
+
+bool ray_packet_cone_meets(const RayPacket *packet, Vec3 centre, double radius, int exponent) {
+    if (packet->offset > 0)
+        radius += ldexp(packet->offset, packet->exponent - exponent);
+    double along = vec_dot(centre, packet->axis);
+    double off_axis = vec_length(vec_cross(centre, packet->axis));
+    radius += packet->margin * (fabs(along) + off_axis + radius);
+    return off_axis * packet->cosine - along * packet->sine <= radius;
+}
+
+RaySet ray_packet_meet_ball(const RayPacket *packet, RaySet rays, Vec3 centre, double radius) {
+    double square = vec_dot(centre, centre), distance = sqrt(square);
+    radius += packet->offset + packet->margin * (distance + radius);
+    // A ray meets the ball if it runs at least this far toward the centre.
+    double tangent = distance > radius ? sqrt(square - radius * radius) * (1 - SLACK) : -INFINITY;
+    RaySet met = 0;
+    FOR_EACH_RAY (i, rays)
+        met |= (RaySet)((vec_dot(centre, packet->rays[i].direction) >= tangent) &
+                        (distance - radius <= packet->limit[i]))
+               << i;
+    return met;
+}
+
+RaySet ray_packet_meet_box(const RayPacket *packet, RaySet rays, const Affine *frame,
+                           double farthest) {
+    Affine inverse;
+    if (!affine_invert(frame, &inverse))
+        return 0;
+    const Vec3 *a = inverse.axis;
+    double pad = packet->offset + packet->margin * farthest;
+    Vec3 half = {1 + pad * (fabs(a[0].x) + fabs(a[1].x) + fabs(a[2].x)),
+                 1 + pad * (fabs(a[0].y) + fabs(a[1].y) + fabs(a[2].y)),
+                 1 + pad * (fabs(a[0].z) + fabs(a[1].z) + fabs(a[2].z))};
+    RaySet met = 0;
+    FOR_EACH_RAY (i, rays) {
+        Vec3 step = affine_vector(&inverse, packet->rays[i].direction);
+        RaySpan inside =
+            ray_span_in_box((RaySpan){0, packet->limit[i]}, inverse.origin, step, half);
+        met |= (RaySet)(inside.enter <= inside.leave) << i;
+    }
+    return met;
+}
+
+// Drops the hits that those in front of them hide.
+static void close_if_opaque(RayPacket *packet, size_t ray) {
+    Hit *hits = packet->hits[ray];
+    float through = 1;
+    for (size_t i = 0; i < arrlenu(hits); i++) {
+        through *= 1 - hits[i].color.alpha;
+        if (through < OPAQUE_ENOUGH) {
+            stbds_header(hits)->length = i + 1;
+            packet->closed |= (RaySet)1 << ray;
+            packet->limit[ray] = distance_in(&hits[i], packet->exponent);
+            return;
+        }
+    }
+}
+
+void ray_packet_add_hit(RayPacket *packet, size_t ray, Hit hit) {
+    arrput(packet->hits[ray], hit);
+    Hit *hits = packet->hits[ray];
+    size_t place = arrlenu(hits) - 1;
+    for (; place > 0 && distance_in(&hits[place - 1], hit.exponent) > hit.distance; place--)
+        hits[place] = hits[place - 1];
+    hits[place] = hit;
+    close_if_opaque(packet, ray);
+}

@@ -1,0 +1,150 @@
+#include "core/tree/traversal.h"
+
+#include <stdlib.h>
+
+enum {
+    PIXELS_A_SLOT = 20, // a larger store costs much memory and gains little time
+    FEWEST_DEFAULT_SLOTS = 1 << 14,
+    MOST_SLOTS = 1 << 19, // keeps a round far below a driver's watchdog
+    CROWDED_STACK = 4,    // times the slots
+    CROWDED_SHARE = 4,    // of the slots, that a round then takes
+    FIRST_WAYS = 1,
+    ROUNDS_A_DOUBLING = 4,
+    MOST_DOUBLINGS = 12,
+    // The limits on one traversal, which the manual states.
+    MOST_ROUNDS = 100000,
+    MOST_WORK_A_PIXEL = 2000,
+    MOST_WORK_BESIDES = 20000000,
+    HURRY = 64,
+    RAYS_A_CHILD = 8, // cost about as much
+};
+
+void traversal_init(Traversal *traversal, VisBuffer *visbuffer, GpuTable *table, uint32_t slots,
+                    unsigned faults) {
+    *traversal = (Traversal){.wanted_slots = slots};
+    store_init(&traversal->store, visbuffer, table, faults);
+}
+
+void traversal_finish(Traversal *traversal) {
+    store_finish(&traversal->store);
+}
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static size_t stack_limit(void) {
+    return buffer_limit(GL_RGBA32UI) / sizeof(NodeRecord);
+}
+
+static bool reserve_stack(Store *store, size_t nodes, Error *err) {
+    if (nodes * sizeof(NodeRecord) <= store->buffers[STORE_STORED].size &&
+        nodes * sizeof(uint32_t) <= store->buffers[STORE_STACK_PENDING].size)
+        return true;
+    size_t room = 2 * nodes < stack_limit() ? 2 * nodes : stack_limit();
+    return buffer_grow(&store->buffers[STORE_STORED], room * sizeof(NodeRecord), err) &&
+           buffer_grow(&store->buffers[STORE_STACK_PENDING], room * sizeof(uint32_t), err);
+}
+
+bool traversal_begin(Traversal *traversal, const ViewRoots *view, bool hurried, Error *err) {
+    Store *store = &traversal->store;
+    uint32_t by_size = visbuffer_pixels(store->visbuffer) / PIXELS_A_SLOT + FEWEST_DEFAULT_SLOTS;
+    uint32_t slots = least(traversal->wanted_slots ? traversal->wanted_slots : by_size, MOST_SLOTS);
+    if (!store_resize(store, slots, 0, err) || !reserve_stack(store, view->root_count, err) ||
+        !buffer_reserve(&store->buffers[STORE_PENDING], store->slots * sizeof(uint32_t), err))
+        return false;
+    store_aim(store, view);
+    store_write_roots(store, view, STORE_STORED, 0);
+    buffer_fill(&store->buffers[STORE_STACK_PENDING], 0, view->root_count * sizeof(uint32_t), NONE);
+    traversal->waiting = (uint32_t)view->root_count;
+    traversal->rounds = 0;
+    traversal->work_left =
+        ((int64_t)visbuffer_pixels(store->visbuffer) * MOST_WORK_A_PIXEL + MOST_WORK_BESIDES) /
+        (hurried ? HURRY : 1);
+    traversal->gave_up = false;
+    passes_define(store->visbuffer->passes, "SETTLE", 1);
+    visbuffer_reduce(store->visbuffer);
+    return true;
+}
+
+// Takes the newest nodes off the stack. A crowded stack is so worked depth first, and stops
+// growing.
+static void start_round(Traversal *traversal, uint32_t taken, uint32_t admitted) {
+    Store *store = &traversal->store;
+    Buffer *buffers = store->buffers;
+    const size_t word = sizeof(uint32_t);
+    traversal->waiting -= taken;
+    buffer_copy(&buffers[STORE_NODES], 0, &buffers[STORE_STORED],
+                traversal->waiting * sizeof(NodeRecord), taken * sizeof(NodeRecord));
+    buffer_copy(&buffers[STORE_PENDING], 0, &buffers[STORE_STACK_PENDING],
+                traversal->waiting * word, taken * word);
+    buffer_fill(&buffers[STORE_MARKS], 0, taken * word, 0);
+    buffer_fill(&buffers[STORE_KEYS], 0, store->slots * word, NONE);
+
+    // What is still open after many rounds is sparse, and gains little from waiting its turn.
+    store->block.ways = (uint32_t)FIRST_WAYS
+                        << least(traversal->rounds / ROUNDS_A_DOUBLING, MOST_DOUBLINGS);
+    store->block.clock = traversal->rounds++;
+    store->block.node_capacity = taken + admitted;
+    store_send_block(store);
+    store_start_lists(store, taken);
+    store_set_count(store, COUNT_STACK, traversal->waiting);
+    store_plan(store, LIST_BIT(LIST_NODES));
+}
+
+// Puts the nodes that won a slot on the stack, owing all their children.
+static void push_new(Traversal *traversal, uint32_t taken) {
+    Store *store = &traversal->store;
+    uint32_t added = least(store->counts[LIST_NODES], store->block.node_capacity) - taken;
+    traversal->waiting = store->counts[COUNT_STACK];
+    buffer_copy(&store->buffers[STORE_STORED], traversal->waiting * sizeof(NodeRecord),
+                &store->buffers[STORE_NODES], taken * sizeof(NodeRecord),
+                added * sizeof(NodeRecord));
+    buffer_fill(&store->buffers[STORE_STACK_PENDING], traversal->waiting * sizeof(uint32_t),
+                added * sizeof(uint32_t), NONE);
+    traversal->waiting += added;
+}
+
+static void report(const Traversal *traversal, TreeStats *stats) {
+    const Store *store = &traversal->store;
+    stats->slots = store->slots;
+    stats->nodes = traversal->waiting > stats->nodes ? traversal->waiting : stats->nodes;
+    stats->children += store->counts[COUNT_MADE];
+    stats->rounds++;
+    stats->pending = traversal->waiting;
+}
+
+static bool is_past_limit(const Traversal *traversal, uint32_t admitted) {
+    return traversal->rounds >= MOST_ROUNDS || traversal->work_left < 0 ||
+           traversal->waiting + admitted > stack_limit();
+}
+
+bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
+    Store *store = &traversal->store;
+    bool crowded = traversal->waiting > CROWDED_STACK * store->slots;
+    uint32_t admitted = crowded ? store->slots / CROWDED_SHARE : store->slots;
+    uint32_t taken = least(traversal->waiting, admitted);
+    if (is_past_limit(traversal, admitted)) {
+        traversal->gave_up = true;
+        traversal->waiting = 0;
+        return true;
+    }
+    if (!reserve_stack(store, (size_t)traversal->waiting + admitted, err))
+        return false;
+
+    start_round(traversal, taken, admitted);
+    store_draw_points(store, false);
+    store_plan(store, LIST_BIT(LIST_PARENTS));
+    store_make_children(store, LIST_PARENTS, 0);
+    store_admit_children(store, false);
+    store_resolve(store);
+    store_run_items(store, "requeue", taken, 0);
+    store_read_counts(store);
+    push_new(traversal, taken);
+    if (traversal->waiting)
+        visbuffer_reduce(store->visbuffer);
+    traversal->work_left -=
+        (int64_t)store->counts[COUNT_MADE] + store->counts[COUNT_RAYS] / RAYS_A_CHILD;
+    report(traversal, stats);
+    return passes_check(store->visbuffer->passes, err);
+}

@@ -1,0 +1,54 @@
+// Sheds particles from surfaces that move. Each square of the visibility buffer picks a pixel, and the solid
+// that owns it gives the motion vector: its frame now against its frame before it followed its
+// parents. Writes this frame's share of the particles.
+#include "particles.glsl"
+
+#include "fragments.glsl"
+
+uniform usamplerBuffer stored;
+uniform usamplerBuffer earlier_calls;
+
+const float FULL_SPEED = 90.; // pixels a second, from which every square sheds
+
+void main() {
+    Fragment fragment;
+    if (!take_nearest(fragment) || source_parent(fragment.child.x) >= int(emitter.followed_nodes))
+        return;
+    ivec2 pixel = place_in_rows(fragment.pixel, view.stride);
+    ivec2 square = pixel >> emitter.square_shift;
+    uint number = uint(square.y * emitter.squares_a_row + square.x);
+    uint hash = lineage_mix(number + tree.clock * 0x9e3779b9u);
+    vec4 noise = noise_from(hash), scatter = noise_from(lineage_mix(hash));
+    if (pixel - (square << emitter.square_shift) !=
+        ivec2(noise.xy * float(1 << emitter.square_shift)))
+        return;
+
+    Node solid = child_make(fragment.child);
+    Node was = node_fetch(stored, source_parent(fragment.child.x));
+    uvec2 surface = texelFetch(surfaces, fragment.pixel).xy;
+    if (((surface.y ^ node_whole_id(solid)) & RANK_MASK) != 0u) // it lost a tie
+        return;
+    if (fragment.child.y == 0u)
+        was.frame =
+            frame_compose(was.frame, frame_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
+    Ray ray = pixel_ray(pixel);
+    float span = depth_span(fragment.key, 0, 100);
+    vec3 place = ray_point(ray, span, 0);
+    vec3 within = clamp(frame_inward(solid.frame) *
+                            (place * power_of_two(-solid.exponent) - solid.frame.centre),
+                        -1., 1.);
+    vec3 now = (solid.frame.axes * within + solid.frame.centre) * power_of_two(solid.exponent);
+    vec3 before = (was.frame.axes * within + was.frame.centre) * power_of_two(was.exponent);
+    vec3 velocity = (now - before) / emitter.seconds;
+    float speed = length(velocity / span) * span;
+    // Rounding makes surfaces at rest seem to creep.
+    if (speed / lens_pixel_width(ray, span) < max(FULL_SPEED * noise.z, 2.))
+        return;
+
+    vec3 normal = surface_normal(surface.y);
+    velocity =
+        velocity * mix(.35, .85, scatter.w) + speed * (.2 * normal + .3 * (scatter.xyz - .5));
+    particles[emitter.first_new + number] =
+        ParticleRecord(vec4(place, emitter.lifetime * mix(.4, 1., noise.w)), vec4(velocity, speed),
+                       uvec4(surface.x, 0, 0, 0));
+}

@@ -1,0 +1,17 @@
+// Of the children that the pyramid let through, lists as passed those that some ray can see.
+#include "tree.glsl"
+
+#include "ray_test.glsl"
+
+uniform usamplerBuffer unhidden;
+layout(std430) buffer passed_block { uvec2 passed_out[]; };
+
+void main() {
+    int item;
+    if (!take(LIST_UNHIDDEN, item))
+        return;
+    uvec2 entry = texelFetch(unhidden, item).xy;
+    Node child = child_make(entry);
+    if (is_visible(child, footprint_of(child)))
+        passed_out[append(LIST_PASSED)] = entry;
+}

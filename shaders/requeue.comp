@@ -1,0 +1,19 @@
+// Settling: puts each of the first args.x nodes that still owes a child back on the stack.
+#include "tree.glsl"
+
+uniform usamplerBuffer marks;
+layout(std430) buffer stored_block { uvec4 stored_out[]; };
+layout(std430) buffer stack_pending_block { uint stack_pending_out[]; };
+
+void main() {
+    int index = int(invocation());
+    if (index >= int(args.x))
+        return;
+    uint pending = texelFetch(marks, index).x;
+    if (pending == 0u)
+        return;
+    uint at = atomicAdd(counts[COUNT_STACK], 1u);
+    for (int i = 0; i < NODE_TEXELS; i++)
+        stored_out[int(at) * NODE_TEXELS + i] = texelFetch(nodes, index * NODE_TEXELS + i);
+    stack_pending_out[at] = pending;
+}
