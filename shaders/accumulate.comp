@@ -1,11 +1,12 @@
-// Shades layer args.x of sample args.y and adds it to the sums: colour times coverage, and
-// coverage. The layer that would leave less than the share args.z / 256 of the light takes it all.
-// The first layer of the first sample, which is at the pixels' centres, gives the distances.
+// Shades transparency layer args.x of sample args.y and adds it to the sums, as premultiplied
+// colour and coverage. A layer that would let through less than args.z / 256 of the light counts as
+// opaque. The first layer of the first sample, which is at the pixels' centres, writes the Z
+// channel.
 #include "lighting.glsl"
+#include "output.glsl"
 
 uniform samplerBuffer transmittance;
 layout(std430) buffer sums_block { vec4 sums_out[]; };
-layout(std430) buffer distances_block { uint distances_out[]; };
 
 void main() {
     ivec2 pixel;
@@ -15,7 +16,7 @@ void main() {
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, index).xy;
     if (args.x == 0u && args.y == 0u)
-        distances_out[output_index(pixel)] = distance_bits(key, surface.y);
+        output_channel(output_index(pixel), CHANNEL_Z, true_depth(key, surface.y));
     if (!depth_is_surface(key))
         return;
     float through = args.x == 0u ? 1. : texelFetch(transmittance, index).x;

@@ -245,15 +245,13 @@ RECORD(ShadingBlock) {
     ivec2 first, last, output_origin;
     ivec2 overview_size; // of a small picture of the whole view; 0 if there is none
     vec2 jitter;         // from 0 to 1, and new for each sample
-    int output_stride, overview_stride;
+    int output_stride, output_pixels, overview_stride;
     int map_count, map_side;
     int unit_exponent;
     float typical_depth;
     float diffuse, ambient, specular, fog, exposure;
     uint transparent;
     uint bin_count;
-    uint plain_backdrop; // as a pixel, if `graded` is not set
-    uint graded;
     uint shadowed;   // for a live frame, which has no maps
     float key_share; // likewise: of the key light, what gets into the view
 };

@@ -1,10 +1,6 @@
-// The colour of a pixel's surface, in linear light, for each shade mode.
+// The colour of a pixel's surface in each shade mode. It is linear, but that lit colours have been
+// through the tone curve: see output.glsl.
 #include "shading.glsl"
-
-#define SHADE_LIT 0
-#define SHADE_POSITION 1
-#define SHADE_DEPTH 2
-#define SHADE_COLOR 4
 
 #if SETTLE
 #include "shadow.glsl"
@@ -32,12 +28,6 @@ float ambient_occlusion_at(ivec2 pixel, uint key, float density) {
     return sum / weights;
 }
 
-// Bends the brightest levels toward 1, so that white on white keeps its shape.
-vec3 shoulder(vec3 color) {
-    vec3 over = max(color - .6, 0.);
-    return color - over * over / (over + .4);
-}
-
 vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float span = span_of(surface_true_depth(key, surface.y));
     vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, shading.unit_exponent);
@@ -59,21 +49,24 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float shine = max(dot(normal, normalize(to_key - ray.direction + TINY)), 0.);
     for (int i = 0; i < 5; i++)
         shine *= shine;
-    vec3 color = srgb_to_linear(unpack_color(surface.x).rgb) * light;
+    vec3 color = srgb_decode(unpack_color(surface.x).rgb) * light;
     color += shading.specular * shine * key_light * min(4. * facing, 1.);
 
     float haze = shading.fog * max(span / shading.typical_depth - 1., 0.);
-    return mix(shoulder(color * shading.exposure), backdrop(ray.direction), haze / (1. + haze));
+    color *= shading.exposure;
+    // Fog comes after the curve, so that it fades into the very colour of the backdrop.
+    color = vec3(tone_curve(color.r), tone_curve(color.g), tone_curve(color.b));
+    return mix(color, backdrop(ray.direction), haze / (1. + haze));
 }
 
 vec3 shade(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float share = span_of(key) / (span_of(key) + shading.typical_depth);
 #if SHADE == SHADE_POSITION
-    return srgb_to_linear(.5 + .5 * share * ray.direction);
+    return srgb_decode(.5 + .5 * share * ray.direction);
 #elif SHADE == SHADE_DEPTH
-    return srgb_to_linear(vec3(1. - share));
+    return srgb_decode(vec3(1. - share));
 #elif SHADE == SHADE_COLOR
-    return srgb_to_linear(unpack_color(surface.x).rgb);
+    return srgb_decode(unpack_color(surface.x).rgb);
 #else
     return lit(pixel, key, surface, ray);
 #endif

@@ -1,24 +1,22 @@
-// Turns the sums of args.x samples into pixels, over the backdrop or with alpha. The share
-// args.y / 256 of what the pixels held stays, so that a window fades from its live frame.
-#include "shading.glsl"
+// Writes the mean of args.x samples to the output. The share args.y / 256 of the old pixel stays, so
+// that a window fades from its live frame. args.zw are the shift of the last sample.
+#include "output.glsl"
 
 uniform samplerBuffer sums;
-layout(std430) buffer pixels_block { uint pixels_out[]; };
 
 void main() {
     ivec2 pixel;
     if (!take_pixel(pixel) || output_index(pixel) < 0)
         return;
-    // args.zw undo the shift of the last sample.
+    int at = output_index(pixel);
     vec2 centre = vec2(pixel) + view.corner - uintBitsToFloat(args.zw);
     vec4 mean = texelFetch(sums, pixel_index(pixel)) / float(args.x);
-    if (!lens_covers(centre))
-        mean = vec4(0);
-    else if (shading.transparent == 0u)
-        mean.rgb += max(1. - mean.a, 0.) * backdrop(lens_direction(centre));
-    vec4 color = shading.transparent != 0u ? vec4(linear_to_srgb(mean.rgb / max(mean.a, 1e-6)), mean.a)
-                                        : vec4(linear_to_srgb(mean.rgb), 1);
-    int at = output_index(pixel);
-    pixels_out[at] = pack_color(
-        args.y == 0u ? color : mix(color, unpack_color(pixels_out[at]), float(args.y) / 256.));
+    bool covered = lens_covers(centre);
+    uint word = output_color(at, covered ? mean : vec4(0),
+                             covered ? backdrop(lens_direction(centre)) : vec3(0));
+    if (args.y != 0u) {
+        vec4 old = unpack_color(imageLoad(pixels_image, at).x);
+        word = pack_color(mix(unpack_color(word), old, float(args.y) / 256.));
+    }
+    imageStore(pixels_image, at, uvec4(word));
 }

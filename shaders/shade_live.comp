@@ -1,8 +1,6 @@
-// Shades a live frame, with every surface opaque. Writes pixels and distances.
+// Shades a live frame, with every surface opaque. Writes the output.
 #include "lighting.glsl"
-
-layout(r32ui) writeonly uniform uimageBuffer pixels_image;
-layout(r32ui) writeonly uniform uimageBuffer distances_image;
+#include "output.glsl"
 
 void main() {
     ivec2 pixel;
@@ -11,13 +9,9 @@ void main() {
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, pixel_index(pixel)).xy;
     Ray ray = pixel_ray(pixel);
-    vec3 color = key == NONE ? backdrop(ray.direction)
-                 : key == 0u ? vec3(0)
-                             : shade(pixel, key, surface, ray);
-    bool plain =
-        key == NONE && shading.graded == 0u || !depth_is_surface(key) && shading.transparent != 0u;
+    vec4 color = depth_is_surface(key) ? vec4(shade(pixel, key, surface, ray), 1) : vec4(0);
+    vec3 behind = key != 0u ? backdrop(ray.direction) : vec3(0);
     int at = output_index(pixel);
-    imageStore(pixels_image, at,
-               uvec4(plain ? shading.plain_backdrop : pack_color(vec4(linear_to_srgb(color), 1))));
-    imageStore(distances_image, at, uvec4(distance_bits(key, surface.y)));
+    imageStore(pixels_image, at, uvec4(output_color(at, color, behind)));
+    output_channel(at, CHANNEL_Z, true_depth(key, surface.y));
 }

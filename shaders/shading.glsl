@@ -3,8 +3,14 @@
 
 layout(std140) uniform shading_block { ShadingBlock shading; };
 
-#include "lib/srgb.glsl"
 #include "lib/surface.glsl"
+#include "tone_map.h"
+
+// As in ShadeMode.
+#define SHADE_LIT 0
+#define SHADE_POSITION 1
+#define SHADE_DEPTH 2
+#define SHADE_COLOR 4
 
 const int OCCLUSION_SHIFT = SETTLE != 0 ? 0 : 1; // live frames have it at half the resolution
 
@@ -43,12 +49,11 @@ float span_of(uint key) {
     return depth_span(key, shading.unit_exponent, 40);
 }
 
-// In the camera's own units, as far as a float goes.
-uint distance_bits(uint key, uint normal_word) {
+// The Z channel: in the camera's own units, as far as a float goes.
+float true_depth(uint key, uint normal_word) {
     const uint INFINITE = 0x7f800000u;
-    return depth_is_surface(key)
-               ? floatBitsToUint(depth_span(surface_true_depth(key, normal_word), 0, 126))
-               : INFINITE;
+    return depth_is_surface(key) ? depth_span(surface_true_depth(key, normal_word), 0, 126)
+                                 : uintBitsToFloat(INFINITE);
 }
 
 vec3 backdrop(vec3 ray) {

@@ -3,11 +3,10 @@
 // falls.
 #include "tree.glsl"
 
-#include "shading.glsl"
+#include "output.glsl"
 #include "store.glsl"
 
 uniform usamplerBuffer keys;
-layout(std430) buffer pixels_block { uint pixels_out[]; };
 
 vec3 color_of(uint key) {
     float priority = float(key >> 24);
@@ -44,6 +43,7 @@ void main() {
     uint key = level < STORE_LEVELS ? best_in_tile(min(level, STORE_LEVELS - 1u), place)
                                     : texelFetch(keys, int(in_pool)).x;
     vec2 margin = min(place, 1. - place) * PANELS[level].zw * view.picture / vec2(1.5, 1);
-    pixels_out[output_index(pixel)] =
-        pack_color(vec4(min(margin.x, margin.y) < 1. ? vec3(0) : color_of(key), 1));
+    vec3 color = min(margin.x, margin.y) < 1. ? vec3(0) : srgb_decode(color_of(key));
+    int index = output_index(pixel);
+    imageStore(pixels_image, index, uvec4(output_color(index, vec4(color, 1), vec3(0))));
 }

@@ -5,20 +5,32 @@
 #include <stdint.h>
 
 #include "core/base/error.h"
+#include "shaders/channels.h"
 
 // The PNG encoder counts bytes in an int, which sets the second limit.
 enum { PICTURE_MAX_SIDE = 32768, PICTURE_MAX_PIXELS = 16384 * 16384 };
 
-// Both arrays start with the top row.
+#define CHANNEL_BIT(channel) (1U << (channel))
+
+// Every array starts with the top row.
 typedef struct {
     int width, height;
-    uint8_t *rgba; // sRGB, alpha not premultiplied
-    float *depth;  // distance from the eye at each pixel's centre; +infinity where nothing is
+    uint8_t *rgba; // sRGB, alpha not premultiplied: tone_map_pixel() of the channels
+    union {
+        float *channels[CHANNELS]; // NULL for those that are not kept
+        float *depth;              // CHANNEL_Z, which is always kept
+    };
+    bool tone_curve; // `rgba` has been through it; set by the engine
 } Picture;
 
 bool picture_size_is_valid(double width, double height); // whole, and within the limits
-bool picture_init(Picture *picture, int width, int height, Error *err);
+bool picture_init(Picture *picture, int width, int height, Error *err); // keeps only Z
+// Gives a picture, which may be zeroed, this size and these channels. What it shows is then stale.
+bool picture_reshape(Picture *picture, int width, int height, unsigned channels, Error *err);
 void picture_finish(Picture *picture); // accepts a zeroed picture
+
+// For an engine on the CPU: stores the channels that are kept, and tone-maps them into `rgba`.
+void picture_set_pixel(Picture *picture, size_t pixel, const float values[CHANNELS]);
 
 // Three bytes a pixel. The caller frees; NULL when out of memory.
 uint8_t *picture_without_alpha(const Picture *picture);

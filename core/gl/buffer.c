@@ -11,8 +11,6 @@ static size_t texel_size(GLenum format) {
         return 4;
     case GL_RG32UI:
         return 8;
-    case GL_RGB32UI:
-        return 12;
     default:
         return 16;
     }

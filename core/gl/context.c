@@ -1,10 +1,10 @@
 #include "core/gl/context.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <glad/gl.h>
+#include <glib.h>
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -15,19 +15,20 @@ struct Context {
     EGLDisplay display; // none where a window owns the context
     EGLContext handle;
     bool loaded;
-    bool out_of_reach; // a display opened, but its driver refused the version
+    bool too_old; // a display opened, but its driver refused the version
     char driver[TEXT_SIZE];
-    char complaint[TEXT_SIZE]; // the first since context_check()
+    char debug_message[TEXT_SIZE]; // the first since context_check()
 };
 
-static void GLAD_API_PTR note_complaint(GLenum source, GLenum type, GLuint id, GLenum severity,
-                                        GLsizei length, const GLchar *message, const void *user) {
+static void GLAD_API_PTR keep_debug_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                            GLsizei length, const GLchar *message,
+                                            const void *user) {
     (void)source, (void)id, (void)severity, (void)length;
     Context *context = (Context *)user;
     bool fault = type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR ||
                  type == GL_DEBUG_TYPE_DEPRECATED_BEHAVIOR || type == GL_DEBUG_TYPE_PORTABILITY;
-    if (fault && !context->complaint[0])
-        (void)snprintf(context->complaint, sizeof context->complaint, "%s", message);
+    if (fault && !context->debug_message[0])
+        (void)snprintf(context->debug_message, sizeof context->debug_message, "%s", message);
 }
 
 static bool load_functions(Context *context, ContextLoader loader, Error *err) {
@@ -41,7 +42,7 @@ static bool load_functions(Context *context, ContextLoader loader, Error *err) {
     context->loaded = true;
     glEnable(GL_DEBUG_OUTPUT);
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    glDebugMessageCallback(note_complaint, context);
+    glDebugMessageCallback(keep_debug_message, context);
     return true;
 }
 
@@ -75,7 +76,7 @@ static bool open_display(Context *context, EGLenum platform, void *native) {
     if (context->handle != EGL_NO_CONTEXT &&
         eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle))
         return true;
-    context->out_of_reach = true;
+    context->too_old = true;
     close_display(context);
     return false;
 }
@@ -113,27 +114,23 @@ static bool open_device(Context *context, int device, Error *err) {
             ? open_best(context, devices, count)
             : count > 0 && open_display(context, EGL_PLATFORM_DEVICE_EXT, devices[device]))
         return true;
-    if (context->out_of_reach)
+    if (context->too_old)
         return error_machine(err, "Thicket needs OpenGL 4.3, and the driver is older");
     return error_machine(err, "no OpenGL 4.3 driver was found through EGL; install your GPU's, or "
                               "Mesa's (libegl-mesa0 and libgl1-mesa-dri on Debian)");
 }
 
 Context *context_create(int device, Error *err) {
-    Context *context = calloc(1, sizeof *context);
-    if (!context)
-        error_out_of_memory(err);
-    else if (open_device(context, device, err) && load_functions(context, eglGetProcAddress, err))
+    Context *context = g_new0(Context, 1);
+    if (open_device(context, device, err) && load_functions(context, eglGetProcAddress, err))
         return context;
     context_destroy(context);
     return NULL;
 }
 
 Context *context_adopt(ContextLoader loader, Error *err) {
-    Context *context = calloc(1, sizeof *context);
-    if (!context)
-        error_out_of_memory(err);
-    else if (load_functions(context, loader, err))
+    Context *context = g_new0(Context, 1);
+    if (load_functions(context, loader, err))
         return context;
     context_destroy(context);
     return NULL;
@@ -148,7 +145,7 @@ void context_destroy(Context *context) {
         close_display(context);
         eglReleaseThread();
     }
-    free(context);
+    g_free(context);
 }
 
 const char *context_driver(const Context *context) {
@@ -157,12 +154,12 @@ const char *context_driver(const Context *context) {
 
 bool context_check(Context *context, Error *err) {
     GLenum code = glGetError();
-    if (code == GL_NO_ERROR && !context->complaint[0])
+    if (code == GL_NO_ERROR && !context->debug_message[0])
         return true;
     if (code == GL_OUT_OF_MEMORY)
         error_machine(err, "the GPU is out of memory");
     else
-        error_machine(err, "OpenGL reports 0x%04x: %s", code, context->complaint);
-    context->complaint[0] = '\0';
+        error_machine(err, "OpenGL reports 0x%04x: %s", code, context->debug_message);
+    context->debug_message[0] = '\0';
     return false;
 }

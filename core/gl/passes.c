@@ -2,15 +2,14 @@
 
 #include <assert.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include <glib.h>
 #include <stb_ds.h>
 
 #include "core/gl/program.h"
-#include "shaders/layout.h"
 
-enum { NAME_SIZE = 64, MOST_NEEDS = 32, MOST_MACROS = 16, DEFINES_SIZE = 512 };
+enum { NAME_SIZE = 64, MOST_BINDINGS = 32, MOST_MACROS = 16, DEFINES_SIZE = 512 };
 
 // A buffer that a program names, and where the program expects it.
 typedef struct {
@@ -18,15 +17,15 @@ typedef struct {
     GLenum target;
     GLuint unit;
     bool quads;
-} Need;
+} Binding;
 
 typedef struct {
     const char *name;
     char defines[DEFINES_SIZE];
     GLuint program;
     GLint args; // location, or -1
-    Need needs[MOST_NEEDS];
-    int need_count;
+    Binding bindings[MOST_BINDINGS];
+    int binding_count;
 } Variant;
 
 typedef struct {
@@ -44,12 +43,13 @@ struct Passes {
     Error failure;
 };
 
-Passes *passes_create(bool timed, Error *err) {
-    Passes *passes = calloc(1, sizeof *passes);
-    if (!passes) {
-        error_out_of_memory(err);
-        return NULL;
-    }
+void scope_finish(Scope *scope) {
+    for (int i = 0; i < scope->count; i++)
+        buffer_finish(&scope->buffers[i]);
+}
+
+Passes *passes_create(bool timed) {
+    Passes *passes = g_new0(Passes, 1);
     passes->timed = timed;
     return passes;
 }
@@ -62,7 +62,7 @@ void passes_destroy(Passes *passes) {
         glDeleteProgram(passes->variants[i].program);
     arrfree(passes->variants);
     timers_finish(&passes->timers);
-    free(passes);
+    g_free(passes);
 }
 
 void passes_define(Passes *passes, const char *macro, int value) {
@@ -85,29 +85,29 @@ static GLuint count_resources(GLuint program, GLenum interface) {
     return (GLuint)count;
 }
 
-static Need *add_need(Variant *variant, GLenum interface, GLuint index, GLenum target,
-                      GLuint unit) {
-    assert(variant->need_count < MOST_NEEDS);
-    Need *need = &variant->needs[variant->need_count++];
-    *need = (Need){.target = target, .unit = unit};
-    glGetProgramResourceName(variant->program, interface, index, NAME_SIZE, NULL, need->name);
-    char *ending = strstr(need->name, target == GL_IMAGE_BUFFER     ? "_image"
-                                      : target == GL_TEXTURE_BUFFER ? "_quads"
-                                                                    : "_block");
+static Binding *add_binding(Variant *variant, GLenum interface, GLuint index, GLenum target,
+                            GLuint unit) {
+    assert(variant->binding_count < MOST_BINDINGS);
+    Binding *binding = &variant->bindings[variant->binding_count++];
+    *binding = (Binding){.target = target, .unit = unit};
+    glGetProgramResourceName(variant->program, interface, index, NAME_SIZE, NULL, binding->name);
+    char *ending = strstr(binding->name, target == GL_IMAGE_BUFFER     ? "_image"
+                                         : target == GL_TEXTURE_BUFFER ? "_quads"
+                                                                       : "_block");
     if (ending)
         *ending = '\0';
-    need->quads = ending && target == GL_TEXTURE_BUFFER;
-    return need;
+    binding->quads = ending && target == GL_TEXTURE_BUFFER;
+    return binding;
 }
 
-static void find_needs(Variant *variant) {
+static void find_bindings(Variant *variant) {
     GLuint program = variant->program;
     for (GLuint i = 0; i < count_resources(program, GL_SHADER_STORAGE_BLOCK); i++) {
-        add_need(variant, GL_SHADER_STORAGE_BLOCK, i, GL_SHADER_STORAGE_BUFFER, i);
+        add_binding(variant, GL_SHADER_STORAGE_BLOCK, i, GL_SHADER_STORAGE_BUFFER, i);
         glShaderStorageBlockBinding(program, i, i);
     }
     for (GLuint i = 0; i < count_resources(program, GL_UNIFORM_BLOCK); i++) {
-        add_need(variant, GL_UNIFORM_BLOCK, i, GL_UNIFORM_BUFFER, i);
+        add_binding(variant, GL_UNIFORM_BLOCK, i, GL_UNIFORM_BUFFER, i);
         glUniformBlockBinding(program, i, i);
     }
     GLuint textures = 0;
@@ -116,13 +116,13 @@ static void find_needs(Variant *variant) {
         static const GLenum ASKED[] = {GL_TYPE, GL_LOCATION};
         GLint told[2] = {0};
         glGetProgramResourceiv(program, GL_UNIFORM, i, 2, ASKED, 2, NULL, told);
-        const Need *need = NULL;
+        const Binding *binding = NULL;
         if (told[0] == GL_SAMPLER_BUFFER || told[0] == GL_UNSIGNED_INT_SAMPLER_BUFFER)
-            need = add_need(variant, GL_UNIFORM, i, GL_TEXTURE_BUFFER, textures++);
+            binding = add_binding(variant, GL_UNIFORM, i, GL_TEXTURE_BUFFER, textures++);
         if (told[0] == GL_UNSIGNED_INT_IMAGE_BUFFER)
-            need = add_need(variant, GL_UNIFORM, i, GL_IMAGE_BUFFER, images++);
-        if (need)
-            glProgramUniform1i(program, told[1], (GLint)need->unit);
+            binding = add_binding(variant, GL_UNIFORM, i, GL_IMAGE_BUFFER, images++);
+        if (binding)
+            glProgramUniform1i(program, told[1], (GLint)binding->unit);
     }
     variant->args = glGetUniformLocation(program, "args");
 }
@@ -140,7 +140,7 @@ static const Variant *find_variant(Passes *passes, const char *name) {
     if (!variant.program)
         return NULL;
     memcpy(variant.defines, passes->defines, DEFINES_SIZE);
-    find_needs(&variant);
+    find_bindings(&variant);
     arrput(passes->variants, variant);
     return &arrlast(passes->variants);
 }
@@ -153,45 +153,55 @@ static const Buffer *find_buffer(const Scope *scope, const char *name) {
     return NULL;
 }
 
-static void bind(const Need *need, const Scope *scope) {
-    const Buffer *buffer = find_buffer(scope, need->name);
+static void bind(const Binding *binding, const Scope *scope) {
+    const Buffer *buffer = find_buffer(scope, binding->name);
     assert(buffer && buffer->id);
-    if (need->target == GL_TEXTURE_BUFFER) {
-        glActiveTexture(GL_TEXTURE0 + need->unit);
-        glBindTexture(GL_TEXTURE_BUFFER, need->quads ? buffer->quads : buffer->texture);
-    } else if (need->target == GL_IMAGE_BUFFER) {
-        glBindImageTexture(need->unit, buffer->texture, 0, GL_FALSE, 0, GL_READ_WRITE,
+    if (binding->target == GL_TEXTURE_BUFFER) {
+        glActiveTexture(GL_TEXTURE0 + binding->unit);
+        glBindTexture(GL_TEXTURE_BUFFER, binding->quads ? buffer->quads : buffer->texture);
+    } else if (binding->target == GL_IMAGE_BUFFER) {
+        glBindImageTexture(binding->unit, buffer->texture, 0, GL_FALSE, 0, GL_READ_WRITE,
                            buffer->format);
     } else {
-        glBindBufferBase(need->target, need->unit, buffer->id);
+        glBindBufferBase(binding->target, binding->unit, buffer->id);
     }
 }
 
-static void dispatch(const PassDesc *desc) {
-    if (desc->indirect) {
-        glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, desc->indirect->id);
-        glDispatchComputeIndirect((GLintptr)desc->indirect_offset);
-    } else {
-        uint32_t groups = (desc->items + GROUP_SIZE - 1) / GROUP_SIZE;
-        uint32_t rows = (groups + GROUPS_A_ROW - 1) / GROUPS_A_ROW;
-        glDispatchCompute(groups < GROUPS_A_ROW ? groups : GROUPS_A_ROW, rows, 1);
-    }
-    glMemoryBarrier(GL_ALL_BARRIER_BITS);
-}
-
-void passes_run(Passes *passes, const PassDesc *desc) {
-    const Variant *variant = passes->failure.kind ? NULL : find_variant(passes, desc->name);
+static bool begin_pass(const Scope *scope, const char *name, uvec4 args) {
+    Passes *passes = scope->passes;
+    const Variant *variant = passes->failure.kind ? NULL : find_variant(passes, name);
     if (!variant)
-        return;
+        return false;
     glUseProgram(variant->program);
-    glUniform4uiv(variant->args, 1, desc->args);
-    for (int i = 0; i < variant->need_count; i++)
-        bind(&variant->needs[i], desc->scope);
+    glUniform4ui(variant->args, args.x, args.y, args.z, args.w);
+    for (int i = 0; i < variant->binding_count; i++)
+        bind(&variant->bindings[i], scope);
     if (passes->timed)
-        timers_start(&passes->timers, desc->name);
-    dispatch(desc);
+        timers_start(&passes->timers, name);
+    return true;
+}
+
+static void end_pass(Passes *passes) {
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
     if (passes->timed)
         timers_stop(&passes->timers);
+}
+
+void passes_run(const Scope *scope, const char *name, uint32_t items, uvec4 args) {
+    if (!begin_pass(scope, name, args))
+        return;
+    uint32_t groups = (items + GROUP_SIZE - 1) / GROUP_SIZE;
+    glDispatchCompute(MIN(groups, GROUPS_A_ROW), (groups + GROUPS_A_ROW - 1) / GROUPS_A_ROW, 1);
+    end_pass(scope->passes);
+}
+
+void passes_run_indirect(const Scope *scope, const char *name, const Buffer *groups, size_t offset,
+                         uvec4 args) {
+    if (!begin_pass(scope, name, args))
+        return;
+    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, groups->id);
+    glDispatchComputeIndirect((GLintptr)offset);
+    end_pass(scope->passes);
 }
 
 bool passes_check(const Passes *passes, Error *err) {

@@ -8,34 +8,35 @@
 
 #include "core/gl/buffer.h"
 #include "core/gl/timers.h"
+#include "shaders/layout.h"
 
 typedef struct Passes Passes;
 
 // The buffers that a pass may name: these, then those of the outer scope.
 typedef struct Scope {
+    Passes *passes;
     Buffer *buffers;
     int count;
     const struct Scope *outer;
 } Scope;
 
-typedef struct {
-    const char *name; // of the file in shaders/, without .comp; must outlive the passes
-    const Scope *scope;
-    uint32_t args[4]; // the uniform `args`
+void scope_finish(Scope *scope); // frees its own buffers; accepts a zeroed scope
+static inline Scope scope_within(const Scope *scope, const Scope *outer) {
+    return (Scope){scope->passes, scope->buffers, scope->count, outer};
+}
 
-    uint32_t items;         // invocations, if there is no indirect buffer
-    const Buffer *indirect; // holds group counts at `indirect_offset`
-    size_t indirect_offset;
-} PassDesc;
-
-Passes *passes_create(bool timed, Error *err);
+Passes *passes_create(bool timed);
 void passes_destroy(Passes *passes); // accepts NULL
 
 // Sets a macro for the passes that follow. Each variant is compiled when it first runs.
 void passes_define(Passes *passes, const char *macro, int value);
 
-// A failure is kept for passes_check(), and nothing runs after it.
-void passes_run(Passes *passes, const PassDesc *desc);
+// Runs shaders/`name`.comp, with `args` as its uniform of that name: for `items` invocations, or
+// for the group counts that a buffer holds at an offset. `name` must outlive the passes. A failure
+// is kept for passes_check(), and nothing runs after it.
+void passes_run(const Scope *scope, const char *name, uint32_t items, uvec4 args);
+void passes_run_indirect(const Scope *scope, const char *name, const Buffer *groups, size_t offset,
+                         uvec4 args);
 bool passes_check(const Passes *passes, Error *err);
 
 Timers *passes_timers(Passes *passes);

@@ -1,15 +1,9 @@
 // Named spans on the GPU's clock, summed by name.
 #pragma once
 
-#include <stddef.h>
-
 #include <glad/gl.h>
 
-typedef struct {
-    const char *name;
-    double start_ms; // of its first span, from the first of all
-    double ms;       // of all its spans
-} PassTime;
+#include "core/engine/stats.h"
 
 typedef struct {
     GLuint *queries;    // stb_ds array; two for each span

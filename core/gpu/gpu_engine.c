@@ -1,183 +1,165 @@
 #include "core/gpu/gpu_engine.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 #include "core/base/clock.h"
+#include "core/gl/context.h"
 #include "core/gpu/particles.h"
 #include "core/gpu/screen.h"
 #include "core/gpu/settle.h"
-#include "core/tree/live.h"
 
-enum { STORE_PICTURE_UPDATES = 24, REFINE_SLICE_MS = 12 };
+enum { STORE_PICTURE_UPDATES = 24, ON_SCREEN_STEP_MS = 12 };
 
-struct Film {
+typedef struct {
     Pipeline pipeline;
     RootFinder *finder; // the live tree's own, which relates each frame to the one before
     LiveTree live;
     int depth_exponent; // of the last live frame
     Particles particles;
     Settler settler;
-    TreeStats refined; // so far
     Screen screen;
-};
+} GpuEngine;
 
-Film *film_create(const FilmDesc *desc, Error *err) {
-    Film *film = calloc(1, sizeof *film);
-    if (!film) {
-        error_out_of_memory(err);
-        return NULL;
+static void destroy(void *state) {
+    GpuEngine *gpu = state;
+    screen_finish(&gpu->screen);
+    scope_finish(&gpu->particles.scope);
+    scope_finish(&gpu->live.store.scope);
+    root_finder_destroy(gpu->finder);
+    settler_finish(&gpu->settler);
+    pipeline_finish(&gpu->pipeline);
+    g_free(gpu);
+}
+
+static void *create(const RendererDesc *desc, Error *err) {
+    GpuEngine *gpu = g_new0(GpuEngine, 1);
+    Pipeline *pipeline = &gpu->pipeline;
+    if (pipeline_init(pipeline, desc, err) && settler_init(&gpu->settler, pipeline, err)) {
+        store_init(&gpu->live.store, &pipeline->visbuffer, &pipeline->table, desc);
+        particles_init(&gpu->particles, &gpu->live.store.scope);
+        gpu->finder = root_finder_create(&pipeline->animated, err);
     }
-    Pipeline *pipeline = &film->pipeline;
-    particles_init(&film->particles);
-    if (pipeline_init(pipeline, desc, err) && settler_init(&film->settler, pipeline, err)) {
-        live_init(&film->live, &pipeline->visbuffer, &pipeline->table, desc->slots, desc->faults);
-        film->finder = root_finder_create(&film->pipeline.animated, err);
-    }
-    if (film->finder)
-        return film;
-    film_destroy(film);
+    if (gpu->finder)
+        return gpu;
+    destroy(gpu);
     return NULL;
 }
 
-void film_destroy(Film *film) {
-    if (!film)
-        return;
-    screen_finish(&film->screen);
-    particles_finish(&film->particles);
-    live_finish(&film->live);
-    root_finder_destroy(film->finder);
-    settler_finish(&film->settler);
-    pipeline_finish(&film->pipeline);
-    free(film);
+static void reset(void *state) {
+    GpuEngine *gpu = state;
+    live_reset(&gpu->live);
+    gpu->depth_exponent = 0;
+    gpu->particles.time = NAN;
 }
 
-void film_reset(Film *film) {
-    live_reset(&film->live);
-    film->depth_exponent = 0;
-    particles_reset(&film->particles);
-    film->settler.phase = SETTLE_IDLE;
-}
-
-double film_fit(const Lens *lens) {
-    return visbuffer_fit(lens);
-}
-
-static bool end_frame(Film *film, double start, FilmStats *stats, Error *err) {
-    Pipeline *pipeline = &film->pipeline;
-    stats->tree.pass_count =
-        timers_collect(passes_timers(pipeline->passes), stats->tree.passes, TREE_MAX_TIMERS);
-    stats->ms = 1000 * (clock_seconds() - start);
-    return passes_check(pipeline->passes, err) && context_check(pipeline->desc.context, err);
-}
-
-static void show_store(Film *film) {
-    Pipeline *pipeline = &film->pipeline;
-    Scope scope = {pipeline->buffers, PIPELINE_BUFFERS, &film->live.store.scope};
-    passes_run(pipeline->passes, &(PassDesc){.name = "show_store",
-                                             .scope = &scope,
-                                             .items = visbuffer_pixels(&pipeline->visbuffer)});
-}
-
-static bool draw_live(Film *film, const Shot *shot, TreeStats *stats, Error *err) {
-    Pipeline *pipeline = &film->pipeline;
+static bool draw_live(GpuEngine *gpu, FrameJob *frame, Error *err) {
+    Pipeline *pipeline = &gpu->pipeline;
+    const Shot *shot = &frame->desc.shot;
+    TreeStats *stats = &frame->stats.tree;
     Tile whole = viewport_of_lens(&shot->lens).tile;
+    // Otherwise the bins with nothing in them keep what the output is cleared to.
+    bool shade_all = shot->light.sky.given || pipeline->planes > 1;
     ViewRoots view;
     KeyLight key;
     DepthStats depths;
-    if (!pipeline_place(pipeline, film->finder, shot, &view, err) ||
-        !live_update(&film->live, &view, &shot->lens, film->depth_exponent, stats, err) ||
-        !lighting_find_key(film->finder, shot, &view, &key, err) ||
+    if (!pipeline_find_roots(pipeline, gpu->finder, shot, &view, err) ||
+        !live_update(&gpu->live, &view, &shot->lens, gpu->depth_exponent, stats, err) ||
+        !lighting_find_key(gpu->finder, shot, &view, &key, err) ||
         !pipeline_set_output(pipeline, whole, err) ||
-        !pipeline_depth_stats(pipeline, shot->light.sky.given, key.toward, &depths, err))
+        !pipeline_depth_stats(pipeline, shade_all, key.toward, &depths, err))
         return false;
     stats->nearest = depths.nearest;
     pipeline_set_scale(pipeline, &shot->pose.camera, depths);
-    film->depth_exponent = pipeline->block.unit_exponent;
+    gpu->depth_exponent = pipeline->block.unit_exponent;
     lighting_describe(shot, key, &pipeline->block);
-    pipeline->block.shadowed = shot->light.shadows.value != 0;
     pipeline->block.key_share = lighting_key_share(key, depths.typical, depths.backlit);
     pipeline->block.jitter = (vec2){0.125F, 0.125F};
     pipeline_send_block(pipeline, whole);
     pipeline_clear_output(pipeline);
     if (!pipeline_shade(pipeline, shot->shade, true, (uvec4){0}, err))
         return false;
-    if (shot->shade == SHADE_TREE)
-        show_store(film);
-    bool sheds =
-        pipeline->desc.particles && shot->shade != SHADE_TREE && scene_moves(pipeline->desc.scene);
-    return !sheds || particles_draw(&film->particles, pipeline, &film->live, &view, err);
+    if (shot->shade == SHADE_TREE) {
+        Scope scope = scope_within(&pipeline->scope, &gpu->live.store.scope);
+        passes_run(&scope, "show_store", visbuffer_pixels(&pipeline->visbuffer), (uvec4){0});
+        return true;
+    }
+    return !pipeline->desc->particles || !scene_moves(pipeline->desc->scene) ||
+           particles_draw(&gpu->particles, pipeline, &gpu->live, &view, err);
 }
 
-bool film_live(Film *film, const Shot *shot, Picture *picture, FilmStats *stats, Error *err) {
-    double start = clock_seconds();
-    *stats = (FilmStats){0};
-    film->settler.phase = SETTLE_IDLE;
-    if (!draw_live(film, shot, &stats->tree, err))
-        return false;
-    if (picture)
-        pipeline_read_output(&film->pipeline, picture);
-    return end_frame(film, start, stats, err);
-}
-
-// A drained store is empty, so the picture of the store is that of a live tree that has filled.
-static bool settle_store_picture(Film *film, const Shot *shot, Picture *picture, FilmStats *stats,
-                                 Error *err) {
-    film_reset(film);
-    for (int i = 0; i < STORE_PICTURE_UPDATES && (i == 0 || stats->tree.pending); i++)
-        if (!draw_live(film, shot, &stats->tree, err))
+// Settling leaves its store empty, so the picture of the store is that of a live tree that has
+// filled. One more update tells the last nodes whether they won a pixel.
+static bool draw_filled_store(GpuEngine *gpu, FrameJob *frame, Error *err) {
+    reset(gpu);
+    for (int i = 0; i < STORE_PICTURE_UPDATES && (i == 0 || frame->stats.tree.pending); i++)
+        if (!draw_live(gpu, frame, err))
             return false;
-    if (!draw_live(film, shot, &stats->tree, err)) // the last nodes now know if they won a pixel
+    return draw_live(gpu, frame, err);
+}
+
+static bool draw_settled(GpuEngine *gpu, FrameJob *frame, Error *err) {
+    double end = frame->picture ? INFINITY : clock_seconds() + ON_SCREEN_STEP_MS / 1000.0;
+    bool ok = frame->steps > 0 || settler_begin(&gpu->settler, frame, err);
+    while (ok && !frame->done && clock_seconds() < end)
+        ok = settler_step(&gpu->settler, err);
+    return ok;
+}
+
+static bool draw(GpuEngine *gpu, FrameJob *frame, Error *err) {
+    bool live = frame->desc.mode == FRAME_LIVE;
+    if (!live && frame->desc.shot.shade != SHADE_TREE)
+        return draw_settled(gpu, frame, err);
+    frame->done = true;
+    frame->stats.settled = !live;
+    if (!live && !frame->picture) { // the window goes on showing its live store
+        frame->stats.tree.nearest = INFINITY;
+        return true;
+    }
+    bool ok = live ? draw_live(gpu, frame, err) : draw_filled_store(gpu, frame, err);
+    if (ok && frame->picture)
+        pipeline_read_output(&gpu->pipeline, frame->picture);
+    return ok;
+}
+
+static bool step(void *state, FrameJob *frame, Error *err) {
+    GpuEngine *gpu = state;
+    Passes *passes = gpu->pipeline.passes;
+    TreeStats *stats = &frame->stats.tree;
+    pipeline_choose_output(&gpu->pipeline, frame);
+    if (!draw(gpu, frame, err))
         return false;
-    pipeline_read_output(&film->pipeline, picture);
-    return true;
+    stats->pass_count = timers_collect(passes_timers(passes), stats->passes, TREE_MAX_TIMERS);
+    return passes_check(passes, err) && context_check(gpu->pipeline.desc->context, err);
 }
 
-bool film_settle(Film *film, const Shot *shot, const FilmQuality *quality, Picture *picture,
-                 FilmStats *stats, Error *err) {
-    double start = clock_seconds();
-    Settler *settler = &film->settler;
-    *stats = (FilmStats){.settled = true};
-    if (shot->shade == SHADE_TREE)
-        return settle_store_picture(film, shot, picture, stats, err) &&
-               end_frame(film, start, stats, err);
-
-    SettleJob job = {shot, *quality, picture};
-    bool ok = true;
-    for (settler->phase = SETTLE_IDLE; ok && settler->phase != SETTLE_DONE;)
-        ok = settler_step(settler, &job, &stats->tree, err);
-    settler->phase = SETTLE_IDLE;
-    stats->settled = !settler->view_inexact && !settler->shadows_inexact;
-    return ok && end_frame(film, start, stats, err);
+static void present(void *state, int width, int height) {
+    GpuEngine *gpu = state;
+    Tile shown = gpu->pipeline.output;
+    if (shown.width)
+        screen_show(&gpu->screen, &gpu->pipeline.buffers[PIPELINE_PIXELS], shown.width,
+                    shown.height, width, height);
 }
 
-bool film_refine(Film *film, const Shot *shot, const FilmQuality *quality, FilmStats *stats,
-                 Error *err) {
-    double start = clock_seconds();
-    Settler *settler = &film->settler;
-    SettleJob job = {shot, *quality, NULL};
-    if (settler->phase == SETTLE_IDLE)
-        film->refined = (TreeStats){.nearest = INFINITY};
-    if (shot->shade == SHADE_TREE)
-        settler->phase = SETTLE_DONE;
-    while (settler->phase != SETTLE_DONE && 1000 * (clock_seconds() - start) < REFINE_SLICE_MS)
-        if (!settler_step(settler, &job, &film->refined, err))
-            return false;
-    *stats = (FilmStats){.tree = film->refined, .settled = settler->phase == SETTLE_DONE};
-    return end_frame(film, start, stats, err);
-}
-
-void film_present(Film *film, int width, int height) {
-    const Pipeline *pipeline = &film->pipeline;
-    if (pipeline->output.width)
-        screen_show(&film->screen, &pipeline->buffers[PIPELINE_PIXELS], pipeline->output.width,
-                    pipeline->output.height, width, height);
-}
-
-double film_depth_at(Film *film, int x, int y) {
-    Tile shown = film->pipeline.output;
+static double depth_at(void *state, int x, int y) {
+    const GpuEngine *gpu = state;
+    Tile shown = gpu->pipeline.output;
     float depth = INFINITY;
     if (x >= 0 && y >= 0 && x < shown.width && y < shown.height)
-        buffer_read(&film->pipeline.buffers[PIPELINE_DISTANCES],
+        buffer_read(&gpu->pipeline.buffers[PIPELINE_CHANNELS],
                     (size_t)(y * shown.width + x) * sizeof depth, sizeof depth, &depth);
     return depth;
 }
+
+const Engine GPU_ENGINE = {
+    .traits = {.needs_context = true,
+               .has_store = true,
+               .has_effects = true,
+               .default_samples = 16},
+    .create = create,
+    .destroy = destroy,
+    .step = step,
+    .reset = reset,
+    .fit = visbuffer_fit,
+    .present = present,
+    .depth_at = depth_at,
+};

@@ -1,6 +1,7 @@
 #include "core/gpu/lighting.h"
 
 #include "core/view/zoom/anchor.h"
+#include "shaders/tone_map.h"
 
 // Structure Synth's three weights are 0.6 by default; these are ours for that.
 static const double PHONG_DEFAULT = 0.6;
@@ -9,25 +10,15 @@ static const Vec3 HIGH_SUN = {1, 0.96, 0.9}, LOW_SUN = {1.3, 0.8, 0.4};
 static const double GOLDEN_HEIGHT = 0.7; // the sine of the elevation below which the sun reddens
 static const double SKY_TINT = 0.55;
 
-Bearing bearing_of(const Camera *camera) {
+Affine camera_axes(const Camera *camera) {
     Vec3 forward = vec_unit(vec_sub(camera->target, camera->eye));
     Vec3 right = vec_unit(vec_cross(forward, camera->up));
-    return (Bearing){right, vec_cross(right, forward), forward};
-}
-
-Vec3 bearing_to_view(const Bearing *bearing, Vec3 vector) {
-    return (Vec3){vec_dot(vector, bearing->right), vec_dot(vector, bearing->up),
-                  vec_dot(vector, bearing->forward)};
-}
-
-Vec3 bearing_from_view(const Bearing *bearing, Vec3 vector) {
-    return affine_vector(&(Affine){.axis = {bearing->right, bearing->up, bearing->forward}},
-                         vector);
+    return (Affine){.axis = {right, vec_cross(right, forward), forward}};
 }
 
 static Vec3 zenith_of(const Camera *camera) {
-    Bearing bearing = bearing_of(camera);
-    return vec_unit(bearing_to_view(&bearing, camera->up));
+    Affine axes = camera_axes(camera);
+    return vec_unit(affine_pull_back(&axes, camera->up));
 }
 
 // High on the left, behind the camera: it lights three faces of a box differently from any side.
@@ -62,18 +53,11 @@ bool lighting_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *vi
     return true;
 }
 
-static float to_linear(float level) {
-    return level <= 0.04045F ? level / 12.92F : powf((level + 0.055F) / 1.055F, 2.4F);
-}
-
+// Rounded to 8 bits first, so that C and GLSL encode it to the same pixel.
 static vec4 linear_color(Rgb color) {
-    return (vec4){to_linear(color.red), to_linear(color.green), to_linear(color.blue), 0};
-}
-
-static uint32_t pixel_of(Rgb color) {
-    return (uint32_t)(lroundf(255 * color.red) | lroundf(255 * color.green) << 8 |
-                      lroundf(255 * color.blue) << 16) |
-           255U << 24;
+    return (vec4){srgb_decode(roundf(255 * color.red) / 255),
+                  srgb_decode(roundf(255 * color.green) / 255),
+                  srgb_decode(roundf(255 * color.blue) / 255), 1};
 }
 
 static vec4 with_w(Vec3 v, float w) {
@@ -106,10 +90,9 @@ void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
     block->zenith = linear_color(sky.zenith);
     block->horizon = linear_color(sky.horizon);
     block->ground = linear_color(sky.ground);
-    block->graded = sky.given;
     tint_lights(sky, shot->light.sun.given ? vec_dot(key.toward, zenith_of(&shot->pose.camera)) : 1,
                 block);
-    block->plain_backdrop = block->transparent ? 0 : pixel_of(plain);
+    block->shadowed = shot->light.shadows.value != 0;
 
     Vec3 phong = vec_scale(shot->light.phong.value, 1 / PHONG_DEFAULT);
     block->ambient = (float)(AMBIENT * phong.x);
@@ -119,7 +102,7 @@ void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
     block->exposure = (float)exp2(shot->light.exposure.value);
 }
 
-// In the open, a scene's small hollows make a few roofs. In a tunnel, nearly a quarter is roof.
+// In the open, only small hollows are backlit. In a tunnel, nearly a quarter of the view is.
 float lighting_key_share(KeyLight key, double typical, double backlit) {
     const double open = 0.08, tunnel = 0.2, let_in = 0.1, lamp_indoors = 4;
     if (key.range < lamp_indoors * typical)
@@ -135,10 +118,9 @@ Camera camera_defocus(const Light *light, const Camera *camera, double x, double
         return *camera;
     double unit = vec_length(vec_sub(camera->target, camera->eye)) / 20;
     double radius = fabs(dof.y) * 5 * tan(11 * M_PI / 180) * unit;
-    Bearing bearing = bearing_of(camera);
+    Affine axes = camera_axes(camera);
     Camera moved = *camera;
-    moved.target = vec_add(camera->eye, vec_scale(bearing.forward, (5 + 55 * dof.x) * unit));
-    moved.eye =
-        vec_add(camera->eye, bearing_from_view(&bearing, (Vec3){x * radius, y * radius, 0}));
+    moved.target = vec_add(camera->eye, vec_scale(axes.axis[2], (5 + 55 * dof.x) * unit));
+    moved.eye = vec_add(camera->eye, affine_vector(&axes, (Vec3){x * radius, y * radius, 0}));
     return moved;
 }

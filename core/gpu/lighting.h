@@ -1,17 +1,12 @@
-// How a scene is lit, from its settings and the defaults.
+// The lights, backdrop and camera effects of a frame, from the shot's settings and the defaults.
 #pragma once
 
-#include "core/scene/scene.h"
+#include "core/base/math/box.h"
 #include "core/view/zoom/roots.h"
 #include "shaders/layout.h"
 
-// The camera's axes in the frame of its address.
-typedef struct {
-    Vec3 right, up, forward;
-} Bearing;
-Bearing bearing_of(const Camera *camera);
-Vec3 bearing_to_view(const Bearing *bearing, Vec3 vector);
-Vec3 bearing_from_view(const Bearing *bearing, Vec3 vector);
+// Right, up and forward, in the frame of its address. affine_pull_back() undoes it.
+Affine camera_axes(const Camera *camera);
 
 // The key light, in view space.
 typedef struct {
@@ -19,7 +14,7 @@ typedef struct {
     double range; // in the camera's units; +infinity for the sun
 } KeyLight;
 
-// `view` is the finder's for this shot.
+// `view` is what the finder gave for this shot.
 bool lighting_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
                        Error *err);
 

@@ -5,7 +5,7 @@
 enum { BATCH = 16384, BATCHES = 48 }; // one batch a frame, in a ring
 static const double LIFETIME = 0.75;  // seconds
 
-void particles_init(Particles *particles) {
+void particles_init(Particles *particles, const Scope *store) {
     *particles = (Particles){
         .buffers =
             {
@@ -14,17 +14,9 @@ void particles_init(Particles *particles) {
                 [PARTICLES_STREAKS] = {.name = "streaks", .format = GL_R32UI},
                 [PARTICLES_EARLIER_CALLS] = {.name = "earlier_calls", .format = GL_RGBA32UI},
             },
+        .scope = {store->passes, particles->buffers, PARTICLES_BUFFERS, store},
         .time = NAN,
     };
-}
-
-void particles_finish(Particles *particles) {
-    for (int i = 0; i < PARTICLES_BUFFERS; i++)
-        buffer_finish(&particles->buffers[i]);
-}
-
-void particles_reset(Particles *particles) {
-    particles->time = NAN;
 }
 
 // The smallest squares of which a batch covers the visibility buffer.
@@ -38,27 +30,21 @@ static void choose_squares(EmitterBlock *block, ivec2 size) {
     } while (block->squares_a_row * rows > BATCH);
 }
 
-static void emit(Particles *particles, const Store *store, const Scope *scope) {
+static void emit(Particles *particles, const Store *store) {
     const size_t size = BATCH * sizeof(ParticleRecord);
     buffer_fill(&particles->buffers[PARTICLES_RECORDS], particles->batches++ % BATCHES * size, size,
                 0);
-    passes_run(store->visbuffer->passes,
-               &(PassDesc){.name = "emit_particles",
-                           .scope = scope,
-                           .indirect = &store->buffers[STORE_RANGES],
-                           .indirect_offset = LIST_FRAGMENTS * sizeof(Range)});
+    passes_run_indirect(&particles->scope, "emit_particles", &store->buffers[STORE_RANGES],
+                        LIST_FRAGMENTS * sizeof(Range), (uvec4){0});
 }
 
-static void move(Particles *particles, Pipeline *pipeline, const Scope *scope) {
+static void move(Particles *particles, Pipeline *pipeline) {
     uint32_t pixels = visbuffer_pixels(&pipeline->visbuffer);
     uint32_t count = BATCH * (particles->batches < BATCHES ? particles->batches : BATCHES);
     buffer_fill(&particles->buffers[PARTICLES_STREAKS], 0, pixels * sizeof(uint32_t), 0);
-    passes_run(
-        pipeline->passes,
-        &(PassDesc){.name = "move_particles", .scope = scope, .args = {count}, .items = count});
-    Scope with_output = {particles->buffers, PARTICLES_BUFFERS, &pipeline->scope};
-    passes_run(pipeline->passes,
-               &(PassDesc){.name = "show_particles", .scope = &with_output, .items = pixels});
+    passes_run(&particles->scope, "move_particles", count, (uvec4){.x = count});
+    Scope with_output = scope_within(&particles->scope, &pipeline->scope);
+    passes_run(&with_output, "show_particles", pixels, (uvec4){0});
 }
 
 bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *live,
@@ -85,12 +71,11 @@ bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *li
         !buffer_reserve(&buffers[PARTICLES_EARLIER_CALLS], calls->size, err))
         return false;
 
-    Scope scope = {buffers, PARTICLES_BUFFERS, &live->store.scope};
     if (continues)
-        move(particles, pipeline, &scope);
+        move(particles, pipeline);
     // New bounds change the frames of calls that have not moved.
     if (continues && seconds > 0 && particles->revision == pipeline->table.revision)
-        emit(particles, &live->store, &scope);
+        emit(particles, &live->store);
     buffer_copy(&buffers[PARTICLES_EARLIER_CALLS], 0, calls, 0, calls->size);
     particles->time = pipeline->table.time;
     particles->revision = pipeline->table.revision;

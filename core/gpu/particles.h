@@ -1,5 +1,5 @@
-// Points that moving surfaces shed in live frames. They are laid over the picture, and are no part
-// of its depth.
+// Particles that moving surfaces emit in live frames. They are drawn over the 8-bit pixels, and are
+// in no float channel.
 #pragma once
 
 #include "core/gpu/pipeline.h"
@@ -15,14 +15,14 @@ enum {
 
 typedef struct {
     Buffer buffers[PARTICLES_BUFFERS];
-    uint32_t batches;  // shed so far
+    Scope scope;
+    uint32_t batches;  // emitted so far
     double time;       // of the last frame; not a number if there was none
     uint32_t revision; // of the table, then
 } Particles;
 
-void particles_init(Particles *particles);
-void particles_finish(Particles *particles);
-void particles_reset(Particles *particles);
+// It must not move afterwards. `store` is the live tree's scope, and scope_finish() frees it.
+void particles_init(Particles *particles, const Scope *store);
 
 // Follows each live update and its shading.
 bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *live,

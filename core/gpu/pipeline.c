@@ -1,10 +1,14 @@
 #include "core/gpu/pipeline.h"
 
+#include "core/tree/fault.h"
 #include "core/tree/records.h"
+#include "shaders/tone_map.h"
 
-bool pipeline_init(Pipeline *pipeline, const FilmDesc *desc, Error *err) {
+bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
+    Passes *passes = passes_create(desc->timed);
     *pipeline = (Pipeline){
-        .desc = *desc,
+        .desc = desc,
+        .passes = passes,
         .animated = animated_table_of(desc->scene),
         .buffers =
             {
@@ -13,50 +17,48 @@ bool pipeline_init(Pipeline *pipeline, const FilmDesc *desc, Error *err) {
                 [PIPELINE_OCCLUSION] = {.name = "occlusion", .format = GL_R32UI},
                 [PIPELINE_BINS] = {.name = "bins", .format = GL_R32UI},
                 [PIPELINE_PIXELS] = {.name = "pixels", .format = GL_R32UI},
-                [PIPELINE_DISTANCES] = {.name = "distances", .format = GL_R32UI},
+                [PIPELINE_CHANNELS] = {.name = "channels", .format = GL_R32UI},
                 [PIPELINE_SUMS] = {.name = "sums", .format = GL_RGBA32F},
                 [PIPELINE_TRANSMITTANCE] = {.name = "transmittance", .format = GL_R32F},
                 [PIPELINE_OVERVIEW] = {.name = "overview", .format = GL_R32UI},
                 [PIPELINE_SHADOWS] = {.name = "shadows", .format = GL_RG32UI},
             },
-        .scope = {pipeline->buffers, PIPELINE_BUFFERS, &pipeline->visbuffer.scope},
+        .scope = {passes, pipeline->buffers, PIPELINE_BUFFERS, &pipeline->visbuffer.scope},
         .block.transparent = desc->transparent,
     };
-    pipeline->passes = passes_create(desc->timed, err);
-    if (!pipeline->passes)
-        return false;
     // Every macro has a value from the start, so that a variant's text does not depend on history.
-    static const char *const MACROS[] = {"LENS", "PEEL", "SETTLE", "SHADE"};
+    static const char *const MACROS[] = {"LENS", "PEEL", "SETTLE", "SHADE", "FLOAT_OUTPUT"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
-        passes_define(pipeline->passes, MACROS[i], 0);
-    visbuffer_init(&pipeline->visbuffer, pipeline->passes, &pipeline->table.scope);
+        passes_define(passes, MACROS[i], 0);
     for (int i = 0; i < PIPELINE_BUFFERS; i++)
         if (!buffer_reserve(&pipeline->buffers[i], sizeof(ShadingBlock), err))
             return false;
-    return gpu_table_init(&pipeline->table, pipeline->passes, &pipeline->animated.table,
-                          desc->faults & FAULT_WRONG_TRANSFORM, err);
+    if (!gpu_table_init(&pipeline->table, passes, &pipeline->animated.table,
+                        desc->faults & FAULT_WRONG_TRANSFORM, err))
+        return false;
+    visbuffer_init(&pipeline->visbuffer, &pipeline->table.scope);
+    return true;
 }
 
 void pipeline_finish(Pipeline *pipeline) {
-    for (int i = 0; i < PIPELINE_BUFFERS; i++)
-        buffer_finish(&pipeline->buffers[i]);
-    visbuffer_finish(&pipeline->visbuffer);
+    scope_finish(&pipeline->scope);
+    scope_finish(&pipeline->visbuffer.scope);
     gpu_table_finish(&pipeline->table);
     animated_table_finish(&pipeline->animated);
     passes_destroy(pipeline->passes);
 }
 
-bool pipeline_place(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
-                    Error *err) {
+bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
+                         Error *err) {
     return animated_table_seek(&pipeline->animated, shot->pose.time, err) &&
            roots_find(finder, &shot->pose, view, err) &&
            gpu_table_set_time(&pipeline->table, shot->pose.time, err);
 }
 
-static void run_and_count(Pipeline *pipeline, PassDesc pass, uint32_t counters[COUNTERS]) {
-    pass.scope = &pipeline->scope;
+static void run_and_count(Pipeline *pipeline, const char *pass, uint32_t items, uvec4 args,
+                          uint32_t counters[COUNTERS]) {
     buffer_fill(&pipeline->buffers[PIPELINE_COUNTERS], 0, COUNTERS * sizeof *counters, 0);
-    passes_run(pipeline->passes, &pass);
+    passes_run(&pipeline->scope, pass, items, args);
     buffer_read(&pipeline->buffers[PIPELINE_COUNTERS], 0, COUNTERS * sizeof *counters, counters);
 }
 
@@ -68,11 +70,8 @@ bool pipeline_depth_stats(Pipeline *pipeline, bool all, Vec3 to_key, DepthStats 
     if (!buffer_reserve(&pipeline->buffers[PIPELINE_BINS], bins * sizeof(uint32_t), err))
         return false;
     uint32_t counters[COUNTERS];
-    PassDesc pass = {
-        .name = "depth_stats",
-        .args = {all, record_float(to_key.x), record_float(to_key.y), record_float(to_key.z)},
-        .items = bins};
-    run_and_count(pipeline, pass, counters);
+    uvec4 args = {all, record_float(to_key.x), record_float(to_key.y), record_float(to_key.z)};
+    run_and_count(pipeline, "depth_stats", bins, args, counters);
     pipeline->block.bin_count = counters[COUNTER_BINS];
     double octaves = counters[COUNTER_OCTAVES] + counters[COUNTER_FRACTIONS] / 256.0;
     uint32_t count = counters[COUNTER_SURFACES];
@@ -91,46 +90,51 @@ void pipeline_set_scale(Pipeline *pipeline, const Camera *camera, DepthStats dep
 
 bool pipeline_peel(Pipeline *pipeline, int layer, uint32_t faintest) {
     uint32_t counters[COUNTERS];
-    run_and_count(pipeline,
-                  (PassDesc){.name = "peel",
-                             .args = {(uint32_t)layer, faintest},
-                             .items = visbuffer_pixels(&pipeline->visbuffer)},
-                  counters);
+    run_and_count(pipeline, "peel", visbuffer_pixels(&pipeline->visbuffer),
+                  (uvec4){.x = (uint32_t)layer, .y = faintest}, counters);
     return counters[COUNTER_OPEN] != 0;
 }
 
+void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
+    bool floats = frame->picture && frame->desc.channels & ~CHANNEL_BIT(CHANNEL_Z);
+    pipeline->planes = floats ? CHANNELS : 1;
+    passes_define(pipeline->passes, "FLOAT_OUTPUT", floats);
+    if (frame->picture)
+        frame->picture->tone_curve = frame->desc.shot.shade == SHADE_LIT;
+}
+
+// Every pixel and every value of a channel is one word.
+static size_t plane_size(const Pipeline *pipeline) {
+    return (size_t)pipeline->output.width * (size_t)pipeline->output.height * sizeof(uint32_t);
+}
+
 bool pipeline_set_output(Pipeline *pipeline, Tile output, Error *err) {
-    size_t size = (size_t)output.width * (size_t)output.height * sizeof(uint32_t);
     pipeline->output = output;
+    size_t size = plane_size(pipeline);
     return buffer_reserve(&pipeline->buffers[PIPELINE_PIXELS], size, err) &&
-           buffer_reserve(&pipeline->buffers[PIPELINE_DISTANCES], size, err);
+           buffer_reserve(&pipeline->buffers[PIPELINE_CHANNELS], (size_t)pipeline->planes * size,
+                          err);
 }
 
 void pipeline_clear_output(Pipeline *pipeline) {
-    size_t size =
-        (size_t)pipeline->output.width * (size_t)pipeline->output.height * sizeof(uint32_t);
-    buffer_fill(&pipeline->buffers[PIPELINE_PIXELS], 0, size, pipeline->block.plain_backdrop);
-    buffer_fill(&pipeline->buffers[PIPELINE_DISTANCES], 0, size, record_float(INFINITY));
+    uint32_t backdrop = tone_map_pixel((vec4){0}, pipeline->block.horizon, false);
+    size_t size = plane_size(pipeline);
+    buffer_fill(&pipeline->buffers[PIPELINE_PIXELS], 0, size,
+                pipeline->desc->transparent ? 0 : backdrop);
+    buffer_fill(&pipeline->buffers[PIPELINE_CHANNELS], 0, size, record_float(INFINITY));
 }
 
 void pipeline_send_block(Pipeline *pipeline, Tile resolved) {
-    Tile visbuffer = pipeline->visbuffer.viewport.tile;
+    Tile drawn = pipeline->visbuffer.viewport.tile;
     Tile output = pipeline->output;
     ShadingBlock *block = &pipeline->block;
-    block->first = (ivec2){resolved.x - visbuffer.x, resolved.y - visbuffer.y};
+    block->first = (ivec2){resolved.x - drawn.x, resolved.y - drawn.y};
     block->last =
         (ivec2){block->first.x + resolved.width - 1, block->first.y + resolved.height - 1};
-    block->output_origin =
-        (ivec2){visbuffer.x - output.x, output.y + output.height - 1 - visbuffer.y};
+    block->output_origin = (ivec2){drawn.x - output.x, output.y + output.height - 1 - drawn.y};
     block->output_stride = output.width;
+    block->output_pixels = output.width * output.height;
     buffer_write(&pipeline->buffers[PIPELINE_SHADING], 0, sizeof *block, block);
-}
-
-void pipeline_run(Pipeline *pipeline, const char *pass, uvec4 args) {
-    passes_run(pipeline->passes, &(PassDesc){.name = pass,
-                                             .scope = &pipeline->scope,
-                                             .args = {args.x, args.y, args.z, args.w},
-                                             .items = visbuffer_pixels(&pipeline->visbuffer)});
 }
 
 bool pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args, Error *err) {
@@ -142,29 +146,29 @@ bool pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args, 
         if (!buffer_reserve(&pipeline->buffers[PIPELINE_OCCLUSION], size, err))
             return false;
         buffer_fill(&pipeline->buffers[PIPELINE_OCCLUSION], 0, size, NONE);
-        passes_run(pipeline->passes, &(PassDesc){.name = "ambient_occlusion",
-                                                 .scope = &pipeline->scope,
-                                                 .items = pixels / pixels_a_cell});
+        passes_run(&pipeline->scope, "ambient_occlusion", pixels / pixels_a_cell, (uvec4){0});
     }
-    passes_run(pipeline->passes, &(PassDesc){.name = live ? "shade_live" : "accumulate",
-                                             .scope = &pipeline->scope,
-                                             .args = {args.x, args.y, args.z, args.w},
-                                             .items = pixels});
+    passes_run(&pipeline->scope, live ? "shade_live" : "accumulate", pixels, args);
     return true;
 }
 
-static void read_rows(const Buffer *buffer, Tile tile, const Picture *picture, void *to) {
+static void read_plane(const Pipeline *pipeline, int buffer, int plane, const Picture *picture,
+                       void *to) {
     const size_t word = sizeof(uint32_t);
+    Tile tile = pipeline->output;
     size_t stride = (size_t)picture->width * word;
     char *first = (char *)to + (size_t)(picture->height - tile.y - tile.height) * stride +
                   (size_t)tile.x * word;
     size_t rows = tile.width == picture->width ? 1 : (size_t)tile.height;
-    size_t size = (size_t)tile.width * (size_t)tile.height * word / rows;
+    size_t size = plane_size(pipeline) / rows;
     for (size_t row = 0; row < rows; row++)
-        buffer_read(buffer, row * size, size, first + row * stride);
+        buffer_read(&pipeline->buffers[buffer], ((size_t)plane * rows + row) * size, size,
+                    first + row * stride);
 }
 
 void pipeline_read_output(const Pipeline *pipeline, Picture *picture) {
-    read_rows(&pipeline->buffers[PIPELINE_PIXELS], pipeline->output, picture, picture->rgba);
-    read_rows(&pipeline->buffers[PIPELINE_DISTANCES], pipeline->output, picture, picture->depth);
+    read_plane(pipeline, PIPELINE_PIXELS, 0, picture, picture->rgba);
+    for (int i = 0; i < CHANNELS; i++)
+        if (picture->channels[i])
+            read_plane(pipeline, PIPELINE_CHANNELS, i, picture, picture->channels[i]);
 }

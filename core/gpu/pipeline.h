@@ -1,9 +1,8 @@
-// What live and settled frames share: the table, the visibility buffer, and the buffers of the
-// shading passes.
+// What live and settled frames share: the table on the GPU, the visibility buffer, the deferred
+// shading passes and their output.
 #pragma once
 
-#include "core/base/picture.h"
-#include "core/gpu/gpu_engine.h"
+#include "core/engine/engine.h"
 #include "core/gpu/lighting.h"
 #include "core/tree/gpu_table.h"
 #include "core/tree/visbuffer.h"
@@ -14,8 +13,8 @@ enum {
     PIPELINE_BINS,
     PIPELINE_OCCLUSION,
     PIPELINE_PIXELS,
-    PIPELINE_DISTANCES,
-    PIPELINE_SUMS, // settled frames only
+    PIPELINE_CHANNELS, // a plane of floats for each
+    PIPELINE_SUMS,     // settled frames only
     PIPELINE_TRANSMITTANCE,
     PIPELINE_OVERVIEW,
     PIPELINE_SHADOWS,
@@ -23,7 +22,7 @@ enum {
 };
 
 typedef struct {
-    FilmDesc desc;
+    const RendererDesc *desc;
     AnimatedTable animated;
     Passes *passes;
     GpuTable table;
@@ -31,18 +30,19 @@ typedef struct {
     Buffer buffers[PIPELINE_BUFFERS];
     Scope scope;
     ShadingBlock block;
-    Tile output; // the part of the picture that the pixels and distances hold
+    Tile output; // the part of the picture that the pixels and channels hold
+    int planes;  // of the channels: 1 for Z alone, or all
 } Pipeline;
 
-bool pipeline_init(Pipeline *pipeline, const FilmDesc *desc,
-                   Error *err);           // it must not move afterwards
+// It must not move afterwards.
+bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err);
 void pipeline_finish(Pipeline *pipeline); // accepts a zeroed or half-built pipeline
 
-// Places the shot on a finder, and brings the table on the GPU to its time.
-bool pipeline_place(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
-                    Error *err);
+// Also brings the table on the GPU to the shot's time.
+bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
+                         Error *err);
 
-// What is on the visibility buffer. Distances are +infinity if nothing is.
+// What is in the visibility buffer. Distances are +infinity if nothing is.
 typedef struct {
     double nearest, typical;
     double backlit; // the share of the surfaces that stand between the key light and the rest
@@ -54,15 +54,15 @@ bool pipeline_depth_stats(Pipeline *pipeline, bool all, Vec3 to_key, DepthStats 
 // Sets the block's unit and typical depth.
 void pipeline_set_scale(Pipeline *pipeline, const Camera *camera, DepthStats depths);
 
+// Sets what the output holds for this frame.
+void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame);
 bool pipeline_set_output(Pipeline *pipeline, Tile output, Error *err);
 // Fills it with the plain backdrop, infinitely far away.
 void pipeline_clear_output(Pipeline *pipeline);
-// Sends the block, set to develop this part of the picture from the visibility buffer's viewport.
+// Sends the block, set to write this part of the picture to the output.
 void pipeline_send_block(Pipeline *pipeline, Tile resolved);
 
-// Runs a pass over the visibility buffer's pixels.
-void pipeline_run(Pipeline *pipeline, const char *pass, uvec4 args);
-// Runs a shading pass over the surveyed bins, after the ambient occlusion that the mode needs.
+// Runs a shading pass over the listed bins, after the ambient occlusion that the mode needs.
 bool pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args, Error *err);
 
 // Runs peel.comp; false if no pixel is left to draw.

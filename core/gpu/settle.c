@@ -1,6 +1,6 @@
 #include "core/gpu/settle.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 #include "core/gpu/tiles.h"
 #include "core/tree/records.h"
@@ -17,33 +17,29 @@ enum {
 
 bool settler_init(Settler *settler, Pipeline *pipeline, Error *err) {
     *settler = (Settler){.pipeline = pipeline};
-    traversal_init(&settler->traversal, &pipeline->visbuffer, &pipeline->table,
-                   pipeline->desc.slots, pipeline->desc.faults);
+    store_init(&settler->traversal.store, &pipeline->visbuffer, &pipeline->table, pipeline->desc);
     settler->finder = root_finder_create(&pipeline->animated, err);
     return settler->finder != NULL;
 }
 
 void settler_finish(Settler *settler) {
-    traversal_finish(&settler->traversal);
+    scope_finish(&settler->traversal.store.scope);
     root_finder_destroy(settler->finder);
 }
 
-static int sample_count(const SettleJob *job) {
-    return job->quality.samples > 0 ? job->quality.samples : FILM_DEFAULT_SAMPLES;
+static int moment_of(const Settler *settler) {
+    const FrameDesc *desc = &settler->frame->desc;
+    return (int)((int64_t)settler->sample * (desc->later_count + 1) / desc->samples);
 }
 
-static int moment_of(const Settler *settler, const SettleJob *job) {
-    return (int)((int64_t)settler->sample * (job->quality.later_count + 1) / sample_count(job));
+static const Shot *shot_of(const Settler *settler) {
+    int moment = moment_of(settler);
+    return moment ? &settler->frame->desc.later[moment - 1] : &settler->frame->desc.shot;
 }
 
-static const Shot *shot_of(const Settler *settler, const SettleJob *job) {
-    int moment = moment_of(settler, job);
-    return moment ? &job->quality.later[moment - 1] : job->shot;
-}
-
-static Tiling picture_tiling(const Settler *settler, const SettleJob *job) {
-    return tiling_of(job->shot->lens.width, job->shot->lens.height,
-                     settler->pipeline->desc.tile_side);
+static Tiling picture_tiling(const Settler *settler) {
+    const Lens *lens = &settler->frame->desc.shot.lens;
+    return tiling_of(lens->width, lens->height, settler->pipeline->desc->tile_side);
 }
 
 static Tiling map_tiling(const Settler *settler) {
@@ -55,7 +51,7 @@ static bool begin_layer(Settler *settler, Error *err) {
     // What found no end once would use up the whole limit again for every sample and map.
     bool hurried =
         settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
-    return pipeline_place(settler->pipeline, settler->finder, &settler->drawn, &view, err) &&
+    return pipeline_find_roots(settler->pipeline, settler->finder, &settler->drawn, &view, err) &&
            traversal_begin(&settler->traversal, &view, hurried, err);
 }
 
@@ -67,13 +63,13 @@ static bool begin_traversal(Settler *settler, SettlePhase phase, const Shot *sho
     settler->layer = 0;
     if (!visbuffer_begin(&pipeline->visbuffer, viewport, err))
         return false;
-    size_t transmittance =
+    size_t size =
         pipeline->table.translucent ? visbuffer_pixels(&pipeline->visbuffer) * sizeof(float) : 0;
-    return buffer_reserve(&pipeline->buffers[PIPELINE_TRANSMITTANCE], transmittance, err) &&
+    return buffer_reserve(&pipeline->buffers[PIPELINE_TRANSMITTANCE], size, err) &&
            begin_layer(settler, err);
 }
 
-// Readies the next translucent layer; false if there is none.
+// Readies the next transparency layer; false if there is none.
 static bool peel(Settler *settler, uint32_t faintest) {
     Pipeline *pipeline = settler->pipeline;
     return pipeline->table.translucent && pipeline_peel(pipeline, settler->layer++, faintest);
@@ -81,9 +77,9 @@ static bool peel(Settler *settler, uint32_t faintest) {
 
 // ---- The three kinds of traversal
 
-static bool begin_overview(Settler *settler, const SettleJob *job, Error *err) {
-    Shot shot = *shot_of(settler, job);
-    int side = tiling_count(picture_tiling(settler, job)) > 1 ? TILED_OVERVIEW_SIDE : OVERVIEW_SIDE;
+static bool begin_overview(Settler *settler, Error *err) {
+    Shot shot = *shot_of(settler);
+    int side = tiling_count(picture_tiling(settler)) > 1 ? TILED_OVERVIEW_SIDE : OVERVIEW_SIDE;
     double scale = fmin(side / fmax(shot.lens.width, shot.lens.height), 1);
     shot.lens.width = (int)ceil(shot.lens.width * scale);
     shot.lens.height = (int)ceil(shot.lens.height * scale);
@@ -92,8 +88,8 @@ static bool begin_overview(Settler *settler, const SettleJob *job, Error *err) {
     return begin_traversal(settler, SETTLE_OVERVIEW, &shot, &viewport, err);
 }
 
-static bool begin_shadow(Settler *settler, const SettleJob *job, Error *err) {
-    Shot shot = shadows_shot(&settler->shadows, settler->map, shot_of(settler, job));
+static bool begin_shadow(Settler *settler, Error *err) {
+    Shot shot = shadows_shot(&settler->shadows, settler->map, shot_of(settler));
     Viewport viewport = {.lens = shot.lens,
                          .tile = tiling_tile(map_tiling(settler), settler->map_tile, 0),
                          .peel = true,
@@ -101,15 +97,15 @@ static bool begin_shadow(Settler *settler, const SettleJob *job, Error *err) {
     return begin_traversal(settler, SETTLE_SHADOWS, &shot, &viewport, err);
 }
 
-static bool begin_sample(Settler *settler, const SettleJob *job, Error *err) {
+static bool begin_sample(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
-    const Shot *lit = shot_of(settler, job);
-    Sample sample = sample_at(settler->sample, sample_count(job));
+    const Shot *lit = shot_of(settler);
+    Sample sample = sample_at(settler->sample, settler->frame->desc.samples);
     Shot shot = *lit;
     shot.pose.camera =
         camera_defocus(&lit->light, &lit->pose.camera, sample.aperture_x, sample.aperture_y);
-    Viewport viewport = {.lens = job->shot->lens,
-                         .tile = tiling_tile(picture_tiling(settler, job), settler->tile, APRON),
+    Viewport viewport = {.lens = settler->frame->desc.shot.lens,
+                         .tile = tiling_tile(picture_tiling(settler), settler->tile, APRON),
                          .shift_x = sample.shift_x,
                          .shift_y = sample.shift_y,
                          .peel = pipeline->table.translucent};
@@ -121,8 +117,8 @@ static bool begin_sample(Settler *settler, const SettleJob *job, Error *err) {
     if (settler->sample > 0)
         return true;
 
-    Tile output = job->picture ? tiling_tile(picture_tiling(settler, job), settler->tile, 0)
-                               : viewport_of_lens(&job->shot->lens).tile;
+    Tile output = settler->frame->picture ? tiling_tile(picture_tiling(settler), settler->tile, 0)
+                                          : viewport_of_lens(&viewport.lens).tile;
     size_t size = visbuffer_pixels(&pipeline->visbuffer) * sizeof(vec4);
     if (!pipeline_set_output(pipeline, output, err) ||
         !buffer_reserve(&pipeline->buffers[PIPELINE_SUMS], size, err))
@@ -131,38 +127,36 @@ static bool begin_sample(Settler *settler, const SettleJob *job, Error *err) {
     return true;
 }
 
-static bool begin_next(Settler *settler, const SettleJob *job, Error *err) {
-    if (settler->lit_moment != moment_of(settler, job))
-        return begin_overview(settler, job, err);
+static bool begin_next(Settler *settler, Error *err) {
+    if (settler->lit_moment != moment_of(settler))
+        return begin_overview(settler, err);
     if (settler->map < settler->shadows.count)
-        return begin_shadow(settler, job, err);
-    return begin_sample(settler, job, err);
+        return begin_shadow(settler, err);
+    return begin_sample(settler, err);
 }
 
 // ---- What each leaves behind
 
-static bool plan_shadows(Settler *settler, const SettleJob *job, Error *err) {
+static bool plan_shadows(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     const VisBuffer *visbuffer = &pipeline->visbuffer;
     size_t size = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
-    uint32_t *depths = malloc(size);
-    if (!depths)
-        return error_out_of_memory(err);
+    uint32_t *depths = g_malloc(size);
     buffer_read(&visbuffer->buffers[VISBUFFER_DEPTH], 0, size, depths);
     const size_t texel = 2 * sizeof(uint32_t);
     ShadowPlan *plan = &settler->shadows;
-    *plan =
-        shadows_plan(depths, visbuffer->view.stride, &visbuffer->viewport.lens, &job->shot->lens,
-                     ldexp(pipeline->block.typical_depth, pipeline->block.unit_exponent),
-                     settler->key, buffer_limit(GL_RG32UI) / texel);
-    free(depths);
+    *plan = shadows_plan(depths, visbuffer->view.stride, &visbuffer->viewport.lens,
+                         &settler->frame->desc.shot.lens,
+                         ldexp(pipeline->block.typical_depth, pipeline->block.unit_exponent),
+                         settler->key, buffer_limit(GL_RG32UI) / texel);
+    g_free(depths);
     size_t texels = (size_t)plan->count * (size_t)plan->side * (size_t)plan->side;
     return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS], texels * texel, err);
 }
 
-static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *stats, Error *err) {
+static bool collect_overview(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
-    const Shot *shot = shot_of(settler, job);
+    const Shot *shot = shot_of(settler);
     const VisBuffer *visbuffer = &pipeline->visbuffer;
     size_t size = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
     ViewRoots view;
@@ -177,95 +171,96 @@ static bool collect_overview(Settler *settler, const SettleJob *job, TreeStats *
     pipeline->block.overview_size = visbuffer->view.size;
     pipeline->block.overview_stride = visbuffer->view.stride;
     pipeline_set_scale(pipeline, &shot->pose.camera, depths);
-    stats->nearest = depths.nearest;
+    settler->frame->stats.tree.nearest = depths.nearest;
 
-    settler->lit_moment = moment_of(settler, job);
+    settler->lit_moment = moment_of(settler);
     settler->shadows = (ShadowPlan){0};
     settler->map = settler->map_tile = 0;
     bool shadowed = shot->shade == SHADE_LIT && shot->light.shadows.value;
-    return (!shadowed || plan_shadows(settler, job, err)) && begin_next(settler, job, err);
+    return (!shadowed || plan_shadows(settler, err)) && begin_next(settler, err);
 }
 
-static bool collect_shadow(Settler *settler, const SettleJob *job, Error *err) {
+static bool collect_shadow(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
-    const Shot *shot = shot_of(settler, job);
+    const Shot *shot = shot_of(settler);
     Tile tile = pipeline->visbuffer.viewport.tile;
     shadows_describe(&settler->shadows, shot, &shot->pose.camera, &pipeline->block);
     pipeline_send_block(pipeline, tile);
-    pipeline_run(pipeline, "map_shadows",
-                 (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer, (uint32_t)tile.x,
-                         (uint32_t)tile.y});
+    passes_run(&pipeline->scope, "map_shadows", visbuffer_pixels(&pipeline->visbuffer),
+               (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer, (uint32_t)tile.x,
+                       (uint32_t)tile.y});
     if (peel(settler, FAINTEST_SHADOW))
         return begin_layer(settler, err);
     if (++settler->map_tile == tiling_count(map_tiling(settler))) {
         settler->map_tile = 0;
         settler->map++;
     }
-    return begin_next(settler, job, err);
+    return begin_next(settler, err);
 }
 
-static void resolve_samples(Settler *settler, const SettleJob *job, bool last) {
+static void resolve_samples(Settler *settler, bool last) {
     Pipeline *pipeline = settler->pipeline;
     const Viewport *viewport = &pipeline->visbuffer.viewport;
     bool fading = !last && settler->fades && settler->sample < FADE_SAMPLES;
     uint32_t kept = fading ? (uint32_t)(256 - 256 / (FADE_SAMPLES + 1 - settler->sample)) : 0;
-    if (last || !job->picture)
-        pipeline_run(pipeline, "resolve_samples",
-                     (uvec4){(uint32_t)settler->sample, kept, record_float(viewport->shift_x),
-                             record_float(viewport->shift_y)});
-    if (last && job->picture)
-        pipeline_read_output(pipeline, job->picture);
+    if (last || !settler->frame->picture)
+        passes_run(&pipeline->scope, "resolve_samples", visbuffer_pixels(&pipeline->visbuffer),
+                   (uvec4){(uint32_t)settler->sample, kept, record_float(viewport->shift_x),
+                           record_float(viewport->shift_y)});
+    if (last && settler->frame->picture)
+        pipeline_read_output(pipeline, settler->frame->picture);
 }
 
-static bool collect_sample(Settler *settler, const SettleJob *job, Error *err) {
+static bool collect_sample(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
-    Tiling tiling = picture_tiling(settler, job);
+    Tiling tiling = picture_tiling(settler);
     DepthStats depths;
-    // The first sample writes every pixel's distance.
+    // The first sample writes every pixel's depth.
     if (!pipeline_depth_stats(pipeline, settler->sample == 0 && settler->layer == 0, (Vec3){0},
                               &depths, err))
         return false;
     pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
     if (!pipeline_shade(
-            pipeline, job->shot->shade, false,
+            pipeline, settler->drawn.shade, false,
             (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, FAINTEST_LAYER, 0}, err))
         return false;
     if (peel(settler, FAINTEST_LAYER))
         return begin_layer(settler, err);
 
-    bool last = ++settler->sample == sample_count(job);
-    resolve_samples(settler, job, last);
+    bool last = ++settler->sample == settler->frame->desc.samples;
+    resolve_samples(settler, last);
     if (last) {
         settler->sample = 0;
         settler->tile++;
     }
     if (settler->tile < tiling_count(tiling))
-        return begin_next(settler, job, err);
-    settler->phase = SETTLE_DONE;
+        return begin_next(settler, err);
+    settler->frame->done = true;
+    settler->frame->stats.settled = !settler->view_inexact && !settler->shadows_inexact;
     return true;
 }
 
-bool settler_step(Settler *settler, const SettleJob *job, TreeStats *stats, Error *err) {
-    if (settler->phase == SETTLE_DONE)
-        return true;
-    if (settler->phase == SETTLE_IDLE) {
-        Tile shown = settler->pipeline->output;
-        settler->fades =
-            shown.width == job->shot->lens.width && shown.height == job->shot->lens.height;
-        settler->tile = settler->sample = 0;
-        settler->lit_moment = -1;
-        settler->view_inexact = settler->shadows_inexact = false;
-        return begin_next(settler, job, err);
-    }
+bool settler_begin(Settler *settler, FrameJob *frame, Error *err) {
+    Tile shown = settler->pipeline->output;
+    const Lens *lens = &frame->desc.shot.lens;
+    settler->frame = frame;
+    settler->fades = shown.width == lens->width && shown.height == lens->height;
+    settler->tile = settler->sample = 0;
+    settler->view_inexact = settler->shadows_inexact = false;
+    frame->stats.tree.nearest = INFINITY;
+    return begin_overview(settler, err);
+}
+
+bool settler_step(Settler *settler, Error *err) {
     if (settler->traversal.waiting)
-        return traversal_step(&settler->traversal, stats, err);
+        return traversal_step(&settler->traversal, &settler->frame->stats.tree, err);
 
     if (settler->phase == SETTLE_SHADOWS)
         settler->shadows_inexact |= settler->traversal.gave_up;
     else
         settler->view_inexact |= settler->traversal.gave_up;
     if (settler->phase == SETTLE_OVERVIEW)
-        return collect_overview(settler, job, stats, err);
-    return settler->phase == SETTLE_SHADOWS ? collect_shadow(settler, job, err)
-                                            : collect_sample(settler, job, err);
+        return collect_overview(settler, err);
+    return settler->phase == SETTLE_SHADOWS ? collect_shadow(settler, err)
+                                            : collect_sample(settler, err);
 }

@@ -1,5 +1,5 @@
-// A settled picture, in steps short enough for a window. For each tile it drains the tree once a
-// sample, and once more for each translucent layer. An overview of the whole picture comes first:
+// Draws a settled frame, in steps short enough for a window. Each tile takes one traversal of the
+// tree for each sample and transparency layer. A small overview of the whole picture comes first:
 // it gives the scale of the view and tells where to draw the shadow maps.
 #pragma once
 
@@ -7,30 +7,18 @@
 #include "core/gpu/shadows.h"
 #include "core/tree/traversal.h"
 
-typedef enum {
-    SETTLE_IDLE,
-    SETTLE_OVERVIEW,
-    SETTLE_SHADOWS,
-    SETTLE_SAMPLES,
-    SETTLE_DONE
-} SettlePhase;
-
-typedef struct {
-    const Shot *shot;
-    FilmQuality quality;
-    Picture
-        *picture; // NULL: the pipeline's output holds the whole picture, and improves as it goes
-} SettleJob;
+typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_SAMPLES } SettlePhase;
 
 typedef struct {
     Pipeline *pipeline;
     RootFinder *finder;
     Traversal traversal;
 
+    FrameJob *frame;
     SettlePhase phase;
     int tile, sample, layer; // of the picture
     int map, map_tile;       // of the shadows
-    int lit_moment;          // the one that the overview and the shadow maps show; -1 for none
+    int lit_moment;          // the one that the overview and the shadow maps show
     KeyLight key;
     ShadowPlan shadows;
     Shot drawn;                         // by the traversal in progress
@@ -41,6 +29,7 @@ typedef struct {
 bool settler_init(Settler *settler, Pipeline *pipeline, Error *err); // it must not move afterwards
 void settler_finish(Settler *settler); // accepts a zeroed or half-built settler
 
-// One round of a traversal, added to `stats`. From the idle phase to the last, the job must stay
-// the same.
-bool settler_step(Settler *settler, const SettleJob *job, TreeStats *stats, Error *err);
+// With no picture in the frame, the pipeline's output holds all of it and improves as it goes.
+bool settler_begin(Settler *settler, FrameJob *frame, Error *err);
+// One round of a traversal. It adds to the frame's stats, and marks the frame done at the end.
+bool settler_step(Settler *settler, Error *err);

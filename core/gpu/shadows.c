@@ -36,16 +36,13 @@ static bool point_at(const Overview *overview, int index, Vec3 *point, double *w
 // Around what is seen no farther than `limit`, with room for what the overview is too coarse for.
 static Ball ball_around(const Overview *overview, double limit) {
     int pixels = overview->lens->width * overview->lens->height;
-    Vec3 low = {INFINITY, INFINITY, INFINITY};
-    Vec3 high = vec_scale(low, -1);
+    Box box = BOX_EMPTY;
     Vec3 point;
     double width = 0;
     for (int i = 0; i < pixels; i++)
-        if (point_at(overview, i, &point, &width) && vec_length(point) <= limit) {
-            low = (Vec3){fmin(low.x, point.x), fmin(low.y, point.y), fmin(low.z, point.z)};
-            high = (Vec3){fmax(high.x, point.x), fmax(high.y, point.y), fmax(high.z, point.z)};
-        }
-    Ball ball = {vec_scale(vec_add(low, high), 0.5), 0};
+        if (point_at(overview, i, &point, &width) && vec_length(point) <= limit)
+            box = box_join(box, (Box){point, point});
+    Ball ball = {vec_scale(vec_add(box.low, box.high), 0.5), 0};
     for (int i = 0; i < pixels; i++)
         if (point_at(overview, i, &point, &width) && vec_length(point) <= limit)
             ball.radius = fmax(ball.radius, vec_length(vec_sub(point, ball.centre)) + 4 * width);
@@ -130,16 +127,16 @@ ShadowPlan shadows_plan(const uint32_t *depths, int stride, const Lens *lens, co
 
 Shot shadows_shot(const ShadowPlan *plan, int map, const Shot *from) {
     const LightView *view = &plan->views[map];
-    Bearing bearing = bearing_of(&from->pose.camera);
+    Affine axes = camera_axes(&from->pose.camera);
     Vec3 up = fabs(view->forward.y) < 0.9 ? (Vec3){0, 1, 0} : (Vec3){1, 0, 0};
     // The target is as far as the scene's numbers are large, or rounding would turn the view.
     double reach = vec_length(view->eye) +
                    vec_length(vec_sub(from->pose.camera.target, from->pose.camera.eye));
     Shot shot = *from;
-    shot.pose.camera.eye = vec_add(from->pose.camera.eye, bearing_from_view(&bearing, view->eye));
+    shot.pose.camera.eye = vec_add(from->pose.camera.eye, affine_vector(&axes, view->eye));
     shot.pose.camera.target =
-        vec_add(shot.pose.camera.eye, bearing_from_view(&bearing, vec_scale(view->forward, reach)));
-    shot.pose.camera.up = bearing_from_view(&bearing, up);
+        vec_add(shot.pose.camera.eye, affine_vector(&axes, vec_scale(view->forward, reach)));
+    shot.pose.camera.up = affine_vector(&axes, up);
     shot.lens = (Lens){
         .kind = LENS_PERSPECTIVE, .fov = view->fov, .width = plan->side, .height = plan->side};
     return shot;
@@ -147,7 +144,7 @@ Shot shadows_shot(const ShadowPlan *plan, int map, const Shot *from) {
 
 void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *reader,
                       ShadingBlock *block) {
-    Bearing own = bearing_of(reader);
+    Affine own = camera_axes(reader);
     double unit = ldexp(1, -block->unit_exponent);
     block->map_count = plan->count;
     block->map_side = plan->side;
@@ -155,11 +152,11 @@ void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *re
         block->maps[i] = (ShadowMap){.focal = 1};
     for (int i = 0; i < plan->count; i++) {
         Shot shot = shadows_shot(plan, i, from);
-        Bearing light = bearing_of(&shot.pose.camera);
+        Affine light = camera_axes(&shot.pose.camera);
         Affine frame = {
-            {bearing_to_view(&light, own.right), bearing_to_view(&light, own.up),
-             bearing_to_view(&light, own.forward)},
-            bearing_to_view(&light, vec_scale(vec_sub(reader->eye, shot.pose.camera.eye), unit))};
+            {affine_pull_back(&light, own.axis[0]), affine_pull_back(&light, own.axis[1]),
+             affine_pull_back(&light, own.axis[2])},
+            affine_pull_back(&light, vec_scale(vec_sub(reader->eye, shot.pose.camera.eye), unit))};
         ShadowMap *map = &block->maps[i];
         record_frame(map->frame, &frame);
         map->focal = (float)(1 / lens_pixel_width(&shot.lens, (Vec3){0, 0, 1}, 1));

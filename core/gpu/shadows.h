@@ -1,4 +1,5 @@
-// Where to look from the key light, so that its pictures cover what the eye sees.
+// Places the shadow maps, so that they cover what the eye sees: cascades for a distant light, or a
+// cube around a lamp.
 #pragma once
 
 #include "core/gpu/lighting.h"

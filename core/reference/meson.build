@@ -1,4 +1,4 @@
-reference_uses = [view_dep, openmp]
+reference_uses = [engine_dep, openmp]
 reference_dep = declare_dependency(
   dependencies: reference_uses,
   link_with: static_library('reference',

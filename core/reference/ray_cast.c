@@ -38,20 +38,21 @@ static int compare_roots(const void *first, const void *second) {
     return (distance > b->distance) - (distance < b->distance);
 }
 
-void ray_caster_init(RayCaster *caster) {
-    caster->roots = NULL;
-    for (size_t i = 0; i < caster->view->root_count; i++) {
-        const Root *root = &caster->view->roots[i];
+RayCaster ray_caster_of(const Table *table, const ViewRoots *view, const Lens *lens) {
+    CastNode *roots = NULL;
+    for (size_t i = 0; i < view->root_count; i++) {
+        const Root *root = &view->roots[i];
         CastNode node = {.frame = root->frame,
                          .color = root->color,
                          .row = root->row,
                          .seed = root->seed,
                          .exponent = root->exponent};
-        fit_ball(&node, &caster->table->rows[node.row]);
-        arrput(caster->roots, node);
+        fit_ball(&node, &table->rows[node.row]);
+        arrput(roots, node);
     }
-    if (caster->roots)
-        qsort(caster->roots, arrlenu(caster->roots), sizeof *caster->roots, compare_roots);
+    if (roots)
+        qsort(roots, arrlenu(roots), sizeof *roots, compare_roots);
+    return (RayCaster){.table = table, .view = view, .lens = *lens, .roots = roots};
 }
 
 void ray_caster_finish(RayCaster *caster) {

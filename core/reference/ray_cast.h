@@ -15,8 +15,8 @@ typedef struct {
     CastNode *roots; // nearest first
 } RayCaster;
 
-// Call with the first four fields set; what they point to must outlive the caster.
-void ray_caster_init(RayCaster *caster);
+// `table` and `view` must outlive it.
+RayCaster ray_caster_of(const Table *table, const ViewRoots *view, const Lens *lens);
 void ray_caster_finish(RayCaster *caster);
 
 // What one thread keeps from packet to packet. Start zeroed.

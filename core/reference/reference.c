@@ -1,71 +1,81 @@
 #include "core/reference/reference.h"
 
+#include <glib.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "core/reference/ray_cast.h"
 #include "core/reference/shade.h"
 
 typedef struct {
+    AnimatedTable animated;
+    RootFinder *finder;
+} Reference;
+
+typedef struct {
     RayCaster caster;
-    const Shading *shading; // NULL for depths alone
-    int samples;
+    Shading shading;
+    int samples; // 0 for depths alone
     Picture *picture;
 } Job;
 
-// The R2 sequence, which spreads any number of samples evenly. Sample 0 is the pixel's centre.
-static void sample_position(int sample, double *x, double *y) {
-    *x = fmod(0.5 + sample * 0.7548776662466927, 1);
-    *y = fmod(0.5 + sample * 0.5698402909980532, 1);
-}
-
+// The pixels of one ray packet.
 typedef struct {
     int left, bottom;
-    Vec3 light[PACKET_RAYS];
+    Shaded sums[PACKET_RAYS];
     int samples[PACKET_RAYS]; // inside the lens; none if the centre is outside
     float depth[PACKET_RAYS];
-} Tile;
+} Block;
 
-static void store_tile(const Job *job, const Tile *tile) {
+static void store_block(const Job *job, const Block *block) {
     Picture *picture = job->picture;
     for (int i = 0; i < PACKET_RAYS; i++) {
-        int x = tile->left + i % PACKET_SIDE, y = tile->bottom + i / PACKET_SIDE;
+        int x = block->left + i % PACKET_SIDE, y = block->bottom + i / PACKET_SIDE;
         if (x >= picture->width || y >= picture->height)
             continue;
         size_t pixel = (size_t)(picture->height - 1 - y) * (size_t)picture->width + (size_t)x;
-        int samples = tile->samples[i];
-        picture->depth[pixel] = samples ? tile->depth[i] : INFINITY;
-        if (job->shading)
-            shade_to_bytes(vec_scale(tile->light[i], samples ? 1.0 / samples : 0),
-                           &picture->rgba[4 * pixel]);
+        int samples = block->samples[i];
+        float values[CHANNELS] = {
+            [CHANNEL_Z] = samples ? block->depth[i] : INFINITY, [CHANNEL_BACKDROP_A] = 1};
+        for (int c = 0; samples && c < 3; c++) {
+            values[CHANNEL_R + c] = (float)(vec_get(block->sums[i].light, c) / samples);
+            values[CHANNEL_BACKDROP_R + c] = (float)vec_get(job->shading.background, c);
+            values[CHANNEL_A] = (float)(block->sums[i].cover / samples);
+        }
+        if (job->samples)
+            picture_set_pixel(picture, pixel, values);
+        else
+            picture->depth[pixel] = values[CHANNEL_Z];
     }
 }
 
-static bool render_tile(const Job *job, Walk *walk, int column, int row) {
-    Tile tile = {.left = column * PACKET_SIDE, .bottom = row * PACKET_SIDE};
+static bool render_block(const Job *job, Walk *walk, int column, int row) {
+    Block block = {.left = column * PACKET_SIDE, .bottom = row * PACKET_SIDE};
     RayPacket *packet = &walk->packet;
-    for (int sample = 0; sample < job->samples; sample++) {
-        double x, y;
-        sample_position(sample, &x, &y);
-        ray_packet_aim(packet, &job->caster.lens, tile.left + x, tile.bottom + y,
+    for (int sample = 0; sample < MAX(job->samples, 1); sample++) {
+        // The R2 sequence spreads any number of samples evenly, and starts at the pixel's centre.
+        double x = fmod(0.5 + sample * 0.7548776662466927, 1);
+        double y = fmod(0.5 + sample * 0.5698402909980532, 1);
+        ray_packet_aim(packet, &job->caster.lens, block.left + x, block.bottom + y,
                        job->caster.table->has_hairlines);
         if (packet->present && !ray_cast_packet(&job->caster, walk))
             return false;
         FOR_EACH_RAY (i, packet->present) {
             if (sample == 0)
-                tile.depth[i] = shade_depth(packet, i);
-            else if (tile.samples[i] == 0)
+                block.depth[i] = shade_depth(packet, i);
+            else if (block.samples[i] == 0)
                 continue;
-            tile.samples[i]++;
-            if (job->shading)
-                tile.light[i] = vec_add(tile.light[i], shade_ray(job->shading, packet, i));
+            block.samples[i]++;
+            if (job->samples)
+                shade_add_ray(&job->shading, packet, i, &block.sums[i]);
         }
     }
-    store_tile(job, &tile);
+    store_block(job, &block);
     return true;
 }
 
-static bool render_tiles(const Job *job, Error *err) {
+static bool render_blocks(Job *job, int samples, Error *err) {
+    job->samples = samples;
+    job->caster.opaque = !samples || !shade_shows_color(job->shading.mode);
     int columns = (job->picture->width + PACKET_SIDE - 1) / PACKET_SIDE;
     int rows = (job->picture->height + PACKET_SIDE - 1) / PACKET_SIDE;
     atomic_bool gave_up = false;
@@ -73,8 +83,8 @@ static bool render_tiles(const Job *job, Error *err) {
     {
         Walk walk = {0};
 #pragma omp for schedule(dynamic) nowait
-        for (int tile = 0; tile < columns * rows; tile++)
-            if (!gave_up && !render_tile(job, &walk, tile % columns, tile / columns))
+        for (int block = 0; block < columns * rows; block++)
+            if (!gave_up && !render_block(job, &walk, block % columns, block / columns))
                 gave_up = true;
         walk_finish(&walk);
     }
@@ -99,48 +109,49 @@ static double median_depth(Picture *picture) {
     return count > 0 ? picture->depth[count / 2] : 1;
 }
 
-static bool render_view(Job job, Shading *shading, int samples, Error *err) {
-    if (!shading || !shade_shows_color(shading->mode)) {
-        if (!render_tiles(&job, err))
+static bool render(Job *job, const FrameDesc *desc, Error *err) {
+    if (desc->mode == FRAME_DEPTHS)
+        return render_blocks(job, 0, err);
+    if (!shade_shows_color(desc->shot.shade)) {
+        if (!render_blocks(job, 0, err))
             return false;
-        if (!shading)
-            return true;
-        shading->median = median_depth(job.picture);
+        job->shading.median = median_depth(job->picture);
     }
-    job.shading = shading;
-    job.samples = samples;
-    job.caster.opaque = !shade_shows_color(shading->mode);
-    return render_tiles(&job, err);
+    return render_blocks(job, desc->samples, err);
 }
 
-static bool render(const Scene *scene, const Shot *shot, Shading *shading, int samples,
-                   Picture *picture, Error *err) {
-    AnimatedTable animated = animated_table_of(scene);
-    RootFinder *finder = root_finder_create(&animated, err);
+static bool step(void *state, FrameJob *frame, Error *err) {
+    Reference *reference = state;
+    const Shot *shot = &frame->desc.shot;
     ViewRoots view;
-    bool ok = finder && animated_table_move_calls(&animated, shot->pose.time, err) &&
-              roots_find(finder, &shot->pose, &view, err);
-    if (ok) {
-        RayCaster caster = {&animated.table, &view, shot->lens, true, NULL};
-        ray_caster_init(&caster);
-        ok = render_view((Job){caster, NULL, 1, picture}, shading, samples, err);
-        ray_caster_finish(&caster);
-    }
-    root_finder_destroy(finder);
-    animated_table_finish(&animated);
-    return ok;
+    if (!animated_table_move_calls(&reference->animated, shot->pose.time, err) ||
+        !roots_find(reference->finder, &shot->pose, &view, err))
+        return false;
+    Job job = {.caster = ray_caster_of(&reference->animated.table, &view, &shot->lens),
+               .shading = shading_of(shot),
+               .picture = frame->picture};
+    frame->picture->tone_curve = false;
+    frame->done = frame->stats.settled = render(&job, &frame->desc, err);
+    ray_caster_finish(&job.caster);
+    return frame->done;
 }
 
-bool reference_render(const Scene *scene, const Shot *shot, int samples, Picture *picture,
-                      Error *err) {
-    if (shot->shade == SHADE_TREE)
-        return error_input(err, "shade mode 'tree' shows the node store, and the reference engine "
-                                "has none");
-    Shading shading = {shot->shade, shade_from_srgb(shot->light.background.value), 0};
-    return render(scene, shot, &shading, samples > 0 ? samples : REFERENCE_DEFAULT_SAMPLES, picture,
-                  err);
+static void destroy(void *state) {
+    Reference *reference = state;
+    root_finder_destroy(reference->finder);
+    animated_table_finish(&reference->animated);
+    g_free(reference);
 }
 
-bool reference_depths(const Scene *scene, const Shot *shot, Picture *picture, Error *err) {
-    return render(scene, shot, NULL, 1, picture, err);
+static void *create(const RendererDesc *desc, Error *err) {
+    Reference *reference = g_new0(Reference, 1);
+    reference->animated = animated_table_of(desc->scene);
+    reference->finder = root_finder_create(&reference->animated, err);
+    if (reference->finder)
+        return reference;
+    destroy(reference);
+    return NULL;
 }
+
+const Engine REFERENCE_ENGINE = {
+    .traits = {.default_samples = 8}, .create = create, .destroy = destroy, .step = step};

@@ -1,16 +1,7 @@
-// The exact renderer: for each pixel, the nearest of everything that the whole tree would draw.
+// The exact engine, which the others are checked against. For each pixel it finds the nearest of
+// everything that the whole tree would draw. It runs on all cores and needs no OpenGL.
 #pragma once
 
-#include "core/base/picture.h"
-#include "core/scene/scene.h"
-#include "core/view/shot.h"
+#include "core/engine/engine.h"
 
-enum { REFERENCE_DEFAULT_SAMPLES = 8 };
-
-// `picture` has the lens's size, and 0 samples is the default. Runs on all cores and needs no
-// OpenGL. Refuses SHADE_TREE, and a scene that it finds no end to.
-bool reference_render(const Scene *scene, const Shot *shot, int samples, Picture *picture,
-                      Error *err);
-
-// The same depths, and no colours: all that the measures need.
-bool reference_depths(const Scene *scene, const Shot *shot, Picture *picture, Error *err);
+extern const Engine REFERENCE_ENGINE;

@@ -1,8 +1,8 @@
-// Colours for the exact renderer. They are plain on purpose: no shadows, occlusion or fog.
+// Colours for the reference engine. Plain on purpose: no shadows, occlusion, fog or tone curve.
 #pragma once
 
-#include "core/base/optics.h"
 #include "core/reference/ray_packet.h"
+#include "core/view/shot.h"
 
 typedef struct {
     ShadeMode mode;  // any but SHADE_TREE
@@ -14,11 +14,15 @@ static inline bool shade_shows_color(ShadeMode mode) {
     return mode == SHADE_LIT || mode == SHADE_COLOR;
 }
 
-Vec3 shade_from_srgb(Rgb color);
-void shade_to_bytes(Vec3 light, uint8_t rgba[4]);
+typedef struct {
+    Vec3 light; // linear and premultiplied
+    double cover;
+} Shaded;
 
-// The linear light that comes along one ray of a traced packet.
-Vec3 shade_ray(const Shading *shading, const RayPacket *packet, size_t ray);
+Shading shading_of(const Shot *shot);
+
+// Adds what one ray of a cast packet sees to `sum`.
+void shade_add_ray(const Shading *shading, const RayPacket *packet, size_t ray, Shaded *sum);
 
 // Of the nearest hit, in the camera's units: +infinity with none, and else a positive float.
 float shade_depth(const RayPacket *packet, size_t ray);

@@ -217,8 +217,5 @@ bool gpu_motion_upload(GpuTable *gpu, Error *err) {
 void gpu_motion_run(const GpuTable *gpu, double time) {
     uint32_t count = gpu->table->motions.record_count;
     if (count > 0)
-        passes_run(gpu->passes, &(PassDesc){.name = "animate",
-                                            .scope = &gpu->scope,
-                                            .args = {count, record_float(time)},
-                                            .items = count});
+        passes_run(&gpu->scope, "animate", count, (uvec4){.x = count, .y = record_float(time)});
 }

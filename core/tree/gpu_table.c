@@ -1,24 +1,12 @@
 #include "core/tree/gpu_table.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 #include "core/tree/gpu_motion.h"
 #include "core/tree/records.h"
 
 // Records go up in batches, so that two million calls are never in memory twice.
 enum { BATCH = 256 };
-
-static void fill_from(const Buffer *buffer, size_t count, size_t size,
-                      void (*make)(const GpuTable *gpu, size_t index, void *record),
-                      const GpuTable *gpu) {
-    TintRecord batch[BATCH]; // as large as any record
-    for (size_t first = 0; first < count; first += BATCH) {
-        size_t made = 0;
-        for (; made < BATCH && first + made < count; made++)
-            make(gpu, first + made, (char *)batch + made * size);
-        buffer_write(buffer, first * size, made * size, batch);
-    }
-}
 
 static void make_body(const GpuTable *gpu, size_t index, void *record) {
     const TableBody *body = &gpu->table->bodies[index];
@@ -48,8 +36,13 @@ static bool upload(GpuTable *gpu, int which, size_t count, size_t size,
     if (!buffer_reserve(buffer, (count + CALL_PADDING) * size, err))
         return false;
     buffer_fill(buffer, count * size, CALL_PADDING * size, 0);
-    if (make)
-        fill_from(buffer, count, size, make, gpu);
+    TintRecord batch[BATCH]; // as large as any record
+    for (size_t first = 0; make && first < count; first += BATCH) {
+        size_t made = MIN(count - first, BATCH);
+        for (size_t i = 0; i < made; i++)
+            make(gpu, first + i, (char *)batch + i * size);
+        buffer_write(buffer, first * size, made * size, batch);
+    }
     return true;
 }
 
@@ -120,7 +113,7 @@ static int fan_of(const Table *table, bool aligned) {
     for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++)
         for (uint32_t b = 0; row->kind == ROW_RULE && b < row->body_count; b++) {
             uint32_t count = table->bodies[row->first_body + b].call_count;
-            widest = count > widest ? count : widest;
+            widest = MAX(widest, count);
         }
     uint32_t most = aligned ? 3 * TABLE_FAN : TABLE_FAN;
     uint32_t turns = (widest + most - 1) / most;
@@ -164,13 +157,11 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                 [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
                 [GPU_FIXED_FRAMES] = {.name = "fixed_frames", .format = GL_RGBA32UI},
             },
-        .scope = {gpu->buffers, GPU_TABLE_BUFFERS, NULL},
-        .row_flags = calloc(table->row_count, sizeof *gpu->row_flags),
+        .scope = {passes, gpu->buffers, GPU_TABLE_BUFFERS, NULL},
+        .row_flags = g_new0(uint32_t, table->row_count),
         .translucent = is_translucent(table),
         .wrong_transform = wrong_transform,
     };
-    if (!gpu->row_flags)
-        return error_out_of_memory(err);
     specialise(gpu);
     return upload_geometry(gpu, err) &&
            upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
@@ -180,9 +171,8 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
 }
 
 void gpu_table_finish(GpuTable *gpu) {
-    for (int i = 0; i < GPU_TABLE_BUFFERS; i++)
-        buffer_finish(&gpu->buffers[i]);
-    free(gpu->row_flags);
+    scope_finish(&gpu->scope);
+    g_free(gpu->row_flags);
 }
 
 bool gpu_table_set_time(GpuTable *gpu, double time, Error *err) {

@@ -1,8 +1,5 @@
 #include "core/tree/live.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/tree/records.h"
 
 enum {
@@ -17,16 +14,6 @@ enum {
 static const uint32_t WAITING_OCTAVES[MOST_ROUNDS + 1] = {1, 1, 3, 6, 9, 0};
 static const double SLOTS_A_PIXEL = 2;
 
-void live_init(LiveTree *live, VisBuffer *visbuffer, GpuTable *table, uint32_t slots,
-               unsigned faults) {
-    *live = (LiveTree){.wanted_slots = slots, .forgets = faults & FAULT_NO_REPROJECTION};
-    store_init(&live->store, visbuffer, table, faults);
-}
-
-void live_finish(LiveTree *live) {
-    store_finish(&live->store);
-}
-
 void live_reset(LiveTree *live) {
     live->node_count = 0;
     live->moves = 0;
@@ -37,8 +24,8 @@ void live_reset(LiveTree *live) {
 static bool make_room(LiveTree *live, const Lens *lens, Error *err) {
     Store *store = &live->store;
     double by_size = SLOTS_A_PIXEL * lens->width * lens->height;
-    uint32_t slots = live->wanted_slots
-                         ? live->wanted_slots
+    uint32_t slots = store->desc->slots
+                         ? store->desc->slots
                          : (uint32_t)fmin(fmax(by_size, FEWEST_DEFAULT_SLOTS), MOST_DEFAULT_SLOTS);
     uint32_t had = store->slots;
     if (slots <= live->asked_slots)
@@ -69,22 +56,6 @@ static bool clear_id_set(Store *store, size_t nodes, bool with_indices, Error *e
     return true;
 }
 
-// The nodes that the finder has opened come first, as groups with nothing in them. Like the roots,
-// they put out their stored selves.
-static bool send_roots(Store *store, const ViewRoots *view, Error *err) {
-    NodeRecord *opened = calloc(view->opened_count + 1, sizeof *opened);
-    if (!opened)
-        return error_out_of_memory(err);
-    for (size_t i = 0; i < view->opened_count; i++) {
-        opened[i].id = view->opened_ids[i];
-        record_frame(opened[i].frame, &AFFINE_IDENTITY);
-    }
-    buffer_write(&store->buffers[STORE_NODES], 0, view->opened_count * sizeof *opened, opened);
-    free(opened);
-    store_write_roots(store, view, STORE_NODES, view->opened_count);
-    return true;
-}
-
 // Returns the exponent of the step's unit.
 static int set_motion(TreeBlock *block, Affine motion) {
     int exponent = 0;
@@ -107,9 +78,9 @@ static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error 
     Buffer *buffers = store->buffers;
     uint32_t roots = (uint32_t)(view->root_count + view->opened_count);
     buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
-    if (!clear_id_set(store, (size_t)roots + live->node_count, follow, err) ||
-        !send_roots(store, view, err))
+    if (!clear_id_set(store, (size_t)roots + live->node_count, follow, err))
         return false;
+    store_write_roots(store, view, STORE_NODES, true);
     store->block.clock++;
     store->block.root_count = roots;
     int step_exponent = set_motion(&store->block, view->cut ? AFFINE_IDENTITY : view->motion);
@@ -205,7 +176,7 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     if (!make_room(live, lens, err))
         return false;
     store->block.rim_exponent = depth_exponent + RIM_OCTAVES;
-    if (view->cut || live->forgets)
+    if (view->cut || store->desc->faults & FAULT_NO_REPROJECTION)
         live->node_count = 0;
     bool animated = store->table->table->motions.record_count && store->table->time != live->time;
     bool moved = !view->cut && !is_identity(&view->motion);
@@ -219,7 +190,7 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     bool still = live->node_count > 0 && !moved && !animated &&
                  live->clearing == visbuffer->clearings &&
                  viewport_equal(&viewport, &visbuffer->viewport);
-    passes_define(visbuffer->passes, "SETTLE", 0);
+    passes_define(store->scope.passes, "SETTLE", 0);
     if (!still && !visbuffer_begin(visbuffer, &viewport, err))
         return false;
     live->clearing = visbuffer->clearings;
@@ -231,5 +202,5 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     live->followed = follow ? store->counts[COUNT_CARRIED] : 0;
     store_resolve(store);
     report(live, rounds, stats);
-    return passes_check(visbuffer->passes, err);
+    return passes_check(store->scope.passes, err);
 }

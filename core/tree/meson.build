@@ -1,4 +1,4 @@
-tree_uses = [view_dep, gl_dep]
+tree_uses = [engine_dep, gl_dep]
 tree_dep = declare_dependency(
   dependencies: tree_uses,
   link_with: static_library('tree',

@@ -1,6 +1,6 @@
 #include "core/tree/store.h"
 
-#include <stddef.h>
+#include <glib.h>
 
 #include "core/tree/records.h"
 
@@ -8,11 +8,12 @@ enum {
     CHILDREN_A_SLOT = 6,
     FEWEST_CHILDREN = 1 << 17,
     GRID_STEP = 1 << (STORE_LEVELS - 1), // so that every level has whole tiles
-    ROOT_BATCH = 256,
 };
 
-void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, unsigned faults) {
+void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const RendererDesc *desc) {
+    unsigned faults = desc->faults;
     *store = (Store){
+        .desc = desc,
         .visbuffer = visbuffer,
         .table = table,
         .buffers =
@@ -38,17 +39,12 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, unsigned fa
                 [STORE_PENDING] = {.name = "pending", .format = GL_R32UI},
                 [STORE_STACK_PENDING] = {.name = "stack_pending", .format = GL_R32UI},
             },
-        .scope = {store->buffers, STORE_BUFFERS, &visbuffer->scope},
+        .scope = {table->passes, store->buffers, STORE_BUFFERS, &visbuffer->scope},
         .block.switches = (faults & FAULT_NO_LEVELS ? SWITCH_NO_LEVELS : 0) |
                           (faults & FAULT_NO_POOL ? SWITCH_NO_POOL : 0) |
                           (faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
                           (faults & FAULT_NO_PYRAMID ? SWITCH_NO_PYRAMID : 0),
     };
-}
-
-void store_finish(Store *store) {
-    for (int i = 0; i < STORE_BUFFERS; i++)
-        buffer_finish(&store->buffers[i]);
 }
 
 // The map and its history buffers get about half of the slots, and the pool the rest.
@@ -117,17 +113,20 @@ void store_send_block(const Store *store) {
     buffer_write(&store->buffers[STORE_TREE], 0, sizeof store->block, &store->block);
 }
 
-void store_write_roots(const Store *store, const ViewRoots *view, int buffer, size_t first) {
-    NodeRecord batch[ROOT_BATCH];
-    for (size_t done = 0, made = 0; done < view->root_count; done += made) {
-        for (made = 0; made < ROOT_BATCH && done + made < view->root_count; made++) {
-            const Root *root = &view->roots[done + made];
-            batch[made] =
-                record_root(store->table->table, root, store->table->row_flags[root->row]);
-        }
-        buffer_write(&store->buffers[buffer], (first + done) * sizeof *batch, made * sizeof *batch,
-                     batch);
+void store_write_roots(const Store *store, const ViewRoots *view, int buffer, bool opened) {
+    const GpuTable *gpu = store->table;
+    size_t first = opened ? view->opened_count : 0, count = first + view->root_count;
+    NodeRecord *records = g_new0(NodeRecord, count);
+    for (size_t i = 0; i < first; i++) {
+        records[i].id = view->opened_ids[i];
+        record_frame(records[i].frame, &AFFINE_IDENTITY);
     }
+    for (size_t i = first; i < count; i++) {
+        const Root *root = &view->roots[i - first];
+        records[i] = record_root(gpu->table, root, gpu->row_flags[root->row]);
+    }
+    buffer_write(&store->buffers[buffer], 0, count * sizeof *records, records);
+    g_free(records);
 }
 
 void store_set_count(const Store *store, int which, uint32_t value) {
@@ -150,24 +149,16 @@ void store_read_counts(Store *store) {
 }
 
 void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1) {
-    passes_run(store->visbuffer->passes,
-               &(PassDesc){.name = pass,
-                           .scope = &store->scope,
-                           .args = {arg0, arg1},
-                           .indirect = &store->buffers[STORE_RANGES],
-                           .indirect_offset = (size_t)list * sizeof(Range)});
+    passes_run_indirect(&store->scope, pass, &store->buffers[STORE_RANGES],
+                        (size_t)list * sizeof(Range), (uvec4){.x = arg0, .y = arg1});
 }
 
 void store_run_items(const Store *store, const char *pass, uint32_t items, uint32_t arg1) {
-    passes_run(
-        store->visbuffer->passes,
-        &(PassDesc){.name = pass, .scope = &store->scope, .args = {items, arg1}, .items = items});
+    passes_run(&store->scope, pass, items, (uvec4){.x = items, .y = arg1});
 }
 
 void store_plan(const Store *store, uint32_t list_bits) {
-    passes_run(
-        store->visbuffer->passes,
-        &(PassDesc){.name = "plan", .scope = &store->scope, .args = {list_bits}, .items = 1});
+    passes_run(&store->scope, "plan", 1, (uvec4){.x = list_bits});
 }
 
 void store_draw_points(const Store *store, bool before_pyramid) {

@@ -1,9 +1,9 @@
 // The node store and its work lists, which the live tree and the traversal both run on.
 #pragma once
 
+#include "core/engine/engine.h"
 #include "core/tree/fault.h"
 #include "core/tree/gpu_table.h"
-#include "core/tree/stats.h"
 #include "core/tree/visbuffer.h"
 #include "core/view/zoom/roots.h"
 
@@ -13,7 +13,7 @@ enum {
     STORE_COUNTS,
     STORE_NODES,
     STORE_STORED, // live: the nodes of the frame before; traversal: the stack
-    STORE_MARKS,  // live: who won a pixel; traversal: what each node still owes
+    STORE_MARKS,  // live: who won a pixel; traversal: the children that are still pending
     STORE_KEYS,
     STORE_LEAVES,
     STORE_PARENTS,
@@ -26,12 +26,13 @@ enum {
     STORE_ID_SET,
     STORE_ID_INDICES,
     STORE_LINKS,
-    STORE_PENDING, // traversal only
-    STORE_STACK_PENDING,
+    STORE_PENDING, // traversal only: for each node of this round, a mask of its pending children
+    STORE_STACK_PENDING, // likewise for the stack
     STORE_BUFFERS
 };
 
 typedef struct {
+    const RendererDesc *desc; // for the slots that are wanted, and the faults
     VisBuffer *visbuffer;
     GpuTable *table;
     Buffer buffers[STORE_BUFFERS];
@@ -41,9 +42,8 @@ typedef struct {
     uint32_t counts[COUNTS]; // as last read
 } Store;
 
-// It must not move afterwards. `visibility buffer` and `table` must outlive it.
-void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, unsigned faults);
-void store_finish(Store *store); // accepts a zeroed store
+// It must not move afterwards. The arguments must outlive it, and scope_finish() frees it.
+void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const RendererDesc *desc);
 
 // Makes room for about this many slots, or as many as the driver's buffers hold, and for `roots`
 // nodes that take no slot. The nodes stay.
@@ -53,8 +53,9 @@ bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err);
 void store_aim(Store *store, const ViewRoots *view);
 void store_send_block(const Store *store);
 
-// Writes the records of the roots to a buffer, from the node `first` on.
-void store_write_roots(const Store *store, const ViewRoots *view, int buffer, size_t first);
+// Writes the records of the roots to a buffer. With `opened`, the nodes that the root finder has
+// opened come first, as empty groups, so that their stored copies are dropped like those of roots.
+void store_write_roots(const Store *store, const ViewRoots *view, int buffer, bool opened);
 
 // Empties every list but the nodes, of which there are `count`, none of them planned yet.
 void store_start_lists(const Store *store, uint32_t count);

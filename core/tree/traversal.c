@@ -1,6 +1,6 @@
 #include "core/tree/traversal.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 enum {
     PIXELS_A_SLOT = 20, // a larger store costs much memory and gains little time
@@ -19,20 +19,6 @@ enum {
     RAYS_A_CHILD = 8, // cost about as much
 };
 
-void traversal_init(Traversal *traversal, VisBuffer *visbuffer, GpuTable *table, uint32_t slots,
-                    unsigned faults) {
-    *traversal = (Traversal){.wanted_slots = slots};
-    store_init(&traversal->store, visbuffer, table, faults);
-}
-
-void traversal_finish(Traversal *traversal) {
-    store_finish(&traversal->store);
-}
-
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 static size_t stack_limit(void) {
     return buffer_limit(GL_RGBA32UI) / sizeof(NodeRecord);
 }
@@ -41,7 +27,7 @@ static bool reserve_stack(Store *store, size_t nodes, Error *err) {
     if (nodes * sizeof(NodeRecord) <= store->buffers[STORE_STORED].size &&
         nodes * sizeof(uint32_t) <= store->buffers[STORE_STACK_PENDING].size)
         return true;
-    size_t room = 2 * nodes < stack_limit() ? 2 * nodes : stack_limit();
+    size_t room = MIN(2 * nodes, stack_limit());
     return buffer_grow(&store->buffers[STORE_STORED], room * sizeof(NodeRecord), err) &&
            buffer_grow(&store->buffers[STORE_STACK_PENDING], room * sizeof(uint32_t), err);
 }
@@ -49,12 +35,12 @@ static bool reserve_stack(Store *store, size_t nodes, Error *err) {
 bool traversal_begin(Traversal *traversal, const ViewRoots *view, bool hurried, Error *err) {
     Store *store = &traversal->store;
     uint32_t by_size = visbuffer_pixels(store->visbuffer) / PIXELS_A_SLOT + FEWEST_DEFAULT_SLOTS;
-    uint32_t slots = least(traversal->wanted_slots ? traversal->wanted_slots : by_size, MOST_SLOTS);
+    uint32_t slots = MIN(store->desc->slots ? store->desc->slots : by_size, MOST_SLOTS);
     if (!store_resize(store, slots, 0, err) || !reserve_stack(store, view->root_count, err) ||
         !buffer_reserve(&store->buffers[STORE_PENDING], store->slots * sizeof(uint32_t), err))
         return false;
     store_aim(store, view);
-    store_write_roots(store, view, STORE_STORED, 0);
+    store_write_roots(store, view, STORE_STORED, false);
     buffer_fill(&store->buffers[STORE_STACK_PENDING], 0, view->root_count * sizeof(uint32_t), NONE);
     traversal->waiting = (uint32_t)view->root_count;
     traversal->rounds = 0;
@@ -62,7 +48,7 @@ bool traversal_begin(Traversal *traversal, const ViewRoots *view, bool hurried, 
         ((int64_t)visbuffer_pixels(store->visbuffer) * MOST_WORK_A_PIXEL + MOST_WORK_BESIDES) /
         (hurried ? HURRY : 1);
     traversal->gave_up = false;
-    passes_define(store->visbuffer->passes, "SETTLE", 1);
+    passes_define(store->scope.passes, "SETTLE", 1);
     visbuffer_reduce(store->visbuffer);
     return true;
 }
@@ -83,7 +69,7 @@ static void start_round(Traversal *traversal, uint32_t taken, uint32_t admitted)
 
     // What is still open after many rounds is sparse, and gains little from waiting its turn.
     store->block.ways = (uint32_t)FIRST_WAYS
-                        << least(traversal->rounds / ROUNDS_A_DOUBLING, MOST_DOUBLINGS);
+                        << MIN(traversal->rounds / ROUNDS_A_DOUBLING, MOST_DOUBLINGS);
     store->block.clock = traversal->rounds++;
     store->block.node_capacity = taken + admitted;
     store_send_block(store);
@@ -92,10 +78,10 @@ static void start_round(Traversal *traversal, uint32_t taken, uint32_t admitted)
     store_plan(store, LIST_BIT(LIST_NODES));
 }
 
-// Puts the nodes that won a slot on the stack, owing all their children.
+// Puts the nodes that won a slot on the stack, with all their children pending.
 static void push_new(Traversal *traversal, uint32_t taken) {
     Store *store = &traversal->store;
-    uint32_t added = least(store->counts[LIST_NODES], store->block.node_capacity) - taken;
+    uint32_t added = MIN(store->counts[LIST_NODES], store->block.node_capacity) - taken;
     traversal->waiting = store->counts[COUNT_STACK];
     buffer_copy(&store->buffers[STORE_STORED], traversal->waiting * sizeof(NodeRecord),
                 &store->buffers[STORE_NODES], taken * sizeof(NodeRecord),
@@ -108,7 +94,7 @@ static void push_new(Traversal *traversal, uint32_t taken) {
 static void report(const Traversal *traversal, TreeStats *stats) {
     const Store *store = &traversal->store;
     stats->slots = store->slots;
-    stats->nodes = traversal->waiting > stats->nodes ? traversal->waiting : stats->nodes;
+    stats->nodes = MAX(stats->nodes, traversal->waiting);
     stats->children += store->counts[COUNT_MADE];
     stats->rounds++;
     stats->pending = traversal->waiting;
@@ -123,7 +109,7 @@ bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
     Store *store = &traversal->store;
     bool crowded = traversal->waiting > CROWDED_STACK * store->slots;
     uint32_t admitted = crowded ? store->slots / CROWDED_SHARE : store->slots;
-    uint32_t taken = least(traversal->waiting, admitted);
+    uint32_t taken = MIN(traversal->waiting, admitted);
     if (is_past_limit(traversal, admitted)) {
         traversal->gave_up = true;
         traversal->waiting = 0;
@@ -146,5 +132,5 @@ bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
     traversal->work_left -=
         (int64_t)store->counts[COUNT_MADE] + store->counts[COUNT_RAYS] / RAYS_A_CHILD;
     report(traversal, stats);
-    return passes_check(store->visbuffer->passes, err);
+    return passes_check(store->scope.passes, err);
 }

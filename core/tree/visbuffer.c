@@ -5,9 +5,8 @@
 // Points that arrive in no order lead a pixel about ln(layers) + 0.6 times.
 enum { FRAGMENTS_A_PIXEL = 6, FEWEST_FRAGMENTS = 1 << 16, BLOCK = 4 };
 
-void visbuffer_init(VisBuffer *visbuffer, Passes *passes, const Scope *outer) {
+void visbuffer_init(VisBuffer *visbuffer, const Scope *outer) {
     *visbuffer = (VisBuffer){
-        .passes = passes,
         .buffers =
             {
                 [VISBUFFER_VIEW] = {.name = "view"},
@@ -20,13 +19,8 @@ void visbuffer_init(VisBuffer *visbuffer, Passes *passes, const Scope *outer) {
                 [VISBUFFER_ALPHAS] = {.name = "alphas", .format = GL_R32UI},
                 [VISBUFFER_FRAGMENTS] = {.name = "fragments", .format = GL_RGBA32UI},
             },
-        .scope = {visbuffer->buffers, VISBUFFER_BUFFERS, outer},
+        .scope = {outer->passes, visbuffer->buffers, VISBUFFER_BUFFERS, outer},
     };
-}
-
-void visbuffer_finish(VisBuffer *visbuffer) {
-    for (int i = 0; i < VISBUFFER_BUFFERS; i++)
-        buffer_finish(&visbuffer->buffers[i]);
 }
 
 Viewport viewport_of_lens(const Lens *lens) {
@@ -146,7 +140,7 @@ static bool reserve(VisBuffer *visbuffer, size_t texels, Error *err) {
            buffer_reserve(&buffers[VISBUFFER_FRAGMENTS], fragments * fragment_size, err);
 }
 
-static bool take_up(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
+static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
     const Tile *tile = &viewport->tile;
     ViewBlock *view = &visbuffer->view;
     // A perspective picture's blank does not depend on where its samples lie.
@@ -167,20 +161,18 @@ static bool take_up(VisBuffer *visbuffer, const Viewport *viewport, Error *err) 
         visbuffer->viewport = (Viewport){.lens.kind = LENS_KINDS};
         return false;
     }
-    passes_define(visbuffer->passes, "LENS", (int)viewport->lens.kind);
-    passes_define(visbuffer->passes, "PEEL", viewport->peel);
+    passes_define(visbuffer->scope.passes, "LENS", (int)viewport->lens.kind);
+    passes_define(visbuffer->scope.passes, "PEEL", viewport->peel);
     if (same_blank)
         return true;
     buffer_fill(&visbuffer->buffers[VISBUFFER_DEPTH], 0, texels * sizeof(uint32_t), 0);
-    passes_run(visbuffer->passes, &(PassDesc){.name = "rays",
-                                              .scope = &visbuffer->scope,
-                                              .items = visbuffer_pixels(visbuffer)});
+    passes_run(&visbuffer->scope, "rays", visbuffer_pixels(visbuffer), (uvec4){0});
     return true;
 }
 
 bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
     visbuffer->clearings++;
-    if (!viewport_equal(&visbuffer->viewport, viewport) && !take_up(visbuffer, viewport, err))
+    if (!viewport_equal(&visbuffer->viewport, viewport) && !set_viewport(visbuffer, viewport, err))
         return false;
     Buffer *buffers = visbuffer->buffers;
     size_t words = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
@@ -193,9 +185,7 @@ bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err)
 void visbuffer_reduce(VisBuffer *visbuffer) {
     for (int level = 0; level < visbuffer->view.top_level; level += 2) {
         uvec4 from = visbuffer->view.levels[level];
-        passes_run(visbuffer->passes, &(PassDesc){.name = "reduce",
-                                                  .scope = &visbuffer->scope,
-                                                  .args = {(uint32_t)level},
-                                                  .items = from.y * from.z / (BLOCK * BLOCK)});
+        passes_run(&visbuffer->scope, "reduce", from.y * from.z / (BLOCK * BLOCK),
+                   (uvec4){.x = (uint32_t)level});
     }
 }

@@ -4,7 +4,6 @@
 
 #include "core/gl/passes.h"
 #include "core/view/lens.h"
-#include "shaders/layout.h"
 
 // In pixels from the picture's bottom left corner.
 typedef struct {
@@ -33,7 +32,6 @@ enum {
 };
 
 typedef struct {
-    Passes *passes;
     Buffer buffers[VISBUFFER_BUFFERS];
     Scope scope;
     Viewport viewport;
@@ -41,9 +39,8 @@ typedef struct {
     uint64_t clearings; // goes up whenever what was drawn is lost
 } VisBuffer;
 
-// It must not move afterwards. `passes` and `outer` must outlive it.
-void visbuffer_init(VisBuffer *visbuffer, Passes *passes, const Scope *outer);
-void visbuffer_finish(VisBuffer *visbuffer);
+// It must not move afterwards. `outer` must outlive it, and scope_finish() frees it.
+void visbuffer_init(VisBuffer *visbuffer, const Scope *outer);
 
 Viewport viewport_of_lens(const Lens *lens); // the whole picture
 bool viewport_equal(const Viewport *a, const Viewport *b);
@@ -51,11 +48,10 @@ bool viewport_equal(const Viewport *a, const Viewport *b);
 // The share of each side, up to 1, at which the driver's buffers hold the whole picture.
 double visbuffer_fit(const Lens *lens);
 
-// Takes up a viewport, for this visibility buffer and for the passes that follow, with nothing
-// drawn.
+// Clears it, and sets the viewport for it and for the passes that follow.
 bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err);
 
-// Pixels in the padded rows that every buffer of the visibility buffer has.
+// Pixels in the padded rows that each of its buffers has.
 uint32_t visbuffer_pixels(const VisBuffer *visbuffer);
 
 void visbuffer_reduce(VisBuffer *visbuffer); // builds the depth pyramid

@@ -86,9 +86,8 @@ double take_agreement(const Take *take) {
 }
 
 const uint8_t *take_pixel_of(const Take *take, Vec3 point) {
-    Bearing bearing = bearing_of(&take->shot.pose.camera);
-    Vec3 direction =
-        vec_unit(bearing_to_view(&bearing, vec_sub(point, take->shot.pose.camera.eye)));
+    Affine axes = camera_axes(&take->shot.pose.camera);
+    Vec3 direction = vec_unit(affine_pull_back(&axes, vec_sub(point, take->shot.pose.camera.eye)));
     const Picture *picture = &take->picture;
     double x = -1;
     double y = -1;

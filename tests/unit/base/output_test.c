@@ -104,7 +104,7 @@ TEST(a_png_gives_back_its_pixels_and_texts) {
     Scratch scratch = enter_scratch();
     Error err;
     uint8_t rgba[] = {1, 2, 3, 4, 5, 6, 7, 8};
-    Picture picture = {1, 2, rgba, NULL};
+    Picture picture = {.width = 1, .height = 2, .rgba = rgba};
     Picture back = {0};
     PngText texts[] = {{"Title", "f\xc3\xb8rst"}, {"Title two", "second"}};
     CU_ASSERT(png_file_write("a.png", &picture, &(PngDesc){true, texts, 2}, &err));

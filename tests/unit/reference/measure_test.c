@@ -4,7 +4,7 @@
 // So narrow that every pixel is 1 / 100 of its distance wide.
 static const Lens LENS = {LENS_PERSPECTIVE, 0.01 * 180 / M_PI, 0, 8, 1};
 #define NONE INFINITY
-#define DEPTHS(...) (&(Picture){8, 1, (uint8_t[32]){0}, (float[8]){__VA_ARGS__}})
+#define DEPTHS(...) (&(Picture){8, 1, (uint8_t[32]){0}, .depth = (float[8]){__VA_ARGS__}})
 
 TEST(pixels_are_sorted_by_what_is_wrong_with_them) {
     DepthMeasures m = measure_depths(&LENS, DEPTHS(NONE, 101.9F, 98.1F, 102.1F, 97.9F, NONE, 5, 7),

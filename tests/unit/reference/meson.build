@@ -1,4 +1,5 @@
 unit_sources = files(
   'measure_test.c',
   'reference_test.c',
+  'tone_map_test.c',
 )

@@ -24,13 +24,23 @@ static Scene *parse(const char *text, size_t budget) {
     return scene;
 }
 
-static Picture render(const char *text, Shot shot, int samples) {
+static Picture draw(const Scene *scene, FrameDesc desc) {
     Error err = {0};
-    Picture picture;
+    Picture picture = {0};
+    const Lens *lens = &desc.shot.lens;
+    CU_ASSERT_TRUE_FATAL(picture_reshape(&picture, lens->width, lens->height, desc.channels, &err));
+    RendererDesc renderer = {.scene = scene};
+    void *state = REFERENCE_ENGINE.create(&renderer, &err);
+    CU_ASSERT_TRUE(
+        REFERENCE_ENGINE.step(state, &(FrameJob){.desc = desc, .picture = &picture}, &err));
+    REFERENCE_ENGINE.destroy(state);
+    return picture;
+}
+
+static Picture render(const char *text, Shot shot, int samples) {
     Scene *scene = parse(text, 0);
-    CU_ASSERT_TRUE_FATAL(picture_init(&picture, shot.lens.width, shot.lens.height, &err));
     shot.light = scene_settings(scene)->light;
-    CU_ASSERT_TRUE(reference_render(scene, &shot, samples, &picture, &err));
+    Picture picture = draw(scene, (FrameDesc){.shot = shot, .samples = samples, .channels = ~0U});
     scene_destroy(scene);
     return picture;
 }
@@ -123,6 +133,19 @@ TEST(panes_are_composited_front_to_back_in_any_file_order) {
         CU_ASSERT_DOUBLE_EQUAL(middle_depth(texts[i], front_shot()), 2, 1e-6);
     }
     CU_ASSERT_DOUBLE_EQUAL(middle_depth("{ a 0 } box { z -2 } box", front_shot()), 4, 1e-6);
+}
+
+TEST(channels_are_linear_and_premultiplied_and_keep_the_backdrop_apart) {
+    Shot shot = front_shot();
+    shot.shade = SHADE_COLOR;
+    Picture picture = render("set background #80ff00\n{ color #bc00ff a 0.25 } box", shot, 1);
+    // As sRGB, 0xbc is 0.5029 of full light and 0x80 is 0.2159.
+    const float expected[CHANNELS] = {2, 0.5029F / 4, 0, 0.25F, 0.25F, 0.2159F, 1, 0, 1};
+    for (int i = 0; i < CHANNELS; i++)
+        CU_ASSERT_DOUBLE_EQUAL(picture.channels[i][MIDDLE * SIDE + MIDDLE], expected[i], 1e-4);
+    CU_ASSERT_STRING_EQUAL(CHANNEL_NAMES[CHANNEL_A], "A");
+    CU_ASSERT_STRING_EQUAL(CHANNEL_NAMES[CHANNEL_BACKDROP_A], "backdrop.A");
+    picture_finish(&picture);
 }
 
 TEST(the_background_fills_the_lens_and_no_more) {
@@ -222,8 +245,7 @@ static void assert_matches_enumeration(const char *text, size_t budget) {
         Error err = {0};
         Shot shot = {.pose.camera = {{0.53, 0.41, 1.62}, {0.53, 0.41, 0}, {0, 1, 0}, {0}},
                      .lens = {kind, kind == LENS_DOME ? 180 : 70, 60, SIDE, SIDE}};
-        Picture traced, plain;
-        CU_ASSERT_TRUE_FATAL(picture_init(&traced, SIDE, SIDE, &err));
+        Picture traced = draw(scene, (FrameDesc){.mode = FRAME_DEPTHS, .shot = shot}), plain;
         CU_ASSERT_TRUE_FATAL(picture_init(&plain, SIDE, SIDE, &err));
         for (int i = 0; i < SIDE * SIDE; i++)
             plain.depth[i] = INFINITY;
@@ -231,7 +253,6 @@ static void assert_matches_enumeration(const char *text, size_t budget) {
         const Table *table = scene_table(scene);
         enumerate(&(Enumeration){table, to_view, &shot.lens, &plain}, table->top_row,
                   AFFINE_IDENTITY, table->top_seed);
-        CU_ASSERT_TRUE(reference_depths(scene, &shot, &traced, &err));
         int wrong = 0;
         for (int i = 0; i < SIDE * SIDE; i++)
             wrong += traced.depth[i] != plain.depth[i] &&
@@ -264,14 +285,4 @@ TEST(choices_and_size_limits_match_plain_enumeration) {
         "rule r md unlimited { { x -0.3 s 0.6 } r { y 0.3 rz 50 s 0.6 } r }\n"
         "rule r md unlimited { { s 0.4 } box { x 0.3 s 0.7 } r { y -0.3 s 0.6 } r }",
         2);
-}
-
-TEST(the_tree_shade_is_refused) {
-    Error err = {0};
-    Shot shot = front_shot();
-    shot.shade = SHADE_TREE;
-    Scene *scene = parse("box", 0);
-    CU_ASSERT_FALSE(reference_render(scene, &shot, 1, &(Picture){0}, &err));
-    CU_ASSERT_EQUAL(err.kind, ERROR_INPUT);
-    scene_destroy(scene);
 }

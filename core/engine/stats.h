@@ -1,11 +1,15 @@
-// What the tree reports of one frame.
+// What an engine with a store of nodes reports of one frame.
 #pragma once
 
 #include <stdint.h>
 
-#include "core/gl/timers.h"
-
 enum { TREE_MIN_SLOTS = 1024, TREE_MAX_TIMERS = 32 };
+
+typedef struct {
+    const char *name;
+    double start_ms; // of its first span, from the first of all
+    double ms;       // of all its spans
+} PassTime;
 
 typedef struct {
     uint32_t slots;

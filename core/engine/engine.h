@@ -1,0 +1,81 @@
+// What an engine is asked to draw, and the functions that it supplies. core/render/renderer.c lists
+// the engines and is their only caller.
+#pragma once
+
+#include "core/base/picture.h"
+#include "core/engine/stats.h"
+#include "core/scene/scene.h"
+#include "core/view/shot.h"
+
+typedef enum { ENGINE_GPU, ENGINE_REFERENCE, ENGINE_KINDS } EngineKind;
+
+typedef struct {
+    bool needs_context; // it draws with OpenGL
+    bool has_store;     // it keeps a tree of nodes, so a live frame grows from those before it
+    bool has_effects;   // transparency, particles and motion blur
+    int default_samples;
+} EngineTraits;
+
+typedef struct {
+    EngineKind engine;
+    const Scene *scene;      // required; must outlive the renderer
+    struct Context *context; // required if the engine needs one; must outlive the renderer
+
+    bool transparent; // alpha in place of the background
+    bool particles;   // moving surfaces shed points in live frames
+    bool motion_blur; // frames will have later shots; an engine without it then fails early
+
+    // An engine with no store ignores these.
+    uint32_t slots;  // of the store; 0 follows the picture's size
+    unsigned faults; // TreeFault flags
+    int tile_side;   // of the tiles that a large picture is settled in; 0 is the default
+    bool timed;      // time each pass
+} RendererDesc;
+
+typedef enum {
+    FRAME_SETTLED, // the exact picture, whatever came before
+    FRAME_LIVE,    // one sample, and one update of the store: what the window shows in flight
+    FRAME_DEPTHS,  // the depths of the settled picture; its colours are undefined
+} FrameMode;
+
+// What it points to must stay as it is until the frame is done or cancelled.
+typedef struct {
+    FrameMode mode;
+    Shot shot;
+    int samples; // a pixel, in a settled frame; 0 is the engine's default
+    // For motion blur: the shots at the shutter's later moments, with the first one's lens. The
+    // samples are shared evenly among them all.
+    const Shot *later;
+    int later_count;
+    unsigned channels; // CHANNEL_BIT() of each float channel that the picture is to keep, besides Z
+    // The frame is for renderer_present() and cannot be read. Its steps take a few milliseconds
+    // each, and its size must be within renderer_fit().
+    bool on_screen;
+} FrameDesc;
+
+typedef struct {
+    TreeStats tree; // so far; zero for an engine with no store
+    double ms;      // of the last step, by the clock
+    bool settled;   // the picture is proven exact; false if settling ran into its limit
+} FrameStats;
+
+// A frame in progress.
+typedef struct {
+    FrameDesc desc;   // with its number of samples filled in
+    Picture *picture; // to be filled; NULL for a frame on screen
+    FrameStats stats;
+    int steps; // taken so far
+    bool done; // set by the engine
+} FrameJob;
+
+// `state` is what `create` returned. The last four are as in renderer.h, and may be NULL.
+typedef struct {
+    EngineTraits traits;
+    void *(*create)(const RendererDesc *desc, Error *err); // `desc` outlives the state
+    void (*destroy)(void *state);
+    bool (*step)(void *state, FrameJob *frame, Error *err);
+    void (*reset)(void *state);
+    double (*fit)(const Lens *lens);
+    void (*present)(void *state, int width, int height);
+    double (*depth_at)(void *state, int x, int y);
+} Engine;

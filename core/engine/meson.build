@@ -1,0 +1,2 @@
+# Only headers.
+engine_dep = view_dep
