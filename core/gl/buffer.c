@@ -1,19 +1,12 @@
 #include "core/gl/buffer.h"
 
 #include <assert.h>
+#include <glib.h>
 
 enum { SMALLEST_BUFFER = 64, MEBIBYTE = 1 << 20 };
 
 static size_t texel_size(GLenum format) {
-    switch (format) {
-    case GL_R32UI:
-    case GL_R32F:
-        return 4;
-    case GL_RG32UI:
-        return 8;
-    default:
-        return 16;
-    }
+    return format == GL_R32UI || format == GL_R32F ? 4 : format == GL_RG32UI ? 8 : 16;
 }
 
 static size_t query(GLenum name) {
@@ -27,9 +20,7 @@ static size_t fetch_limit(GLenum format) {
 }
 
 size_t buffer_limit(GLenum format) {
-    size_t fetched = fetch_limit(format);
-    size_t written = query(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
-    return fetched < written ? fetched : written;
+    return MIN(fetch_limit(format), query(GL_MAX_SHADER_STORAGE_BLOCK_SIZE));
 }
 
 static GLuint texture_of(const Buffer *buffer, GLenum format) {
@@ -41,7 +32,7 @@ static GLuint texture_of(const Buffer *buffer, GLenum format) {
 }
 
 bool buffer_reserve(Buffer *buffer, size_t size, Error *err) {
-    size = size < SMALLEST_BUFFER ? SMALLEST_BUFFER : size;
+    size = MAX(size, SMALLEST_BUFFER);
     if (size <= buffer->size)
         return true;
     if (size > fetch_limit(buffer->format))
@@ -123,9 +114,6 @@ void buffer_copy(const Buffer *to, size_t to_offset, const Buffer *from, size_t 
 void buffer_swap(Buffer *a, Buffer *b) {
     assert(a->format == b->format);
     Buffer was_a = *a;
-    const char *b_name = b->name;
-    *a = *b;
-    *b = was_a;
-    a->name = was_a.name;
-    b->name = b_name;
+    *a = (Buffer){a->name, a->format, b->id, b->texture, b->quads, b->size};
+    *b = (Buffer){b->name, b->format, was_a.id, was_a.texture, was_a.quads, was_a.size};
 }

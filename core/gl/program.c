@@ -37,24 +37,21 @@ static bool attach(GLuint program, const char *file, const char *defines, Error 
     return compiled;
 }
 
-static bool build(GLuint program, const char *const *files, const char *defines, Error *err) {
-    for (const char *const *file = files; *file; file++)
-        if (!attach(program, *file, defines, err))
-            return false;
-    glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked)
-        return true;
-    char log[ERROR_MESSAGE_SIZE];
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return error_machine(err, "the driver cannot link %s: %s", files[0], log);
-}
-
 GLuint program_link(const char *const *files, const char *defines, Error *err) {
     GLuint program = glCreateProgram();
-    if (build(program, files, defines, err))
-        return program;
+    bool compiled = true;
+    for (const char *const *file = files; compiled && *file; file++)
+        compiled = attach(program, *file, defines, err);
+    if (compiled) {
+        glLinkProgram(program);
+        GLint linked = GL_FALSE;
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        if (linked)
+            return program;
+        char log[ERROR_MESSAGE_SIZE];
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        error_machine(err, "the driver cannot link %s: %s", files[0], log);
+    }
     glDeleteProgram(program);
     return 0;
 }

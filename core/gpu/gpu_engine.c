@@ -26,7 +26,8 @@ static void destroy(void *state) {
     scope_finish(&gpu->particles.scope);
     scope_finish(&gpu->live.store.scope);
     root_finder_destroy(gpu->finder);
-    settler_finish(&gpu->settler);
+    scope_finish(&gpu->settler.traversal.store.scope);
+    root_finder_destroy(gpu->settler.finder);
     pipeline_finish(&gpu->pipeline);
     g_free(gpu);
 }
@@ -34,12 +35,15 @@ static void destroy(void *state) {
 static void *create(const RendererDesc *desc, Error *err) {
     GpuEngine *gpu = g_new0(GpuEngine, 1);
     Pipeline *pipeline = &gpu->pipeline;
-    if (pipeline_init(pipeline, desc, err) && settler_init(&gpu->settler, pipeline, err)) {
+    if (pipeline_init(pipeline, desc, err)) {
+        gpu->settler.pipeline = pipeline;
+        gpu->settler.finder = root_finder_create(&pipeline->animated, err);
+        store_init(&gpu->settler.traversal.store, &pipeline->visbuffer, &pipeline->table, desc);
         store_init(&gpu->live.store, &pipeline->visbuffer, &pipeline->table, desc);
         particles_init(&gpu->particles, &gpu->live.store.scope);
         gpu->finder = root_finder_create(&pipeline->animated, err);
     }
-    if (gpu->finder)
+    if (gpu->finder && gpu->settler.finder)
         return gpu;
     destroy(gpu);
     return NULL;

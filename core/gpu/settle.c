@@ -1,7 +1,5 @@
 #include "core/gpu/settle.h"
 
-#include <glib.h>
-
 #include "core/gpu/tiles.h"
 #include "core/tree/records.h"
 
@@ -14,18 +12,6 @@ enum {
     FAINTEST_SHADOW = 76,
     FADE_SAMPLES = 6,
 };
-
-bool settler_init(Settler *settler, Pipeline *pipeline, Error *err) {
-    *settler = (Settler){.pipeline = pipeline};
-    store_init(&settler->traversal.store, &pipeline->visbuffer, &pipeline->table, pipeline->desc);
-    settler->finder = root_finder_create(&pipeline->animated, err);
-    return settler->finder != NULL;
-}
-
-void settler_finish(Settler *settler) {
-    scope_finish(&settler->traversal.store.scope);
-    root_finder_destroy(settler->finder);
-}
 
 static int moment_of(const Settler *settler) {
     const FrameDesc *desc = &settler->frame->desc;
@@ -48,7 +34,7 @@ static Tiling map_tiling(const Settler *settler) {
 
 static bool begin_layer(Settler *settler, Error *err) {
     ViewRoots view;
-    // What found no end once would use up the whole limit again for every sample and map.
+    // A scene that ran into the limit once would use it all up again for every sample and map.
     bool hurried =
         settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
     return pipeline_find_roots(settler->pipeline, settler->finder, &settler->drawn, &view, err) &&
@@ -84,7 +70,7 @@ static bool begin_overview(Settler *settler, Error *err) {
     shot.lens.width = (int)ceil(shot.lens.width * scale);
     shot.lens.height = (int)ceil(shot.lens.height * scale);
     Viewport viewport = viewport_of_lens(&shot.lens);
-    viewport.peel = settler->pipeline->table.translucent; // the samples' shaders then serve
+    viewport.peel = settler->pipeline->table.translucent; // so that no other shaders are compiled
     return begin_traversal(settler, SETTLE_OVERVIEW, &shot, &viewport, err);
 }
 
@@ -135,23 +121,16 @@ static bool begin_next(Settler *settler, Error *err) {
     return begin_sample(settler, err);
 }
 
-// ---- What each leaves behind
+// ---- What follows each
 
 static bool plan_shadows(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
-    const VisBuffer *visbuffer = &pipeline->visbuffer;
-    size_t size = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
-    uint32_t *depths = g_malloc(size);
-    buffer_read(&visbuffer->buffers[VISBUFFER_DEPTH], 0, size, depths);
-    const size_t texel = 2 * sizeof(uint32_t);
     ShadowPlan *plan = &settler->shadows;
-    *plan = shadows_plan(depths, visbuffer->view.stride, &visbuffer->viewport.lens,
-                         &settler->frame->desc.shot.lens,
-                         ldexp(pipeline->block.typical_depth, pipeline->block.unit_exponent),
-                         settler->key, buffer_limit(GL_RG32UI) / texel);
-    g_free(depths);
+    double typical = ldexp(pipeline->block.typical_depth, pipeline->block.unit_exponent);
+    *plan =
+        shadows_plan(&pipeline->visbuffer, &settler->frame->desc.shot.lens, typical, settler->key);
     size_t texels = (size_t)plan->count * (size_t)plan->side * (size_t)plan->side;
-    return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS], texels * texel, err);
+    return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS], texels * SHADOW_TEXEL_SIZE, err);
 }
 
 static bool collect_overview(Settler *settler, Error *err) {

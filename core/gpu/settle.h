@@ -9,6 +9,7 @@
 
 typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_SAMPLES } SettlePhase;
 
+// To start, set the first two members and call store_init() for the third.
 typedef struct {
     Pipeline *pipeline;
     RootFinder *finder;
@@ -25,9 +26,6 @@ typedef struct {
     bool fades;                         // from a live frame of the same size
     bool view_inexact, shadows_inexact; // some traversal ran into its limit
 } Settler;
-
-bool settler_init(Settler *settler, Pipeline *pipeline, Error *err); // it must not move afterwards
-void settler_finish(Settler *settler); // accepts a zeroed or half-built settler
 
 // With no picture in the frame, the pipeline's output holds all of it and improves as it goes.
 bool settler_begin(Settler *settler, FrameJob *frame, Error *err);

@@ -1,7 +1,9 @@
 #include "core/gpu/shadows.h"
 
+#include <glib.h>
+#include <stb_ds.h>
+
 #include "core/tree/records.h"
-#include "core/tree/visbuffer.h"
 
 enum { CASCADES = 3, LEAST_SIDE = 128, MOST_SIDE = 2048, CUBE_FACES = 6 };
 static const double CASCADE_RATIO = 3.5;  // of the farthest depths of one map and the one before
@@ -10,57 +12,51 @@ static const double SUN_RANGE = 100;      // radii of what a map covers; rays ar
 static const double CASTER_RANGE = 8;     // radii toward the light, within which things cast
 static const double TEXELS_A_PIXEL = 1.4; // along a side
 
+// A point that the overview shows.
 typedef struct {
-    const uint32_t *depths;
-    int stride;
-    const Lens *lens;
-} Overview;
+    Vec3 point;
+    double depth, width; // of its pixel
+} Receiver;
 
 typedef struct {
     Vec3 centre;
     double radius;
 } Ball;
 
-static bool point_at(const Overview *overview, int index, Vec3 *point, double *width) {
-    int x = index % overview->lens->width;
-    int y = index / overview->lens->width;
-    uint32_t key = overview->depths[y * overview->stride + x];
-    Ray ray;
-    if (key == 0 || key == NONE || !lens_ray(overview->lens, x + 0.5, y + 0.5, &ray))
-        return false;
-    *point = ray_point(&ray, depth_to_distance(key));
-    *width = lens_pixel_width(overview->lens, ray.direction, depth_to_distance(key));
-    return true;
-}
-
-// Around what is seen no farther than `limit`, with room for what the overview is too coarse for.
-static Ball ball_around(const Overview *overview, double limit) {
-    int pixels = overview->lens->width * overview->lens->height;
-    Box box = BOX_EMPTY;
-    Vec3 point;
-    double width = 0;
-    for (int i = 0; i < pixels; i++)
-        if (point_at(overview, i, &point, &width) && vec_length(point) <= limit)
-            box = box_join(box, (Box){point, point});
-    Ball ball = {vec_scale(vec_add(box.low, box.high), 0.5), 0};
-    for (int i = 0; i < pixels; i++)
-        if (point_at(overview, i, &point, &width) && vec_length(point) <= limit)
-            ball.radius = fmax(ball.radius, vec_length(vec_sub(point, ball.centre)) + 4 * width);
-    ball.radius *= 1.05;
-    return ball;
-}
-
-static void find_depth_range(const Overview *overview, double *nearest, double *farthest) {
-    uint32_t least = NONE;
-    uint32_t most = 1;
-    for (int y = 0; y < overview->lens->height; y++)
-        for (int x = 0; x < overview->lens->width; x++) {
-            uint32_t key = overview->depths[y * overview->stride + x];
-            least = key && key < least ? key : least;
-            most = key != NONE && key > most ? key : most;
+// Returns an stb_ds array.
+static Receiver *read_receivers(const VisBuffer *overview) {
+    const Lens *lens = &overview->viewport.lens;
+    size_t size = visbuffer_pixels(overview) * sizeof(uint32_t);
+    uint32_t *keys = g_malloc(size);
+    buffer_read(&overview->buffers[VISBUFFER_DEPTH], 0, size, keys);
+    Receiver *receivers = NULL;
+    for (int y = 0; y < lens->height; y++)
+        for (int x = 0; x < lens->width; x++) {
+            uint32_t key = keys[y * overview->view.stride + x];
+            Ray ray;
+            if (key == 0 || key == NONE || !lens_ray(lens, x + 0.5, y + 0.5, &ray))
+                continue;
+            double depth = depth_to_distance(key);
+            double width = lens_pixel_width(lens, ray.direction, depth);
+            arrput(receivers, ((Receiver){ray_point(&ray, depth), depth, width}));
         }
-    *nearest = depth_to_distance(least);
-    *farthest = depth_to_distance(most);
+    g_free(keys);
+    return receivers;
+}
+
+// Around those no farther than `limit`, with room for what the overview is too coarse for.
+static Ball ball_around(const Receiver *receivers, double limit) {
+    Box box = BOX_EMPTY;
+    for (size_t i = 0; i < arrlenu(receivers); i++)
+        if (receivers[i].depth <= limit)
+            box = box_join(box, (Box){receivers[i].point, receivers[i].point});
+    Vec3 centre = vec_scale(vec_add(box.low, box.high), 0.5);
+    double radius = 0;
+    for (size_t i = 0; i < arrlenu(receivers); i++)
+        if (receivers[i].depth <= limit)
+            radius = fmax(radius,
+                          vec_length(vec_sub(receivers[i].point, centre)) + 4 * receivers[i].width);
+    return (Ball){centre, 1.05 * radius};
 }
 
 // False if the light is too close to the ball to see it in one picture.
@@ -90,15 +86,15 @@ static void view_all_round(KeyLight key, ShadowPlan *plan) {
                         .fov = 95};
 }
 
-ShadowPlan shadows_plan(const uint32_t *depths, int stride, const Lens *lens, const Lens *picture,
-                        double typical_depth, KeyLight key, size_t most_texels) {
-    Overview overview = {depths, stride, lens};
+ShadowPlan shadows_plan(const VisBuffer *overview, const Lens *picture, double typical_depth,
+                        KeyLight key) {
+    Receiver *receivers = read_receivers(overview);
     ShadowPlan plan = {0};
-    double nearest = 0;
-    double farthest = 0;
-    find_depth_range(&overview, &nearest, &farthest);
-    if (isinf(nearest))
-        return plan;
+    double nearest = INFINITY, farthest = 0;
+    for (size_t i = 0; i < arrlenu(receivers); i++) {
+        nearest = fmin(nearest, receivers[i].depth);
+        farthest = fmax(farthest, receivers[i].depth);
+    }
     farthest = fmin(farthest, FARTHEST * typical_depth);
 
     // A map is worth its cost only if it is much finer than the next.
@@ -106,7 +102,7 @@ ShadowPlan shadows_plan(const uint32_t *depths, int stride, const Lens *lens, co
     LightView views[CASCADES];
     for (int i = 0; i < CASCADES; i++) {
         double limit = farthest * 1.0001 / pow(CASCADE_RATIO, i);
-        Ball ball = limit > 1.2 * nearest || i == 0 ? ball_around(&overview, limit) : (Ball){0};
+        Ball ball = limit > 1.2 * nearest || i == 0 ? ball_around(receivers, limit) : (Ball){0};
         if (ball.radius == 0 || ball.radius > 0.6 * coarser)
             continue;
         if (!view_ball(ball, key, &views[plan.count++])) {
@@ -117,10 +113,11 @@ ShadowPlan shadows_plan(const uint32_t *depths, int stride, const Lens *lens, co
     }
     for (int i = 0; plan.count <= CASCADES && i < plan.count; i++)
         plan.views[i] = views[plan.count - 1 - i];
+    arrfree(receivers);
 
+    double most_texels = (double)buffer_limit(GL_RG32UI) / SHADOW_TEXEL_SIZE;
     double side = TEXELS_A_PIXEL * sqrt((double)picture->width * picture->height);
-    side = fmin(fmin(fmax(side, LEAST_SIDE), MOST_SIDE),
-                sqrt((double)most_texels / fmax(plan.count, 1)));
+    side = fmin(fmin(fmax(side, LEAST_SIDE), MOST_SIDE), sqrt(most_texels / fmax(plan.count, 1)));
     plan.side = (int)side / 2 * 2;
     return plan;
 }

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "core/gpu/lighting.h"
+#include "core/tree/visbuffer.h"
+
+enum { SHADOW_TEXEL_SIZE = 2 * sizeof(uint32_t) };
 
 // In the eye's view space, in the camera's units.
 typedef struct {
@@ -17,10 +20,9 @@ typedef struct {
     int side; // of each map, in pixels
 } ShadowPlan;
 
-// `depths` are the keys of an overview that `lens` has drawn, in rows of `stride` from the bottom.
-// `picture` is the lens of the picture itself, and `most_texels` is for all maps together.
-ShadowPlan shadows_plan(const uint32_t *depths, int stride, const Lens *lens, const Lens *picture,
-                        double typical_depth, KeyLight key, size_t most_texels);
+// `overview` holds a small picture of the whole view, and `picture` is the lens of the real one.
+ShadowPlan shadows_plan(const VisBuffer *overview, const Lens *picture, double typical_depth,
+                        KeyLight key);
 
 // The shot that draws a map, for the shot that the plan was made from.
 Shot shadows_shot(const ShadowPlan *plan, int map, const Shot *from);

@@ -60,7 +60,8 @@ void ray_caster_finish(RayCaster *caster) {
 }
 
 void walk_finish(Walk *walk) {
-    ray_packet_finish(&walk->packet);
+    for (int i = 0; i < PACKET_RAYS; i++)
+        arrfree(walk->packet.hits[i]);
     arrfree(walk->stack);
 }
 

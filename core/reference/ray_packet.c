@@ -53,11 +53,6 @@ void ray_packet_aim(RayPacket *packet, const Lens *lens, double x, double y, boo
     fit_cone(packet);
 }
 
-void ray_packet_finish(RayPacket *packet) {
-    for (int i = 0; i < PACKET_RAYS; i++)
-        arrfree(packet->hits[i]);
-}
-
 static double distance_in(const Hit *hit, int exponent) {
     return hit->exponent == exponent ? hit->distance
                                      : ldexp(hit->distance, hit->exponent - exponent);

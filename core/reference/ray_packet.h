@@ -40,7 +40,6 @@ typedef struct {
 
 // Forgets the hits. (x, y) is the position of ray 0; the others follow a pixel apart.
 void ray_packet_aim(RayPacket *packet, const Lens *lens, double x, double y, bool hairlines);
-void ray_packet_finish(RayPacket *packet);
 
 void ray_packet_set_exponent(RayPacket *packet, int exponent);
 

@@ -90,7 +90,8 @@ static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error 
     store_start_lists(store, roots);
     store_plan(store, LIST_BIT(LIST_NODES));
     store_run(store, "mark", LIST_NODES, follow, 0);
-    store_run_items(store, "reproject", live->node_count, (uint32_t)step_exponent);
+    passes_run(&store->scope, "reproject", live->node_count,
+               (uvec4){.x = live->node_count, .y = (uint32_t)step_exponent});
     store_rewind_nodes(store);
     store_plan(store, LIST_BIT(LIST_NODES));
     store_run(store, "mark", LIST_NODES, follow, roots);

@@ -11,7 +11,6 @@ enum {
 };
 
 void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const RendererDesc *desc) {
-    unsigned faults = desc->faults;
     *store = (Store){
         .desc = desc,
         .visbuffer = visbuffer,
@@ -40,10 +39,10 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
                 [STORE_STACK_PENDING] = {.name = "stack_pending", .format = GL_R32UI},
             },
         .scope = {table->passes, store->buffers, STORE_BUFFERS, &visbuffer->scope},
-        .block.switches = (faults & FAULT_NO_LEVELS ? SWITCH_NO_LEVELS : 0) |
-                          (faults & FAULT_NO_POOL ? SWITCH_NO_POOL : 0) |
-                          (faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
-                          (faults & FAULT_NO_PYRAMID ? SWITCH_NO_PYRAMID : 0),
+        .block.switches = (desc->faults & FAULT_NO_LEVELS ? SWITCH_NO_LEVELS : 0) |
+                          (desc->faults & FAULT_NO_POOL ? SWITCH_NO_POOL : 0) |
+                          (desc->faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
+                          (desc->faults & FAULT_NO_PYRAMID ? SWITCH_NO_PYRAMID : 0),
     };
 }
 
@@ -91,14 +90,6 @@ bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err) {
     return true;
 }
 
-// The angle from the lens's axis to the farthest direction that it sees.
-static double knee_of(const Lens *lens) {
-    double half_fov = lens->fov * M_PI / 360;
-    if (lens->kind == LENS_PERSPECTIVE)
-        return atan(tan(half_fov) * hypot(lens->width, lens->height) / lens->height);
-    return lens->kind == LENS_DOME ? half_fov : M_PI;
-}
-
 void store_aim(Store *store, const ViewRoots *view) {
     const Table *table = store->table->table;
     TreeBlock *block = &store->block;
@@ -106,7 +97,7 @@ void store_aim(Store *store, const ViewRoots *view) {
     block->world_exponent = view->world_exponent;
     block->size_limits = (vec2){table->min_size > 0 ? (float)log2(table->min_size) : -1e9F,
                                 table->max_size > 0 ? (float)log2(table->max_size) : 1e9F};
-    block->knee = (float)knee_of(&store->visbuffer->viewport.lens);
+    block->knee = (float)lens_extent(&store->visbuffer->viewport.lens).widest_angle;
 }
 
 void store_send_block(const Store *store) {
@@ -151,10 +142,6 @@ void store_read_counts(Store *store) {
 void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1) {
     passes_run_indirect(&store->scope, pass, &store->buffers[STORE_RANGES],
                         (size_t)list * sizeof(Range), (uvec4){.x = arg0, .y = arg1});
-}
-
-void store_run_items(const Store *store, const char *pass, uint32_t items, uint32_t arg1) {
-    passes_run(&store->scope, pass, items, (uvec4){.x = items, .y = arg1});
 }
 
 void store_plan(const Store *store, uint32_t list_bits) {

@@ -65,9 +65,8 @@ void store_read_counts(Store *store);        // waits for the GPU
 
 #define LIST_BIT(list) (1U << (list))
 void store_plan(const Store *store, uint32_t list_bits);
-// Runs a pass over the planned part of a list, or over a number of items.
+// Runs a pass over the planned part of a list.
 void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1);
-void store_run_items(const Store *store, const char *pass, uint32_t items, uint32_t arg1);
 
 // The steps that both ways of growing the tree are made of.
 void store_draw_points(const Store *store, bool before_pyramid); // of the planned nodes

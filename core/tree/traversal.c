@@ -100,17 +100,13 @@ static void report(const Traversal *traversal, TreeStats *stats) {
     stats->pending = traversal->waiting;
 }
 
-static bool is_past_limit(const Traversal *traversal, uint32_t admitted) {
-    return traversal->rounds >= MOST_ROUNDS || traversal->work_left < 0 ||
-           traversal->waiting + admitted > stack_limit();
-}
-
 bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
     Store *store = &traversal->store;
     bool crowded = traversal->waiting > CROWDED_STACK * store->slots;
     uint32_t admitted = crowded ? store->slots / CROWDED_SHARE : store->slots;
     uint32_t taken = MIN(traversal->waiting, admitted);
-    if (is_past_limit(traversal, admitted)) {
+    if (traversal->rounds >= MOST_ROUNDS || traversal->work_left < 0 ||
+        traversal->waiting + admitted > stack_limit()) {
         traversal->gave_up = true;
         traversal->waiting = 0;
         return true;
@@ -124,7 +120,7 @@ bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
     store_make_children(store, LIST_PARENTS, 0);
     store_admit_children(store, false);
     store_resolve(store);
-    store_run_items(store, "requeue", taken, 0);
+    passes_run(&store->scope, "requeue", taken, (uvec4){.x = taken});
     store_read_counts(store);
     push_new(traversal, taken);
     if (traversal->waiting)

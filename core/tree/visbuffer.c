@@ -1,5 +1,6 @@
 #include "core/tree/visbuffer.h"
 
+#include <glib.h>
 #include <string.h>
 
 // Points that arrive in no order lead a pixel about ln(layers) + 0.6 times.
@@ -74,39 +75,13 @@ static size_t lay_out_pyramid(ViewBlock *view) {
     return texels;
 }
 
-static void describe_lens(ViewBlock *view, const Lens *lens) {
-    double fov = lens->fov * M_PI / 180;
-    double tilt = lens->tilt * M_PI / 180;
-    double mean_side = sqrt((double)lens->width * lens->height);
-    double short_side = fmin(lens->width, lens->height);
-    double focal = lens->height / (2 * tan(fov / 2));
-    double widest_pixel = 1 / focal;
-    if (lens->kind == LENS_FISHEYE360) {
-        fov = 2 * M_PI;
-        focal = mean_side / 4;
-        widest_pixel = 8 / short_side;
-    } else if (lens->kind == LENS_DOME) {
-        focal = mean_side / fov;
-        widest_pixel = fov / short_side;
-    } else if (lens->kind == LENS_EQUIRECT) {
-        focal = mean_side / (M_PI * M_SQRT2);
-        widest_pixel = fmax(2 * M_PI / lens->width, M_PI / lens->height);
-    }
-    view->picture = (vec2){(float)lens->width, (float)lens->height};
-    view->tilt = (vec2){(float)cos(tilt), (float)sin(tilt)};
-    view->focal = (float)focal;
-    view->half_fov = (float)(fov / 2);
-    view->widest_pixel = (float)widest_pixel;
-}
-
 uint32_t visbuffer_pixels(const VisBuffer *visbuffer) {
     return visbuffer->view.levels[0].y * visbuffer->view.levels[0].z;
 }
 
 static size_t most_pixels(LensKind kind) {
     size_t words_a_pixel = kind == LENS_PERSPECTIVE ? 2 : 4; // of the surfaces, or of the rays
-    size_t held = buffer_limit(GL_R32UI) / (words_a_pixel * sizeof(uint32_t));
-    return held < 1U << PIXEL_BITS ? held : 1U << PIXEL_BITS;
+    return MIN(buffer_limit(GL_R32UI) / (words_a_pixel * sizeof(uint32_t)), 1U << PIXEL_BITS);
 }
 
 double visbuffer_fit(const Lens *lens) {
@@ -121,14 +96,12 @@ static bool reserve(VisBuffer *visbuffer, size_t texels, Error *err) {
     Buffer *buffers = visbuffer->buffers;
     size_t words = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
     bool has_rays = visbuffer->viewport.lens.kind != LENS_PERSPECTIVE;
-    size_t limit = buffer_limit(GL_R32UI);
     if (visbuffer_pixels(visbuffer) > most_pixels(visbuffer->viewport.lens.kind))
         return error_machine(err, "the driver's buffers are too small for %dx%d pixels at once",
                              visbuffer->view.size.x, visbuffer->view.size.y);
     size_t fragment_size = sizeof(uvec4);
     size_t fragments = (size_t)visbuffer_pixels(visbuffer) * FRAGMENTS_A_PIXEL + FEWEST_FRAGMENTS;
-    if (fragments > limit / fragment_size)
-        fragments = limit / fragment_size;
+    fragments = MIN(fragments, buffer_limit(GL_R32UI) / fragment_size);
     visbuffer->view.fragment_capacity = (uint32_t)fragments - 1;
     return buffer_reserve(&buffers[VISBUFFER_DEPTH], texels * sizeof(uint32_t), err) &&
            buffer_reserve(&buffers[VISBUFFER_BLANK], words, err) &&
@@ -143,18 +116,24 @@ static bool reserve(VisBuffer *visbuffer, size_t texels, Error *err) {
 static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
     const Tile *tile = &viewport->tile;
     ViewBlock *view = &visbuffer->view;
-    // A perspective picture's blank does not depend on where its samples lie.
+    // The cleared depths of a perspective picture do not depend on where its samples lie.
     bool same_blank = viewport->lens.kind == LENS_PERSPECTIVE &&
                       visbuffer->viewport.lens.kind == LENS_PERSPECTIVE &&
                       view->size.x == tile->width && view->size.y == tile->height;
     visbuffer->viewport = *viewport;
+    const Lens *lens = &viewport->lens;
+    LensExtent extent = lens_extent(lens);
     *view = (ViewBlock){
+        .picture = {(float)lens->width, (float)lens->height},
+        .tilt = {(float)cos(lens->tilt * M_PI / 180), (float)sin(lens->tilt * M_PI / 180)},
+        .focal = (float)extent.focal,
+        .half_fov = (float)extent.half_fov,
+        .widest_pixel = (float)extent.widest_pixel,
         .size = {tile->width, tile->height},
-        .corner = {(float)(tile->x + 0.5 + viewport->shift_x - viewport->lens.width / 2.0),
-                   (float)(tile->y + 0.5 + viewport->shift_y - viewport->lens.height / 2.0)},
+        .corner = {(float)(tile->x + 0.5 + viewport->shift_x - lens->width / 2.0),
+                   (float)(tile->y + 0.5 + viewport->shift_y - lens->height / 2.0)},
         .near_clip = distance_to_depth(viewport->near_clip),
     };
-    describe_lens(view, &viewport->lens);
     size_t texels = lay_out_pyramid(view);
     if (!reserve(visbuffer, texels, err) ||
         !buffer_upload(&visbuffer->buffers[VISBUFFER_VIEW], view, sizeof *view, err)) {

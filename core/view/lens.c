@@ -121,3 +121,23 @@ static double density(const Lens *lens, Vec3 direction) {
 double lens_pixel_width(const Lens *lens, Vec3 direction, double depth) {
     return depth / density(lens, direction);
 }
+
+LensExtent lens_extent(const Lens *lens) {
+    double width = lens->width, height = lens->height, half_fov = lens->fov * M_PI / 360;
+    double mean_side = sqrt(width * height), short_side = fmin(width, height);
+    switch (lens->kind) {
+    case LENS_FISHEYE360:
+        return (LensExtent){mean_side / 4, M_PI, 8 / short_side, M_PI};
+    case LENS_DOME:
+        return (LensExtent){mean_side / (2 * half_fov), half_fov, 2 * half_fov / short_side,
+                            half_fov};
+    case LENS_EQUIRECT:
+        return (LensExtent){mean_side / (M_PI * M_SQRT2), half_fov,
+                            M_PI * fmax(2 / width, 1 / height), M_PI};
+    default: {
+        double slope = tan(half_fov);
+        return (LensExtent){height / (2 * slope), half_fov, 2 * slope / height,
+                            atan(slope * hypot(width, height) / height)};
+    }
+    }
+}

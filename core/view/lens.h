@@ -31,6 +31,16 @@ bool lens_project(const Lens *lens, Vec3 point, double *x, double *y);
 // which nodes are points and how thick lines are.
 double lens_pixel_width(const Lens *lens, Vec3 direction, double depth);
 
+// What holds over a whole picture, for sizing and culling on the GPU. Angles are in radians.
+typedef struct {
+    double focal;        // pixels a radian on the lens's axis
+    double half_fov;     // vertical in perspective
+    double widest_pixel; // no pixel spans more
+    double widest_angle; // from the axis to the farthest direction that is seen
+} LensExtent;
+
+LensExtent lens_extent(const Lens *lens);
+
 static inline Vec3 ray_point(const Ray *ray, double depth) {
     return vec_add(ray->origin, vec_scale(ray->direction, depth));
 }

@@ -76,7 +76,7 @@ TEST(the_reference_refuses_the_tree_shade) {
 
 TEST(a_reference_frame_does_not_depend_on_those_before_it) {
     const char *text =
-        "set eye [0 0 9] set target [0 0 0]\nr rule r md 9 { { x (t/9) rz 9 s 0.9 } r box }";
+        "set eye [0 0 9] set target [0 0 0]\nr rule r md 9 { { x (t/9) y 1 s 0.9 } r box }";
     Take take = take_start(text, 48, 48, (RendererDesc){.engine = ENGINE_REFERENCE});
     take_settle(&take, 1);
     Picture first = take_keep(&take);
