@@ -1,6 +1,6 @@
-// Ambient occlusion from the depths around each pixel, or each 2 x 2 of a live frame. Its radii are
+// Screen-space ambient occlusion for each pixel, or each 2 x 2 of a live frame. Its radii are
 // angles, so it is the same at every scale. Four neighbours share one spiral of taps between them,
-// and shade.comp joins theirs. Writes the occlusion in a byte under the top of the depth.
+// and lighting.glsl joins theirs. Writes the unoccluded share in a byte under the top of the depth.
 #include "shading.glsl"
 
 uniform usamplerBuffer overview;
@@ -28,7 +28,8 @@ vec4 surface_at(vec2 position) {
         nearest = (coarse + .5) / scale - .5 * view.picture;
     }
 #endif
-    return vec4(ray_point(lens_ray(nearest), span_of(key), shading.unit_exponent), depth_is_surface(key));
+    vec3 point = ray_point(lens_ray(nearest), span_of(key), shading.unit_exponent);
+    return vec4(point, depth_is_surface(key));
 }
 
 // Where the picture shows what lies an offset, in pixels at the lens's density, beside a ray.
@@ -36,7 +37,8 @@ vec2 position_beside(ivec2 pixel, Ray ray, vec2 offset) {
 #if LENS == LENS_PERSPECTIVE
     return vec2(pixel) + view.corner + offset;
 #else
-    return lens_project(normalize(ray.direction + tangents(ray.direction) * (offset / ray.density)));
+    vec3 aside = tangents(ray.direction) * (offset / ray.density);
+    return lens_project(normalize(ray.direction + aside));
 #endif
 }
 
@@ -61,18 +63,18 @@ void main() {
     const mat2 SPIN =
         mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
 
-    float shut = 0.;
+    float blocked = 0.;
     for (int i = 0; i < TAPS; i++) {
         vec4 other = surface_at(position_beside(pixel, ray, offset * radius));
         vec3 toward = (other.xyz - point) / (radius * pixel_width);
         float square = dot(toward, toward) + TINY;
-        // What is far in front for its distance in the picture stands free, and shuts out little.
-        shut += other.w * max(dot(toward, normal) * inversesqrt(square) - .08, 0.) /
+        // What is far in front for its distance in the picture floats free, and blocks little.
+        blocked += other.w * max(dot(toward, normal) * inversesqrt(square) - .08, 0.) /
                 (1. + square / 64.);
         offset = SPIN * offset;
         radius *= growth;
     }
-    float occlusion = depth_is_surface(key) ? clamp(1. - 2. * shut / float(TAPS), 0., 1.) : 1.;
+    float unoccluded = depth_is_surface(key) ? clamp(1. - 2. * blocked / float(TAPS), 0., 1.) : 1.;
     imageStore(occlusion_image, occlusion_index(cell),
-               uvec4(key & ~255u | uint(int(occlusion * 255. + .5))));
+               uvec4(key & ~255u | uint(int(unoccluded * 255. + .5))));
 }

@@ -1,7 +1,7 @@
-// Lists the bins of the visibility buffer that have anything to shade, or all if args.x is set. It also
-// finds the nearest depth, and sums one from each bin: keys are nearly logarithms, so their mean
-// is the picture's typical depth, by which fog and the depth shades follow the scale of the view.
-// args.yzw is the direction toward the key light.
+// Lists the bins that have anything to shade, or all if args.x is set. It also finds the nearest
+// depth, and sums one depth from each bin. Keys are nearly logarithms, so their mean is the
+// picture's typical depth, by which fog and the depth shades follow the scale of the view. args.yzw
+// is the direction toward the key light.
 #include "visbuffer.glsl"
 
 #include "lib/surface.glsl"

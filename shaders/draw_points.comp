@@ -102,20 +102,20 @@ void raster_pixel(ivec2 pixel, Shape leaf, uint offset) {
 bool draw_rect(Rect rect, Shape bounds, Shape leaf, uint offset, uint first_source,
                inout bool complete) {
     int first = 0;
-    bool seen = false;
+    bool visible = false;
     do {
         uint open = open_pixels(bounds, offset, rect, first);
-        seen = seen || open != 0u;
+        visible = visible || open != 0u;
         if (open != 0u) do {
             uint lowest = open & -open;
-            int number = (floatBitsToInt(abs(float(int(lowest)))) >> 23) - 127; // findLSB() is dear
+            int number = (floatBitsToInt(abs(float(int(lowest)))) >> 23) - 127; // findLSB() is slow
             raster_pixel(rect_pixel(rect, first + number), leaf, offset);
             open ^= lowest;
         } while (open != 0u);
         complete = raster_flush(first_source, 0u) && complete;
         first += MOST_SAMPLES;
     } while (first < rect_area(rect));
-    return seen;
+    return visible;
 }
 
 void main() {

@@ -1,6 +1,6 @@
-// Sheds particles from surfaces that move. Each square of the visibility buffer picks a pixel, and the solid
+// Emits particles from surfaces that move. Each square of the picture picks a pixel, and the solid
 // that owns it gives the motion vector: its frame now against its frame before it followed its
-// parents. Writes this frame's share of the particles.
+// parents. Writes this frame's batch of particles.
 #include "particles.glsl"
 
 #include "fragments.glsl"
@@ -8,7 +8,7 @@
 uniform usamplerBuffer stored;
 uniform usamplerBuffer earlier_calls;
 
-const float FULL_SPEED = 90.; // pixels a second, from which every square sheds
+const float FULL_SPEED = 90.; // pixels a second, from which every square emits
 
 void main() {
     Fragment fragment;
@@ -18,7 +18,7 @@ void main() {
     ivec2 square = pixel >> emitter.square_shift;
     uint number = uint(square.y * emitter.squares_a_row + square.x);
     uint hash = lineage_mix(number + tree.clock * 0x9e3779b9u);
-    vec4 noise = noise_from(hash), scatter = noise_from(lineage_mix(hash));
+    vec4 noise = noise_from(hash), spray = noise_from(lineage_mix(hash));
     if (pixel - (square << emitter.square_shift) !=
         ivec2(noise.xy * float(1 << emitter.square_shift)))
         return;
@@ -47,7 +47,7 @@ void main() {
 
     vec3 normal = surface_normal(surface.y);
     velocity =
-        velocity * mix(.35, .85, scatter.w) + speed * (.2 * normal + .3 * (scatter.xyz - .5));
+        velocity * mix(.35, .85, spray.w) + speed * (.2 * normal + .3 * (spray.xyz - .5));
     particles[emitter.first_new + number] =
         ParticleRecord(vec4(place, emitter.lifetime * mix(.4, 1., noise.w)), vec4(velocity, speed),
                        uvec4(surface.x, 0, 0, 0));

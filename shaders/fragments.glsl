@@ -1,4 +1,4 @@
-// Reads the list that raster.glsl writes.
+// Reads the list of fragments that raster.glsl writes.
 
 uniform usamplerBuffer fragments;
 

@@ -1,5 +1,5 @@
-// Reprojection scatter for the stored nodes: each that is still wanted contests a slot.
-// Writes tickets and keys.
+// Reprojection scatter for the stored nodes: each that is still wanted competes for a slot. Writes
+// tickets and keys.
 #include "tree.glsl"
 
 #include "prune.glsl"
@@ -16,21 +16,21 @@ void main() {
     node.flags |= imageLoad(marks_image, index).x != 0u ? FLAG_WON : 0u; // see follow.comp
     Footprint print = footprint_of(node);
     bool replaced = is_hollow(node) || print.stale || is_piece(print);
-    bool seen = is_wanted(node, print);
+    bool visible = is_wanted(node, print);
     // Leaves and occluders are tested ray by ray here, and other parents in list_children.comp.
-    if (seen && !replaced && (node.flags & FLAG_WON) == 0u) {
+    if (visible && !replaced && (node.flags & FLAG_WON) == 0u) {
 #if SHAPES >> KIND_BOX != 0
         if (is_leaf(node, print) || is_occluder(node, print.solid))
-            seen = is_visible(node, print);
+            visible = is_visible(node, print);
 #else
         if (is_leaf(node, print) && (tree.switches & SWITCH_NO_PYRAMID) == 0u)
-            seen = leaf_is_visible(node, print);
+            visible = leaf_is_visible(node, print);
 #endif
     }
     imageStore(marks_image, index, uvec4(0));
-    bool kept = seen && !replaced;
+    bool kept = visible && !replaced;
     uvec2 ticket =
-        kept ? ticket_for(node, print) : uvec2(NONE, seen ? TICKET_REPLACED : TICKET_HIDDEN);
+        kept ? ticket_for(node, print) : uvec2(NONE, visible ? TICKET_REPLACED : TICKET_HIDDEN);
     tickets_out[index] = ticket;
     if (kept)
         prune(ticket);

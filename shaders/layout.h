@@ -48,8 +48,8 @@ typedef struct {
 RECORD(ViewBlock) {
     uvec4 levels[PYRAMID_LEVELS]; // of the depth pyramid: first texel, stride, rows
     vec2 picture;                 // its size in pixels
-    vec2 corner;                  // the visibility buffer's first sample, from the picture's centre
-    ivec2 size;                   // of the visibility buffer, which is the picture or a tile of it
+    vec2 corner;                  // the viewport's first sample, from the picture's centre
+    ivec2 size;                   // of the viewport, which is the picture or a tile of it
     vec2 tilt;                    // cosine and sine
     int stride;
     int top_level;
@@ -95,7 +95,7 @@ RECORD(ViewBlock) {
 RECORD(NodeRecord) {
     vec4 frame[3]; // in view space, in units of 2^exponent
     uint id, body, flags;
-    uint cell; // of a solid: the tile of the visibility buffer that this node stands for; 0 for all
+    uint cell; // of a solid: the square of pixels that this node stands for; 0 for all
                // of it
     uint seed;
     uint hue_saturation, value_alpha;
@@ -147,7 +147,8 @@ RECORD(StepRecord) {
 #define STORE_LEVELS 4U // the map and its history buffers
 #define TILE_SLOTS 8U
 
-// A node's ticket is its key and its tile. One that leaves the store has the key NONE, and why.
+// A node's ticket is its claim to a slot: its key and its tile. A node that leaves the store has
+// the key NONE, and one of these reasons.
 #define TICKET_HIDDEN 0U
 #define TICKET_REPLACED 1U // by a point, a root or finer cells
 
@@ -213,7 +214,7 @@ RECORD(Range) {
     // ---- Shading. Lengths are in view space, in units of 2^unit_exponent.
 
 #define MOST_SHADOW_MAPS 6
-#define BIN_SIDE 8 // shading skips the bins of the visibility buffer where nothing is drawn
+#define BIN_SIDE 8 // shading skips the bins, squares of pixels, in which nothing is drawn
 
 // Words of the `counters` buffer.
 #define COUNTER_BINS 0
@@ -239,9 +240,8 @@ RECORD(ShadingBlock) {
     vec4 zenith, horizon, ground; // linear colours behind the scene
     vec4 sky_tint, key_tint;
     ShadowMap maps[MOST_SHADOW_MAPS];
-    // Developed pixels are the visibility buffer's from `first` to `last`. They go to rows of
-    // `output_stride`, top row first, where the visibility buffer's first pixel would be at
-    // `output_origin`.
+    // The visibility buffer's pixels from `first` to `last` are output. They go to rows of
+    // `output_stride`, top row first, where its first pixel would be at `output_origin`.
     ivec2 first, last, output_origin;
     ivec2 overview_size; // of a small picture of the whole view; 0 if there is none
     vec2 jitter;         // from 0 to 1, and new for each sample
@@ -269,8 +269,7 @@ RECORD(EmitterBlock) {
     vec4 up;
     float seconds; // since the last frame
     float lifetime;
-    int square_shift,
-        squares_a_row; // each square of the visibility buffer sheds at most one particle a frame
+    int square_shift, squares_a_row; // each square of pixels emits at most one particle a frame
     uint first_new;
     uint followed_nodes;
 };

@@ -1,5 +1,5 @@
-// The colour of a pixel's surface in each shade mode. It is linear, but that lit colours have been
-// through the tone curve: see output.glsl.
+// The colour of a pixel's surface in each shade mode. It is linear light, which in the lit mode has
+// been through the tone curve: see output.glsl.
 #include "shading.glsl"
 
 #if SETTLE
@@ -32,12 +32,13 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float span = span_of(surface_true_depth(key, surface.y));
     vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, shading.unit_exponent);
     vec3 to_key = normalize(shading.key.xyz - point * shading.key.w + TINY);
-    float facing = max(dot(normal, to_key), 0.), open = ambient_occlusion_at(pixel, key, ray.density);
+    float facing = max(dot(normal, to_key), 0.);
+    float open = ambient_occlusion_at(pixel, key, ray.density);
 
 #if SETTLE
     float key_light = light_reaching(point, normal) * mix(open, 1., .75);
 #else
-    // A live frame has no shadow maps. Where the sky is shut out, the key mostly is too.
+    // A live frame has no shadow maps. Where the sky is occluded, the key mostly is too.
     float key_light = shading.shadowed != 0u ? shading.key_share * open * open : mix(open, 1., .75);
 #endif
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.

@@ -1,5 +1,6 @@
-// Writes a layer of the visibility buffer, which is a tile of the view from the light, to shadow map args.x.
-// args.y is the layer's number and args.zw the tile's corner. See shadow.glsl for the texels.
+// Copies the visibility buffer, which holds a tile of the view from the light, to shadow map
+// args.x. args.y is the transparency layer and args.zw the tile's corner. shadow.glsl describes the
+// texels.
 #include "shading.glsl"
 
 uniform samplerBuffer transmittance;

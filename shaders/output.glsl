@@ -1,4 +1,4 @@
-// What a frame ends in: 8-bit pixels, which the window shows, and the float channels.
+// The output of a frame: 8-bit pixels, which the window shows, and the float channels.
 #include "shading.glsl"
 
 #include "channels.h"

@@ -1,5 +1,6 @@
-// Readies the visibility buffer for the layer behind layer args.x. A pixel stays wanted while it lets through
-// more than the share args.y / 256 of the light. Writes transmittance, peeled and depth.
+// Depth peeling: readies the visibility buffer for the transparency layer behind layer args.x. A
+// pixel stays wanted while it lets through more than args.y / 256 of the light. Writes
+// transmittance, peeled and depth.
 #include "pass.glsl"
 
 layout(std140) uniform view_block { ViewBlock view; };

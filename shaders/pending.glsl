@@ -1,5 +1,5 @@
-// While settling, a node owes each child until that is drawn, hidden or stored. A live node makes
-// all its children every frame, and what finds no room is only counted.
+// While settling, each node has a mask of pending children: those that are not yet drawn, hidden or
+// stored. A live node makes all its children every frame, and only counts those that find no room.
 
 #if SETTLE
 uniform usamplerBuffer pending;                          // at the start of this round

@@ -1,5 +1,5 @@
-// Collision pruning and history-buffer reduction: a key takes its slot or passes the loser on.
-// The outcome does not depend on the order of arrival.
+// Collision pruning and history-buffer reduction: a key takes its slot, and the loser goes on to
+// the next place. The outcome does not depend on the order of arrival.
 #include "store.glsl"
 
 layout(std430) buffer keys_block { uint keys_out[]; };

@@ -1,4 +1,4 @@
-// The outcome of the contest for slots. Different nodes with one key both count as winners.
+// Reads the outcome of prune.glsl. Different nodes with one key both count as winners.
 #include "store.glsl"
 
 uniform usamplerBuffer keys;

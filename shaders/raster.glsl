@@ -1,6 +1,7 @@
-// Draws samples. OpenGL 4.3 has no 64-bit atomics, so the depth is settled here, and what led at
-// the time is listed for resolve.comp to find the owner. An invocation lists its samples together,
-// since threads that share a counter for each one run no faster than one thread.
+// Writes samples to the visibility buffer. OpenGL 4.3 has no 64-bit atomics, so only the depth is
+// decided here. Each sample that was nearest at the time is listed as a fragment, and resolve.comp
+// finds the final owner. An invocation lists its samples together, since threads that share a
+// counter for each one run no faster than one thread.
 #include "pending.glsl"
 
 layout(r32ui) coherent uniform uimageBuffer depth_image;

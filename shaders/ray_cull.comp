@@ -1,4 +1,5 @@
-// Of the children that the pyramid let through, lists as passed those that some ray can see.
+// Tests the children that the depth pyramid let through ray by ray, and lists the visible as
+// passed.
 #include "tree.glsl"
 
 #include "ray_test.glsl"

@@ -1,5 +1,5 @@
-// The exact test of a node against what is drawn, ray by ray. The pyramid alone keeps many
-// layers behind a surface that is seen at a slant.
+// Occlusion culling of a node's bounds, ray by ray. The depth pyramid alone keeps many layers
+// behind a surface that is seen at a slant.
 #include "lib/footprint.glsl"
 #include "lib/shape.glsl"
 

@@ -1,4 +1,4 @@
-// Writes each pixel's ray, for the lenses where that is dear, and the depth that it starts from.
+// Writes the depth that each pixel is cleared to, and caches its ray for the lenses that are slow.
 #include "visbuffer.glsl"
 
 layout(std430) buffer blank_block { uint blank_out[]; };

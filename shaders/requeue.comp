@@ -1,4 +1,4 @@
-// Settling: puts each of the first args.x nodes that still owes a child back on the stack.
+// Settling: each of the first args.x nodes that has a pending child goes back on the stack.
 #include "tree.glsl"
 
 uniform usamplerBuffer marks;

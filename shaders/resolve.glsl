@@ -1,4 +1,4 @@
-// What a fragment shows, and whose it is.
+// Finds a fragment's colour and normal, and marks its node as the winner of a pixel.
 #include "tree.glsl"
 
 #include "fragments.glsl"
@@ -9,8 +9,8 @@
 layout(r32ui) writeonly uniform uimageBuffer marks_image;
 #endif
 
-// The two words of lib/surface.glsl, and the bits of the alpha as a float: the error of a byte would
-// add up over many faint layers.
+// The two words of lib/surface.glsl, and the bits of the alpha as a float: the error of a byte
+// would add up over many faint layers.
 uvec3 surface_of(Fragment fragment) {
     Node solid = child_make(fragment.child);
     vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).direction;

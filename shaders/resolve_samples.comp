@@ -1,5 +1,5 @@
-// Writes the mean of args.x samples to the output. The share args.y / 256 of the old pixel stays, so
-// that a window fades from its live frame. args.zw are the shift of the last sample.
+// Writes the mean of args.x samples to the output. The share args.y / 256 of the old pixel stays,
+// so that a window fades from its live frame. args.zw are the shift of the last sample.
 #include "output.glsl"
 
 uniform samplerBuffer sums;

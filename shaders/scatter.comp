@@ -1,4 +1,5 @@
-// Reprojection scatter for new children: each that passed contests a slot. Writes offers and keys.
+// Reprojection scatter for new children: each that passed competes for a slot. Writes keys, and
+// their tickets to `offers`.
 #include "tree.glsl"
 
 #include "prune.glsl"

@@ -1,4 +1,4 @@
-// Lays the streaks of the particles over a live frame's pixels.
+// Blends the streaks of the particles over a live frame's pixels.
 #include "shading.glsl"
 
 uniform usamplerBuffer streaks;

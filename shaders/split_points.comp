@@ -1,7 +1,6 @@
-// Before there is a pyramid: stores the leaves among the unhidden children of last frame's winners
-// at once. They replace points that have grown too large, and the gaps that those leave would let
-// everything behind them be opened. keep.comp enters them in the contest. The other children are
-// listed to be made again.
+// Runs before there is a pyramid. It at once stores the leaves among the unhidden children of last
+// frame's winners. They replace points that have grown too large, whose gaps would let everything
+// behind them be opened. keep.comp scatters them. The other children are listed to be made again.
 #include "tree.glsl"
 
 #include "write_node.glsl"

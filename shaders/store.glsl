@@ -83,8 +83,8 @@ float evidence(Node node, Footprint print, uint hash) {
 // large hidden nodes would hold their slots for ever.
 uint priority_of(Node node, Footprint print, uint hash) {
     float octaves = clamp(floor(log2(print.pixels / POINT_PIXELS + TINY)), 0., 7.);
-    float seen = print.in_view ? evidence(node, print, lineage_mix(hash)) : 0.;
-    float rank = log2(seen + .05) + .75 * octaves - .5 * log2(noise_from(hash).w);
+    float in_front = print.in_view ? evidence(node, print, lineage_mix(hash)) : 0.;
+    float rank = log2(in_front + .05) + .75 * octaves - .5 * log2(noise_from(hash).w);
     uint priority =
         (node.flags & FLAG_WON) != 0u ? 0u : uint(int(clamp(128. - 14. * rank, 8., 254.)));
     return (tree.switches & SWITCH_NO_EVIDENCE) != 0u ? 128u - 14u * uint(int(octaves)) : priority;

@@ -1,4 +1,4 @@
-// Writes records to the list of nodes.
+// Appends a new child's record to the list of nodes.
 
 layout(rgba32ui) writeonly uniform uimageBuffer nodes_image;
 

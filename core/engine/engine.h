@@ -22,7 +22,7 @@ typedef struct {
     struct Context *context; // required if the engine needs one; must outlive the renderer
 
     bool transparent; // alpha in place of the background
-    bool particles;   // moving surfaces shed points in live frames
+    bool particles;   // moving surfaces emit particles in live frames
     bool motion_blur; // frames will have later shots; an engine without it then fails early
 
     // An engine with no store ignores these.

@@ -110,8 +110,7 @@ static void find_bindings(Variant *variant) {
         add_binding(variant, GL_UNIFORM_BLOCK, i, GL_UNIFORM_BUFFER, i);
         glUniformBlockBinding(program, i, i);
     }
-    GLuint textures = 0;
-    GLuint images = 0;
+    GLuint textures = 0, images = 0;
     for (GLuint i = 0; i < count_resources(program, GL_UNIFORM); i++) {
         static const GLenum ASKED[] = {GL_TYPE, GL_LOCATION};
         GLint told[2] = {0};

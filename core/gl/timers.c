@@ -18,8 +18,7 @@ static PassTime *total_for(Timers *timers, const char *name, GLuint64 start) {
 
 static void sum_spans(Timers *timers) {
     for (size_t i = 0; i < arrlenu(timers->names); i++) {
-        GLuint64 start = 0;
-        GLuint64 end = 0;
+        GLuint64 start = 0, end = 0;
         glGetQueryObjectui64v(timers->queries[2 * i], GL_QUERY_RESULT, &start);
         glGetQueryObjectui64v(timers->queries[2 * i + 1], GL_QUERY_RESULT, &end);
         total_for(timers, timers->names[i], start)->ms += (double)(end - start) * 1e-6;

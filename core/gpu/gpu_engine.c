@@ -127,7 +127,7 @@ static bool draw(GpuEngine *gpu, FrameJob *frame, Error *err) {
 
 static bool step(void *state, FrameJob *frame, Error *err) {
     GpuEngine *gpu = state;
-    Passes *passes = gpu->pipeline.passes;
+    Passes *passes = gpu->pipeline.scope.passes;
     TreeStats *stats = &frame->stats.tree;
     pipeline_choose_output(&gpu->pipeline, frame);
     if (!draw(gpu, frame, err))

@@ -19,7 +19,7 @@ void particles_init(Particles *particles, const Scope *store) {
     };
 }
 
-// The smallest squares of which a batch covers the visibility buffer.
+// The smallest squares of which one batch covers the picture.
 static void choose_squares(EmitterBlock *block, ivec2 size) {
     int rows = 0;
     block->square_shift = 1;

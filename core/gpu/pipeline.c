@@ -8,7 +8,6 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
     Passes *passes = passes_create(desc->timed);
     *pipeline = (Pipeline){
         .desc = desc,
-        .passes = passes,
         .animated = animated_table_of(desc->scene),
         .buffers =
             {
@@ -30,14 +29,13 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
     static const char *const MACROS[] = {"LENS", "PEEL", "SETTLE", "SHADE", "FLOAT_OUTPUT"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
-    for (int i = 0; i < PIPELINE_BUFFERS; i++)
+    for (int i = 0; i < PIPELINE_BUFFERS; i++) // a pass may name one that this frame does not use
         if (!buffer_reserve(&pipeline->buffers[i], sizeof(ShadingBlock), err))
             return false;
-    if (!gpu_table_init(&pipeline->table, passes, &pipeline->animated.table,
-                        desc->faults & FAULT_WRONG_TRANSFORM, err))
-        return false;
+    bool ok = gpu_table_init(&pipeline->table, passes, &pipeline->animated.table,
+                             desc->faults & FAULT_WRONG_TRANSFORM, err);
     visbuffer_init(&pipeline->visbuffer, &pipeline->table.scope);
-    return true;
+    return ok;
 }
 
 void pipeline_finish(Pipeline *pipeline) {
@@ -45,7 +43,7 @@ void pipeline_finish(Pipeline *pipeline) {
     scope_finish(&pipeline->visbuffer.scope);
     gpu_table_finish(&pipeline->table);
     animated_table_finish(&pipeline->animated);
-    passes_destroy(pipeline->passes);
+    passes_destroy(pipeline->scope.passes);
 }
 
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
@@ -98,7 +96,7 @@ bool pipeline_peel(Pipeline *pipeline, int layer, uint32_t faintest) {
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
     bool floats = frame->picture && frame->desc.channels & ~CHANNEL_BIT(CHANNEL_Z);
     pipeline->planes = floats ? CHANNELS : 1;
-    passes_define(pipeline->passes, "FLOAT_OUTPUT", floats);
+    passes_define(pipeline->scope.passes, "FLOAT_OUTPUT", floats);
     if (frame->picture)
         frame->picture->tone_curve = frame->desc.shot.shade == SHADE_LIT;
 }
@@ -138,7 +136,7 @@ void pipeline_send_block(Pipeline *pipeline, Tile resolved) {
 }
 
 bool pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args, Error *err) {
-    passes_define(pipeline->passes, "SHADE", shade == SHADE_TREE ? SHADE_DEPTH : (int)shade);
+    passes_define(pipeline->scope.passes, "SHADE", shade == SHADE_TREE ? SHADE_DEPTH : (int)shade);
     uint32_t pixels = pipeline->block.bin_count * BIN_SIDE * BIN_SIDE;
     if (shade == SHADE_LIT) {
         uint32_t pixels_a_cell = live ? 4 : 1;

@@ -10,12 +10,12 @@
 enum {
     PIPELINE_SHADING,
     PIPELINE_COUNTERS,
-    PIPELINE_BINS,
+    PIPELINE_BINS, // the squares of pixels that are to be shaded
     PIPELINE_OCCLUSION,
     PIPELINE_PIXELS,
-    PIPELINE_CHANNELS, // a plane of floats for each
-    PIPELINE_SUMS,     // settled frames only
-    PIPELINE_TRANSMITTANCE,
+    PIPELINE_CHANNELS,      // a plane of floats for each
+    PIPELINE_SUMS,          // settled frames only
+    PIPELINE_TRANSMITTANCE, // through the transparency layers so far
     PIPELINE_OVERVIEW,
     PIPELINE_SHADOWS,
     PIPELINE_BUFFERS
@@ -24,7 +24,6 @@ enum {
 typedef struct {
     const RendererDesc *desc;
     AnimatedTable animated;
-    Passes *passes;
     GpuTable table;
     VisBuffer visbuffer;
     Buffer buffers[PIPELINE_BUFFERS];

@@ -50,7 +50,7 @@ static Ball ball_around(const Receiver *receivers, double limit) {
     for (size_t i = 0; i < arrlenu(receivers); i++)
         if (receivers[i].depth <= limit)
             box = box_join(box, (Box){receivers[i].point, receivers[i].point});
-    Vec3 centre = vec_scale(vec_add(box.low, box.high), 0.5);
+    Vec3 centre = box_center(box);
     double radius = 0;
     for (size_t i = 0; i < arrlenu(receivers); i++)
         if (receivers[i].depth <= limit)

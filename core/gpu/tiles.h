@@ -1,4 +1,4 @@
-// How a settled picture is divided: into tiles, and each pixel into samples.
+// Divides a settled picture into tiles, and each pixel into samples.
 #pragma once
 
 #include "core/tree/visbuffer.h"

@@ -11,21 +11,21 @@ static double pixel_width(const Lens *lens, size_t pixel, double depth) {
     return lens_pixel_width(lens, ray.direction, depth);
 }
 
-PixelVerdict measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
-                           size_t pixel) {
-    double seen = frame->depth[pixel], truth = exact->depth[pixel];
+PixelClass measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
+                         size_t pixel) {
+    double drawn = frame->depth[pixel], truth = exact->depth[pixel];
     if (truth == INFINITY)
-        return seen == INFINITY ? PIXEL_EMPTY : PIXEL_STRAY;
-    if (seen == INFINITY)
+        return drawn == INFINITY ? PIXEL_EMPTY : PIXEL_STRAY;
+    if (drawn == INFINITY)
         return PIXEL_HOLE;
-    if (seen == truth ||
-        fabs(seen - truth) <= MEASURE_PIXEL_WIDTHS * pixel_width(lens, pixel, truth))
+    if (drawn == truth ||
+        fabs(drawn - truth) <= MEASURE_PIXEL_WIDTHS * pixel_width(lens, pixel, truth))
         return PIXEL_AGREES;
-    return seen > truth ? PIXEL_LEAK : PIXEL_STRAY;
+    return drawn > truth ? PIXEL_LEAK : PIXEL_STRAY;
 }
 
 DepthMeasures measure_depths(const Lens *lens, const Picture *frame, const Picture *exact) {
-    double counts[PIXEL_VERDICTS] = {0}, covered = 0, pixels = (double)picture_pixels(frame);
+    double counts[PIXEL_CLASSES] = {0}, covered = 0, pixels = (double)picture_pixels(frame);
     for (size_t i = 0; i < picture_pixels(frame); i++) {
         counts[measure_pixel(lens, frame, exact, i)]++;
         covered += exact->depth[i] < INFINITY;
@@ -55,8 +55,8 @@ double measure_change(const Picture *a, const Picture *b) {
 }
 
 static bool is_wrong(const Lens *lens, const Picture *frame, const Picture *exact, size_t pixel) {
-    PixelVerdict verdict = measure_pixel(lens, frame, exact, pixel);
-    return verdict != PIXEL_EMPTY && verdict != PIXEL_AGREES;
+    PixelClass kind = measure_pixel(lens, frame, exact, pixel);
+    return kind != PIXEL_EMPTY && kind != PIXEL_AGREES;
 }
 
 double measure_flicker(const Lens *lens, const Picture *frame_before, const Picture *frame,
@@ -83,7 +83,7 @@ double measure_psnr(const Picture *a, const Picture *b) {
     return sum > 0 ? 10 * log10(255.0 * 255 * 3 * (double)picture_pixels(a) / sum) : INFINITY;
 }
 
-static const uint8_t PAINTS[PIXEL_VERDICTS][4] = {
+static const uint8_t PAINTS[PIXEL_CLASSES][4] = {
     [PIXEL_EMPTY] = {0, 0, 0, 255},     [PIXEL_AGREES] = {72, 72, 72, 255},
     [PIXEL_HOLE] = {255, 32, 32, 255},  [PIXEL_LEAK] = {48, 128, 255, 255},
     [PIXEL_STRAY] = {255, 224, 0, 255},
@@ -99,9 +99,9 @@ void measure_paint_colors(const Picture *a, const Picture *b, Picture *differenc
     for (size_t i = 0; i < picture_pixels(a); i++) {
         int gap = color_gap(a, b, i);
         bool slightly = gap > 0 || a->depth[i] != b->depth[i];
-        PixelVerdict paint = gap > MEASURE_COLOR_TOLERANCE ? PIXEL_HOLE
-                             : slightly                    ? PIXEL_STRAY
-                                                           : PIXEL_AGREES;
+        PixelClass paint = gap > MEASURE_COLOR_TOLERANCE ? PIXEL_HOLE
+                           : slightly                    ? PIXEL_STRAY
+                                                         : PIXEL_AGREES;
         memcpy(&difference->rgba[4 * i], PAINTS[paint], 4);
     }
 }

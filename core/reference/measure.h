@@ -16,12 +16,12 @@ typedef enum {
     PIXEL_HOLE,   // only the exact picture does
     PIXEL_LEAK,   // the frame shows something farther
     PIXEL_STRAY,  // the frame shows something nearer, or where there is nothing
-    PIXEL_VERDICTS
-} PixelVerdict;
+    PIXEL_CLASSES
+} PixelClass;
 
 // `pixel` counts from the top left.
-PixelVerdict measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
-                           size_t pixel);
+PixelClass measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
+                         size_t pixel);
 
 typedef struct {
     // Shares of the pixels that are not empty. They sum to 1; with no such pixel, agreement is 1.

@@ -3,6 +3,7 @@
 #include <stb_ds.h>
 #include <stdlib.h>
 
+#include "core/base/math/box.h"
 #include "shaders/layout.h"
 
 // Of one packet. Every object of the largest exact scene may lie behind the same pixel.
@@ -20,16 +21,15 @@ struct CastNode {
 };
 
 static void fit_ball(CastNode *node, const TableRow *row) {
-    Vec3 half = vec_scale(vec_sub(row->bounds.high, row->bounds.low), 0.5);
+    Vec3 half = box_half(row->bounds);
     Vec3 x = vec_scale(node->frame.axis[0], half.x), y = vec_scale(node->frame.axis[1], half.y),
          z = vec_scale(node->frame.axis[2], half.z);
     double xx = vec_dot(x, x), yy = vec_dot(y, y), zz = vec_dot(z, z);
     double skew = fabs(vec_dot(x, y)) + fabs(vec_dot(y, z)) + fabs(vec_dot(z, x));
-    double most = xx > yy ? xx : yy;
     node->centre = affine_point(&node->frame, vec_add(row->bounds.low, half));
     node->distance = vec_length(node->centre);
     node->radius = row->reach * sqrt(xx + yy + zz + 2 * skew);
-    node->longest = 2 * sqrt(most > zz ? most : zz);
+    node->longest = 2 * sqrt(greater(greater(xx, yy), zz));
 }
 
 static int compare_roots(const void *first, const void *second) {
@@ -138,7 +138,7 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
 }
 
 static RaySet rays_in_reach(const RayPacket *packet, const TableRow *row, const CastNode *node) {
-    Vec3 half = vec_scale(vec_sub(row->bounds.high, row->bounds.low), 0.5 * row->reach);
+    Vec3 half = vec_scale(box_half(row->bounds), row->reach);
     const Vec3 *axis = node->frame.axis;
     Affine box = {
         {vec_scale(axis[0], half.x), vec_scale(axis[1], half.y), vec_scale(axis[2], half.z)},

@@ -1,4 +1,4 @@
-// Walks the whole tree with a packet of rays, front to back.
+// Casts a ray packet through the whole tree, front to back.
 #pragma once
 
 #include "core/reference/ray_packet.h"

@@ -1,4 +1,4 @@
-// The rays of a few neighbouring pixels, which walk the tree together, and what each has met.
+// A ray packet: the rays of 8 x 8 pixels, which traverse the tree together, and the hits of each.
 #pragma once
 
 #include <stddef.h>

@@ -1,5 +1,7 @@
 #include "core/reference/shapes.h"
 
+#include "core/base/math/box.h"
+
 static const RaySpan WHOLE_LINE = {-INFINITY, INFINITY};
 static const RaySpan NOWHERE = {INFINITY, -INFINITY};
 
@@ -9,8 +11,7 @@ bool shape_init(RayShape *shape, const TableRow *row, const Affine *frame) {
     if (row->kind == ROW_LINE || row->kind == ROW_DOT)
         return true;
     if (row->kind != ROW_TRIANGLE) {
-        Affine box =
-            affine_from_box(row->kind == ROW_RULE ? row->bounds : (Box){.high = {1, 1, 1}});
+        Affine box = affine_from_box(row->kind == ROW_RULE ? row->bounds : BOX_UNIT);
         shape->frame = affine_compose(frame, &box);
     }
     return affine_invert(&shape->frame, &shape->inverse);
@@ -66,10 +67,10 @@ static bool within_half(double offset) {
 }
 
 static double dot_distance(const Affine *frame, const Lens *lens, const Ray *ray) {
-    Vec3 point = affine_point(frame, (Vec3){0.5, 0.5, 0.5});
+    Vec3 point = affine_point(frame, BOX_UNIT_CENTER);
     double distance = vec_length(vec_sub(point, ray->origin)), x, y;
-    bool seen = distance > 0 && lens_project(lens, point, &x, &y);
-    return seen && within_half(ray->x - x) && within_half(ray->y - y) ? distance : INFINITY;
+    bool imaged = distance > 0 && lens_project(lens, point, &x, &y);
+    return imaged && within_half(ray->x - x) && within_half(ray->y - y) ? distance : INFINITY;
 }
 
 double shape_distance(const RayShape *shape, const Lens *lens, const Ray *ray) {
@@ -102,9 +103,7 @@ static Vec3 local_normal(RowKind kind, Vec3 p) {
 Vec3 shape_normal(const RayShape *shape, const Ray *ray, double distance) {
     if (shape->kind == ROW_LINE || shape->kind == ROW_DOT)
         return vec_scale(ray->direction, -1);
-    const Affine *inverse = &shape->inverse;
-    Vec3 n = local_normal(shape->kind, affine_point(inverse, ray_point(ray, distance)));
-    Vec3 normal = vec_unit((Vec3){vec_dot(inverse->axis[0], n), vec_dot(inverse->axis[1], n),
-                                  vec_dot(inverse->axis[2], n)});
+    Vec3 n = local_normal(shape->kind, affine_point(&shape->inverse, ray_point(ray, distance)));
+    Vec3 normal = vec_unit(affine_pull_back(&shape->inverse, n));
     return vec_dot(normal, ray->direction) > 0 ? vec_scale(normal, -1) : normal;
 }

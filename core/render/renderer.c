@@ -73,10 +73,8 @@ bool renderer_begin(Renderer *renderer, const FrameDesc *frame, Error *err) {
     if (picture && !picture_reshape(picture, lens->width, lens->height, frame->channels, err))
         return false;
     renderer->frame = (FrameJob){.desc = *frame, .picture = picture};
-    if (frame->mode != FRAME_SETTLED)
-        renderer->frame.desc.samples = 1;
-    else if (frame->samples <= 0)
-        renderer->frame.desc.samples = renderer->engine->traits.default_samples;
+    int samples = frame->samples > 0 ? frame->samples : renderer->engine->traits.default_samples;
+    renderer->frame.desc.samples = frame->mode == FRAME_SETTLED ? samples : 1;
     renderer->in_progress = true;
     return true;
 }

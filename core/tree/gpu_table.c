@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "core/base/math/box.h"
 #include "core/tree/gpu_motion.h"
 #include "core/tree/records.h"
 
@@ -24,9 +25,8 @@ static void make_tint(const GpuTable *gpu, size_t index, void *record) {
 }
 
 static void make_diagonal(const GpuTable *gpu, size_t index, void *record) {
-    Box bounds = gpu->table->rows[gpu->table->calls[index].row].bounds;
-    Vec3 sides = vec_sub(bounds.high, bounds.low);
-    *(vec4 *)record = (vec4){(float)(2 / sides.x), (float)(2 / sides.y), (float)(2 / sides.z), 0};
+    Vec3 half = box_half(gpu->table->rows[gpu->table->calls[index].row].bounds);
+    *(vec4 *)record = (vec4){(float)(1 / half.x), (float)(1 / half.y), (float)(1 / half.z), 0};
 }
 
 // Zeros follow the records, as far as a pass may read past the last call.
@@ -99,8 +99,7 @@ static bool is_translucent(const Table *table) {
 static bool keeps_axes(const TableCall *call) {
     for (int i = 0; i < 3; i++) {
         Vec3 axis = call->frame.axis[i];
-        double most = fmax(fmax(fabs(axis.x), fabs(axis.y)), fabs(axis.z));
-        if (fabs(axis.x) + fabs(axis.y) + fabs(axis.z) > most * (1 + 1e-12))
+        if (fabs(axis.x) + fabs(axis.y) + fabs(axis.z) > vec_largest(axis) * (1 + 1e-12))
             return false;
     }
     return !call->moves;

@@ -1,5 +1,6 @@
 #include "core/tree/live.h"
 
+#include "core/base/math/box.h"
 #include "core/tree/records.h"
 
 enum {
@@ -63,13 +64,6 @@ static int set_motion(TreeBlock *block, Affine motion) {
     motion.origin = vec_scale(motion.origin, ldexp(1, -exponent));
     record_frame(block->motion, &motion);
     return exponent;
-}
-
-static bool is_identity(const Affine *motion) {
-    bool same = vec_length(motion->origin) == 0;
-    for (int i = 0; i < 3; i++)
-        same &= vec_length(vec_sub(motion->axis[i], AFFINE_IDENTITY.axis[i])) == 0;
-    return same;
 }
 
 // Starts the frame's list of nodes: the roots, then the last frame's winners in their new places.
@@ -180,7 +174,7 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     if (view->cut || store->desc->faults & FAULT_NO_REPROJECTION)
         live->node_count = 0;
     bool animated = store->table->table->motions.record_count && store->table->time != live->time;
-    bool moved = !view->cut && !is_identity(&view->motion);
+    bool moved = !view->cut && !affine_equal(&view->motion, &AFFINE_IDENTITY);
     live->moves += moved;
     bool follow = live->node_count > 0 && (animated || live->moves >= MOVES_A_FOLLOW);
     live->moves = follow ? 0 : live->moves;

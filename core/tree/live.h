@@ -1,4 +1,4 @@
-// The tree that stays on the GPU from frame to frame.
+// The live tree, which stays on the GPU from frame to frame.
 #pragma once
 
 #include "core/tree/store.h"

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "core/base/math/box.h"
+
 static_assert(KIND_RULE == ROW_RULE && KIND_BOX == ROW_BOX && KIND_DOT == ROW_DOT, "kinds agree");
 static_assert(TABLE_BODY_CALLS < 1 << BODY_COUNT_BITS, "a body's count fits its field");
 static_assert(2 * TABLE_BODY_CALLS <= CALL_PADDING, "passes read inside the padding");
@@ -30,7 +32,7 @@ static uint32_t log_field(double ratio, float steps) {
 
 uint32_t record_row_flags(const Table *table, const TableRow *row) {
     uint32_t flags = (uint32_t)row->kind | log_field(row->reach, REACH_STEPS) << FLAG_REACH_SHIFT;
-    double size = longest_side(&AFFINE_IDENTITY, row->bounds);
+    double size = box_longest(row->bounds);
     double finest = size;
     for (uint32_t b = 0; b < row->body_count; b++) {
         const TableBody *body = &table->bodies[row->first_body + b];
@@ -53,10 +55,9 @@ uint32_t record_body(const TableBody *body) {
 
 Affine record_inward(const TableRow *row) {
     Affine cube = affine_from_box(row->bounds);
-    Affine inward = {0};
-    inward.axis[0].x = 1 / cube.axis[0].x;
-    inward.axis[1].y = 1 / cube.axis[1].y;
-    inward.axis[2].z = 1 / cube.axis[2].z;
+    Affine inward = {.axis = {{1 / cube.axis[0].x, 0, 0},
+                              {0, 1 / cube.axis[1].y, 0},
+                              {0, 0, 1 / cube.axis[2].z}}};
     inward.origin = vec_scale(affine_vector(&inward, cube.origin), -1);
     return inward;
 }
@@ -119,9 +120,7 @@ NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags)
     // A row's bounds may be of any size, so the frame is brought near 1 once more.
     int octave = 0;
     (void)frexp(fmax(vec_length(frame.origin), longest_side(&root->frame, row->bounds)), &octave);
-    double scale = ldexp(1, -octave);
-    frame =
-        affine_compose(&(Affine){.axis = {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}, &frame);
+    frame = affine_times(&frame, ldexp(1, -octave));
     int exponent = (int)fmin(fmax(root->exponent + octave, -EXPONENT_LIMIT), EXPONENT_LIMIT);
 
     NodeRecord record = {

@@ -1,4 +1,4 @@
-// Rows, calls and roots in the form that the shaders read.
+// Converts rows, calls and roots to the records of shaders/layout.h.
 #pragma once
 
 #include "core/view/zoom/roots.h"

@@ -1,4 +1,4 @@
-// The node store and its work lists, which the live tree and the traversal both run on.
+// The store of nodes and its work lists, and the steps that live and settled frames share.
 #pragma once
 
 #include "core/engine/engine.h"
@@ -23,7 +23,7 @@ enum {
     STORE_PASSED,
     STORE_OFFERS,
     STORE_TICKETS, // live only
-    STORE_ID_SET,
+    STORE_ID_SET,  // see shaders/id_set.glsl
     STORE_ID_INDICES,
     STORE_LINKS,
     STORE_PENDING, // traversal only: for each node of this round, a mask of its pending children

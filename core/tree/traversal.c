@@ -91,15 +91,6 @@ static void push_new(Traversal *traversal, uint32_t taken) {
     traversal->waiting += added;
 }
 
-static void report(const Traversal *traversal, TreeStats *stats) {
-    const Store *store = &traversal->store;
-    stats->slots = store->slots;
-    stats->nodes = MAX(stats->nodes, traversal->waiting);
-    stats->children += store->counts[COUNT_MADE];
-    stats->rounds++;
-    stats->pending = traversal->waiting;
-}
-
 bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
     Store *store = &traversal->store;
     bool crowded = traversal->waiting > CROWDED_STACK * store->slots;
@@ -127,6 +118,11 @@ bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
         visbuffer_reduce(store->visbuffer);
     traversal->work_left -=
         (int64_t)store->counts[COUNT_MADE] + store->counts[COUNT_RAYS] / RAYS_A_CHILD;
-    report(traversal, stats);
+
+    stats->slots = store->slots;
+    stats->nodes = MAX(stats->nodes, traversal->waiting);
+    stats->children += store->counts[COUNT_MADE];
+    stats->rounds++;
+    stats->pending = traversal->waiting;
     return passes_check(store->scope.passes, err);
 }

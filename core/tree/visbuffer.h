@@ -21,7 +21,7 @@ typedef struct {
 enum {
     VISBUFFER_VIEW,
     VISBUFFER_DEPTH,
-    VISBUFFER_BLANK,
+    VISBUFFER_BLANK, // what the depths are cleared to
     VISBUFFER_RAYS,
     VISBUFFER_SURFACES,
     VISBUFFER_TIES,

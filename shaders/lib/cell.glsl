@@ -1,5 +1,5 @@
-// Cells: the tiles of the visibility buffer into which a large solid splits. Those of level 1 are 8 pixels
-// wide, and each level's are four times as wide as the last's.
+// Cells: the squares of pixels into which a large solid splits. Those of level 1 are 8 pixels wide,
+// and each level's are four times as wide as the last's.
 #include "lib/rect.glsl"
 
 const int CELL_ROW = 5; // a solid's children are at most this many cells across

@@ -1,4 +1,5 @@
-// Where a node can show: its samples, its range of depth, and whether anything is left to win.
+// A node's footprint (its rectangle of pixels and range of depth), and the test of it against the
+// depth pyramid.
 #include "lib/ray_packet.glsl"
 #include "lib/cell.glsl"
 

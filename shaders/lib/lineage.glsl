@@ -1,4 +1,4 @@
-// The hashes of core/scene/lineage.h, and noise made from them.
+// The hashes of core/scene/table/lineage.h, and noise made from them.
 
 uint lineage_mix(uint x) {
     x = (x ^ x >> 16) * 0x7feb352du;

@@ -43,7 +43,7 @@ uint body_count(uint body) {
     return body & ((1u << BODY_COUNT_BITS) - 1u);
 }
 
-// It stands for a node that the stage has opened, or that has lost its place, and is not kept.
+// An empty group. It replaces a node that the root finder has opened, or that has lost its parent.
 bool is_hollow(Node node) {
     return node_kind(node) == KIND_GROUP && body_count(node.body) == 0u;
 }

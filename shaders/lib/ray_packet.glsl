@@ -1,4 +1,5 @@
-// What the rays of a rectangle can meet: this keeps the cells of a rod or a plate few and tight.
+// Tests all the rays of a rectangle against a shape at once. This keeps the cells of a rod or a
+// plate few and tight.
 #include "lib/rect.glsl"
 #include "lib/shape.glsl"
 

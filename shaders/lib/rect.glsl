@@ -1,4 +1,4 @@
-// Rectangles of the visibility buffer's samples, and the one that holds all that can see a box.
+// Rectangles of pixels, and the one that bounds the image of a box.
 #include "lib/frame.glsl"
 
 const float RECT_PAD = .01; // pixels, against rounding

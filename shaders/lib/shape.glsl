@@ -1,4 +1,4 @@
-// Where a ray from the eye meets a solid. A miss is a negative distance.
+// Intersections of a ray from the eye with each primitive. A miss is a negative distance.
 #include "lib/frame.glsl"
 
 #define HAS_SHAPE(kind) ((SHAPES >> kind & 1) != 0)

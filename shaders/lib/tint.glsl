@@ -1,4 +1,4 @@
-// Colour as it passes down the tree, as in core/scene/tint.h: hue, saturation, value and alpha.
+// Hue, saturation, value and alpha as they pass down the tree, as in core/scene/table/tint.h.
 #include "lib/lineage.glsl"
 
 vec4 color_unpack(uvec2 words) {

@@ -138,9 +138,9 @@ TEST(panes_are_composited_front_to_back_in_any_file_order) {
 TEST(channels_are_linear_and_premultiplied_and_keep_the_backdrop_apart) {
     Shot shot = front_shot();
     shot.shade = SHADE_COLOR;
-    Picture picture = render("set background #80ff00\n{ color #bc00ff a 0.25 } box", shot, 1);
+    Picture picture = render("set background #80ff00\n{ color #bc00bc a 0.25 } box", shot, 1);
     // As sRGB, 0xbc is 0.5029 of full light and 0x80 is 0.2159.
-    const float expected[CHANNELS] = {2, 0.5029F / 4, 0, 0.25F, 0.25F, 0.2159F, 1, 0, 1};
+    const float expected[CHANNELS] = {2, 0.1257F, 0, 0.1257F, 0.25F, 0.2159F, 1, 0, 1};
     for (int i = 0; i < CHANNELS; i++)
         CU_ASSERT_DOUBLE_EQUAL(picture.channels[i][MIDDLE * SIDE + MIDDLE], expected[i], 1e-4);
     CU_ASSERT_STRING_EQUAL(CHANNEL_NAMES[CHANNEL_A], "A");
