@@ -1,6 +1,7 @@
 #include "core/gpu/pipeline.h"
 
 #include "core/tree/fault.h"
+#include "core/tree/gpu_motion.h"
 #include "core/tree/records.h"
 #include "shaders/tone_map.h"
 
@@ -35,7 +36,7 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
     bool ok = gpu_table_init(&pipeline->table, passes, &pipeline->animated.table,
                              desc->faults & FAULT_WRONG_TRANSFORM, err);
     visbuffer_init(&pipeline->visbuffer, &pipeline->table.scope);
-    return ok;
+    return ok && gpu_motion_upload(&pipeline->table, err);
 }
 
 void pipeline_finish(Pipeline *pipeline) {
@@ -48,9 +49,17 @@ void pipeline_finish(Pipeline *pipeline) {
 
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
                          Error *err) {
-    return animated_table_seek(&pipeline->animated, shot->pose.time, err) &&
-           roots_find(finder, &shot->pose, view, err) &&
-           gpu_table_set_time(&pipeline->table, shot->pose.time, err);
+    GpuTable *gpu = &pipeline->table;
+    if (!animated_table_seek(&pipeline->animated, shot->pose.time, err) ||
+        !roots_find(finder, &shot->pose, view, err))
+        return false;
+    if (gpu->revision != gpu->table->revision &&
+        !(gpu_table_send_bounds(gpu, err) && gpu_motion_upload(gpu, err)))
+        return false;
+    if (gpu->time != shot->pose.time)
+        gpu_motion_run(gpu, shot->pose.time);
+    gpu->time = shot->pose.time;
+    return true;
 }
 
 static void run_and_count(Pipeline *pipeline, const char *pass, uint32_t items, uvec4 args,

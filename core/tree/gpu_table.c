@@ -3,7 +3,6 @@
 #include <glib.h>
 
 #include "core/base/math/box.h"
-#include "core/tree/gpu_motion.h"
 #include "core/tree/records.h"
 
 // Records go up in batches, so that two million calls are never in memory twice.
@@ -67,8 +66,7 @@ static bool has_size_limits(const Table *table) {
     return table->min_size > 0 || table->max_size > 0;
 }
 
-// All that depends on the rows' bounds.
-static bool upload_geometry(GpuTable *gpu, Error *err) {
+bool gpu_table_send_bounds(GpuTable *gpu, Error *err) {
     const Table *table = gpu->table;
     size_t diagonals = has_size_limits(table) ? table->call_count : 0;
     if (!upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
@@ -80,7 +78,7 @@ static bool upload_geometry(GpuTable *gpu, Error *err) {
         write_calls_of(gpu, &table->rows[i]);
     gpu->revision = table->revision;
     gpu->time = NAN;
-    return gpu_motion_upload(gpu, err);
+    return true;
 }
 
 static bool is_translucent(const Table *table) {
@@ -162,7 +160,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
         .wrong_transform = wrong_transform,
     };
     specialise(gpu);
-    return upload_geometry(gpu, err) &&
+    return gpu_table_send_bounds(gpu, err) &&
            upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
            upload(gpu, GPU_PAINTS, table->call_count, sizeof(PaintRecord), make_paint, err) &&
            upload(gpu, GPU_TINTS, table->tint_count + 1, sizeof(TintRecord), make_tint, err) &&
@@ -172,13 +170,4 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
 void gpu_table_finish(GpuTable *gpu) {
     scope_finish(&gpu->scope);
     g_free(gpu->row_flags);
-}
-
-bool gpu_table_set_time(GpuTable *gpu, double time, Error *err) {
-    if (gpu->revision != gpu->table->revision && !upload_geometry(gpu, err))
-        return false;
-    if (gpu->time != time)
-        gpu_motion_run(gpu, time);
-    gpu->time = time;
-    return true;
 }

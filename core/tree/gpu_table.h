@@ -35,5 +35,5 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                     Error *err);
 void gpu_table_finish(GpuTable *gpu); // accepts a zeroed or half-built table
 
-// Moves the calls to a time that the table's bounds cover.
-bool gpu_table_set_time(GpuTable *gpu, double time, Error *err);
+// Sends all that depends on the rows' bounds. gpu_motion_upload() must follow this, and the init.
+bool gpu_table_send_bounds(GpuTable *gpu, Error *err);
