@@ -46,7 +46,8 @@ static float move_on_gpu(Passes *passes, const Grammar *grammar, double time) {
                                &AFFINE_IDENTITY, 1, 1, 1, false}};
     GpuTable gpu;
     Error err = {0};
-    CU_ASSERT_FATAL(gpu_table_init(&gpu, passes, &table, false, &err));
+    CU_ASSERT_FATAL(gpu_table_init(&gpu, passes, &table, false, &err) &&
+                    gpu_motion_upload(&gpu, &err));
     gpu_motion_run(&gpu, time);
     CU_ASSERT_FATAL(passes_check(passes, &err));
     vec4 x_axis_and_origin;
@@ -62,7 +63,7 @@ TEST(each_operation_is_right_in_the_shader) {
     for (const Case *c = CASES; c < CASES + CASE_COUNT; c++) {
         g_autofree char *text = g_strdup_printf("{ x (%s) } box", c->text);
         Grammar *grammar = grammar_parse("a.es", text, strlen(text), NULL, &err);
-        Passes *passes = passes_create(false, &err);
+        Passes *passes = passes_create(false);
         CU_ASSERT_FATAL(grammar && passes);
         double truth = g_ascii_strtod(c->value, NULL);
         double value = move_on_gpu(passes, grammar, c->t);
