@@ -1,6 +1,6 @@
 #include "core/grammar/grammar.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 #include "core/base/containers.h"
 
@@ -25,7 +25,7 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->files);
     arrfree(grammar->texts);
     source_finish(&grammar->source);
-    free(grammar);
+    g_free(grammar);
 }
 
 Settings grammar_start_settings(const Grammar *grammar) {

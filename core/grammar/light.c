@@ -9,6 +9,30 @@ enum { MOST_PARTS = 3 };
 const char *const LIGHT_NAMES[] = {"sun", "lamp",       "shadows", "phong", "exposure",
                                    "fog", "background", "sky",     "dof",   NULL};
 
+#define MEMBER(name) offsetof(Light, name), sizeof((Light *)0)->name
+
+// There is one key light and one background, each with two ways to set it: a word and its twin.
+static const struct {
+    size_t offset, size;
+    LightWord twin;
+    const char *needs;
+} WORDS[LIGHT_WORDS] = {
+    {MEMBER(sun), LIGHT_LAMP, "needs a direction, as three finite numbers such as 2,1.5,-3"},
+    {MEMBER(lamp), LIGHT_SUN, "needs three finite numbers such as 2,1.5,-3"},
+    {MEMBER(shadows), LIGHT_SHADOWS, "must be false or true"},
+    {MEMBER(phong), LIGHT_PHONG, "needs three finite numbers such as 0.6,0.6,0.3"},
+    {MEMBER(exposure), LIGHT_EXPOSURE, NULL},
+    {MEMBER(fog), LIGHT_FOG, NULL},
+    {MEMBER(background), LIGHT_SKY, "needs #rgb, #rrggbb or an SVG name"},
+    {MEMBER(sky), LIGHT_BACKGROUND, "needs two or three colours such as navy,wheat,#333"},
+    {MEMBER(dof), LIGHT_DOF, "needs two finite numbers such as 0.27,0.1"},
+};
+
+// Every setting starts with its `given`.
+static void *setting_of(const Light *light, LightWord word) {
+    return (char *)light + WORDS[word].offset;
+}
+
 // Returns how many parts there are, or 0 if there are too many. With both separators, "1,5 2"
 // would be three numbers.
 static int split(Span text, Span parts[MOST_PARTS]) {
@@ -37,36 +61,16 @@ static bool parse_vector(Span text, int count, VectorSetting *setting) {
     return ok;
 }
 
-// Returns how many there are, or 0 if one is wrong.
-static int parse_colors(Span text, Rgb colors[MOST_PARTS]) {
+bool light_parse_sky(Span text, SkySetting *sky) {
     Span parts[MOST_PARTS];
+    Rgb colors[MOST_PARTS];
     int count = split(text, parts);
     for (int i = 0; i < count; i++)
         if (!paint_parse(parts[i], &colors[i], &(float){1}))
-            return 0;
-    return count;
-}
-
-bool light_parse_sky(Span text, SkySetting *sky) {
-    Rgb colors[MOST_PARTS];
-    int count = parse_colors(text, colors);
+            return false;
     if (count > 1)
         *sky = (SkySetting){true, colors[0], colors[1], colors[count - 1]};
     return count > 1;
-}
-
-static bool parse_background(Span text, ColorSetting *background) {
-    Rgb colors[MOST_PARTS];
-    if (parse_colors(text, colors) != 1)
-        return false;
-    *background = (ColorSetting){true, colors[0]};
-    return true;
-}
-
-static bool parse_truth(Span text, ChoiceSetting *setting) {
-    int found = span_find(text, TRUTH_NAMES);
-    *setting = (ChoiceSetting){found >= 0, found};
-    return found >= 0;
 }
 
 static bool parse_number(const char *name, Span text, double min, double max,
@@ -79,68 +83,39 @@ static bool parse_number(const char *name, Span text, double min, double max,
                        SPAN_QUOTED(text));
 }
 
-static bool refuse(const char *name, const char *rule, Span text, Error *err) {
-    return error_input(err, "%s %s, not '%.*s'", name, rule, SPAN_QUOTED(text));
+static bool parse_parts(Light *light, LightWord word, Span text) {
+    if (word == LIGHT_SKY)
+        return light_parse_sky(text, &light->sky);
+    if (word == LIGHT_BACKGROUND)
+        return light->background.given = paint_parse(text, &light->background.value, &(float){1});
+    if (word == LIGHT_SHADOWS) {
+        light->shadows.value = span_find(text, TRUTH_NAMES);
+        return light->shadows.given = light->shadows.value >= 0;
+    }
+    return parse_vector(text, word == LIGHT_DOF ? 2 : 3, setting_of(light, word)) &&
+           (word != LIGHT_SUN || vec_length(light->sun.value) > 0);
 }
 
 bool light_parse(Light *light, LightWord word, Span text, Error *err) {
     const char *name = LIGHT_NAMES[word];
     text = span_trim(text);
-    switch (word) {
-    case LIGHT_SUN:
-        return (parse_vector(text, 3, &light->sun) && vec_length(light->sun.value) > 0) ||
-               refuse(name, "needs a direction, as three finite numbers such as 2,1.5,-3", text,
-                      err);
-    case LIGHT_LAMP:
-        return parse_vector(text, 3, &light->lamp) ||
-               refuse(name, "needs three finite numbers such as 2,1.5,-3", text, err);
-    case LIGHT_SHADOWS:
-        return parse_truth(text, &light->shadows) ||
-               refuse(name, "must be false or true", text, err);
-    case LIGHT_PHONG:
-        return parse_vector(text, 3, &light->phong) ||
-               refuse(name, "needs three finite numbers such as 0.6,0.6,0.3", text, err);
-    case LIGHT_EXPOSURE:
+    if (word == LIGHT_EXPOSURE)
         return parse_number(name, text, -MOST_STOPS, MOST_STOPS, &light->exposure, err);
-    case LIGHT_FOG:
+    if (word == LIGHT_FOG)
         return parse_number(name, text, 0, MOST_FOG, &light->fog, err);
-    case LIGHT_BACKGROUND:
-        return parse_background(text, &light->background) ||
-               refuse(name, "needs #rgb, #rrggbb or an SVG name", text, err);
-    case LIGHT_SKY:
-        return light_parse_sky(text, &light->sky) ||
-               refuse(name, "needs two or three colours such as navy,wheat,#333", text, err);
-    default:
-        return parse_vector(text, 2, &light->dof) ||
-               refuse(name, "needs two finite numbers such as 0.27,0.1", text, err);
-    }
+    return parse_parts(light, word, text) ||
+           error_input(err, "%s %s, not '%.*s'", name, WORDS[word].needs, SPAN_QUOTED(text));
 }
 
 void light_forget(Light *light, LightWord word) {
-    light->sun.given &= word != LIGHT_SUN && word != LIGHT_LAMP;
-    light->lamp.given &= word != LIGHT_SUN && word != LIGHT_LAMP;
-    light->background.given &= word != LIGHT_BACKGROUND && word != LIGHT_SKY;
-    light->sky.given &= word != LIGHT_BACKGROUND && word != LIGHT_SKY;
-    light->shadows.given &= word != LIGHT_SHADOWS;
-    light->phong.given &= word != LIGHT_PHONG;
-    light->exposure.given &= word != LIGHT_EXPOSURE;
-    light->fog.given &= word != LIGHT_FOG;
-    light->dof.given &= word != LIGHT_DOF;
+    *(bool *)setting_of(light, word) = *(bool *)setting_of(light, WORDS[word].twin) = false;
 }
 
-#define TAKE(member) (base->member = light->member.given ? light->member : base->member)
-
 void light_override(Light *base, const Light *light) {
-    // There is one key light and one background, each with two ways to set it.
+    // A sun and a sky would hide their twins.
     base->sun.given &= !light->lamp.given;
     base->sky.given &= !light->background.given;
-    TAKE(background);
-    TAKE(sky);
-    TAKE(sun);
-    TAKE(fog);
-    TAKE(exposure);
-    TAKE(lamp);
-    TAKE(shadows);
-    TAKE(phong);
-    TAKE(dof);
+    for (LightWord word = 0; word < LIGHT_WORDS; word++)
+        if (*(bool *)setting_of(light, word))
+            memcpy(setting_of(base, word), setting_of(light, word), WORDS[word].size);
 }

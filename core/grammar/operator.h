@@ -28,6 +28,7 @@ typedef struct {
     OperatorKind kind;
     int axis;
     uint32_t first_operand, operand_count;
+    uint32_t uses; // USES_ flags of its operands
     Paint color;
 } Operator;
 

@@ -1,6 +1,6 @@
 #include "core/grammar/parse.h"
 
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 
 #include "core/grammar/eisenscript/parser.h"
@@ -78,11 +78,7 @@ static void complete(Grammar *grammar) {
 }
 
 static Grammar *parse_once(const char *name, Span text, Reader reader) {
-    Grammar *grammar = reader.grammar = calloc(1, sizeof *grammar);
-    if (!grammar) {
-        error_out_of_memory(reader.err);
-        return NULL;
-    }
+    Grammar *grammar = reader.grammar = g_new0(Grammar, 1);
     Span path = span_of(name);
     grammar->turtle = path.length >= 5 && span_is(span_from(path, path.length - 5), ".lsys");
     grammar->seed_kind = reader.desc->seed_kind == SEED_TOOLBAR ? SEED_TOOLBAR : SEED_SET;

@@ -44,6 +44,21 @@ bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha) {
                         nearest.name ? nearest.hint : "; write #rgb, #rrggbb or an SVG name");
 }
 
+bool reader_paint(Reader *reader, Span word, Paint *paint) {
+    Rgb rgb = {0};
+    float alpha = 1;
+    bool ok = reader_color(reader, word, &rgb, &alpha);
+    *paint = paint_from_rgb(rgb);
+    paint->alpha = alpha;
+    return ok;
+}
+
+bool reader_check_steps(Reader *reader, const char *at, size_t more) {
+    return arrlenu(reader->grammar->steps) + more <= MAX_STEPS ||
+           reader_error(reader, at, "the file is past the limit of %d numbers and operations",
+                        MAX_STEPS);
+}
+
 bool reader_unknown(Reader *reader, Span word, const char *what, const char *const *names) {
     return span_unknown(word, what, names, reader->err) || reader_blame(reader, word.at);
 }
@@ -125,11 +140,8 @@ bool operand_read(Reader *reader, Span word, Operand *operand) {
     // One that varies holds 1, with which every operator is valid.
     *operand = (Operand){
         .value = 1, .first_step = arrcount(grammar->steps), .place = reader_place(reader, word.at)};
-    if (!add_steps(reader, word))
+    if (!add_steps(reader, word) || !reader_check_steps(reader, word.at, 0))
         return false;
-    if (arrlenu(grammar->steps) > MAX_STEPS)
-        return reader_error(reader, word.at,
-                            "the file is past the limit of %d numbers and operations", MAX_STEPS);
     const ExprStep *steps = grammar->steps + operand->first_step;
     operand->step_count = arrcount(grammar->steps) - operand->first_step;
     for (const ExprStep *step = steps; step < steps + operand->step_count; step++)

@@ -47,8 +47,10 @@ uint32_t reader_place(const Reader *reader, const char *at);
 
 // Each reports a word that is not what it reads.
 bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha);
+bool reader_paint(Reader *reader, Span word, Paint *paint);
 bool reader_unknown(Reader *reader, Span word, const char *what, const char *const *names);
 
+bool reader_check_steps(Reader *reader, const char *at, size_t more); // than the grammar has
 uint32_t reader_add_text(Reader *reader, Span text);
 void reader_add_file(Reader *reader, const char *path, const char *role, uint64_t digest);
 char *reader_path_beside(const char *file, Span name); // the caller frees it with g_free()

@@ -11,9 +11,9 @@ struct Key {
     bool shapes_derivation;
     bool unchecked; // by Structure Synth as it builds, so a wrong value only gives a warning
     const char *const *choices;
-    double above, below; // bounds on a number, if they differ
-    double least, most;  // for read_level()
-    int count;           // numbers in a vector; 3 if 0
+    double below;       // unless 0, a number must lie between 0 and this
+    double least, most; // or from one to the other, if they differ
+    int count;          // numbers in a vector; 3 if 0
 };
 
 static bool read_count(Reader *reader, const Key *key, Span value, Set *set) {
@@ -30,9 +30,12 @@ static bool read_number(Reader *reader, const Key *key, Span value, Set *set) {
     if (!operand_read_constant(reader, value, &number))
         return false;
     set->value.number = (NumberSetting){true, number};
-    return key->above == key->below || (number > key->above && number < key->below) ||
-           reader_error(reader, value.at, "'%s' must be above %g and below %g", key->name,
-                        key->above, key->below);
+    if (key->below && !(number > 0 && number < key->below))
+        return reader_error(reader, value.at, "'%s' must be above 0 and below %g", key->name,
+                            key->below);
+    return key->least == key->most || (number >= key->least && number <= key->most) ||
+           reader_error(reader, value.at, "'%s' must be from %g to %g", key->name, key->least,
+                        key->most);
 }
 
 static bool read_choice(Reader *reader, const Key *key, Span value, Set *set) {
@@ -86,9 +89,8 @@ static bool read_matrix(Reader *reader, const Key *key, Span value, Set *set) {
 
 static bool read_color(Reader *reader, const Key *key, Span value, Set *set) {
     (void)key;
-    float alpha = 1;
     set->value.color.given = true;
-    return reader_color(reader, value, &set->value.color.value, &alpha);
+    return reader_color(reader, value, &set->value.color.value, &(float){1});
 }
 
 static bool read_sky(Reader *reader, const Key *key, Span value, Set *set) {
@@ -103,16 +105,6 @@ static bool read_direction(Reader *reader, const Key *key, Span value, Set *set)
     return read_vector(reader, key, value, set) &&
            (vec_length(set->value.vector.value) > 0 ||
             reader_error(reader, value.at, "'%s' needs a direction, not zero", key->name));
-}
-
-static bool read_level(Reader *reader, const Key *key, Span value, Set *set) {
-    double number = 0;
-    if (!operand_read_constant(reader, value, &number))
-        return false;
-    set->value.number = (NumberSetting){true, number};
-    return (number >= key->least && number <= key->most) ||
-           reader_error(reader, value.at, "'%s' must be from %g to %g", key->name, key->least,
-                        key->most);
 }
 
 static bool read_text(Reader *reader, const Key *key, Span value, Set *set) {
@@ -179,8 +171,8 @@ static const Key KEYS[] = {
     {"background", read_color, MEMBER(light.background)},
     {"sky", read_sky, MEMBER(light.sky)},
     {"sun", read_direction, MEMBER(light.sun)},
-    {"fog", read_level, MEMBER(light.fog), .most = MOST_FOG},
-    {"exposure", read_level, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
+    {"fog", read_number, MEMBER(light.fog), .most = MOST_FOG},
+    {"exposure", read_number, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
 
     {"raytracer::light", read_vector, MEMBER(light.lamp), .unchecked = true},
     {"raytracer::shadows", read_choice, MEMBER(light.shadows), .choices = TRUTH_NAMES,

@@ -19,30 +19,20 @@ typedef struct {
 } Pool;
 
 // Each value comes with `given`, which is false while it has its default.
-typedef struct {
-    bool given;
-    uint64_t value; // may be UNLIMITED
-} CountSetting;
-typedef struct {
-    bool given;
-    double value;
-} NumberSetting;
-typedef struct {
-    bool given;
-    int value; // an enum's value, or 0 for false and 1 for true
-} ChoiceSetting;
-typedef struct {
-    bool given;
-    Vec3 value;
-} VectorSetting;
+#define SETTING_OF(Type)                                                                           \
+    struct {                                                                                       \
+        bool given;                                                                                \
+        Type value;                                                                                \
+    }
+typedef SETTING_OF(uint64_t) CountSetting; // may be UNLIMITED
+typedef SETTING_OF(double) NumberSetting;
+typedef SETTING_OF(int) ChoiceSetting; // an enum's value, or 0 for false and 1 for true
+typedef SETTING_OF(Vec3) VectorSetting;
+typedef SETTING_OF(Rgb) ColorSetting;
 typedef struct {
     bool given;
     Vec3 rows[3];
 } MatrixSetting;
-typedef struct {
-    bool given;
-    Rgb value;
-} ColorSetting;
 typedef struct {
     bool given;
     Rgb zenith, horizon, ground;

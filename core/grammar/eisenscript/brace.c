@@ -56,6 +56,7 @@ static bool read_operands(Lexer *lexer, const Word *word, uint32_t count, Operat
             return false;
         arrput(lexer->reader->grammar->operands, operand);
         op->operand_count++;
+        op->uses |= operand.uses;
     }
     return true;
 }
@@ -78,13 +79,7 @@ static bool read_color(Lexer *lexer, Operator *op) {
         op->kind = OP_COLOR_RANDOM;
         return lexer_next(lexer);
     }
-    Rgb rgb;
-    float alpha = 1;
-    if (!reader_color(lexer->reader, lexer->word, &rgb, &alpha))
-        return false;
-    op->color = paint_from_rgb(rgb);
-    op->color.alpha = alpha;
-    return lexer_next(lexer);
+    return reader_paint(lexer->reader, lexer->word, &op->color) && lexer_next(lexer);
 }
 
 static bool read_operator(Lexer *lexer, Operator *op) {
@@ -92,9 +87,8 @@ static bool read_operator(Lexer *lexer, Operator *op) {
     const Word *word = find_word(lexer->word);
     if (!word)
         return unknown_operator(lexer);
-    if (arrlenu(reader->grammar->operators) + arrlenu(reader->grammar->steps) >= MAX_STEPS)
-        return reader_error(reader, lexer->word.at,
-                            "the file is past the limit of %d numbers and operations", MAX_STEPS);
+    if (!reader_check_steps(reader, lexer->word.at, arrlenu(reader->grammar->operators) + 1))
+        return false;
     *op = (Operator){.kind = word->kind,
                      .axis = word->axis,
                      .first_operand = arrcount(reader->grammar->operands)};
@@ -108,9 +102,7 @@ static bool read_operator(Lexer *lexer, Operator *op) {
 }
 
 static void add_operator(Grammar *grammar, Loop *loop, const Operator *op) {
-    uint32_t *uses = operator_is_geometric(op) ? &loop->frame_uses : &loop->paint_uses;
-    for (uint32_t i = 0; i < op->operand_count; i++)
-        *uses |= grammar->operands[op->first_operand + i].uses;
+    *(operator_is_geometric(op) ? &loop->frame_uses : &loop->paint_uses) |= op->uses;
     if (op->kind == OP_COLOR || op->kind == OP_COLOR_RANDOM)
         loop->paint.mode = op->kind == OP_COLOR ? PAINT_ABSOLUTE : PAINT_RANDOM;
     arrput(grammar->operators, *op);

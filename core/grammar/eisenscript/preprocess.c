@@ -1,5 +1,6 @@
 #include "core/grammar/eisenscript/preprocess.h"
 
+#include <glib.h>
 #include <stb_sprintf.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,14 +9,10 @@
 #include "core/grammar/twister.h"
 
 typedef struct {
-    char *key;
-    double value;
-} Drawn;
-
-typedef struct {
     Reader *reader;
     Macros macros, sliders;
     Twister twister;
+    GHashTable *drawn; // from each random[a,b] of this line to its number
     Text line;
 } Preprocessor;
 
@@ -130,21 +127,19 @@ static size_t match_random(Span text, bool strict, double *low, double *high) {
 }
 
 // Identical texts on one line share a value.
-static double draw_random(Preprocessor *pre, Drawn **drawn, Span text, double low, double high) {
-    char key[1024];
-    (void)snprintf(key, sizeof key, "%.*s", (int)text.length, text.at);
-    if (!*drawn)
-        sh_new_arena(*drawn);
-    if (shgeti(*drawn, key) < 0) {
-        double value = low + (high - low) * twister_fraction(&pre->twister);
-        shput(*drawn, key, value);
+static const char *draw_random(Preprocessor *pre, Span text, double low, double high) {
+    g_autofree char *key = g_strndup(text.at, text.length);
+    if (!g_hash_table_contains(pre->drawn, key)) {
+        char number[32];
+        stbsp_snprintf(number, sizeof number, "%.6g",
+                       low + (high - low) * twister_fraction(&pre->twister));
+        g_hash_table_insert(pre->drawn, g_strdup(key), g_strdup(number));
     }
-    return shget(*drawn, key);
+    return g_hash_table_lookup(pre->drawn, key);
 }
 
 static void append_with_randoms(Preprocessor *pre, Text *out) {
     Span line = text_span(&pre->line);
-    Drawn *drawn = NULL;
     size_t copied = 0;
     for (size_t i = 0; i < line.length; i++) {
         double low = 0;
@@ -154,15 +149,13 @@ static void append_with_randoms(Preprocessor *pre, Text *out) {
                             : 0;
         if (length == 0)
             continue;
-        char number[32];
-        stbsp_snprintf(number, sizeof number, "%.6g",
-                       draw_random(pre, &drawn, (Span){line.at + i, length}, low, high));
+        const char *number = draw_random(pre, (Span){line.at + i, length}, low, high);
         text_append(out, &pre->line, copied, i - copied);
         text_append_span(out, span_of(number), pre->line.places[i], 0);
         copied = i + length;
     }
     text_append(out, &pre->line, copied, line.length - copied);
-    shfree(drawn);
+    g_hash_table_remove_all(pre->drawn);
 }
 
 static bool check_size(const Reader *reader, const Text *text) {
@@ -239,7 +232,8 @@ bool preprocess(Reader *reader) {
         return reader_error(reader, all.at,
                             "this is a #javascript file, a JavaScript program that drives "
                             "Structure Synth; open the EisenScript file that it loads instead");
-    Preprocessor pre = {.reader = reader, .sliders.in_order_defined = true};
+    g_autoptr(GHashTable) drawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Preprocessor pre = {.reader = reader, .drawn = drawn, .sliders.in_order_defined = true};
     twister_seed(&pre.twister, reader->grammar->seed);
     Text text = {0};
     bool ok = expand_macros(&pre, &text) && (!pre.sliders.all || expand_sliders(&pre, &text)) &&

@@ -43,7 +43,8 @@ bool symbols_is_primitive(Span name) {
 }
 
 static bool read_triangle(Reader *reader, Span name, Rule *rule) {
-    Span rest = span_from((Span){name.at, name.length - 1}, strlen("triangle["));
+    Span rest = {name.at, name.length - 1};
+    span_split(&rest, '[', &(Span){0});
     for (int i = 0; i < 3; i++) {
         Span corner;
         bool shaped = span_split(&rest, ';', &corner) == (i < 2);
@@ -76,9 +77,7 @@ static bool report_undefined(Reader *reader, Span name) {
 
 static bool make_primitive(Reader *reader, Span name, Rule *rule) {
     if (span_starts(name, "triangle") && (name.length == 8 || name.at[8] == '['))
-        return name.length > 8 ? read_triangle(reader, name, rule)
-                               : reader_error(reader, name.at,
-                                              "a triangle is written triangle[x,y,z;x,y,z;x,y,z]");
+        return read_triangle(reader, name, rule);
     const char *tag = memmem(name.at, name.length, "::", 2);
     Span base = {name.at, tag ? (size_t)(tag - name.at) : name.length};
     int found = span_find(base, PLAIN);

@@ -114,14 +114,10 @@ static bool read_colors(Reader *reader, LSystem *lsystem, Span rest) {
     arrfree(lsystem->colors);
     while ((rest = span_trim(rest)).length > 0) {
         Span word = span_take_to_blank(&rest);
-        Rgb rgb;
-        float alpha = 1;
-        if (*word.at == '#' && lsystem->colors && !paint_parse(word, &rgb, &alpha))
+        if (*word.at == '#' && lsystem->colors && !paint_parse(word, &(Rgb){0}, &(float){1}))
             break;
-        if (!reader_color(reader, word, &rgb, &alpha))
+        if (!reader_paint(reader, word, arraddnptr(lsystem->colors, 1)))
             return false;
-        arrput(lsystem->colors, paint_from_rgb(rgb));
-        arrlast(lsystem->colors).alpha = alpha;
     }
     return true;
 }

@@ -6,13 +6,14 @@
 typedef struct {
     const Grammar *grammar;
     Motions *motions;
-    Affine pending; // constant operators that no step has applied yet
-    bool has_pending;
+    uint32_t open; // the frame that the last geometric step applies, or 0
 } Compiler;
 
 static void emit(Compiler *compiler, MotionKind kind, uint32_t index) {
     arrput(compiler->motions->steps, ((MotionStep){kind, index}));
     compiler->motions->step_count++;
+    if (kind != MOTION_OPERATOR || operator_is_geometric(&compiler->grammar->operators[index]))
+        compiler->open = kind == MOTION_FRAME ? index : 0;
 }
 
 static uint32_t add_frame(Motions *motions, const Affine *frame) {
@@ -20,36 +21,26 @@ static uint32_t add_frame(Motions *motions, const Affine *frame) {
     return motions->frame_count++;
 }
 
-static void hold(Compiler *compiler, const Affine *frame) {
-    compiler->pending = compiler->has_pending ? affine_compose(&compiler->pending, frame) : *frame;
-    compiler->has_pending = true;
-}
-
-static void flush(Compiler *compiler) {
-    if (compiler->has_pending)
-        emit(compiler, MOTION_FRAME, add_frame(compiler->motions, &compiler->pending));
-    compiler->has_pending = false;
-}
-
-static bool is_fixed(const Grammar *grammar, const Operator *op) {
-    uint32_t uses = 0;
-    for (uint32_t i = 0; i < op->operand_count; i++)
-        uses |= grammar->operands[op->first_operand + i].uses;
-    return !uses;
+// Constant operators in a row become one step.
+static void emit_frame(Compiler *compiler, const Affine *frame) {
+    Motions *motions = compiler->motions;
+    if (compiler->open)
+        motions->frames[compiler->open] = affine_compose(&motions->frames[compiler->open], frame);
+    else
+        emit(compiler, MOTION_FRAME, add_frame(motions, frame));
 }
 
 static void compile_geometry(Compiler *compiler, const Loop *loop) {
     if (!loop->frame_uses && !affine_equal(&loop->frame, &AFFINE_IDENTITY))
-        hold(compiler, &loop->frame);
+        emit_frame(compiler, &loop->frame);
     for (uint32_t i = 0; loop->frame_uses && i < loop->operator_count; i++) {
         const Operator *op = &compiler->grammar->operators[loop->first_operator + i];
-        if (operator_is_geometric(op) && is_fixed(compiler->grammar, op)) {
+        if (operator_is_geometric(op) && !op->uses) {
             double values[OPERATOR_MAX_OPERANDS];
             operator_evaluate(compiler->grammar, op, NULL, values, NULL);
             Affine frame = operator_frame(op, values);
-            hold(compiler, &frame);
+            emit_frame(compiler, &frame);
         } else if (operator_is_geometric(op)) {
-            flush(compiler);
             emit(compiler, MOTION_OPERATOR, loop->first_operator + i);
         }
     }
@@ -95,7 +86,6 @@ static bool compile_loop(Compiler *compiler, const Call *call, uint32_t index, P
             return grammar_error(grammar, call->place, err,
                                  "a call may have at most %d loops from the first that uses t on",
                                  MOTION_LOOPS);
-        flush(compiler);
         program->loops[program->loop_count] = index;
         emit(compiler, MOTION_BEGIN, program->loop_count++);
     }
@@ -103,10 +93,8 @@ static bool compile_loop(Compiler *compiler, const Call *call, uint32_t index, P
         compile_paint(compiler, loop);
     if (index >= program->folded)
         compile_geometry(compiler, loop);
-    if (loop->count > 1) {
-        flush(compiler);
+    if (loop->count > 1)
         emit(compiler, MOTION_REPEAT, 0);
-    }
     return true;
 }
 
@@ -124,7 +112,6 @@ static bool compile(MotionCompiler *motion_compiler, const Call *call, Program *
     for (uint32_t i = 0; i < call->loop_count; i++)
         if (!compile_loop(&compiler, call, i, program, err))
             return false;
-    flush(&compiler);
     program->step_count = compiler.motions->step_count - program->first_step;
     return true;
 }
