@@ -20,10 +20,9 @@ static void print_item(const char *term, const char *meaning) {
 }
 
 static void print_option(const OptionRow *row) {
-    char term[128];
-    int length = row->letter ? snprintf(term, sizeof term, "-%c, ", row->letter) : 0;
-    (void)snprintf(term + length, sizeof term - (size_t)length, "--%s %s", row->name,
-                   row->value ? row->value : "");
+    char letter[] = {'-', row->letter, ',', ' ', '\0'};
+    g_autofree char *term =
+        g_strconcat(row->letter ? letter : "", "--", row->name, " ", row->value, NULL);
     g_autofree char *help = help_of_option(row);
     print_item(term, help);
     const char *before = "[";

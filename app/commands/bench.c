@@ -39,7 +39,8 @@ bool command_bench(Job *job, Error *err) {
     job->context = context_create(options->device, err);
     if (!job->context)
         return false;
-    Size size = options->has_size ? options->size : (Size){640, 360};
+    Size size = options->framing.width > 0 ? (Size){options->framing.width, options->framing.height}
+                                           : (Size){640, 360};
     const char *driver = context_driver(job->context);
     json_auto_t *report = json_pack("{ss ss si si s[]}", "version", THICKET_VERSION, "driver",
                                     driver, "width", size.width, "height", size.height, "scenes");

@@ -11,27 +11,7 @@
 #include "app/window/screen.h"
 #include "core/base/clock.h"
 
-static void quit(Viewer *viewer, int step) {
-    (void)step;
-    viewer->quit = true;
-}
-
-static void toggle_help(Viewer *viewer, int step) {
-    (void)step;
-    viewer->hud.help = !viewer->hud.help;
-    viewer->hud.stale = true;
-}
-
-static void toggle_figures(Viewer *viewer, int step) {
-    (void)step;
-    viewer->hud.figures = !viewer->hud.figures;
-    viewer->hud.stale = true;
-}
-
 static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
-    [ACTION_QUIT] = quit,
-    [ACTION_HELP] = toggle_help,
-    [ACTION_FIGURES] = toggle_figures,
     [ACTION_SCREENSHOT] = capture_screenshot,
     [ACTION_PRINT_COMMAND] = capture_command,
     [ACTION_ADD_KEY] = capture_path_key,
@@ -60,9 +40,20 @@ static bool follow_size(Viewer *viewer) {
     return size.width > 0;
 }
 
+static void perform(Viewer *viewer, Press press) {
+    if (HANDLERS[press.action]) {
+        HANDLERS[press.action](viewer, press.step);
+        return;
+    }
+    viewer->quit = press.action == ACTION_QUIT;
+    viewer->hud.help ^= press.action == ACTION_HELP;
+    viewer->hud.figures ^= press.action == ACTION_FIGURES;
+    viewer->hud.stale = true;
+}
+
 static void act(Viewer *viewer, const Input *input, double now) {
     for (int i = 0; i < input->press_count && !viewer->quit; i++)
-        HANDLERS[input->presses[i].action](viewer, input->presses[i].step);
+        perform(viewer, input->presses[i]);
     if (input->dropped[0])
         edit_open(viewer, input->dropped);
     if (file_watch_changed(&viewer->loaded->watch, now))
@@ -143,11 +134,11 @@ bool command_view(Job *job, Error *err) {
     const Lens *lens = &viewer.shot.lens;
     interrupt_set_tidy(&job->interrupt, finish_files, &viewer);
     x11_on_loss(lose_display, &viewer);
-    bool ok =
-        guard_files(&job->guard, options, err) && edit_start(&viewer, options, err) &&
-        window_open(&viewer.window, (Size){lens->width, lens->height}, options->has_size, err) &&
-        (!options->trace || open_trace(&viewer, options->trace, err)) &&
-        screen_init(&viewer, err) && run(&viewer, err);
+    bool ok = guard_files(&job->guard, options, err) && edit_start(&viewer, options, err) &&
+              window_open(&viewer.window, (Size){lens->width, lens->height},
+                          options->framing.width > 0, err) &&
+              (!options->trace || open_trace(&viewer, options->trace, err)) &&
+              screen_init(&viewer, err) && run(&viewer, err);
     // The frames before a failure are the ones that a user wants to see.
     g_mutex_lock(viewer.writing);
     ok = timeline_close(&viewer.timeline, ok ? err : &(Error){0}) && ok;

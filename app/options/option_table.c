@@ -30,7 +30,7 @@ const OptionRow OPTION_ROWS[] = {
      .min = -1e9, .max = 1e9},
 
     {"size", "WxH", "pixels (default 1280x720; 1024x1024 for dome, 2048x1024 for equirect)",
-     FOR_SHOT, option_size, AT(size), .given = AT(has_size)},
+     FOR_SHOT, option_size, .field = AT(framing)},
     {"eye", "X,Y,Z", "where the camera is (default: the file's camera, or the scene is framed)",
      FOR_SHOT, option_vector, AT(framing.eye), .given = AT(framing.has_eye)},
     {"target", "X,Y,Z", "what it looks at",
@@ -38,7 +38,7 @@ const OptionRow OPTION_ROWS[] = {
     {"up", "X,Y,Z", "which way is up (default 0,1,0)",
      FOR_SHOT, option_vector, AT(framing.up), .given = AT(framing.has_up)},
     {"at", "ADDRESS", "the call in whose frame eye, target and depth are, such as 0.19^40",
-     FOR_SHOT, option_address, AT(at), .given = AT(has_at)},
+     FOR_SHOT, option_address, .field = 0},
     {"lens", "NAME", "the projection",
      FOR_SHOT, option_choice, AT(framing.lens), .given = AT(framing.has_lens), .names = LENS_NAMES},
     {"fov", "DEG", "perspective: the vertical angle (default 60); dome: the full angle (180)",
@@ -119,7 +119,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_CHECK, option_text, .field = AT(junit)},
 
     {"size", "WxH", "pixels (default 640x360)",
-     FOR_BENCH, option_size, AT(size), .given = AT(has_size)},
+     FOR_BENCH, option_size, .field = AT(framing)},
     {"timed-frames", "N", "how many frames of each scene to time (default 50)",
      FOR_BENCH, option_whole, AT(timed_frames), .min = 1, .max = 50},
 

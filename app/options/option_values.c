@@ -105,7 +105,8 @@ bool option_size(const OptionRow *row, const char *text, void *field, Error *err
     if (!picture_size_is_valid(sides[0], sides[1]))
         return error_input(err, "--%s %s is past the limit of %d pixels a side and %d in all",
                            row->name, text, PICTURE_MAX_SIDE, PICTURE_MAX_PIXELS);
-    *(Size *)field = (Size){(int)sides[0], (int)sides[1]};
+    ((FramingDesc *)field)->width = (int)sides[0];
+    ((FramingDesc *)field)->height = (int)sides[1];
     return true;
 }
 
@@ -126,7 +127,9 @@ bool option_frames(const OptionRow *row, const char *text, void *field, Error *e
 }
 
 bool option_address(const OptionRow *row, const char *text, void *field, Error *err) {
-    address_finish(field);
-    return address_parse(field, text, (SourcePos){0}, err) ||
+    Options *options = field;
+    options->framing.at = &options->at;
+    address_finish(&options->at);
+    return address_parse(&options->at, text, (SourcePos){0}, err) ||
            error_input(err, "--%s: %s", row->name, err->message);
 }

@@ -35,6 +35,6 @@ OptionParser option_choice;  // int or an enum: an index into the row's names
 OptionParser option_vector;  // Vec3
 OptionParser option_light;   // Light; the row's name is one of LIGHT_NAMES
 OptionParser option_fault;   // unsigned, which gathers TreeFault flags
-OptionParser option_size;    // Size
+OptionParser option_size;    // FramingDesc
 OptionParser option_frames;  // FrameRange
-OptionParser option_address; // Address
+OptionParser option_address; // the whole Options

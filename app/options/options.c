@@ -56,22 +56,21 @@ Scene *options_load_scene(const Options *options, const char *name, bool undrawn
     return NULL;
 }
 
-static bool shot_of_size(const Options *options, Size size, const Scene *scene, Shot *shot,
-                         Error *err) {
-    FramingDesc desc = options->framing;
-    desc.width = size.width;
-    desc.height = size.height;
-    desc.at = options->has_at ? &options->at : NULL;
-    return framing_shot(scene, &desc, shot, err);
+static bool shot_of_default_size(FramingDesc framing, LensKind lens, const Scene *scene, Shot *shot,
+                                 Error *err) {
+    framing.width = DEFAULT_SIZES[lens].width;
+    framing.height = DEFAULT_SIZES[lens].height;
+    return framing_shot(scene, &framing, shot, err);
 }
 
-bool options_shot(const Options *options, const Scene *scene, Shot *shot, Error *err) {
-    Size size = options->has_size ? options->size : DEFAULT_SIZES[options->framing.lens];
-    if (!shot_of_size(options, size, scene, shot, err))
+bool options_shot(const FramingDesc *framing, const Scene *scene, Shot *shot, Error *err) {
+    if (framing->width > 0)
+        return framing_shot(scene, framing, shot, err);
+    if (!shot_of_default_size(*framing, framing->lens, scene, shot, err))
         return false;
-    if (options->has_size || shot->lens.kind == options->framing.lens)
+    if (shot->lens.kind == framing->lens)
         return true;
     // The file chose the lens, and the default size follows it.
     address_finish(&shot->pose.camera.at);
-    return shot_of_size(options, DEFAULT_SIZES[shot->lens.kind], scene, shot, err);
+    return shot_of_default_size(*framing, shot->lens.kind, scene, shot, err);
 }

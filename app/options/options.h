@@ -24,10 +24,9 @@ typedef struct {
     uint32_t seed, toolbar_seed;
     bool has_seed, has_toolbar_seed;
 
-    FramingDesc framing; // but for the size and the address
-    Size size;
+    FramingDesc framing; // its size is 0 and its address NULL unless they were given
     Address at;
-    bool has_size, has_at, has_time;
+    bool has_time;
 
     int samples;
     double shutter;
@@ -64,5 +63,6 @@ RendererDesc options_renderer(const Options *options, Context *context, const Sc
 // For `undrawn`, see SceneDesc.
 Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,
                           Error *err);
+// As framing_shot(), but a size of 0 follows the lens.
 // The caller ends `shot->pose.camera.at` with address_finish().
-bool options_shot(const Options *options, const Scene *scene, Shot *shot, Error *err);
+bool options_shot(const FramingDesc *framing, const Scene *scene, Shot *shot, Error *err);

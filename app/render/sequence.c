@@ -16,7 +16,7 @@ static bool check_options(const Options *options, Error *err) {
         return error_input(err, "--loop needs a film: --path, --turntable or --frames, and no "
                                 "--time");
     if (options->path &&
-        (framing->has_eye || framing->has_target || framing->has_up || options->has_at))
+        (framing->has_eye || framing->has_target || framing->has_up || framing->at))
         report_warning("--path places the camera, so --eye, --target, --up and --at do nothing");
     return true;
 }
@@ -55,7 +55,8 @@ static bool load_path(Sequence *sequence, Error *err) {
 
 bool sequence_init(Sequence *sequence, const Options *options, const Scene *scene, Error *err) {
     *sequence = (Sequence){.options = options, .scene = scene};
-    if (!check_options(options, err) || !options_shot(options, scene, &sequence->base, err) ||
+    if (!check_options(options, err) ||
+        !options_shot(&options->framing, scene, &sequence->base, err) ||
         (options->path && !load_path(sequence, err)))
         return false;
     warn_of_idle_angles(&options->framing, sequence->base.lens.kind);

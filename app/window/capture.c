@@ -75,11 +75,9 @@ void capture_command(Viewer *viewer, int step) {
 }
 
 static bool has_words(const Source *source) {
-    for (Span line = {0}; source_next_line(source, &line);) {
-        Span rest = line, word;
-        if (span_next_word(&rest, &word))
+    for (Span line = {0}, word; source_next_line(source, &line);)
+        if (span_next_word(&(Span){line.at, line.length}, &word))
             return true;
-    }
     return false;
 }
 

@@ -15,22 +15,21 @@ static bool is_empty(const Viewer *viewer) {
     return scene_summary(viewer->loaded->scene)->objects == 0;
 }
 
-// Takes the lens and the look from the options and the file, and the camera too if `with_camera`.
-static bool take_shot(Viewer *viewer, const Options *options, bool with_camera, Error *err) {
-    Options wanted = *options;
+// Takes the lens and the light from `framing` and the file, and the camera too if `with_camera`.
+static bool take_shot(Viewer *viewer, FramingDesc framing, bool with_camera, Error *err) {
     if (viewer->shot.lens.width > 0) {
-        wanted.size = (Size){viewer->shot.lens.width, viewer->shot.lens.height};
-        wanted.has_size = true;
-        wanted.framing.time = viewer->shot.pose.time;
+        framing.width = viewer->shot.lens.width;
+        framing.height = viewer->shot.lens.height;
+        framing.time = viewer->shot.pose.time;
     }
     Shot shot;
-    if (!options_shot(&wanted, viewer->loaded->scene, &shot, err))
+    if (!options_shot(&framing, viewer->loaded->scene, &shot, err))
         return false;
     if (with_camera) {
         camera_history_push(&viewer->history, viewer->flight.camera);
         viewer->flight = flight_create(shot.pose.camera);
         viewer->flown = false;
-        viewer->framed_empty = is_empty(viewer) && !options->framing.has_eye;
+        viewer->framed_empty = is_empty(viewer) && !framing.has_eye;
     } else {
         address_finish(&shot.pose.camera.at);
     }
@@ -44,15 +43,14 @@ static bool take_shot(Viewer *viewer, const Options *options, bool with_camera, 
 static void update_shot(Viewer *viewer) {
     const Camera *camera = &viewer->flight.camera;
     // With the whole camera given, no time goes into framing the scene.
-    Options options = viewer->options;
-    FramingDesc *framing = &options.framing;
-    options.at = camera->at;
-    framing->eye = camera->eye;
-    framing->target = camera->target;
-    framing->up = camera->up;
-    options.has_at = framing->has_eye = framing->has_target = framing->has_up = true;
+    FramingDesc framing = viewer->options.framing;
+    framing.at = &camera->at;
+    framing.eye = camera->eye;
+    framing.target = camera->target;
+    framing.up = camera->up;
+    framing.has_eye = framing.has_target = framing.has_up = true;
     Error err;
-    if (!take_shot(viewer, &options, false, &err))
+    if (!take_shot(viewer, framing, false, &err))
         hud_report(&viewer->hud, &err, false);
 }
 
@@ -70,7 +68,7 @@ bool edit_start(Viewer *viewer, const Options *options, Error *err) {
     viewer->options.defines = copy_defines(options->defines, NULL);
     const char *name = options->operand_count > 0 ? options->operands[0] : SHOWCASE;
     viewer->loaded = loaded_scene_create(name, options, NULL, viewer->guard, err);
-    bool ok = viewer->loaded && take_shot(viewer, options, true, err) &&
+    bool ok = viewer->loaded && take_shot(viewer, options->framing, true, err) &&
               navigation_load_path(viewer, err);
     camera_history_finish(&viewer->history); // there was no view before this one
     return ok;
@@ -86,12 +84,12 @@ void edit_finish(Viewer *viewer) {
 
 void edit_frame(Viewer *viewer, int step) {
     (void)step;
-    Options options = viewer->options;
-    FramingDesc *framing = &options.framing;
-    options.has_at = framing->has_eye = framing->has_target = framing->has_up = false;
+    FramingDesc framing = viewer->options.framing;
+    framing.at = NULL;
+    framing.has_eye = framing.has_target = framing.has_up = false;
     viewer->on_path = false;
     Error err;
-    if (!take_shot(viewer, &options, true, &err))
+    if (!take_shot(viewer, framing, true, &err))
         hud_report(&viewer->hud, &err, false);
 }
 

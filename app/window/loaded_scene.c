@@ -13,10 +13,6 @@ static const double LEAST_WORLD_SHARE = 1e-3;
 // Below this share, rounding has changed the view, or has put the eye on the target.
 static const double LEAST_SHARE = 1e-9;
 
-static Grammar *parse_as_written(const char *name, const char *text, size_t length) {
-    return text ? grammar_parse(name, text, length, &(GrammarDesc){0}, &(Error){0}) : NULL;
-}
-
 LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
                                  Guard *guard, Error *err) {
     LoadedScene *loaded = g_new0(LoadedScene, 1);
@@ -27,9 +23,6 @@ LoadedScene *loaded_scene_create(const char *name, const Options *options, const
         const Grammar *grammar = scene_grammar(loaded->scene);
         for (uint32_t i = 0; i < grammar->file_count; i++)
             file_watch_add(&loaded->watch, grammar->texts + grammar->files[i].path, earlier);
-        if (arrlenu(options->defines) > 0)
-            loaded->as_written =
-                parse_as_written(name, grammar->source.text, grammar->source.length);
         loaded->animated = animated_table_of(loaded->scene);
         loaded->finder = root_finder_create(&loaded->animated, err);
     }
@@ -51,7 +44,6 @@ void loaded_scene_destroy(LoadedScene *loaded) {
     renderer_destroy(loaded->renderer);
     root_finder_destroy(loaded->finder);
     animated_table_finish(&loaded->animated);
-    grammar_destroy(loaded->as_written);
     scene_destroy(loaded->scene);
     arrfree(loaded->watch.files);
     g_free(loaded);
@@ -70,12 +62,18 @@ static double slider_value(const Grammar *grammar, const char *define) {
     return NAN;
 }
 
+static Grammar *parse_as_written(const char *name, const char *text, size_t length) {
+    return text ? grammar_parse(name, text, length, &(GrammarDesc){0}, &(Error){0}) : NULL;
+}
+
 const char **loaded_scene_current_defines(const LoadedScene *loaded, const Options *options) {
     if (arrlenu(options->defines) == 0)
         return NULL;
     size_t length = 0;
     g_autofree char *text = file_read(loaded->name, SOURCE_MAX_BYTES, &length, &(Error){0});
-    Grammar *before = loaded->as_written, *now = parse_as_written(loaded->name, text, length);
+    const Source *shown = &scene_grammar(loaded->scene)->source;
+    Grammar *before = parse_as_written(loaded->name, shown->text, shown->length);
+    Grammar *now = parse_as_written(loaded->name, text, length);
     const char **current = NULL;
     for (size_t i = 0; i < arrlenu(options->defines); i++) {
         const char *define = options->defines[i];
@@ -84,6 +82,7 @@ const char **loaded_scene_current_defines(const LoadedScene *loaded, const Optio
             arrput(current, define);
     }
     grammar_destroy(now);
+    grammar_destroy(before);
     return current;
 }
 

@@ -9,7 +9,6 @@ typedef struct {
     const char *name; // interned
     Scene *scene;
     FileWatch watch;        // over every file that it was read from
-    Grammar *as_written;    // without the defines, if there are any; may be NULL
     AnimatedTable animated; // with `finder`, for the camera; the renderer has its own
     RootFinder *finder;
     Renderer *renderer; // NULL until loaded_scene_attach()

@@ -24,8 +24,9 @@ typedef struct {
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-// Each returns false.
-PRINTF_LIKE(3) bool error_at(Error *err, SourcePos pos, const char *format, ...);
-PRINTF_LIKE(2) bool error_input(Error *err, const char *format, ...);
-PRINTF_LIKE(2) bool error_machine(Error *err, const char *format, ...);
-bool error_out_of_memory(Error *err);
+// Each takes a format as printf() does, and returns false.
+PRINTF_LIKE(4) bool error_set(Error *err, ErrorKind kind, SourcePos pos, const char *format, ...);
+#define error_at(err, ...) error_set(err, ERROR_INPUT, __VA_ARGS__) // a SourcePos comes first
+#define error_input(err, ...) error_set(err, ERROR_INPUT, (SourcePos){0}, __VA_ARGS__)
+#define error_machine(err, ...) error_set(err, ERROR_MACHINE, (SourcePos){0}, __VA_ARGS__)
+#define error_out_of_memory(err) error_machine(err, "out of memory")

@@ -5,7 +5,6 @@
 #include <png.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/files/file.h"
@@ -156,12 +155,11 @@ bool png_file_write(const char *path, const Picture *picture, const PngDesc *des
     Writer writer = {.picture = picture, .desc = desc ? desc : &(PngDesc){0}, .err = err};
     if (!output_open(&writer.out, path, err))
         return false;
-    uint8_t *rgb = writer.desc->alpha ? NULL : picture_without_alpha(picture);
+    g_autofree uint8_t *rgb = writer.desc->alpha ? NULL : picture_without_alpha(picture);
     const uint8_t *pixels = writer.desc->alpha ? picture->rgba : rgb;
     bool ok = pixels && put_chunks(&writer, pixels) ? output_commit(&writer.out, err)
                                                     : error_out_of_memory(err);
     png_destroy_write_struct(&writer.chunks.png, &writer.chunks.info);
-    free(rgb);
     output_abandon(&writer.out);
     return ok;
 }

@@ -1,6 +1,7 @@
 unit_sources = files(
   'flight_test.c',
   'input_test.c',
+  'loaded_scene_test.c',
   'navigation_test.c',
   'pacer_test.c',
   'pattern_test.c',

@@ -1,0 +1,47 @@
+#include <glib/gstdio.h>
+#include <stb_ds.h>
+
+#include "app/window/loaded_scene.h"
+#include "tests/support/harness.h"
+
+// A change is reported once it has held still from one look to the next.
+static bool is_noticed(FileWatch *watch) {
+    file_watch_changed(watch, watch->looked_at + 1);
+    return file_watch_changed(watch, watch->looked_at + 1);
+}
+
+TEST(saving_an_included_file_is_noticed_and_resets_only_its_changed_slider) {
+    g_autofree char *folder = g_dir_make_tmp("thicket-XXXXXX", NULL);
+    g_autofree char *scene = g_build_filename(folder, "a.es", NULL);
+    g_autofree char *part = g_build_filename(folder, "part.es", NULL);
+    CU_ASSERT(g_file_set_contents(scene, "#include \"part.es\"\nn * { x gap } box\n", -1, NULL));
+    CU_ASSERT(
+        g_file_set_contents(part, "#define n 3 (int:1-9)\n#define gap 2 (int:1-9)\n", -1, NULL));
+    Options options = {0};
+    arrput(options.defines, "n=4");
+    arrput(options.defines, "gap=5");
+    Guard guard = {0};
+    LoadedScene *loaded = loaded_scene_create(scene, &options, NULL, &guard, &(Error){0});
+    CU_ASSERT_PTR_NOT_NULL_FATAL(loaded);
+    CU_ASSERT_FALSE(is_noticed(&loaded->watch));
+
+    CU_ASSERT(
+        g_file_set_contents(part, "#define n 7 (int:1-9)\n#define gap 2 (int:1-9)\n", -1, NULL));
+    CU_ASSERT(is_noticed(&loaded->watch));
+    const char **current = loaded_scene_current_defines(loaded, &options);
+    CU_ASSERT(arrlenu(current) == 1 && strcmp(current[0], "gap=5") == 0);
+
+    // The save may have come too late for a reading that had begun.
+    LoadedScene *again = loaded_scene_create(scene, &options, &loaded->watch, &guard, &(Error){0});
+    CU_ASSERT_PTR_NOT_NULL_FATAL(again);
+    CU_ASSERT(is_noticed(&again->watch));
+    file_watch_restart(&again->watch);
+    CU_ASSERT_FALSE(is_noticed(&again->watch));
+
+    arrfree(current);
+    loaded_scene_destroy(again);
+    loaded_scene_destroy(loaded);
+    guard_finish(&guard);
+    options_finish(&options);
+    CU_ASSERT(g_remove(part) == 0 && g_remove(scene) == 0 && g_remove(folder) == 0);
+}
