@@ -1,14 +1,9 @@
 #include "app/interrupt.h"
 
-#include <string.h>
-
-// Ends the watch. By default it is ignored, so nobody sends it to mean anything else.
-enum { SIGNAL_FINISH = SIGURG };
-
 static void *watch(void *argument) {
     Interrupt *interrupt = argument;
     int number = 0;
-    if (sigwait(&interrupt->signals, &number) != 0 || number == SIGNAL_FINISH)
+    if (sigwait(&interrupt->signals, &number) != 0)
         return NULL;
     (void)pthread_sigmask(SIG_UNBLOCK, &interrupt->signals, NULL);
     g_mutex_lock(&interrupt->writing);
@@ -18,11 +13,10 @@ static void *watch(void *argument) {
     return NULL;
 }
 
-bool interrupt_watch(Interrupt *interrupt, Error *err) {
+Interrupt *interrupt_watch(Error *err) {
     static const int NUMBERS[] = {SIGINT, SIGTERM, SIGHUP};
-    *interrupt = (Interrupt){0};
+    Interrupt *interrupt = g_new0(Interrupt, 1);
     (void)sigemptyset(&interrupt->signals);
-    (void)sigaddset(&interrupt->signals, SIGNAL_FINISH);
     for (size_t i = 0; i < G_N_ELEMENTS(NUMBERS); i++) {
         struct sigaction action;
         // What nohup ignores stays ignored.
@@ -31,7 +25,11 @@ bool interrupt_watch(Interrupt *interrupt, Error *err) {
     }
     (void)pthread_sigmask(SIG_BLOCK, &interrupt->signals, NULL);
     int failure = pthread_create(&interrupt->thread, NULL, watch, interrupt);
-    return !failure || error_machine(err, "cannot start a thread: %s", strerror(failure));
+    if (!failure)
+        return interrupt;
+    error_machine(err, "cannot start a thread: %s", strerror(failure));
+    g_free(interrupt);
+    return NULL;
 }
 
 void interrupt_set_tidy(Interrupt *interrupt, void (*tidy)(void *context), void *context) {
@@ -39,10 +37,4 @@ void interrupt_set_tidy(Interrupt *interrupt, void (*tidy)(void *context), void 
     interrupt->tidy = tidy;
     interrupt->context = context;
     g_mutex_unlock(&interrupt->writing);
-}
-
-void interrupt_finish(Interrupt *interrupt) {
-    (void)pthread_kill(interrupt->thread, SIGNAL_FINISH);
-    (void)pthread_join(interrupt->thread, NULL);
-    (void)pthread_sigmask(SIG_UNBLOCK, &interrupt->signals, NULL);
 }

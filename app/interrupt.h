@@ -15,10 +15,8 @@ typedef struct {
     pthread_t thread;
 } Interrupt;
 
-// Call it before any other thread starts. On a signal, the function given to interrupt_set_tidy()
-// runs on a thread of its own, and the program then dies of that signal; a second one ends it at
-// once.
-bool interrupt_watch(Interrupt *interrupt, Error *err);
+// Call it before any other thread starts; it lasts as long as the program. On a signal, `tidy` runs
+// on a thread of its own, and the program then dies of that signal; a second one ends it at once.
+Interrupt *interrupt_watch(Error *err);
 // `tidy` runs with `writing` held. Set it to NULL before its context ends.
 void interrupt_set_tidy(Interrupt *interrupt, void (*tidy)(void *context), void *context);
-void interrupt_finish(Interrupt *interrupt);

@@ -38,13 +38,12 @@ static int run_command(int argc, char **argv, Error *err) {
     const Command *command = find_command(argv[0], err);
     Job job = {0};
     bool parsed = command && options_parse(&job.options, command->flag, argc, argv, err);
-    if (parsed && job.options.help) {
+    if (parsed && job.options.help)
         help_print_command(stdout, command);
-    } else if (parsed && check_operands(command, &job.options, err) &&
-               interrupt_watch(&job.interrupt, err)) {
+    else if (parsed && check_operands(command, &job.options, err))
+        job.interrupt = interrupt_watch(err);
+    if (job.interrupt)
         command->run(&job, err);
-        interrupt_finish(&job.interrupt);
-    }
     context_destroy(job.context);
     scene_destroy(job.scene);
     guard_finish(&job.guard);

@@ -76,7 +76,7 @@ static bool load_all(Check *check) {
                            .failure_folder =
                                options->failures ? options->failures : "thicket-failures",
                            .failure_stem = name_failures(check, result->file),
-                           .writing = &check->job->interrupt.writing,
+                           .writing = &check->job->interrupt->writing,
                            .report = print_outcome,
                            .report_notes = print_notes,
                            .listener = check};
@@ -132,9 +132,9 @@ static bool check_all(Check *check, Error *err) {
     check->quiet = job->options.quiet || !guard_write(&job->guard, "-", "", 0, &(Error){0});
     if (sound)
         run_all(check);
-    g_mutex_lock(&job->interrupt.writing);
+    g_mutex_lock(&job->interrupt->writing);
     bool ok = !junit || junit_write(junit, check->results, (size_t)check->count, err);
-    g_mutex_unlock(&job->interrupt.writing);
+    g_mutex_unlock(&job->interrupt->writing);
     return ok;
 }
 

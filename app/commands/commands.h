@@ -10,7 +10,7 @@ enum { STATUS_DONE = 0, STATUS_EXPECTATION_FAILED = 1 };
 typedef struct {
     Options options;
     Guard guard;
-    Interrupt interrupt;
+    Interrupt *interrupt;
     // The command sets these, if it has any.
     Scene *scene;
     Context *context;

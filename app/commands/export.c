@@ -24,10 +24,10 @@ bool command_export(Job *job, Error *err) {
         !output_open(&out, options->output, err))
         return false;
     g_autofree char *unfinished = g_strdup(out.temporary); // a copy, since another thread reads it
-    interrupt_set_tidy(&job->interrupt, remove_unfinished, unfinished);
+    interrupt_set_tidy(job->interrupt, remove_unfinished, unfinished);
     bool ok = export_write(job->scene, options->framing.time, format, out.stream, err) &&
               output_commit(&out, err);
     output_abandon(&out);
-    interrupt_set_tidy(&job->interrupt, NULL, NULL);
+    interrupt_set_tidy(job->interrupt, NULL, NULL);
     return ok;
 }

@@ -181,11 +181,11 @@ bool command_render(Job *job, Error *err) {
         return false;
     Render render = {.job = job,
                      .options = options,
-                     .writer = {.options = options, .writing = &job->interrupt.writing}};
-    interrupt_set_tidy(&job->interrupt, tidy_up, &render);
+                     .writer = {.options = options, .writing = &job->interrupt->writing}};
+    interrupt_set_tidy(job->interrupt, tidy_up, &render);
     bool ok = make_frames(&render, err);
     ok = frame_writer_close(&render.writer, err) && ok;
-    interrupt_set_tidy(&job->interrupt, NULL, NULL);
+    interrupt_set_tidy(job->interrupt, NULL, NULL);
     frame_finish(&render.frame);
     renderer_destroy(render.renderer);
     sequence_finish(&render.sequence);

@@ -130,9 +130,9 @@ static bool guard_files(Guard *guard, const Options *options, Error *err) {
 
 bool command_view(Job *job, Error *err) {
     const Options *options = &job->options;
-    Viewer viewer = {.guard = &job->guard, .writing = &job->interrupt.writing};
+    Viewer viewer = {.guard = &job->guard, .writing = &job->interrupt->writing};
     const Lens *lens = &viewer.shot.lens;
-    interrupt_set_tidy(&job->interrupt, finish_files, &viewer);
+    interrupt_set_tidy(job->interrupt, finish_files, &viewer);
     x11_on_loss(lose_display, &viewer);
     bool ok = guard_files(&job->guard, options, err) && edit_start(&viewer, options, err) &&
               window_open(&viewer.window, (Size){lens->width, lens->height},
@@ -143,7 +143,7 @@ bool command_view(Job *job, Error *err) {
     g_mutex_lock(viewer.writing);
     ok = timeline_close(&viewer.timeline, ok ? err : &(Error){0}) && ok;
     g_mutex_unlock(viewer.writing);
-    interrupt_set_tidy(&job->interrupt, NULL, NULL);
+    interrupt_set_tidy(job->interrupt, NULL, NULL);
     screen_close(&viewer);
     edit_finish(&viewer);
     window_close(&viewer.window);

@@ -80,10 +80,8 @@ FilesPresent frame_files_present(const Options *options, int frame) {
 
 int frame_files_find_neighbour(const Options *options, FrameRange range) {
     int *frames = NULL;
-    if (options->output)
-        pattern_list_frames(options->output, &frames);
-    if (options->depth)
-        pattern_list_frames(options->depth, &frames);
+    pattern_list_frames(options->output, &frames);
+    pattern_list_frames(options->depth, &frames);
     int nearest = -1;
     for (size_t i = 0; i < arrlenu(frames); i++) {
         int offset = frames[i] - range.first;

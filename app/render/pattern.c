@@ -43,7 +43,7 @@ bool pattern_expand(const char *pattern, int frame, PatternName *name, Error *er
 
 void pattern_list_frames(const char *pattern, int **frames) {
     PatternName name;
-    if (!pattern_expand(pattern, 0, &name, &(Error){0}) || !name.numbered)
+    if (!pattern || !pattern_expand(pattern, 0, &name, &(Error){0}) || !name.numbered)
         return;
     name.text[name.number_at] = '\0';
     const char *start = basename(name.text);

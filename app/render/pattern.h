@@ -16,4 +16,5 @@ typedef struct {
 bool pattern_expand(const char *pattern, int frame, PatternName *name, Error *err);
 
 // Adds to an stb_ds array the frames that may have a file, going by what their folder holds.
+// `pattern` may be NULL.
 void pattern_list_frames(const char *pattern, int **frames);

@@ -5,7 +5,7 @@
 
 // Zeroed, it holds none. Each camera owns its address.
 typedef struct {
-    Camera home;   // where it was when an edit took its call away; its address is empty if none did
+    Camera home;   // where it was when an edit removed its call; no address if none has
     bool wandered; // the user has flown since then
     Camera before; // where it was before the last jump
     bool has_before;
@@ -23,8 +23,8 @@ void camera_history_push(CameraHistory *history, Camera camera);
 bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, Camera *camera,
                             Error *err);
 
-// Carries a camera over a reload. An edit that takes its call away is often undone by the next, and
-// the view then returns. `*lost` is set if the camera has just become `home`. For
+// Carries a camera over a reload. An edit that removes the camera's call is often undone by the
+// next, and the view then returns. `*lost` is set if the camera has just become `home`. For
 // `prefer_world`, see loaded_scene_carry_camera().
 bool camera_history_carry(CameraHistory *history, const LoadedScene *from, const LoadedScene *to,
                           double time, bool prefer_world, Camera *camera, bool *lost, Error *err);

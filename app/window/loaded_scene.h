@@ -1,4 +1,4 @@
-// The scene that the window shows, with all that is made from it.
+// The scene that the window shows, with its renderer and what the camera needs to move in it.
 #pragma once
 
 #include "app/options/options.h"
@@ -27,9 +27,9 @@ const char **loaded_scene_current_defines(const LoadedScene *loaded, const Optio
 
 bool loaded_scene_has_call(const LoadedScene *loaded, const Address *address);
 
-// Makes a camera of `from` one of `to`. With `prefer_world` it stays where it is in the world, if
-// doubles can say where that is; else it stays with its call. Returns false if `to` lacks that
-// call: the camera is then a stand-in, at as much of the address as `to` has. The camera must own
-// its address.
+// Moves a camera from one scene to the other. With `prefer_world` it stays where it is in the
+// world, if doubles can say where that is; else it stays with its call. Returns false if `to` lacks
+// that call: the camera is then a stand-in, at as much of the address as `to` has. The camera must
+// own its address.
 bool loaded_scene_carry_camera(const LoadedScene *from, const LoadedScene *to, double time,
                                bool prefer_world, Camera *camera);

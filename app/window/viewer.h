@@ -12,14 +12,14 @@
 enum { HUD_GRAPH_FRAMES = 144, HUD_TEXT_SIZE = 3072 };
 
 typedef struct {
-    bool help, figures;
+    bool help, figures;          // which panels are shown
     char problem[HUD_TEXT_SIZE]; // stays until the scene loads again
     char message[HUD_TEXT_SIZE];
     double message_until;
     float frame_ms[HUD_GRAPH_FRAMES]; // a ring
     unsigned frame_count;
     Size frame_size; // of the last of them
-    bool stale;      // the window shows other text than this
+    bool stale;      // the text has changed since it was last drawn
 } Hud;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 
     Flight flight;
     Vec3 pivot;        // of a drag
-    bool flown;        // the address is the flight's choice, not the user's
+    bool flown;        // flying chose the camera's address, and the user did not give it
     bool framed_empty; // the camera was framed on an empty scene, and nobody has moved it
     CameraHistory history;
     Shot shot; // at the window's full size, but for the camera: see viewer_shot()
@@ -45,8 +45,8 @@ typedef struct {
     unsigned timestamps[2]; // OpenGL queries
     FrameStats stats;       // of the last frame
     Size drawn;             // its size; 0 by 0 if the renderer has drawn nothing
-    bool changed;           // since then, the shot or the scene did
-    bool settled;           // or failed: there is nothing more to draw
+    bool changed;           // the shot or the scene has changed since that frame
+    bool settled;           // the picture is finished, or failed: nothing is left to draw
     double changed_at, shown_at;
     bool quit;
 

@@ -1,6 +1,5 @@
 #include "core/script/script_files.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "core/base/files/output.h"

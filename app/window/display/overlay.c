@@ -63,22 +63,16 @@ void overlay_rectangle(Overlay *overlay, float x, float y, float width, float he
 }
 
 // What the font shows for one byte of UTF-8: a letter or nothing.
-typedef struct {
-    char text[2];
-} Letter;
-
-static Letter letter_of(char byte) {
-    if (byte >= ' ' && byte <= '~')
-        return (Letter){{byte}};
+static char letter_of(char byte) {
     bool continues = (byte & 0xc0) == 0x80;
-    return continues ? (Letter){""} : byte == '\t' ? (Letter){" "} : (Letter){"?"};
+    return (char)(g_ascii_isprint(byte) ? byte : continues ? '\0' : byte == '\t' ? ' ' : '?');
 }
 
 void overlay_text(Overlay *overlay, float x, float y, Rgba8 color, const char *text, int length) {
     for (int i = 0; i < length; i++) {
         Corner quads[MOST_LETTER_QUADS][4];
-        Letter letter = letter_of(text[i]);
-        int count = stb_easy_font_print(x, y, letter.text, NULL, quads, sizeof quads);
+        char letter[2] = {letter_of(text[i])};
+        int count = stb_easy_font_print(x, y, letter, NULL, quads, sizeof quads);
         for (int k = 0; k < count; k++)
             overlay_rectangle(overlay, quads[k][0].x, quads[k][0].y, quads[k][2].x - quads[k][0].x,
                               quads[k][2].y - quads[k][0].y, color);
@@ -88,10 +82,8 @@ void overlay_text(Overlay *overlay, float x, float y, Rgba8 color, const char *t
 
 float overlay_text_width(const char *text, int length) {
     int width = 0;
-    for (int i = 0; i < length; i++) {
-        Letter letter = letter_of(text[i]);
-        width += stb_easy_font_width(letter.text);
-    }
+    for (int i = 0; i < length; i++)
+        width += stb_easy_font_width((char[2]){letter_of(text[i])});
     return (float)width;
 }
 

@@ -8,15 +8,10 @@
 
 struct Syntax {
     const char *name;
-    bool (*parse)(LineReader *reader);
+    bool (*parse)(LineReader *reader); // NULL if the command takes no words
     double min, max;
     const char *const *choices;
 };
-
-static bool parse_nothing(LineReader *reader) {
-    (void)reader;
-    return true;
-}
 
 static bool parse_number(LineReader *reader) {
     const Syntax *syntax = reader->syntax;
@@ -186,8 +181,8 @@ static const Syntax SYNTAX[STEP_KINDS] = {
     [STEP_ENGINE] =  {"engine",  parse_choice, .choices = ENGINE_NAMES},
     [STEP_NODES] =   {"nodes",   parse_whole_or_default, .min = TREE_MIN_SLOTS, .max = 1 << 28},
     [STEP_FAULT] =   {"fault",   .parse = parse_faults},
-    [STEP_RESET] =   {"reset",   .parse = parse_nothing},
-    [STEP_SETTLE] =  {"settle",  .parse = parse_nothing},
+    [STEP_RESET] =   {.name = "reset"},
+    [STEP_SETTLE] =  {.name = "settle"},
     [STEP_RUN] =     {"run",     .parse = parse_count},
     [STEP_HOLD] =    {"hold",    .parse = parse_count},
     [STEP_PLAY] =    {"play",    .parse = parse_count},
@@ -224,7 +219,7 @@ bool step_parse(Step *step, const Source *source, Span line, Error *err) {
     *step = (Step){.text = without_comment(line), .every = 1};
     LineReader reader = {source, NULL, step->text, step, err};
     Span extra;
-    return take_command(&reader) && reader.syntax->parse(&reader) &&
+    return take_command(&reader) && (!reader.syntax->parse || reader.syntax->parse(&reader)) &&
            (!span_next_word(&reader.rest, &extra) ||
             source_error(source, extra.at, err, "unexpected '%.*s' after this command",
                          SPAN_QUOTED(extra)));
