@@ -1,5 +1,7 @@
 #include "app/interrupt.h"
 
+#include <pthread.h>
+
 static void *watch(void *argument) {
     Interrupt *interrupt = argument;
     int number = 0;
@@ -24,7 +26,11 @@ Interrupt *interrupt_watch(Error *err) {
             (void)sigaddset(&interrupt->signals, NUMBERS[i]);
     }
     (void)pthread_sigmask(SIG_BLOCK, &interrupt->signals, NULL);
-    int failure = pthread_create(&interrupt->thread, NULL, watch, interrupt);
+    pthread_attr_t attributes;
+    (void)pthread_attr_init(&attributes);
+    (void)pthread_attr_setstacksize(&attributes, 512 << 10); // the usual 8 MB count under `ulimit`
+    int failure = pthread_create(&(pthread_t){0}, &attributes, watch, interrupt);
+    (void)pthread_attr_destroy(&attributes);
     if (!failure)
         return interrupt;
     error_machine(err, "cannot start a thread: %s", strerror(failure));

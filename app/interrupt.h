@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <pthread.h>
 #include <signal.h>
 
 #include "core/base/error.h"
@@ -12,7 +11,6 @@ typedef struct {
     void (*tidy)(void *context);
     void *context;
     sigset_t signals;
-    pthread_t thread;
 } Interrupt;
 
 // Call it before any other thread starts; it lasts as long as the program. On a signal, `tidy` runs
