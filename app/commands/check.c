@@ -140,8 +140,8 @@ static bool check_all(Check *check, Error *err) {
 
 bool command_check(Job *job, Error *err) {
     int count = job->options.operand_count;
-    g_autofree Script **scripts = g_new0(Script *, (size_t)count);
-    g_autofree ScriptResult *results = g_new0(ScriptResult, (size_t)count);
+    Script **scripts = g_new0(Script *, (size_t)count);
+    ScriptResult *results = g_new0(ScriptResult, (size_t)count);
     g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool ok =
@@ -150,5 +150,7 @@ bool command_check(Job *job, Error *err) {
         script_destroy(scripts[i]);
         arrfree(results[i].outcomes);
     }
+    g_free(scripts);
+    g_free(results);
     return ok;
 }
