@@ -12,6 +12,8 @@
 
 #define SHARED static inline
 #define TRUNCATE(x) ((uint)(x))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b)) // fminf() is a call
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
 SHARED float srgb_decode(float level) {
     return level <= 0.04045F ? level / 12.92F : powf((level + 0.055F) / 1.055F, 2.4F);
@@ -23,8 +25,8 @@ SHARED float srgb_encode(float light) {
 #else
 #define SHARED
 #define TRUNCATE(x) uint(int(x))
-#define fminf min
-#define fmaxf max
+#define LESSER min
+#define GREATER max
 
 vec3 srgb_decode(vec3 c) {
     vec3 curve = .0010459 + c * (.0284111 + c * (.5603327 + c * (.5265904 - c * .1168408)));
@@ -43,24 +45,24 @@ float srgb_encode(float light) {
 
 // Leaves light below the knee alone and bends the rest toward 1, so white on white keeps its shape.
 SHARED float tone_curve(float light) {
-    float over = fmaxf(light - TONE_KNEE, 0.0F);
-    return fminf(light, TONE_KNEE) + TONE_SHOULDER * over / (over + TONE_SHOULDER);
+    float over = GREATER(light - TONE_KNEE, 0.0F);
+    return LESSER(light, TONE_KNEE) + TONE_SHOULDER * over / (over + TONE_SHOULDER);
 }
 
 // The curve never reaches 1, so white comes back as about 1600, which a half float still holds.
 SHARED float tone_curve_inverse(float mapped) {
-    float over = fmaxf(mapped - TONE_KNEE, 0.0F);
-    return fminf(mapped, TONE_KNEE) + TONE_SHOULDER * over / fmaxf(TONE_SHOULDER - over, 1e-4F);
+    float over = GREATER(mapped - TONE_KNEE, 0.0F);
+    return LESSER(mapped, TONE_KNEE) + TONE_SHOULDER * over / GREATER(TONE_SHOULDER - over, 1e-4F);
 }
 
 SHARED uint level_to_byte(float level) {
-    return TRUNCATE(fminf(fmaxf(level, 0.0F), 1.0F) * 255.0F + 0.5F);
+    return TRUNCATE(LESSER(GREATER(level, 0.0F), 1.0F) * 255.0F + 0.5F);
 }
 
 SHARED uint tone_map_byte(float light, float cover, float backdrop, float alpha, bool curved) {
-    float mapped = curved ? cover * tone_curve(light / fmaxf(cover, 1e-6F)) : light;
-    float composite = mapped + fmaxf(1.0F - cover, 0.0F) * backdrop;
-    return level_to_byte(srgb_encode(composite / fmaxf(alpha, 1e-6F)));
+    float mapped = curved ? cover * tone_curve(light / GREATER(cover, 1e-6F)) : light;
+    float composite = mapped + GREATER(1.0F - cover, 0.0F) * backdrop;
+    return level_to_byte(srgb_encode(composite / GREATER(alpha, 1e-6F)));
 }
 
 // The pixel for the channels of channels.h, with red in the low byte and alpha not premultiplied.

@@ -66,8 +66,7 @@ static vec4 with_w(Vec3 v, float w) {
 
 // Under a graded sky, shade takes on the zenith's hue and a low sun is golden.
 static void tint_lights(SkySetting sky, double sun_height, ShadingBlock *block) {
-    Vec3 shade = {1, 1, 1};
-    Vec3 sun = HIGH_SUN;
+    Vec3 shade = {1, 1, 1}, sun = HIGH_SUN;
     if (sky.given) {
         Vec3 zenith = {sky.zenith.red + 0.01, sky.zenith.green + 0.01, sky.zenith.blue + 0.01};
         double mean = (zenith.x + zenith.y + zenith.z) / 3;

@@ -2,6 +2,8 @@
 
 #include <stb_ds.h>
 
+#include "core/base/math/box.h"
+
 // Light that gets through less than this cannot change a byte of the picture, even as sRGB.
 static const float OPAQUE_ENOUGH = 1e-4F;
 // Bounds grow by this share of their distance, so that rounding never culls what they hold.
@@ -12,9 +14,15 @@ static void fit_cone(RayPacket *packet) {
     FOR_EACH_RAY (i, packet->present)
         sum = vec_add(sum, packet->rays[i].direction);
     packet->axis = vec_length(sum) > 0 ? vec_unit(sum) : (Vec3){0, 0, 1};
-    double chord = 0;
-    FOR_EACH_RAY (i, packet->present)
-        chord = fmax(chord, vec_length(vec_sub(packet->rays[i].direction, packet->axis)));
+    double chord_squared = 0, offset_squared = 0;
+    FOR_EACH_RAY (i, packet->present) {
+        Vec3 gap = vec_sub(packet->rays[i].direction, packet->axis),
+             origin = packet->rays[i].origin;
+        chord_squared = greater(chord_squared, vec_dot(gap, gap));
+        offset_squared = greater(offset_squared, vec_dot(origin, origin));
+    }
+    packet->offset = sqrt(offset_squared);
+    double chord = sqrt(chord_squared);
     bool narrow = chord < 1;
     packet->sine = narrow ? sin(2 * asin(chord / 2)) : 0;
     packet->cosine = narrow ? cos(2 * asin(chord / 2)) : 0;
@@ -35,7 +43,7 @@ static double hairline_margin(const Lens *lens, const Ray *ray) {
 void ray_packet_aim(RayPacket *packet, const Lens *lens, double x, double y, bool hairlines) {
     packet->present = packet->closed = 0;
     packet->margin = SLACK;
-    packet->offset = packet->exponent = 0;
+    packet->exponent = 0;
     for (int i = 0; i < PACKET_RAYS; i++) {
         int column = i % PACKET_SIDE, row = i / PACKET_SIDE;
         Ray *ray = &packet->rays[i];
@@ -46,7 +54,6 @@ void ray_packet_aim(RayPacket *packet, const Lens *lens, double x, double y, boo
             !lens_ray(lens, x + column, y + row, ray))
             continue;
         packet->present |= (RaySet)1 << i;
-        packet->offset = fmax(packet->offset, vec_length(ray->origin));
         if (hairlines)
             packet->margin = fmax(packet->margin, hairline_margin(lens, ray));
     }

@@ -150,20 +150,6 @@ static uint32_t grow(Store *store, bool still) {
     }
 }
 
-static void report(LiveTree *live, uint32_t rounds, TreeStats *stats) {
-    const Store *store = &live->store;
-    const uint32_t *counts = store->counts;
-    live->node_count = live->marked = counts[LIST_NODES];
-    *stats = (TreeStats){
-        .slots = store->slots,
-        .nodes = counts[LIST_NODES],
-        .children = counts[COUNT_MADE],
-        .dropped = (uint64_t)counts[COUNT_DROPPED] + counts[COUNT_LOST],
-        .pending = (uint64_t)counts[COUNT_OFFERED] + counts[COUNT_DROPPED],
-        .rounds = rounds,
-    };
-}
-
 bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int depth_exponent,
                  TreeStats *stats, Error *err) {
     Store *store = &live->store;
@@ -196,6 +182,16 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     uint32_t rounds = grow(store, still);
     live->followed = follow ? store->counts[COUNT_CARRIED] : 0;
     store_resolve(store);
-    report(live, rounds, stats);
+
+    const uint32_t *counts = store->counts;
+    live->node_count = live->marked = counts[LIST_NODES];
+    *stats = (TreeStats){
+        .slots = store->slots,
+        .nodes = counts[LIST_NODES],
+        .children = counts[COUNT_MADE],
+        .dropped = (uint64_t)counts[COUNT_DROPPED] + counts[COUNT_LOST],
+        .pending = (uint64_t)counts[COUNT_OFFERED] + counts[COUNT_DROPPED],
+        .rounds = rounds,
+    };
     return passes_check(store->scope.passes, err);
 }

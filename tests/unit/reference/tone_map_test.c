@@ -26,7 +26,7 @@ TEST(the_curve_applies_to_the_colour_and_not_to_its_cover) {
 
 TEST(every_level_of_a_backdrop_comes_out_as_it_went_in) {
     for (uint level = 0; level < 256; level++) {
-        vec4 backdrop = {srgb_decode(level / 255.0F), 0, 0, 1};
+        vec4 backdrop = {srgb_decode((float)level / 255), 0, 0, 1};
         CU_ASSERT_EQUAL(tone_map_pixel(NOTHING, backdrop, true), 0xff000000 | level);
     }
 }
