@@ -30,7 +30,7 @@ static bool read_number(Reader *reader, const Key *key, Span value, Set *set) {
     if (!operand_read_constant(reader, value, &number))
         return false;
     set->value.number = (NumberSetting){true, number};
-    if (key->below && !(number > 0 && number < key->below))
+    if (key->below > 0 && !(number > 0 && number < key->below))
         return reader_error(reader, value.at, "'%s' must be above 0 and below %g", key->name,
                             key->below);
     return key->least == key->most || (number >= key->least && number <= key->most) ||

@@ -72,6 +72,7 @@ static void lower_operand(Lowering *lowering, const Operand *operand) {
         arrput(lowering->steps, ((Step){STEP_PUSH, .offset = operand->value}));
         return;
     }
+    assert(first < end);
     bool smooth = true;
     for (const ExprStep *step = first; step < end; step++)
         smooth &= !(EXPR_OPS[step->op].traits & JUMPS);
@@ -81,10 +82,11 @@ static void lower_operand(Lowering *lowering, const Operand *operand) {
         int arity = EXPR_OPS[step->op].arity;
         top += 1 - arity;
         Step *steps = lowering->steps;
+        assert(steps || arity == 0);
         Step *spare = smooth && arity == 2 ? fuse(step->op, steps + top[0], steps + top[1]) : NULL;
         if (spare)
-            arrdel(lowering->steps, (size_t)(spare - steps));
-        else if (step->op == EXPR_NEGATE)
+            arrdel(steps, (size_t)(spare - steps));
+        else if (arity == 1 && step->op == EXPR_NEGATE)
             rescale(steps + *top, -1);
         else
             arrput(lowering->steps,
@@ -182,9 +184,9 @@ static void specialise(Passes *passes, const Step *steps) {
 static bool upload(GpuTable *gpu, const Lowering *lowering, Error *err) {
     const Motions *motions = &gpu->table->motions;
     size_t step_count = arrlenu(lowering->steps);
-    g_autofree MotionRecord *records = g_new0(MotionRecord, motions->record_count);
-    g_autofree StepRecord *steps = g_new(StepRecord, step_count + 1);
-    g_autofree vec4 *frames = g_new(vec4, 3 * (size_t)motions->frame_count);
+    MotionRecord *records = g_new0(MotionRecord, motions->record_count);
+    StepRecord *steps = g_new(StepRecord, step_count + 1);
+    vec4 *frames = g_new(vec4, 3 * (size_t)motions->frame_count);
     record_motions(gpu->table, lowering->starts, records);
     for (size_t i = 0; i < step_count; i++) {
         Step step = lowering->steps[i];
@@ -194,10 +196,14 @@ static bool upload(GpuTable *gpu, const Lowering *lowering, Error *err) {
     for (size_t i = 0; i < motions->frame_count; i++)
         record_frame(frames + 3 * i, &motions->frames[i]);
     Buffer *to = gpu->buffers;
-    return buffer_upload(to + GPU_MOTIONS, records, motions->record_count * sizeof *records, err) &&
-           buffer_upload(to + GPU_STEPS, steps, step_count * sizeof *steps, err) &&
-           buffer_upload(to + GPU_FIXED_FRAMES, frames, motions->frame_count * sizeof(vec4[3]),
-                         err);
+    bool ok =
+        buffer_upload(to + GPU_MOTIONS, records, motions->record_count * sizeof *records, err) &&
+        buffer_upload(to + GPU_STEPS, steps, step_count * sizeof *steps, err) &&
+        buffer_upload(to + GPU_FIXED_FRAMES, frames, motions->frame_count * sizeof(vec4[3]), err);
+    g_free(records);
+    g_free(steps);
+    g_free(frames);
+    return ok;
 }
 
 bool gpu_motion_upload(GpuTable *gpu, Error *err) {

@@ -6,7 +6,8 @@
 //   INTERVAL_NAME   core/grammar/expression/bound.c
 //   PRECISE_NAME    core/view/zoom/precise_call.c
 //   FLOAT_NAME      shaders/lib/arithmetic.glsl
-// Nothing builds until all four are there, and tests fail until tests/unit/grammar/cases.h has it.
+// Each evaluator fails to compile without its line, and a test fails until
+// tests/unit/grammar/cases.h has a value for it.
 #pragma once
 
 // Each row has a name, a spelling, an arity, a Precedence and traits; see expr.h.

@@ -265,8 +265,9 @@ static void fit_definition(Grammar *grammar, const Definition *definition, Measu
 // Each rule but the first is defined after those that it calls.
 static void fit_units(Grammar *grammar) {
     Measure *measures = NULL;
-    while (arrlenu(measures) < arrlenu(grammar->rules))
+    do
         arrput(measures, ((Measure){1, 1}));
+    while (arrlenu(measures) < arrlenu(grammar->rules));
     for (size_t i = GRAMMAR_START + 1; i < arrlenu(grammar->definitions); i++)
         fit_definition(grammar, &grammar->definitions[i], measures);
     fit_definition(grammar, &grammar->definitions[GRAMMAR_START], measures);
