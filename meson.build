@@ -17,7 +17,6 @@ stb = dependency('stb', include_type: 'system')
 jansson = dependency('jansson')
 mpfr = dependency('mpfr')
 libpng = dependency('libpng', include_type: 'system')
-libxml = dependency('libxml-2.0', include_type: 'system')
 glib = dependency('glib-2.0', include_type: 'system')
 
 # Every program that opens a driver links this.

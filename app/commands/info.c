@@ -21,7 +21,7 @@ static json_t *json_bounds(const SceneSummary *summary) {
 }
 
 static void print_json(const Scene *scene) {
-    const SceneSummary *summary = scene_summary(scene);
+    const SceneSummary *summary = &scene->summary;
     json_t *objects = summary->counted ? json_integer((json_int_t)summary->objects) : json_null();
     // Null says "endless", so an empty scene has 0, as if it had one object.
     json_t *magnitude = json_finite(fmax(summary->log10_objects, 0));
@@ -33,7 +33,7 @@ static void print_json(const Scene *scene) {
                   "bounds", json_bounds(summary), "rules", (json_int_t)summary->rules, "route",
                   ROUTE_NAMES[summary->route], "ended_by", summary->ended_by, "generations",
                   generations, "endless", summary->endless, "limits_lifted", summary->limits_lifted,
-                  "moves", scene_moves(scene));
+                  "moves", scene->moves);
     json_dumpf(info, stdout, JSON_REAL_PRECISION(15));
     (void)putchar('\n');
 }
@@ -65,10 +65,9 @@ static void print_text(const Scene *scene) {
         [ROUTE_TABLE] = "rules that the GPU expands as the eye comes near",
         [ROUTE_MIXED] = "roots placed on the CPU, with rules below them that the GPU expands",
     };
-    const SceneSummary *summary = scene_summary(scene);
-    (void)printf("scene:     %s%s%s\n", scene_name(scene),
-                 scene_is_built_in(scene) ? " (built in)" : "",
-                 scene_moves(scene) ? ", which moves" : "");
+    const SceneSummary *summary = &scene->summary;
+    (void)printf("scene:     %s%s%s\n", scene->name, scene->built_in ? " (built in)" : "",
+                 scene->moves ? ", which moves" : "");
     print_objects(summary);
     print_bounds(summary);
     (void)printf("rules:     %u\n", summary->rules);
@@ -78,7 +77,7 @@ static void print_text(const Scene *scene) {
         (void)printf(", after %" PRIu64 " generations", summary->generations);
     (void)puts(summary->limits_lifted ? " (the default limits are lifted)" : "");
 
-    const Grammar *grammar = scene_grammar(scene);
+    const Grammar *grammar = scene->grammar;
     for (uint32_t i = 0; i < grammar->slider_count; i++) {
         const Slider *slider = &grammar->sliders[i];
         (void)printf("slider:    %s = %g (%g to %g)\n", grammar->texts + slider->name,
@@ -90,7 +89,7 @@ static void print_text(const Scene *scene) {
 static bool check_first_view(const Scene *scene, Error *err) {
     if (!scene_check_time(scene, 0, err))
         return false;
-    if (!scene_settings(scene)->at.given)
+    if (!scene->settings->at.given)
         return true;
     // A whole camera, since this scene has no objects to frame.
     FramingDesc desc = {.width = 1, .height = 1, .eye = {0, 0, 1}, .up = {0, 1, 0}};

@@ -19,7 +19,7 @@ const OptionRow OPTION_ROWS[] = {
     {"json", NULL, "print one JSON object",
      FOR_INFO | FOR_BENCH, option_flag, .field = AT(json)},
 
-    {"define", "NAME=VALUE", "override a #define, or iterations, angle or width of a .lsys",
+    {"define", "NAME=VALUE", "override a #define, or iterations, angle, width or thinning of a .lsys",
      FOR_SCENE, option_define, AT(defines), .letter = 'D'},
     {"seed", "N", "as 'set seed N' placed first in the file (default 1)",
      FOR_SCENE, option_whole, AT(seed), .given = AT(has_seed), .min = INT32_MIN, .max = UINT32_MAX},

@@ -14,7 +14,7 @@ static const struct {
     {"Software", "by another version"},
     {"Scene", "from another scene"},
     {"SceneHash", "from another text of the scene"},
-    {"Files", "from another image for the colour pool"},
+    {"Files", "from another included file or image for the colour pool"},
     {"Seed", "with another seed"},
     {"Settings", "with other settings"}, // first: a size changes the framing too
     {"Camera", "with another camera or time"},
@@ -75,10 +75,10 @@ static json_t *panorama_tags(const Lens *lens) {
 json_t *metadata_create(const Options *options, const Scene *scene, const Shot *shot,
                         uint64_t other_views) {
     json_t *metadata = json_pack("{ss}", "Software", "Thicket " THICKET_VERSION);
-    g_autoptr(GString) text = g_string_new(basename(scene_name(scene)));
+    g_autoptr(GString) text = g_string_new(basename(scene->name));
     take_text(metadata, "Scene", text);
-    json_object_set_new(metadata, "SceneHash", json_sprintf("%016" PRIx64, scene_hash(scene)));
-    format_files(text, scene_grammar(scene));
+    json_object_set_new(metadata, "SceneHash", json_sprintf("%016" PRIx64, scene->hash));
+    format_files(text, scene->grammar);
     take_text(metadata, "Files", text);
     format_seed(text, options);
     take_text(metadata, "Seed", text);

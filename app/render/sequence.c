@@ -122,12 +122,10 @@ bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *er
                         .later_count = moments - 1};
     for (int i = 1; i < moments; i++) {
         Shot shot;
-        Address at;
-        if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err) ||
-            !address_copy(&at, &shot.pose.camera.at, err))
+        if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err))
             return false;
         address_finish(&sequence->later[i - 1].pose.camera.at);
-        shot.pose.camera.at = at;
+        shot.pose.camera.at = address_copy(&shot.pose.camera.at);
         sequence->later[i - 1] = shot;
     }
     return shot_after(sequence, frame, 0, &desc->shot, err);

@@ -26,28 +26,25 @@ bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, C
 }
 
 bool camera_history_carry(CameraHistory *history, const LoadedScene *from, const LoadedScene *to,
-                          double time, bool prefer_world, Camera *camera, bool *lost, Error *err) {
+                          double time, bool prefer_world, Camera *camera) {
     bool away = camera_history_is_away(history);
-    *lost = false;
     if (away && loaded_scene_has_call(to, &history->home.at)) {
         camera_history_push(history, *camera);
         *camera = history->home;
         history->home = (Camera){0};
-        return true;
+        return false;
     }
     Camera was = *camera;
-    if (!address_copy(&was.at, &camera->at, err))
-        return false;
+    was.at = address_copy(&camera->at);
     // A stand-in that nobody has moved is not worth keeping.
     if (loaded_scene_carry_camera(from, to, time, prefer_world, camera) ||
         (away && !history->wandered)) {
         address_finish(&was.at);
-        return true;
+        return false;
     }
     if (away)
         camera_history_push(history, history->home);
     history->home = was;
     history->wandered = false;
-    *lost = true;
     return true;
 }

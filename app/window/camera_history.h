@@ -24,7 +24,7 @@ bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, C
                             Error *err);
 
 // Carries a camera over a reload. An edit that removes the camera's call is often undone by the
-// next, and the view then returns. `*lost` is set if the camera has just become `home`. For
+// next, and the view then returns. True if the camera has just become `home`. For
 // `prefer_world`, see loaded_scene_carry_camera().
 bool camera_history_carry(CameraHistory *history, const LoadedScene *from, const LoadedScene *to,
-                          double time, bool prefer_world, Camera *camera, bool *lost, Error *err);
+                          double time, bool prefer_world, Camera *camera);

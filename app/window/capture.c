@@ -116,8 +116,6 @@ static bool append_key(Viewer *viewer, const char *text, size_t length, Error *e
     const Lens *lens = &viewer->shot.lens;
     g_autofree char *key = path_format_key(time, &viewer->flight.camera,
                                            lens->kind == LENS_PERSPECTIVE ? lens->fov : 0);
-    if (!key)
-        return error_out_of_memory(err);
     g_autoptr(GString) longer = g_string_new_len(text, (gssize)length);
     g_string_append_printf(longer, "%s%s", length > 0 && text[length - 1] != '\n' ? "\n" : "", key);
     if (!save_path(viewer, longer, err))

@@ -12,7 +12,7 @@ static const double FOV_STEP = 1.1;
 static const double SLIDER_STEPS = 40;
 
 static bool is_empty(const Viewer *viewer) {
-    return scene_summary(viewer->loaded->scene)->objects == 0;
+    return viewer->loaded->scene->summary.objects == 0;
 }
 
 // Takes the lens and the light from `framing` and the file, and the camera too if `with_camera`.
@@ -94,19 +94,15 @@ void edit_frame(Viewer *viewer, int step) {
 }
 
 // A camera may have taken an hour to find, so one that loses its call is also printed.
-static bool carry_camera(Viewer *viewer, const LoadedScene *next, Error *err) {
-    bool lost = false;
-    if (!camera_history_carry(&viewer->history, viewer->loaded, next, viewer->shot.pose.time,
-                              viewer->flown, &viewer->flight.camera, &lost, err))
-        return false;
-    if (lost) {
+static void carry_camera(Viewer *viewer, const LoadedScene *next) {
+    if (camera_history_carry(&viewer->history, viewer->loaded, next, viewer->shot.pose.time,
+                             viewer->flown, &viewer->flight.camera)) {
         Shot shot = viewer->shot;
         shot.pose.camera = viewer->history.home;
         g_autoptr(GString) view = g_string_new("");
         format_camera(view, &shot);
         report_warning("the scene has lost the camera's call; the view was%s", view->str);
     }
-    return true;
 }
 
 // Loads another scene, or this one again if `other` is NULL. It takes over the array of defines in
@@ -116,8 +112,7 @@ static bool load(Viewer *viewer, const char *other, Options options) {
     FileWatch *watch = &viewer->loaded->watch;
     LoadedScene *next = loaded_scene_create(other ? other : viewer->loaded->name, &options,
                                             other ? NULL : watch, viewer->guard, &err);
-    if (!next || !loaded_scene_attach(next, viewer->window.context, &options, &err) ||
-        (!other && !carry_camera(viewer, next, &err))) {
+    if (!next || !loaded_scene_attach(next, viewer->window.context, &options, &err)) {
         if (!other) // the mistake may be in a file that the scene has only now included
             file_watch_add(watch, err.file, NULL);
         loaded_scene_destroy(next);
@@ -125,6 +120,8 @@ static bool load(Viewer *viewer, const char *other, Options options) {
         hud_report(&viewer->hud, &err, true);
         return false;
     }
+    if (!other)
+        carry_camera(viewer, next);
     loaded_scene_destroy(viewer->loaded);
     viewer->loaded = next;
     arrfree(viewer->options.defines);
@@ -146,7 +143,7 @@ void edit_reload(Viewer *viewer, int step) {
         return;
     if (viewer->framed_empty)
         edit_frame(viewer, step);
-    const Notes *notes = scene_notes(viewer->loaded->scene);
+    const Notes *notes = viewer->loaded->scene->notes;
     // The last note of an empty scene is on show already.
     bool noted = notes->count > (is_empty(viewer) ? 1 : 0);
     hud_show(&viewer->hud, "loaded %s%s%s%s", basename(viewer->loaded->name),
@@ -216,7 +213,7 @@ void edit_fov(Viewer *viewer, int step) {
 
 // NULL if the scene has none.
 static const Slider *show_slider(Viewer *viewer) {
-    const Grammar *grammar = scene_grammar(viewer->loaded->scene);
+    const Grammar *grammar = viewer->loaded->scene->grammar;
     if (grammar->slider_count == 0) {
         hud_show(&viewer->hud, "no sliders; add one such as: #define angle 20 (float:0-90)");
         return NULL;
@@ -229,7 +226,7 @@ static const Slider *show_slider(Viewer *viewer) {
 }
 
 void edit_pick_slider(Viewer *viewer, int step) {
-    int count = (int)scene_grammar(viewer->loaded->scene)->slider_count;
+    int count = (int)viewer->loaded->scene->grammar->slider_count;
     if (count > 0)
         viewer->slider = (uint32_t)step_around((int)viewer->slider % count, step, count);
     show_slider(viewer);
@@ -242,7 +239,7 @@ void edit_slider(Viewer *viewer, int step) {
     double stride = (slider->high - slider->low) / SLIDER_STEPS;
     double value = slider->value + step * (slider->whole ? fmax(round(stride), 1) : stride);
     g_autofree char *define =
-        g_strdup_printf("%s=%.10g", scene_grammar(viewer->loaded->scene)->texts + slider->name,
+        g_strdup_printf("%s=%.10g", viewer->loaded->scene->grammar->texts + slider->name,
                         fmin(fmax(value, slider->low), slider->high));
     Options options = viewer->options;
     options.defines = copy_defines(options.defines, define);

@@ -193,8 +193,8 @@ static void draw_figures(const Viewer *viewer, float right) {
 
 // The reason is the last of the notes, and stays on show, since a blank window explains nothing.
 static const char *why_empty(const Scene *scene) {
-    const Notes *notes = scene_notes(scene);
-    bool empty = scene_summary(scene)->objects == 0 && notes->count > 0;
+    const Notes *notes = scene->notes;
+    bool empty = scene->summary.objects == 0 && notes->count > 0;
     return empty ? notes->items[notes->count - 1].message : "";
 }
 

@@ -20,7 +20,7 @@ LoadedScene *loaded_scene_create(const char *name, const Options *options, const
     file_watch_add(&loaded->watch, name, earlier);
     loaded->scene = options_load_scene(options, name, false, guard, err);
     if (loaded->scene) {
-        const Grammar *grammar = scene_grammar(loaded->scene);
+        const Grammar *grammar = loaded->scene->grammar;
         for (uint32_t i = 0; i < grammar->file_count; i++)
             file_watch_add(&loaded->watch, grammar->texts + grammar->files[i].path, earlier);
         loaded->animated = animated_table_of(loaded->scene);
@@ -71,7 +71,7 @@ const char **loaded_scene_current_defines(const LoadedScene *loaded, const Optio
         return NULL;
     size_t length = 0;
     g_autofree char *text = file_read(loaded->name, SOURCE_MAX_BYTES, &length, &(Error){0});
-    const Source *shown = &scene_grammar(loaded->scene)->source;
+    const Source *shown = &loaded->scene->grammar->source;
     Grammar *before = parse_as_written(loaded->name, shown->text, shown->length);
     Grammar *now = parse_as_written(loaded->name, text, length);
     const char **current = NULL;

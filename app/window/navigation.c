@@ -90,19 +90,17 @@ static void fly(Viewer *viewer, const Input *input, double seconds) {
     if (travels(input) && !input->dragging)
         follow_with_anchor(viewer);
     // With nothing to see, nobody has found anything.
-    viewer->history.wandered |= scene_summary(viewer->loaded->scene)->objects != 0;
+    viewer->history.wandered |= viewer->loaded->scene->summary.objects != 0;
     viewer->on_path = viewer->framed_empty = false;
     viewer->changed = true;
 }
 
 static bool follow_path(Viewer *viewer, Error *err) {
     Shot shot = viewer->shot;
-    Address own;
     if (!path_place(viewer->path, viewer->loaded->scene, shot.pose.time, viewer->path_fov, &shot,
-                    err) ||
-        !address_copy(&own, &shot.pose.camera.at, err))
+                    err))
         return false;
-    shot.pose.camera.at = own;
+    shot.pose.camera.at = address_copy(&shot.pose.camera.at);
     address_finish(&viewer->flight.camera.at);
     address_finish(&viewer->history.home.at);
     viewer->flight = flight_create(shot.pose.camera);

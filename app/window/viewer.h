@@ -67,5 +67,5 @@ static inline bool viewer_is_moving(const Viewer *viewer, double now) {
 
 static inline bool viewer_time_runs(const Viewer *viewer) {
     bool path_runs = viewer->on_path && viewer->shot.pose.time < path_duration(viewer->path);
-    return !viewer->paused && (path_runs || scene_moves(viewer->loaded->scene));
+    return !viewer->paused && (path_runs || viewer->loaded->scene->moves);
 }

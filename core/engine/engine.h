@@ -8,6 +8,7 @@
 #include "core/view/shot.h"
 
 typedef enum { ENGINE_GPU, ENGINE_REFERENCE, ENGINE_KINDS } EngineKind;
+extern const char *const ENGINE_NAMES[ENGINE_KINDS + 1]; // NULL ends them
 
 typedef struct {
     bool needs_context; // it draws with OpenGL

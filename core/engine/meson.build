@@ -1,2 +1,3 @@
-# Only headers.
-engine_dep = view_dep
+engine_dep = declare_dependency(
+  dependencies: view_dep,
+  link_with: static_library('engine', 'engine.c', dependencies: view_dep, c_args: source_warnings))

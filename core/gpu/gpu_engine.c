@@ -87,7 +87,7 @@ static bool draw_live(GpuEngine *gpu, FrameJob *frame, Error *err) {
         passes_run(&scope, "show_store", visbuffer_pixels(&pipeline->visbuffer), (uvec4){0});
         return true;
     }
-    return !pipeline->desc->particles || !scene_moves(pipeline->desc->scene) ||
+    return !pipeline->desc->particles || !pipeline->desc->scene->moves ||
            particles_draw(&gpu->particles, pipeline, &gpu->live, &view, err);
 }
 

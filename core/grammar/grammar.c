@@ -4,9 +4,20 @@
 
 #include "core/base/containers.h"
 
-const char *const PRIMITIVE_NAMES[] = {"rule",    "box",   "grid",     "sphere",
-                                       "dot",     "line",  "triangle", "mesh",
-                                       "segment", "joint", "cylinder", "template"};
+const PrimitiveInfo PRIMITIVES[] = {
+    [PRIMITIVE_NONE] = {.name = "rule"},
+    [PRIMITIVE_BOX] = {"box", .in_eisenscript = true, .drawn = true, .counted = true},
+    [PRIMITIVE_GRID] = {"grid", .in_eisenscript = true, .drawn = true, .counted = true},
+    [PRIMITIVE_SPHERE] = {"sphere", .in_eisenscript = true, .drawn = true, .counted = true},
+    [PRIMITIVE_DOT] = {"dot", .in_eisenscript = true, .drawn = true, .counted = true},
+    [PRIMITIVE_LINE] = {"line", .in_eisenscript = true, .drawn = true, .counted = true},
+    [PRIMITIVE_TRIANGLE] = {"triangle", .drawn = true, .counted = true},
+    [PRIMITIVE_MESH] = {"mesh", .in_eisenscript = true, .drawn = true, .counted = true},
+    [PRIMITIVE_SEGMENT] = {"segment", .drawn = true, .counted = true},
+    [PRIMITIVE_JOINT] = {"joint", .drawn = true},
+    [PRIMITIVE_UNDRAWN] = {"cylinder", .in_eisenscript = true, .counted = true},
+    [PRIMITIVE_TEMPLATE] = {"template", .in_eisenscript = true},
+};
 
 void grammar_destroy(Grammar *grammar) {
     if (!grammar)
@@ -129,23 +140,6 @@ void call_repetitions(const Grammar *grammar, const Call *call, uint64_t n,
             n /= count;
         }
     }
-}
-
-bool call_frame(const Grammar *grammar, const Call *call, uint64_t n, const ExprInput *input,
-                Affine *frame, Error *err) {
-    uint32_t repetitions[GRAMMAR_MAX_LOOPS];
-    call_repetitions(grammar, call, n, repetitions);
-    *frame = AFFINE_IDENTITY;
-    for (uint32_t i = 0; i < call->loop_count; i++) {
-        const Loop *loop = &grammar->loops[call->first_loop + i];
-        Affine step = loop->frame;
-        PaintChange paint;
-        if (loop->frame_uses && !loop_evaluate(grammar, loop, input, &step, &paint, err))
-            return false;
-        step = affine_power(&step, repetitions[i]);
-        *frame = affine_compose(frame, &step);
-    }
-    return true;
 }
 
 uint32_t definition_find_call(const Grammar *grammar, const Definition *definition,

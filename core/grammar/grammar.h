@@ -89,7 +89,14 @@ typedef enum {
     PRIMITIVE_KINDS,
 } Primitive;
 
-extern const char *const PRIMITIVE_NAMES[PRIMITIVE_KINDS];
+typedef struct {
+    const char *name;
+    bool in_eisenscript; // written as its name alone
+    bool drawn;
+    bool counted; // toward `maxobjects`; one that is both drawn and counted is an object
+} PrimitiveInfo;
+
+extern const PrimitiveInfo PRIMITIVES[PRIMITIVE_KINDS];
 
 typedef struct {
     uint32_t name; // offset into `texts`
@@ -125,7 +132,7 @@ typedef struct {
 
 typedef struct {
     Source source; // with the text of each included file in its place
-    bool turtle;
+    bool is_lsystem;
     bool unlimited; // the default limits do not hold
     Rule *rules;
     Definition *definitions;
@@ -185,9 +192,6 @@ bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *in
 // The repetition, from 1, of each loop in call `n` of a statement.
 void call_repetitions(const Grammar *grammar, const Call *call, uint64_t n,
                       uint32_t repetitions[GRAMMAR_MAX_LOOPS]);
-// The frame of call `n` in its caller's.
-bool call_frame(const Grammar *grammar, const Call *call, uint64_t n, const ExprInput *input,
-                Affine *frame, Error *err);
 // The statement, as an index into `calls`, that makes a body's call `ordinal`, which is below the
 // definition's product.
 uint32_t definition_find_call(const Grammar *grammar, const Definition *definition,

@@ -64,7 +64,7 @@ static void limit_depth_first(Grammar *grammar) {
 static void complete(Grammar *grammar) {
     count_items(grammar);
     sum_weights(grammar);
-    grammar->unlimited = grammar->turtle;
+    grammar->unlimited = grammar->is_lsystem;
     for (uint32_t i = 0; i < grammar->definition_count; i++)
         grammar->unlimited |= grammar->definitions[i].max_depth == DEPTH_UNLIMITED;
     apply_top_sets(grammar);
@@ -80,12 +80,12 @@ static void complete(Grammar *grammar) {
 static Grammar *parse_once(const char *name, Span text, Reader reader) {
     Grammar *grammar = reader.grammar = g_new0(Grammar, 1);
     Span path = span_of(name);
-    grammar->turtle = path.length >= 5 && span_is(span_from(path, path.length - 5), ".lsys");
+    grammar->is_lsystem = path.length >= 5 && span_is(span_from(path, path.length - 5), ".lsys");
     grammar->seed_kind = reader.desc->seed_kind == SEED_TOOLBAR ? SEED_TOOLBAR : SEED_SET;
     grammar->seed = reader.desc->seed_kind == SEED_DEFAULT ? 1 : reader.desc->seed;
-    bool ok =
-        source_init(&grammar->source, name, text.at, text.length, reader.err) &&
-        (grammar->turtle ? !reader.strict && lsystem_parse(&reader) : eisenscript_parse(&reader));
+    bool ok = source_init(&grammar->source, name, text.at, text.length, reader.err) &&
+              (grammar->is_lsystem ? !reader.strict && lsystem_parse(&reader)
+                                   : eisenscript_parse(&reader));
     text_finish(&reader.text);
     if (!ok) {
         if (reader.desc->notes)

@@ -7,7 +7,6 @@
 #include "core/gpu/gpu_engine.h"
 #include "core/reference/reference.h"
 
-const char *const ENGINE_NAMES[] = {[ENGINE_GPU] = "gpu", [ENGINE_REFERENCE] = "reference", NULL};
 static const Engine *const ENGINES[ENGINE_KINDS] = {
     [ENGINE_GPU] = &GPU_ENGINE, [ENGINE_REFERENCE] = &REFERENCE_ENGINE};
 
@@ -106,11 +105,9 @@ static void move_picture(Picture *to, Picture *from) {
     *from = (Picture){0};
 }
 
-bool renderer_read(Renderer *renderer, Picture *picture, Error *err) {
-    (void)err;
+void renderer_read(Renderer *renderer, Picture *picture) {
     assert(!renderer->in_progress && !renderer->frame.desc.on_screen && renderer->picture.rgba);
     move_picture(picture, &renderer->picture);
-    return true;
 }
 
 bool renderer_draw(Renderer *renderer, const FrameDesc *frame, Picture *picture, FrameStats *stats,
@@ -119,7 +116,9 @@ bool renderer_draw(Renderer *renderer, const FrameDesc *frame, Picture *picture,
     bool ok = renderer_begin(renderer, frame, err);
     while (ok && renderer->in_progress)
         ok = renderer_step(renderer, stats, err);
-    return ok && renderer_read(renderer, picture, err);
+    if (ok)
+        renderer_read(renderer, picture);
+    return ok;
 }
 
 void renderer_reset(Renderer *renderer) {

@@ -10,7 +10,6 @@
 
 enum { RENDERER_MIN_TILE_SIDE = 32 };
 
-extern const char *const ENGINE_NAMES[]; // by EngineKind; NULL ends them
 const EngineTraits *engine_traits(EngineKind engine);
 
 typedef struct Renderer Renderer;
@@ -28,7 +27,7 @@ bool renderer_in_progress(const Renderer *renderer);
 bool renderer_step(Renderer *renderer, FrameStats *stats, Error *err);
 void renderer_cancel(Renderer *renderer);
 // Replaces `picture`, which may be zeroed, with the frame that is done. Once for each frame.
-bool renderer_read(Renderer *renderer, Picture *picture, Error *err);
+void renderer_read(Renderer *renderer, Picture *picture);
 
 // Begins, steps and reads. `stats` may be NULL. Finish `picture` even after a failure.
 bool renderer_draw(Renderer *renderer, const FrameDesc *frame, Picture *picture, FrameStats *stats,

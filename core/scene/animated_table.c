@@ -22,7 +22,7 @@ static bool refuse(const Compiled *compiled, const BoundsResult *bounds, double 
 
 AnimatedTable animated_table_of(const Scene *scene) {
     return (AnimatedTable){
-        .scene = scene, .table = *scene_table(scene), .span = scene_compiled(scene)->bounds_hold};
+        .scene = scene, .table = *scene->table, .span = scene->compiled->bounds_hold};
 }
 
 void animated_table_finish(AnimatedTable *animated) {
@@ -38,8 +38,7 @@ bool animated_table_seek(AnimatedTable *animated, double time, Error *err) {
     table->rows = COPY_ONCE(animated->own_rows, table->rows, table->row_count);
     table->revision++;
     BoundsResult bounds = bounds_around_time(table, time, &animated->span);
-    return bounds.outcome == BOUNDS_FOUND ||
-           refuse(scene_compiled(animated->scene), &bounds, time, err);
+    return bounds.outcome == BOUNDS_FOUND || refuse(animated->scene->compiled, &bounds, time, err);
 }
 
 bool scene_check_time(const Scene *scene, double time, Error *err) {

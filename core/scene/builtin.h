@@ -17,3 +17,5 @@ extern const Builtin BUILTIN_PATHS[]; // named after the scenes that they fly th
 
 // By its name or its file's; NULL if there is none.
 const Builtin *builtin_find(const Builtin *list, const char *name);
+// What users mean by a name: NULL unless it is one of these, and no file has it.
+const Builtin *builtin_unless_file(const Builtin *list, const char *name);

@@ -11,7 +11,7 @@ static uint32_t target_of(const StateGraph *graph, const Alternative *alternativ
 
 bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, CallSite *sites,
                   Located *end, Error *err) {
-    const Compiled *compiled = scene_compiled(scene);
+    const Compiled *compiled = scene->compiled;
     const Grammar *grammar = compiled->grammar;
     const StateGraph *graph = &compiled->graph;
     *end = (Located){length ? NO_ROW : compiled->built.table.top_row, grammar->lineage_seed};
@@ -34,11 +34,11 @@ bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, 
 }
 
 bool scene_site(const Scene *scene, uint32_t body, uint32_t call, CallSite *site) {
-    const Table *table = scene_table(scene);
-    BodySource source = scene_compiled(scene)->built.sources[body];
+    const Table *table = scene->table;
+    BodySource source = scene->compiled->built.sources[body];
     if (source.definition == GRAMMAR_NONE || table->rows[table->calls[call].row].kind != ROW_RULE)
         return false;
-    *site = site_of_ordinal(scene_grammar(scene), source.definition, table->calls[call].ordinal,
-                            source.seed);
+    *site =
+        site_of_ordinal(scene->grammar, source.definition, table->calls[call].ordinal, source.seed);
     return true;
 }

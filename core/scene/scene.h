@@ -8,7 +8,19 @@
 #include "core/scene/compile/summary.h"
 #include "core/scene/table/table.h"
 
-typedef struct Scene Scene;
+// It owns all that it points to.
+typedef struct {
+    const char *name; // as it was given
+    bool built_in;
+    bool moves;    // some call uses t
+    uint64_t hash; // of the text
+    const Grammar *grammar;
+    const Settings *settings; // the grammar's, and the sets that rules reached
+    const Table *table;
+    const Notes *notes; // the grammar's, and then the compiler's
+    SceneSummary summary;
+    Compiled *compiled; // for this layer alone
+} Scene;
 
 typedef struct {
     SeedKind seed_kind;
@@ -26,18 +38,6 @@ Scene *scene_load(const char *name, const SceneDesc *desc, Error *err);
 Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
                    Error *err);
 void scene_destroy(Scene *scene); // accepts NULL
-
-// What these return lasts as long as the scene.
-const Compiled *scene_compiled(const Scene *scene); // for this layer alone
-const Table *scene_table(const Scene *scene);
-const SceneSummary *scene_summary(const Scene *scene);
-const Grammar *scene_grammar(const Scene *scene);   // the sliders, the seed and the source
-const Settings *scene_settings(const Scene *scene); // with the sets that rules reached
-const Notes *scene_notes(const Scene *scene);       // the grammar's, then the derivation's
-const char *scene_name(const Scene *scene);         // as it was given
-uint64_t scene_hash(const Scene *scene);            // of the text
-bool scene_is_built_in(const Scene *scene);
-bool scene_moves(const Scene *scene); // some call uses t
 
 // Enters the scene's file and those that it names.
 bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err);

@@ -1,90 +1,66 @@
 #include "core/script/junit.h"
 
 #include <glib.h>
-#include <libxml/chvalid.h>
-#include <libxml/xmlwriter.h>
 #include <stb_ds.h>
 
 #include "core/base/files/output.h"
 
-// XML has no way to write most control characters, U+FFFF, or bytes that are not UTF-8, and the
-// writer lets them through.
+// GLib escapes the arguments. But XML has no way at all to write most control characters, U+FFFF,
+// or bytes that are not UTF-8, so text goes through this first.
 static char *as_xml_characters(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *result = g_string_new("");
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        g_string_append_unichar(result,
-                                xmlIsCharQ(character) && character != 0xfffd ? character : '?');
+        gunichar c = g_utf8_get_char(at);
+        bool allowed = c < ' ' ? c == '\t' || c == '\n' : c < 0xfffd || c > 0xffff;
+        g_string_append_unichar(result, allowed ? c : '?');
     }
     return g_string_free(result, false);
 }
 
-PRINTF_LIKE(3)
-static void write_attribute(xmlTextWriter *xml, const char *name, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *value = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *text = as_xml_characters(value);
-    xmlTextWriterWriteAttribute(xml, BAD_CAST name, BAD_CAST text);
-}
-
 // `fault` is the element that says how the case went wrong, or NULL.
-static void write_case(xmlTextWriter *xml, const char *file, int line, const char *name,
-                       const char *fault, const char *message) {
-    xmlTextWriterStartElement(xml, BAD_CAST "testcase");
-    write_attribute(xml, "classname", "%s", file);
-    write_attribute(xml, "name", "%s", name);
-    write_attribute(xml, "file", "%s", file);
-    write_attribute(xml, "line", "%d", line);
-    xmlTextWriterStartElement(xml, BAD_CAST(fault ? fault : "system-out"));
-    if (fault)
-        write_attribute(xml, "message", "%s", message);
-    g_autofree char *text = as_xml_characters(message);
-    xmlTextWriterWriteString(xml, BAD_CAST text);
-    xmlTextWriterEndElement(xml);
-    xmlTextWriterEndElement(xml);
+static void add_case(GString *xml, const char *raw_file, int line, const char *raw_name,
+                     const char *fault, const char *raw_message) {
+    g_autofree char *file = as_xml_characters(raw_file);
+    g_autofree char *name = as_xml_characters(raw_name);
+    g_autofree char *message = as_xml_characters(raw_message);
+    g_autofree char *start = g_markup_printf_escaped(
+        "<testcase classname=\"%s\" name=\"%s\" file=\"%s\" line=\"%d\">", file, name, file, line);
+    g_autofree char *content =
+        fault
+            ? g_markup_printf_escaped("<%s message=\"%s\">%s</%s>", fault, message, message, fault)
+            : g_markup_printf_escaped("<system-out>%s</system-out>", message);
+    g_string_append_printf(xml, "  %s\n   %s\n  </testcase>\n", start, content);
 }
 
-static void write_outcome(xmlTextWriter *xml, const char *file, const Outcome *outcome) {
-    g_autofree char *name = g_strdup_printf("line %d: %s%s%s", outcome->line, outcome->label,
-                                            outcome->label[0] ? ": " : "", outcome->command);
-    write_case(xml, file, outcome->line, name, outcome->kind == OUTCOME_FAILED ? "failure" : NULL,
-               outcome->message);
-}
-
-static void write_suite(xmlTextWriter *xml, const ScriptResult *result) {
+static void add_suite(GString *xml, const ScriptResult *result) {
     const Error *error = &result->error;
     int errors = error->kind != ERROR_NONE;
-    xmlTextWriterStartElement(xml, BAD_CAST "testsuite");
-    write_attribute(xml, "name", "%s", result->file);
-    write_attribute(xml, "tests", "%d", result->passed + result->failed + errors);
-    write_attribute(xml, "failures", "%d", result->failed);
-    write_attribute(xml, "errors", "%d", errors);
-    write_attribute(xml, "time", "%.3f", result->seconds);
-    for (size_t i = 0; i < arrlenu(result->outcomes); i++)
-        if (result->outcomes[i].kind <= OUTCOME_UPDATED)
-            write_outcome(xml, result->file, &result->outcomes[i]);
+    g_autofree char *file = as_xml_characters(result->file);
+    g_autofree char *start = g_markup_printf_escaped(
+        " <testsuite name=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\">\n", file,
+        result->passed + result->failed + errors, result->failed, errors, result->seconds);
+    g_string_append(xml, start);
+    for (size_t i = 0; i < arrlenu(result->outcomes); i++) {
+        const Outcome *outcome = &result->outcomes[i];
+        if (outcome->kind > OUTCOME_UPDATED)
+            continue;
+        g_autofree char *name = g_strdup_printf("line %d: %s%s%s", outcome->line, outcome->label,
+                                                outcome->label[0] ? ": " : "", outcome->command);
+        add_case(xml, file, outcome->line, name, outcome->kind == OUTCOME_FAILED ? "failure" : NULL,
+                 outcome->message);
+    }
     if (errors)
-        write_case(xml, error->file[0] ? error->file : result->file, error->line, "the script runs",
-                   "error", error->message);
-    xmlTextWriterEndElement(xml);
+        add_case(xml, error->file[0] ? error->file : file, error->line, "the script runs", "error",
+                 error->message);
+    g_string_append(xml, " </testsuite>\n");
 }
 
 bool junit_write(const char *path, const ScriptResult *results, size_t count, Error *err) {
-    // libxml2's calls accept a NULL writer, and the last one then fails.
-    xmlBuffer *buffer = xmlBufferCreate();
-    xmlTextWriter *xml = xmlNewTextWriterMemory(buffer, false);
-    xmlTextWriterSetIndent(xml, true);
-    xmlTextWriterStartDocument(xml, NULL, "UTF-8", NULL);
-    xmlTextWriterStartElement(xml, BAD_CAST "testsuites");
+    g_autoptr(GString) xml =
+        g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
     for (size_t i = 0; i < count; i++)
-        write_suite(xml, &results[i]);
-    bool ok = xmlTextWriterEndDocument(xml) >= 0 ? output_save(path, xmlBufferContent(buffer),
-                                                               (size_t)xmlBufferLength(buffer), err)
-                                                 : error_out_of_memory(err);
-    xmlFreeTextWriter(xml);
-    xmlBufferFree(buffer);
-    return ok;
+        add_suite(xml, &results[i]);
+    g_string_append(xml, "</testsuites>\n");
+    return output_save(path, xml->str, xml->len, err);
 }

@@ -1,6 +1,5 @@
-script_uses = [render_dep, libxml]
 script_dep = declare_dependency(
-  dependencies: script_uses,
+  dependencies: render_dep,
   link_with: static_library('script',
     'junit.c',
     'script.c',
@@ -15,4 +14,4 @@ script_dep = declare_dependency(
     'run/interpreter.c',
     'run/metric.c',
     'run/setup.c',
-    dependencies: script_uses, c_args: source_warnings))
+    dependencies: render_dep, c_args: source_warnings))

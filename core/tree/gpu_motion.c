@@ -147,8 +147,7 @@ static MotionRecord record_motion(const Table *table, const Motion *motion, cons
 static void record_motions(const Table *table, const uint32_t *starts, MotionRecord *records) {
     for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++) {
         Affine inward = record_inward(row);
-        for (uint32_t b = 0; b < row->body_count; b++) {
-            const TableBody *body = &table->bodies[row->first_body + b];
+        FOR_EACH_BODY (body, table, row) {
             for (uint32_t c = body->first_call; c < body->first_call + body->call_count; c++) {
                 if (!table->calls[c].moves)
                     continue;

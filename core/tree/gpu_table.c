@@ -50,8 +50,7 @@ static void write_calls_of(const GpuTable *gpu, const TableRow *row) {
     Affine inward = record_inward(row);
     if (gpu->wrong_transform)
         inward.origin.x += 0.1;
-    for (uint32_t b = 0; b < row->body_count; b++) {
-        const TableBody *body = &table->bodies[row->first_body + b];
+    FOR_EACH_BODY (body, table, row) {
         CallRecord records[TABLE_BODY_CALLS];
         for (uint32_t c = 0; c < body->call_count; c++) {
             const TableCall *call = &table->calls[body->first_call + c];
@@ -108,10 +107,8 @@ static bool keeps_axes(const TableCall *call) {
 static int fan_of(const Table *table, bool aligned) {
     uint32_t widest = 0;
     for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++)
-        for (uint32_t b = 0; row->kind == ROW_RULE && b < row->body_count; b++) {
-            uint32_t count = table->bodies[row->first_body + b].call_count;
-            widest = MAX(widest, count);
-        }
+        FOR_EACH_BODY (body, table, row)
+            widest = MAX(widest, row->kind == ROW_RULE ? body->call_count : 0);
     uint32_t most = aligned ? 3 * TABLE_FAN : TABLE_FAN;
     uint32_t turns = (widest + most - 1) / most;
     return widest ? (int)((widest + turns - 1) / turns) : TABLE_FAN;

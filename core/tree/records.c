@@ -34,10 +34,8 @@ uint32_t record_row_flags(const Table *table, const TableRow *row) {
     uint32_t flags = (uint32_t)row->kind | log_field(row->reach, REACH_STEPS) << FLAG_REACH_SHIFT;
     double size = box_longest(row->bounds);
     double finest = size;
-    for (uint32_t b = 0; b < row->body_count; b++) {
-        const TableBody *body = &table->bodies[row->first_body + b];
-        for (uint32_t c = 0; c < body->call_count; c++) {
-            const TableCall *call = &table->calls[body->first_call + c];
+    FOR_EACH_BODY (body, table, row) {
+        FOR_EACH_CALL (call, table, body) {
             const TableRow *callee = &table->rows[call->row];
             flags |= callee->kind >= ROW_BOX ? FLAG_CALLS_SOLIDS : 0;
             if (callee->kind == ROW_BOX) // is drawn as a point is, at any size

@@ -1,10 +1,9 @@
 #include "core/view/address.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Fewer equal indices than this are easier to read written out.
 enum { SHORTEST_REPEAT = 3 };
@@ -47,40 +46,31 @@ bool address_parse(Address *address, const char *text, SourcePos pos, Error *err
         while (repeats--)
             indices[parsed.length++] = index;
     }
-    return address_copy(address, &parsed, err);
-}
-
-char *address_format(const Address *address) {
-    size_t size = (size_t)address->length * sizeof "4294967295." + 1;
-    char *text = calloc(size, 1);
-    size_t used = 0;
-    for (uint32_t i = 0, run = 0; text && i < address->length; i += run) {
-        uint32_t index = address->indices[i];
-        for (run = 1; i + run < address->length && address->indices[i + run] == index;)
-            run++;
-        used += (size_t)snprintf(text + used, size - used, "%s%" PRIu32, i ? "." : "", index);
-        if (run >= SHORTEST_REPEAT)
-            used += (size_t)snprintf(text + used, size - used, "^%" PRIu32, run);
-        else
-            run = 1;
-    }
-    return text;
-}
-
-bool address_copy(Address *to, const Address *from, Error *err) {
-    Address copy = {NULL, from->length};
-    if (copy.length) {
-        copy.indices = malloc(copy.length * sizeof *copy.indices);
-        if (!copy.indices)
-            return error_out_of_memory(err);
-        memcpy(copy.indices, from->indices, copy.length * sizeof *copy.indices);
-    }
-    *to = copy;
+    *address = address_copy(&parsed);
     return true;
 }
 
+char *address_format(const Address *address) {
+    GString *text = g_string_new("");
+    for (uint32_t i = 0, run = 0; i < address->length; i += run) {
+        uint32_t index = address->indices[i];
+        for (run = 1; i + run < address->length && address->indices[i + run] == index;)
+            run++;
+        g_string_append_printf(text, "%s%" PRIu32, i ? "." : "", index);
+        if (run >= SHORTEST_REPEAT)
+            g_string_append_printf(text, "^%" PRIu32, run);
+        else
+            run = 1;
+    }
+    return g_string_free(text, false);
+}
+
+Address address_copy(const Address *from) {
+    return (Address){g_memdup2(from->indices, from->length * sizeof *from->indices), from->length};
+}
+
 void address_finish(Address *address) {
-    free(address->indices);
+    g_free(address->indices);
     *address = (Address){0};
 }
 

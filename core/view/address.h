@@ -15,8 +15,8 @@ typedef struct {
 
 // Reads text such as 0.19^40; the empty text is the world. A mistake is reported at `pos`.
 bool address_parse(Address *address, const char *text, SourcePos pos, Error *err);
-char *address_format(const Address *address); // the caller frees; NULL when out of memory
-bool address_copy(Address *to, const Address *from, Error *err);
+char *address_format(const Address *address); // the caller frees it with g_free()
+Address address_copy(const Address *from);
 void address_finish(Address *address);
 
 // How many indices the two share from the start: the length of their common ancestor's address.

@@ -1,5 +1,6 @@
 #include "core/view/camera_text.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,13 +37,9 @@ static bool parse_address(const Source *source, Span *rest, Address *address, Er
     Span word;
     if (!span_next_word(rest, &word))
         return source_error(source, end, err, "expected an address, such as 0.19^12");
-    char *text = strndup(word.at, word.length);
-    if (!text)
-        return error_out_of_memory(err);
-    Error cause = {0};
-    bool parsed = address_parse(address, text, (SourcePos){0}, &cause);
-    free(text);
-    return parsed || source_error(source, word.at, err, "%s", cause.message);
+    g_autofree char *text = g_strndup(word.at, word.length);
+    return address_parse(address, text, (SourcePos){0}, err) ||
+           source_error(source, word.at, err, "%s", err->message);
 }
 
 static bool parse_part(CameraText *text, const Source *source, Span word, Span *rest, Error *err) {

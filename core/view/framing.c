@@ -123,14 +123,15 @@ static bool choose_lens(const Settings *settings, const FramingDesc *desc, Lens 
 
 static bool choose_address(const Scene *scene, const FramingDesc *desc, Address *at, Located *end,
                            Error *err) {
-    const Grammar *grammar = scene_grammar(scene);
-    TextSetting setting = scene_settings(scene)->at;
+    const Grammar *grammar = scene->grammar;
+    TextSetting setting = scene->settings->at;
     bool from_file = !desc->at && setting.given;
     SourcePos pos = {0};
     if (from_file)
         pos = source_pos(&grammar->source, grammar->source.text + setting.place);
-    if (desc->at ? !address_copy(at, desc->at, err)
-                 : !address_parse(at, from_file ? grammar->texts + setting.text : "", pos, err))
+    if (desc->at)
+        *at = address_copy(desc->at);
+    else if (!address_parse(at, from_file ? grammar->texts + setting.text : "", pos, err))
         return false;
     CallSite *sites = NULL;
     arrsetlen(sites, at->length);
@@ -142,11 +143,11 @@ static bool choose_address(const Scene *scene, const FramingDesc *desc, Address 
 }
 
 bool framing_has_own_up(const Scene *scene, const FramingDesc *desc) {
-    return desc->has_up || scene_settings(scene)->up.given;
+    return desc->has_up || scene->settings->up.given;
 }
 
 static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
-    FileCamera file = settings_camera(scene_settings(scene));
+    FileCamera file = settings_camera(scene->settings);
     Camera *camera = &shot->pose.camera;
     Located end;
     if (!choose_address(scene, desc, &camera->at, &end, err))
@@ -178,7 +179,7 @@ static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *sho
 }
 
 bool framing_shot(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
-    const Settings *settings = scene_settings(scene);
+    const Settings *settings = scene->settings;
     *shot = (Shot){.shade = desc->has_shade ? desc->shade : (ShadeMode)settings->shade.value,
                    .pose.time = desc->time,
                    .light = settings->light};

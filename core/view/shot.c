@@ -2,6 +2,12 @@
 
 #include "core/base/math/box.h"
 
+void camera_assign(Camera *to, Camera from) {
+    from.at = address_copy(&from.at);
+    address_finish(&to->at);
+    *to = from;
+}
+
 bool camera_looks_along(const Camera *camera, Vec3 up) {
     Vec3 forward = vec_direction(vec_sub(camera->target, camera->eye));
     return !(vec_length(vec_cross(forward, vec_direction(up))) > 1e-9);

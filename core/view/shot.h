@@ -13,6 +13,9 @@ typedef struct {
 
 #define CAMERA_DEFAULT_UP ((Vec3){0, 1, 0})
 
+// Replaces a camera that owns its address, or is zeroed, with a copy of another.
+void camera_assign(Camera *to, Camera from);
+
 // Whether `up` is of no use to the camera: it is zero, or lies along the view.
 bool camera_looks_along(const Camera *camera, Vec3 up);
 // For an up that nobody chose. If it lies along the view, another takes its place: from above or

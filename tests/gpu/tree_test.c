@@ -96,7 +96,7 @@ TEST(size_limits_and_choices_match_the_reference) {
                    "  { z 0.5 s 0.6 } r { z -0.5 s 0.5 } r { s 0.3 } box }\n"
                    "rule r { { x -0.5 ry 50 s 0.7 } r { y -0.5 s 0.7 } r { s 0.2 } box }",
                    128, 96, (RendererDesc){0});
-    CU_ASSERT_NOT_EQUAL(scene_summary(take.scene)->route, ROUTE_EXACT);
+    CU_ASSERT_NOT_EQUAL(take.scene->summary.route, ROUTE_EXACT);
     take_settle(&take, 1);
     CU_ASSERT(take_agreement(&take) >= 0.999);
     take_end(&take);

@@ -3,11 +3,11 @@
 #include <glib.h>
 #include <string.h>
 
-static const char *const PLAIN[] = {"box",  "grid",     "sphere",   "dot",   "line",
-                                    "mesh", "cylinder", "template", "point", NULL};
-static const Primitive PLAIN_KINDS[] = {PRIMITIVE_BOX,     PRIMITIVE_GRID,     PRIMITIVE_SPHERE,
-                                        PRIMITIVE_DOT,     PRIMITIVE_LINE,     PRIMITIVE_MESH,
-                                        PRIMITIVE_UNDRAWN, PRIMITIVE_TEMPLATE, PRIMITIVE_DOT};
+static void offer_primitives(Nearest *nearest) {
+    for (Primitive kind = 0; kind < PRIMITIVE_KINDS; kind++)
+        if (PRIMITIVES[kind].in_eisenscript)
+            nearest_offer(nearest, PRIMITIVES[kind].name);
+}
 
 // Structure Synth ignores the case of accented letters too. Bytes that are not UTF-8 stay.
 static char *lower(Span name) {
@@ -37,9 +37,16 @@ uint32_t symbols_find(Symbols *symbols, Reader *reader, Span name) {
     return index;
 }
 
-// `point` is Thicket's word, so a file may take it for a rule.
+static Primitive find_primitive(Span name) {
+    for (Primitive kind = 0; kind < PRIMITIVE_KINDS; kind++)
+        if (PRIMITIVES[kind].in_eisenscript && span_is(name, PRIMITIVES[kind].name))
+            return kind;
+    return PRIMITIVE_NONE;
+}
+
+// `point` is Thicket's word for `dot`, so a file may take it for a rule.
 bool symbols_is_primitive(Span name) {
-    return span_find(name, PLAIN) >= 0 && !span_is(name, "point");
+    return find_primitive(name) != PRIMITIVE_NONE;
 }
 
 static bool read_triangle(Reader *reader, Span name, Rule *rule) {
@@ -69,7 +76,7 @@ static bool report_undefined(Reader *reader, Span name) {
     for (uint32_t i = 1; i < arrlenu(grammar->rules); i++)
         if (grammar->rules[i].definition_count > 0)
             nearest_offer(&nearest, grammar_rule_name(grammar, i));
-    nearest_offer_all(&nearest, PLAIN);
+    offer_primitives(&nearest);
     nearest_offer_all(&nearest, (const char *const[]){"rule", "set", NULL});
     return reader_error(reader, name.at, "no rule is named '%.*s'%s", SPAN_QUOTED(name),
                         nearest.hint);
@@ -80,18 +87,16 @@ static bool make_primitive(Reader *reader, Span name, Rule *rule) {
         return read_triangle(reader, name, rule);
     const char *tag = memmem(name.at, name.length, "::", 2);
     Span base = {name.at, tag ? (size_t)(tag - name.at) : name.length};
-    int found = span_find(base, PLAIN);
-    if (found >= 0) {
-        rule->primitive = PLAIN_KINDS[found];
-        if (rule->primitive == PRIMITIVE_UNDRAWN)
-            reader_warn(reader, reader_place(reader, name.at),
-                        "as in Structure Synth, 'cylinder' draws nothing");
+    rule->primitive = span_is(base, "point") ? PRIMITIVE_DOT : find_primitive(base);
+    if (rule->primitive == PRIMITIVE_UNDRAWN)
+        reader_warn(reader, reader_place(reader, name.at),
+                    "as in Structure Synth, 'cylinder' draws nothing");
+    if (rule->primitive != PRIMITIVE_NONE)
         return true;
-    }
     if (!tag)
         return report_undefined(reader, name);
     Nearest nearest = {.word = base};
-    nearest_offer_all(&nearest, PLAIN);
+    offer_primitives(&nearest);
     return reader_error(reader, name.at, "'%.*s' is not a primitive, so it cannot have a ::tag%s",
                         SPAN_QUOTED(base), nearest.hint);
 }

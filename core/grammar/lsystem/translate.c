@@ -284,7 +284,7 @@ bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
     Grammar *grammar = reader->grammar;
     for (int i = 0; i <= TRIANGLE; i++) {
         Rule rule = {
-            .name = reader_add_text(reader, span_of(i ? PRIMITIVE_NAMES[KINDS[i]] : "the axiom")),
+            .name = reader_add_text(reader, span_of(i ? PRIMITIVES[KINDS[i]].name : "the axiom")),
             .primitive = KINDS[i],
             .corners = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
         arrput(grammar->rules, rule);

@@ -41,14 +41,15 @@ static Paint repeat_paint(const PaintChange *once, Paint from, uint32_t times, L
     return cache->to;
 }
 
-// Multiplies `frame` on the right by the call's, and changes `paint` unless it is NULL.
-static bool apply_loops(CallContext *context, CallSite site, Paint random, Affine *frame,
-                        Paint *paint, Error *err) {
+// Multiplies `frame` on the right by that of the call's first `loops`, and changes `paint` unless
+// it is NULL.
+static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Paint random,
+                        Affine *frame, Paint *paint, Error *err) {
     const Grammar *grammar = context->grammar;
     const Call *call = &grammar->calls[site.statement];
     uint32_t times[GRAMMAR_MAX_LOOPS];
     call_repetitions(grammar, call, site.n, times);
-    for (uint32_t i = 0; i < call->loop_count; i++) {
+    for (uint32_t i = 0; i < loops; i++) {
         const Loop *loop = &grammar->loops[call->first_loop + i];
         Loop evaluated;
         LoopCache unshared;
@@ -74,10 +75,16 @@ static bool apply_loops(CallContext *context, CallSite site, Paint random, Affin
     return true;
 }
 
-bool site_frame(const Grammar *grammar, CallSite site, double time, Affine *frame, Error *err) {
+bool site_partial_frame(const Grammar *grammar, CallSite site, uint32_t loops, double time,
+                        Affine *frame, Error *err) {
     *frame = AFFINE_IDENTITY;
     CallContext context = {.grammar = grammar, .time = time};
-    return apply_loops(&context, site, PAINT_START, frame, NULL, err);
+    return apply_loops(&context, site, loops, PAINT_START, frame, NULL, err);
+}
+
+bool site_frame(const Grammar *grammar, CallSite site, double time, Affine *frame, Error *err) {
+    return site_partial_frame(grammar, site, grammar->calls[site.statement].loop_count, time, frame,
+                              err);
 }
 
 static CallFate fate_of(const Settings *settings, const Affine *frame) {
@@ -98,8 +105,8 @@ CallFate call_apply(CallContext *context, CallSite site, Paint random, CallState
         state->previous = state->here;
         state->has_previous = true;
         Affine local = AFFINE_IDENTITY;
-        if (!apply_loops(context, site, random, context->for_table ? &local : &state->here.frame,
-                         &state->here.paint, err))
+        if (!apply_loops(context, site, call->loop_count, random,
+                         context->for_table ? &local : &state->here.frame, &state->here.paint, err))
             return CALL_FAILS;
         if (context->for_table) {
             (void)shape_thicken(&local);

@@ -55,6 +55,9 @@ CallFate call_apply(CallContext *context, CallSite site, Paint random, CallState
                     Error *err);
 // Only the callee's frame, in the caller's. Fails where an expression does.
 bool site_frame(const Grammar *grammar, CallSite site, double time, Affine *frame, Error *err);
+// The same for only its first `loops`.
+bool site_partial_frame(const Grammar *grammar, CallSite site, uint32_t loops, double time,
+                        Affine *frame, Error *err);
 
 // How often a definition with an `md` has run on the way down to a call.
 typedef struct {

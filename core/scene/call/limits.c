@@ -1,8 +1,7 @@
 #include "core/scene/call/limits.h"
 
 void progress_count(Progress *progress, Primitive primitive, bool has_previous, double calls) {
-    if (primitive == PRIMITIVE_NONE || primitive == PRIMITIVE_JOINT ||
-        primitive == PRIMITIVE_TEMPLATE)
+    if (!PRIMITIVES[primitive].counted)
         return;
     progress->counted += calls;
     if (primitive_is_drawn(primitive, has_previous))

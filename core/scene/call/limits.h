@@ -28,8 +28,7 @@ typedef struct {
 } Progress;
 
 static inline bool primitive_is_drawn(Primitive primitive, bool has_previous) {
-    return primitive == PRIMITIVE_MESH ? has_previous
-                                       : primitive >= PRIMITIVE_BOX && primitive <= PRIMITIVE_JOINT;
+    return PRIMITIVES[primitive].drawn && (primitive != PRIMITIVE_MESH || has_previous);
 }
 
 static inline bool limit_is_reached(double count, uint64_t limit) {

@@ -107,7 +107,8 @@ static Obstacle obstacle_of_bounds(const Compiled *compiled, const BoundsResult 
         compiled_blame_motion(compiled, bounds->call, compiled->plan.states.time, err);
     } else if (bounds->outcome == BOUNDS_TOO_LARGE) {
         error_at(err, file, "the scene grows past the limit of %g units; lower its %s",
-                 SHAPE_MAX_COORDINATE, compiled->grammar->turtle ? "width" : "'md' or 'maxdepth'");
+                 SHAPE_MAX_COORDINATE,
+                 compiled->grammar->is_lsystem ? "width" : "'md' or 'maxdepth'");
     } else {
         uint32_t body = body_of_call(table, bounds->call);
         uint32_t definition = compiled->built.sources[body].definition;

@@ -71,14 +71,15 @@ static void note_ending(const Compiled *compiled, const SceneSummary *summary, N
         notes_add(notes, NOTE_WARNING, NULL, NULL,
                   "the rule table cannot count this scene's objects, so 'maxobjects' ends it "
                   "where the expected count reaches the limit");
-    if (grammar_has_choices(compiled->grammar) && !summary->endless && !compiled->grammar->turtle)
+    if (grammar_has_choices(compiled->grammar) && !summary->endless &&
+        !compiled->grammar->is_lsystem)
         notes_add(notes, NOTE_REMARK, NULL, NULL,
                   "the scene goes through the rule table, where weighted rules choose by a hash of "
                   "each call's address and not as in Structure Synth");
 }
 
 static const char *why_empty(const Grammar *grammar, const SceneSummary *summary) {
-    if (grammar->turtle)
+    if (grammar->is_lsystem)
         return "; only F and the letters of a 'draw' line make segments";
     if (grammar->definitions[GRAMMAR_START].call_count == 0)
         return ", since there is no call outside a rule";

@@ -29,7 +29,7 @@ bool export_format(const char *path, ExportFormat *format, Error *err) {
 }
 
 bool export_check_size(const Scene *scene, Error *err) {
-    const SceneSummary *summary = scene_summary(scene);
+    const SceneSummary *summary = &scene->summary;
     if (summary->objects <= EXPORT_MAX_OBJECTS)
         return true;
     char count[64] = "endlessly many";
@@ -40,7 +40,7 @@ bool export_check_size(const Scene *scene, Error *err) {
     return error_input(err,
                        "the scene has %s objects, and the limit for export is %d; cut it with %s",
                        count, EXPORT_MAX_OBJECTS,
-                       scene_grammar(scene)->turtle
+                       scene->grammar->is_lsystem
                            ? "-D iterations=N"
                            : "a lower maxdepth on its rules, 'set minsize' or 'set maxobjects'");
 }
@@ -60,7 +60,7 @@ static void put_row(FILE *out, const SceneObject *object, const double *rgba) {
                               ? vec_scale(vec_add(vec_add(p[0], p[1]), p[2]), 1.0 / 3)
                               : (Vec3){0.5, 0.5, 0.5});
     const Vec3 *a = object->here.frame.axis;
-    (void)fputs(PRIMITIVE_NAMES[object->rule->primitive], out);
+    (void)fputs(PRIMITIVES[object->rule->primitive].name, out);
     put_numbers(out, ',', (double[]){c.x, c.y, c.z}, 3, 12);
     put_numbers(out, ',', rgba, 4, 6);
     put_numbers(out, ',',

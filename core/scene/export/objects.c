@@ -96,7 +96,7 @@ static bool walk_graph(const StateGraph *graph, const ObjectsDesc *desc, Error *
 }
 
 bool scene_each_object(const Scene *scene, const ObjectsDesc *desc, Error *err) {
-    const Compiled *compiled = scene_compiled(scene);
+    const Compiled *compiled = scene->compiled;
     if (!compiled->plan.exact)
         return walk_graph(&compiled->graph, desc, err);
     ExpandDesc again = compiled->plan.expansion;

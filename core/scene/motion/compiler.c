@@ -2,6 +2,7 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/call.h"
 
 typedef struct {
     const Grammar *grammar;
@@ -116,18 +117,6 @@ static bool compile(MotionCompiler *motion_compiler, const Call *call, Program *
     return true;
 }
 
-// The frame of the loops that come before any moves.
-static bool fold_frame(const Grammar *grammar, CallSite site, uint32_t folded, Affine *frame,
-                       Error *err) {
-    Call head = grammar->calls[site.statement];
-    head.loop_count = folded;
-    head.product = 1;
-    for (uint32_t i = 0; i < folded; i++)
-        head.product *= grammar->loops[head.first_loop + i].count;
-    ExprInput input = seed_input(site.seed, 1);
-    return call_frame(grammar, &head, site.n % head.product, &input, frame, err);
-}
-
 bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const Affine *after,
                          const Tint *still, TableCall *call, Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
@@ -157,7 +146,7 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
         motion.base_tint = builder_add_tint(builder, still);
         call->tint = builder_add_tint(builder, still);
     }
-    if (!fold_frame(grammar, site, program.folded, &motion.before, err))
+    if (!site_partial_frame(grammar, site, program.folded, 0, &motion.before, err))
         return false;
     arrput(motions->records, motion);
     motions->record_count++;

@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "core/base/containers.h"
 #include "core/base/math/affine.h"
 #include "core/scene/table/lineage.h"
 #include "core/scene/table/motion.h"

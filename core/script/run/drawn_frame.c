@@ -33,9 +33,8 @@ DrawnFrame *drawn_frame_create(void) {
 DrawnFrame *drawn_frame_draw(Renderer *renderer, const FrameDesc *desc, Error *err) {
     DrawnFrame *frame = drawn_frame_create();
     frame->shot = desc->shot;
-    frame->shot.pose.camera.at = (Address){0};
-    if (!address_copy(&frame->shot.pose.camera.at, &desc->shot.pose.camera.at, err) ||
-        !renderer_draw(renderer, desc, &frame->picture, &frame->stats, err))
+    frame->shot.pose.camera.at = address_copy(&desc->shot.pose.camera.at);
+    if (!renderer_draw(renderer, desc, &frame->picture, &frame->stats, err))
         g_clear_pointer(&frame, drawn_frame_release);
     return frame;
 }

@@ -70,7 +70,7 @@ bool metric_of_frame(Measure measure, const Setup *setup, Reading *reading, Erro
 }
 
 Reading metric_of_scene(Measure measure, const Scene *scene) {
-    const SceneSummary *summary = scene_summary(scene);
+    const SceneSummary *summary = &scene->summary;
     if (measure == MEASURE_OBJECTS)
         return (Reading){summary->counted || summary->endless ? READING_TAKEN : READING_NOT_COUNTED,
                          summary->objects};

@@ -1,11 +1,8 @@
 #include "core/view/path/path.h"
 
+#include <glib.h>
 #include <limits.h>
 #include <stb_ds.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include "core/scene/builtin.h"
 #include "core/view/camera_text.h"
@@ -67,12 +64,7 @@ static bool parse_keys(Path *path, Error *err) {
 
 // Takes the source over.
 static Path *path_from_source(Source *source, Error *err) {
-    Path *path = calloc(1, sizeof *path);
-    if (!path) {
-        source_finish(source);
-        error_out_of_memory(err);
-        return NULL;
-    }
+    Path *path = g_new0(Path, 1);
     path->source = *source;
     if (parse_keys(path, err))
         return path;
@@ -81,10 +73,8 @@ static Path *path_from_source(Source *source, Error *err) {
 }
 
 Path *path_load(const char *file, Error *err) {
-    struct stat status;
-    bool is_file = stat(file, &status) == 0 && !S_ISDIR(status.st_mode);
-    const Builtin *builtin = is_file ? NULL : builtin_find(BUILTIN_PATHS, file);
-    if (builtin && strcmp(builtin->name, file) == 0)
+    const Builtin *builtin = builtin_unless_file(BUILTIN_PATHS, file);
+    if (builtin)
         return path_parse(builtin->file, builtin->text, builtin->length, err);
     Source source;
     return source_read(&source, file, err) ? path_from_source(&source, err) : NULL;
@@ -102,7 +92,7 @@ void path_destroy(Path *path) {
         address_finish(&path->keys[i].text.camera.at);
     arrfree(path->keys);
     source_finish(&path->source);
-    free(path);
+    g_free(path);
 }
 
 double path_duration(const Path *path) {
@@ -130,7 +120,7 @@ static Keyframe keyframe_of(const Key *key, double fov) {
     return (Keyframe){key->time, key->text.camera, key->text.has_fov ? key->text.fov : fov};
 }
 
-static bool spline_from(const Path *path, Chains *chains, size_t index, double time, double fov,
+static bool spline_from(const Path *path, ChainCache *chains, size_t index, double time, double fov,
                         Keyframe *result, Error *err) {
     Keyframe keys[SPLINE_MAX_KEYS];
     size_t count = 0;
@@ -149,7 +139,7 @@ static bool blame(const Path *path, const Key *key, Error *err) {
            source_error(&path->source, key->place, err, "%s", err->message);
 }
 
-static bool check_key(const Path *path, Chains *chains, const Key *key, const Lens *lens,
+static bool check_key(const Path *path, ChainCache *chains, const Key *key, const Lens *lens,
                       Error *err) {
     if (lens->kind == LENS_PERSPECTIVE && key->text.has_fov && key->text.fov >= 180)
         return refuse_fov(path, key, err);
@@ -158,7 +148,7 @@ static bool check_key(const Path *path, Chains *chains, const Key *key, const Le
 
 // The way between two keys also bends toward the next, so each pair is first tried alone, to blame
 // the right key.
-static bool check_reach(const Path *path, Chains *chains, size_t index, const Lens *lens,
+static bool check_reach(const Path *path, ChainCache *chains, size_t index, const Lens *lens,
                         Error *err) {
     const Key *to = &path->keys[index + 1];
     Keyframe pair[] = {keyframe_of(to - 1, lens->fov), keyframe_of(to, lens->fov)}, now;
@@ -167,7 +157,7 @@ static bool check_reach(const Path *path, Chains *chains, size_t index, const Le
 }
 
 // What cannot be flown fails all along the way, or else next to one of its keys.
-static bool check_way(const Path *path, Chains *chains, size_t index, const Lens *lens,
+static bool check_way(const Path *path, ChainCache *chains, size_t index, const Lens *lens,
                       Error *err) {
     static const double SHARES[] = {1e-3, 0.5, 1 - 1e-3};
     const Key *from = &path->keys[index], *to = from + 1;
@@ -183,7 +173,7 @@ static bool check_way(const Path *path, Chains *chains, size_t index, const Lens
 }
 
 bool path_check(const Path *path, const Scene *scene, const Lens *lens, Error *err) {
-    Chains chains = {.scene = scene};
+    ChainCache chains = {.scene = scene};
     bool ok = true;
     for (size_t i = 0; ok && i < arrlenu(path->keys); i++)
         ok = check_key(path, &chains, &path->keys[i], lens, err);
@@ -191,7 +181,7 @@ bool path_check(const Path *path, const Scene *scene, const Lens *lens, Error *e
         ok = check_reach(path, &chains, i, lens, err);
     for (size_t i = 0; ok && i + 1 < arrlenu(path->keys); i++)
         ok = check_way(path, &chains, i, lens, err);
-    chains_finish(&chains);
+    chain_cache_finish(&chains);
     return ok;
 }
 
@@ -200,9 +190,9 @@ bool path_place(Path *path, const Scene *scene, double time, double fov, Shot *s
     const Key *key = &path->keys[index];
     Keyframe now = keyframe_of(key, fov);
     bool between = time > key->time && time < path_duration(path);
-    Chains chains = {.scene = scene};
+    ChainCache chains = {.scene = scene};
     bool placed = !between || spline_from(path, &chains, index, time, fov, &now, err);
-    chains_finish(&chains);
+    chain_cache_finish(&chains);
     if (!placed)
         return false;
     if (path->has_fov && shot->lens.kind == LENS_PERSPECTIVE && now.fov >= 180)
@@ -214,26 +204,20 @@ bool path_place(Path *path, const Scene *scene, double time, double fov, Shot *s
     return true;
 }
 
-static void write_vector(FILE *stream, const char *name, Vec3 v) {
-    fprintf(stream, "  %s", name);
-    for (int axis = 0; axis < 3; axis++)
-        fprintf(stream, " %s", camera_text_exact(vec_get(v, axis)).text);
+static void append_vector(GString *line, const char *name, Vec3 v) {
+    g_string_append_printf(line, "  %s %s %s %s", name, camera_text_exact(v.x).text,
+                           camera_text_exact(v.y).text, camera_text_exact(v.z).text);
 }
 
 char *path_format_key(double time, const Camera *camera, double fov) {
-    char *line = NULL, *address = address_format(&camera->at);
-    size_t length;
-    FILE *stream = address ? open_memstream(&line, &length) : NULL;
-    if (stream) {
-        fprintf(stream, "key %s", camera_text_exact(time).text);
-        write_vector(stream, "eye", camera->eye);
-        write_vector(stream, "target", camera->target);
-        write_vector(stream, "up", camera->up);
-        if (fov > 0)
-            fprintf(stream, "  fov %s", camera_text_exact(fov).text);
-        fprintf(stream, "%s%s\n", camera->at.length > 0 ? "  at " : "", address);
-        fclose(stream);
-    }
-    free(address);
-    return line;
+    GString *line = g_string_new("key ");
+    g_string_append(line, camera_text_exact(time).text);
+    append_vector(line, "eye", camera->eye);
+    append_vector(line, "target", camera->target);
+    append_vector(line, "up", camera->up);
+    if (fov > 0)
+        g_string_append_printf(line, "  fov %s", camera_text_exact(fov).text);
+    g_autofree char *address = address_format(&camera->at);
+    g_string_append_printf(line, "%s%s\n", camera->at.length > 0 ? "  at " : "", address);
+    return g_string_free(line, false);
 }

@@ -29,5 +29,5 @@ bool path_check(const Path *path, const Scene *scene, const Lens *lens, Error *e
 bool path_place(Path *path, const Scene *scene, double time, double fov, Shot *shot, Error *err);
 
 // One line of a path, with its newline, that reads back as exactly this camera. A `fov` of 0 is
-// left out. The caller frees; NULL when out of memory.
+// left out. The caller frees it with g_free().
 char *path_format_key(double time, const Camera *camera, double fov);

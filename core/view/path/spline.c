@@ -6,7 +6,7 @@
 // targets are joined by backing out until both are in view.
 static const double FAR_APART = 16;
 
-static bool express(Chains *chains, Keyframe *key, const Address *to, double time, Error *err) {
+static bool express(ChainCache *chains, Keyframe *key, const Address *to, double time, Error *err) {
     return address_equal(&key->camera.at, to) ||
            anchor_express(chains, &key->camera, to, time, &key->camera, err);
 }
@@ -21,7 +21,7 @@ typedef struct {
     Vec3 target, sight, up;
 } Outlook;
 
-static bool outlook_from(Chains *chains, const Keyframe *key, const Address *ancestor,
+static bool outlook_from(ChainCache *chains, const Keyframe *key, const Address *ancestor,
                          Outlook *outlook, Error *err) {
     const Camera *camera = &key->camera;
     Affine map;
@@ -34,8 +34,8 @@ static bool outlook_from(Chains *chains, const Keyframe *key, const Address *anc
 }
 
 // Adds the key from which both targets are in view, if one is needed.
-static bool add_summit(Chains *chains, const Keyframe *from, const Keyframe *to, Keyframe *spline,
-                       size_t *count, Error *err) {
+static bool add_summit(ChainCache *chains, const Keyframe *from, const Keyframe *to,
+                       Keyframe *spline, size_t *count, Error *err) {
     Address ancestor = {from->camera.at.indices,
                         address_shared_length(&from->camera.at, &to->camera.at)};
     if (ancestor.length == from->camera.at.length || ancestor.length == to->camera.at.length)
@@ -66,7 +66,7 @@ static const Address *deeper(const Keyframe *keys) {
 
 // In the deeper key's frame, doubles hold every camera on the way to within a share of its
 // distance.
-static bool plan_segment(Chains *chains, const Keyframe *keys, double time, Segment *segment,
+static bool plan_segment(ChainCache *chains, const Keyframe *keys, double time, Segment *segment,
                          Error *err) {
     Keyframe from = keys[0], to = keys[1];
     if (!express(chains, &from, deeper(keys), time, err) ||
@@ -93,8 +93,8 @@ static Address anchor_between(const Keyframe *keys, const Segment *segment, cons
     return anchor;
 }
 
-bool spline_at(Chains *chains, const Keyframe *keys, size_t count, double time, Keyframe *result,
-               Error *err) {
+bool spline_at(ChainCache *chains, const Keyframe *keys, size_t count, double time,
+               Keyframe *result, Error *err) {
     Keyframe spline[2 * SPLINE_MAX_KEYS] = {keys[0]};
     size_t length = 1, now = 0;
     for (size_t i = 1; i < count; i++) {

@@ -9,5 +9,5 @@ enum { SPLINE_MAX_KEYS = 4 };
 
 // `time` lies within the keys' times, which ascend. The result's address is the start of a key's,
 // and borrows from it.
-bool spline_at(Chains *chains, const Keyframe *keys, size_t count, double time, Keyframe *result,
-               Error *err);
+bool spline_at(ChainCache *chains, const Keyframe *keys, size_t count, double time,
+               Keyframe *result, Error *err);

@@ -7,19 +7,20 @@
 // are in octaves, and a change must gain at least LEAST_GAIN.
 static const double BEST_SIZE = 16, GOOD_ENOUGH = 3, LEAST_GAIN = 1.5, MOVING_MISFIT = 16;
 
-bool anchor_check(Chains *chains, const Address *address, Error *err) {
-    Chain chain;
-    return chains_find(chains, address, &chain, err);
+bool anchor_check(ChainCache *chains, const Address *address, Error *err) {
+    CallChain chain;
+    return chain_cache_find(chains, address, &chain, err);
 }
 
 // Initialises `map` unless it fails.
-static bool relate(Chains *chains, const Address *from, const Address *to, double time,
+static bool relate(ChainCache *chains, const Address *from, const Address *to, double time,
                    Precise *map, Error *err) {
-    Chain source;
-    Chain target;
-    if (!chains_find(chains, from, &source, err) || !chains_find(chains, to, &target, err))
+    CallChain source;
+    CallChain target;
+    if (!chain_cache_find(chains, from, &source, err) ||
+        !chain_cache_find(chains, to, &target, err))
         return false;
-    chains_relate(chains, &source, time, &target, time, map);
+    chain_cache_relate(chains, &source, time, &target, time, map);
     Affine rounded = precise_round(map);
     double scale = affine_largest_axis_entry(&rounded);
     if (isnormal(scale) && isfinite(vec_largest(rounded.origin)))
@@ -28,8 +29,8 @@ static bool relate(Chains *chains, const Address *from, const Address *to, doubl
     return error_input(err, "two addresses differ in scale by more than 10^300");
 }
 
-bool anchor_relate(Chains *chains, const Address *from, const Address *to, double time, Affine *map,
-                   Error *err) {
+bool anchor_relate(ChainCache *chains, const Address *from, const Address *to, double time,
+                   Affine *map, Error *err) {
     Precise precise;
     if (!relate(chains, from, to, time, &precise, err))
         return false;
@@ -38,7 +39,7 @@ bool anchor_relate(Chains *chains, const Address *from, const Address *to, doubl
     return true;
 }
 
-bool anchor_express(Chains *chains, const Camera *camera, const Address *to, double time,
+bool anchor_express(ChainCache *chains, const Camera *camera, const Address *to, double time,
                     Camera *result, Error *err) {
     Precise map;
     if (!relate(chains, &camera->at, to, time, &map, err))
@@ -103,8 +104,8 @@ bool anchor_follow(RootFinder *finder, Camera *camera, double time, double neare
                    Error *err) {
     NodeTree *tree = &finder->tree;
     *scale = 1;
-    Chain chain;
-    if (!chains_find(&tree->chains, &camera->at, &chain, err))
+    CallChain chain;
+    if (!chain_cache_find(&tree->chains, &camera->at, &chain, err))
         return false;
     Box bounds = chain.end.row == NO_ROW ? BOX_UNIT : tree->table->rows[chain.end.row].bounds;
     double size = 2 * vec_length(box_half(bounds));
@@ -124,12 +125,10 @@ bool anchor_follow(RootFinder *finder, Camera *camera, double time, double neare
         address_equal(&address, &camera->at))
         return true;
     Camera moved;
-    if (!anchor_express(&tree->chains, camera, &address, time, &moved, err) ||
-        !address_copy(&moved.at, &address, err))
+    if (!anchor_express(&tree->chains, camera, &address, time, &moved, err))
         return false;
     const Root *chosen = &tree->nodes[node];
     *scale = ldexp(1 / vec_length(chosen->frame.axis[0]), -chosen->exponent);
-    address_finish(&camera->at);
-    *camera = moved;
+    camera_assign(camera, moved);
     return true;
 }

@@ -4,16 +4,16 @@
 #include "core/view/zoom/roots.h"
 
 // Fails for a wrong address, with the index that is wrong and what was allowed.
-bool anchor_check(Chains *chains, const Address *address, Error *err);
+bool anchor_check(ChainCache *chains, const Address *address, Error *err);
 
 // `map` takes points in the frame of `from` to the frame of `to`, correctly rounded however far
 // the two lie from their common ancestor. Fails for a wrong address, or if doubles cannot hold it.
-bool anchor_relate(Chains *chains, const Address *from, const Address *to, double time, Affine *map,
-                   Error *err);
+bool anchor_relate(ChainCache *chains, const Address *from, const Address *to, double time,
+                   Affine *map, Error *err);
 
 // The same eye, target and up in the frame of `to`, which `result` borrows. They are rounded only
 // once, at the end. `result` may be `camera`.
-bool anchor_express(Chains *chains, const Camera *camera, const Address *to, double time,
+bool anchor_express(ChainCache *chains, const Camera *camera, const Address *to, double time,
                     Camera *result, Error *err);
 
 // Moves a flying camera's anchor up or down to a call near the eye whose size suits `nearest`, the

@@ -10,18 +10,18 @@
 
 enum { SPARE_BITS = 128, BITS_STEP = 128, MOST_BITS = 1 << 15, CALLS_KEPT = 8192 };
 
-static void chain_finish(Chain *chain) {
+static void chain_finish(CallChain *chain) {
     address_finish(&chain->address);
     arrfree(chain->sites);
 }
 
-static void forget_calls(Chains *chains) {
+static void forget_calls(ChainCache *chains) {
     for (size_t i = 0; i < hmlenu(chains->calls); i++)
         precise_finish(&chains->calls[i].value.frame);
     hmfree(chains->calls);
 }
 
-void chains_finish(Chains *chains) {
+void chain_cache_finish(ChainCache *chains) {
     for (int i = 0; i < chains->count; i++)
         chain_finish(&chains->recent[i]);
     forget_calls(chains);
@@ -38,9 +38,9 @@ static double bits_lost(const Grammar *grammar, CallSite site) {
     return log2(greater(1, shape_stretch(&inverse)) * greater(1, shape_stretch(&frame)));
 }
 
-static bool chain_init(Chain *chain, const Scene *scene, const Address *address, Error *err) {
-    const Grammar *grammar = scene_grammar(scene);
-    *chain = (Chain){0};
+static bool chain_init(CallChain *chain, const Scene *scene, const Address *address, Error *err) {
+    const Grammar *grammar = scene->grammar;
+    *chain = (CallChain){0};
     arrsetlen(chain->sites, address->length);
     if (!scene_locate(scene, address->indices, address->length, chain->sites, &chain->end, err))
         return false;
@@ -52,10 +52,11 @@ static bool chain_init(Chain *chain, const Scene *scene, const Address *address,
     if (bits > MOST_BITS)
         return error_input(err, "the address zooms by more than the limit of 2^%d", MOST_BITS);
     chain->bits = SPARE_BITS + BITS_STEP * (mpfr_prec_t)(bits / BITS_STEP + 0.75);
-    return address_copy(&chain->address, address, err);
+    chain->address = address_copy(address);
+    return true;
 }
 
-bool chains_find(Chains *chains, const Address *address, Chain *chain, Error *err) {
+bool chain_cache_find(ChainCache *chains, const Address *address, CallChain *chain, Error *err) {
     int at = 0;
     while (at < chains->count && !address_equal(&chains->recent[at].address, address))
         at++;
@@ -69,13 +70,13 @@ bool chains_find(Chains *chains, const Address *address, Chain *chain, Error *er
     } else {
         chain_finish(&chains->recent[--at]);
     }
-    memmove(&chains->recent[1], &chains->recent[0], (size_t)at * sizeof(Chain));
+    memmove(&chains->recent[1], &chains->recent[0], (size_t)at * sizeof(CallChain));
     chains->recent[0] = *chain;
     return true;
 }
 
-void chains_apply_call(Chains *chains, CallSite site, double time, Precise *frame) {
-    const Grammar *grammar = scene_grammar(chains->scene);
+void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *frame) {
+    const Grammar *grammar = chains->scene->grammar;
     uint32_t uses = grammar->calls[site.statement].uses;
     site.seed = uses & USES_RAND ? site.seed : 0;
     CallKey key = {site, precise_bits(frame)};
@@ -93,21 +94,22 @@ void chains_apply_call(Chains *chains, CallSite site, double time, Precise *fram
     precise_compose(frame, frame, &kept->frame);
 }
 
-void chains_apply(Chains *chains, const Chain *chain, uint32_t first, double time, Precise *frame) {
+void chain_cache_apply(ChainCache *chains, const CallChain *chain, uint32_t first, double time,
+                       Precise *frame) {
     for (uint32_t i = first; i < chain->address.length; i++)
-        chains_apply_call(chains, chain->sites[i], time, frame);
+        chain_cache_apply_call(chains, chain->sites[i], time, frame);
 }
 
-void chains_relate(Chains *chains, const Chain *from, double from_time, const Chain *to,
-                   double to_time, Precise *map) {
+void chain_cache_relate(ChainCache *chains, const CallChain *from, double from_time,
+                        const CallChain *to, double to_time, Precise *map) {
     bool shares = from_time == to_time || !from->moves;
     uint32_t shared = shares ? address_shared_length(&from->address, &to->address) : 0;
     mpfr_prec_t bits = from->bits > to->bits ? from->bits : to->bits;
     Precise down;
     precise_init(&down, bits);
     precise_init(map, bits);
-    chains_apply(chains, to, shared, to_time, &down);
+    chain_cache_apply(chains, to, shared, to_time, &down);
     precise_invert(map, &down);
-    chains_apply(chains, from, shared, from_time, map);
+    chain_cache_apply(chains, from, shared, from_time, map);
     precise_finish(&down);
 }

@@ -11,7 +11,7 @@ typedef struct {
     Located end;
     mpfr_prec_t bits; // that tell points of its frame apart in the world's; by the address alone
     bool moves;
-} Chain;
+} CallChain;
 
 typedef struct {
     CallSite site;
@@ -28,23 +28,24 @@ enum { CHAINS_KEPT = 8 };
 // Zeroed but for the scene, it is ready.
 typedef struct {
     const Scene *scene;
-    Chain recent[CHAINS_KEPT]; // the latest first
+    CallChain recent[CHAINS_KEPT]; // the latest first
     int count;
     struct {
         CallKey key;
         KeptCall value;
     } * calls;
-} Chains;
+} ChainCache;
 
-void chains_finish(Chains *chains);
+void chain_cache_finish(ChainCache *chains);
 
 // Fails for a wrong address. The chain's arrays last for the next CHAINS_KEPT - 1 calls.
-bool chains_find(Chains *chains, const Address *address, Chain *chain, Error *err);
+bool chain_cache_find(ChainCache *chains, const Address *address, CallChain *chain, Error *err);
 
 // Multiplies `frame` on the right by a call's frame, or by those of a chain from index `first` on.
-void chains_apply_call(Chains *chains, CallSite site, double time, Precise *frame);
-void chains_apply(Chains *chains, const Chain *chain, uint32_t first, double time, Precise *frame);
+void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *frame);
+void chain_cache_apply(ChainCache *chains, const CallChain *chain, uint32_t first, double time,
+                       Precise *frame);
 
 // Initialises `map` to take the frame of `from` to that of `to`.
-void chains_relate(Chains *chains, const Chain *from, double from_time, const Chain *to,
-                   double to_time, Precise *map);
+void chain_cache_relate(ChainCache *chains, const CallChain *from, double from_time,
+                        const CallChain *to, double to_time, Precise *map);

@@ -38,7 +38,7 @@ void node_tree_init(NodeTree *tree, const Scene *scene, const Table *table) {
 void node_tree_finish(NodeTree *tree) {
     forget_precise(tree);
     precise_finish(&tree->from_world);
-    chains_finish(&tree->chains);
+    chain_cache_finish(&tree->chains);
     address_finish(&tree->anchor.address);
     arrfree(tree->nodes);
     arrfree(tree->links);
@@ -46,8 +46,8 @@ void node_tree_finish(NodeTree *tree) {
 }
 
 static bool set_anchor(NodeTree *tree, const Address *address, double time, Error *err) {
-    Chain chain;
-    if (!chains_find(&tree->chains, address, &chain, err))
+    CallChain chain;
+    if (!chain_cache_find(&tree->chains, address, &chain, err))
         return false;
     bool same = tree->anchor_stamp && address_equal(&tree->anchor.address, address);
     tree->time_stamp += !same || time != tree->time;
@@ -57,15 +57,13 @@ static bool set_anchor(NodeTree *tree, const Address *address, double time, Erro
     tree->time = time;
     if (stays)
         return true;
-    Address copy;
-    if (!address_copy(&copy, address, err))
-        return false;
+    Address copy = address_copy(address);
     address_finish(&tree->anchor.address);
-    tree->anchor = (Chain){copy, NULL, chain.end, chain.bits, chain.moves};
+    tree->anchor = (CallChain){copy, NULL, chain.end, chain.bits, chain.moves};
     tree->anchor_stamp = tree->time_stamp;
     Precise to_world;
     precise_init(&to_world, chain.bits);
-    chains_apply(&tree->chains, &chain, 0, time, &to_world);
+    chain_cache_apply(&tree->chains, &chain, 0, time, &to_world);
     precise_finish(&tree->from_world);
     precise_init(&tree->from_world, chain.bits);
     precise_invert(&tree->from_world, &to_world);
@@ -86,7 +84,7 @@ static void work_out(NodeTree *tree, uint32_t node, PreciseNode *precise) {
     const PreciseNode *parent = &tree->precise[tree->links[link.parent].precise];
     if (scene_site(tree->chains.scene, link.body, call, &site)) {
         precise_compose(&precise->frame, &tree->precise[parent->basis].frame, &precise->frame);
-        chains_apply_call(&tree->chains, site, tree->time, &precise->frame);
+        chain_cache_apply_call(&tree->chains, site, tree->time, &precise->frame);
         return;
     }
     Affine frame;

@@ -41,10 +41,10 @@ typedef struct {
 // The arrays and the map are stb_ds's.
 typedef struct {
     const Table *table;
-    Chains chains;
+    ChainCache chains;
 
     // The anchor is the call at the camera's address.
-    Chain anchor; // owns its address, and has no sites
+    CallChain anchor; // owns its address, and has no sites
     double time;
     Precise from_world;
     Scaled to_world; // axes alone

@@ -26,7 +26,7 @@ void root_finder_destroy(RootFinder *finder) {
     g_free(finder);
 }
 
-Chains *root_finder_chains(RootFinder *finder) {
+ChainCache *root_finder_chains(RootFinder *finder) {
     return &finder->tree.chains;
 }
 
@@ -84,14 +84,14 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *now
     if (same_frame && memcmp(last, camera, offsetof(Camera, at)) == 0)
         return true;
     Affine before;
-    Chain from;
-    Chain to;
+    CallChain from;
+    CallChain to;
     if (!camera_view(last, &before, err) ||
-        !chains_find(&finder->tree.chains, &last->at, &from, err) ||
-        !chains_find(&finder->tree.chains, &camera->at, &to, err))
+        !chain_cache_find(&finder->tree.chains, &last->at, &from, err) ||
+        !chain_cache_find(&finder->tree.chains, &camera->at, &to, err))
         return false;
     Precise map;
-    chains_relate(&finder->tree.chains, &from, finder->last.time, &to, pose->time, &map);
+    chain_cache_relate(&finder->tree.chains, &from, finder->last.time, &to, pose->time, &map);
     Affine across = precise_round(&map);
     across.origin = vec_sub(precise_point(&map, last->eye), camera->eye);
     precise_finish(&map);
@@ -117,13 +117,10 @@ bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *er
                         .to_world = affine_compose(&finder->tree.to_world.frame, &back),
                         .world_exponent = finder->tree.to_world.exponent};
     gather_roots(finder, view);
-    Address at;
-    if ((finder->has_last && !relate_poses(finder, pose, &now, view, err)) ||
-        !address_copy(&at, &pose->camera.at, err))
+    if (finder->has_last && !relate_poses(finder, pose, &now, view, err))
         return false;
-    address_finish(&finder->last.camera.at);
-    finder->last = *pose;
-    finder->last.camera.at = at;
+    camera_assign(&finder->last.camera, pose->camera);
+    finder->last.time = pose->time;
     finder->has_last = true;
     return true;
 }

@@ -35,7 +35,7 @@ RootFinder *root_finder_create(const AnimatedTable *animated, Error *err); // wh
 void root_finder_destroy(RootFinder *finder);                              // accepts NULL
 
 // The frames of the addresses that it has met, for anchor.h.
-Chains *root_finder_chains(RootFinder *finder);
+ChainCache *root_finder_chains(RootFinder *finder);
 
 // The table's bounds must hold at the pose's time.
 // Fails for a wrong address or a camera with no direction. `view` lasts until the next call.

@@ -39,7 +39,7 @@ static Picture draw(const Scene *scene, FrameDesc desc) {
 
 static Picture render(const char *text, Shot shot, int samples) {
     Scene *scene = parse(text, 0);
-    shot.light = scene_settings(scene)->light;
+    shot.light = scene->settings->light;
     Picture picture = draw(scene, (FrameDesc){.shot = shot, .samples = samples, .channels = ~0U});
     scene_destroy(scene);
     return picture;
@@ -250,7 +250,7 @@ static void assert_matches_enumeration(const char *text, size_t budget) {
         for (int i = 0; i < SIDE * SIDE; i++)
             plain.depth[i] = INFINITY;
         Affine to_view = {{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}, {-0.53, -0.41, 1.62}};
-        const Table *table = scene_table(scene);
+        const Table *table = scene->table;
         enumerate(&(Enumeration){table, to_view, &shot.lens, &plain}, table->top_row,
                   AFFINE_IDENTITY, table->top_seed);
         int wrong = 0;

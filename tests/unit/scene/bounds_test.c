@@ -188,10 +188,10 @@ static void check_export(const Scene *scene, const Table *table, double time) {
     Error err = {0};
     Extent corners = NOTHING;
     CU_ASSERT(scene_each_object(scene, &(ObjectsDesc){time, 100000, &corners, add_object}, &err));
-    const SceneSummary *summary = scene_summary(scene);
+    const SceneSummary *summary = &scene->summary;
     Excess excess = excess_over(&corners, table->rows[table->top_row].bounds, 1);
     CU_ASSERT(isfinite(excess.least) && excess.most <= ROUNDING);
-    CU_ASSERT(summary->bounded || scene_moves(scene));
+    CU_ASSERT(summary->bounded || scene->moves);
     CU_ASSERT(!summary->bounded || excess_over(&corners, summary->bounds, 1).most <= ROUNDING);
 }
 
@@ -215,7 +215,7 @@ static Scene *parse(const Sample *sample, size_t budget) {
 // So that the search is known to come near enough to notice bounds that are a little too small.
 static void check_tight(const Scene *scene, double gap) {
     if (gap > 0.005)
-        printf("\n%s leaves %g of its bounds empty\n", scene_name(scene), gap);
+        printf("\n%s leaves %g of its bounds empty\n", scene->name, gap);
     CU_ASSERT(gap <= 0.005);
 }
 
@@ -245,9 +245,9 @@ static const Sample FINITE[] = {
 TEST(objects_of_the_exact_route_lie_inside_every_group_above_them) {
     EACH_SAMPLE(FINITE) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
-        CU_ASSERT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
-        check_rows(scene_table(scene), EVERY_NODE);
-        check_export(scene, scene_table(scene), 0);
+        CU_ASSERT_EQUAL(scene->summary.route, ROUTE_EXACT);
+        check_rows(scene->table, EVERY_NODE);
+        check_export(scene, scene->table, 0);
         scene_destroy(scene);
     }
 }
@@ -255,9 +255,9 @@ TEST(objects_of_the_exact_route_lie_inside_every_group_above_them) {
 TEST(objects_of_a_finite_table_lie_inside_every_rule_above_them_and_fill_it) {
     EACH_SAMPLE(FINITE) {
         Scene *scene = parse(sample, TINY_BUDGET);
-        CU_ASSERT_NOT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
-        check_tight(scene, check_rows(scene_table(scene), EVERY_NODE));
-        check_export(scene, scene_table(scene), 0);
+        CU_ASSERT_NOT_EQUAL(scene->summary.route, ROUTE_EXACT);
+        check_tight(scene, check_rows(scene->table, EVERY_NODE));
+        check_export(scene, scene->table, 0);
         scene_destroy(scene);
     }
 }
@@ -272,8 +272,8 @@ TEST(segments_joints_and_polygons_of_a_turtle_lie_inside_every_rule_above_them) 
     };
     EACH_SAMPLE(TURTLES) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
-        check_tight(scene, check_rows(scene_table(scene), EVERY_NODE));
-        check_export(scene, scene_table(scene), 0);
+        check_tight(scene, check_rows(scene->table, EVERY_NODE));
+        check_export(scene, scene->table, 0);
         scene_destroy(scene);
     }
 }
@@ -296,8 +296,8 @@ TEST(the_limit_of_an_endless_rule_lies_inside_its_bounds_and_fills_them) {
     };
     EACH_SAMPLE(ENDLESS) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
-        CU_ASSERT(scene_summary(scene)->endless);
-        check_tight(scene, check_rows(scene_table(scene), MANY_NODES));
+        CU_ASSERT(scene->summary.endless);
+        check_tight(scene, check_rows(scene->table, MANY_NODES));
         scene_destroy(scene);
     }
 }
@@ -322,14 +322,14 @@ TEST(what_moves_stays_inside_its_bounds_at_every_time) {
     };
     EACH_SAMPLE(MOVING) {
         Scene *scene = parse(sample, DEFAULT_BUDGET);
-        CU_ASSERT(scene_moves(scene));
+        CU_ASSERT(scene->moves);
         AnimatedTable animated = animated_table_of(scene);
         // Steps fall just short of whole seconds, where bounds made for a span of time run out.
         for (int step = 0; step <= 36; step++) {
             Error err = {0};
             double time = step * 0.19999;
             CU_ASSERT_FATAL(animated_table_move_calls(&animated, time, &err));
-            bool endless = scene_summary(scene)->endless;
+            bool endless = scene->summary.endless;
             check_rows(&animated.table, endless ? FEW_NODES : EVERY_NODE);
             if (!endless)
                 check_export(scene, &animated.table, time);

@@ -48,7 +48,7 @@ Leaf *leaves_below(const Table *table, Leaf node, int depth, bool shapes_only) {
 }
 
 bool leaves_warned(const Scene *scene, const char *words) {
-    const Notes *notes = scene_notes(scene);
+    const Notes *notes = scene->notes;
     for (size_t i = 0; i < notes->count; i++)
         if (strstr(notes->items[i].message, words))
             return true;

@@ -22,7 +22,7 @@ static bool is_among(const Leaf *leaves, const Leaf *wanted) {
 static void expect_the_drawn_objects(const char *text, double time) {
     Scene *scene = leaves_parse(text, 1);
     Error err = {0};
-    CU_ASSERT_NOT_EQUAL(scene_summary(scene)->route, ROUTE_EXACT);
+    CU_ASSERT_NOT_EQUAL(scene->summary.route, ROUTE_EXACT);
     AnimatedTable animated = leaves_table_at(scene, time);
     const Table *table = &animated.table;
     Leaf *drawn = leaves_below(table, leaves_top(table), 100, true);

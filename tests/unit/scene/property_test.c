@@ -106,7 +106,7 @@ static bool same_shape(const Table *one, const Leaf *a, const Table *other, cons
 
 static bool same_objects(const Scene *exact, const Scene *unrolled, double time) {
     AnimatedTable animated = leaves_table_at(unrolled, time);
-    const Table *one = scene_table(exact);
+    const Table *one = exact->table;
     const Table *other = &animated.table;
     Leaf *wanted = leaves_below(one, leaves_top(one), ALL_LEVELS, true);
     Leaf *found = leaves_below(other, leaves_top(other), ALL_LEVELS, true);
@@ -132,8 +132,8 @@ TEST(a_deterministic_grammar_has_the_same_objects_by_either_route) {
         char *text = generate(seed, false);
         Scene *exact = leaves_parse(text, 0);
         Scene *unrolled = leaves_parse(text, 1);
-        const SceneSummary *wanted = scene_summary(exact);
-        const SceneSummary *found = scene_summary(unrolled);
+        const SceneSummary *wanted = &exact->summary;
+        const SceneSummary *found = &unrolled->summary;
         unrolled_count += wanted->route == ROUTE_EXACT && found->route != ROUTE_EXACT;
         bool same = same_objects(exact, unrolled, 0) && wanted->objects == found->objects &&
                     strcmp(wanted->ended_by, found->ended_by) == 0;
@@ -176,7 +176,7 @@ TEST(bounds_contain_every_descendant_on_both_routes) {
     for (uint32_t seed = 1; seed <= GRAMMARS; seed++) {
         char *text = generate(seed, false);
         Scene *scene = leaves_parse(text, seed % 4 != 0);
-        CU_ASSERT(bounds_hold(scene_table(scene), ALL_LEVELS));
+        CU_ASSERT(bounds_hold(scene->table, ALL_LEVELS));
         scene_destroy(scene);
         free(text);
     }
@@ -205,7 +205,7 @@ TEST(bounds_of_the_built_in_scenes_contain_their_first_levels) {
         Scene *scene = scene_load(NAMES[i], &(SceneDesc){0}, &err);
         CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
         AnimatedTable animated = leaves_table_at(scene, 2.5);
-        CU_ASSERT(scene_summary(scene)->endless);
+        CU_ASSERT(scene->summary.endless);
         CU_ASSERT(bounds_hold(&animated.table, 3));
         animated_table_finish(&animated);
         scene_destroy(scene);
@@ -225,7 +225,7 @@ TEST(a_motion_gives_what_the_same_operands_give_at_rest) {
         Scene *moving = leaves_parse(text, 0);
         snprintf(text, sizeof text, "#define T 1.75\n%s\n", CALLS[i]);
         Scene *still = leaves_parse(text, 0);
-        CU_ASSERT(scene_moves(moving) && !scene_moves(still));
+        CU_ASSERT(moving->moves && !still->moves);
         CU_ASSERT(same_objects(still, moving, 1.75));
         scene_destroy(moving);
         scene_destroy(still);
@@ -240,7 +240,7 @@ TEST(grouping_loses_and_duplicates_nothing) {
                  count);
         for (size_t budget = 0; budget < 2; budget++) {
             Scene *scene = leaves_parse(text, budget);
-            const Table *table = scene_table(scene);
+            const Table *table = scene->table;
             Leaf *leaves = leaves_below(table, leaves_top(table), ALL_LEVELS, true);
             bool *seen = calloc(count + 1, 1);
             CU_ASSERT_EQUAL(arrlenu(leaves), count + 1);

@@ -18,14 +18,14 @@ TEST(the_sponge_is_one_row_bounded_by_the_unit_cube) {
     Error err;
     Scene *scene = scene_load("sponge", &(SceneDesc){0}, &err);
     CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
-    const Table *table = scene_table(scene);
+    const Table *table = scene->table;
     const TableRow *row = &table->rows[table->calls[0].row];
     CU_ASSERT_EQUAL(table->row_count, 2);
     CU_ASSERT(vec_largest(row->bounds.low) == 0);
     CU_ASSERT(vec_largest(vec_sub(row->bounds.high, (Vec3){1, 1, 1})) == 0);
     CU_ASSERT(row->reach == 1);
-    CU_ASSERT(scene_summary(scene)->endless);
-    CU_ASSERT_STRING_EQUAL(scene_summary(scene)->ended_by, "nothing");
+    CU_ASSERT(scene->summary.endless);
+    CU_ASSERT_STRING_EQUAL(scene->summary.ended_by, "nothing");
     scene_destroy(scene);
 }
 
@@ -34,8 +34,7 @@ TEST(bounds_of_a_turning_rule_are_those_of_its_objects) {
                                "{ y -0.3 ry 71 s 0.6 } r { z 0.4 rx -50 s 0.5 } r }";
     Scene *exact = leaves_parse(TEXT, 0);
     Scene *unrolled = leaves_parse(TEXT, 1);
-    Vec3 slack =
-        vec_sub(box_half(scene_summary(unrolled)->bounds), box_half(scene_summary(exact)->bounds));
+    Vec3 slack = vec_sub(box_half(unrolled->summary.bounds), box_half(exact->summary.bounds));
     CU_ASSERT(vec_largest(slack) < 0.003);
     scene_destroy(exact);
     scene_destroy(unrolled);
@@ -43,13 +42,13 @@ TEST(bounds_of_a_turning_rule_are_those_of_its_objects) {
 
 TEST(default_limits_are_lifted_only_if_they_leave_nothing) {
     Scene *scene = parse_cubes("", "15");
-    CU_ASSERT(scene_summary(scene)->limits_lifted && scene_summary(scene)->counted);
-    CU_ASSERT_EQUAL(scene_summary(scene)->objects, pow(8, 15));
-    CU_ASSERT_EQUAL(scene_summary(scene)->route, ROUTE_TABLE);
+    CU_ASSERT(scene->summary.limits_lifted && scene->summary.counted);
+    CU_ASSERT_EQUAL(scene->summary.objects, pow(8, 15));
+    CU_ASSERT_EQUAL(scene->summary.route, ROUTE_TABLE);
     scene_destroy(scene);
 
     scene = parse_cubes("box", "15");
-    CU_ASSERT_EQUAL(scene_summary(scene)->objects, 1);
+    CU_ASSERT_EQUAL(scene->summary.objects, 1);
     CU_ASSERT(leaves_warned(scene, "set maxobjects unlimited"));
     scene_destroy(scene);
 }
@@ -58,24 +57,24 @@ TEST(a_limit_that_the_file_sets_always_holds) {
     static const char *const LIMITS[] = {"set maxobjects 1000000000", "set maxdepth 12"};
     for (int i = 0; i < 2; i++) {
         Scene *scene = parse_cubes(LIMITS[i], "unlimited");
-        CU_ASSERT_EQUAL(scene_summary(scene)->objects, 0);
-        CU_ASSERT_STRING_EQUAL(scene_summary(scene)->ended_by, i ? "maxdepth" : "maxobjects");
+        CU_ASSERT_EQUAL(scene->summary.objects, 0);
+        CU_ASSERT_STRING_EQUAL(scene->summary.ended_by, i ? "maxdepth" : "maxobjects");
         scene_destroy(scene);
     }
 }
 
 TEST(a_count_too_large_for_a_double_has_a_logarithm) {
     Scene *scene = parse_cubes("", "500");
-    CU_ASSERT(!scene_summary(scene)->counted && !scene_summary(scene)->endless);
-    CU_ASSERT_DOUBLE_EQUAL(scene_summary(scene)->log10_objects, 500 * log10(8), 1e-6);
+    CU_ASSERT(!scene->summary.counted && !scene->summary.endless);
+    CU_ASSERT_DOUBLE_EQUAL(scene->summary.log10_objects, 500 * log10(8), 1e-6);
     scene_destroy(scene);
 }
 
 TEST(weights_share_out_the_calls_in_the_table) {
     Scene *scene = leaves_parse("4000 * { x 1 } r rule r w 3 { box } rule r { }", 1);
-    const Table *table = scene_table(scene);
+    const Table *table = scene->table;
     Leaf *leaves = leaves_below(table, leaves_top(table), 99, true);
-    CU_ASSERT_EQUAL(scene_summary(scene)->route, ROUTE_MIXED);
+    CU_ASSERT_EQUAL(scene->summary.route, ROUTE_MIXED);
     CU_ASSERT_DOUBLE_EQUAL(arrlen(leaves), 3000, 100);
     arrfree(leaves);
     scene_destroy(scene);
@@ -85,8 +84,8 @@ TEST(a_mesh_has_the_same_extent_by_either_route) {
     static const char TEXT[] = "r rule r md 9 { mesh { z 1 rx 20 s 0.9 } r }";
     Scene *exact = leaves_parse(TEXT, 0);
     Scene *unrolled = leaves_parse(TEXT, 1);
-    Box a = scene_summary(exact)->bounds;
-    Box b = scene_summary(unrolled)->bounds;
+    Box a = exact->summary.bounds;
+    Box b = unrolled->summary.bounds;
     CU_ASSERT(vec_largest(vec_sub(a.low, b.low)) + vec_largest(vec_sub(a.high, b.high)) < 0.01);
     scene_destroy(exact);
     scene_destroy(unrolled);
@@ -126,8 +125,8 @@ TEST(a_grey_or_an_excess_from_color_is_inherited_alike_on_both_routes) {
             // The idle calls take the scene past a budget of 1.
             snprintf(text, sizeof text, "2 * { } all rule all { } %s", CASES[i].text);
             Scene *scene = leaves_parse(text, budget);
-            CU_ASSERT_EQUAL(scene_summary(scene)->route, budget ? ROUTE_TABLE : ROUTE_EXACT);
-            const Table *table = scene_table(scene);
+            CU_ASSERT_EQUAL(scene->summary.route, budget ? ROUTE_TABLE : ROUTE_EXACT);
+            const Table *table = scene->table;
             Leaf *leaves = leaves_below(table, leaves_top(table), 9, true);
             CU_ASSERT_EQUAL_FATAL(arrlen(leaves), 1);
             Rgb a = hsva_to_rgb(leaves ? leaves->color : (Hsva){0});
@@ -145,7 +144,7 @@ TEST(flat_frames_are_invertible_on_both_routes) {
         Scene *scene = leaves_parse("{ s 1 0 1 } box { s 0 } box { s 0 } dot { s 0 0 2 } r "
                                     "{ matrix 1 1 0 1 1 0 0 0 1 } box rule r { box }",
                                     budget);
-        const Table *table = scene_table(scene);
+        const Table *table = scene->table;
         Leaf *leaves = leaves_below(table, leaves_top(table), 9, true);
         CU_ASSERT_EQUAL(arrlen(leaves), 4);
         for (size_t i = 0; i < arrlenu(leaves); i++)
@@ -177,7 +176,7 @@ TEST(an_expression_fails_at_its_place_and_only_at_its_time) {
 TEST(a_pile_is_counted_but_refused_for_drawing_at_its_rule) {
     Scene *scene = leaves_parse("r\nrule r md 40 > box { { x 1 rz 7 } r { y 1 rx 11 } r }", 0);
     Error err = {0};
-    CU_ASSERT_EQUAL(scene_summary(scene)->objects, 0x1p40);
+    CU_ASSERT_EQUAL(scene->summary.objects, 0x1p40);
     CU_ASSERT(!scene_check_drawable(scene, &err));
     CU_ASSERT_EQUAL(err.line, 2);
     scene_destroy(scene);
@@ -190,10 +189,10 @@ TEST(a_pile_is_counted_but_refused_for_drawing_at_its_rule) {
 
 static size_t shapes_in(const char *text) {
     Scene *scene = leaves_parse(text, 0);
-    const Table *table = scene_table(scene);
+    const Table *table = scene->table;
     Leaf *leaves = leaves_below(table, leaves_top(table), 99, true);
     size_t count = arrlenu(leaves);
-    CU_ASSERT_EQUAL(scene_summary(scene)->objects, 1000);
+    CU_ASSERT_EQUAL(scene->summary.objects, 1000);
     arrfree(leaves);
     scene_destroy(scene);
     return count;
@@ -209,9 +208,9 @@ TEST(only_opaque_and_equal_copies_are_spared) {
 static void expect_boxes_on_both_routes(const char *text, size_t wanted) {
     for (size_t budget = 0; budget < 2; budget++) {
         Scene *scene = leaves_parse(text, budget);
-        const Table *table = scene_table(scene);
+        const Table *table = scene->table;
         Leaf *boxes = leaves_below(table, leaves_top(table), 100, true);
-        CU_ASSERT_EQUAL(scene_summary(scene)->route == ROUTE_EXACT, budget == 0);
+        CU_ASSERT_EQUAL(scene->summary.route == ROUTE_EXACT, budget == 0);
         CU_ASSERT_EQUAL(arrlenu(boxes), wanted);
         arrfree(boxes);
         scene_destroy(scene);
@@ -228,7 +227,7 @@ TEST(a_rule_with_md_0_stays_retired_on_both_routes) {
 TEST(a_random_alpha_hides_the_same_calls_on_both_routes) {
     const char *text = "100 * { x 1 } 1 * { a (max(0, rand - 0.5)) } box";
     Scene *scene = leaves_parse(text, 0);
-    const Table *table = scene_table(scene);
+    const Table *table = scene->table;
     Leaf *boxes = leaves_below(table, leaves_top(table), 100, true);
     CU_ASSERT(arrlen(boxes) > 30 && arrlen(boxes) < 70);
     expect_boxes_on_both_routes(text, arrlenu(boxes));

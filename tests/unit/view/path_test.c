@@ -104,10 +104,10 @@ static Camera seen_from_key(Path *path, Scene *scene, double time, double key_ti
     Error err = {0};
     Shot now = place(path, scene, time), key = place(path, scene, key_time);
     CU_ASSERT(fabs(log10(gap(now.pose.camera.eye, now.pose.camera.target))) < 2);
-    Chains chains = {.scene = scene};
+    ChainCache chains = {.scene = scene};
     CU_ASSERT_TRUE(anchor_express(&chains, &now.pose.camera, &key.pose.camera.at, time,
                                   &now.pose.camera, &err));
-    chains_finish(&chains);
+    chain_cache_finish(&chains);
     return now.pose.camera;
 }
 

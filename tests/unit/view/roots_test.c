@@ -152,7 +152,7 @@ TEST(following_time_and_placing_a_camera_leave_the_scene_as_it_is) {
     Fixture f;
     ViewRoots view;
     start(&f, "box { x (3 * t) } box", "");
-    const Table *shared = scene_table(f.scene);
+    const Table *shared = f.scene->table;
     const Table *own = &f.animated.table;
     double reach = shared->rows[shared->top_row].bounds.high.x;
     CU_ASSERT_FATAL(animated_table_move_calls(&f.animated, 100, &f.err));

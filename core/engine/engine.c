@@ -1,0 +1,3 @@
+#include "core/engine/engine.h"
+
+const char *const ENGINE_NAMES[] = {[ENGINE_GPU] = "gpu", [ENGINE_REFERENCE] = "reference", NULL};
