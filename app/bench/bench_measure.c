@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <stb_ds.h>
-#include <unistd.h>
 
 #include "core/base/clock.h"
 #include "core/base/files/file.h"

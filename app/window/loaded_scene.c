@@ -92,7 +92,7 @@ static bool shorten(RootFinder *finder, double time, uint32_t length, double sha
     Camera moved;
     // The shorter address has the same indices, so the camera still owns them.
     Address at = {camera->at.indices, length};
-    if (!anchor_express(root_finder_chains(finder), camera, &at, time, &moved, &(Error){0}) ||
+    if (!anchor_express(&finder->tree.chains, camera, &at, time, &moved, &(Error){0}) ||
         !(vec_length(vec_sub(moved.target, moved.eye)) > share * vec_length(moved.eye)))
         return false;
     *camera = moved;
@@ -100,7 +100,7 @@ static bool shorten(RootFinder *finder, double time, uint32_t length, double sha
 }
 
 bool loaded_scene_has_call(const LoadedScene *loaded, const Address *address) {
-    return anchor_check(root_finder_chains(loaded->finder), address, &(Error){0});
+    return anchor_check(&loaded->finder->tree.chains, address, &(Error){0});
 }
 
 bool loaded_scene_carry_camera(const LoadedScene *from, const LoadedScene *to, double time,

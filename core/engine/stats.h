@@ -7,8 +7,7 @@ enum { TREE_MIN_SLOTS = 1024, TREE_MAX_TIMERS = 32 };
 
 typedef struct {
     const char *name;
-    double start_ms; // of its first span, from the first of all
-    double ms;       // of all its spans
+    double ms; // of all its runs
 } PassTime;
 
 typedef struct {

@@ -6,13 +6,11 @@
 
 enum { MOST_OPEN_SPANS = 512 };
 
-static PassTime *total_for(Timers *timers, const char *name, GLuint64 start) {
-    if (arrlen(timers->totals) == 0)
-        timers->origin = start;
+static PassTime *total_for(Timers *timers, const char *name) {
     for (size_t i = 0; i < arrlenu(timers->totals); i++)
         if (strcmp(timers->totals[i].name, name) == 0)
             return &timers->totals[i];
-    arrput(timers->totals, ((PassTime){name, (double)(start - timers->origin) * 1e-6, 0}));
+    arrput(timers->totals, ((PassTime){name, 0}));
     return &arrlast(timers->totals);
 }
 
@@ -21,7 +19,7 @@ static void sum_spans(Timers *timers) {
         GLuint64 start = 0, end = 0;
         glGetQueryObjectui64v(timers->queries[2 * i], GL_QUERY_RESULT, &start);
         glGetQueryObjectui64v(timers->queries[2 * i + 1], GL_QUERY_RESULT, &end);
-        total_for(timers, timers->names[i], start)->ms += (double)(end - start) * 1e-6;
+        total_for(timers, timers->names[i])->ms += (double)(end - start) * 1e-6;
     }
     arrfree(timers->names);
 }

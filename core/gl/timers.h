@@ -9,7 +9,6 @@ typedef struct {
     GLuint *queries;    // stb_ds array; two for each span
     const char **names; // stb_ds array; the spans that are not summed yet
     PassTime *totals;   // stb_ds array
-    GLuint64 origin;    // nanoseconds
 } Timers;
 
 // `name` must outlive the timers. Spans do not nest.

@@ -45,7 +45,7 @@ bool lighting_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *vi
         *key = key_along(view, shot->light.sun.value, false);
     } else if (shot->light.lamp.given) {
         Camera in_world;
-        if (!anchor_express(root_finder_chains(finder), &shot->pose.camera, &(Address){0},
+        if (!anchor_express(&finder->tree.chains, &shot->pose.camera, &(Address){0},
                             shot->pose.time, &in_world, err))
             return false;
         *key = key_along(view, vec_sub(shot->light.lamp.value, in_world.eye), true);

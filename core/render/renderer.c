@@ -59,10 +59,6 @@ void renderer_destroy(Renderer *renderer) {
     g_free(renderer);
 }
 
-const Scene *renderer_scene(const Renderer *renderer) {
-    return renderer->desc.scene;
-}
-
 bool renderer_begin(Renderer *renderer, const FrameDesc *frame, Error *err) {
     renderer_cancel(renderer);
     if (!check_able(&renderer->desc, frame, err))

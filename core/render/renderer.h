@@ -17,7 +17,6 @@ typedef struct Renderer Renderer;
 // Refuses what the engine cannot do. Keeps no pointer to `desc`.
 Renderer *renderer_create(const RendererDesc *desc, Error *err);
 void renderer_destroy(Renderer *renderer); // accepts NULL
-const Scene *renderer_scene(const Renderer *renderer);
 
 // Cancels any frame in progress, and refuses one that the engine cannot draw.
 bool renderer_begin(Renderer *renderer, const FrameDesc *frame, Error *err);

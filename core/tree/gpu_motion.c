@@ -147,14 +147,11 @@ static MotionRecord record_motion(const Table *table, const Motion *motion, cons
 static void record_motions(const Table *table, const uint32_t *starts, MotionRecord *records) {
     for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++) {
         Affine inward = record_inward(row);
-        FOR_EACH_BODY (body, table, row) {
-            for (uint32_t c = body->first_call; c < body->first_call + body->call_count; c++) {
-                if (!table->calls[c].moves)
-                    continue;
-                uint32_t index = motion_index(&table->motions, c);
-                records[index] =
-                    record_motion(table, &table->motions.records[index], &inward, starts);
-            }
+        FOR_EACH_ROW_CALL (call, table, row) {
+            if (!call->moves)
+                continue;
+            uint32_t index = motion_index(&table->motions, (uint32_t)(call - table->calls));
+            records[index] = record_motion(table, &table->motions.records[index], &inward, starts);
         }
     }
 }

@@ -34,15 +34,13 @@ uint32_t record_row_flags(const Table *table, const TableRow *row) {
     uint32_t flags = (uint32_t)row->kind | log_field(row->reach, REACH_STEPS) << FLAG_REACH_SHIFT;
     double size = box_longest(row->bounds);
     double finest = size;
-    FOR_EACH_BODY (body, table, row) {
-        FOR_EACH_CALL (call, table, body) {
-            const TableRow *callee = &table->rows[call->row];
-            flags |= callee->kind >= ROW_BOX ? FLAG_CALLS_SOLIDS : 0;
-            if (callee->kind == ROW_BOX) // is drawn as a point is, at any size
-                finest = 0;
-            else if (callee->kind == ROW_RULE)
-                finest = fmin(finest, longest_side(&call->frame, callee->bounds));
-        }
+    FOR_EACH_ROW_CALL (call, table, row) {
+        const TableRow *callee = &table->rows[call->row];
+        flags |= callee->kind >= ROW_BOX ? FLAG_CALLS_SOLIDS : 0;
+        if (callee->kind == ROW_BOX) // is drawn as a point is, at any size
+            finest = 0;
+        else if (callee->kind == ROW_RULE)
+            finest = fmin(finest, longest_side(&call->frame, callee->bounds));
     }
     return flags | log_field(size / finest, FINEST_STEPS) << FLAG_FINEST_SHIFT;
 }

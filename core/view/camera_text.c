@@ -3,7 +3,6 @@
 #include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { PART_EYE, PART_TARGET, PART_UP, PART_FOV, PART_AT };
 static const char *const PARTS[] = {"eye", "target", "up", "fov", "at", NULL};

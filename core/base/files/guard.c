@@ -1,7 +1,6 @@
 #include "core/base/files/guard.h"
 
 #include <glib.h>
-#include <inttypes.h>
 #include <stb_ds.h>
 #include <stdlib.h>
 #include <string.h>

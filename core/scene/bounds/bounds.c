@@ -31,39 +31,25 @@ typedef struct {
     uint32_t count;
 } Cycle;
 
-// Steps through the calls of all of a row's bodies. Start with `row` set.
-typedef struct {
-    uint32_t row, body, offset;
-    uint32_t call;
-} Cursor;
-
-static bool next_call(const Table *table, Cursor *cursor) {
-    const TableRow *row = &table->rows[cursor->row];
-    for (; cursor->body < row->body_count; cursor->body++, cursor->offset = 0) {
-        const TableBody *body = &table->bodies[row->first_body + cursor->body];
-        if (cursor->offset < body->call_count) {
-            cursor->call = body->first_call + cursor->offset++;
-            return true;
-        }
-    }
-    return false;
-}
-
 Components bounds_components(const Table *table) {
     Graph graph = {0};
     for (uint32_t row = 0; row < table->row_count; row++) {
         graph_add_node(&graph);
-        for (Cursor at = {.row = row}; next_call(table, &at);)
-            graph_add_edge(&graph, table->calls[at.call].row);
+        FOR_EACH_ROW_CALL (call, table, &table->rows[row])
+            graph_add_edge(&graph, call->row);
     }
     return graph_components(&graph);
 }
 
-static Box image_of(const Fitter *fitter, uint32_t call, Vec3 point) {
-    const Table *table = fitter->table;
-    if (table->calls[call].moves)
-        return sweep_point(&fitter->support.sweeps[fitter->support.sweep_of[call]], point);
-    Vec3 image = affine_point(&table->calls[call].frame, point);
+static double stretch_of(const Fitter *fitter, const TableCall *call) {
+    return fitter->support.stretches[call - fitter->table->calls];
+}
+
+static Box image_of(const Fitter *fitter, const TableCall *call, Vec3 point) {
+    const Support *support = &fitter->support;
+    if (call->moves)
+        return sweep_point(&support->sweeps[support->sweep_of[call - fitter->table->calls]], point);
+    Vec3 image = affine_point(&call->frame, point);
     return (Box){image, image};
 }
 
@@ -74,12 +60,12 @@ static double ball_radius(Fitter *fitter, Extent extent, uint32_t row) {
     Vec3 center = hulls[row].center;
     bool own = extent == EXTENT_POINTS && table->rows[row].kind == ROW_RULE;
     double radius = own ? box_farthest(table->rows[row].bounds, center) : 0;
-    for (Cursor at = {.row = row}; next_call(table, &at); fitter->support.work++) {
-        const Hull *below = &hulls[table->calls[at.call].row];
+    FOR_EACH_ROW_CALL (call, table, &table->rows[row]) {
+        fitter->support.work++;
+        const Hull *below = &hulls[call->row];
         if (!hull_is_empty(below))
-            radius =
-                greater(radius, box_farthest(image_of(fitter, at.call, below->center), center) +
-                                    fitter->support.stretches[at.call] * below->radius);
+            radius = greater(radius, box_farthest(image_of(fitter, call, below->center), center) +
+                                         stretch_of(fitter, call) * below->radius);
     }
     return radius;
 }
@@ -159,12 +145,12 @@ static void blame_largest_call(Fitter *fitter, Cycle cycle) {
     fitter->result = (BoundsResult){.outcome = BOUNDS_NO_SHRINKING, .stretch = -1};
     const uint32_t *component = fitter->components.of;
     for (uint32_t i = 0; i < cycle.count; i++) {
-        for (Cursor at = {.row = cycle.rows[i]}; next_call(fitter->table, &at);) {
-            uint32_t callee = fitter->table->calls[at.call].row;
-            double stretch = fitter->support.stretches[at.call];
-            if (component[callee] == component[at.row] && stretch > fitter->result.stretch &&
-                fitter->table->rows[callee].kind == ROW_RULE) {
-                fitter->result.call = at.call;
+        FOR_EACH_ROW_CALL (call, fitter->table, &fitter->table->rows[cycle.rows[i]]) {
+            double stretch = stretch_of(fitter, call);
+            if (component[call->row] == component[cycle.rows[i]] &&
+                stretch > fitter->result.stretch &&
+                fitter->table->rows[call->row].kind == ROW_RULE) {
+                fitter->result.call = (uint32_t)(call - fitter->table->calls);
                 fitter->result.stretch = stretch;
             }
         }
@@ -182,16 +168,16 @@ static bool shrinks(Fitter *fitter, Cycle cycle) {
          pass++) {
         bool rose = false;
         for (uint32_t i = 0; i < cycle.count; i++) {
-            for (Cursor at = {.row = cycle.rows[i]}; next_call(fitter->table, &at);
-                 fitter->support.work++) {
-                uint32_t callee = fitter->table->calls[at.call].row;
+            uint32_t row = cycle.rows[i];
+            FOR_EACH_ROW_CALL (call, fitter->table, &fitter->table->rows[row]) {
+                fitter->support.work++;
                 double growth =
-                    fitter->support.stretches[at.call] / BOUNDS_SHRINKING * hulls[callee].radius;
-                if (component[callee] != component[at.row] || growth <= hulls[at.row].radius)
+                    stretch_of(fitter, call) / BOUNDS_SHRINKING * hulls[call->row].radius;
+                if (component[call->row] != component[row] || growth <= hulls[row].radius)
                     continue;
                 if (growth > 1e200)
                     return false;
-                hulls[at.row].radius = growth;
+                hulls[row].radius = growth;
                 rose = true;
             }
         }
@@ -207,13 +193,13 @@ static void center_cycle(Fitter *fitter, Cycle cycle) {
         hulls[cycle.rows[i]] = (Hull){BOX_UNIT, BOX_UNIT_CENTER, 0};
     for (uint32_t step = 0; step < CENTERING_PASSES * cycle.count; step++) {
         Box centers = BOX_EMPTY;
-        Cursor at = {.row = cycle.rows[step % cycle.count]};
-        while (next_call(fitter->table, &at)) {
-            const Hull *below = &hulls[fitter->table->calls[at.call].row];
+        uint32_t row = cycle.rows[step % cycle.count];
+        FOR_EACH_ROW_CALL (call, fitter->table, &fitter->table->rows[row]) {
+            const Hull *below = &hulls[call->row];
             if (!hull_is_empty(below))
-                centers = box_join(centers, image_of(fitter, at.call, below->center));
+                centers = box_join(centers, image_of(fitter, call, below->center));
         }
-        hulls[at.row].center = box_center(centers);
+        hulls[row].center = box_center(centers);
     }
 }
 
@@ -292,22 +278,21 @@ static void measure_calls(Fitter *fitter, Interval time) {
     }
 }
 
-static Box call_box(const Fitter *fitter, uint32_t index) {
-    const TableCall *call = &fitter->table->calls[index];
+static Box call_box(const Fitter *fitter, const TableCall *call) {
     const TableRow *row = &fitter->table->rows[call->row];
     const Hull *hull = &fitter->support.hulls[EXTENT_POINTS][call->row];
     if (!call->moves && (row_is_shape(row) || hull_is_empty(hull)))
         return shape_box(row, &call->frame);
     Box box = hull_is_empty(hull) ? row->bounds : hull->box;
     Vec3 center = hull_is_empty(hull) ? box_center(box) : hull->center;
-    double radius = fitter->support.stretches[index] *
-                    (hull_is_empty(hull) ? box_farthest(box, center) : hull->radius);
-    Box ball = image_of(fitter, index, center);
+    double radius =
+        stretch_of(fitter, call) * (hull_is_empty(hull) ? box_farthest(box, center) : hull->radius);
+    Box ball = image_of(fitter, call, center);
     Box corners = BOX_EMPTY;
     for (int i = 0; i < 8; i++) {
         Vec3 corner = {i & 1 ? box.high.x : box.low.x, i & 2 ? box.high.y : box.low.y,
                        i & 4 ? box.high.z : box.low.z};
-        corners = box_join(corners, image_of(fitter, index, corner));
+        corners = box_join(corners, image_of(fitter, call, corner));
     }
     return box_meet(corners, box_around(box_center(ball),
                                         vec_add(box_half(ball), (Vec3){radius, radius, radius})));
@@ -339,7 +324,7 @@ BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
     fit_rows(&fitter);
     fitter.result.scene = support->hulls[EXTENT_SHAPES][table->top_row].box;
     for (uint32_t i = 0; call_boxes && !fitter.result.outcome && i < table->call_count; i++)
-        call_boxes[i] = call_box(&fitter, i);
+        call_boxes[i] = call_box(&fitter, &table->calls[i]);
     for (Extent extent = 0; extent < EXTENTS; extent++)
         arrfree(support->hulls[extent]);
     arrfree(support->sweeps);

@@ -6,7 +6,6 @@
 #include "core/scene/call/site_tint.h"
 #include "core/scene/compile/cut.h"
 #include "core/scene/compile/exact_table.h"
-#include "core/scene/expand/random.h"
 #include "core/scene/table/bvh.h"
 
 // A rule that never shrinks is stopped before it passes any of these.

@@ -109,3 +109,7 @@ static inline int size_compare(double size, double min_size, double max_size) {
     FOR_EACH_OF (const TableBody, name, (table)->bodies, (row)->first_body, (row)->body_count)
 #define FOR_EACH_CALL(name, table, body)                                                           \
     FOR_EACH_OF (const TableCall, name, (table)->calls, (body)->first_call, (body)->call_count)
+// The calls of all of a row's bodies.
+#define FOR_EACH_ROW_CALL(name, table, row)                                                        \
+    FOR_EACH_BODY (name##_body, table, row)                                                        \
+        FOR_EACH_CALL (name, table, name##_body)

@@ -1,7 +1,5 @@
 #include "core/view/zoom/chain.h"
 
-#include <stdlib.h>
-
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 #include "core/scene/call/call.h"

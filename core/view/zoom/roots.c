@@ -26,10 +26,6 @@ void root_finder_destroy(RootFinder *finder) {
     g_free(finder);
 }
 
-ChainCache *root_finder_chains(RootFinder *finder) {
-    return &finder->tree.chains;
-}
-
 static Affine turned_back(const Affine *view) {
     Affine back = {0};
     for (int i = 0; i < 3; i++)

@@ -34,9 +34,6 @@ typedef struct {
 RootFinder *root_finder_create(const AnimatedTable *animated, Error *err); // which must outlive it
 void root_finder_destroy(RootFinder *finder);                              // accepts NULL
 
-// The frames of the addresses that it has met, for anchor.h.
-ChainCache *root_finder_chains(RootFinder *finder);
-
 // The table's bounds must hold at the pose's time.
 // Fails for a wrong address or a camera with no direction. `view` lasts until the next call.
 bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *err);

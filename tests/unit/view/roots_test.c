@@ -48,7 +48,7 @@ TEST(an_address_is_printed_as_it_is_read) {
 TEST(a_wrong_index_is_named_with_what_was_allowed) {
     Fixture f;
     start(&f, NULL, "0.3.20");
-    CU_ASSERT(!anchor_check(root_finder_chains(f.finder), &f.shot.pose.camera.at, &f.err));
+    CU_ASSERT(!anchor_check(&f.finder->tree.chains, &f.shot.pose.camera.at, &f.err));
     CU_ASSERT_PTR_NOT_NULL(strstr(f.err.message, "number 3"));
     CU_ASSERT_PTR_NOT_NULL(strstr(f.err.message, "0 to 19"));
     finish(&f);
@@ -174,8 +174,8 @@ TEST(an_address_has_the_same_frame_on_the_exact_route) {
     Fixture f;
     Affine map;
     start(&f, "box r rule r md 5 { box 2 * { x 1 s 1/2 } r }", "1.2.1");
-    CU_ASSERT_FATAL(anchor_relate(root_finder_chains(f.finder), &f.shot.pose.camera.at,
-                                  &(Address){0}, 0, &map, &f.err));
+    CU_ASSERT_FATAL(anchor_relate(&f.finder->tree.chains, &f.shot.pose.camera.at, &(Address){0}, 0,
+                                  &map, &f.err));
     CU_ASSERT_DOUBLE_EQUAL(affine_point(&map, BOX_UNIT_CENTER).x, 0.5 + 1.5 + 0.25, 1e-15);
     CU_ASSERT_DOUBLE_EQUAL(map.axis[1].y, 0.125, 1e-15);
     finish(&f);
