@@ -106,7 +106,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_RENDER, option_flag, AT(live), .recorded = true},
     {"fault", "NAME", "break a part of the method in live frames, to see what it is for; may be "
      "repeated", FOR_SHOT, option_fault, AT(faults), .names = FAULT_NAMES},
-    {"engine", "NAME", "the tree on the GPU, or the exact renderer on the CPU",
+    {"engine", "NAME", "the tree on the GPU, or the reference ray caster on the CPU",
      FOR_RENDER, option_choice, AT(engine), .names = ENGINE_NAMES, .recorded = true},
     {"device", "N", "which GPU, counted from 0 (default: the first hardware one)",
      FOR_GPU, option_whole, AT(device), .max = 255},
