@@ -9,17 +9,17 @@
 #include "core/scene/builtin.h"
 
 static const Command *find_command(const char *name, Error *err) {
-    Nearest nearest = {.word = span_of(name)};
+    Suggestion suggestion = {.word = span_of(name)};
     for (const Command *command = COMMANDS; command->name; command++) {
         if (strcmp(command->name, name) == 0)
             return command;
-        nearest_offer(&nearest, command->name);
+        suggestion_offer(&suggestion, command->name);
     }
-    if (!nearest.name && (builtin_find(BUILTIN_SCENES, name) || access(name, F_OK) == 0))
+    if (!suggestion.name && (builtin_find(BUILTIN_SCENES, name) || access(name, F_OK) == 0))
         error_input(err, "a command comes before the scene, as in: thicket view %s", name);
     else
         error_input(err, "unknown command '%s'%s", name,
-                    nearest.name ? nearest.hint : "; 'thicket --help' lists the commands");
+                    suggestion.name ? suggestion.hint : "; 'thicket --help' lists the commands");
     return NULL;
 }
 

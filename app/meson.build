@@ -35,7 +35,7 @@ app_dep = declare_dependency(
     'window/controls/keys.c',
     'window/display/overlay.c',
     'window/display/pacer.c',
-    'window/display/timeline.c',
+    'window/display/trace_writer.c',
     'window/display/window.c',
     'window/display/x11_loss.c',
     'window/edit.c',

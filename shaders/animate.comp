@@ -6,12 +6,12 @@
 #include "core/grammar/operator.h"
 #include "core/scene/table/motion.h"
 #include "lib/arithmetic.glsl"
-#include "lib/frame.glsl"
+#include "lib/affine.glsl"
 
 uniform usamplerBuffer motions;
 uniform usamplerBuffer steps;
-uniform usamplerBuffer fixed_frames;
-uniform usamplerBuffer paints;
+uniform usamplerBuffer fixed_matrices;
+uniform usamplerBuffer call_colors;
 layout(std430) buffer calls_block { uvec4 calls_out[]; };
 layout(std430) buffer tints_block { TintRecord tints_out[]; };
 
@@ -20,7 +20,7 @@ const ivec3 MASKS = ivec3(MOTION_OPS_0, MOTION_OPS_1, MOTION_OPS_2);
 #define IS(op) (USES(op) && code == op)
 #define MOVES_COLOR (MOTION_OPS_0 % (1 << OP_KINDS) >= 1 << OP_HUE)
 
-const Frame IDENTITY = Frame(mat3(1), vec3(0));
+const Affine IDENTITY = Affine(mat3(1), vec3(0));
 
 // The top is first. Entries shift, because an array with a variable index is slow.
 float stack[MOTION_STACK];
@@ -58,17 +58,17 @@ void calculate(int code, inout float result, inout int arity) {
     EXPR_OPERATIONS(CASE)
 }
 
-Frame about_centre(mat3 axes) {
-    return Frame(axes, .5 - axes * vec3(.5));
+Affine about_centre(mat3 axes) {
+    return Affine(axes, .5 - axes * vec3(.5));
 }
 
 mat3 rotation(vec3 axis, float angle) {
-    vec2 turn = circle(angle);
+    vec2 turn = cos_sin(angle);
     mat3 across = mat3(0, axis.z, -axis.y, -axis.z, 0, axis.x, axis.y, -axis.x, 0);
     return mat3(turn.x) + turn.y * across + (1. - turn.x) * outerProduct(axis, axis);
 }
 
-Frame transform(int code, int index, float x) {
+Affine transform(int code, int index, float x) {
     vec3 axis = vec3(equal(ivec3(index), ivec3(0, 1, 2)));
     if (IS(OP_ROTATE))
         return about_centre(rotation(axis, x));
@@ -83,19 +83,19 @@ Frame transform(int code, int index, float x) {
     }
     if (IS(OP_REFLECT)) {
         vec3 normal = normalize(pop_vector());
-        return Frame(mat3(1) - 2. * outerProduct(normal, normal), vec3(0));
+        return Affine(mat3(1) - 2. * outerProduct(normal, normal), vec3(0));
     }
-    if (IS(MOTION_FRAME))
-        return frame_fetch(fixed_frames, 3 * index);
-    return Frame(mat3(1), IS(OP_MOVE) ? axis * x : vec3(0));
+    if (IS(MOTION_MATRIX))
+        return affine_fetch(fixed_matrices, 3 * index);
+    return Affine(mat3(1), IS(OP_MOVE) ? axis * x : vec3(0));
 }
 
-Frame repeated(Frame step_frame, uint count) {
-    Frame product = IDENTITY;
+Affine repeated(Affine step_matrix, uint count) {
+    Affine product = IDENTITY;
     for (; count != 0u; count >>= 1) {
         if ((count & 1u) != 0u)
-            product = frame_compose(product, step_frame);
-        step_frame = frame_compose(step_frame, step_frame);
+            product = affine_compose(product, step_matrix);
+        step_matrix = affine_compose(step_matrix, step_matrix);
     }
     return product;
 }
@@ -128,7 +128,7 @@ void main() {
     int at = int(invocation()) * MOTION_TEXELS;
     uvec4 head = texelFetch(motions, at + 6), repetitions = texelFetch(motions, at + 7);
     vec4 rand = uintBitsToFloat(texelFetch(motions, at + 8));
-    Frame frame = frame_fetch(motions, at), saved = IDENTITY;
+    Affine matrix = affine_fetch(motions, at), saved = IDENTITY;
     TintRecord tint = tints_out[head.w == NONE ? 0u : head.w];
     uint count = 1u;
     for (int i = 0; i < MOTION_STACK; i++)
@@ -151,24 +151,24 @@ void main() {
         else if (code > STEP_PUSH)
             stack[0] = result;
         recolor(tint, code, terms, y, float(count));
-        frame = frame_compose(frame, transform(code, index, y));
+        matrix = affine_compose(matrix, transform(code, index, y));
         if (IS(MOTION_BEGIN)) {
-            saved = frame;
-            frame = IDENTITY;
+            saved = matrix;
+            matrix = IDENTITY;
             count = chosen.x   ? repetitions.x
                     : chosen.y ? repetitions.y
                     : chosen.z ? repetitions.z
                                : repetitions.w;
         }
         if (IS(MOTION_REPEAT)) {
-            frame = frame_compose(saved, repeated(frame, count));
+            matrix = affine_compose(saved, repeated(matrix, count));
             count = 1u;
         }
     }
 
-    frame = frame_compose(frame, frame_fetch(motions, at + 3));
+    matrix = affine_compose(matrix, affine_fetch(motions, at + 3));
     for (int i = 0; i < 3; i++)
-        calls_out[int(head.x) * CALL_TEXELS + i] = frame_texel(frame, i);
+        calls_out[int(head.x) * CALL_TEXELS + i] = affine_texel(matrix, i);
     if (MOVES_COLOR && head.w != NONE)
-        tints_out[texelFetch(paints, int(head.x)).x] = tint;
+        tints_out[texelFetch(call_colors, int(head.x)).x] = tint;
 }

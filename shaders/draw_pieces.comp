@@ -26,7 +26,7 @@ void main() {
 #if SETTLE
     atomicAdd(counts[COUNT_RAYS], uint(rect_area(rect)));
 #endif
-    Shape shape = shape_of(node_kind(piece), piece.frame);
+    Shape shape = shape_of(node_kind(piece), piece.matrix);
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
     ivec2 pixel = rect.low;
     do {

@@ -1,7 +1,7 @@
 // Draws the points and boxes among the children of each leaf in the list args.y, and lists it as a
 // parent of the rest. Only rays that reach the leaf's bounds before what is drawn are cut against
 // its children, all at once, so a pixel takes one atomic. Writes depth and fragments.
-// args.x is as in visit.comp.
+// args.x is as in classify.comp.
 #include "tree.glsl"
 
 #include "pending.glsl"
@@ -21,7 +21,7 @@ struct Point {
     uint push;
 };
 
-Point point_of(Frame call, Frame in_view, Shape leaf, bool drawn, uint push) {
+Point point_of(Affine call, Affine in_view, Shape leaf, bool drawn, uint push) {
     vec3 half_sides = abs(call.axes[0]) + abs(call.axes[1]) + abs(call.axes[2]);
     return Point(call.centre - leaf.eye, drawn ? half_sides : vec3(-1), push);
 }
@@ -39,7 +39,7 @@ struct Point {
     uint push;
 };
 
-Point point_of(Frame call, Frame in_view, Shape leaf, bool drawn, uint push) {
+Point point_of(Affine call, Affine in_view, Shape leaf, bool drawn, uint push) {
     Shape shape = shape_of(KIND_BOX, in_view);
     return Point(shape.inward, drawn ? shape.eye : vec3(0), push);
 }
@@ -58,9 +58,9 @@ uint gather_points(Node node, Shape leaf, int first, uint wanted) {
         uint call = body_first(node.body) + uint(first + i);
         uint flags = texelFetch(calls, int(call) * CALL_TEXELS + 3).x;
         int kind = int(flags & FLAG_KIND_MASK);
-        Frame local = frame_fetch(calls, int(call) * CALL_TEXELS);
-        Frame box = frame_compose(node.frame, local);
-        bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_solid(kind, box);
+        Affine local = affine_fetch(calls, int(call) * CALL_TEXELS);
+        Affine box = affine_compose(node.matrix, local);
+        bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_terminal(kind, box);
         bool drawn = mine && within_size_limits(call, flags, box, node.exponent);
         points[i] = point_of(local, box, leaf, drawn,
                              (lineage_id(node.id, call) & RANK_MASK) << DEPTH_FLOAT_SHIFT);
@@ -126,7 +126,7 @@ void main() {
     int index = int(entry.x);
     Rect rect = rect_unpack(entry.yz);
     Node node = node_fetch(nodes, index);
-    Shape leaf = shape_of(KIND_BOX, node.frame);
+    Shape leaf = shape_of(KIND_BOX, node.matrix);
     Shape bounds = shape_of(KIND_BOX, culling_box(node, false));
     uint wanted = children_to_make(index, mask_of_calls(node)), done = 0u;
     int first = 0;

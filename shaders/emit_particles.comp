@@ -5,7 +5,7 @@
 
 #include "fragments.glsl"
 
-uniform usamplerBuffer stored;
+uniform usamplerBuffer previous_nodes;
 uniform usamplerBuffer earlier_calls;
 
 const float FULL_SPEED = 90.; // pixels a second, from which every square emits
@@ -24,21 +24,21 @@ void main() {
         return;
 
     Node solid = child_make(fragment.child);
-    Node was = node_fetch(stored, source_parent(fragment.child.x));
+    Node was = node_fetch(previous_nodes, source_parent(fragment.child.x));
     uvec2 surface = texelFetch(surfaces, fragment.pixel).xy;
     if (((surface.y ^ node_whole_id(solid)) & RANK_MASK) != 0u) // it lost a tie
         return;
     if (fragment.child.y == 0u)
-        was.frame =
-            frame_compose(was.frame, frame_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
+        was.matrix =
+            affine_compose(was.matrix, affine_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
     Ray ray = pixel_ray(pixel);
     float span = depth_span(fragment.key, 0, 100);
     vec3 place = ray_point(ray, span, 0);
-    vec3 within = clamp(frame_inward(solid.frame) *
-                            (place * power_of_two(-solid.exponent) - solid.frame.centre),
+    vec3 within = clamp(affine_inward(solid.matrix) *
+                            (place * power_of_two(-solid.exponent) - solid.matrix.centre),
                         -1., 1.);
-    vec3 now = (solid.frame.axes * within + solid.frame.centre) * power_of_two(solid.exponent);
-    vec3 before = (was.frame.axes * within + was.frame.centre) * power_of_two(was.exponent);
+    vec3 now = (solid.matrix.axes * within + solid.matrix.centre) * power_of_two(solid.exponent);
+    vec3 before = (was.matrix.axes * within + was.matrix.centre) * power_of_two(was.exponent);
     vec3 velocity = (now - before) / emitter.seconds;
     float speed = length(velocity / span) * span;
     // Rounding makes surfaces at rest seem to creep.

@@ -77,14 +77,15 @@ RECORD(ViewBlock) {
 #define KIND_DOT 7
 
 #define FLAG_KIND_MASK 7U
-#define FLAG_CALLS_SOLIDS 8U  // some call of the row is of a primitive
-#define FLAG_SIZE_LIMITED 16U // of a call
-#define FLAG_WON 32U          // of a node: it won a pixel in the frame before
-#define FLAG_REACH_SHIFT 6    // reach is 2^(field / REACH_STEPS); the largest field is no bound
-#define FLAG_FINEST_SHIFT 13  // the smallest call is 2^(-field / FINEST_STEPS) of the row's size
+#define FLAG_CALLS_PRIMITIVES 8U // some call of the row is of a primitive
+#define FLAG_SIZE_LIMITED 16U    // of a call
+#define FLAG_WON 32U             // of a node: it won a pixel in the frame before
+#define FLAG_CULL_SCALE_SHIFT                                                                      \
+    6 // cull_scale is 2^(field / CULL_SCALE_STEPS); the largest field is no bound
+#define FLAG_FINEST_SHIFT 13 // the smallest call is 2^(-field / FINEST_STEPS) of the row's size
 #define FLAG_FIELD_MASK 127U
 #define FLAG_EXPONENT_SHIFT 20 // of a node, signed
-#define REACH_STEPS 32.0F
+#define CULL_SCALE_STEPS 32.0F
 #define FINEST_STEPS 8.0F
 
 #define BODY_COUNT_BITS 6 // a body is its first call, above its number of calls
@@ -93,10 +94,9 @@ RECORD(ViewBlock) {
 // A frame takes the cube from -1 to 1 onto a row's bounds. Each vec4 holds a half axis and one
 // coordinate of the centre.
 RECORD(NodeRecord) {
-    vec4 frame[3]; // in view space, in units of 2^exponent
+    vec4 matrix[3]; // in view space, in units of 2^exponent
     uint id, body, flags;
-    uint cell; // of a solid: the square of pixels that this node stands for; 0 for all
-               // of it
+    uint cell; // of a solid: the square of pixels that this node covers, or 0
     uint seed;
     uint hue_saturation, value_alpha;
     uint call;
@@ -104,14 +104,14 @@ RECORD(NodeRecord) {
 #define NODE_TEXELS 5
 
 RECORD(CallRecord) {
-    vec4 frame[3]; // in the caller's cube
+    vec4 matrix[3]; // in the caller's cube
     uint flags;
     uint body; // or, where there are several, the index of the first in `bodies`
     uint ordinal, body_count;
 };
 #define CALL_TEXELS 4
 
-RECORD(PaintRecord) {
+RECORD(ColorRecord) {
     uint tint; // NONE: the colour below replaces the caller's
     uint hue_saturation, value_alpha;
     uint point_tint;
@@ -132,9 +132,11 @@ RECORD(MotionRecord) {
 };
 #define MOTION_TEXELS 9
 
-// A step with a result pushes scale * result + rate * t + offset. A blend has its colour there.
+// A step with a result pushes scale * result + rate * t + offset.
+// A blend step holds its hue, saturation and value in those three instead.
 RECORD(StepRecord) {
-    uint code; // under its index: an OperatorKind, a MotionKind or one of the two below
+    uint code; // the index in the high bits; below it an OperatorKind, a MotionKind or one of the
+               // two below
     float scale, rate, offset;
 };
 #define STEP_PUSH MOTION_KINDS         // its result is rand[index]
@@ -147,10 +149,10 @@ RECORD(StepRecord) {
 #define STORE_LEVELS 4U // the map and its history buffers
 #define TILE_SLOTS 8U
 
-// A node's ticket is its claim to a slot: its key and its tile. A node that leaves the store has
+// A node's claim is its claim to a slot: its key and its tile. A node that leaves the store has
 // the key NONE, and one of these reasons.
-#define TICKET_HIDDEN 0U
-#define TICKET_REPLACED 1U // by a point, a root or finer cells
+#define CLAIM_HIDDEN 0U
+#define CLAIM_REPLACED 1U // by a point, a root or finer cells
 
 #define SWITCH_NO_LEVELS 1U
 #define SWITCH_NO_EVIDENCE 2U
@@ -158,9 +160,9 @@ RECORD(StepRecord) {
 #define SWITCH_NO_POOL 8U
 
 RECORD(TreeBlock) {
-    vec4 motion[3];   // from the last view space to this one, as a frame
-    vec4 to_world[3]; // likewise, in units of 2^world_exponent
-    vec2 size_limits; // log2 of the least and the most
+    vec4 camera_move[3]; // from the last view space to this one, as a frame
+    vec4 to_world[3];    // likewise, in units of 2^world_exponent
+    vec2 size_limits;    // log2 of the least and the most
     int world_exponent;
     int rim_exponent; // out of view, nothing is kept that is larger or farther than this
     uint clock;
@@ -178,15 +180,16 @@ RECORD(TreeBlock) {
     // ---- Work lists
 
 #define LIST_NODES 0 // it grows all through a frame; its range is the latest part
-// Small nodes, whose points are drawn together. Those that won a pixel last frame go first.
+// Leaves: nodes so small that all their children are points, which are drawn together.
+// Those that won a pixel last frame are listed as winners, and go first.
 #define LIST_WINNERS 1
 #define LIST_LEAVES 2
 #define LIST_OCCLUDERS 3 // parents of solids, which are drawn before there is a pyramid
 #define LIST_PARENTS 4   // other nodes with children to make
 #define LIST_CHILDREN 5
-#define LIST_PIECES 6   // children that are drawn one by one
-#define LIST_UNHIDDEN 7 // other children that the pyramid does not hide
-#define LIST_PASSED 8   // those of them that want a slot
+#define LIST_PIECES 6     // primitives, or cells of them, of at most 64 pixels, drawn one by one
+#define LIST_UNHIDDEN 7   // other children that the pyramid does not hide
+#define LIST_CANDIDATES 8 // those of them that want a slot
 #define LIST_FRAGMENTS 9
 #define LIST_TIES 10 // fragments that are as near as an earlier one
 #define LISTS 11
@@ -207,7 +210,7 @@ RECORD(TreeBlock) {
 RECORD(Range) {
     uvec4 groups; // for the indirect dispatch
     uint first, end;
-    uint classes; // of parents, that there is room for
+    uint classes; // how many size classes of parents the list of children has room for
     uint flipped; // of LIST_PARENTS: it is being written to the first half of its buffer
 };
 
@@ -228,7 +231,7 @@ RECORD(Range) {
 
 // A picture of depths from the light, with a perspective lens.
 RECORD(ShadowMap) {
-    vec4 frame[3]; // into its view space
+    vec4 matrix[3]; // into its view space
     float focal;
     float near; // its distances are counted from here
     vec2 unused;
@@ -265,7 +268,7 @@ RECORD(ParticleRecord) {
 };
 
 RECORD(EmitterBlock) {
-    vec4 motion[3]; // from the last view space to this one
+    vec4 camera_move[3]; // from the last view space to this one
     vec4 up;
     float seconds; // since the last frame
     float lifetime;
@@ -279,7 +282,7 @@ _Static_assert(sizeof(ShadowMap) == 4 * sizeof(vec4), "an array of maps has no g
 _Static_assert(sizeof(NodeRecord) == sizeof(vec4) * NODE_TEXELS, "a node is whole texels");
 _Static_assert(sizeof(CallRecord) == sizeof(vec4) * CALL_TEXELS, "a call is whole texels");
 _Static_assert(sizeof(MotionRecord) == sizeof(vec4) * MOTION_TEXELS, "a motion is whole texels");
-_Static_assert(sizeof(PaintRecord) == sizeof(vec4), "paint is one texel");
+_Static_assert(sizeof(ColorRecord) == sizeof(vec4), "paint is one texel");
 _Static_assert(sizeof(Range) == 2 * sizeof(vec4), "std140 and std430 agree on an array of ranges");
 #endif
 

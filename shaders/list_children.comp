@@ -1,6 +1,6 @@
 // Lists each child that is not stored already, for the parents in the list args.x. If args.y is
 // set, parents that lie so many octaves behind what is drawn wait for the next round. Writes the
-// tickets of those that no ray sees any more.
+// claims of those that no ray sees any more.
 #include "tree.glsl"
 
 #include "pending.glsl"
@@ -8,7 +8,7 @@
 #include "id_set.glsl"
 #include "ray_test.glsl"
 
-layout(rg32ui) uniform uimageBuffer tickets_image;
+layout(rg32ui) uniform uimageBuffer node_claims_image;
 layout(std430) buffer children_block { uvec2 children_out[]; };
 
 uint cell_or_call(uint first_cell, int number) {
@@ -54,14 +54,14 @@ bool is_due(uvec4 entry, Node node) {
         return true;
     int index = int(entry.x);
     Footprint print = footprint_of(node);
-    if (imageLoad(tickets_image, index).xy == uvec2(NONE, TICKET_HIDDEN))
+    if (imageLoad(node_claims_image, index).xy == uvec2(NONE, CLAIM_HIDDEN))
         return false;
     if (args.y != 0u && lies_far_behind(node, print)) {
         list_entry(entry, false);
         return false;
     }
     if (!is_visible(node, print)) {
-        imageStore(tickets_image, index, uvec4(NONE, TICKET_HIDDEN, 0, 0));
+        imageStore(node_claims_image, index, uvec4(NONE, CLAIM_HIDDEN, 0, 0));
         return false;
     }
 #endif

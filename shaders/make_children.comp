@@ -17,7 +17,7 @@ void main() {
     Node child = child_make(entry);
     Footprint print = footprint_of(child);
     bool wanted = is_wanted(child, print) || args.x != 0u && print.in_view;
-    if (!wanted || !within_size_limits(child.call, child.flags, child.frame, child.exponent))
+    if (!wanted || !within_size_limits(child.call, child.flags, child.matrix, child.exponent))
         return;
     bool piece = is_piece(print);
     uint at = append(piece ? LIST_PIECES : LIST_UNHIDDEN);

@@ -22,7 +22,7 @@ void main() {
     ParticleRecord particle = particles[invocation()];
     if (particle.place.w <= 0.)
         return;
-    Frame motion = frame_unpack(emitter.motion[0], emitter.motion[1], emitter.motion[2]);
+    Affine motion = affine_unpack(emitter.camera_move[0], emitter.camera_move[1], emitter.camera_move[2]);
     float speed = particle.velocity.w * length(motion.axes[0]);
     vec3 velocity = motion.axes * particle.velocity.xyz * exp(-DRAG * emitter.seconds);
     velocity -= emitter.up.xyz * (GRAVITY * speed * emitter.seconds);

@@ -1,4 +1,4 @@
-// Lists a node whose children are to be made. Larger nodes have lower classes, and plan.comp admits
+// Lists a node whose children are to be made. Larger nodes have lower classes, and size_dispatches.comp admits
 // whole classes while there is room, so what a full list drops does not depend on the order.
 
 layout(std430) buffer parents_block { uvec4 parents_out[]; };
@@ -12,7 +12,7 @@ void list_entry(uvec4 entry, bool occluder) {
 }
 
 void list_parent(int index, Node node, uint mask, uint first_cell, bool occluder) {
-    int octaves = int(clamp(log2(frame_pixels(node.frame) + TINY), 0., 7.));
+    int octaves = int(clamp(log2(affine_pixels(node.matrix) + TINY), 0., 7.));
     int rank = (7 - octaves) * (PARENT_CLASSES / 8) + int(lineage_mix(node.id ^ tree.clock) >> 28);
     list_entry(uvec4(index, mask, first_cell, rank), occluder);
 }

@@ -4,11 +4,11 @@
 
 layout(std430) buffer keys_block { uint keys_out[]; };
 
-void prune(uvec2 ticket) {
+void prune(uvec2 claim) {
     uint probe = 0u;
     do {
-        uint held = atomicMin(keys_out[slot_of(ticket, probe)], ticket.x);
-        ticket.x = held == ticket.x ? NONE : max(held, ticket.x);
+        uint held = atomicMin(keys_out[slot_of(claim, probe)], claim.x);
+        claim.x = held == claim.x ? NONE : max(held, claim.x);
         probe = probe_after(probe);
-    } while (probe < probe_count() && ticket.x != NONE);
+    } while (probe < probe_count() && claim.x != NONE);
 }

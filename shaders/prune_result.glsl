@@ -3,13 +3,13 @@
 
 uniform usamplerBuffer keys;
 
-bool holds_slot(uvec2 ticket) {
+bool holds_slot(uvec2 claim) {
     uint probe = 0u;
     do {
-        uint held = texelFetch(keys, slot_of(ticket, probe)).x;
-        if (held == ticket.x)
+        uint held = texelFetch(keys, slot_of(claim, probe)).x;
+        if (held == claim.x)
             return true;
-        if (held > ticket.x)
+        if (held > claim.x)
             break;
         probe = probe_after(probe);
     } while (probe < probe_count());

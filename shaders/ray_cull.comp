@@ -5,7 +5,7 @@
 #include "ray_test.glsl"
 
 uniform usamplerBuffer unhidden;
-layout(std430) buffer passed_block { uvec2 passed_out[]; };
+layout(std430) buffer candidates_block { uvec2 candidates_out[]; };
 
 void main() {
     int item;
@@ -14,5 +14,5 @@ void main() {
     uvec2 entry = texelFetch(unhidden, item).xy;
     Node child = child_make(entry);
     if (is_visible(child, footprint_of(child)))
-        passed_out[append(LIST_PASSED)] = entry;
+        candidates_out[append(LIST_CANDIDATES)] = entry;
 }

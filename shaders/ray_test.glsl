@@ -15,7 +15,7 @@ bool is_leaf(Node node, Footprint print) {
 
 // Its children are made before there is a pyramid, since they probably hide much.
 bool is_occluder(Node node, bool solid) {
-    return solid || (node.flags & (FLAG_CALLS_SOLIDS | FLAG_WON)) != 0u;
+    return solid || (node.flags & (FLAG_CALLS_PRIMITIVES | FLAG_WON)) != 0u;
 }
 
 Shape bounds_of(Node node, Footprint print) {

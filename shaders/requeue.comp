@@ -2,7 +2,7 @@
 #include "tree.glsl"
 
 uniform usamplerBuffer marks;
-layout(std430) buffer stored_block { uvec4 stored_out[]; };
+layout(std430) buffer previous_nodes_block { uvec4 previous_nodes_out[]; };
 layout(std430) buffer stack_pending_block { uint stack_pending_out[]; };
 
 void main() {
@@ -14,6 +14,6 @@ void main() {
         return;
     uint at = atomicAdd(counts[COUNT_STACK], 1u);
     for (int i = 0; i < NODE_TEXELS; i++)
-        stored_out[int(at) * NODE_TEXELS + i] = texelFetch(nodes, index * NODE_TEXELS + i);
+        previous_nodes_out[int(at) * NODE_TEXELS + i] = texelFetch(nodes, index * NODE_TEXELS + i);
     stack_pending_out[at] = pending;
 }

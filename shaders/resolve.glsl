@@ -15,10 +15,10 @@ uvec3 surface_of(Fragment fragment) {
     Node solid = child_make(fragment.child);
     vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).direction;
     if (node_kind(solid) == KIND_RULE)
-        solid.color = tint_apply(texelFetch(paints, int(solid.call)).w, solid.color, solid.seed);
+        solid.color = tint_apply(texelFetch(call_colors, int(solid.call)).w, solid.color, solid.seed);
     vec4 color = color_to_rgba(color_unpack(solid.color));
     color.a = max(color.a, 1. / 65535.);
-    vec3 normal = shape_normal(shape_of(node_kind(solid), solid.frame), ray);
+    vec3 normal = shape_normal(shape_of(node_kind(solid), solid.matrix), ray);
     return uvec3(pack_color(color), surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK),
                  floatBitsToUint(color.a));
 }

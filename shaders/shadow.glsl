@@ -36,8 +36,8 @@ float light_reaching(vec3 point, vec3 normal) {
     float middle = .5 * float(shading.map_side);
     for (int i = MOST_SHADOW_MAPS - 1; i >= 0; i--) {
         ShadowMap map = shading.maps[i];
-        mat3 axes = mat3(map.frame[0].xyz, map.frame[1].xyz, map.frame[2].xyz);
-        vec3 in_map = axes * point + vec3(map.frame[0].w, map.frame[1].w, map.frame[2].w);
+        mat3 axes = mat3(map.matrix[0].xyz, map.matrix[1].xyz, map.matrix[2].xyz);
+        vec3 in_map = axes * point + vec3(map.matrix[0].w, map.matrix[1].w, map.matrix[2].w);
         vec2 at = in_map.xy * (map.focal / max(in_map.z, TINY));
         if (i < shading.map_count && in_map.z > 0. && max(abs(at.x), abs(at.y)) < middle - 2.) {
             receiver = Receiver(i, in_map, axes * normal);

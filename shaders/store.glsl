@@ -21,7 +21,7 @@ vec3 point_within(Node node, Footprint print, vec3 noise) {
     if (node.cell != 0u)
         return lens_direction(mix(vec2(print.rect.low), vec2(print.rect.high), noise.xy) +
                               view.corner);
-    return node.frame.centre + node.frame.axes * (2. * noise - 1.) + vec3(0, 0, TINY);
+    return node.matrix.centre + node.matrix.axes * (2. * noise - 1.) + vec3(0, 0, TINY);
 }
 
 // An even spread of 24 bits of a hash over `count` places.
@@ -61,8 +61,8 @@ uint probe_after(uint probe) {
     return probe + 1u;
 }
 
-int slot_of(uvec2 ticket, uint probe) {
-    return int(ticket.y);
+int slot_of(uvec2 claim, uint probe) {
+    return int(claim.y);
 }
 
 #else
@@ -108,10 +108,10 @@ uint probe_after(uint probe) {
 
 // Keys that met in a slot share their tile at that level and all coarser ones, so a loser can go on
 // with the tile of the key that beat it.
-int slot_of(uvec2 ticket, uint probe) {
+int slot_of(uvec2 claim, uint probe) {
     uint level = probe >> 1, side = probe & 1u;
-    uint hash = (ticket.x * 0x9e3779b1u + probe) * (0x85ebca6bu + 0x632be5acu * probe);
-    uint tile = (ticket.y >> 16 >> level) * (tree.grid >> level) + ((ticket.y & 0xffffu) >> level);
+    uint hash = (claim.x * 0x9e3779b1u + probe) * (0x85ebca6bu + 0x632be5acu * probe);
+    uint tile = (claim.y >> 16 >> level) * (tree.grid >> level) + ((claim.y & 0xffffu) >> level);
     return int(level < STORE_LEVELS
                    ? first_slot_of_level(level) + tile * TILE_SLOTS + side * 4u + (hash >> 30)
                    : tree.map_slots + side * tree.pool_slots + spread(hash, tree.pool_slots));

@@ -7,7 +7,7 @@ layout(std430) buffer counts_block { uint counts[]; };
 
 uniform usamplerBuffer calls;
 uniform usamplerBuffer bodies; // threshold and body, for rows with alternatives
-uniform usamplerBuffer paints; // one for each call
+uniform usamplerBuffer call_colors; // one for each call
 uniform samplerBuffer tints;
 uniform samplerBuffer pool;
 uniform samplerBuffer diagonals; // for each call, the vector (1,1,1) in the callee's cube

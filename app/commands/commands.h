@@ -9,7 +9,7 @@ enum { STATUS_DONE = 0, STATUS_EXPECTATION_FAILED = 1 };
 // What main() gives a command, and frees when it returns.
 typedef struct {
     Options options;
-    Guard guard;
+    FileGuard guard;
     Interrupt *interrupt;
     // The command sets these, if it has any.
     Scene *scene;

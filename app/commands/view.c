@@ -15,7 +15,7 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_SCREENSHOT] = capture_screenshot,
     [ACTION_PRINT_COMMAND] = capture_command,
     [ACTION_ADD_KEY] = capture_path_key,
-    [ACTION_FRAME] = edit_frame,
+    [ACTION_FRAME] = edit_fit_camera,
     [ACTION_GO_BACK] = navigation_go_back,
     [ACTION_RELOAD] = edit_reload,
     [ACTION_SEED] = edit_seed,
@@ -97,7 +97,7 @@ static bool run(Viewer *viewer, Error *err) {
 
 static bool open_trace(Viewer *viewer, const char *path, Error *err) {
     g_mutex_lock(viewer->writing);
-    bool ok = timeline_open(&viewer->timeline, path, clock_seconds(), err);
+    bool ok = trace_writer_open(&viewer->trace_writer, path, clock_seconds(), err);
     g_mutex_unlock(viewer->writing);
     return ok;
 }
@@ -107,7 +107,7 @@ static bool open_trace(Viewer *viewer, const char *path, Error *err) {
 static void finish_files(void *context) {
     Viewer *viewer = context;
     Error err;
-    if (!timeline_close(&viewer->timeline, &err))
+    if (!trace_writer_close(&viewer->trace_writer, &err))
         report_error(&err);
 }
 
@@ -121,7 +121,7 @@ static void lose_display(void *context) {
     _exit(ERROR_MACHINE);
 }
 
-static bool guard_files(Guard *guard, const Options *options, Error *err) {
+static bool guard_files(FileGuard *guard, const Options *options, Error *err) {
     return (!options->path || guard_read(guard, options->path, "the path", err)) &&
            (!options->trace || (guard_write(guard, options->trace, "--trace", 0, err) &&
                                 guard_check_format(options->trace, "--trace", ".json", err) &&
@@ -141,7 +141,7 @@ bool command_view(Job *job, Error *err) {
               screen_init(&viewer, err) && run(&viewer, err);
     // The frames before a failure are the ones that a user wants to see.
     g_mutex_lock(viewer.writing);
-    ok = timeline_close(&viewer.timeline, ok ? err : &(Error){0}) && ok;
+    ok = trace_writer_close(&viewer.trace_writer, ok ? err : &(Error){0}) && ok;
     g_mutex_unlock(viewer.writing);
     interrupt_set_tidy(job->interrupt, NULL, NULL);
     screen_close(&viewer);

@@ -38,13 +38,13 @@ static const OptionRow *row_of(CommandFlag command, int code) {
 }
 
 static bool refuse_unknown(CommandFlag command, const char *name, const char *word, Error *err) {
-    Nearest nearest = {.word = {word + 2, strcspn(word + 2, "=")}};
+    Suggestion suggestion = {.word = {word + 2, strcspn(word + 2, "=")}};
     for (const OptionRow *row = OPTION_ROWS; row->name; row++)
         if (row->commands & command)
-            nearest_offer(&nearest, row->name);
-    if (nearest.name)
+            suggestion_offer(&suggestion, row->name);
+    if (suggestion.name)
         return error_input(err, "%s has no option '%s'; did you mean '--%s'?", name, word,
-                           nearest.name);
+                           suggestion.name);
     return error_input(err, "%s has no option '%s'; see 'thicket %s --help'", name, word, name);
 }
 

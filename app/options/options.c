@@ -40,11 +40,11 @@ RendererDesc options_renderer(const Options *options, Context *context, const Sc
                           .motion_blur = options->shutter > 0};
 }
 
-Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,
-                          Error *err) {
+Scene *options_load_scene(const Options *options, const char *name, bool count_only,
+                          FileGuard *guard, Error *err) {
     Notes notes = {0};
     SceneDesc desc = options_scene(options);
-    desc.undrawn = undrawn;
+    desc.count_only = count_only;
     desc.notes = &notes;
     Scene *scene = scene_load(name, &desc, err);
     for (size_t i = 0; i < notes.count; i++)

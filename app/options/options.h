@@ -60,9 +60,9 @@ void options_finish(Options *options);
 SceneDesc options_scene(const Options *options);
 RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene);
 // Prints the scene's notes, even if it fails, and enters its files in `guard`.
-// For `undrawn`, see SceneDesc.
-Scene *options_load_scene(const Options *options, const char *name, bool undrawn, Guard *guard,
-                          Error *err);
+// For `count_only`, see SceneDesc.
+Scene *options_load_scene(const Options *options, const char *name, bool count_only,
+                          FileGuard *guard, Error *err);
 // As framing_shot(), but a size of 0 follows the lens.
 // The caller ends `shot->pose.camera.at` with address_finish().
 bool options_shot(const FramingDesc *framing, const Scene *scene, Shot *shot, Error *err);

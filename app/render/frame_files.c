@@ -45,13 +45,13 @@ bool frame_files_check_names(const Options *options, int count, Error *err) {
 }
 
 // A name with no number is a stream if there are several frames, and takes them all.
-static bool guard_pattern(const char *pattern, const char *option, int frame, Guard *guard,
+static bool guard_pattern(const char *pattern, const char *option, int frame, FileGuard *guard,
                           PatternName *name, Error *err) {
     return pattern_expand(pattern, frame, name, err) &&
            guard_write(guard, name->text, option, name->numbered ? frame : 0, err);
 }
 
-bool frame_files_guard(const Options *options, int frame, Guard *guard, Error *err) {
+bool frame_files_guard(const Options *options, int frame, FileGuard *guard, Error *err) {
     PatternName name;
     if (options->output && !guard_pattern(options->output, "-o", frame, guard, &name, err))
         return false;

@@ -5,7 +5,7 @@
 
 // Checks the names of the outputs for a run of `count` frames. It touches no file.
 bool frame_files_check_names(const Options *options, int count, Error *err);
-bool frame_files_guard(const Options *options, int frame, Guard *guard, Error *err);
+bool frame_files_guard(const Options *options, int frame, FileGuard *guard, Error *err);
 
 typedef enum { FILES_NONE, FILES_SOME, FILES_ALL } FilesPresent;
 FilesPresent frame_files_present(const Options *options, int frame); // an empty file is none

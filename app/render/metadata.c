@@ -14,7 +14,7 @@ static const struct {
     {"Software", "by another version"},
     {"Scene", "from another scene"},
     {"SceneHash", "from another text of the scene"},
-    {"Files", "from another included file or image for the colour pool"},
+    {"Files", "from another image for the colour pool, or another included file"},
     {"Seed", "with another seed"},
     {"Settings", "with other settings"}, // first: a size changes the framing too
     {"Camera", "with another camera or time"},

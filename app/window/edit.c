@@ -82,7 +82,7 @@ void edit_finish(Viewer *viewer) {
     arrfree(viewer->options.defines);
 }
 
-void edit_frame(Viewer *viewer, int step) {
+void edit_fit_camera(Viewer *viewer, int step) {
     (void)step;
     FramingDesc framing = viewer->options.framing;
     framing.at = NULL;
@@ -142,7 +142,7 @@ void edit_reload(Viewer *viewer, int step) {
     if (!load(viewer, NULL, options))
         return;
     if (viewer->framed_empty)
-        edit_frame(viewer, step);
+        edit_fit_camera(viewer, step);
     const Notes *notes = viewer->loaded->scene->notes;
     // The last note of an empty scene is on show already.
     bool noted = notes->count > (is_empty(viewer) ? 1 : 0);
@@ -160,7 +160,7 @@ void edit_open(Viewer *viewer, const char *name) {
     if (!load(viewer, name, options))
         return;
     address_finish(&viewer->flight.camera.at);
-    edit_frame(viewer, 1);
+    edit_fit_camera(viewer, 1);
     camera_history_finish(&viewer->history);
     hud_show(&viewer->hud, "opened %s", basename(name));
 }

@@ -167,7 +167,7 @@ static float draw_figure_rows(const Viewer *viewer, Overlay *overlay, float x, f
     const TreeStats *tree = &viewer->stats.tree;
     y = draw_figure(overlay, x, y, "frame", "%.1f ms",
                     (double)hud->frame_ms[(hud->frame_count - 1) % HUD_GRAPH_FRAMES]);
-    y = draw_figure(overlay, x, y, "size", "%dx%d", hud->frame_size.width, hud->frame_size.height);
+    y = draw_figure(overlay, x, y, "size", "%dx%d", hud->drawn_size.width, hud->drawn_size.height);
     y = draw_figure(overlay, x, y, "nodes", "%u", tree->nodes);
     y = draw_figure(overlay, x, y, "slots", "%u", tree->slots);
     y = draw_figure(overlay, x, y, "children", "%" PRIu64, tree->children);

@@ -14,7 +14,7 @@ static const double LEAST_WORLD_SHARE = 1e-3;
 static const double LEAST_SHARE = 1e-9;
 
 LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
-                                 Guard *guard, Error *err) {
+                                 FileGuard *guard, Error *err) {
     LoadedScene *loaded = g_new0(LoadedScene, 1);
     loaded->name = g_intern_string(name);
     file_watch_add(&loaded->watch, name, earlier);

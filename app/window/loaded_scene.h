@@ -17,7 +17,7 @@ typedef struct {
 // Prints the scene's notes, and enters its files in `guard`. `earlier`, which may be NULL, says how
 // the files were before this reading, so that a save in the middle of it is not missed.
 LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
-                                 Guard *guard, Error *err);
+                                 FileGuard *guard, Error *err);
 bool loaded_scene_attach(LoadedScene *loaded, Context *context, const Options *options, Error *err);
 void loaded_scene_destroy(LoadedScene *loaded); // accepts NULL
 

@@ -93,7 +93,7 @@ static void record_live_frame(Viewer *viewer, FrameTiming *timing) {
     Hud *hud = &viewer->hud;
     hud->frame_ms[hud->frame_count++ % HUD_GRAPH_FRAMES] =
         (float)(1000 * (timing->ready - timing->start));
-    hud->frame_size = viewer->drawn;
+    hud->drawn_size = viewer->drawn;
     timing->predicted = pacer_predict(&viewer->pacer);
     timing->deadline = viewer->pacer.deadline;
     timing->missed = pacer_present(&viewer->pacer, timing->ready, timing->shown);
@@ -129,7 +129,7 @@ static bool draw_frame(Viewer *viewer, DrawKind kind, double seconds, Error *err
     timing.height = viewer->drawn.height;
     timing.level = viewer->flight.camera.at.length;
     g_mutex_lock(viewer->writing);
-    timeline_frame(&viewer->timeline, &timing, &viewer->stats.tree);
+    trace_writer_frame(&viewer->trace_writer, &timing, &viewer->stats.tree);
     g_mutex_unlock(viewer->writing);
     return context_check(viewer->window.context, err);
 }

@@ -5,7 +5,7 @@
 #include "app/window/camera_history.h"
 #include "app/window/display/overlay.h"
 #include "app/window/display/pacer.h"
-#include "app/window/display/timeline.h"
+#include "app/window/display/trace_writer.h"
 #include "app/window/display/window.h"
 #include "core/view/path/path.h"
 
@@ -18,7 +18,7 @@ typedef struct {
     double message_until;
     float frame_ms[HUD_GRAPH_FRAMES]; // a ring
     unsigned frame_count;
-    Size frame_size; // of the last of them
+    Size drawn_size; // of the last of them
     bool stale;      // the text has changed since it was last drawn
 } Hud;
 
@@ -41,7 +41,7 @@ typedef struct {
     Overlay *overlay;
     Hud hud;
     Pacer pacer;
-    Timeline timeline;
+    TraceWriter trace_writer;
     unsigned timestamps[2]; // OpenGL queries
     FrameStats stats;       // of the last frame
     Size drawn;             // its size; 0 by 0 if the renderer has drawn nothing
@@ -50,7 +50,7 @@ typedef struct {
     double changed_at, shown_at;
     bool quit;
 
-    Guard *guard;
+    FileGuard *guard;
     GMutex *writing; // held while a file is written, for a signal to wait on
 } Viewer;
 

@@ -126,30 +126,30 @@ static size_t edit_distance(Span a, Span b) {
     return rows[a.length % 3][b.length];
 }
 
-void nearest_offer(Nearest *nearest, const char *name) {
+void suggestion_offer(Suggestion *suggestion, const char *name) {
     Span candidate = span_of(name);
-    if (candidate.length > NEAREST_MAX_LENGTH || nearest->word.length > NEAREST_MAX_LENGTH)
+    if (candidate.length > NEAREST_MAX_LENGTH || suggestion->word.length > NEAREST_MAX_LENGTH)
         return;
-    size_t distance = edit_distance(nearest->word, candidate);
-    size_t longer = MAX(candidate.length, nearest->word.length);
-    if (distance * 2 > longer || (nearest->name && distance >= nearest->distance))
+    size_t distance = edit_distance(suggestion->word, candidate);
+    size_t longer = MAX(candidate.length, suggestion->word.length);
+    if (distance * 2 > longer || (suggestion->name && distance >= suggestion->distance))
         return;
-    nearest->name = name;
-    nearest->distance = distance;
-    (void)snprintf(nearest->hint, sizeof nearest->hint, "; did you mean '%s'?", name);
+    suggestion->name = name;
+    suggestion->distance = distance;
+    (void)snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean '%s'?", name);
 }
 
-void nearest_offer_all(Nearest *nearest, const char *const *names) {
+void suggestion_offer_all(Suggestion *suggestion, const char *const *names) {
     for (; *names; names++)
-        nearest_offer(nearest, *names);
+        suggestion_offer(suggestion, *names);
 }
 
 bool span_unknown(Span word, const char *what, const char *const *names, Error *err) {
-    Nearest nearest = {.word = word};
-    nearest_offer_all(&nearest, names);
+    Suggestion suggestion = {.word = word};
+    suggestion_offer_all(&suggestion, names);
     g_autofree char *all = g_strjoinv(", ", (char **)names);
-    bool sure = nearest.name && nearest.distance <= 1;
-    const char *lead = nearest.name ? " The choices are " : "; the choices are ";
-    return error_input(err, "unknown %s '%.*s'%s%s%s", what, SPAN_QUOTED(word), nearest.hint,
+    bool sure = suggestion.name && suggestion.distance <= 1;
+    const char *lead = suggestion.name ? " The choices are " : "; the choices are ";
+    return error_input(err, "unknown %s '%.*s'%s%s%s", what, SPAN_QUOTED(word), suggestion.hint,
                        sure ? "" : lead, sure ? "" : all);
 }

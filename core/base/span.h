@@ -62,9 +62,9 @@ typedef struct {
     const char *name; // borrowed; NULL until one is near enough
     size_t distance;
     char hint[256]; // "; did you mean 'NAME'?" or empty, to end a message with
-} Nearest;
-void nearest_offer(Nearest *nearest, const char *name);
-void nearest_offer_all(Nearest *nearest, const char *const *names); // NULL ends the names
+} Suggestion;
+void suggestion_offer(Suggestion *suggestion, const char *name);
+void suggestion_offer_all(Suggestion *suggestion, const char *const *names); // NULL ends the names
 // Reports "unknown WHAT 'word'", with no place, and with all the names unless one is very near.
 // Returns false.
 bool span_unknown(Span word, const char *what, const char *const *names, Error *err);

@@ -1,5 +1,5 @@
 gpu_dep = declare_dependency(
-  dependencies: tree_dep,
+  dependencies: visibility_dep,
   link_with: static_library('gpu',
     'gpu_engine.c',
     'lighting.c',
@@ -9,4 +9,4 @@ gpu_dep = declare_dependency(
     'settle.c',
     'shadows.c',
     'tiles.c',
-    dependencies: tree_dep, c_args: source_warnings))
+    dependencies: visibility_dep, c_args: source_warnings))

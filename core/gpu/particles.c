@@ -1,6 +1,6 @@
 #include "core/gpu/particles.h"
 
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 enum { BATCH = 16384, BATCHES = 48 }; // one batch a frame, in a ring
 static const double LIFETIME = 0.75;  // seconds
@@ -61,7 +61,7 @@ bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *li
                           .lifetime = (float)LIFETIME,
                           .first_new = particles->batches % BATCHES * BATCH,
                           .followed_nodes = live->followed};
-    record_frame(block.motion, &view->motion);
+    record_matrix(block.camera_move, &view->camera_move);
     choose_squares(&block, pipeline->visbuffer.view.size);
     if (!buffer_upload(&buffers[PARTICLES_EMITTER], &block, sizeof block, err) ||
         !buffer_reserve(&buffers[PARTICLES_RECORDS], sizeof(ParticleRecord) * BATCH * BATCHES,

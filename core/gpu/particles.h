@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/gpu/pipeline.h"
-#include "core/tree/live.h"
+#include "core/visibility/live.h"
 
 enum {
     PARTICLES_EMITTER,
@@ -18,7 +18,7 @@ typedef struct {
     Scope scope;
     uint32_t batches;  // emitted so far
     double time;       // of the last frame; not a number if there was none
-    uint32_t revision; // of the table, then
+    uint32_t revision; // the table's revision in the last frame
 } Particles;
 
 // It must not move afterwards. `store` is the live tree's scope, and scope_finish() frees it.

@@ -1,8 +1,9 @@
 #include "core/gpu/pipeline.h"
 
-#include "core/tree/fault.h"
-#include "core/tree/gpu_motion.h"
-#include "core/tree/records.h"
+#include "core/scene/motion/sweep.h"
+#include "core/visibility/fault.h"
+#include "core/visibility/gpu_motion.h"
+#include "core/visibility/records.h"
 #include "shaders/tone_map.h"
 
 bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
@@ -50,15 +51,19 @@ void pipeline_finish(Pipeline *pipeline) {
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
                          Error *err) {
     GpuTable *gpu = &pipeline->table;
-    if (!animated_table_seek(&pipeline->animated, shot->pose.time, err) ||
+    double time = shot->pose.time;
+    // A value such as exp(100) is past the range of floats, so the CPU moves the calls then.
+    bool on_cpu = gpu->time != time && !sweep_fits_floats(&gpu->table->motions, time);
+    if (!(on_cpu ? animated_table_move_calls : animated_table_seek)(&pipeline->animated, time,
+                                                                    err) ||
         !roots_find(finder, &shot->pose, view, err))
         return false;
-    if (gpu->revision != gpu->table->revision &&
-        !(gpu_table_send_bounds(gpu, err) && gpu_motion_upload(gpu, err)))
+    if ((on_cpu || gpu->revision != gpu->table->revision) &&
+        !(gpu_table_send_calls(gpu, err) && gpu_motion_upload(gpu, err)))
         return false;
-    if (gpu->time != shot->pose.time)
-        gpu_motion_run(gpu, shot->pose.time);
-    gpu->time = shot->pose.time;
+    if (!on_cpu && gpu->time != time)
+        gpu_motion_run(gpu, time);
+    gpu->time = time;
     return true;
 }
 

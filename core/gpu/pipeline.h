@@ -4,8 +4,8 @@
 
 #include "core/engine/engine.h"
 #include "core/gpu/lighting.h"
-#include "core/tree/gpu_table.h"
-#include "core/tree/visbuffer.h"
+#include "core/visibility/gpu_table.h"
+#include "core/visibility/visbuffer.h"
 
 enum {
     PIPELINE_SHADING,

@@ -1,7 +1,7 @@
 #include "core/gpu/settle.h"
 
 #include "core/gpu/tiles.h"
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 enum {
     APRON = 16, // pixels around a tile, for ambient occlusion

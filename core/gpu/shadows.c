@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <stb_ds.h>
 
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 enum { CASCADES = 3, LEAST_SIDE = 128, MOST_SIDE = 2048, CUBE_FACES = 6 };
 static const double CASCADE_RATIO = 3.5;  // of the farthest depths of one map and the one before
@@ -150,12 +150,12 @@ void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *re
     for (int i = 0; i < plan->count; i++) {
         Shot shot = shadows_shot(plan, i, from);
         Affine light = camera_axes(&shot.pose.camera);
-        Affine frame = {
+        Affine matrix = {
             {affine_pull_back(&light, own.axis[0]), affine_pull_back(&light, own.axis[1]),
              affine_pull_back(&light, own.axis[2])},
             affine_pull_back(&light, vec_scale(vec_sub(reader->eye, shot.pose.camera.eye), unit))};
         ShadowMap *map = &block->maps[i];
-        record_frame(map->frame, &frame);
+        record_matrix(map->matrix, &matrix);
         map->focal = (float)(1 / lens_pixel_width(&shot.lens, (Vec3){0, 0, 1}, 1));
         map->near = (float)(plan->views[i].near * unit);
     }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/gpu/lighting.h"
-#include "core/tree/visbuffer.h"
+#include "core/visibility/visbuffer.h"
 
 enum { SHADOW_TEXEL_SIZE = 2 * sizeof(uint32_t) };
 

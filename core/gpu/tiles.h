@@ -1,7 +1,7 @@
 // Divides a settled picture into tiles, and each pixel into samples.
 #pragma once
 
-#include "core/tree/visbuffer.h"
+#include "core/visibility/visbuffer.h"
 
 typedef struct {
     int width, height;           // of the picture

@@ -6,17 +6,17 @@
 
 const PrimitiveInfo PRIMITIVES[] = {
     [PRIMITIVE_NONE] = {.name = "rule"},
-    [PRIMITIVE_BOX] = {"box", .in_eisenscript = true, .drawn = true, .counted = true},
-    [PRIMITIVE_GRID] = {"grid", .in_eisenscript = true, .drawn = true, .counted = true},
-    [PRIMITIVE_SPHERE] = {"sphere", .in_eisenscript = true, .drawn = true, .counted = true},
-    [PRIMITIVE_DOT] = {"dot", .in_eisenscript = true, .drawn = true, .counted = true},
-    [PRIMITIVE_LINE] = {"line", .in_eisenscript = true, .drawn = true, .counted = true},
+    [PRIMITIVE_BOX] = {"box", RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_GRID] = {"grid", RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_SPHERE] = {"sphere", RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_DOT] = {"dot", RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_LINE] = {"line", RESERVED_WORD, .drawn = true, .counted = true},
     [PRIMITIVE_TRIANGLE] = {"triangle", .drawn = true, .counted = true},
-    [PRIMITIVE_MESH] = {"mesh", .in_eisenscript = true, .drawn = true, .counted = true},
-    [PRIMITIVE_SEGMENT] = {"segment", .drawn = true, .counted = true},
+    [PRIMITIVE_MESH] = {"mesh", RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_CYLINDER] = {"segment", .drawn = true, .counted = true},
     [PRIMITIVE_JOINT] = {"joint", .drawn = true},
-    [PRIMITIVE_UNDRAWN] = {"cylinder", .in_eisenscript = true, .counted = true},
-    [PRIMITIVE_TEMPLATE] = {"template", .in_eisenscript = true},
+    [PRIMITIVE_IGNORED] = {"cylinder", RESERVED_WORD, .counted = true},
+    [PRIMITIVE_TEMPLATE] = {"template", RESERVED_WORD},
 };
 
 void grammar_destroy(Grammar *grammar) {
@@ -26,7 +26,7 @@ void grammar_destroy(Grammar *grammar) {
         set_finish(&grammar->sets[i]);
     arrfree(grammar->rules);
     arrfree(grammar->definitions);
-    arrfree(grammar->calls);
+    arrfree(grammar->statements);
     arrfree(grammar->loops);
     arrfree(grammar->operators);
     arrfree(grammar->operands);
@@ -47,16 +47,16 @@ Settings grammar_start_settings(const Grammar *grammar) {
 }
 
 // Structure Synth marks a random colour by an absolute hue above 360, and `h` adds to that mark.
-static const Paint RANDOM_MARK = {1000, 1, 1, 1};
+static const Color RANDOM_MARK = {1000, 1, 1, 1};
 
-static void merge_color(PaintChange *change, Paint color) {
-    Paint by = change->mode == PAINT_RELATIVE ? change->by : PAINT_START;
-    change->mode = PAINT_ABSOLUTE;
-    change->by = (Paint){by.hue + color.hue, by.saturation * color.saturation,
+static void merge_color(ColorChange *change, Color color) {
+    Color by = change->mode == COLOR_RELATIVE ? change->by : COLOR_START;
+    change->mode = COLOR_ABSOLUTE;
+    change->by = (Color){by.hue + color.hue, by.saturation * color.saturation,
                          by.value * color.value, by.alpha * color.alpha};
 }
 
-static void merge_paint(PaintChange *change, const Operator *op, float operand) {
+static void merge_operator(ColorChange *change, const Operator *op, float operand) {
     if (op->kind == OP_HUE) {
         change->by.hue += operand;
     } else if (op->kind == OP_SATURATION) {
@@ -74,14 +74,14 @@ static void merge_paint(PaintChange *change, const Operator *op, float operand) 
 }
 
 // A hue that is an expression simply wraps: whether a brace draws from the pool must not vary.
-static void settle_mode(const Loop *loop, PaintChange *change) {
-    if (change->mode != PAINT_ABSOLUTE)
+static void settle_mode(const Loop *loop, ColorChange *change) {
+    if (change->mode != COLOR_ABSOLUTE)
         return;
-    if (loop->paint_uses) {
-        change->mode = loop->paint.mode;
+    if (loop->color_uses) {
+        change->mode = loop->color.mode;
         change->by.hue -= 360 * floorf(change->by.hue / 360);
     } else if (change->by.hue > 360) {
-        change->mode = PAINT_RANDOM;
+        change->mode = COLOR_RANDOM;
     }
 }
 
@@ -102,21 +102,21 @@ bool operator_evaluate(const Grammar *grammar, const Operator *op, const ExprInp
     return true;
 }
 
-bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *input, Affine *frame,
-                   PaintChange *paint, Error *err) {
-    bool constant = input && !loop->frame_uses && !loop->paint_uses;
-    Affine product = constant ? loop->frame : AFFINE_IDENTITY;
-    PaintChange merged = constant ? loop->paint : PAINT_UNCHANGED;
+bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *input, Affine *matrix,
+                   ColorChange *color, Error *err) {
+    bool constant = input && !loop->matrix_uses && !loop->color_uses;
+    Affine product = constant ? loop->matrix : AFFINE_IDENTITY;
+    ColorChange merged = constant ? loop->color : COLOR_UNCHANGED;
     for (uint32_t i = 0; i < loop->operator_count && !constant; i++) {
         const Operator *op = &grammar->operators[loop->first_operator + i];
         double values[OPERATOR_MAX_OPERANDS] = {0};
         if (!operator_evaluate(grammar, op, input, values, err))
             return false;
         if (!operator_is_geometric(op)) {
-            merge_paint(&merged, op, (float)fmax(-1e30, fmin(values[0], 1e30)));
+            merge_operator(&merged, op, (float)fmax(-1e30, fmin(values[0], 1e30)));
             continue;
         }
-        Affine step = operator_frame(op, values);
+        Affine step = operator_matrix(op, values);
         product = affine_compose(&product, &step);
         if (!affine_is_finite(&product))
             return grammar_error(grammar, grammar->operands[op->first_operand].place, err, "%s",
@@ -125,13 +125,13 @@ bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *in
     }
     if (!constant)
         settle_mode(loop, &merged);
-    *frame = product;
-    *paint = merged;
+    *matrix = product;
+    *color = merged;
     return true;
 }
 
-void call_repetitions(const Grammar *grammar, const Call *call, uint64_t n,
-                      uint32_t repetitions[GRAMMAR_MAX_LOOPS]) {
+void statement_repetitions(const Grammar *grammar, const Statement *call, uint64_t n,
+                           uint32_t repetitions[GRAMMAR_MAX_LOOPS]) {
     for (uint32_t i = 0; i < call->loop_count; i++) {
         uint32_t count = grammar->loops[call->first_loop + i].count;
         repetitions[i] = 1;
@@ -142,13 +142,13 @@ void call_repetitions(const Grammar *grammar, const Call *call, uint64_t n,
     }
 }
 
-uint32_t definition_find_call(const Grammar *grammar, const Definition *definition,
-                              uint64_t ordinal) {
-    uint32_t low = definition->first_call;
-    uint32_t high = low + definition->call_count - 1;
+uint32_t definition_find_statement(const Grammar *grammar, const Definition *definition,
+                                   uint64_t ordinal) {
+    uint32_t low = definition->first_statement;
+    uint32_t high = low + definition->statement_count - 1;
     while (low < high) {
         uint32_t middle = high - (high - low) / 2;
-        if (grammar->calls[middle].first_ordinal <= ordinal)
+        if (grammar->statements[middle].first_ordinal <= ordinal)
             low = middle;
         else
             high = middle - 1;

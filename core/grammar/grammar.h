@@ -29,7 +29,7 @@ typedef union {
 enum { USES_TIME = 1, USES_RAND = 2 }; // what a value depends on; 0 for a constant
 
 typedef struct {
-    double value; // if it uses nothing
+    double value; // valid if it is constant
     uint32_t first_step, step_count;
     uint32_t uses;
     uint32_t place;
@@ -39,22 +39,23 @@ typedef struct {
 typedef struct {
     uint32_t count; // at least 1
     uint32_t first_operator, operator_count;
-    uint32_t frame_uses, paint_uses; // USES_ flags
-    // Each is valid if it uses nothing. A turtle's loops have no operators: `frame` is all there
-    // is. A frame may be singular. The paint's mode is always valid.
-    Affine frame;
-    PaintChange paint;
+    uint32_t matrix_uses, color_uses; // USES_ flags
+    // Each is valid if it is constant. A turtle's loops have no operators: `matrix` is all there
+    // is. A matrix may be singular. The colour's mode is always valid.
+    Affine matrix;
+    ColorChange color;
 } Loop;
 
 // A statement that makes `product` calls. In call n of them, from 0, the first loop varies fastest;
-// its frame is A^i B^j ... in the order of the loops. Its index in an address is first_ordinal + n.
+// its matrix is A^i B^j ... in the order of the loops. Its index in an address is first_ordinal +
+// n.
 typedef struct {
     uint32_t rule;
     uint32_t first_loop, loop_count;
     uint32_t uses; // USES_ flags of all its loops
     uint64_t product, first_ordinal;
     uint32_t place;
-} Call;
+} Statement;
 
 #define DEPTH_UNLIMITED UINT32_MAX
 
@@ -64,9 +65,9 @@ typedef struct {
     double weight;      // at least 0
     uint32_t max_depth; // runs along a path: 0 with no `md`, else at least 1, or DEPTH_UNLIMITED
     double weight_sum;  // of its rule's definitions up to and with this one
-    bool stays_retired; // `md 0`: retiring does not give it a new run
+    bool stays_retired; // `md 0`: its count does not start again after it retires
     uint32_t successor; // a rule, or GRAMMAR_NONE
-    uint32_t first_call, call_count;
+    uint32_t first_statement, statement_count;
     uint32_t first_set, set_count;
     uint64_t product; // of all its calls together
     uint32_t place;
@@ -77,21 +78,25 @@ typedef enum {
     PRIMITIVE_NONE, // a rule with definitions
     PRIMITIVE_BOX,
     PRIMITIVE_GRID,
-    PRIMITIVE_SPHERE, // centre c, and half the length of the z axis for a radius: always round
+    PRIMITIVE_SPHERE, // always round, and as wide as the z axis is long
     PRIMITIVE_DOT,
     PRIMITIVE_LINE,
     PRIMITIVE_TRIANGLE, // the rule's `corners`
-    PRIMITIVE_MESH,     // see DeriveObject
-    PRIMITIVE_SEGMENT,  // the cylinder inside the unit cube, along y
+    PRIMITIVE_MESH,     // walls from the call before; see CallState
+    PRIMITIVE_CYLINDER, // a turtle's segment: inside the unit cube, along y
     PRIMITIVE_JOINT,    // a sphere that closes a bend between segments; drawn, but not counted
-    PRIMITIVE_UNDRAWN,  // `cylinder`: counts toward maxobjects
+    PRIMITIVE_IGNORED,  // Structure Synth's `cylinder`, which draws nothing
     PRIMITIVE_TEMPLATE, // neither drawn nor counted
     PRIMITIVE_KINDS,
 } Primitive;
 
+// Whether EisenScript has the name as a word. A new word must be UNRESERVED_WORD, so that a scene with a
+// rule of that name keeps its meaning.
+typedef enum { NOT_A_WORD, RESERVED_WORD, UNRESERVED_WORD } Keyword;
+
 typedef struct {
     const char *name;
-    bool in_eisenscript; // written as its name alone
+    Keyword keyword;
     bool drawn;
     bool counted; // toward `maxobjects`; one that is both drawn and counted is an object
 } PrimitiveInfo;
@@ -113,6 +118,7 @@ typedef struct {
     bool whole;
 } Slider;
 
+// --seed acts as `set seed` does, and --toolbar-seed as the field in Structure Synth's window.
 typedef enum { SEED_DEFAULT, SEED_SET, SEED_TOOLBAR } SeedKind;
 
 typedef struct {
@@ -136,17 +142,17 @@ typedef struct {
     bool unlimited; // the default limits do not hold
     Rule *rules;
     Definition *definitions;
-    Call *calls;
+    Statement *statements;
     Loop *loops;
     Operator *operators;
     Operand *operands;
     ExprStep *steps;
-    Set *sets;
+    SetStatement *sets;
     Slider *sliders;
     NamedFile *files;
     char *texts; // strings, each with its NUL
     uint32_t file_count;
-    uint32_t rule_count, definition_count, call_count, loop_count, set_count, slider_count;
+    uint32_t rule_count, definition_count, statement_count, loop_count, set_count, slider_count;
     uint32_t written_rules; // how many rule names, or symbols with productions, the file has
     uint32_t uses;          // USES_ flags of all calls
 
@@ -186,13 +192,13 @@ bool operator_evaluate(const Grammar *grammar, const Operator *op, const ExprInp
 
 // One repetition of a loop, whatever it uses. An expression that fails is reported at its place.
 // `input` is NULL only while parsing.
-bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *input, Affine *frame,
-                   PaintChange *paint, Error *err);
+bool loop_evaluate(const Grammar *grammar, const Loop *loop, const ExprInput *input, Affine *matrix,
+                   ColorChange *color, Error *err);
 
 // The repetition, from 1, of each loop in call `n` of a statement.
-void call_repetitions(const Grammar *grammar, const Call *call, uint64_t n,
-                      uint32_t repetitions[GRAMMAR_MAX_LOOPS]);
-// The statement, as an index into `calls`, that makes a body's call `ordinal`, which is below the
-// definition's product.
-uint32_t definition_find_call(const Grammar *grammar, const Definition *definition,
-                              uint64_t ordinal);
+void statement_repetitions(const Grammar *grammar, const Statement *call, uint64_t n,
+                           uint32_t repetitions[GRAMMAR_MAX_LOOPS]);
+// The statement, as an index into `statements`, that makes a body's call `ordinal`, which is below
+// the definition's product.
+uint32_t definition_find_statement(const Grammar *grammar, const Definition *definition,
+                                   uint64_t ordinal);

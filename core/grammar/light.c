@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/grammar/paint.h"
+#include "core/grammar/color.h"
 
 enum { MOST_PARTS = 3 };
 
@@ -66,7 +66,7 @@ bool light_parse_sky(Span text, SkySetting *sky) {
     Rgb colors[MOST_PARTS];
     int count = split(text, parts);
     for (int i = 0; i < count; i++)
-        if (!paint_parse(parts[i], &colors[i], &(float){1}))
+        if (!color_parse(parts[i], &colors[i], &(float){1}))
             return false;
     if (count > 1)
         *sky = (SkySetting){true, colors[0], colors[1], colors[count - 1]};
@@ -87,7 +87,7 @@ static bool parse_parts(Light *light, LightWord word, Span text) {
     if (word == LIGHT_SKY)
         return light_parse_sky(text, &light->sky);
     if (word == LIGHT_BACKGROUND)
-        return light->background.given = paint_parse(text, &light->background.value, &(float){1});
+        return light->background.given = color_parse(text, &light->background.value, &(float){1});
     if (word == LIGHT_SHADOWS) {
         light->shadows.value = span_find(text, TRUTH_NAMES);
         return light->shadows.given = light->shadows.value >= 0;

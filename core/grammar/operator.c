@@ -2,18 +2,18 @@
 
 #include "core/base/math/box.h"
 
-Affine operator_frame(const Operator *op, const double *values) {
-    Affine frame = op->kind == OP_ROTATE ? affine_rotation(op->axis, values[0]) : AFFINE_IDENTITY;
-    Vec3 *axis = frame.axis;
+Affine operator_matrix(const Operator *op, const double *values) {
+    Affine matrix = op->kind == OP_ROTATE ? affine_rotation(op->axis, values[0]) : AFFINE_IDENTITY;
+    Vec3 *axis = matrix.axis;
     if (op->kind == OP_MOVE) {
-        frame.origin = vec_scale(axis[op->axis], values[0]);
-        return frame;
+        matrix.origin = vec_scale(axis[op->axis], values[0]);
+        return matrix;
     }
     if (op->kind == OP_REFLECT) {
         Vec3 normal = vec_unit((Vec3){values[0], values[1], values[2]});
         for (int i = 0; i < 3; i++)
             axis[i] = vec_sub(axis[i], vec_scale(normal, 2 * vec_get(normal, i)));
-        return frame;
+        return matrix;
     }
     for (int i = 0; op->kind == OP_SCALE && i < 3; i++)
         axis[i] = vec_scale(axis[i], values[op->operand_count == 3 ? i : 0]);

@@ -9,13 +9,13 @@
 static void count_items(Grammar *grammar) {
     grammar->rule_count = arrcount(grammar->rules);
     grammar->definition_count = arrcount(grammar->definitions);
-    grammar->call_count = arrcount(grammar->calls);
+    grammar->statement_count = arrcount(grammar->statements);
     grammar->loop_count = arrcount(grammar->loops);
     grammar->set_count = arrcount(grammar->sets);
     grammar->file_count = arrcount(grammar->files);
     grammar->slider_count = arrcount(grammar->sliders);
-    for (uint32_t i = 0; i < grammar->call_count; i++)
-        grammar->uses |= grammar->calls[i].uses;
+    for (uint32_t i = 0; i < grammar->statement_count; i++)
+        grammar->uses |= grammar->statements[i].uses;
 }
 
 static void sum_weights(Grammar *grammar) {
@@ -32,7 +32,7 @@ static void apply_top_sets(Grammar *grammar) {
     grammar->lineage_seed = grammar->seed;
     const Definition *start = &grammar->definitions[GRAMMAR_START];
     for (uint32_t i = 0; i < start->set_count; i++) {
-        const Set *set = &grammar->sets[start->first_set + i];
+        const SetStatement *set = &grammar->sets[start->first_set + i];
         settings_apply(&grammar->settings, set);
         if (set->kind == SET_SEED)
             grammar->lineage_seed = set->seed;
@@ -69,7 +69,7 @@ static void complete(Grammar *grammar) {
         grammar->unlimited |= grammar->definitions[i].max_depth == DEPTH_UNLIMITED;
     apply_top_sets(grammar);
     for (uint32_t i = 0; i < grammar->set_count; i++) {
-        const Set *set = &grammar->sets[i];
+        const SetStatement *set = &grammar->sets[i];
         if (set->kind == SET_VALUE && set->offset == offsetof(Settings, depth_first)) {
             limit_depth_first(grammar);
             break;

@@ -36,20 +36,20 @@ uint32_t reader_place(const Reader *reader, const char *at) {
 }
 
 bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha) {
-    if (paint_parse(word, rgb, alpha))
+    if (color_parse(word, rgb, alpha))
         return true;
-    Nearest nearest = {.word = word};
-    paint_offer_names(&nearest);
+    Suggestion suggestion = {.word = word};
+    color_offer_names(&suggestion);
     return reader_error(reader, word.at, "'%.*s' is not a colour%s", SPAN_QUOTED(word),
-                        nearest.name ? nearest.hint : "; write #rgb, #rrggbb or an SVG name");
+                        suggestion.name ? suggestion.hint : "; write #rgb, #rrggbb or an SVG name");
 }
 
-bool reader_paint(Reader *reader, Span word, Paint *paint) {
+bool reader_hsv(Reader *reader, Span word, Color *color) {
     Rgb rgb = {0};
     float alpha = 1;
     bool ok = reader_color(reader, word, &rgb, &alpha);
-    *paint = paint_from_rgb(rgb);
-    paint->alpha = alpha;
+    *color = color_from_rgb(rgb);
+    color->alpha = alpha;
     return ok;
 }
 

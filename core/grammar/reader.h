@@ -47,7 +47,7 @@ uint32_t reader_place(const Reader *reader, const char *at);
 
 // Each reports a word that is not what it reads.
 bool reader_color(Reader *reader, Span word, Rgb *rgb, float *alpha);
-bool reader_paint(Reader *reader, Span word, Paint *paint);
+bool reader_hsv(Reader *reader, Span word, Color *color);
 bool reader_unknown(Reader *reader, Span word, const char *what, const char *const *names);
 
 bool reader_check_steps(Reader *reader, const char *at, size_t more); // than the grammar has

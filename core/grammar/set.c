@@ -6,7 +6,7 @@
 typedef struct Key Key;
 struct Key {
     const char *name;
-    bool (*read)(Reader *reader, const Key *key, Span value, Set *set);
+    bool (*read)(Reader *reader, const Key *key, Span value, SetStatement *set);
     size_t offset, size;
     bool shapes_derivation;
     bool unchecked; // by Structure Synth as it builds, so a wrong value only gives a warning
@@ -16,7 +16,7 @@ struct Key {
     int count;          // numbers in a vector; 3 if 0
 };
 
-static bool read_count(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_count(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     double count = INFINITY;
     if (!span_is(value, "unlimited") && !operand_read_whole(reader, value, &count))
@@ -25,7 +25,7 @@ static bool read_count(Reader *reader, const Key *key, Span value, Set *set) {
     return true;
 }
 
-static bool read_number(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_number(Reader *reader, const Key *key, Span value, SetStatement *set) {
     double number = 0;
     if (!operand_read_constant(reader, value, &number))
         return false;
@@ -38,7 +38,7 @@ static bool read_number(Reader *reader, const Key *key, Span value, Set *set) {
                         key->most);
 }
 
-static bool read_choice(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_choice(Reader *reader, const Key *key, Span value, SetStatement *set) {
     set->value.choice = (ChoiceSetting){true, span_find(value, key->choices)};
     return set->value.choice.value >= 0 || reader_unknown(reader, value, "value", key->choices);
 }
@@ -71,14 +71,14 @@ static bool read_numbers(Reader *reader, Span value, double *numbers, int count)
     return true;
 }
 
-static bool read_vector(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_vector(Reader *reader, const Key *key, Span value, SetStatement *set) {
     double v[3] = {0};
     bool ok = read_numbers(reader, value, v, key->count ? key->count : 3);
     set->value.vector = (VectorSetting){true, {v[0], v[1], v[2]}};
     return ok;
 }
 
-static bool read_matrix(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_matrix(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     double m[9] = {0};
     bool ok = read_numbers(reader, value, m, 9);
@@ -87,13 +87,13 @@ static bool read_matrix(Reader *reader, const Key *key, Span value, Set *set) {
     return ok;
 }
 
-static bool read_color(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_color(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     set->value.color.given = true;
     return reader_color(reader, value, &set->value.color.value, &(float){1});
 }
 
-static bool read_sky(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_sky(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     return light_parse_sky(value, &set->value.sky) ||
            reader_error(
@@ -101,25 +101,25 @@ static bool read_sky(Reader *reader, const Key *key, Span value, Set *set) {
                "a sky is two or three colours with commas and no blanks, such as navy,wheat,#333");
 }
 
-static bool read_direction(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_direction(Reader *reader, const Key *key, Span value, SetStatement *set) {
     return read_vector(reader, key, value, set) &&
            (vec_length(set->value.vector.value) > 0 ||
             reader_error(reader, value.at, "'%s' needs a direction, not zero", key->name));
 }
 
-static bool read_text(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_text(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     set->value.text =
         (TextSetting){true, reader_add_text(reader, value), reader_place(reader, value.at)};
     return true;
 }
 
-static bool read_pool(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_pool(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     return pool_read(reader, value, &set->value.pool);
 }
 
-static bool read_seed(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_seed(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     set->kind = span_is(value, "initial") ? SET_SEED_INITIAL : SET_SEED;
     double seed = 0;
@@ -131,7 +131,7 @@ static bool read_seed(Reader *reader, const Key *key, Span value, Set *set) {
     return true;
 }
 
-static bool read_recursion(Reader *reader, const Key *key, Span value, Set *set) {
+static bool read_recursion(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)reader, (void)key;
     set->kind = span_is(value, "depth") ? SET_VALUE : SET_NOTHING;
     set->shapes_derivation = set->kind == SET_VALUE;
@@ -182,13 +182,13 @@ static const Key KEYS[] = {
 };
 enum { KEY_COUNT = sizeof KEYS / sizeof KEYS[0] };
 
-static bool read_value(Reader *reader, const Key *key, Span value, Set *set) {
-    *set = (Set){.kind = SET_VALUE,
-                 .key = key->name,
-                 .shapes_derivation = key->shapes_derivation,
-                 .place = set->place,
-                 .offset = key->offset,
-                 .size = key->size};
+static bool read_value(Reader *reader, const Key *key, Span value, SetStatement *set) {
+    *set = (SetStatement){.kind = SET_VALUE,
+                          .key = key->name,
+                          .shapes_derivation = key->shapes_derivation,
+                          .place = set->place,
+                          .offset = key->offset,
+                          .size = key->size};
     if (!key->unchecked)
         return key->read(reader, key, value, set);
     bool may_try = reader->forgiven < NOTES_MAX; // finding each one's place scans the file
@@ -205,8 +205,8 @@ static bool read_value(Reader *reader, const Key *key, Span value, Set *set) {
     return true;
 }
 
-bool set_read(Reader *reader, Span key, Span value, Set *set) {
-    *set = (Set){.kind = SET_NOTHING, .key = "", .place = reader_place(reader, key.at)};
+bool set_read(Reader *reader, Span key, Span value, SetStatement *set) {
+    *set = (SetStatement){.kind = SET_NOTHING, .key = "", .place = reader_place(reader, key.at)};
     for (size_t i = 0; i < KEY_COUNT; i++)
         if (span_is(key, KEYS[i].name))
             return read_value(reader, &KEYS[i], value, set);
@@ -214,8 +214,9 @@ bool set_read(Reader *reader, Span key, Span value, Set *set) {
         reader_warn(reader, set->place, "Thicket ignores the setting '%.*s'", SPAN_QUOTED(key));
         return true;
     }
-    Nearest nearest = {.word = key};
+    Suggestion suggestion = {.word = key};
     for (size_t i = 0; i < KEY_COUNT; i++)
-        nearest_offer(&nearest, KEYS[i].name);
-    return reader_error(reader, key.at, "unknown setting '%.*s'%s", SPAN_QUOTED(key), nearest.hint);
+        suggestion_offer(&suggestion, KEYS[i].name);
+    return reader_error(reader, key.at, "unknown setting '%.*s'%s", SPAN_QUOTED(key),
+                        suggestion.hint);
 }

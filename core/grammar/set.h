@@ -3,4 +3,4 @@
 
 #include "core/grammar/reader.h"
 
-bool set_read(Reader *reader, Span key, Span value, Set *set);
+bool set_read(Reader *reader, Span key, Span value, SetStatement *set);

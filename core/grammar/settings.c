@@ -21,7 +21,7 @@ Settings settings_default(void) {
     };
 }
 
-void settings_apply(Settings *settings, const Set *set) {
+void settings_apply(Settings *settings, const SetStatement *set) {
     if (set->kind == SET_VALUE)
         memcpy((char *)settings + set->offset, &set->value, set->size);
 }
@@ -55,7 +55,7 @@ FileCamera settings_camera(const Settings *settings) {
         camera.up.given ? camera.up : base.up, camera.fov.given ? camera.fov : base.fov};
 }
 
-void set_finish(Set *set) {
+void set_finish(SetStatement *set) {
     if (set->kind == SET_VALUE && set->offset == offsetof(Settings, pool))
         free(set->value.pool.pixels);
 }

@@ -97,10 +97,10 @@ typedef enum {
 // One parsed `set` statement.
 typedef struct {
     SetKind kind;
-    const char *key;        // static
-    bool shapes_derivation; // a limit, a seed or the pool, and not just the look
-    uint32_t place;         // offset into the source
-    uint32_t before_call;   // how many of its body's call statements come first
+    const char *key;           // static
+    bool shapes_derivation;    // a limit, a seed or the pool, and not just the look
+    uint32_t place;            // offset into the source
+    uint32_t before_statement; // how many of its body's call statements come first
     uint32_t seed;
     size_t offset, size; // the member of Settings that `value` replaces
     union {
@@ -114,7 +114,7 @@ typedef struct {
         TextSetting text;
         Pool pool;
     } value;
-} Set;
+} SetStatement;
 
-void settings_apply(Settings *settings, const Set *set); // acts on SET_VALUE only
-void set_finish(Set *set);
+void settings_apply(Settings *settings, const SetStatement *set); // acts on SET_VALUE only
+void set_finish(SetStatement *set);

@@ -10,7 +10,7 @@
 enum { MAX_VISITS = 1 << 23, MAX_WAITING = 1 << 19 };
 
 struct CastNode {
-    Affine frame;            // to view space, in the root's units
+    Affine matrix;           // to view space, in the root's units
     Vec3 centre;             // of its bounds
     double distance, radius; // of a ball that holds all below it
     double longest;          // side of its bounds
@@ -22,13 +22,13 @@ struct CastNode {
 
 static void fit_ball(CastNode *node, const TableRow *row) {
     Vec3 half = box_half(row->bounds);
-    Vec3 x = vec_scale(node->frame.axis[0], half.x), y = vec_scale(node->frame.axis[1], half.y),
-         z = vec_scale(node->frame.axis[2], half.z);
+    Vec3 x = vec_scale(node->matrix.axis[0], half.x), y = vec_scale(node->matrix.axis[1], half.y),
+         z = vec_scale(node->matrix.axis[2], half.z);
     double xx = vec_dot(x, x), yy = vec_dot(y, y), zz = vec_dot(z, z);
     double skew = fabs(vec_dot(x, y)) + fabs(vec_dot(y, z)) + fabs(vec_dot(z, x));
-    node->centre = affine_point(&node->frame, vec_add(row->bounds.low, half));
+    node->centre = affine_point(&node->matrix, vec_add(row->bounds.low, half));
     node->distance = vec_length(node->centre);
-    node->radius = row->reach * sqrt(xx + yy + zz + 2 * skew);
+    node->radius = row->cull_scale * sqrt(xx + yy + zz + 2 * skew);
     node->longest = 2 * sqrt(greater(greater(xx, yy), zz));
 }
 
@@ -42,7 +42,7 @@ RayCaster ray_caster_of(const Table *table, const ViewRoots *view, const Lens *l
     CastNode *roots = NULL;
     for (size_t i = 0; i < view->root_count; i++) {
         const Root *root = &view->roots[i];
-        CastNode node = {.frame = root->frame,
+        CastNode node = {.matrix = root->matrix,
                          .color = root->color,
                          .row = root->row,
                          .seed = root->seed,
@@ -78,7 +78,7 @@ static bool is_point(const Lens *lens, const CastNode *node) {
 
 static bool is_outside_size_limits(const RayCaster *caster, const CastNode *node) {
     const ViewRoots *view = caster->view;
-    Vec3 diagonal = affine_vector(&view->to_world, affine_vector(&node->frame, (Vec3){1, 1, 1}));
+    Vec3 diagonal = affine_vector(&view->to_world, affine_vector(&node->matrix, (Vec3){1, 1, 1}));
     double size = ldexp(vec_length(diagonal), node->exponent + view->world_exponent);
     return size < caster->table->min_size ||
            (caster->table->max_size > 0 && size > caster->table->max_size);
@@ -90,7 +90,7 @@ static void draw(const RayCaster *caster, RayPacket *packet, const CastNode *nod
     if (row->kind == ROW_RULE)
         color = tinted(caster->table, row->point_tint, color, node->seed);
     RayShape shape;
-    if (color.alpha <= 0 || !shape_init(&shape, row, &node->frame))
+    if (color.alpha <= 0 || !shape_init(&shape, row, &node->matrix))
         return;
     if (caster->opaque)
         color.alpha = 1;
@@ -120,7 +120,7 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         const TableCall *call = &table->calls[body->first_call + i];
         const TableRow *row = &table->rows[call->row];
         CastNode child;
-        child.frame = affine_compose(&node->frame, &call->frame);
+        child.matrix = affine_compose(&node->matrix, &call->matrix);
         child.exponent = node->exponent;
         fit_ball(&child, row);
         if (!ray_packet_cone_meets(&walk->packet, child.centre, child.radius, child.exponent))
@@ -138,8 +138,8 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
 }
 
 static RaySet rays_in_reach(const RayPacket *packet, const TableRow *row, const CastNode *node) {
-    Vec3 half = vec_scale(box_half(row->bounds), row->reach);
-    const Vec3 *axis = node->frame.axis;
+    Vec3 half = vec_scale(box_half(row->bounds), row->cull_scale);
+    const Vec3 *axis = node->matrix.axis;
     Affine box = {
         {vec_scale(axis[0], half.x), vec_scale(axis[1], half.y), vec_scale(axis[2], half.z)},
         node->centre};

@@ -101,10 +101,10 @@ RaySet ray_packet_meet_ball(const RayPacket *packet, RaySet rays, Vec3 centre, d
     return met;
 }
 
-RaySet ray_packet_meet_box(const RayPacket *packet, RaySet rays, const Affine *frame,
+RaySet ray_packet_meet_box(const RayPacket *packet, RaySet rays, const Affine *matrix,
                            double farthest) {
     Affine inverse;
-    if (!affine_invert(frame, &inverse))
+    if (!affine_invert(matrix, &inverse))
         return 0;
     const Vec3 *a = inverse.axis;
     double pad = packet->offset + packet->margin * farthest;

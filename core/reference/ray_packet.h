@@ -47,9 +47,9 @@ void ray_packet_set_exponent(RayPacket *packet, int exponent);
 bool ray_packet_cone_meets(const RayPacket *packet, Vec3 centre, double radius, int exponent);
 
 // Those of `rays` that may meet something inside a ball, or inside a box, before their limits. The
-// box is the cube from -1 to 1 in `frame`, and no part of it is beyond `farthest`.
+// box is the cube from -1 to 1 in `matrix`, and no part of it is beyond `farthest`.
 RaySet ray_packet_meet_ball(const RayPacket *packet, RaySet rays, Vec3 centre, double radius);
-RaySet ray_packet_meet_box(const RayPacket *packet, RaySet rays, const Affine *frame,
+RaySet ray_packet_meet_box(const RayPacket *packet, RaySet rays, const Affine *matrix,
                            double farthest);
 
 void ray_packet_add_hit(RayPacket *packet, size_t ray, Hit hit);

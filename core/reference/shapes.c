@@ -5,16 +5,16 @@
 static const RaySpan WHOLE_LINE = {-INFINITY, INFINITY};
 static const RaySpan NOWHERE = {INFINITY, -INFINITY};
 
-bool shape_init(RayShape *shape, const TableRow *row, const Affine *frame) {
+bool shape_init(RayShape *shape, const TableRow *row, const Affine *matrix) {
     shape->kind = row->kind == ROW_RULE ? ROW_BOX : row->kind;
-    shape->frame = *frame;
+    shape->matrix = *matrix;
     if (row->kind == ROW_LINE || row->kind == ROW_DOT)
         return true;
     if (row->kind != ROW_TRIANGLE) {
         Affine box = affine_from_box(row->kind == ROW_RULE ? row->bounds : BOX_UNIT);
-        shape->frame = affine_compose(frame, &box);
+        shape->matrix = affine_compose(matrix, &box);
     }
-    return affine_invert(&shape->frame, &shape->inverse);
+    return affine_invert(&shape->matrix, &shape->inverse);
 }
 
 // Works from the line's closest point, since the usual quadratic cancels for a distant ball.
@@ -47,9 +47,9 @@ static Vec3 across(Vec3 v, Vec3 unit) {
     return vec_sub(v, vec_scale(unit, vec_dot(v, unit)));
 }
 
-static double line_distance(const Affine *frame, const Lens *lens, const Ray *ray) {
-    Vec3 start = vec_sub(affine_point(frame, (Vec3){0, 0.5, 0.5}), ray->origin);
-    Vec3 run = frame->axis[0];
+static double line_distance(const Affine *matrix, const Lens *lens, const Ray *ray) {
+    Vec3 start = vec_sub(affine_point(matrix, (Vec3){0, 0.5, 0.5}), ray->origin);
+    Vec3 run = matrix->axis[0];
     Vec3 sideways = across(run, ray->direction);
     double speed = vec_dot(sideways, sideways);
     // Seen end on, all its points are equally near the ray, and the nearer end hides the rest.
@@ -66,8 +66,8 @@ static bool within_half(double offset) {
     return offset > -0.5 && offset <= 0.5;
 }
 
-static double dot_distance(const Affine *frame, const Lens *lens, const Ray *ray) {
-    Vec3 point = affine_point(frame, BOX_UNIT_CENTER);
+static double dot_distance(const Affine *matrix, const Lens *lens, const Ray *ray) {
+    Vec3 point = affine_point(matrix, BOX_UNIT_CENTER);
     double distance = vec_length(vec_sub(point, ray->origin)), x, y;
     bool imaged = distance > 0 && lens_project(lens, point, &x, &y);
     return imaged && within_half(ray->x - x) && within_half(ray->y - y) ? distance : INFINITY;
@@ -75,9 +75,9 @@ static double dot_distance(const Affine *frame, const Lens *lens, const Ray *ray
 
 double shape_distance(const RayShape *shape, const Lens *lens, const Ray *ray) {
     if (shape->kind == ROW_LINE)
-        return line_distance(&shape->frame, lens, ray);
+        return line_distance(&shape->matrix, lens, ray);
     if (shape->kind == ROW_DOT)
-        return dot_distance(&shape->frame, lens, ray);
+        return dot_distance(&shape->matrix, lens, ray);
     Vec3 start = affine_point(&shape->inverse, ray->origin);
     Vec3 step = affine_vector(&shape->inverse, ray->direction);
     if (shape->kind == ROW_TRIANGLE)

@@ -6,12 +6,12 @@
 
 typedef struct {
     RowKind kind;
-    Affine frame;   // to view space: of a solid from the cube -1 to 1, else from the row's frame
+    Affine matrix;  // to view space: of a solid from the cube -1 to 1, else from the row's frame
     Affine inverse; // solids and triangles only
 } RayShape;
 
 // A rule's shape is its bounds, as a solid box. False for a frame too thin to invert.
-bool shape_init(RayShape *shape, const TableRow *row, const Affine *frame);
+bool shape_init(RayShape *shape, const TableRow *row, const Affine *matrix);
 
 // The distance at which the ray meets the shape, or +infinity.
 double shape_distance(const RayShape *shape, const Lens *lens, const Ray *ray);

@@ -6,7 +6,7 @@
 
 #include "core/engine/engine.h"
 #include "core/gl/context.h"
-#include "core/tree/fault.h"
+#include "core/visibility/fault.h"
 
 enum { RENDERER_MIN_TILE_SIDE = 32 };
 

@@ -9,8 +9,8 @@ static bool refuse(const Compiled *compiled, const BoundsResult *bounds, double 
     if (bounds->outcome == BOUNDS_TOO_LARGE)
         return error_input(err, "at t = %g the scene grows past the limit of %g units", time,
                            SHAPE_MAX_COORDINATE);
-    const Call *call =
-        &compiled->grammar->calls[compiled_call_site(compiled, bounds->call).statement];
+    const Statement *call =
+        &compiled->grammar->statements[compiled_call_site(compiled, bounds->call).statement];
     return grammar_error(compiled->grammar, call->place, err,
                          "at t = %g this call no longer shrinks, and its rule never ends; give "
                          "the rule an 'md'",
@@ -49,11 +49,11 @@ bool scene_check_time(const Scene *scene, double time, Error *err) {
 }
 
 static Affine run_motion(const Table *table, const Motion *motion, double time, Tint *tint) {
-    Affine frame;
+    Affine matrix;
     if (motion->base_tint != TINT_NONE)
         *tint = table->tints[motion->base_tint];
-    motion_run(&table->motions, motion, time, &frame, tint);
-    return shape_thicken(&frame) ? frame : shape_speck(affine_point(&frame, BOX_UNIT_CENTER));
+    motion_run(&table->motions, motion, time, &matrix, tint);
+    return shape_thicken(&matrix) ? matrix : shape_speck(affine_point(&matrix, BOX_UNIT_CENTER));
 }
 
 bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err) {
@@ -68,17 +68,17 @@ bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err)
         const Motion *motion = &table->motions.records[i];
         TableCall *call = &table->calls[motion->call];
         Tint tint = TINT_UNCHANGED;
-        call->frame = run_motion(table, motion, time, &tint);
+        call->matrix = run_motion(table, motion, time, &tint);
         if (motion->base_tint != TINT_NONE)
             table->tints[call->tint] = tint;
     }
     return true;
 }
 
-void table_call_at(const Table *table, uint32_t call, double time, Affine *frame, Tint *tint) {
+void table_call_at(const Table *table, uint32_t call, double time, Affine *matrix, Tint *tint) {
     *tint = table_call_tint(table, &table->calls[call]);
-    *frame = table->calls[call].frame;
+    *matrix = table->calls[call].matrix;
     if (table->calls[call].moves)
-        *frame = run_motion(table, &table->motions.records[motion_index(&table->motions, call)],
-                            time, tint);
+        *matrix = run_motion(table, &table->motions.records[motion_index(&table->motions, call)],
+                             time, tint);
 }

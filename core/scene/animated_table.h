@@ -22,11 +22,11 @@ void animated_table_finish(AnimatedTable *animated); // accepts a zeroed one
 // Makes the bounds hold at `time`, in seconds. It costs nothing unless the table's `revision`
 // changes. An expression that fails then is reported at its place.
 bool animated_table_seek(AnimatedTable *animated, double time, Error *err);
-// The same, and writes out the frame and tint of every call that moves, for an engine on the CPU.
+// The same, and writes out the matrix and tint of every call that moves, for an engine on the CPU.
 bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err);
 
 // Whether the scene can be drawn at this time.
 bool scene_check_time(const Scene *scene, double time, Error *err);
 
-// A call's frame and tint at a time, whatever time the table was last moved to.
-void table_call_at(const Table *table, uint32_t call, double time, Affine *frame, Tint *tint);
+// A call's matrix and tint at a time, whatever time the table was last moved to.
+void table_call_at(const Table *table, uint32_t call, double time, Affine *matrix, Tint *tint);

@@ -10,11 +10,11 @@ static uint32_t target_of(const StateGraph *graph, const Alternative *alternativ
 }
 
 bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, CallSite *sites,
-                  Located *end, Error *err) {
+                  NodeRef *end, Error *err) {
     const Compiled *compiled = scene->compiled;
     const Grammar *grammar = compiled->grammar;
     const StateGraph *graph = &compiled->graph;
-    *end = (Located){length ? NO_ROW : compiled->built.table.top_row, grammar->lineage_seed};
+    *end = (NodeRef){length ? NO_ROW : compiled->built.table.top_row, grammar->lineage_seed};
     if (compiled->plan.exact)
         return expand_to_address(grammar, &compiled->plan.expansion, indices, length, sites, err);
     uint32_t state = graph->start;

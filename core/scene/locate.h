@@ -8,11 +8,11 @@
 typedef struct {
     uint32_t row; // NO_ROW for a primitive, for a call that draws nothing, and on the exact route
     uint32_t seed;
-} Located;
+} NodeRef;
 
 // Gives a site for each index. An index that names no call is an error that says what was allowed.
 bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, CallSite *sites,
-                  Located *end, Error *err);
+                  NodeRef *end, Error *err);
 
-// Where a body's call of a rule row is written. False if its frame in the table is all there is.
+// Where a body's call of a rule row is written. False for a call that no statement made.
 bool scene_site(const Scene *scene, uint32_t body, uint32_t call, CallSite *site);

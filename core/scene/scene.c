@@ -18,7 +18,7 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
         return NULL;
     Scene *scene = g_new(Scene, 1);
     Compiled *compiled = g_new(Compiled, 1);
-    bool ok = compile(grammar, desc->exact_budget, desc->undrawn, compiled, err);
+    bool ok = compile(grammar, desc->exact_budget, desc->count_only, compiled, err);
     *scene = (Scene){.name = grammar_name(grammar),
                      .moves = compiled->built.table.motions.record_count > 0,
                      .hash = digest_add(DIGEST_START, grammar->source.text, grammar->source.length),
@@ -36,7 +36,7 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
     return scene;
 }
 
-bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err) {
+bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err) {
     const Grammar *grammar = scene->grammar;
     bool ok = scene->built_in || guard_read(guard, grammar->source.name, "a scene", err);
     for (uint32_t i = 0; ok && i < grammar->file_count; i++)
@@ -46,11 +46,11 @@ bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err) {
 }
 
 static void suggest_builtin(const char *name, Error *err) {
-    Nearest nearest = {.word = span_of(name)};
+    Suggestion suggestion = {.word = span_of(name)};
     for (const Builtin *builtin = BUILTIN_SCENES; builtin->name; builtin++)
-        nearest_offer(&nearest, builtin->name);
-    if (nearest.name)
-        error_at(err, (SourcePos){.file = err->file}, "%s%s", err->message, nearest.hint);
+        suggestion_offer(&suggestion, builtin->name);
+    if (suggestion.name)
+        error_at(err, (SourcePos){.file = err->file}, "%s%s", err->message, suggestion.hint);
 }
 
 Scene *scene_load(const char *name, const SceneDesc *desc, Error *err) {

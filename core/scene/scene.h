@@ -28,7 +28,7 @@ typedef struct {
     const char *const *defines; // each NAME=VALUE
     size_t define_count;
     size_t exact_budget; // most objects that are expanded on the CPU; 0 is the default
-    bool undrawn;        // only summarised or exported, so the exact route leaves the table empty
+    bool count_only;     // only summarised or exported, so the exact route leaves the table empty
     Notes *notes;        // may be NULL; gets the scene's, or those made before it failed
 } SceneDesc;
 
@@ -40,7 +40,7 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
 void scene_destroy(Scene *scene); // accepts NULL
 
 // Enters the scene's file and those that it names.
-bool scene_guard_inputs(const Scene *scene, Guard *guard, Error *err);
+bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err);
 
 // Refuses a scene that can be counted but not drawn; see overlap.h.
 bool scene_check_drawable(const Scene *scene, Error *err);

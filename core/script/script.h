@@ -156,9 +156,9 @@ typedef struct {
 } Outcome;
 
 typedef struct {
-    int index;    // among the scripts that share the guard
-    Guard *guard; // learns every file that the script reads or may write
-    bool update;  // write golden files, in place of comparing with them
+    int index;        // among the scripts that share the guard
+    FileGuard *guard; // learns every file that the script reads or may write
+    bool update;      // write golden files, in place of comparing with them
     // A failure's pictures are FOLDER/STEM-LINE-frame.png and so on. The folder is made if needed.
     const char *failure_folder, *failure_stem;
     GMutex *writing; // held while a file is half written

@@ -121,7 +121,7 @@ static bool choose_lens(const Settings *settings, const FramingDesc *desc, Lens 
     return true;
 }
 
-static bool choose_address(const Scene *scene, const FramingDesc *desc, Address *at, Located *end,
+static bool choose_address(const Scene *scene, const FramingDesc *desc, Address *at, NodeRef *end,
                            Error *err) {
     const Grammar *grammar = scene->grammar;
     TextSetting setting = scene->settings->at;
@@ -149,7 +149,7 @@ bool framing_has_own_up(const Scene *scene, const FramingDesc *desc) {
 static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
     FileCamera file = settings_camera(scene->settings);
     Camera *camera = &shot->pose.camera;
-    Located end;
+    NodeRef end;
     if (!choose_address(scene, desc, &camera->at, &end, err))
         return false;
     bool has_eye = desc->has_eye || file.eye.given;

@@ -6,57 +6,57 @@
 #include "core/scene/animated_table.h"
 #include "core/scene/table/shape.h"
 
-enum { PIECES = 12000, MOST_FLOORS = 8, CROWD = 10, GRID = 32 };
+enum { PARTS = 12000, MOST_FLOORS = 8, CROWD = 10, GRID = 32 };
 
-// A piece is ground or backdrop if it is flat and FLOOR_RATIO times as large as all that is
+// A part is ground or backdrop if it is flat and FLOOR_RATIO times as large as all that is
 // smaller, or of any shape and BACKDROP_RATIO times as large as a crowd.
 static const double FLAT = 0.1, FLOOR_RATIO = 2, BACKDROP_RATIO = 8;
 static const double TIMES[] = {0, 0.7, 1.5, 2.3, 3.1, 4.7};
 
-static Box piece_box(const Table *table, const Piece *piece) {
-    return piece->row == NO_ROW ? BOX_UNIT : shape_box(&table->rows[piece->row], &piece->frame);
+static Box part_box(const Table *table, const Part *part) {
+    return part->row == NO_ROW ? BOX_UNIT : shape_box(&table->rows[part->row], &part->matrix);
 }
 
 typedef struct {
     const Table *table;
-    Piece *met;
+    Part *met;
     HeapEntry *closed, *shapes;
 } Search;
 
-static void meet(Search *search, Piece piece) {
-    double size = box_longest(piece_box(search->table, &piece));
+static void meet(Search *search, Part part) {
+    double size = box_longest(part_box(search->table, &part));
     if (!(size < SHAPE_MAX_COORDINATE))
         return;
-    bool shape = row_is_shape(&search->table->rows[piece.row]);
+    bool shape = row_is_shape(&search->table->rows[part.row]);
     heap_push(shape ? &search->shapes : &search->closed, size, arrcount(search->met));
-    arrput(search->met, piece);
+    arrput(search->met, part);
 }
 
-static void open_piece(Search *search, Piece piece, double time) {
+static void open_part(Search *search, Part part, double time) {
     const Table *table = search->table;
-    const TableBody *body = table_choose_body(table, &table->rows[piece.row], piece.seed);
+    const TableBody *body = table_choose_body(table, &table->rows[part.row], part.seed);
     for (uint32_t index = body->first_call; index < body->first_call + body->call_count; index++) {
         const TableCall *call = &table->calls[index];
-        Affine frame;
+        Affine matrix;
         Tint tint;
-        table_call_at(table, index, time, &frame, &tint);
+        table_call_at(table, index, time, &matrix, &tint);
         bool group = table->rows[call->row].kind == ROW_GROUP;
-        meet(search, (Piece){affine_compose(&piece.frame, &frame), call->row,
-                             group ? piece.seed : lineage_seed(piece.seed, call->ordinal)});
+        meet(search, (Part){affine_compose(&part.matrix, &matrix), call->row,
+                            group ? part.seed : lineage_seed(part.seed, call->ordinal)});
     }
 }
 
-static bool is_flat(const Table *table, const Piece *piece) {
-    Vec3 half = box_half(piece_box(table, piece));
+static bool is_flat(const Table *table, const Part *part) {
+    Vec3 half = box_half(part_box(table, part));
     double thinnest = lesser(half.x, lesser(half.y, half.z));
     double middle = half.x + half.y + half.z - thinnest - vec_largest(half);
     return thinnest < FLAT * middle;
 }
 
-static void note_occluder(Subject *subject, const Piece *piece) {
+static void note_occluder(Subject *subject, const Part *part) {
     Affine inverse;
-    if (subject->table->rows[piece->row].kind == ROW_BOX && affine_invert(&piece->frame, &inverse))
-        arrput(subject->occluders, ((Occluder){piece->frame, inverse}));
+    if (subject->table->rows[part->row].kind == ROW_BOX && affine_invert(&part->matrix, &inverse))
+        arrput(subject->occluders, ((Occluder){part->matrix, inverse}));
 }
 
 // Keeps all but the largest few shapes, if those dwarf the rest.
@@ -71,54 +71,53 @@ static void keep_subject(Subject *subject, Search *search) {
         arrput(search->closed, search->shapes[i]);
     Box rest = BOX_EMPTY;
     for (size_t i = 0; i < arrlenu(search->closed); i++)
-        rest = box_join(rest, piece_box(search->table, &search->met[search->closed[i].item]));
+        rest = box_join(rest, part_box(search->table, &search->met[search->closed[i].item]));
     for (; count > 0; count--) {
-        const Piece *piece = &search->met[largest[count - 1].item];
+        const Part *part = &search->met[largest[count - 1].item];
         double ratio = largest[count - 1].key / box_longest(rest);
-        if ((ratio > FLOOR_RATIO && is_flat(search->table, piece)) ||
+        if ((ratio > FLOOR_RATIO && is_flat(search->table, part)) ||
             (ratio > BACKDROP_RATIO && arrlen(search->closed) >= CROWD))
             break;
         arrput(search->closed, largest[count - 1]);
-        rest = box_join(rest, piece_box(search->table, piece));
+        rest = box_join(rest, part_box(search->table, part));
     }
     for (size_t i = 0; i < arrlenu(search->closed); i++)
-        arrput(subject->pieces, search->met[search->closed[i].item]);
+        arrput(subject->parts, search->met[search->closed[i].item]);
     subject->box = box_join(subject->box, rest);
 }
 
-Subject subject_find(const Table *table, Located node) {
+Subject subject_find(const Table *table, NodeRef node) {
     Subject subject = {table, NULL, BOX_EMPTY, NULL};
     size_t times = table->motions.record_count ? sizeof TIMES / sizeof *TIMES : 1;
     for (size_t i = 0; node.row != NO_ROW && i < times; i++) {
         Search search = {.table = table};
-        meet(&search, (Piece){AFFINE_IDENTITY, node.row, node.seed});
-        while (arrlen(search.closed) && arrlenu(search.met) < PIECES / times)
-            open_piece(&search, search.met[heap_pop(search.closed).item], TIMES[i]);
+        meet(&search, (Part){AFFINE_IDENTITY, node.row, node.seed});
+        while (arrlen(search.closed) && arrlenu(search.met) < PARTS / times)
+            open_part(&search, search.met[heap_pop(search.closed).item], TIMES[i]);
         keep_subject(&subject, &search);
         arrfree(search.met);
         arrfree(search.closed);
         arrfree(search.shapes);
     }
-    if (!arrlen(subject.pieces) || !(box_longest(subject.box) > 0)) {
-        arrput(subject.pieces, ((Piece){AFFINE_IDENTITY, NO_ROW, 0}));
+    if (!arrlen(subject.parts) || !(box_longest(subject.box) > 0)) {
+        arrput(subject.parts, ((Part){AFFINE_IDENTITY, NO_ROW, 0}));
         subject.box = box_join(subject.box, BOX_UNIT);
     }
     return subject;
 }
 
 void subject_finish(Subject *subject) {
-    arrfree(subject->pieces);
+    arrfree(subject->parts);
     arrfree(subject->occluders);
 }
 
 double subject_support(const Subject *subject, Vec3 direction) {
     double most = -INFINITY;
-    for (const Piece *piece = subject->pieces; piece <= &arrlast(subject->pieces); piece++) {
-        Vec3 local = affine_pull_back(&piece->frame, direction);
-        double reach = piece->row == NO_ROW
-                           ? box_support(BOX_UNIT, local)
-                           : shape_support(&subject->table->rows[piece->row], local);
-        most = greater(most, reach + vec_dot(direction, piece->frame.origin));
+    for (const Part *part = subject->parts; part <= &arrlast(subject->parts); part++) {
+        Vec3 local = affine_pull_back(&part->matrix, direction);
+        double reach = part->row == NO_ROW ? box_support(BOX_UNIT, local)
+                                           : shape_support(&subject->table->rows[part->row], local);
+        most = greater(most, reach + vec_dot(direction, part->matrix.origin));
     }
     return most;
 }
@@ -136,16 +135,16 @@ static bool crosses_cube(Vec3 from, Vec3 to) {
     return enter < leave;
 }
 
-static bool is_hidden(const Subject *subject, const Piece *piece, Vec3 eye) {
-    // Off the middle, so that a piece which is half sunk in a box shows from its open side.
-    Box box = piece_box(subject->table, piece);
+static bool is_hidden(const Subject *subject, const Part *part, Vec3 eye) {
+    // Off the middle, so that a part which is half sunk in a box shows from its open side.
+    Box box = part_box(subject->table, part);
     Vec3 half = box_half(box);
     double offset = 0.5 * lesser(half.x, lesser(half.y, half.z));
     Vec3 point =
         vec_add(box_center(box), vec_scale(vec_unit(vec_sub(eye, box_center(box))), offset));
     for (size_t i = 0; i < arrlenu(subject->occluders); i++) {
         const Occluder *occluder = &subject->occluders[i];
-        if (!affine_equal(&occluder->frame, &piece->frame) &&
+        if (!affine_equal(&occluder->matrix, &part->matrix) &&
             crosses_cube(affine_point(&occluder->inverse, point),
                          affine_point(&occluder->inverse, eye)))
             return true;
@@ -161,11 +160,11 @@ int subject_visibility(const Subject *subject, const Affine *view, Vec3 eye) {
     bool filled[GRID][GRID] = {0};
     int count = 0;
     double diagonal = 2 * vec_length(box_half(subject->box));
-    for (const Piece *piece = subject->pieces; piece <= &arrlast(subject->pieces); piece++) {
-        Vec3 middle = box_center(piece_box(subject->table, piece));
+    for (const Part *part = subject->parts; part <= &arrlast(subject->parts); part++) {
+        Vec3 middle = box_center(part_box(subject->table, part));
         Vec3 seen = affine_vector(view, vec_sub(middle, box_center(subject->box)));
         bool *cell = &filled[grid_cell(seen.y / diagonal)][grid_cell(seen.x / diagonal)];
-        if (!*cell && !is_hidden(subject, piece, eye)) {
+        if (!*cell && !is_hidden(subject, part, eye)) {
             *cell = true;
             count++;
         }

@@ -3,7 +3,7 @@
 #include "lib/math.glsl"
 
 // Cosine and sine.
-vec2 circle(float angle) {
+vec2 cos_sin(float angle) {
     return fine_circle(angle - 2. * PI * round(angle / (2. * PI)));
 }
 
@@ -45,13 +45,13 @@ float any_atan(float y, float x) {
 #define FLOAT_AND float(x != 0. && y != 0.)
 #define FLOAT_OR float(x != 0. || y != 0.)
 #define FLOAT_NOT float(x == 0.)
-#define FLOAT_SIN circle(x).y
-#define FLOAT_COS circle(x).x
+#define FLOAT_SIN cos_sin(x).y
+#define FLOAT_COS cos_sin(x).x
 #define FLOAT_ABS abs(x)
 #define FLOAT_SQRT sqrt(max(x, 0.))
 #define FLOAT_MIN min(x, y)
 #define FLOAT_MAX max(x, y)
-#define FLOAT_TAN (circle(x).y / (circle(x).x == 0. ? 1e-8 : circle(x).x))
+#define FLOAT_TAN (cos_sin(x).y / (cos_sin(x).x == 0. ? 1e-8 : cos_sin(x).x))
 #define FLOAT_ASIN fine_asin(x)
 #define FLOAT_ACOS (.5 * PI - fine_asin(x))
 #define FLOAT_ATAN any_atan(x, 1.)
@@ -62,4 +62,4 @@ float any_atan(float y, float x) {
 #define FLOAT_EXP exp(min(x, 88.)) // stays finite
 #define FLOAT_LOG log(max(x, 1e-37))
 #define FLOAT_MOD modulo(x, y)
-#define FLOAT_SINGLE x
+#define FLOAT_TO_FLOAT x

@@ -17,16 +17,16 @@ struct Footprint {
 
 // The box that holds all that is drawn below a node. Turned points stick out of their ancestors'
 // bounds, but never past the row's reach, nor by more than their own few pixels.
-Frame culling_box(Node node, bool solid) {
-    mat3 slabs = transpose(frame_inward(node.frame));
+Affine culling_box(Node node, bool solid) {
+    mat3 slabs = transpose(affine_inward(node.matrix));
     vec3 thinness = min(vec3(length(slabs[0]), length(slabs[1]), length(slabs[2])), 1e15);
-    float farthest = length(node.frame.centre) + frame_radius(node.frame);
+    float farthest = length(node.matrix.centre) + affine_radius(node.matrix);
     float pixel = farthest * view.widest_pixel;
 
     vec3 scale = vec3(1);
 #if REACH
-    uint field = solid ? 0u : node.flags >> FLAG_REACH_SHIFT & FLAG_FIELD_MASK;
-    float reach = field == FLAG_FIELD_MASK ? 1e30 : exp2(float(field) / REACH_STEPS);
+    uint field = solid ? 0u : node.flags >> FLAG_CULL_SCALE_SHIFT & FLAG_FIELD_MASK;
+    float reach = field == FLAG_FIELD_MASK ? 1e30 : exp2(float(field) / CULL_SCALE_STEPS);
     scale = min(vec3(reach), 1. + 3. * POINT_PIXELS * pixel * thinness);
 #endif
     float margin = ROUNDING * farthest;
@@ -34,24 +34,24 @@ Frame culling_box(Node node, bool solid) {
     margin += !solid || node_kind(node) >= KIND_LINE ? .75 * pixel : 0.;
 #endif
     scale += margin * thinness;
-    mat3 m = node.frame.axes;
-    return Frame(mat3(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z), node.frame.centre);
+    mat3 m = node.matrix.axes;
+    return Affine(mat3(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z), node.matrix.centre);
 }
 
 bool holds_eye(Node node) {
-    vec3 eye = frame_inward(node.frame) * node.frame.centre;
+    vec3 eye = affine_inward(node.matrix) * node.matrix.centre;
     int kind = node_kind(node);
     return kind == KIND_BOX ? largest(abs(eye)) < .999 : kind == KIND_SPHERE && length(eye) < .999;
 }
 
 Footprint footprint_of(Node node) {
     Footprint print;
-    print.solid = is_solid(node_kind(node), node.frame);
-    print.pixels = frame_pixels(node.frame);
-    Frame box = culling_box(node, print.solid);
+    print.solid = is_terminal(node_kind(node), node.matrix);
+    print.pixels = affine_pixels(node.matrix);
+    Affine box = culling_box(node, print.solid);
     print.rect = rect_of_box(box);
 
-    float span = length(box.centre), thickness = frame_extent(box, box.centre / (span + TINY));
+    float span = length(box.centre), thickness = affine_extent(box, box.centre / (span + TINY));
     print.near = span - thickness;
     print.far = span + thickness;
 
@@ -71,7 +71,7 @@ Footprint footprint_of(Node node) {
         print.far = min(print.far, print.near * (1. + print.pixels * view.widest_pixel));
 #endif
 #if PEEL
-    uint farthest = depth_key(span + frame_radius(box), depth_offset(node.exponent));
+    uint farthest = depth_key(span + affine_radius(box), depth_offset(node.exponent));
     print.in_view = print.in_view && farthest >= view.near_clip;
 #endif
     return print;
@@ -119,7 +119,7 @@ bool is_on_rim(Node node, float size) {
     return false;
 #else
     return node_kind(node) <= KIND_RULE && node.exponent <= tree.rim_exponent &&
-           frame_longest_side(node.frame) > size * length(node.frame.centre);
+           affine_longest_side(node.matrix) > size * length(node.matrix.centre);
 #endif
 }
 

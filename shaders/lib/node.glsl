@@ -1,11 +1,11 @@
 // Nodes and their children. The compiler drops the fetches of whatever a pass does not use.
-#include "lib/frame.glsl"
+#include "lib/affine.glsl"
 #include "lib/tint.glsl"
 
 const int CHILD_BITS = 5;
 
 struct Node {
-    Frame frame;
+    Affine matrix;
     int exponent;
     uint id, body, flags, cell, seed, call;
     uvec2 color;
@@ -15,7 +15,7 @@ Node node_fetch(usamplerBuffer records, int index) {
     int at = index * NODE_TEXELS;
     uvec4 head = texelFetch(records, at + 3), tail = texelFetch(records, at + 4);
     uint flags = head.z & ((1u << FLAG_EXPONENT_SHIFT) - 1u);
-    return Node(frame_fetch(records, at), int(head.z) >> FLAG_EXPONENT_SHIFT, head.x, head.y, flags,
+    return Node(affine_fetch(records, at), int(head.z) >> FLAG_EXPONENT_SHIFT, head.x, head.y, flags,
                 head.w, tail.x, tail.w, tail.yz);
 }
 
@@ -24,9 +24,9 @@ Node node_fetch(usamplerBuffer records, int index) {
     {                                                                                              \
         int texel = int(index) * NODE_TEXELS;                                                      \
         uint flag_word = node.flags | uint(node.exponent) << FLAG_EXPONENT_SHIFT;                  \
-        imageStore(image, texel, frame_texel(node.frame, 0));                                      \
-        imageStore(image, texel + 1, frame_texel(node.frame, 1));                                  \
-        imageStore(image, texel + 2, frame_texel(node.frame, 2));                                  \
+        imageStore(image, texel, affine_texel(node.matrix, 0));                                      \
+        imageStore(image, texel + 1, affine_texel(node.matrix, 1));                                  \
+        imageStore(image, texel + 2, affine_texel(node.matrix, 2));                                  \
         imageStore(image, texel + 3, uvec4(node.id, node.body, flag_word, node.cell));             \
         imageStore(image, texel + 4, uvec4(node.seed, node.color, node.call));                     \
     }
@@ -50,22 +50,22 @@ bool is_hollow(Node node) {
 
 // Moves a power of two between the frame and the exponent, which is exact.
 void node_normalize(inout Node node) {
-    mat3 m = node.frame.axes;
-    float top = largest(max(max(abs(m[0]), abs(m[1])), max(abs(m[2]), abs(node.frame.centre))));
+    mat3 m = node.matrix.axes;
+    float top = largest(max(max(abs(m[0]), abs(m[1])), max(abs(m[2]), abs(node.matrix.centre))));
     int octave = (floatBitsToInt(top) >> 23) - 127;
     float scale = power_of_two(-octave);
-    node.frame = Frame(m * scale, node.frame.centre * scale);
+    node.matrix = Affine(m * scale, node.matrix.centre * scale);
     node.exponent = clamp(node.exponent + octave, -EXPONENT_LIMIT, EXPONENT_LIMIT);
 }
 
 // The longest side, in pixels.
-float frame_pixels(Frame frame) {
-    return lens_size_in_pixels(frame_longest_side(frame), frame.centre);
+float affine_pixels(Affine matrix) {
+    return lens_size_in_pixels(affine_longest_side(matrix), matrix.centre);
 }
 
 // A solid is drawn as it is: a primitive, or a rule that is as small as a point.
-bool is_solid(int kind, Frame frame) {
-    return kind == KIND_RULE ? frame_pixels(frame) <= POINT_PIXELS : kind != KIND_GROUP;
+bool is_terminal(int kind, Affine matrix) {
+    return kind == KIND_RULE ? affine_pixels(matrix) <= POINT_PIXELS : kind != KIND_GROUP;
 }
 
 // The id of the solid that a cell is part of, or the node's own.
@@ -74,7 +74,7 @@ uint node_whole_id(Node node) {
 }
 
 // False for a call that minsize or maxsize drops.
-bool within_size_limits(uint call, uint flags, Frame callee, int exponent) {
+bool within_size_limits(uint call, uint flags, Affine callee, int exponent) {
 #if SIZE_LIMITS
     mat3 to_world = mat3(tree.to_world[0].xyz, tree.to_world[1].xyz, tree.to_world[2].xyz);
     vec3 diagonal = to_world * (callee.axes * texelFetch(diagonals, int(call)).xyz);
@@ -124,7 +124,7 @@ Node child_make(uvec2 entry) {
     node.cell = entry.y;
     if (entry.y == 0u) {
         uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
-        node.frame = frame_compose(node.frame, frame_fetch(calls, int(call) * CALL_TEXELS));
+        node.matrix = affine_compose(node.matrix, affine_fetch(calls, int(call) * CALL_TEXELS));
         node.flags = head.x;
         node.seed = node_kind(node) == KIND_GROUP ? node.seed : lineage_seed(node.seed, head.z);
         node.color = color_of_callee(call, node.color, node.seed);

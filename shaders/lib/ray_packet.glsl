@@ -20,8 +20,8 @@ RayPacket ray_packet_of(Rect rect) {
     high = chart_of_position(high + RECT_PAD);
     vec3 middle = direction_of_chart(.5 * (low + high));
     float angle = .5 * distance(low, high) + 1e-5;
-    vec2 circle = fine_circle(min(angle, 1.5));
-    mat2x3 sides = tangents(middle) * (circle.y / circle.x);
+    vec2 cos_sin = fine_circle(min(angle, 1.5));
+    mat2x3 sides = tangents(middle) * (cos_sin.y / cos_sin.x);
     // Wider than a half space, it takes in every direction.
     return RayPacket(angle < 1.5 ? middle : vec3(0), sides[0], sides[1], angle < 1.5 ? 1. : 0.);
 #endif

@@ -1,5 +1,5 @@
 // Rectangles of pixels, and the one that bounds the image of a box.
-#include "lib/frame.glsl"
+#include "lib/affine.glsl"
 
 const float RECT_PAD = .01; // pixels, against rounding
 
@@ -67,11 +67,11 @@ ivec2 rect_sample(Rect rect, vec2 noise) {
 
 #if LENS == LENS_PERSPECTIVE
 
-bool reaches_past(Frame box, vec3 plane) {
-    return dot(box.centre, plane) + frame_extent(box, plane) >= 0.;
+bool reaches_past(Affine box, vec3 plane) {
+    return dot(box.centre, plane) + affine_extent(box, plane) >= 0.;
 }
 
-Rect rect_of_box(Frame box) {
+Rect rect_of_box(Affine box) {
     vec2 low = vec2(1e30), high = -low;
     for (int i = 0; i < 8; i++) {
         vec3 corner = box.centre + box.axes * (vec3(i & 1, i >> 1 & 1, i >> 2) * 2. - 1.);
@@ -88,7 +88,7 @@ Rect rect_of_box(Frame box) {
     if (!in_frustum)
         return Rect(ivec2(0), ivec2(-1));
     // Corners do not bound the image of a box that crosses the eye's plane.
-    bool crosses = box.centre.z <= frame_extent(box, vec3(0, 0, 1.0001));
+    bool crosses = box.centre.z <= affine_extent(box, vec3(0, 0, 1.0001));
     return crosses ? rect_of_viewport() : rect_between(low, high);
 }
 
@@ -134,8 +134,8 @@ Rect rect_of_cone(vec3 direction, float sine) {
 #endif
 
 #if LENS != LENS_PERSPECTIVE
-Rect rect_of_box(Frame box) {
-    float span = length(box.centre), radius = frame_radius(box);
+Rect rect_of_box(Affine box) {
+    float span = length(box.centre), radius = affine_radius(box);
     return radius < span ? rect_of_cone(box.centre / span, radius / span) : rect_of_viewport();
 }
 #endif

@@ -1,18 +1,18 @@
 // Intersections of a ray from the eye with each primitive. A miss is a negative distance.
-#include "lib/frame.glsl"
+#include "lib/affine.glsl"
 
 #define HAS_SHAPE(kind) ((SHAPES >> kind & 1) != 0)
 
 struct Shape {
     int kind;
-    Frame frame;
+    Affine matrix;
     mat3 inward;
     vec3 eye; // in the cube
 };
 
-Shape shape_of(int kind, Frame frame) {
-    mat3 inward = frame_inward(frame);
-    return Shape(kind, frame, inward, -(inward * frame.centre));
+Shape shape_of(int kind, Affine matrix) {
+    mat3 inward = affine_inward(matrix);
+    return Shape(kind, matrix, inward, -(inward * matrix.centre));
 }
 
 // Distance along the ray for each unit along each axis; finite even where the ray is parallel.
@@ -64,7 +64,7 @@ float meet_triangle(vec3 eye, vec3 heading) {
     return min(at.x, at.y) >= -1. && at.x + at.y <= 0. ? span : -1.;
 }
 
-float meet_line(Frame line, Ray ray) {
+float meet_line(Affine line, Ray ray) {
     vec3 off_centre = cross(line.centre, ray.direction);
     vec3 off_axis = cross(line.axes[0], ray.direction);
     float along = clamp(-dot(off_centre, off_axis) / (dot(off_axis, off_axis) + TINY), -1., 1.);
@@ -91,9 +91,9 @@ float shape_meet(Shape shape, ivec2 pixel, Ray ray) {
     if (HAS_SHAPE(KIND_TRIANGLE) && shape.kind == KIND_TRIANGLE)
         return meet_triangle(shape.eye, heading);
     if (HAS_SHAPE(KIND_LINE) && shape.kind == KIND_LINE)
-        return meet_line(shape.frame, ray);
+        return meet_line(shape.matrix, ray);
     if (HAS_SHAPE(KIND_DOT) && shape.kind == KIND_DOT)
-        return meet_dot(shape.frame.centre, pixel);
+        return meet_dot(shape.matrix.centre, pixel);
     return meet_cube(shape.eye, heading);
 }
 

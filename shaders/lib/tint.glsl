@@ -23,7 +23,7 @@ uvec2 tint_apply(uint tint, uvec2 words, uint seed) {
 }
 
 uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
-    uvec4 paint = texelFetch(paints, int(call));
+    uvec4 paint = texelFetch(call_colors, int(call));
     return paint.x == NONE ? paint.yz : tint_apply(paint.x, caller_color, callee_seed);
 }
 

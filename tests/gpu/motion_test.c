@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/grammar/parse.h"
-#include "core/tree/gpu_motion.h"
-#include "core/tree/records.h"
+#include "core/visibility/gpu_motion.h"
+#include "core/visibility/records.h"
 #include "tests/gpu/take.h"
 #include "tests/unit/grammar/cases.h"
 

@@ -28,7 +28,7 @@ struct GuardEntry {
     Use value;
 };
 
-void guard_finish(Guard *guard) {
+void guard_finish(FileGuard *guard) {
     for (size_t i = 0; i < shlenu(guard->entries); i++)
         g_free(guard->entries[i].value.path);
     shfree(guard->entries);
@@ -98,7 +98,7 @@ static bool refuse(const Use *output, const Use *other, Error *err) {
                        other->writer, output->writer, output->path, as);
 }
 
-static bool enter(Guard *guard, const char *identity, Use use, Error *err) {
+static bool enter(FileGuard *guard, const char *identity, Use use, Error *err) {
     if (!guard->entries)
         sh_new_arena(guard->entries);
     const GuardEntry *known = shgetp_null(guard->entries, identity);
@@ -110,7 +110,7 @@ static bool enter(Guard *guard, const char *identity, Use use, Error *err) {
     return true;
 }
 
-bool guard_read(Guard *guard, const char *path, const char *role, Error *err) {
+bool guard_read(FileGuard *guard, const char *path, const char *role, Error *err) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return true;
@@ -124,7 +124,8 @@ static const char *ending_among(const char *path, const char *const *endings) {
     return found >= 0 ? endings[found] : NULL;
 }
 
-bool guard_write(Guard *guard, const char *path, const char *writer, int64_t frame, Error *err) {
+bool guard_write(FileGuard *guard, const char *path, const char *writer, int64_t frame,
+                 Error *err) {
     struct stat status;
     bool exists = lstat(path, &status) == 0;
     // In `view --trace a.es` the name was forgotten, and the user's own work would be overwritten.

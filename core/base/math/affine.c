@@ -39,10 +39,10 @@ Affine affine_rotation(int axis, double degrees) {
     bool square = fmod(degrees, 90) == 0;
     double c = square ? round(cos(radians)) : cos(radians);
     double s = square ? round(sin(radians)) : sin(radians);
-    Affine frame = AFFINE_IDENTITY;
-    Vec3 u = frame.axis[(axis + 1) % 3];
-    Vec3 v = frame.axis[(axis + 2) % 3];
-    frame.axis[(axis + 1) % 3] = vec_add(vec_scale(u, c), vec_scale(v, s));
-    frame.axis[(axis + 2) % 3] = vec_sub(vec_scale(v, c), vec_scale(u, s));
-    return frame;
+    Affine matrix = AFFINE_IDENTITY;
+    Vec3 u = matrix.axis[(axis + 1) % 3];
+    Vec3 v = matrix.axis[(axis + 2) % 3];
+    matrix.axis[(axis + 1) % 3] = vec_add(vec_scale(u, c), vec_scale(v, s));
+    matrix.axis[(axis + 2) % 3] = vec_sub(vec_scale(v, c), vec_scale(u, s));
+    return matrix;
 }

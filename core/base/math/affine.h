@@ -1,4 +1,4 @@
-// Affine frames and axis-aligned boxes, in doubles.
+// Affine matrices and axis-aligned boxes, in doubles.
 #pragma once
 
 #include <stdbool.h>
@@ -36,10 +36,10 @@ static inline Affine affine_compose(const Affine *outer, const Affine *inner) {
 
 double affine_determinant(const Affine *a);
 
-// False for a frame that has no finite inverse.
+// False for a matrix that has no finite inverse.
 bool affine_invert(const Affine *a, Affine *inverse);
 
-// The frame that takes the cube from -1 to 1 onto the box.
+// The matrix that takes the cube from -1 to 1 onto the box.
 Affine affine_from_box(Box box);
 
 bool affine_is_finite(const Affine *a);

@@ -41,7 +41,7 @@ static inline Vec3 vec_along(int axis, double length) {
     return (Vec3){axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
 }
 
-// The direction e for which e . p equals `direction` . (the frame's image of the vector p).
+// The direction e for which e . p equals `direction` . (the matrix's image of the vector p).
 static inline Vec3 affine_pull_back(const Affine *a, Vec3 direction) {
     return (Vec3){vec_dot(a->axis[0], direction), vec_dot(a->axis[1], direction),
                   vec_dot(a->axis[2], direction)};
@@ -65,7 +65,7 @@ static inline Affine affine_times(const Affine *a, double k) {
                     vec_scale(a->origin, k)};
 }
 
-// The frame with these axes that takes the middle of the unit cube to `center`.
+// The matrix with these axes that takes the middle of the unit cube to `center`.
 static inline Affine affine_centered(Vec3 x, Vec3 y, Vec3 z, Vec3 center) {
     return (Affine){{x, y, z}, vec_sub(center, vec_scale(vec_add(vec_add(x, y), z), 0.5))};
 }
@@ -106,8 +106,8 @@ static inline double box_farthest(Box box, Vec3 point) {
     return vec_length(vec_greater(vec_sub(box.high, point), vec_sub(point, box.low)));
 }
 
-static inline Box box_transform(const Affine *frame, Box box) {
-    Affine size = {.axis = {vec_magnitudes(frame->axis[0]), vec_magnitudes(frame->axis[1]),
-                            vec_magnitudes(frame->axis[2])}};
-    return box_around(affine_point(frame, box_center(box)), affine_vector(&size, box_half(box)));
+static inline Box box_transform(const Affine *matrix, Box box) {
+    Affine size = {.axis = {vec_magnitudes(matrix->axis[0]), vec_magnitudes(matrix->axis[1]),
+                            vec_magnitudes(matrix->axis[2])}};
+    return box_around(affine_point(matrix, box_center(box)), affine_vector(&size, box_half(box)));
 }

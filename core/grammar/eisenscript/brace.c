@@ -35,11 +35,11 @@ bool brace_is_operator(Span word) {
 static bool unknown_operator(const Lexer *lexer) {
     if (lexer->word.length == 0 || lexer_at_number(lexer) || !char_is_word(*lexer->word.at))
         return lexer_expected(lexer, "an operator or '}'");
-    Nearest nearest = {.word = lexer->word};
+    Suggestion suggestion = {.word = lexer->word};
     for (size_t i = 0; i < WORD_COUNT; i++)
-        nearest_offer(&nearest, WORDS[i].name);
+        suggestion_offer(&suggestion, WORDS[i].name);
     return reader_error(lexer->reader, lexer->word.at, "unknown operator '%.*s'%s",
-                        SPAN_QUOTED(lexer->word), nearest.hint);
+                        SPAN_QUOTED(lexer->word), suggestion.hint);
 }
 
 static bool read_operands(Lexer *lexer, const Word *word, uint32_t count, Operator *op) {
@@ -79,7 +79,7 @@ static bool read_color(Lexer *lexer, Operator *op) {
         op->kind = OP_COLOR_RANDOM;
         return lexer_next(lexer);
     }
-    return reader_paint(lexer->reader, lexer->word, &op->color) && lexer_next(lexer);
+    return reader_hsv(lexer->reader, lexer->word, &op->color) && lexer_next(lexer);
 }
 
 static bool read_operator(Lexer *lexer, Operator *op) {
@@ -102,9 +102,9 @@ static bool read_operator(Lexer *lexer, Operator *op) {
 }
 
 static void add_operator(Grammar *grammar, Loop *loop, const Operator *op) {
-    *(operator_is_geometric(op) ? &loop->frame_uses : &loop->paint_uses) |= op->uses;
+    *(operator_is_geometric(op) ? &loop->matrix_uses : &loop->color_uses) |= op->uses;
     if (op->kind == OP_COLOR || op->kind == OP_COLOR_RANDOM)
-        loop->paint.mode = op->kind == OP_COLOR ? PAINT_ABSOLUTE : PAINT_RANDOM;
+        loop->color.mode = op->kind == OP_COLOR ? COLOR_ABSOLUTE : COLOR_RANDOM;
     arrput(grammar->operators, *op);
     loop->operator_count++;
 }
@@ -122,7 +122,7 @@ bool brace_read(Lexer *lexer, uint32_t count) {
             return false;
         add_operator(grammar, &loop, &op);
     }
-    if (!loop_evaluate(grammar, &loop, NULL, &loop.frame, &loop.paint, lexer->reader->err))
+    if (!loop_evaluate(grammar, &loop, NULL, &loop.matrix, &loop.color, lexer->reader->err))
         return false;
     arrput(grammar->loops, loop);
     return lexer_next(lexer);

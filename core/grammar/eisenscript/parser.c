@@ -8,8 +8,8 @@
 
 // Statements wait here until their body ends, since rules may interrupt the top level.
 typedef struct {
-    Call *calls;
-    Set *sets;
+    Statement *calls;
+    SetStatement *sets;
     uint64_t product;
 } Body;
 
@@ -50,7 +50,7 @@ static bool past_product(const Parser *parser, uint32_t place) {
                          INT32_MAX);
 }
 
-static bool read_loop(Parser *parser, Call *call) {
+static bool read_loop(Parser *parser, Statement *call) {
     Lexer *lexer = &parser->lexer;
     double count = 0;
     if (call->loop_count == GRAMMAR_MAX_LOOPS)
@@ -68,7 +68,7 @@ static bool read_loop(Parser *parser, Call *call) {
     return lexer_next(lexer) && brace_read(lexer, (uint32_t)count);
 }
 
-static bool read_loops(Parser *parser, Call *call) {
+static bool read_loops(Parser *parser, Statement *call) {
     Lexer *lexer = &parser->lexer;
     if (lexer_at(lexer, "{")) {
         call->loop_count = 1;
@@ -88,15 +88,15 @@ static bool read_loops(Parser *parser, Call *call) {
 
 static bool read_call(Parser *parser, Body *body) {
     Reader *reader = parser->lexer.reader;
-    Call call = {.first_loop = arrcount(reader->grammar->loops),
-                 .product = 1,
-                 .first_ordinal = body->product,
-                 .place = reader_place(reader, parser->lexer.word.at)};
+    Statement call = {.first_loop = arrcount(reader->grammar->loops),
+                      .product = 1,
+                      .first_ordinal = body->product,
+                      .place = reader_place(reader, parser->lexer.word.at)};
     if (!read_loops(parser, &call) || !read_name(parser, &call.rule))
         return false;
     for (uint32_t i = 0; i < call.loop_count; i++) {
         const Loop *loop = &reader->grammar->loops[call.first_loop + i];
-        call.uses |= loop->frame_uses | loop->paint_uses;
+        call.uses |= loop->matrix_uses | loop->color_uses;
     }
     arrput(body->calls, call);
     body->product += call.product;
@@ -112,10 +112,10 @@ static bool read_set(Parser *parser, Body *body) {
         return false;
     if (lexer->word.length == 0)
         return lexer_expected(lexer, "a key and a value after 'set'");
-    Set set;
+    SetStatement set;
     if (!set_read(lexer->reader, key, lexer->word, &set))
         return false;
-    set.before_call = arrcount(body->calls);
+    set.before_statement = arrcount(body->calls);
     arrput(body->sets, set);
     return lexer_next(lexer);
 }
@@ -125,14 +125,15 @@ static void blame_keyword(Parser *parser, Span word) {
     Reader *reader = parser->lexer.reader;
     if (!word.at || symbols_is_primitive(word))
         return;
-    Nearest nearest = {.word = word};
-    nearest_offer_all(&nearest, (const char *const[]){"rule", "set", NULL});
+    Suggestion suggestion = {.word = word};
+    suggestion_offer_all(&suggestion, (const char *const[]){"rule", "set", NULL});
     uint32_t rule = symbols_find(&parser->symbols, reader, word);
     for (size_t i = 0; i < arrlenu(reader->grammar->definitions); i++)
         if (reader->grammar->definitions[i].rule == rule)
             return;
-    if (nearest.name && (nearest.distance == 1 || word.length > 3))
-        reader_error(reader, word.at, "unknown keyword '%.*s'%s", SPAN_QUOTED(word), nearest.hint);
+    if (suggestion.name && (suggestion.distance == 1 || word.length > 3))
+        reader_error(reader, word.at, "unknown keyword '%.*s'%s", SPAN_QUOTED(word),
+                     suggestion.hint);
 }
 
 static bool read_statement(Parser *parser, Body *body) {
@@ -205,13 +206,13 @@ static bool read_modifiers(Parser *parser, Definition *definition) {
 
 // Moves the statements into the grammar, which then owns the sets.
 static void close_body(Grammar *grammar, Body *body, Definition *definition) {
-    definition->first_call = arrcount(grammar->calls);
-    definition->call_count = arrcount(body->calls);
+    definition->first_statement = arrcount(grammar->statements);
+    definition->statement_count = arrcount(body->calls);
     definition->first_set = arrcount(grammar->sets);
     definition->set_count = arrcount(body->sets);
     definition->product = body->product;
-    for (uint32_t i = 0; i < definition->call_count; i++)
-        arrput(grammar->calls, body->calls[i]);
+    for (uint32_t i = 0; i < definition->statement_count; i++)
+        arrput(grammar->statements, body->calls[i]);
     for (uint32_t i = 0; i < definition->set_count; i++)
         arrput(grammar->sets, body->sets[i]);
     arrfree(body->calls);

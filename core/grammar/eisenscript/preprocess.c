@@ -83,12 +83,12 @@ static bool read_directive(Preprocessor *pre, Span line) {
     Span name;
     Span value;
     if (!split_define(line, reader->strict, &name, &value)) {
-        Nearest nearest = {.word = span_take_to_blank(&(Span){line.at, line.length})};
-        nearest_offer_all(&nearest, (const char *const[]){"#define", "#include", NULL});
+        Suggestion suggestion = {.word = span_take_to_blank(&(Span){line.at, line.length})};
+        suggestion_offer_all(&suggestion, (const char *const[]){"#define", "#include", NULL});
         reader_warn(reader, reader_place(reader, line.at),
                     "a line that starts with # but is not '#define NAME VALUE' or "
                     "'#include \"FILE\"' is skipped%s",
-                    nearest.distance ? nearest.hint : "");
+                    suggestion.distance ? suggestion.hint : "");
         return true;
     }
     if (name.length > MACRO_MAX_NAME ||
@@ -200,11 +200,11 @@ static bool expand_sliders(Preprocessor *pre, Text *text) {
     return ok;
 }
 
-static void offer_names(const Macros *macros, Nearest *nearest) {
+static void offer_names(const Macros *macros, Suggestion *suggestion) {
     char name[MACRO_MAX_NAME + 1];
     for (size_t i = 0; i < arrlenu(macros->all); i++) {
         (void)snprintf(name, sizeof name, "%.*s", SPAN_QUOTED(macros->all[i].name));
-        nearest_offer(nearest, name);
+        suggestion_offer(suggestion, name);
     }
 }
 
@@ -216,11 +216,11 @@ static bool check_overrides(Preprocessor *pre) {
         span_split(&rest, '=', &name);
         if (macros_find(&pre->macros, name) || macros_find(&pre->sliders, name))
             continue;
-        Nearest nearest = {.word = name};
-        offer_names(&pre->macros, &nearest);
-        offer_names(&pre->sliders, &nearest);
+        Suggestion suggestion = {.word = name};
+        offer_names(&pre->macros, &suggestion);
+        offer_names(&pre->sliders, &suggestion);
         return error_input(reader->err, "'%s' has no #define of '%.*s' to override%s",
-                           reader->grammar->source.name, SPAN_QUOTED(name), nearest.hint);
+                           reader->grammar->source.name, SPAN_QUOTED(name), suggestion.hint);
     }
     return true;
 }

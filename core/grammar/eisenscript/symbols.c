@@ -3,10 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
-static void offer_primitives(Nearest *nearest) {
+static void offer_primitives(Suggestion *suggestion) {
     for (Primitive kind = 0; kind < PRIMITIVE_KINDS; kind++)
-        if (PRIMITIVES[kind].in_eisenscript)
-            nearest_offer(nearest, PRIMITIVES[kind].name);
+        if (PRIMITIVES[kind].keyword)
+            suggestion_offer(suggestion, PRIMITIVES[kind].name);
 }
 
 // Structure Synth ignores the case of accented letters too. Bytes that are not UTF-8 stay.
@@ -39,14 +39,13 @@ uint32_t symbols_find(Symbols *symbols, Reader *reader, Span name) {
 
 static Primitive find_primitive(Span name) {
     for (Primitive kind = 0; kind < PRIMITIVE_KINDS; kind++)
-        if (PRIMITIVES[kind].in_eisenscript && span_is(name, PRIMITIVES[kind].name))
+        if (PRIMITIVES[kind].keyword && span_is(name, PRIMITIVES[kind].name))
             return kind;
     return PRIMITIVE_NONE;
 }
 
-// `point` is Thicket's word for `dot`, so a file may take it for a rule.
 bool symbols_is_primitive(Span name) {
-    return find_primitive(name) != PRIMITIVE_NONE;
+    return PRIMITIVES[find_primitive(name)].keyword == RESERVED_WORD;
 }
 
 static bool read_triangle(Reader *reader, Span name, Rule *rule) {
@@ -72,14 +71,14 @@ static bool read_triangle(Reader *reader, Span name, Rule *rule) {
 
 static bool report_undefined(Reader *reader, Span name) {
     const Grammar *grammar = reader->grammar;
-    Nearest nearest = {.word = name};
+    Suggestion suggestion = {.word = name};
     for (uint32_t i = 1; i < arrlenu(grammar->rules); i++)
         if (grammar->rules[i].definition_count > 0)
-            nearest_offer(&nearest, grammar_rule_name(grammar, i));
-    offer_primitives(&nearest);
-    nearest_offer_all(&nearest, (const char *const[]){"rule", "set", NULL});
+            suggestion_offer(&suggestion, grammar_rule_name(grammar, i));
+    offer_primitives(&suggestion);
+    suggestion_offer_all(&suggestion, (const char *const[]){"rule", "set", NULL});
     return reader_error(reader, name.at, "no rule is named '%.*s'%s", SPAN_QUOTED(name),
-                        nearest.hint);
+                        suggestion.hint);
 }
 
 static bool make_primitive(Reader *reader, Span name, Rule *rule) {
@@ -88,17 +87,17 @@ static bool make_primitive(Reader *reader, Span name, Rule *rule) {
     const char *tag = memmem(name.at, name.length, "::", 2);
     Span base = {name.at, tag ? (size_t)(tag - name.at) : name.length};
     rule->primitive = span_is(base, "point") ? PRIMITIVE_DOT : find_primitive(base);
-    if (rule->primitive == PRIMITIVE_UNDRAWN)
+    if (rule->primitive == PRIMITIVE_IGNORED)
         reader_warn(reader, reader_place(reader, name.at),
                     "as in Structure Synth, 'cylinder' draws nothing");
     if (rule->primitive != PRIMITIVE_NONE)
         return true;
     if (!tag)
         return report_undefined(reader, name);
-    Nearest nearest = {.word = base};
-    offer_primitives(&nearest);
+    Suggestion suggestion = {.word = base};
+    offer_primitives(&suggestion);
     return reader_error(reader, name.at, "'%.*s' is not a primitive, so it cannot have a ::tag%s",
-                        SPAN_QUOTED(base), nearest.hint);
+                        SPAN_QUOTED(base), suggestion.hint);
 }
 
 static void sort_definitions(Grammar *grammar) {

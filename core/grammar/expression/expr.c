@@ -45,7 +45,7 @@ static double modulo(double x, double y) {
 #define DOUBLE_EXP exp(x)
 #define DOUBLE_LOG log(x)
 #define DOUBLE_MOD modulo(x, y)
-#define DOUBLE_SINGLE ((float)x)
+#define DOUBLE_TO_FLOAT ((float)x)
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \
@@ -93,4 +93,11 @@ const char *expr_evaluate(const ExprStep *steps, uint32_t count, const double *v
     }
     *value = stack[0];
     return fault;
+}
+
+bool expr_is_discontinuous(const ExprStep *steps, uint32_t count) {
+    int traits = 0;
+    for (uint32_t i = 0; i < count; i++)
+        traits |= EXPR_OPS[steps[i].op].traits;
+    return traits & DISCONTINUOUS;
 }

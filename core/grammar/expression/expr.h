@@ -35,8 +35,8 @@ typedef enum {
     PRECEDENCE_HIDDEN,   // cannot be written; a dialect adds it
 } Precedence;
 
-// With JUMPS, the least rounding of an argument may change the result by a whole step.
-enum { TAKES_ANGLE = 1, GIVES_ANGLE = 2, JUMPS = 4 };
+// With DISCONTINUOUS, the least rounding of an argument may change the result by a whole step.
+enum { TAKES_ANGLE = 1, GIVES_ANGLE = 2, DISCONTINUOUS = 4 };
 
 typedef struct {
     const char *spelling;
@@ -58,6 +58,8 @@ double expr_apply(ExprOp op, double x, double y); // y is ignored if it takes on
 static inline bool expr_short_circuits(ExprOp op, double x) {
     return x == 0 ? op == EXPR_AND : op == EXPR_OR;
 }
+
+bool expr_is_discontinuous(const ExprStep *steps, uint32_t count);
 
 // Returns NULL, or the cause of the first failure, such as "division by zero". The value is then
 // what infinities and NaNs make of it.

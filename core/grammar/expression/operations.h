@@ -3,7 +3,7 @@
 //
 // To add NAME, add its row, and one line of arithmetic for each type of number:
 //   DOUBLE_NAME     core/grammar/expression/expr.c
-//   INTERVAL_NAME   core/grammar/expression/bound.c
+//   INTERVAL_NAME   core/grammar/expression/interval_eval.c
 //   PRECISE_NAME    core/view/zoom/precise_call.c
 //   FLOAT_NAME      shaders/lib/arithmetic.glsl
 // Each evaluator fails to compile without its line, and a test fails until
@@ -19,15 +19,15 @@
     X(DIVIDE,   /,      2, PRODUCT,  0) \
     X(POWER,    ^,      2, POWER,    0) \
     X(NEGATE,   -,      1, PREFIX,   0) \
-    X(LESS,     <,      2, ORDER,    JUMPS) \
-    X(AT_MOST,  <=,     2, ORDER,    JUMPS) \
-    X(GREATER,  >,      2, ORDER,    JUMPS) \
-    X(AT_LEAST, >=,     2, ORDER,    JUMPS) \
-    X(EQUAL,    ==,     2, EQUALITY, JUMPS) \
-    X(UNEQUAL,  !=,     2, EQUALITY, JUMPS) \
-    X(AND,      &&,     2, AND,      JUMPS) \
-    X(OR,       ||,     2, OR,       JUMPS) \
-    X(NOT,      !,      1, PREFIX,   JUMPS) \
+    X(LESS,     <,      2, ORDER,    DISCONTINUOUS) \
+    X(AT_MOST,  <=,     2, ORDER,    DISCONTINUOUS) \
+    X(GREATER,  >,      2, ORDER,    DISCONTINUOUS) \
+    X(AT_LEAST, >=,     2, ORDER,    DISCONTINUOUS) \
+    X(EQUAL,    ==,     2, EQUALITY, DISCONTINUOUS) \
+    X(UNEQUAL,  !=,     2, EQUALITY, DISCONTINUOUS) \
+    X(AND,      &&,     2, AND,      DISCONTINUOUS) \
+    X(OR,       ||,     2, OR,       DISCONTINUOUS) \
+    X(NOT,      !,      1, PREFIX,   DISCONTINUOUS) \
     X(SIN,      sin,    1, FUNCTION, TAKES_ANGLE) \
     X(COS,      cos,    1, FUNCTION, TAKES_ANGLE) \
     X(ABS,      abs,    1, FUNCTION, 0) \
@@ -38,12 +38,12 @@
     X(ASIN,     asin,   1, FUNCTION, GIVES_ANGLE) \
     X(ACOS,     acos,   1, FUNCTION, GIVES_ANGLE) \
     X(ATAN,     atan,   1, FUNCTION, GIVES_ANGLE) \
-    X(ATAN2,    atan2,  2, FUNCTION, GIVES_ANGLE | JUMPS) \
-    X(FLOOR,    floor,  1, FUNCTION, JUMPS) \
-    X(CEIL,     ceil,   1, FUNCTION, JUMPS) \
-    X(ROUND,    round,  1, FUNCTION, JUMPS) \
+    X(ATAN2,    atan2,  2, FUNCTION, GIVES_ANGLE | DISCONTINUOUS) \
+    X(FLOOR,    floor,  1, FUNCTION, DISCONTINUOUS) \
+    X(CEIL,     ceil,   1, FUNCTION, DISCONTINUOUS) \
+    X(ROUND,    round,  1, FUNCTION, DISCONTINUOUS) \
     X(EXP,      exp,    1, FUNCTION, 0) \
     X(LOG,      log,    1, FUNCTION, 0) \
-    X(MOD,      mod,    2, FUNCTION, JUMPS) \
-    X(SINGLE,   single, 1, HIDDEN,   0)
+    X(MOD,      mod,    2, FUNCTION, DISCONTINUOUS) \
+    X(TO_FLOAT,   single, 1, HIDDEN,   0)
 // clang-format on

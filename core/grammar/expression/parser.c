@@ -37,7 +37,7 @@ static bool emit_number(Parser *parser, Span digits, double value) {
 }
 
 static bool emit_rounding(Parser *parser) {
-    return !parser->desc->dialect.single || emit(parser, EXPR_SINGLE, 0, 0);
+    return !parser->desc->dialect.single || emit(parser, EXPR_TO_FLOAT, 0, 0);
 }
 
 // Multiplies by pi / 180, or divides by it.

@@ -114,9 +114,9 @@ static bool read_colors(Reader *reader, LSystem *lsystem, Span rest) {
     arrfree(lsystem->colors);
     while ((rest = span_trim(rest)).length > 0) {
         Span word = span_take_to_blank(&rest);
-        if (*word.at == '#' && lsystem->colors && !paint_parse(word, &(Rgb){0}, &(float){1}))
+        if (*word.at == '#' && lsystem->colors && !color_parse(word, &(Rgb){0}, &(float){1}))
             break;
-        if (!reader_paint(reader, word, arraddnptr(lsystem->colors, 1)))
+        if (!reader_hsv(reader, word, arraddnptr(lsystem->colors, 1)))
             return false;
     }
     return true;
@@ -124,7 +124,7 @@ static bool read_colors(Reader *reader, LSystem *lsystem, Span rest) {
 
 static bool read_set(Reader *reader, LSystem *lsystem, Span rest) {
     Span key = {rest.at, 0};
-    Set set;
+    SetStatement set;
     span_next_word(&rest, &key);
     Span value = span_trim(rest);
     for (size_t i = 1; i < value.length; i++)
@@ -200,7 +200,7 @@ bool lsystem_parse(Reader *reader) {
     if (!lsystem.colors)
         for (int i = 0; i < 6; i++) {
             float k = (float)i;
-            arrput(lsystem.colors, ((Paint){28 + 17 * k, 0.62F, 0.62F + 0.02F * k, 1}));
+            arrput(lsystem.colors, ((Color){28 + 17 * k, 0.62F, 0.62F + 0.02F * k, 1}));
         }
     reader->grammar->sets = lsystem.sets;
     ok = ok && read_overrides(reader, &lsystem) &&

@@ -8,9 +8,9 @@
 enum { SEGMENT = 1, JOINT, TRIANGLE, MAX_CORNERS = 1000, MAX_WORK = 20000000, MAX_THINNED = 200 };
 typedef enum { FREE, STRAIGHT, BENT } Joint; // whether a segment ends here, and a turn followed
 
-// The frame's x is the turtle's right, y its heading and z its up.
+// The matrix's x is the turtle's right, y its heading and z its up.
 typedef struct {
-    Affine frame;
+    Affine matrix;
     uint32_t thinned, color;
     Joint joint;
 } Turtle;
@@ -36,52 +36,52 @@ typedef struct {
     bool filling;
 } Translation;
 
-static void add_call(Translation *tr, Call **calls, uint32_t rule, Affine frame,
+static void add_call(Translation *tr, Statement **calls, uint32_t rule, Affine matrix,
                      const Turtle *turtle) {
-    Loop loop = {.count = 1, .frame = frame, .paint = PAINT_UNCHANGED};
+    Loop loop = {.count = 1, .matrix = matrix, .color = COLOR_UNCHANGED};
     if (rule <= TRIANGLE)
-        loop.paint =
-            (PaintChange){.mode = PAINT_ABSOLUTE, .by = tr->lsystem->colors[turtle->color]};
-    Call call = {rule, arrcount(tr->reader->grammar->loops), 1, 0, 1, arrlenu(*calls), 0};
+        loop.color =
+            (ColorChange){.mode = COLOR_ABSOLUTE, .by = tr->lsystem->colors[turtle->color]};
+    Statement call = {rule, arrcount(tr->reader->grammar->loops), 1, 0, 1, arrlenu(*calls), 0};
     arrput(tr->reader->grammar->loops, loop);
     arrput(*calls, call);
 }
 
-static void define(Grammar *grammar, uint32_t rule, const Call *calls, uint32_t index) {
+static void define(Grammar *grammar, uint32_t rule, const Statement *calls, uint32_t index) {
     grammar->rules[rule].first_definition = index;
     grammar->rules[rule].definition_count = 1;
     grammar->definitions[index] = (Definition){.rule = rule,
                                                .weight = 1,
                                                .successor = GRAMMAR_NONE,
-                                               .first_call = arrcount(grammar->calls),
-                                               .call_count = arrcount(calls),
+                                               .first_statement = arrcount(grammar->statements),
+                                               .statement_count = arrcount(calls),
                                                .product = arrlenu(calls)};
     for (size_t i = 0; i < arrlenu(calls); i++)
-        arrput(grammar->calls, calls[i]);
+        arrput(grammar->statements, calls[i]);
 }
 
-static void advance(Translation *tr, Call **calls, Turtle *turtle, bool draws) {
+static void advance(Translation *tr, Statement **calls, Turtle *turtle, bool draws) {
     double w = tr->lsystem->width * pow(tr->lsystem->thinning, turtle->thinned);
     Affine ball = {{{w, 0, 0}, {0, w, 0}, {0, 0, w}}, {-w / 2, -w / 2, -w / 2}};
     Affine rod = {{{w, 0, 0}, {0, 1, 0}, {0, 0, w}}, {-w / 2, 0, -w / 2}};
     if (draws && turtle->joint == BENT)
-        add_call(tr, calls, JOINT, affine_compose(&turtle->frame, &ball), turtle);
+        add_call(tr, calls, JOINT, affine_compose(&turtle->matrix, &ball), turtle);
     if (draws)
-        add_call(tr, calls, SEGMENT, affine_compose(&turtle->frame, &rod), turtle);
-    turtle->frame.origin = vec_add(turtle->frame.origin, turtle->frame.axis[1]);
+        add_call(tr, calls, SEGMENT, affine_compose(&turtle->matrix, &rod), turtle);
+    turtle->matrix.origin = vec_add(turtle->matrix.origin, turtle->matrix.axis[1]);
     turtle->joint = draws ? STRAIGHT : FREE;
     if (tr->filling)
-        arrput(tr->corners, turtle->frame.origin);
+        arrput(tr->corners, turtle->matrix.origin);
 }
 
-static void obey(Translation *tr, Call **calls, Turtle *turtle, char symbol) {
+static void obey(Translation *tr, Statement **calls, Turtle *turtle, char symbol) {
     static const char TURNS[] = "+-^&/\\|";
     static const int AXES[] = {2, 2, 0, 0, 1, 1, 2};
     const char *turn = strchr(TURNS, symbol);
     if (turn) {
         double angle = (turn - TURNS) % 2 ? -tr->lsystem->angle : tr->lsystem->angle;
         Affine rotation = affine_rotation(AXES[turn - TURNS], symbol == '|' ? 180 : angle);
-        turtle->frame = affine_compose(&turtle->frame, &rotation);
+        turtle->matrix = affine_compose(&turtle->matrix, &rotation);
         turtle->joint = turtle->joint == STRAIGHT && AXES[turn - TURNS] != 1 ? BENT : turtle->joint;
     } else if (symbol == '!') {
         turtle->thinned += turtle->thinned < MAX_THINNED;
@@ -109,7 +109,7 @@ static bool is_ear(const Vec3 *v, size_t n, size_t i, Vec3 normal) {
 }
 
 // Cuts off ears, so that a concave outline is filled too.
-static void fill(Translation *tr, Call **calls, const Turtle *turtle) {
+static void fill(Translation *tr, Statement **calls, const Turtle *turtle) {
     Vec3 *v = tr->corners;
     Vec3 normal = {0, 0, 0};
     for (size_t i = 2; i < arrlenu(v); i++)
@@ -143,7 +143,7 @@ static Span choose(Translation *tr, char symbol) {
     return all[i].word;
 }
 
-static bool walk(Translation *tr, Call **calls, Turtle *turtle, Span *rest, int iterations);
+static bool walk(Translation *tr, Statement **calls, Turtle *turtle, Span *rest, int iterations);
 
 // A rule that made no random choice serves every later occurrence.
 static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *outcome) {
@@ -158,7 +158,7 @@ static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *out
     Grammar *grammar = tr->reader->grammar;
     uint64_t choices = tr->choices;
     Span word = choose(tr, symbol);
-    Call *calls = NULL;
+    Statement *calls = NULL;
     bool ok = walk(tr, &calls, turtle, &word, iterations - 1);
     if (calls) {
         outcome->rule = arrcount(grammar->rules);
@@ -173,21 +173,22 @@ static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *out
     return ok;
 }
 
-static bool rewrite(Translation *tr, Call **calls, Turtle *turtle, char symbol, int iterations) {
+static bool rewrite(Translation *tr, Statement **calls, Turtle *turtle, char symbol,
+                    int iterations) {
     if (tr->filling) {
         Span word = choose(tr, symbol);
         return walk(tr, calls, turtle, &word, iterations - 1);
     }
     Outcome outcome = {GRAMMAR_NONE, *turtle};
-    outcome.end.frame = AFFINE_IDENTITY;
+    outcome.end.matrix = AFFINE_IDENTITY;
     if (!make_rule(tr, symbol, iterations, &outcome))
         return false;
     if (outcome.rule != GRAMMAR_NONE)
-        add_call(tr, calls, outcome.rule, turtle->frame, turtle);
-    outcome.end.frame = affine_compose(&turtle->frame, &outcome.end.frame);
+        add_call(tr, calls, outcome.rule, turtle->matrix, turtle);
+    outcome.end.matrix = affine_compose(&turtle->matrix, &outcome.end.matrix);
     *turtle = outcome.end;
     // Rounding in the axes would otherwise multiply at every iteration.
-    Vec3 *axis = turtle->frame.axis;
+    Vec3 *axis = turtle->matrix.axis;
     axis[1] = vec_unit(axis[1]);
     axis[2] = vec_unit(vec_cross(axis[0], axis[1]));
     axis[0] = vec_cross(axis[1], axis[2]);
@@ -205,13 +206,13 @@ static bool check_limits(Translation *tr, const Turtle *turtle, const char *at) 
                             LSYSTEM_MAX_NESTING, MAX_CORNERS);
     if (*at == '{' && tr->filling)
         return reader_error(tr->reader, at, "a polygon cannot start inside another");
-    return vec_length(turtle->frame.origin) < 1e100 ||
+    return vec_length(turtle->matrix.origin) < 1e100 ||
            reader_error(tr->reader, at,
                         "past the limit of 1e100 steps from the origin; use fewer iterations");
 }
 
 // Stops after a ']' that it did not open.
-static bool walk(Translation *tr, Call **calls, Turtle *turtle, Span *rest, int iterations) {
+static bool walk(Translation *tr, Statement **calls, Turtle *turtle, Span *rest, int iterations) {
     bool ok = true;
     tr->nesting++;
     while (ok && rest->length > 0 && (ok = check_limits(tr, turtle, rest->at))) {
@@ -224,7 +225,7 @@ static bool walk(Translation *tr, Call **calls, Turtle *turtle, Span *rest, int 
             ok = walk(tr, calls, &branch, rest, iterations);
         } else if (symbol == '{') {
             tr->filling = true;
-            arrput(tr->corners, turtle->frame.origin);
+            arrput(tr->corners, turtle->matrix.origin);
         } else if (symbol == '}') {
             fill(tr, calls, turtle);
         } else if (iterations > 0 && tr->lsystem->productions[(int)symbol]) {
@@ -244,19 +245,19 @@ typedef struct {
 } Measure;
 
 static void fit_definition(Grammar *grammar, const Definition *definition, Measure *measures) {
-    const Call *calls = grammar->calls;
-    uint32_t end = definition->first_call + definition->call_count;
+    const Statement *calls = grammar->statements;
+    uint32_t end = definition->first_statement + definition->statement_count;
     double radius = 0;
-    for (uint32_t i = definition->first_call; i < end; i++)
-        radius = fmax(radius, vec_length(grammar->loops[calls[i].first_loop].frame.origin) +
+    for (uint32_t i = definition->first_statement; i < end; i++)
+        radius = fmax(radius, vec_length(grammar->loops[calls[i].first_loop].matrix.origin) +
                                   measures[calls[i].rule].radius);
     double unit = pow(10, ceil(log10(fmax(radius / LARGEST_RADIUS, 1))));
     measures[definition->rule] = (Measure){radius, unit};
-    for (uint32_t i = definition->first_call; i < end; i++) {
-        Affine *frame = &grammar->loops[calls[i].first_loop].frame;
+    for (uint32_t i = definition->first_statement; i < end; i++) {
+        Affine *matrix = &grammar->loops[calls[i].first_loop].matrix;
         for (int k = 0; k < 3; k++)
-            frame->axis[k] = vec_scale(frame->axis[k], measures[calls[i].rule].unit / unit);
-        frame->origin = vec_scale(frame->origin, 1 / unit);
+            matrix->axis[k] = vec_scale(matrix->axis[k], measures[calls[i].rule].unit / unit);
+        matrix->origin = vec_scale(matrix->origin, 1 / unit);
     }
 }
 
@@ -279,7 +280,7 @@ static void fit_units(Grammar *grammar) {
 }
 
 bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
-    static const Primitive KINDS[] = {PRIMITIVE_NONE, PRIMITIVE_SEGMENT, PRIMITIVE_JOINT,
+    static const Primitive KINDS[] = {PRIMITIVE_NONE, PRIMITIVE_CYLINDER, PRIMITIVE_JOINT,
                                       PRIMITIVE_TRIANGLE};
     Grammar *grammar = reader->grammar;
     for (int i = 0; i <= TRIANGLE; i++) {
@@ -293,10 +294,10 @@ bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
     Translation tr = {.reader = reader, .lsystem = lsystem};
     sh_new_arena(tr.known);
     twister_seed(&tr.twister, grammar->seed);
-    Call *calls = NULL;
+    Statement *calls = NULL;
     Span axiom = lsystem->axiom;
     bool ok =
-        walk(&tr, &calls, &(Turtle){.frame = AFFINE_IDENTITY}, &axiom, (int)lsystem->iterations);
+        walk(&tr, &calls, &(Turtle){.matrix = AFFINE_IDENTITY}, &axiom, (int)lsystem->iterations);
     define(grammar, GRAMMAR_START, calls, GRAMMAR_START);
     grammar->definitions[GRAMMAR_START].set_count = arrcount(grammar->sets);
     if (ok)

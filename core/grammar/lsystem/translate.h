@@ -17,8 +17,8 @@ typedef struct {
     Span axiom;
     Production *productions[LSYSTEM_SYMBOLS];
     bool draws[LSYSTEM_SYMBOLS];
-    Paint *colors;
-    Set *sets;
+    Color *colors;
+    SetStatement *sets;
 } LSystem;
 
 bool lsystem_translate(Reader *reader, const LSystem *lsystem);

@@ -49,7 +49,7 @@ static Box image_of(const Fitter *fitter, const TableCall *call, Vec3 point) {
     const Support *support = &fitter->support;
     if (call->moves)
         return sweep_point(&support->sweeps[support->sweep_of[call - fitter->table->calls]], point);
-    Vec3 image = affine_point(&call->frame, point);
+    Vec3 image = affine_point(&call->matrix, point);
     return (Box){image, image};
 }
 
@@ -94,7 +94,7 @@ static Box snap_box(Box box) {
                  {snap(box.high.x, grid), snap(box.high.y, grid), snap(box.high.z, grid)}};
 }
 
-static float reach_of(Box bounds, Box envelope) {
+static float cull_scale_of(Box bounds, Box envelope) {
     Vec3 center = box_center(bounds);
     Vec3 far = vec_greater(vec_sub(envelope.high, center), vec_sub(center, envelope.low));
     double reach = 1;
@@ -114,7 +114,7 @@ static void store(Fitter *fitter, Extent extent, uint32_t index) {
     if (extent == EXTENT_SHAPES || row->kind == ROW_GROUP)
         row->bounds = shape_pad_bounds(hull->box);
     else
-        row->reach = reach_of(row->bounds, hull->box);
+        row->cull_scale = cull_scale_of(row->bounds, hull->box);
     if (!(box_farthest(hull->box, BOX_UNIT_CENTER) < SHAPE_MAX_COORDINATE))
         fitter->result.outcome = BOUNDS_TOO_LARGE;
 }
@@ -273,7 +273,7 @@ static void measure_calls(Fitter *fitter, Interval time) {
             return;
         }
         double stretch =
-            moves ? support->sweeps[motion++].stretch : shape_stretch(&table->calls[call].frame);
+            moves ? support->sweeps[motion++].stretch : shape_stretch(&table->calls[call].matrix);
         support->stretches[call] = nextafterf((float)stretch, INFINITY);
     }
 }
@@ -282,7 +282,7 @@ static Box call_box(const Fitter *fitter, const TableCall *call) {
     const TableRow *row = &fitter->table->rows[call->row];
     const Hull *hull = &fitter->support.hulls[EXTENT_POINTS][call->row];
     if (!call->moves && (row_is_shape(row) || hull_is_empty(hull)))
-        return shape_box(row, &call->frame);
+        return shape_box(row, &call->matrix);
     Box box = hull_is_empty(hull) ? row->bounds : hull->box;
     Vec3 center = hull_is_empty(hull) ? box_center(box) : hull->center;
     double radius =

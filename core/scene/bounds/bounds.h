@@ -22,12 +22,12 @@ typedef struct {
 // A cycle counts as shrinking if its calls, on average, scale by less than this.
 #define BOUNDS_SHRINKING 0.9995
 
-// Of the rows, by their calls.
+// The strongly connected components of the rows, whose edges are the calls.
 Components bounds_components(const Table *table);
 
-// Sets `bounds` and `reach` of every rule and group row, for all of a span of time, which may be
-// infinite. If `call_boxes` is not NULL, it gets a box for each call, in the caller's frame, that
-// holds all below it. Unless the outcome is BOUNDS_FOUND, the rows' bounds are of no use.
+// Sets `bounds` and `cull_scale` of every rule and group row, for all of a span of time, which may
+// be infinite. If `call_boxes` is not NULL, it gets a box for each call, in the caller's frame,
+// that holds all below it. Unless the outcome is BOUNDS_FOUND, the rows' bounds are of no use.
 BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes);
 // The same for a few seconds that hold `time`, or else for that moment alone. Sets `span` to match.
 BoundsResult bounds_around_time(Table *table, double time, Interval *span);

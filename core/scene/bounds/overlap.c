@@ -15,7 +15,7 @@ static double room_of(const TableRow *row) {
 static double volume_of(const Table *table, const double *volumes, const TableBody *body) {
     double volume = 0;
     FOR_EACH_CALL (call, table, body) {
-        double stretch = shape_stretch(&call->frame);
+        double stretch = shape_stretch(&call->matrix);
         double below = volumes[call->row];
         if (stretch < BOUNDS_SHRINKING)
             below = fmin(below, room_of(&table->rows[call->row]));

@@ -56,7 +56,7 @@ static Tint tint_at(const Table *table, uint32_t index) {
 }
 
 static double area_of(const Table *table, const TableCall *call) {
-    Vec3 half = box_half(box_transform(&call->frame, table->rows[call->row].bounds));
+    Vec3 half = box_half(box_transform(&call->matrix, table->rows[call->row].bounds));
     return half.x * half.y + half.y * half.z + half.z * half.x;
 }
 
@@ -79,17 +79,18 @@ static Tint typical_tint(const Table *table, const TableRow *row) {
 
 // Round a cycle colours may drift without end, so its rows look one level down, and take the rest
 // to be their tip.
-static void tint_rows(TableBuilder *builder, const Components *components, const uint32_t *tips) {
+static void tint_rows(TableBuilder *builder, const Components *components,
+                      const uint32_t *successors) {
     Table *table = &builder->table;
     for (size_t c = 0; c < arrlenu(components->list); c++) {
         Component component = components->list[c];
         const uint32_t *rows = &components->order[component.first];
-        uint32_t tip = TINT_NONE;
+        uint32_t successor = TINT_NONE;
         for (uint32_t i = 0; i < component.count; i++)
-            if (tips[rows[i]] != NO_ROW)
-                tip = table->rows[tips[rows[i]]].point_tint;
+            if (successors[rows[i]] != NO_ROW)
+                successor = table->rows[successors[rows[i]]].point_tint;
         for (uint32_t i = 0; i < component.count; i++)
-            table->rows[rows[i]].point_tint = tip;
+            table->rows[rows[i]].point_tint = successor;
         for (uint32_t i = 0; i < component.count; i++) {
             if (table->rows[rows[i]].kind != ROW_RULE)
                 continue;
@@ -99,13 +100,13 @@ static void tint_rows(TableBuilder *builder, const Components *components, const
     }
 }
 
-void point_tints_compute(TableBuilder *builder, const uint32_t *tips) {
+void point_tints_compute(TableBuilder *builder, const uint32_t *successors) {
     Components components = bounds_components(&builder->table);
-    bool has_tips = false;
+    bool has_successors = false;
     for (uint32_t row = 0; row < builder->table.row_count; row++)
-        has_tips |= tips[row] != NO_ROW;
+        has_successors |= successors[row] != NO_ROW;
     // No call leads to a tip, so it may come after the cycle that needs it.
-    for (int pass = 0; pass <= has_tips; pass++)
-        tint_rows(builder, &components, tips);
+    for (int pass = 0; pass <= has_successors; pass++)
+        tint_rows(builder, &components, successors);
     components_finish(&components);
 }

@@ -3,5 +3,5 @@
 
 #include "core/scene/table/builder.h"
 
-// Sets every row's `point_tint`, once the rows have bounds. `tips` is a RowMap's.
-void point_tints_compute(TableBuilder *builder, const uint32_t *tips);
+// Sets every row's `point_tint`, once the rows have bounds. `successors` is a RowMap's.
+void point_tints_compute(TableBuilder *builder, const uint32_t *successors);

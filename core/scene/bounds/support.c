@@ -33,14 +33,14 @@ static double hull_bound(const Hull *hull, const Probe *probe) {
     return probe->offset + lesser(box_support(hull->box, probe->direction), ball) + spread;
 }
 
-static Probe through_frame(const Probe *probe, const TableCall *call, double stretch) {
-    Probe next = {affine_pull_back(&call->frame, probe->direction),
-                  probe->offset + vec_dot(probe->direction, call->frame.origin),
+static Probe through_matrix(const Probe *probe, const TableCall *call, double stretch) {
+    Probe next = {affine_pull_back(&call->matrix, probe->direction),
+                  probe->offset + vec_dot(probe->direction, call->matrix.origin),
                   probe->slack * stretch, call->row};
     if (probe->slack > 0)
         next.offset +=
             probe->slack *
-            vec_length(vec_sub(affine_point(&call->frame, BOX_UNIT_CENTER), BOX_UNIT_CENTER));
+            vec_length(vec_sub(affine_point(&call->matrix, BOX_UNIT_CENTER), BOX_UNIT_CENTER));
     return next;
 }
 
@@ -88,7 +88,7 @@ static void consider(Search *search, const Probe *probe, uint32_t index, double 
         return;
     Probe next = call->moves ? through_sweep(probe, &support->sweeps[support->sweep_of[index]],
                                              hull, call->row, &bound)
-                             : through_frame(probe, call, support->stretches[index]);
+                             : through_matrix(probe, call, support->stretches[index]);
     bound = lesser(bound, hull_bound(hull, &next));
     if (row_is_shape(row))
         bound = lesser(bound, next.offset + shape_support(row, next.direction) +

@@ -5,8 +5,8 @@
 #include "core/scene/call/site.h"
 
 typedef struct {
-    Affine frame; // to the world; it may be singular
-    Paint paint;
+    Affine matrix; // to the world; it may be singular
+    Color color;
 } Placement;
 
 // What a call hands down to the rule that it names.
@@ -31,7 +31,7 @@ typedef struct {
     const Grammar *grammar;
     const Settings *settings; // for the size limits
     double time;
-    // As the rule table stores a call: a flat frame gets a little thickness, and a colour that
+    // As the rule table stores a call: a flat matrix gets a little thickness, and a colour that
     // changes with time is left to the call's motion.
     bool for_table;
     LoopCache *cache; // from loop_cache_create()
@@ -46,18 +46,18 @@ typedef enum {
     CALL_RUNS,
     CALL_TOO_SMALL, // dropped by `minsize`
     CALL_TOO_LARGE, // dropped by `maxsize`
-    CALL_OVERFLOWS, // dropped because its frame is not finite
+    CALL_OVERFLOWS, // dropped because its matrix is not finite
     CALL_FAILS,     // an expression failed, and the error says where
 } CallFate;
 
 // Turns the caller's state into the callee's. `random` is the colour for a `color random`.
-CallFate call_apply(CallContext *context, CallSite site, Paint random, CallState *state,
+CallFate call_apply(CallContext *context, CallSite site, Color random, CallState *state,
                     Error *err);
-// Only the callee's frame, in the caller's. Fails where an expression does.
-bool site_frame(const Grammar *grammar, CallSite site, double time, Affine *frame, Error *err);
+// Only the callee's matrix, in the caller's. Fails where an expression does.
+bool site_matrix(const Grammar *grammar, CallSite site, double time, Affine *matrix, Error *err);
 // The same for only its first `loops`.
-bool site_partial_frame(const Grammar *grammar, CallSite site, uint32_t loops, double time,
-                        Affine *frame, Error *err);
+bool site_partial_matrix(const Grammar *grammar, CallSite site, uint32_t loops, double time,
+                         Affine *matrix, Error *err);
 
 // How often a definition with an `md` has run on the way down to a call.
 typedef struct {

@@ -1,34 +1,35 @@
 #include "core/scene/call/limits.h"
 
-void progress_count(Progress *progress, Primitive primitive, bool has_previous, double calls) {
+void derivation_count(Derivation *derivation, Primitive primitive, bool has_previous,
+                      double calls) {
     if (!PRIMITIVES[primitive].counted)
         return;
-    progress->counted += calls;
+    derivation->counted += calls;
     if (primitive_is_drawn(primitive, has_previous))
-        progress->objects += calls;
+        derivation->objects += calls;
 }
 
-void progress_note_fate(Progress *progress, CallFate fate) {
-    progress->too_small |= fate == CALL_TOO_SMALL;
-    progress->too_large |= fate == CALL_TOO_LARGE;
-    progress->overflowed |= fate == CALL_OVERFLOWS;
+void derivation_note_fate(Derivation *derivation, CallFate fate) {
+    derivation->too_small |= fate == CALL_TOO_SMALL;
+    derivation->too_large |= fate == CALL_TOO_LARGE;
+    derivation->overflowed |= fate == CALL_OVERFLOWS;
 }
 
-bool progress_ends(Progress *progress, Limits limits, double waiting) {
+bool derivation_ends(Derivation *derivation, Limits limits, double waiting) {
     if (waiting == 0)
-        progress->end = END_FINISHED;
-    else if (progress->generations >= limits.generations)
-        progress->end = END_MAX_GENERATIONS;
-    else if (limit_is_reached(fmax(progress->counted, waiting), limits.objects))
-        progress->end = END_MAX_OBJECTS;
-    else if (fmax(progress->objects, waiting) > limits.budget)
-        progress->end = END_OVER_BUDGET;
+        derivation->end = END_FINISHED;
+    else if (derivation->generations >= limits.generations)
+        derivation->end = END_MAX_GENERATIONS;
+    else if (limit_is_reached(fmax(derivation->counted, waiting), limits.objects))
+        derivation->end = END_MAX_OBJECTS;
+    else if (fmax(derivation->objects, waiting) > limits.budget)
+        derivation->end = END_OVER_BUDGET;
     else
         return false;
     return true;
 }
 
-bool progress_hit_default(const Progress *progress, const Settings *settings) {
-    return (progress->end == END_MAX_GENERATIONS && !settings->max_generations.given) ||
-           (progress->end == END_MAX_OBJECTS && !settings->max_objects.given);
+bool derivation_hit_default(const Derivation *derivation, const Settings *settings) {
+    return (derivation->end == END_MAX_GENERATIONS && !settings->max_generations.given) ||
+           (derivation->end == END_MAX_OBJECTS && !settings->max_objects.given);
 }

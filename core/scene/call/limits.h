@@ -24,8 +24,8 @@ typedef struct {
     double objects;
     double counted;            // toward `maxobjects`, which also counts some that draw nothing
     bool too_small, too_large; // which size limits dropped a call
-    bool overflowed;           // a call was dropped because its frame was not finite
-} Progress;
+    bool overflowed;           // a call was dropped because its matrix was not finite
+} Derivation;
 
 static inline bool primitive_is_drawn(Primitive primitive, bool has_previous) {
     return PRIMITIVES[primitive].drawn && (primitive != PRIMITIVE_MESH || has_previous);
@@ -36,9 +36,9 @@ static inline bool limit_is_reached(double count, uint64_t limit) {
 }
 
 // Counts so many calls of a rule, which need not be a primitive.
-void progress_count(Progress *progress, Primitive primitive, bool has_previous, double calls);
-void progress_note_fate(Progress *progress, CallFate fate);
+void derivation_count(Derivation *derivation, Primitive primitive, bool has_previous, double calls);
+void derivation_note_fate(Derivation *derivation, CallFate fate);
 // Between generations: whether the derivation ends with so many calls waiting. It then sets `end`.
-bool progress_ends(Progress *progress, Limits limits, double waiting);
+bool derivation_ends(Derivation *derivation, Limits limits, double waiting);
 // Whether it was cut by a limit that the file did not set.
-bool progress_hit_default(const Progress *progress, const Settings *settings);
+bool derivation_hit_default(const Derivation *derivation, const Settings *settings);

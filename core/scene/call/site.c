@@ -3,29 +3,30 @@
 #include "core/scene/table/lineage.h"
 
 CallSite site_in_body(const Grammar *grammar, uint32_t statement, uint64_t n, uint32_t seed) {
-    uint64_t ordinal = grammar->calls[statement].first_ordinal + n;
+    uint64_t ordinal = grammar->statements[statement].first_ordinal + n;
     return (CallSite){statement, lineage_seed(seed, (uint32_t)ordinal), n};
 }
 
 CallSite site_of_ordinal(const Grammar *grammar, uint32_t definition, uint64_t ordinal,
                          uint32_t seed) {
-    uint32_t statement = definition_find_call(grammar, &grammar->definitions[definition], ordinal);
-    return site_in_body(grammar, statement, ordinal - grammar->calls[statement].first_ordinal,
+    uint32_t statement =
+        definition_find_statement(grammar, &grammar->definitions[definition], ordinal);
+    return site_in_body(grammar, statement, ordinal - grammar->statements[statement].first_ordinal,
                         seed);
 }
 
 uint64_t site_ordinal(const Grammar *grammar, CallSite site) {
-    return grammar->calls[site.statement].first_ordinal + site.n;
+    return grammar->statements[site.statement].first_ordinal + site.n;
 }
 
 uint64_t site_color_draws(const Grammar *grammar, CallSite site) {
-    const Call *call = &grammar->calls[site.statement];
+    const Statement *call = &grammar->statements[site.statement];
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
     uint64_t draws = 0;
     for (uint32_t i = 0; i < call->loop_count; i++) {
-        if (grammar->loops[call->first_loop + i].paint.mode != PAINT_RANDOM)
+        if (grammar->loops[call->first_loop + i].color.mode != COLOR_RANDOM)
             continue;
-        call_repetitions(grammar, call, site.n, repetitions);
+        statement_repetitions(grammar, call, site.n, repetitions);
         draws += repetitions[i];
     }
     return draws;
@@ -38,23 +39,23 @@ ExprInput seed_input(uint32_t seed, double time) {
     return input;
 }
 
-PaintChange loop_set_color(const Grammar *grammar, const Loop *loop) {
-    PaintChange change = PAINT_UNCHANGED;
+ColorChange loop_set_color(const Grammar *grammar, const Loop *loop) {
+    ColorChange change = COLOR_UNCHANGED;
     for (uint32_t i = 0; i < loop->operator_count; i++) {
         const Operator *op = &grammar->operators[loop->first_operator + i];
         if (op->kind == OP_COLOR)
-            change = (PaintChange){.mode = PAINT_ABSOLUTE, .by = op->color};
+            change = (ColorChange){.mode = COLOR_ABSOLUTE, .by = op->color};
         if (op->kind == OP_COLOR_RANDOM)
-            change.mode = PAINT_RANDOM;
+            change.mode = COLOR_RANDOM;
     }
     return change;
 }
 
 bool loop_sets_color(const Grammar *grammar, const Loop *loop) {
-    return loop_set_color(grammar, loop).mode != PAINT_RELATIVE;
+    return loop_set_color(grammar, loop).mode != COLOR_RELATIVE;
 }
 
-uint32_t statement_first_painting_loop(const Grammar *grammar, const Call *call) {
+uint32_t statement_last_color_set(const Grammar *grammar, const Statement *call) {
     uint32_t first = 0;
     for (uint32_t i = 1; i < call->loop_count; i++)
         if (loop_sets_color(grammar, &grammar->loops[call->first_loop + i]))

@@ -22,7 +22,7 @@ uint64_t site_color_draws(const Grammar *grammar, CallSite site);
 ExprInput seed_input(uint32_t seed, double time);
 
 // A loop's last `color` alone: all of its change of colour that does not move with time.
-PaintChange loop_set_color(const Grammar *grammar, const Loop *loop);
+ColorChange loop_set_color(const Grammar *grammar, const Loop *loop);
 bool loop_sets_color(const Grammar *grammar, const Loop *loop);
 // The last loop of a statement that sets the colour, or 0. None before it has any effect on colour.
-uint32_t statement_first_painting_loop(const Grammar *grammar, const Call *call);
+uint32_t statement_last_color_set(const Grammar *grammar, const Statement *call);

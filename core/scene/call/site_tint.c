@@ -4,9 +4,9 @@ static float turns(float degrees) {
     return degrees / 360 - floorf(degrees / 360);
 }
 
-static Tint blend_tint(const PaintChange *change) {
+static Tint blend_tint(const ColorChange *change) {
     float own = 1 / (1 + change->blend_strength);
-    Paint other = change->blend;
+    Color other = change->blend;
     return (Tint){.hue_scale = own,
                   .hue_offset = (1 - own) * other.hue / 360,
                   .scale = {own, own, 1},
@@ -15,13 +15,13 @@ static Tint blend_tint(const PaintChange *change) {
 }
 
 // `color` may leave a colour out of range. It is `drawn` as it is, but another brace corrects it.
-static Tint tint_of_change(const PaintChange *change, bool drawn, bool *exact) {
-    if (change->mode == PAINT_ABSOLUTE) {
-        Paint paint = paint_apply(change, PAINT_START);
-        return tint_constant(paint_to_hsva(drawn ? paint : paint_apply(&PAINT_UNCHANGED, paint)));
+static Tint tint_of_change(const ColorChange *change, bool drawn, bool *exact) {
+    if (change->mode == COLOR_ABSOLUTE) {
+        Color color = color_apply(change, COLOR_START);
+        return tint_constant(color_to_hsva(drawn ? color : color_apply(&COLOR_UNCHANGED, color)));
     }
     Tint tint = TINT_UNCHANGED;
-    tint.random = change->mode == PAINT_RANDOM;
+    tint.random = change->mode == COLOR_RANDOM;
     if (!tint.random) {
         tint.hue_shift = turns(change->by.hue);
         tint.scale[0] = change->by.saturation;
@@ -49,40 +49,40 @@ static Tint tint_power(Tint tint, uint32_t times, bool *exact) {
     return result;
 }
 
-static bool is_drawn(const Grammar *grammar, const Call *call, uint32_t loop) {
+static bool is_drawn(const Grammar *grammar, const Statement *call, uint32_t loop) {
     return loop + 1 == call->loop_count && grammar->rules[call->rule].primitive != PRIMITIVE_NONE;
 }
 
-bool statement_passes_excess_color(const Grammar *grammar, const Call *call) {
-    uint32_t last = statement_first_painting_loop(grammar, call);
+bool statement_passes_excess_color(const Grammar *grammar, const Statement *call) {
+    uint32_t last = statement_last_color_set(grammar, call);
     if (call->loop_count == 0 || is_drawn(grammar, call, last))
         return false;
-    const PaintChange *change = &grammar->loops[call->first_loop + last].paint;
-    Paint paint = paint_apply(change, PAINT_START);
-    if (paint.hue == -1 && paint.saturation == 0)
-        paint.hue = 0;
-    return change->mode == PAINT_ABSOLUTE &&
-           !paint_same(paint, paint_apply(&PAINT_UNCHANGED, paint));
+    const ColorChange *change = &grammar->loops[call->first_loop + last].color;
+    Color color = color_apply(change, COLOR_START);
+    if (color.hue == -1 && color.saturation == 0)
+        color.hue = 0;
+    return change->mode == COLOR_ABSOLUTE &&
+           !color_same(color, color_apply(&COLOR_UNCHANGED, color));
 }
 
 bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, Tint *tint,
                bool *exact, Error *err) {
-    const Call *call = &grammar->calls[site.statement];
+    const Statement *call = &grammar->statements[site.statement];
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
-    call_repetitions(grammar, call, site.n, repetitions);
+    statement_repetitions(grammar, call, site.n, repetitions);
     *tint = TINT_UNCHANGED;
     for (uint32_t i = 0; i < call->loop_count; i++) {
         const Loop *loop = &grammar->loops[call->first_loop + i];
-        PaintChange change = loop->paint;
-        if (still && loop->paint_uses & USES_TIME) {
+        ColorChange change = loop->color;
+        if (still && loop->color_uses & USES_TIME) {
             change = loop_set_color(grammar, loop);
-        } else if (loop->paint_uses) {
+        } else if (loop->color_uses) {
             ExprInput input = seed_input(site.seed, time);
-            Affine frame;
-            if (!loop_evaluate(grammar, loop, &input, &frame, &change, err))
+            Affine matrix;
+            if (!loop_evaluate(grammar, loop, &input, &matrix, &change, err))
                 return false;
         }
-        if (!paint_changes(&change))
+        if (!color_changes(&change))
             continue;
         Tint once = tint_of_change(&change, is_drawn(grammar, call, i), exact);
         Tint repeated = tint_power(once, repetitions[i], exact);

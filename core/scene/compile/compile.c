@@ -30,54 +30,54 @@ CallSite compiled_call_site(const Compiled *compiled, uint32_t call) {
 bool compiled_blame_motion(const Compiled *compiled, uint32_t call, double time, Error *err) {
     const Grammar *grammar = compiled->grammar;
     CallSite site = compiled_call_site(compiled, call);
-    return site_frame(grammar, site, time, &(Affine){0}, err) &&
+    return site_matrix(grammar, site, time, &(Affine){0}, err) &&
            site_tint(grammar, site, time, false, &(Tint){0}, &(bool){0}, err) &&
-           grammar_error(grammar, grammar->calls[site.statement].place, err,
+           grammar_error(grammar, grammar->statements[site.statement].place, err,
                          "at t = %g this call has no finite frame within %g units", time,
                          SHAPE_MAX_COORDINATE);
 }
 
 static bool draws_nothing_by_default(const Compiled *compiled) {
-    return compiled->progress.objects == 0 && !compiled->plan.expansion.lift_default_limits &&
-           progress_hit_default(&compiled->progress, &compiled->settings);
+    return compiled->derivation.objects == 0 && !compiled->plan.expansion.lift_default_limits &&
+           derivation_hit_default(&compiled->derivation, &compiled->settings);
 }
 
-static ObstacleKind follow_exact_route(Compiled *compiled, bool undrawn, Error *err) {
+static ObstacleKind follow_exact_route(Compiled *compiled, bool count_only, Error *err) {
     ExactTable exact;
-    if (!exact_table_build(compiled->grammar, &compiled->plan.expansion, undrawn, &exact, err))
+    if (!exact_table_build(compiled->grammar, &compiled->plan.expansion, count_only, &exact, err))
         return OBSTACLE_FINAL;
-    double objects = exact.expansion.progress.objects;
-    compiled->progress = exact.expansion.progress;
+    double objects = exact.expansion.derivation.objects;
+    compiled->derivation = exact.expansion.derivation;
     compiled->settings = exact.expansion.settings;
     compiled->count = (Subtree){objects, log(objects), true, true};
     compiled->built = exact.built;
     compiled->box = exact.box;
-    return compiled->progress.end == END_OVER_BUDGET ? OBSTACLE_OVER_BUDGET
-           : draws_nothing_by_default(compiled)      ? OBSTACLE_NOTHING_DRAWN
-                                                     : OBSTACLE_NONE;
+    return compiled->derivation.end == END_OVER_BUDGET ? OBSTACLE_OVER_BUDGET
+           : draws_nothing_by_default(compiled)        ? OBSTACLE_NOTHING_DRAWN
+                                                       : OBSTACLE_NONE;
 }
 
 static ObstacleKind find_states(Compiled *compiled, Error *err) {
     const StateOptions *options = &compiled->plan.states;
     StateGraph *graph = &compiled->graph;
-    Progress *progress = &compiled->progress;
+    Derivation *derivation = &compiled->derivation;
     Limits limits = plan_limits(compiled->grammar, &compiled->plan);
     *graph = state_graph_create(compiled->grammar, options);
     if (limits.generations == UNLIMITED && limits.objects == UNLIMITED
             ? !state_graph_expand_all(graph, err)
-            : !count_generations(graph, limits, progress, err))
+            : !count_generations(graph, limits, derivation, err))
         return OBSTACLE_AT_THIS_TIME;
-    if (progress->end != END_FINISHED && !graph->overflowed) {
+    if (derivation->end != END_FINISHED && !graph->overflowed) {
         if (draws_nothing_by_default(compiled))
             return OBSTACLE_NOTHING_DRAWN;
-        cut_generations(graph, progress->objects > 0 ? progress->generations : 0);
+        cut_generations(graph, derivation->objects > 0 ? derivation->generations : 0);
     }
-    progress->too_small = graph->keys.dropped.too_small;
-    progress->too_large = graph->keys.dropped.too_large;
+    derivation->too_small = graph->keys.dropped.too_small;
+    derivation->too_large = graph->keys.dropped.too_large;
     if (!graph->overflowed)
         return OBSTACLE_NONE;
-    if (!options->coarse && arrlen(graph->keys.shapes) > 1)
-        return OBSTACLE_TOO_MANY_SHAPES;
+    if (!options->coarse && arrlen(graph->keys.scalings) > 1)
+        return OBSTACLE_TOO_MANY_SCALINGS;
     error_at(err, (SourcePos){.file = grammar_name(compiled->grammar)},
              "the scene is too large to expand, and its 'md' counters, loops and 'maxdepth' need "
              "more than the rule table's limit of %u rows; lower them, or write 'md unlimited'",
@@ -92,7 +92,7 @@ static uint32_t depth_cap(const Table *table, uint32_t body, const BoundsResult 
     double copies = 0;
     FOR_EACH_CALL (call, table, &table->bodies[body])
         copies +=
-            components.of[call->row] == cycle && shape_stretch(&call->frame) >= BOUNDS_SHRINKING;
+            components.of[call->row] == cycle && shape_stretch(&call->matrix) >= BOUNDS_SHRINKING;
     components_finish(&components);
     double depth = fmin(CAP_DEPTH, log(CAP_GROWTH) / log(fmax(bounds->stretch, 1.0001)));
     return (uint32_t)fmax(1, fmin(depth, log(CAP_COPIES) / log(fmax(copies, 1.0001))));
@@ -135,7 +135,7 @@ static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
         compiled->box = bounds.scene;
         compiled->mixed =
             table->bodies[table->rows[table->top_row].first_body].call_count > TABLE_BODY_CALLS;
-        point_tints_compute(&compiled->built, compiled->rows.tips);
+        point_tints_compute(&compiled->built, compiled->rows.successors);
         compiled->overlapping_row = overlap_find(table);
         bvh_split_all(&compiled->built, boxes);
         if (travels)
@@ -158,7 +158,7 @@ static Obstacle follow_table_route(Compiled *compiled, Error *err) {
                  : (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
 }
 
-bool compile(const Grammar *grammar, uint64_t budget, bool undrawn, Compiled *compiled,
+bool compile(const Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled,
              Error *err) {
     Error first = {0}; // the error to report is that of the plan which came first
     for (Plan plan = plan_make(grammar, budget);;) {
@@ -169,9 +169,9 @@ bool compile(const Grammar *grammar, uint64_t budget, bool undrawn, Compiled *co
                                .bounds_hold = ALL_TIME,
                                .overlapping_row = NO_ROW};
         Error *report = first.kind ? &(Error){0} : &first;
-        Obstacle obstacle = plan.exact
-                                ? (Obstacle){.kind = follow_exact_route(compiled, undrawn, report)}
-                                : follow_table_route(compiled, report);
+        Obstacle obstacle =
+            plan.exact ? (Obstacle){.kind = follow_exact_route(compiled, count_only, report)}
+                       : follow_table_route(compiled, report);
         if (obstacle.kind == OBSTACLE_NONE)
             return true;
         compiled_finish(compiled);

@@ -11,10 +11,10 @@
 typedef struct Compiled {
     const Grammar *grammar;
     Plan plan;
-    Progress progress; // how the derivation ends
-    Settings settings; // with the sets that rules reached
-    Notes notes;       // the grammar's, and then what the table cannot express
-    Subtree count;     // of the whole scene
+    Derivation derivation; // how the derivation ends
+    Settings settings;     // with the sets that rules reached
+    Notes notes;           // the grammar's, and then what the table cannot express
+    Subtree count;         // of the whole scene
     TableBuilder built;
     Box box;              // around all that is drawn; empty if nothing is
     Interval bounds_hold; // the span of time in which the rows' bounds hold
@@ -26,12 +26,13 @@ typedef struct Compiled {
     uint32_t overlapping_row; // see overlap.h
 } Compiled;
 
-// The grammar must outlive the result. `budget` is as in ExpandDesc. With `undrawn` the exact route
-// measures its objects but keeps none.
-bool compile(const Grammar *grammar, uint64_t budget, bool undrawn, Compiled *compiled, Error *err);
+// The grammar must outlive the result. `budget` is as in ExpandDesc. With `count_only` the exact
+// route measures its objects but keeps none.
+bool compile(const Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled,
+             Error *err);
 void compiled_finish(Compiled *compiled); // accepts a zeroed one
 
 // Where a call of the rule table is written.
 CallSite compiled_call_site(const Compiled *compiled, uint32_t call);
-// Reports why a call that moves has no frame at a time. Returns false.
+// Reports why a call that moves has no matrix at a time. Returns false.
 bool compiled_blame_motion(const Compiled *compiled, uint32_t call, double time, Error *err);

@@ -14,9 +14,10 @@ typedef struct {
     double total;
 } Generation;
 
-static void count_calls(const StateGraph *graph, uint32_t state, double calls, Progress *progress) {
-    progress_count(progress, state_rule(graph, state)->primitive,
-                   graph->states[state].key.has_previous, calls);
+static void count_calls(const StateGraph *graph, uint32_t state, double calls,
+                        Derivation *derivation) {
+    derivation_count(derivation, state_rule(graph, state)->primitive,
+                     graph->states[state].key.has_previous, calls);
 }
 
 static void enqueue(Generation *generation, uint32_t state, double calls) {
@@ -32,14 +33,14 @@ static void enqueue(Generation *generation, uint32_t state, double calls) {
 
 // Returns the work that it took.
 static uint64_t run_state(const StateGraph *graph, uint32_t state, double calls, Generation *next,
-                          Progress *progress) {
+                          Derivation *derivation) {
     uint64_t work = 0;
-    count_calls(graph, state, calls, progress);
+    count_calls(graph, state, calls, derivation);
     FOR_EACH_ALTERNATIVE (alternative, graph, state) {
         work += 1 + alternative->edge_count;
         FOR_EACH_EDGE (edge, graph, alternative) {
             if (edge->statement == GRAMMAR_NONE)
-                count_calls(graph, edge->target, calls * alternative->chance, progress);
+                count_calls(graph, edge->target, calls * alternative->chance, derivation);
             else
                 enqueue(next, edge->target, calls * alternative->chance * (double)edge->count);
         }
@@ -47,19 +48,19 @@ static uint64_t run_state(const StateGraph *graph, uint32_t state, double calls,
     return work;
 }
 
-bool count_generations(StateGraph *graph, Limits limits, Progress *progress, Error *err) {
+bool count_generations(StateGraph *graph, Limits limits, Derivation *derivation, Error *err) {
     Generation both[2] = {0};
     uint64_t work = 0;
     bool ok = true;
-    *progress = (Progress){0};
+    *derivation = (Derivation){0};
     enqueue(&both[0], graph->start, 1);
     for (Generation *now = both;
-         ok && !graph->overflowed && !progress_ends(progress, limits, now->total);) {
-        Generation *next = &both[++progress->generations % 2];
+         ok && !graph->overflowed && !derivation_ends(derivation, limits, now->total);) {
+        Generation *next = &both[++derivation->generations % 2];
         for (size_t i = 0; ok && i < arrlenu(now->states) && !graph->overflowed; i++) {
             uint32_t state = now->states[i];
             ok = state_graph_expand(graph, state, err);
-            work += run_state(graph, state, now->calls[state], next, progress);
+            work += run_state(graph, state, now->calls[state], next, derivation);
             now->calls[state] = 0;
         }
         arrsetlen(now->states, 0);
@@ -91,9 +92,9 @@ static Subtree sum_alternative(const StateGraph *graph, const Subtree *subtrees,
         sum.certain &= below->certain;
         sum.visible |= below->visible;
     }
-    if (endless && alternative->tip != NO_STATE) {
-        sum.objects += subtrees[alternative->tip].objects;
-        sum.visible |= subtrees[alternative->tip].visible;
+    if (endless && alternative->successor != NO_STATE) {
+        sum.objects += subtrees[alternative->successor].objects;
+        sum.visible |= subtrees[alternative->successor].visible;
     }
     return sum;
 }
@@ -101,7 +102,7 @@ static Subtree sum_alternative(const StateGraph *graph, const Subtree *subtrees,
 static Subtree sum_state(const StateGraph *graph, const Subtree *subtrees, uint32_t state,
                          bool endless) {
     const StateKey *key = &graph->states[state].key;
-    Progress own = {0};
+    Derivation own = {0};
     count_calls(graph, state, 1, &own);
     bool drawn = primitive_is_drawn(state_rule(graph, state)->primitive, key->has_previous);
     Subtree total = {own.objects, log(own.objects), true, drawn && !key->invisible};

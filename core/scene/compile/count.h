@@ -6,7 +6,7 @@
 
 // Goes generation by generation until a limit ends it, and expands the states that it meets. It
 // sets the graph's `overflowed` if that takes too long.
-bool count_generations(StateGraph *graph, Limits limits, Progress *progress, Error *err);
+bool count_generations(StateGraph *graph, Limits limits, Derivation *derivation, Error *err);
 
 // What lies below a state, itself included.
 typedef struct {

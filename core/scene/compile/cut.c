@@ -56,7 +56,7 @@ static void copy_alternatives(Cut *cut, uint32_t state, uint64_t left) {
             arrput(graph->edges, edge);
         }
         alternative.first_edge = arrcount(graph->edges) - alternative.edge_count;
-        alternative.tip = NO_STATE;
+        alternative.successor = NO_STATE;
         arrput(graph->alternatives, alternative);
     }
     state_graph_check_size(graph);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     TableBuilder *builder;
     ExactTable *result;
-    bool undrawn, too_far;
+    bool count_only, too_far;
     uint32_t shapes;
     TableCall *calls; // kept aside, because a grid's row has calls of its own
     Box *boxes;
@@ -31,7 +31,7 @@ typedef struct {
 static bool is_copy(const Recent *recent, const Shape *shape, Hsva color) {
     return recent->shape.kind == shape->kind && recent->color.hue == color.hue &&
            recent->color.saturation == color.saturation && recent->color.value == color.value &&
-           affine_equal(&recent->shape.frame, &shape->frame);
+           affine_equal(&recent->shape.matrix, &shape->matrix);
 }
 
 // A rule that branches without moving makes one opaque shape a hundred thousand times. No copy
@@ -39,7 +39,7 @@ static bool is_copy(const Recent *recent, const Shape *shape, Hsva color) {
 static bool is_spare_copy(Collector *collector, const Shape *shape, Hsva color) {
     if (color.alpha < 1)
         return false;
-    Vec3 corner = affine_point(&shape->frame, (Vec3){M_SQRT2, M_E, M_PI});
+    Vec3 corner = affine_point(&shape->matrix, (Vec3){M_SQRT2, M_E, M_PI});
     float key = (float)vec_dot(corner, (Vec3){1, M_LN2, M_LN10}) + color.hue + color.value;
     uint32_t bits = 0;
     memcpy(&bits, &key, sizeof bits);
@@ -50,8 +50,8 @@ static bool is_spare_copy(Collector *collector, const Shape *shape, Hsva color) 
 }
 
 static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
-    double size = affine_largest_axis_entry(&shape->frame);
-    double distance = vec_largest(shape->frame.origin);
+    double size = affine_largest_axis_entry(&shape->matrix);
+    double distance = vec_largest(shape->matrix.origin);
     if (size + distance > SHAPE_MAX_COORDINATE) {
         collector->too_far = true;
         return;
@@ -60,11 +60,11 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
         is_spare_copy(collector, shape, color))
         return;
     uint32_t row = builder_shape_row(collector->builder, shape->kind);
-    TableCall call = builder_plain_call(row, &shape->frame, collector->shapes++);
+    TableCall call = builder_plain_call(row, &shape->matrix, collector->shapes++);
     call.tint = TINT_ABSOLUTE;
     call.color = color;
-    Box box = shape_box(&collector->builder->table.rows[row], &shape->frame);
-    if (!collector->undrawn) {
+    Box box = shape_box(&collector->builder->table.rows[row], &shape->matrix);
+    if (!collector->count_only) {
         arrput(collector->calls, call);
         arrput(collector->boxes, box);
     }
@@ -78,19 +78,19 @@ static float mix(float from, float to, float along) {
 }
 
 static Hsva graded(const SceneObject *mesh, float along) {
-    Rgb from = paint_to_rgb(mesh->previous.paint);
-    Rgb to = paint_to_rgb(mesh->here.paint);
-    Paint paint =
-        paint_from_rgb((Rgb){mix(from.red, to.red, along), mix(from.green, to.green, along),
+    Rgb from = color_to_rgb(mesh->previous.color);
+    Rgb to = color_to_rgb(mesh->here.color);
+    Color color =
+        color_from_rgb((Rgb){mix(from.red, to.red, along), mix(from.green, to.green, along),
                              mix(from.blue, to.blue, along)});
-    paint.alpha = mesh->here.paint.alpha;
-    return paint_to_hsva(paint);
+    color.alpha = mesh->here.color.alpha;
+    return color_to_hsva(color);
 }
 
 // A triangle has one colour, so a wall whose ends differ visibly is cut into strips.
 static int strips_for(const SceneObject *mesh) {
-    Rgb from = paint_to_rgb(mesh->previous.paint);
-    Rgb to = paint_to_rgb(mesh->here.paint);
+    Rgb from = color_to_rgb(mesh->previous.color);
+    Rgb to = color_to_rgb(mesh->here.color);
     Vec3 change = {to.red - from.red, to.green - from.green, to.blue - from.blue};
     return vec_largest(change) > 0.05 ? SHAPE_GRADED_STRIPS : 1;
 }
@@ -99,7 +99,7 @@ static void add_mesh(Collector *collector, const SceneObject *mesh) {
     bool roomy = collector->shapes < DEFAULT_BUDGET / 4;
     int strips = roomy ? strips_for(mesh) : 1;
     MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
-    int count = shape_mesh(&mesh->previous.frame, &mesh->here.frame, strips, triangles);
+    int count = shape_mesh(&mesh->previous.matrix, &mesh->here.matrix, strips, triangles);
     for (int i = 0; i < count; i++)
         add_shape(collector, &triangles[i].shape, graded(mesh, triangles[i].along));
 }
@@ -113,13 +113,13 @@ static bool is_full(const Collector *collector) {
 static bool collect(void *context, const SceneObject *object, Error *err) {
     (void)err;
     Collector *collector = context;
-    Hsva color = paint_to_hsva(object->here.paint);
+    Hsva color = color_to_hsva(object->here.color);
     Shape shape;
     if (color.alpha <= 0 || is_full(collector))
         return true;
     if (object->rule->primitive == PRIMITIVE_MESH)
         add_mesh(collector, object);
-    else if (shape_of_primitive(object->rule, &object->here.frame, &shape))
+    else if (shape_of_primitive(object->rule, &object->here.matrix, &shape))
         add_shape(collector, &shape, color);
     return true;
 }
@@ -150,19 +150,19 @@ static void hang_under_top(Collector *collector) {
     bvh_split(builder, table->body_count - 1, collector->boxes);
 }
 
-bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool undrawn,
+bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool count_only,
                        ExactTable *result, Error *err) {
     *result = (ExactTable){.built = builder_start(grammar), .box = BOX_EMPTY};
-    Collector collector = {.builder = &result->built, .result = result, .undrawn = undrawn};
+    Collector collector = {.builder = &result->built, .result = result, .count_only = count_only};
     ExpandDesc collecting = {desc->budget, desc->lift_default_limits, &collector, collect};
     bool ok = expand(grammar, &collecting, &result->expansion, err);
-    Progress *progress = &result->expansion.progress;
-    progress->overflowed |= collector.too_far;
+    Derivation *derivation = &result->expansion.derivation;
+    derivation->overflowed |= collector.too_far;
     if (is_full(&collector))
-        progress->end = END_OVER_BUDGET;
+        derivation->end = END_OVER_BUDGET;
     if (!ok)
         builder_finish(&result->built);
-    else if (progress->end != END_OVER_BUDGET)
+    else if (derivation->end != END_OVER_BUDGET)
         hang_under_top(&collector);
     arrfree(collector.calls);
     arrfree(collector.boxes);

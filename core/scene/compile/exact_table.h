@@ -10,6 +10,6 @@ typedef struct {
     Box box;            // around what is drawn
 } ExactTable;
 
-// The visitor of `desc` is not used. With `undrawn` the objects are measured, but not kept.
-bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool undrawn,
+// The visitor of `desc` is not used. With `count_only` the objects are measured, but not kept.
+bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool count_only,
                        ExactTable *result, Error *err);

@@ -64,7 +64,7 @@ static Forecast forecast(const Grammar *grammar, const Plan *plan) {
     limits.generations = shortened ? FORECAST_GENERATIONS : limits.generations;
     limits.budget = (double)plan->expansion.budget * (random ? LUCK : 1);
     StateGraph graph = state_graph_create(grammar, &(StateOptions){.most_states = FORECAST_STATES});
-    Progress count;
+    Derivation count;
     Error ignored; // the route that is taken reports it
     Forecast result = FORECAST_MAY_FIT;
     if (count_generations(&graph, limits, &count, &ignored) && !graph.overflowed) {
@@ -73,7 +73,7 @@ static Forecast forecast(const Grammar *grammar, const Plan *plan) {
             (ran_on && unlimited && !random && has_cycle(&graph)))
             result = FORECAST_TOO_LARGE;
         else if (!random && !ran_on && count.objects == 0 &&
-                 progress_hit_default(&count, &grammar->settings))
+                 derivation_hit_default(&count, &grammar->settings))
             result = FORECAST_NOTHING_BY_DEFAULT;
     }
     state_graph_finish(&graph);
@@ -105,7 +105,7 @@ static bool try_later(const Grammar *grammar, StateOptions *states) {
 }
 
 bool plan_revise(const Grammar *grammar, Plan *plan, Obstacle obstacle) {
-    plan->states.coarse = obstacle.kind == OBSTACLE_TOO_MANY_SHAPES;
+    plan->states.coarse = obstacle.kind == OBSTACLE_TOO_MANY_SCALINGS;
     if (obstacle.kind == OBSTACLE_OVER_BUDGET)
         plan->exact = false;
     else if (obstacle.kind == OBSTACLE_NOTHING_DRAWN)

@@ -22,9 +22,9 @@ Limits plan_limits(const Grammar *grammar, const Plan *plan);
 typedef enum {
     OBSTACLE_NONE,
     OBSTACLE_OVER_BUDGET,
-    OBSTACLE_NOTHING_DRAWN,   // within the default limits
-    OBSTACLE_TOO_MANY_SHAPES, // for each to have its own state
-    OBSTACLE_NO_SHRINKING,    // in a rule that never ends; `cap` would end it
+    OBSTACLE_NOTHING_DRAWN,     // within the default limits
+    OBSTACLE_TOO_MANY_SCALINGS, // for each to have its own state
+    OBSTACLE_NO_SHRINKING,      // in a rule that never ends; `cap` would end it
     // These two come with an error.
     OBSTACLE_AT_THIS_TIME, // as with 1/t
     OBSTACLE_FINAL,

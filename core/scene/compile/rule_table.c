@@ -20,7 +20,7 @@ typedef struct {
 } Writer;
 
 static void warn(Writer *writer, uint32_t statement, const char *message) {
-    grammar_note(writer->grammar, writer->grammar->calls[statement].place, writer->notes,
+    grammar_note(writer->grammar, writer->grammar->statements[statement].place, writer->notes,
                  NOTE_WARNING, "%s", message);
 }
 
@@ -36,24 +36,24 @@ static uint32_t row_of(Writer *writer, uint32_t state, RowKind kind) {
     return writer->map->of_state[state];
 }
 
-// The row that a call of a state names, and that row's frame in the state's.
+// The row that a call of a state names, and that row's matrix in the state's.
 static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t *row,
-                        Affine *frame) {
+                        Affine *matrix) {
     const Rule *rule = state_rule(writer->graph, state);
     Primitive primitive = rule->primitive;
-    *frame = AFFINE_IDENTITY;
+    *matrix = AFFINE_IDENTITY;
     if (primitive == PRIMITIVE_NONE || primitive == PRIMITIVE_MESH ||
         (primitive == PRIMITIVE_GRID && own_seed)) {
         *row = row_of(writer, state, ROW_RULE);
         return true;
     }
     // A sphere is round in the world, so here it takes the opposite of the shape that it is in.
-    const Affine *world = &writer->graph->keys.shapes[writer->graph->states[state].key.shape];
+    const Affine *world = &writer->graph->keys.scalings[writer->graph->states[state].key.scaling];
     Affine back;
     Shape shape;
     if (!affine_invert(world, &back) || !shape_of_primitive(rule, world, &shape))
         return false;
-    *frame = affine_compose(&back, &shape.frame);
+    *matrix = affine_compose(&back, &shape.matrix);
     *row = builder_shape_row(writer->builder, shape.kind);
     return true;
 }
@@ -68,7 +68,7 @@ static void set_tint(TableBuilder *builder, TableCall *call, const Tint *tint) {
 }
 
 static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err) {
-    const Call *statement = &writer->grammar->calls[site.statement];
+    const Statement *statement = &writer->grammar->statements[site.statement];
     double time = writer->graph->keys.options.time;
     TableCall call = {.ordinal = (uint32_t)(statement->first_ordinal + site.n),
                       .size_limited = writer->graph->keys.options.coarse,
@@ -76,7 +76,7 @@ static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err)
     Tint tint;
     Affine inner;
     bool exact = true;
-    if (!site_frame(writer->grammar, site, time, &call.frame, err) ||
+    if (!site_matrix(writer->grammar, site, time, &call.matrix, err) ||
         !site_tint(writer->grammar, site, time, true, &tint, &exact, err))
         return false;
     if (!exact)
@@ -86,12 +86,12 @@ static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err)
     if (!find_callee(writer, target, tint.random, &call.row, &inner))
         return true;
     bool dot = writer->builder->table.rows[call.row].kind == ROW_DOT;
-    if (!shape_thicken(&call.frame)) {
+    if (!shape_thicken(&call.matrix)) {
         if (!dot && !call.moves)
             return true;
-        call.frame = shape_speck(affine_point(&call.frame, BOX_UNIT_CENTER));
+        call.matrix = shape_speck(affine_point(&call.matrix, BOX_UNIT_CENTER));
     }
-    call.frame = affine_compose(&call.frame, &inner);
+    call.matrix = affine_compose(&call.matrix, &inner);
     set_tint(writer->builder, &call, &tint);
     if (call.moves &&
         !motion_compiler_add(&writer->motion_compiler, site, &inner, &tint, &call, err))
@@ -103,11 +103,11 @@ static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err)
 static bool add_edge(Writer *writer, const Alternative *alternative, const Edge *edge, Error *err) {
     if (edge->statement == GRAMMAR_NONE) {
         TableCall call = {.tint = TINT_NONE};
-        if (find_callee(writer, edge->target, false, &call.row, &call.frame))
+        if (find_callee(writer, edge->target, false, &call.row, &call.matrix))
             builder_add_call(writer->builder, &call);
         return true;
     }
-    const Call *statement = &writer->grammar->calls[edge->statement];
+    const Statement *statement = &writer->grammar->statements[edge->statement];
     if (edge->count + writer->builder->table.call_count > MOST_CALLS ||
         statement->first_ordinal + statement->product >= UINT32_MAX)
         return grammar_error(writer->grammar, statement->place, err,
@@ -121,19 +121,19 @@ static bool add_edge(Writer *writer, const Alternative *alternative, const Edge 
     return true;
 }
 
-static void note_tip(Writer *writer, uint32_t row, uint32_t tip) {
-    if (!is_visible(writer, tip) || !state_rule(writer->graph, tip)->definition_count)
+static void note_successor(Writer *writer, uint32_t row, uint32_t successor) {
+    if (!is_visible(writer, successor) || !state_rule(writer->graph, successor)->definition_count)
         return;
-    while (arrcount(writer->map->tips) <= row)
-        arrput(writer->map->tips, NO_ROW);
-    writer->map->tips[row] = row_of(writer, tip, ROW_RULE);
+    while (arrcount(writer->map->successors) <= row)
+        arrput(writer->map->successors, NO_ROW);
+    writer->map->successors[row] = row_of(writer, successor, ROW_RULE);
 }
 
 static bool add_rule_bodies(Writer *writer, uint32_t state, uint32_t row, Error *err) {
     FOR_EACH_ALTERNATIVE (alternative, writer->graph, state) {
         builder_add_body(writer->builder, row, alternative->threshold,
                          (BodySource){alternative->definition, alternative->seed});
-        note_tip(writer, row, alternative->tip);
+        note_successor(writer, row, alternative->successor);
         FOR_EACH_EDGE (edge, writer->graph, alternative)
             if (is_visible(writer, edge->target) && !add_edge(writer, alternative, edge, err))
                 return false;
@@ -157,14 +157,14 @@ static bool undo_tint(const Tint *tint, float share, Tint *undone) {
 
 static bool add_mesh_walls(Writer *writer, CallSite mesh_from, Error *err) {
     double time = writer->graph->keys.options.time;
-    Affine frame;
+    Affine matrix;
     Affine previous;
     Tint tint;
-    bool exact = !(writer->grammar->calls[mesh_from.statement].uses & USES_TIME);
-    if (!site_frame(writer->grammar, mesh_from, time, &frame, err) ||
+    bool exact = !(writer->grammar->statements[mesh_from.statement].uses & USES_TIME);
+    if (!site_matrix(writer->grammar, mesh_from, time, &matrix, err) ||
         !site_tint(writer->grammar, mesh_from, time, false, &tint, &exact, err))
         return false;
-    if (!shape_thicken(&frame) || !affine_invert(&frame, &previous))
+    if (!shape_thicken(&matrix) || !affine_invert(&matrix, &previous))
         return true;
     int strips = tint_changes(&tint) ? SHAPE_GRADED_STRIPS : 1;
     MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
@@ -173,7 +173,7 @@ static bool add_mesh_walls(Writer *writer, CallSite mesh_from, Error *err) {
         Tint graded;
         exact &= undo_tint(&tint, 1 - triangles[i].along, &graded);
         TableCall call = builder_plain_call(builder_shape_row(writer->builder, ROW_TRIANGLE),
-                                            &triangles[i].shape.frame, (uint32_t)i);
+                                            &triangles[i].shape.matrix, (uint32_t)i);
         set_tint(writer->builder, &call, &graded);
         builder_add_call(writer->builder, &call);
     }
@@ -209,10 +209,10 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
         builder->table.min_size = grammar->settings.min_size.value;
         builder->table.max_size = grammar->settings.max_size.value;
     }
-    Paint pool[LINEAGE_POOL_SIZE];
+    Color pool[LINEAGE_POOL_SIZE];
     random_fill_pool(grammar, pool);
     for (int i = 0; i < LINEAGE_POOL_SIZE; i++)
-        builder->table.pool[i] = paint_to_hsva(pool[i]);
+        builder->table.pool[i] = color_to_hsva(pool[i]);
     for (uint32_t state = 0; state < arrcount(graph->states); state++) {
         arrput(map->of_state, NO_ROW);
         if (subtrees[state].visible && state_rule(graph, state)->primitive == PRIMITIVE_GRID)
@@ -222,8 +222,8 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
     bool written = true;
     for (size_t i = 0; written && i < arrlenu(writer.waiting); i++)
         written = add_bodies(&writer, writer.waiting[i], err);
-    while (arrcount(map->tips) < builder->table.row_count)
-        arrput(map->tips, NO_ROW);
+    while (arrcount(map->successors) < builder->table.row_count)
+        arrput(map->successors, NO_ROW);
     arrfree(writer.waiting);
     motion_compiler_finish(&writer.motion_compiler);
     return written;
@@ -231,5 +231,5 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
 
 void row_map_finish(RowMap *map) {
     arrfree(map->of_state);
-    arrfree(map->tips);
+    arrfree(map->successors);
 }

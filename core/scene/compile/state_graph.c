@@ -55,8 +55,8 @@ void state_graph_finish(StateGraph *graph) {
 static void add_variants(const Grammar *grammar, Choice choice, Choice **choices) {
     const Definition *definition = &grammar->definitions[choice.definition];
     uint32_t uses = 0;
-    for (uint32_t i = 0; i < definition->call_count; i++)
-        uses |= grammar->calls[definition->first_call + i].uses;
+    for (uint32_t i = 0; i < definition->statement_count; i++)
+        uses |= grammar->statements[definition->first_statement + i].uses;
     uint32_t count = 1;
     if (!choice.key.seeded && uses & USES_RAND)
         count = (uint32_t)fmax(2, fmin(VARIANTS, VARIANT_CALLS / (double)definition->product));
@@ -109,7 +109,7 @@ static uint32_t target_of(StateGraph *graph, StateKey key) {
 
 static bool add_edges(StateGraph *graph, const Choice *choice, uint32_t statement, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
-    uint64_t product = grammar->calls[statement].product;
+    uint64_t product = grammar->statements[statement].product;
     uint64_t stride = key_varies(&graph->keys, &choice->key, statement) ? 1 : product;
     graph->overflowed |=
         product / stride > (uint64_t)graph->keys.options.most_states * EDGES_A_STATE;
@@ -128,7 +128,7 @@ static bool add_edges(StateGraph *graph, const Choice *choice, uint32_t statemen
     return true;
 }
 
-static uint32_t tip_of(StateGraph *graph, const Choice *choice) {
+static uint32_t successor_of(StateGraph *graph, const Choice *choice) {
     const Definition *definition = &graph->keys.grammar->definitions[choice->definition];
     if (definition->successor == GRAMMAR_NONE || definition->max_depth != DEPTH_UNLIMITED ||
         key_depth_limit(&graph->keys, choice->definition) ||
@@ -146,14 +146,14 @@ static bool add_alternative(StateGraph *graph, const Choice *choice, uint32_t th
                                .seed = choice->seed,
                                .threshold = threshold,
                                .first_edge = arrcount(graph->edges),
-                               .tip = NO_STATE,
+                               .successor = NO_STATE,
                                .chance = choice->chance};
     if (choice->definition != GRAMMAR_NONE) {
         const Definition *definition = &graph->keys.grammar->definitions[choice->definition];
-        for (uint32_t i = 0; i < definition->call_count; i++)
-            if (!add_edges(graph, choice, definition->first_call + i, err))
+        for (uint32_t i = 0; i < definition->statement_count; i++)
+            if (!add_edges(graph, choice, definition->first_statement + i, err))
                 return false;
-        alternative.tip = tip_of(graph, choice);
+        alternative.successor = successor_of(graph, choice);
     } else if (choice->key.rule != GRAMMAR_NONE) {
         Edge edge = {GRAMMAR_NONE, state_of(graph, &choice->key), 0, 1};
         arrput(graph->edges, edge);
@@ -209,8 +209,8 @@ Components state_graph_components(const StateGraph *graph) {
     for (uint32_t state = 0; state < arrcount(graph->states); state++) {
         graph_add_node(&plain);
         FOR_EACH_ALTERNATIVE (alternative, graph, state) {
-            if (alternative->tip != NO_STATE)
-                graph_add_edge(&plain, alternative->tip);
+            if (alternative->successor != NO_STATE)
+                graph_add_edge(&plain, alternative->successor);
             FOR_EACH_EDGE (edge, graph, alternative)
                 if (edge->target != NO_STATE)
                     graph_add_edge(&plain, edge->target);

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t seed;       // which gives its calls their `rand`
     uint32_t threshold;  // see TableBody
     uint32_t first_edge, edge_count;
-    uint32_t tip; // the state that `md unlimited >` names, or NO_STATE
+    uint32_t successor; // the state that `md unlimited >` names, or NO_STATE
     double chance;
 } Alternative;
 

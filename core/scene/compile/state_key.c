@@ -20,8 +20,8 @@ static Components rule_components(const Grammar *grammar) {
             const Definition *definition = &grammar->definitions[rule->first_definition + d];
             if (definition->successor != GRAMMAR_NONE)
                 graph_add_edge(&graph, definition->successor);
-            for (uint32_t i = 0; i < definition->call_count; i++)
-                graph_add_edge(&graph, grammar->calls[definition->first_call + i].rule);
+            for (uint32_t i = 0; i < definition->statement_count; i++)
+                graph_add_edge(&graph, grammar->statements[definition->first_statement + i].rule);
         }
     }
     return graph_components(&graph);
@@ -34,8 +34,8 @@ static unsigned find_below(const Grammar *grammar, const unsigned *below, const 
         const Definition *definition = &grammar->definitions[rule->first_definition + d];
         if (definition->successor != GRAMMAR_NONE)
             found |= below[definition->successor];
-        for (uint32_t i = 0; i < definition->call_count; i++) {
-            const Call *call = &grammar->calls[definition->first_call + i];
+        for (uint32_t i = 0; i < definition->statement_count; i++) {
+            const Statement *call = &grammar->statements[definition->first_statement + i];
             found |= below[call->rule] & (call->loop_count ? ~(unsigned)BELOW_MESH : ~0U);
             found |= call->uses & USES_RAND ? BELOW_RAND : 0;
         }
@@ -58,13 +58,13 @@ static void mark_below(KeySpace *keys, Component component) {
     }
 }
 
-static ShapeKey shape_key(const Affine *shape, bool sized) {
-    ShapeKey key;
-    double unit = sized ? 1 : vec_length(shape->axis[2]);
+static ScalingKey scaling_key(const Affine *scaling, bool sized) {
+    ScalingKey key;
+    double unit = sized ? 1 : vec_length(scaling->axis[2]);
     for (int i = 0; i < 3; i++) {
-        Vec3 next = shape->axis[(i + 1) % 3];
-        key.lengths[i] = llround(1e7 * log(vec_length(shape->axis[i]) / unit));
-        key.angles[i] = llround(1e7 * vec_dot(vec_unit(shape->axis[i]), vec_unit(next)));
+        Vec3 next = scaling->axis[(i + 1) % 3];
+        key.lengths[i] = llround(1e7 * log(vec_length(scaling->axis[i]) / unit));
+        key.angles[i] = llround(1e7 * vec_dot(vec_unit(scaling->axis[i]), vec_unit(next)));
     }
     return key;
 }
@@ -78,8 +78,8 @@ KeySpace key_space_create(const Grammar *grammar, const StateOptions *options) {
                      .misshapen = GRAMMAR_NONE};
     for (size_t i = 0; i < arrlenu(keys.rule_cycles.list); i++)
         mark_below(&keys, keys.rule_cycles.list[i]);
-    arrput(keys.shapes, AFFINE_IDENTITY);
-    (void)hmintern(keys.shape_keys, shape_key(&AFFINE_IDENTITY, true));
+    arrput(keys.scalings, AFFINE_IDENTITY);
+    (void)hmintern(keys.scaling_keys, scaling_key(&AFFINE_IDENTITY, true));
     return keys;
 }
 
@@ -89,8 +89,8 @@ void key_space_finish(KeySpace *keys) {
     g_free(keys->cache);
     arrfree(keys->scratch);
     hmfree(keys->counters);
-    arrfree(keys->shapes);
-    hmfree(keys->shape_keys);
+    arrfree(keys->scalings);
+    hmfree(keys->scaling_keys);
 }
 
 uint32_t state_options_cap(const StateOptions *options, uint32_t definition) {
@@ -114,7 +114,7 @@ static bool limits_size(const KeySpace *keys) {
     return settings_limit_size(&keys->grammar->settings);
 }
 
-static bool follows_shape(const KeySpace *keys, uint32_t rule) {
+static bool follows_scaling(const KeySpace *keys, uint32_t rule) {
     return limits_size(keys) || keys->below[rule] & BELOW_SPHERE;
 }
 
@@ -123,8 +123,8 @@ void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule) {
     bool primitive = keys->grammar->rules[rule].primitive != PRIMITIVE_NONE;
     if (!key_rules_recur(keys, key->rule, rule))
         key->counters = 0;
-    if (!follows_shape(keys, rule) || (primitive && !(below & BELOW_SPHERE)))
-        key->shape = 0;
+    if (!follows_scaling(keys, rule) || (primitive && !(below & BELOW_SPHERE)))
+        key->scaling = 0;
     if (!(below & BELOW_MESH) || !key->has_previous) {
         key->has_previous = false;
         key->mesh_from = (CallSite){0};
@@ -173,22 +173,22 @@ void key_count_state(KeySpace *keys, const StateKey *key) {
     keys->seeded_calls += grammar->definitions[grammar->rules[key->rule].first_definition].product;
 }
 
-static bool is_even(const Affine *frame) {
-    ShapeKey key = shape_key(frame, false);
-    return memcmp(&key, &(ShapeKey){0}, sizeof key) == 0;
+static bool is_even(const Affine *matrix) {
+    ScalingKey key = scaling_key(matrix, false);
+    return memcmp(&key, &(ScalingKey){0}, sizeof key) == 0;
 }
 
-static bool keeps_shape(const KeySpace *keys, const StateKey *caller, const Call *call) {
-    bool keeps = !limits_size(keys) && caller->shape == 0;
+static bool keeps_scaling(const KeySpace *keys, const StateKey *caller, const Statement *call) {
+    bool keeps = !limits_size(keys) && caller->scaling == 0;
     for (uint32_t i = 0; keeps && i < call->loop_count; i++) {
         const Loop *loop = &keys->grammar->loops[call->first_loop + i];
-        Affine frame = loop->frame;
-        keeps = !loop->frame_uses && shape_thicken(&frame) && is_even(&frame);
+        Affine matrix = loop->matrix;
+        keeps = !loop->matrix_uses && shape_thicken(&matrix) && is_even(&matrix);
     }
     return keeps;
 }
 
-static bool has_random_alpha(const Grammar *grammar, const Call *call) {
+static bool has_random_alpha(const Grammar *grammar, const Statement *call) {
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
         FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
                      loop->operator_count)
@@ -198,27 +198,27 @@ static bool has_random_alpha(const Grammar *grammar, const Call *call) {
 }
 
 bool key_varies(const KeySpace *keys, const StateKey *caller, uint32_t statement) {
-    const Call *call = &keys->grammar->calls[statement];
-    return (follows_shape(keys, call->rule) && !keeps_shape(keys, caller, call)) ||
+    const Statement *call = &keys->grammar->statements[statement];
+    return (follows_scaling(keys, call->rule) && !keeps_scaling(keys, caller, call)) ||
            keys->below[call->rule] & BELOW_MESH ||
            passes_seed(keys, caller, call->rule, call->product) ||
            (call->uses & USES_RAND && has_random_alpha(keys->grammar, call));
 }
 
-static uint32_t share_shape(KeySpace *keys, Affine shape) {
-    shape.origin = (Vec3){0, 0, 0};
+static uint32_t share_scaling(KeySpace *keys, Affine scaling) {
+    scaling.origin = (Vec3){0, 0, 0};
     if (!limits_size(keys))
-        shape = affine_times(&shape, 1 / affine_largest_axis_entry(&shape));
-    ShapeKey key = shape_key(&shape, limits_size(keys));
-    uint32_t index = hmintern(keys->shape_keys, key);
-    if (index == arrcount(keys->shapes))
-        arrput(keys->shapes, shape);
+        scaling = affine_times(&scaling, 1 / affine_largest_axis_entry(&scaling));
+    ScalingKey key = scaling_key(&scaling, limits_size(keys));
+    uint32_t index = hmintern(keys->scaling_keys, key);
+    if (index == arrcount(keys->scalings))
+        arrput(keys->scalings, scaling);
     return index;
 }
 
-// An even shape that is at least as large, from a short list of sizes.
-static Affine coarsen(const Affine *shape) {
-    double steps = ceil(log2(shape_stretch(shape)) * COARSE_STEPS_AN_OCTAVE - 1e-6);
+// An even scaling that is at least as large, from a short list of sizes.
+static Affine coarsen(const Affine *scaling) {
+    double steps = ceil(log2(shape_stretch(scaling)) * COARSE_STEPS_AN_OCTAVE - 1e-6);
     return affine_times(&AFFINE_IDENTITY, exp2(steps / COARSE_STEPS_AN_OCTAVE));
 }
 
@@ -226,51 +226,51 @@ static Affine coarsen(const Affine *shape) {
 static CallFate apply(const KeySpace *keys, const StateKey *key, CallSite site, double time,
                       CallState *state, Error *err) {
     CallContext context = {keys->grammar, &keys->grammar->settings, time, true, keys->cache, 0};
-    *state = (CallState){.here = {keys->shapes[key->shape], {.alpha = key->invisible ? 0 : 1}},
+    *state = (CallState){.here = {keys->scalings[key->scaling], {.alpha = key->invisible ? 0 : 1}},
                          .has_previous = key->has_previous};
-    return call_apply(&context, site, PAINT_START, state, err);
+    return call_apply(&context, site, COLOR_START, state, err);
 }
 
 static bool changes_with_time(const KeySpace *keys, const StateKey *caller, CallSite site,
-                              const Affine *shape) {
+                              const Affine *scaling) {
     CallState later;
-    if (!(keys->grammar->calls[site.statement].uses & USES_TIME) ||
+    if (!(keys->grammar->statements[site.statement].uses & USES_TIME) ||
         apply(keys, caller, site, keys->options.time + 0.618, &later, &(Error){0}) == CALL_FAILS ||
-        !shape_thicken(&later.here.frame))
+        !shape_thicken(&later.here.matrix))
         return false;
-    ShapeKey now = shape_key(shape, limits_size(keys));
-    ShapeKey then = shape_key(&later.here.frame, limits_size(keys));
+    ScalingKey now = scaling_key(scaling, limits_size(keys));
+    ScalingKey then = scaling_key(&later.here.matrix, limits_size(keys));
     return memcmp(&now, &then, sizeof now) != 0;
 }
 
-static uint32_t callee_shape(KeySpace *keys, const StateKey *caller, CallSite site,
-                             const CallState *callee) {
-    Affine shape = callee->here.frame;
-    if (!follows_shape(keys, callee->rule) || !shape_thicken(&shape))
-        return caller->shape;
-    if (changes_with_time(keys, caller, site, &shape))
+static uint32_t callee_scaling(KeySpace *keys, const StateKey *caller, CallSite site,
+                               const CallState *callee) {
+    Affine scaling = callee->here.matrix;
+    if (!follows_scaling(keys, callee->rule) || !shape_thicken(&scaling))
+        return caller->scaling;
+    if (changes_with_time(keys, caller, site, &scaling))
         keys->misshapen = site.statement;
     if (keys->options.coarse && keys->grammar->rules[callee->rule].primitive == PRIMITIVE_NONE) {
-        if (keys->below[callee->rule] & BELOW_SPHERE && !is_even(&shape))
+        if (keys->below[callee->rule] & BELOW_SPHERE && !is_even(&scaling))
             keys->misshapen = site.statement;
-        shape = coarsen(&shape);
+        scaling = coarsen(&scaling);
     }
-    return share_shape(keys, shape);
+    return share_scaling(keys, scaling);
 }
 
 bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
-    const Call *call = &keys->grammar->calls[site.statement];
+    const Statement *call = &keys->grammar->statements[site.statement];
     CallState callee;
     CallFate fate = apply(keys, key, site, keys->options.time, &callee, err);
     // Coarse sizes are rounded up, so it is left to the engines to find a call too large.
     if (fate == CALL_TOO_SMALL || (fate == CALL_TOO_LARGE && !keys->options.coarse)) {
-        progress_note_fate(&keys->dropped, fate);
+        derivation_note_fate(&keys->dropped, fate);
         key->rule = GRAMMAR_NONE;
     }
     if (fate == CALL_FAILS || key->rule == GRAMMAR_NONE)
         return fate != CALL_FAILS;
-    key->shape = callee_shape(keys, key, site, &callee);
-    key->invisible = callee.here.paint.alpha <= 0;
+    key->scaling = callee_scaling(keys, key, site, &callee);
+    key->invisible = callee.here.color.alpha <= 0;
     key->has_previous = callee.has_previous;
     if (call->loop_count)
         key->mesh_from = (CallSite){site.statement, call->uses & USES_RAND ? site.seed : 0, site.n};

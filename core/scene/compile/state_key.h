@@ -1,5 +1,5 @@
 // A state is a rule together with all that the subtree below it depends on: its depth counters and,
-// only where they matter, its size and shape, its seed, and whether it is invisible. Calls with
+// only where they matter, its scaling, its seed, and whether it is invisible. Calls with
 // equal keys have equal subtrees, and so can share a row of the table.
 #pragma once
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     double time;          // at which calls that move are sized
     uint32_t most_states; // past which the search gives up
-    bool coarse;          // follows sizes roughly and shapes not at all, for far fewer states
+    bool coarse;          // follows scalings only roughly, for far fewer states
     DepthCap caps[MOST_DEPTH_CAPS];
     int cap_count;
 } StateOptions;
@@ -28,7 +28,7 @@ uint32_t state_options_cap(const StateOptions *options, uint32_t definition);
 typedef struct {
     uint32_t rule;      // GRAMMAR_NONE for a call that is dropped
     uint32_t counters;  // the head of a shared list; 0 for none
-    uint32_t shape;     // into the key space's `shapes`; 0 is the identity
+    uint32_t scaling;   // into the key space's `scalings`; 0 is the identity
     uint32_t seed;      // where `seeded`
     CallSite mesh_from; // where `has_previous`: the latest call with braces
     uint16_t seeded, has_previous;
@@ -40,10 +40,10 @@ typedef struct {
     uint32_t next;
 } CounterLink;
 
-// The same for frames that differ only by a turn or a mirror on the outside.
+// A matrix's scale and shear, rounded. Turning or mirroring the matrix does not change it.
 typedef struct {
     int64_t lengths[3], angles[3];
-} ShapeKey;
+} ScalingKey;
 
 // What keys refer to. The arrays and maps are stb_ds's.
 typedef struct {
@@ -55,13 +55,13 @@ typedef struct {
     DepthCounter *scratch;
     struct {
         CounterLink key;
-    } * counters;   // a list's head is 1 + its index here
-    Affine *shapes; // from a state's frame to the world, without the origin
+    } * counters;     // a list's head is 1 + its index here
+    Affine *scalings; // from a state's frame to the world, without the origin
     struct {
-        ShapeKey key;
-    } * shape_keys; // beside `shapes`
+        ScalingKey key;
+    } * scaling_keys; // beside `scalings`
     uint64_t seeded_states, seeded_calls;
-    Progress dropped;   // which limits dropped a call
+    Derivation dropped; // which limits dropped a call
     uint32_t misshapen; // a statement whose uneven scale is not followed, or GRAMMAR_NONE
 } KeySpace;
 

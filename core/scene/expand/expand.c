@@ -20,7 +20,7 @@ typedef struct {
     ExpandDesc desc;
     Error *err;
     AddressSearch *search; // may be NULL
-    Progress progress;
+    Derivation derivation;
     Settings settings;
     CallContext context;
     RandomStreams random;
@@ -32,7 +32,7 @@ typedef struct {
 } Expander;
 
 static bool stop_over_budget(Expander *expander) {
-    expander->progress.end = END_OVER_BUDGET;
+    expander->derivation.end = END_OVER_BUDGET;
     return expander->stopped = true;
 }
 
@@ -41,14 +41,14 @@ static bool draw(Expander *expander, const Rule *rule) {
     bool drawn = primitive_is_drawn(rule->primitive, state->has_previous);
     if (drawn && expander->drawn++ >= expander->desc.budget)
         return stop_over_budget(expander);
-    progress_count(&expander->progress, rule->primitive, state->has_previous, 1);
+    derivation_count(&expander->derivation, rule->primitive, state->has_previous, 1);
     if (!drawn || !expander->desc.visit)
         return true;
     SceneObject object = {rule, state->here, state->previous};
     return expander->desc.visit(expander->desc.context, &object, expander->err);
 }
 
-static void apply_set(Expander *expander, const Set *set) {
+static void apply_set(Expander *expander, const SetStatement *set) {
     if (set->kind == SET_SEED)
         random_seed(&expander->random, set->seed);
     if (set->kind == SET_SEED_INITIAL && !expander->initial_seed)
@@ -61,14 +61,14 @@ static void apply_set(Expander *expander, const Set *set) {
 // Structure Synth draws at every repetition of a loop, though only the last colour can show, which
 // takes quadratic time. Only a scene far larger than it can build has the unseen draws left out.
 static void draw_colors(Expander *expander, uint32_t statement) {
-    for (uint64_t n = 0; n < expander->grammar->calls[statement].product; n++) {
+    for (uint64_t n = 0; n < expander->grammar->statements[statement].product; n++) {
         uint64_t times = site_color_draws(expander->grammar, (CallSite){statement, .n = n});
         if (times == 0)
             return;
         expander->skipped_draws += times - 1;
-        Paint paint = random_paint(&expander->random, &expander->settings.pool,
+        Color color = random_color(&expander->random, &expander->settings.pool,
                                    expander->skipped_draws > MAX_SKIPPED_DRAWS ? 1 : times);
-        arrput(expander->next.colors, paint);
+        arrput(expander->next.colors, color);
     }
 }
 
@@ -96,18 +96,19 @@ static bool start_body(Expander *expander, uint32_t index) {
     uint32_t first_color = arrcount(next->colors);
     uint32_t set = definition->first_set;
     uint32_t last_set = set + definition->set_count;
-    for (uint32_t i = 0; i <= definition->call_count; i++) {
-        for (; set < last_set && grammar->sets[set].before_call == i; set++)
+    for (uint32_t i = 0; i <= definition->statement_count; i++) {
+        for (; set < last_set && grammar->sets[set].before_statement == i; set++)
             apply_set(expander, &grammar->sets[set]);
-        if (i == definition->call_count)
+        if (i == definition->statement_count)
             break;
-        uint32_t statement = definition->first_call + i;
-        if (__builtin_add_overflow(next->calls, grammar->calls[statement].product, &next->calls))
+        uint32_t statement = definition->first_statement + i;
+        if (__builtin_add_overflow(next->calls, grammar->statements[statement].product,
+                                   &next->calls))
             next->calls = UINT64_MAX;
         if (next->calls <= expander->desc.budget)
             draw_colors(expander, statement);
     }
-    expander->context.work += (definition->call_count + definition->set_count) / 16;
+    expander->context.work += (definition->statement_count + definition->set_count) / 16;
     if (definition->product > 0 && next->calls <= expander->desc.budget)
         queue_push(next, &expander->call, index, first_color, expander->has_mesh);
     if (arrlenu(next->counters) / COUNTERS_PER_BUDGET > expander->desc.budget)
@@ -126,7 +127,7 @@ static bool run_call(Expander *expander, CallFate fate) {
     }
     if (expander->settings.sync_random.value && !expander->depth_first)
         random_seed(&expander->random, expander->sync_seed);
-    progress_note_fate(&expander->progress, fate);
+    derivation_note_fate(&expander->derivation, fate);
     expander->context.work += arrlenu(call->counters) / 16;
     while (++expander->context.work / WORK_PER_BUDGET <= expander->desc.budget) {
         if (fate != CALL_RUNS || call->state.rule == GRAMMAR_NONE)
@@ -147,9 +148,9 @@ static bool follows_seed_initial(Expander *expander, uint32_t index, CallSite si
     const Definition *definition = &expander->grammar->definitions[index];
     expander->context.work += definition->set_count / 16;
     for (uint32_t i = 0; i < definition->set_count; i++) {
-        const Set *set = &expander->grammar->sets[definition->first_set + i];
+        const SetStatement *set = &expander->grammar->sets[definition->first_set + i];
         if (set->kind == SET_SEED_INITIAL &&
-            set->before_call <= site.statement - definition->first_call)
+            set->before_statement <= site.statement - definition->first_statement)
             return true;
     }
     return false;
@@ -159,7 +160,7 @@ static bool follows_seed_initial(Expander *expander, uint32_t index, CallSite si
 static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t level, bool *ran) {
     PendingCall *call = &expander->call;
     CallSite site;
-    Paint random = PAINT_START;
+    Color random = COLOR_START;
     *ran = queue_take_call(queue, expander->grammar, body, call, &site, &random);
     if (!*ran)
         return true;
@@ -174,15 +175,15 @@ static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t 
 
 // The limits are read anew each time, since a `set` inside a rule may change them.
 static bool run_breadth_first(Expander *expander) {
-    Progress *progress = &expander->progress;
+    Derivation *derivation = &expander->derivation;
     const Settings *settings = &expander->settings;
     Queue now = {0};
     bool ok = true;
     while (ok && !expander->stopped &&
-           !progress_ends(progress,
-                          (Limits){settings->max_generations.value, settings->max_objects.value,
-                                   (double)expander->desc.budget},
-                          (double)expander->next.calls)) {
+           !derivation_ends(derivation,
+                            (Limits){settings->max_generations.value, settings->max_objects.value,
+                                     (double)expander->desc.budget},
+                            (double)expander->next.calls)) {
         Queue spent = now;
         now = expander->next;
         expander->next = spent;
@@ -190,8 +191,8 @@ static bool run_breadth_first(Expander *expander) {
         expander->sync_seed = random_integer(&expander->random);
         bool ran = false;
         for (size_t body = 0; ok && !expander->stopped && body < arrlenu(now.bodies); body += !ran)
-            ok = run_next_call(expander, &now, body, progress->generations - 1, &ran);
-        progress->generations += !expander->stopped;
+            ok = run_next_call(expander, &now, body, derivation->generations - 1, &ran);
+        derivation->generations += !expander->stopped;
     }
     queue_finish(&now);
     return ok;
@@ -199,19 +200,20 @@ static bool run_breadth_first(Expander *expander) {
 
 // The queue serves as a stack. Only the objects count toward a limit.
 static bool run_depth_first(Expander *expander) {
-    Progress *progress = &expander->progress;
+    Derivation *derivation = &expander->derivation;
     Queue *stack = &expander->next;
     while (!expander->stopped && stack->calls > 0) {
-        if (limit_is_reached(progress->counted, expander->settings.max_objects.value)) {
-            progress->end = END_MAX_OBJECTS;
+        if (limit_is_reached(derivation->counted, expander->settings.max_objects.value)) {
+            derivation->end = END_MAX_OBJECTS;
             break;
         }
         size_t depth = arrlenu(stack->bodies);
         if (stack->calls > expander->desc.budget || depth > expander->desc.budget)
             return stop_over_budget(expander);
-        progress->generations = MAX(progress->generations, depth + 1);
+        derivation->generations = MAX(derivation->generations, depth + 1);
         const PendingBody *top = &arrlast(stack->bodies);
-        if (top->next_statement == expander->grammar->definitions[top->definition].call_count) {
+        if (top->next_statement ==
+            expander->grammar->definitions[top->definition].statement_count) {
             queue_pop(stack);
             continue;
         }
@@ -229,7 +231,7 @@ static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *s
         .desc = *desc,
         .err = err,
         .search = search,
-        .progress.generations = 1,
+        .derivation.generations = 1,
         .settings = grammar_start_settings(grammar),
         .context = {grammar, &expander.settings, .cache = loop_cache_create(grammar)},
         .call = {call_start(grammar), .on_address = search != NULL},
@@ -245,7 +247,7 @@ static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *s
         expander.sync_seed = random_integer(&expander.random);
     bool ok = run_call(&expander, CALL_RUNS) &&
               (expander.depth_first ? run_depth_first(&expander) : run_breadth_first(&expander));
-    *result = (Expansion){expander.progress, expander.settings};
+    *result = (Expansion){expander.derivation, expander.settings};
     queue_finish(&expander.next);
     arrfree(expander.call.counters);
     g_free(expander.context.cache);

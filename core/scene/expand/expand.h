@@ -14,7 +14,7 @@ typedef struct {
 } ExpandDesc;
 
 typedef struct {
-    Progress progress;
+    Derivation derivation;
     Settings settings; // with the sets that rules reached
 } Expansion;
 

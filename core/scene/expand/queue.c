@@ -56,14 +56,14 @@ void queue_pop(Queue *queue) {
 }
 
 bool queue_take_call(Queue *queue, const Grammar *grammar, size_t index, PendingCall *call,
-                     CallSite *site, Paint *random) {
+                     CallSite *site, Color *random) {
     PendingBody *body = &queue->bodies[index];
     const Definition *definition = &grammar->definitions[body->definition];
-    if (body->next_statement == definition->call_count)
+    if (body->next_statement == definition->statement_count)
         return false;
-    *site = site_in_body(grammar, definition->first_call + body->next_statement, body->next_n,
+    *site = site_in_body(grammar, definition->first_statement + body->next_statement, body->next_n,
                          body->seed);
-    const Call *statement = &grammar->calls[site->statement];
+    const Statement *statement = &grammar->statements[site->statement];
     if (++body->next_n == statement->product) {
         body->next_statement++;
         body->next_n = 0;

@@ -28,7 +28,7 @@ typedef struct {
     Placement *previous; // beside `bodies`, in a grammar that has a mesh
     DepthCounter *counters;
     uint32_t *last_counters; // for each definition, where its last body's counters are
-    Paint *colors;           // drawn for the calls with `color random`
+    Color *colors;           // drawn for the calls with `color random`
     uint64_t calls;
 } Queue;
 
@@ -43,4 +43,4 @@ void queue_pop(Queue *queue);
 // Takes the next call of a body: its site, its random colour, and the state that it starts from.
 // False if the body has none left.
 bool queue_take_call(Queue *queue, const Grammar *grammar, size_t body, PendingCall *call,
-                     CallSite *site, Paint *random);
+                     CallSite *site, Color *random);

@@ -61,19 +61,19 @@ static void draw(RandomStreams *streams, const Pool *pool, uint32_t drawn[3]) {
     }
 }
 
-Paint random_paint(RandomStreams *streams, const Pool *pool, uint64_t times) {
+Color random_color(RandomStreams *streams, const Pool *pool, uint64_t times) {
     uint32_t drawn[3] = {0};
     for (uint64_t i = 0; i < times; i++)
         draw(streams, pool, drawn);
     if (pool->kind == POOL_HUE)
-        return (Paint){(float)drawn[0], 1, 1, 1};
-    return paint_from_rgb(
+        return (Color){(float)drawn[0], 1, 1, 1};
+    return color_from_rgb(
         (Rgb){(float)drawn[0] / 255, (float)drawn[1] / 255, (float)drawn[2] / 255});
 }
 
-void random_fill_pool(const Grammar *grammar, Paint pool[LINEAGE_POOL_SIZE]) {
+void random_fill_pool(const Grammar *grammar, Color pool[LINEAGE_POOL_SIZE]) {
     RandomStreams streams = {0};
     random_seed(&streams, grammar->lineage_seed);
     for (int i = 0; i < LINEAGE_POOL_SIZE; i++)
-        pool[i] = random_paint(&streams, &grammar->settings.pool, 1);
+        pool[i] = random_color(&streams, &grammar->settings.pool, 1);
 }

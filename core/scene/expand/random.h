@@ -21,7 +21,7 @@ void random_use_old(RandomStreams *streams, bool old); // starts again from the 
 uint32_t random_integer(RandomStreams *streams);
 uint32_t random_definition(RandomStreams *streams, const Grammar *grammar, const Rule *rule);
 // Draws `times` colours, at least one, and returns the last.
-Paint random_paint(RandomStreams *streams, const Pool *pool, uint64_t times);
+Color random_color(RandomStreams *streams, const Pool *pool, uint64_t times);
 
 // The colours that `color random` picks from on the table route.
-void random_fill_pool(const Grammar *grammar, Paint pool[LINEAGE_POOL_SIZE]);
+void random_fill_pool(const Grammar *grammar, Color pool[LINEAGE_POOL_SIZE]);

@@ -55,11 +55,11 @@ static void put_numbers(FILE *out, char separator, const double *numbers, int co
 
 static void put_row(FILE *out, const SceneObject *object, const double *rgba) {
     const Vec3 *p = object->rule->corners;
-    Vec3 c = affine_point(&object->here.frame,
+    Vec3 c = affine_point(&object->here.matrix,
                           object->rule->primitive == PRIMITIVE_TRIANGLE
                               ? vec_scale(vec_add(vec_add(p[0], p[1]), p[2]), 1.0 / 3)
                               : (Vec3){0.5, 0.5, 0.5});
-    const Vec3 *a = object->here.frame.axis;
+    const Vec3 *a = object->here.matrix.axis;
     (void)fputs(PRIMITIVES[object->rule->primitive].name, out);
     put_numbers(out, ',', (double[]){c.x, c.y, c.z}, 3, 12);
     put_numbers(out, ',', rgba, 4, 6);
@@ -98,8 +98,8 @@ static bool put_object(void *context, const SceneObject *object, Error *err) {
     Exporter *exporter = context;
     if (object->rule->primitive == PRIMITIVE_JOINT)
         return true;
-    Rgb rgb = paint_to_rgb(object->here.paint);
-    double rgba[4] = {rgb.red, rgb.green, rgb.blue, paint_to_hsva(object->here.paint).alpha};
+    Rgb rgb = color_to_rgb(object->here.color);
+    double rgba[4] = {rgb.red, rgb.green, rgb.blue, color_to_hsva(object->here.color).alpha};
     if (exporter->pass == PASS_CSV) {
         put_row(exporter->out, object, rgba);
     } else {

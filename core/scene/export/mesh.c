@@ -1,24 +1,26 @@
 #include "core/scene/export/mesh.h"
 
+#include <assert.h>
+
 static const Vec3 CENTRE = {0.5, 0.5, 0.5};
 
-static void add_corner(Mesh *mesh, const Affine *frame, Vec3 local) {
-    mesh->corners[mesh->corner_count++] = affine_point(frame, local);
+static void add_corner(Mesh *mesh, const Affine *matrix, Vec3 local) {
+    mesh->corners[mesh->corner_count++] = affine_point(matrix, local);
 }
 
 static void add_face(Mesh *mesh, Face face) {
     mesh->faces[mesh->face_count++] = face;
 }
 
-static void add_square(Mesh *mesh, const Affine *frame, double z) {
+static void add_square(Mesh *mesh, const Affine *matrix, double z) {
     for (int i = 0; i < 4; i++)
-        add_corner(mesh, frame, (Vec3){i == 1 || i == 2, i >= 2, z});
+        add_corner(mesh, matrix, (Vec3){i == 1 || i == 2, i >= 2, z});
 }
 
 static void add_prism(Mesh *mesh, const SceneObject *object) {
     bool tube = object->rule->primitive == PRIMITIVE_MESH;
-    add_square(mesh, tube ? &object->previous.frame : &object->here.frame, 0);
-    add_square(mesh, &object->here.frame, !tube);
+    add_square(mesh, tube ? &object->previous.matrix : &object->here.matrix, 0);
+    add_square(mesh, &object->here.matrix, !tube);
     for (int i = 0; i < 4; i++) {
         int next = (i + 1) % 4;
         if (object->rule->primitive != PRIMITIVE_GRID) {
@@ -36,7 +38,7 @@ static void add_prism(Mesh *mesh, const SceneObject *object) {
 }
 
 // Rings around y, closed at each end by a fan.
-static void add_round(Mesh *mesh, const Affine *frame, bool ball) {
+static void add_round(Mesh *mesh, const Affine *matrix, bool ball) {
     int rings = ball ? MESH_RINGS - 1 : 2;
     int top = (rings - 1) * MESH_SIDES;
     int pole = rings * MESH_SIDES;
@@ -46,7 +48,7 @@ static void add_round(Mesh *mesh, const Affine *frame, bool ball) {
         double polar = M_PI * (ring + 1) / MESH_RINGS;
         double radius = ball ? sin(polar) / 2 : 0.5;
         double around = 2 * M_PI * i / MESH_SIDES;
-        add_corner(mesh, frame,
+        add_corner(mesh, matrix,
                    (Vec3){0.5 + radius * sin(around), ball ? (1 - cos(polar)) / 2 : ring,
                           0.5 + radius * cos(around)});
         if (ring == 0)
@@ -54,36 +56,38 @@ static void add_round(Mesh *mesh, const Affine *frame, bool ball) {
         add_face(mesh, i >= top ? (Face){3, {i, next, pole + 1}}
                                 : (Face){4, {i, next, next + MESH_SIDES, i + MESH_SIDES}});
     }
-    add_corner(mesh, frame, (Vec3){0.5, 0, 0.5});
-    add_corner(mesh, frame, (Vec3){0.5, 1, 0.5});
+    add_corner(mesh, matrix, (Vec3){0.5, 0, 0.5});
+    add_corner(mesh, matrix, (Vec3){0.5, 1, 0.5});
 }
 
-static void add_simplex(Mesh *mesh, const Affine *frame, const Vec3 *corners, int count) {
+static void add_simplex(Mesh *mesh, const Affine *matrix, const Vec3 *corners, int count) {
     for (int i = 0; i < count; i++)
-        add_corner(mesh, frame, corners[i]);
+        add_corner(mesh, matrix, corners[i]);
     add_face(mesh, (Face){count, {0, 1, 2}});
 }
 
 void mesh_of_object(const SceneObject *object, Mesh *mesh) {
-    Affine frame = object->here.frame;
+    Affine matrix = object->here.matrix;
     mesh->corner_count = mesh->face_count = 0;
-    if (object->rule->primitive == PRIMITIVE_SPHERE) {
-        double d = vec_length(frame.axis[2]);
-        frame = (Affine){{{d, 0, 0}, {0, d, 0}, {0, 0, d}},
-                         vec_sub(affine_point(&frame, CENTRE), vec_scale(CENTRE, d))};
+    Primitive kind = object->rule->primitive;
+    if (kind == PRIMITIVE_SPHERE) {
+        double d = vec_length(matrix.axis[2]);
+        matrix = (Affine){{{d, 0, 0}, {0, d, 0}, {0, 0, d}},
+                          vec_sub(affine_point(&matrix, CENTRE), vec_scale(CENTRE, d))};
     }
-    if (object->rule->primitive == PRIMITIVE_SPHERE || object->rule->primitive == PRIMITIVE_SEGMENT)
-        add_round(mesh, &frame, object->rule->primitive == PRIMITIVE_SPHERE);
-    else if (object->rule->primitive == PRIMITIVE_DOT)
-        add_simplex(mesh, &frame, &CENTRE, 1);
-    else if (object->rule->primitive == PRIMITIVE_LINE)
-        add_simplex(mesh, &frame, (Vec3[]){{0, 0.5, 0.5}, {1, 0.5, 0.5}}, 2);
-    else if (object->rule->primitive == PRIMITIVE_TRIANGLE)
-        add_simplex(mesh, &frame, object->rule->corners, 3);
-    else
+    if (kind == PRIMITIVE_SPHERE || kind == PRIMITIVE_CYLINDER)
+        add_round(mesh, &matrix, kind == PRIMITIVE_SPHERE);
+    else if (kind == PRIMITIVE_DOT)
+        add_simplex(mesh, &matrix, &CENTRE, 1);
+    else if (kind == PRIMITIVE_LINE)
+        add_simplex(mesh, &matrix, (Vec3[]){{0, 0.5, 0.5}, {1, 0.5, 0.5}}, 2);
+    else if (kind == PRIMITIVE_TRIANGLE)
+        add_simplex(mesh, &matrix, object->rule->corners, 3);
+    else if (kind == PRIMITIVE_BOX || kind == PRIMITIVE_GRID || kind == PRIMITIVE_MESH)
         add_prism(mesh, object);
+    assert(mesh->face_count > 0);
     // A mirror would turn the solid inside out.
-    for (int i = 0; i < mesh->face_count && affine_determinant(&frame) < 0; i++) {
+    for (int i = 0; i < mesh->face_count && affine_determinant(&matrix) < 0; i++) {
         int *corners = mesh->faces[i].corners;
         int first = corners[0];
         if (mesh->faces[i].count >= 3) {

@@ -22,7 +22,7 @@ typedef struct {
     const StateGraph *graph;
     const ObjectsDesc *desc;
     CallContext context;
-    Paint pool[LINEAGE_POOL_SIZE];
+    Color pool[LINEAGE_POOL_SIZE];
     Subtree *subtrees;
     Visit *stack;
     uint64_t objects, calls;

@@ -7,47 +7,48 @@
 typedef struct {
     const Grammar *grammar;
     Motions *motions;
-    uint32_t open; // the frame that the last geometric step applies, or 0
+    uint32_t open; // the matrix that the last geometric step applies, or 0
 } Compiler;
 
 static void emit(Compiler *compiler, MotionKind kind, uint32_t index) {
     arrput(compiler->motions->steps, ((MotionStep){kind, index}));
     compiler->motions->step_count++;
     if (kind != MOTION_OPERATOR || operator_is_geometric(&compiler->grammar->operators[index]))
-        compiler->open = kind == MOTION_FRAME ? index : 0;
+        compiler->open = kind == MOTION_MATRIX ? index : 0;
 }
 
-static uint32_t add_frame(Motions *motions, const Affine *frame) {
-    arrput(motions->frames, *frame);
-    return motions->frame_count++;
+static uint32_t add_matrix(Motions *motions, const Affine *matrix) {
+    arrput(motions->matrices, *matrix);
+    return motions->matrix_count++;
 }
 
 // Constant operators in a row become one step.
-static void emit_frame(Compiler *compiler, const Affine *frame) {
+static void emit_matrix(Compiler *compiler, const Affine *matrix) {
     Motions *motions = compiler->motions;
     if (compiler->open)
-        motions->frames[compiler->open] = affine_compose(&motions->frames[compiler->open], frame);
+        motions->matrices[compiler->open] =
+            affine_compose(&motions->matrices[compiler->open], matrix);
     else
-        emit(compiler, MOTION_FRAME, add_frame(motions, frame));
+        emit(compiler, MOTION_MATRIX, add_matrix(motions, matrix));
 }
 
 static void compile_geometry(Compiler *compiler, const Loop *loop) {
-    if (!loop->frame_uses && !affine_equal(&loop->frame, &AFFINE_IDENTITY))
-        emit_frame(compiler, &loop->frame);
-    for (uint32_t i = 0; loop->frame_uses && i < loop->operator_count; i++) {
+    if (!loop->matrix_uses && !affine_equal(&loop->matrix, &AFFINE_IDENTITY))
+        emit_matrix(compiler, &loop->matrix);
+    for (uint32_t i = 0; loop->matrix_uses && i < loop->operator_count; i++) {
         const Operator *op = &compiler->grammar->operators[loop->first_operator + i];
         if (operator_is_geometric(op) && !op->uses) {
             double values[OPERATOR_MAX_OPERANDS];
             operator_evaluate(compiler->grammar, op, NULL, values, NULL);
-            Affine frame = operator_frame(op, values);
-            emit_frame(compiler, &frame);
+            Affine matrix = operator_matrix(op, values);
+            emit_matrix(compiler, &matrix);
         } else if (operator_is_geometric(op)) {
             emit(compiler, MOTION_OPERATOR, loop->first_operator + i);
         }
     }
 }
 
-static void compile_paint(Compiler *compiler, const Loop *loop) {
+static void compile_color(Compiler *compiler, const Loop *loop) {
     const Operator *ops = &compiler->grammar->operators[loop->first_operator];
     const Operator *blend = NULL;
     uint32_t first = 0;
@@ -69,18 +70,18 @@ static void compile_paint(Compiler *compiler, const Loop *loop) {
         emit(compiler, MOTION_OPERATOR, (uint32_t)(blend - compiler->grammar->operators));
 }
 
-static bool compile_loop(Compiler *compiler, const Call *call, uint32_t index, Program *program,
-                         Error *err) {
+static bool compile_loop(Compiler *compiler, const Statement *call, uint32_t index,
+                         Program *program, Error *err) {
     const Grammar *grammar = compiler->grammar;
     const Loop *loop = &grammar->loops[call->first_loop + index];
-    bool paints =
-        loop->paint_uses & USES_TIME && index >= statement_first_painting_loop(grammar, call);
-    bool outright = paints && index == statement_first_painting_loop(grammar, call) &&
+    bool recolors =
+        loop->color_uses & USES_TIME && index >= statement_last_color_set(grammar, call);
+    bool outright = recolors && index == statement_last_color_set(grammar, call) &&
                     loop_sets_color(grammar, loop);
-    program->paints |= paints;
+    program->recolors |= recolors;
     if (outright)
-        compile_paint(compiler, loop); // each repetition starts from the same colour
-    if (index < program->folded && (!paints || outright))
+        compile_color(compiler, loop); // each repetition starts from the same colour
+    if (index < program->folded && (!recolors || outright))
         return true;
     if (loop->count > 1) {
         if (program->loop_count == MOTION_LOOPS)
@@ -90,8 +91,8 @@ static bool compile_loop(Compiler *compiler, const Call *call, uint32_t index, P
         program->loops[program->loop_count] = index;
         emit(compiler, MOTION_BEGIN, program->loop_count++);
     }
-    if (paints && !outright)
-        compile_paint(compiler, loop);
+    if (recolors && !outright)
+        compile_color(compiler, loop);
     if (index >= program->folded)
         compile_geometry(compiler, loop);
     if (loop->count > 1)
@@ -99,16 +100,16 @@ static bool compile_loop(Compiler *compiler, const Call *call, uint32_t index, P
     return true;
 }
 
-static bool compile(MotionCompiler *motion_compiler, const Call *call, Program *program,
+static bool compile(MotionCompiler *motion_compiler, const Statement *call, Program *program,
                     Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
     Compiler compiler = {.grammar = grammar, .motions = &motion_compiler->builder->table.motions};
     compiler.motions->grammar = grammar;
-    if (!compiler.motions->frame_count)
-        (void)add_frame(compiler.motions, &AFFINE_IDENTITY);
+    if (!compiler.motions->matrix_count)
+        (void)add_matrix(compiler.motions, &AFFINE_IDENTITY);
     *program = (Program){.first_step = compiler.motions->step_count};
     while (program->folded < call->loop_count &&
-           !(grammar->loops[call->first_loop + program->folded].frame_uses & USES_TIME))
+           !(grammar->loops[call->first_loop + program->folded].matrix_uses & USES_TIME))
         program->folded++;
     for (uint32_t i = 0; i < call->loop_count; i++)
         if (!compile_loop(&compiler, call, i, program, err))
@@ -120,7 +121,7 @@ static bool compile(MotionCompiler *motion_compiler, const Call *call, Program *
 bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const Affine *after,
                          const Tint *still, TableCall *call, Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
-    const Call *statement = &grammar->calls[site.statement];
+    const Statement *statement = &grammar->statements[site.statement];
     TableBuilder *builder = motion_compiler->builder;
     Motions *motions = &builder->table.motions;
     if (hmgeti(motion_compiler->programs, site.statement) < 0) {
@@ -135,18 +136,18 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
                      .step_count = program.step_count,
                      .base_tint = TINT_NONE};
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
-    call_repetitions(grammar, statement, site.n, repetitions);
+    statement_repetitions(grammar, statement, site.n, repetitions);
     for (uint32_t i = 0; i < program.loop_count; i++)
         motion.repetitions[i] = repetitions[program.loops[i]];
     for (int i = 0; i < EXPR_RANDS; i++)
         motion.rand[i] = (float)seed_input(site.seed, 0).rand[i];
     if (!affine_equal(after, &AFFINE_IDENTITY))
-        motion.after = add_frame(motions, after);
-    if (program.paints) {
+        motion.after = add_matrix(motions, after);
+    if (program.recolors) {
         motion.base_tint = builder_add_tint(builder, still);
         call->tint = builder_add_tint(builder, still);
     }
-    if (!site_partial_frame(grammar, site, program.folded, 0, &motion.before, err))
+    if (!site_partial_matrix(grammar, site, program.folded, 0, &motion.before, err))
         return false;
     arrput(motions->records, motion);
     motions->record_count++;

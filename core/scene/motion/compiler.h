@@ -9,7 +9,7 @@ typedef struct {
     uint32_t folded;              // how many of the statement's first loops are in `before`
     uint32_t loops[MOTION_LOOPS]; // which loop each of a motion's repetitions belongs to
     uint32_t loop_count;
-    bool paints;
+    bool recolors;
 } Program;
 
 // Start with the first two members set and the rest zeroed.
@@ -23,7 +23,7 @@ typedef struct {
 } MotionCompiler;
 
 // Gives a motion to the call that is added to the builder next. `after` follows the site's own
-// frame, and `still` is the part of its tint that stays. A colour that moves gets a tint of its
+// matrix, and `still` is the part of its tint that stays. A colour that moves gets a tint of its
 // own.
 bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const Affine *after,
                          const Tint *still, TableCall *call, Error *err);

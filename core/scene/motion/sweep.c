@@ -1,15 +1,15 @@
 #include "core/scene/motion/sweep.h"
 
-#include "core/grammar/expression/bound.h"
+#include "core/grammar/expression/interval_eval.h"
 #include "core/scene/table/shape.h"
 
-static Sweep sweep_of(const Affine *frame) {
-    Vec3 shift = vec_sub(affine_point(frame, BOX_UNIT_CENTER), BOX_UNIT_CENTER);
-    Sweep sweep = {.stretch = shape_stretch(frame), .travel = vec_length(shift)};
+static Sweep sweep_of(const Affine *matrix) {
+    Vec3 shift = vec_sub(affine_point(matrix, BOX_UNIT_CENTER), BOX_UNIT_CENTER);
+    Sweep sweep = {.stretch = shape_stretch(matrix), .travel = vec_length(shift)};
     for (int i = 0; i < 3; i++) {
         sweep.shift[i] = interval_of(vec_get(shift, i));
         for (int j = 0; j < 3; j++)
-            sweep.linear[i][j] = interval_of(vec_get(frame->axis[j], i));
+            sweep.linear[i][j] = interval_of(vec_get(matrix->axis[j], i));
     }
     return sweep;
 }
@@ -62,12 +62,12 @@ static Sweep sweep_matrix(const Interval *entries) {
 static Sweep sweep_reflection(const Interval *normal) {
     Interval square = {0, 0};
     for (int i = 0; i < 3; i++)
-        square = interval_add(square, expr_bound_apply(EXPR_POWER, normal[i], interval_of(2)));
+        square = interval_add(square, interval_apply(EXPR_POWER, normal[i], interval_of(2)));
     Sweep sweep = standstill();
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
             Interval product = interval_multiply(normal[i], normal[j]);
-            Interval share = interval_within(expr_bound_apply(EXPR_DIVIDE, product, square), 1);
+            Interval share = interval_within(interval_apply(EXPR_DIVIDE, product, square), 1);
             sweep.linear[i][j] = interval_add(sweep.linear[i][j], interval_scale(share, -2));
             sweep.shift[i] = interval_add(sweep.shift[i], interval_scale(share, -1));
         }
@@ -76,7 +76,7 @@ static Sweep sweep_reflection(const Interval *normal) {
     return sweep;
 }
 
-// operator_frame(), on intervals.
+// operator_matrix(), on intervals.
 static Sweep sweep_operator(const Operator *op, const Interval *values) {
     if (op->kind == OP_MATRIX || op->kind == OP_REFLECT)
         return op->kind == OP_MATRIX ? sweep_matrix(values) : sweep_reflection(values);
@@ -88,8 +88,8 @@ static Sweep sweep_operator(const Operator *op, const Interval *values) {
         int u = (op->axis + 1) % 3;
         int v = (op->axis + 2) % 3;
         Interval angle = interval_scale(values[0], M_PI / 180);
-        sweep.linear[u][u] = sweep.linear[v][v] = expr_bound_apply(EXPR_COS, angle, interval_of(0));
-        sweep.linear[v][u] = expr_bound_apply(EXPR_SIN, angle, interval_of(0));
+        sweep.linear[u][u] = sweep.linear[v][v] = interval_apply(EXPR_COS, angle, interval_of(0));
+        sweep.linear[v][u] = interval_apply(EXPR_SIN, angle, interval_of(0));
         sweep.linear[u][v] = interval_scale(sweep.linear[v][u], -1);
     } else {
         for (int i = 0; i < 3; i++) {
@@ -100,13 +100,35 @@ static Sweep sweep_operator(const Operator *op, const Interval *values) {
     return sweep;
 }
 
+static Interval sweep_operand(const Grammar *grammar, uint32_t index, const Interval *variables,
+                              bool in_floats) {
+    const Operand *operand = &grammar->operands[index];
+    return interval_evaluate(grammar->steps + operand->first_step, operand->step_count, variables,
+                             in_floats && operand->uses);
+}
+
+bool sweep_fits_floats(const Motions *motions, double time) {
+    Interval variables[VARIABLES] = {[VARIABLE_TIME] = interval_of(time)};
+    for (int i = 0; i < EXPR_RANDS; i++)
+        variables[VARIABLE_RAND + i] = (Interval){0.001, 0.999};
+    FOR_EACH_OF (const MotionStep, step, motions->steps, 0, motions->step_count) {
+        const Operator *op =
+            step->kind == MOTION_OPERATOR ? &motions->grammar->operators[step->index] : NULL;
+        for (uint32_t i = 0; op && i < op->operand_count; i++)
+            if (interval_failed(
+                    sweep_operand(motions->grammar, op->first_operand + i, variables, true)))
+                return false;
+    }
+    return true;
+}
+
 static bool apply_operator(Sweep *sweep, const Grammar *grammar, const Operator *op,
                            const Interval *variables) {
     Interval values[OPERATOR_MAX_OPERANDS] = {{0}};
     for (uint32_t i = 0; i < op->operand_count; i++) {
-        const Operand *operand = &grammar->operands[op->first_operand + i];
-        values[i] =
-            expr_bound(grammar->steps + operand->first_step, operand->step_count, variables);
+        values[i] = sweep_operand(grammar, op->first_operand + i, variables, true);
+        if (interval_failed(values[i])) // the CPU then moves the calls, in doubles
+            values[i] = sweep_operand(grammar, op->first_operand + i, variables, false);
         if (interval_failed(values[i]))
             return false;
     }
@@ -141,8 +163,8 @@ bool sweep_motion(const Motions *motions, const Motion *motion, Interval time, S
             count = motion->repetitions[step.index];
         } else if (step.kind == MOTION_REPEAT) {
             *sweep = repeat(saved, *sweep, count);
-        } else if (step.kind == MOTION_FRAME) {
-            Sweep by = sweep_of(&motions->frames[step.index]);
+        } else if (step.kind == MOTION_MATRIX) {
+            Sweep by = sweep_of(&motions->matrices[step.index]);
             if (!isfinite(by.stretch + by.travel))
                 return false;
             *sweep = compose(sweep, &by);
@@ -152,7 +174,7 @@ bool sweep_motion(const Motions *motions, const Motion *motion, Interval time, S
         }
     }
     if (motion->after) {
-        Sweep after = sweep_of(&motions->frames[motion->after]);
+        Sweep after = sweep_of(&motions->matrices[motion->after]);
         *sweep = compose(sweep, &after);
     }
     return sweep->stretch + sweep->travel < SHAPE_MAX_COORDINATE;

@@ -1,18 +1,20 @@
-// All the frames that a motion takes over a span of time.
+// All the matrices that a motion takes over a span of time.
 #pragma once
 
 #include "core/base/math/interval.h"
 #include "core/scene/table/motion.h"
 
-// With c the middle of the unit cube, each frame takes p to c + shift + linear (p - c).
+// With c the middle of the unit cube, each matrix takes p to c + shift + linear (p - c).
 typedef struct {
     Interval linear[3][3]; // by row, then column
     Interval shift[3];
-    double stretch; // no frame lengthens a vector by more
+    double stretch; // no matrix lengthens a vector by more
     double travel;  // no shift is longer
 } Sweep;
 
-// `time` may be infinite. False if the frames have no bound, or if an expression may fail.
+// `time` may be infinite. False if the matrices have no bound, or if an expression may fail.
 bool sweep_motion(const Motions *motions, const Motion *motion, Interval time, Sweep *sweep);
+// Whether the GPU's floats can be trusted to run the motions at this time.
+bool sweep_fits_floats(const Motions *motions, double time);
 // Holds every image of a point.
 Box sweep_point(const Sweep *sweep, Vec3 point);

@@ -7,7 +7,7 @@
 
 TableBuilder builder_start(const Grammar *grammar) {
     return (TableBuilder){
-        .table = {.top_seed = grammar->lineage_seed, .top_color = paint_to_hsva(PAINT_START)}};
+        .table = {.top_seed = grammar->lineage_seed, .top_color = color_to_hsva(COLOR_START)}};
 }
 
 void builder_finish(TableBuilder *builder) {
@@ -18,14 +18,14 @@ void builder_finish(TableBuilder *builder) {
     arrfree(table->tints);
     arrfree(table->motions.records);
     arrfree(table->motions.steps);
-    arrfree(table->motions.frames);
+    arrfree(table->motions.matrices);
     arrfree(builder->sources);
     hmfree(builder->known_tints);
     *builder = (TableBuilder){0};
 }
 
 uint32_t builder_add_row(TableBuilder *builder, RowKind kind) {
-    TableRow row = {.kind = kind, .bounds = BOX_UNIT, .reach = 1, .point_tint = TINT_NONE};
+    TableRow row = {.kind = kind, .bounds = BOX_UNIT, .cull_scale = 1, .point_tint = TINT_NONE};
     arrput(builder->table.rows, row);
     return builder->table.row_count++;
 }
@@ -46,8 +46,8 @@ void builder_add_call(TableBuilder *builder, const TableCall *call) {
     table->bodies[table->body_count - 1].call_count++;
 }
 
-TableCall builder_plain_call(uint32_t row, const Affine *frame, uint32_t ordinal) {
-    return (TableCall){.frame = *frame, .row = row, .ordinal = ordinal, .tint = TINT_NONE};
+TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordinal) {
+    return (TableCall){.matrix = *matrix, .row = row, .ordinal = ordinal, .tint = TINT_NONE};
 }
 
 static void add_grid_lines(TableBuilder *builder, uint32_t row) {
@@ -55,7 +55,7 @@ static void add_grid_lines(TableBuilder *builder, uint32_t row) {
     builder_add_body(builder, row, UINT32_MAX, NO_SOURCE);
     for (int i = 0; i < SHAPE_GRID_LINES; i++) {
         Shape shape = shape_grid_line(i);
-        TableCall call = builder_plain_call(line, &shape.frame, (uint32_t)i);
+        TableCall call = builder_plain_call(line, &shape.matrix, (uint32_t)i);
         builder_add_call(builder, &call);
     }
 }

@@ -4,9 +4,9 @@
 #include "core/scene/table/shape.h"
 #include "core/scene/table/table.h"
 
-// Where a body's calls are written, so that their frames can be worked out again in more digits.
+// Where a body's calls are written, so that their matrices can be worked out again in more digits.
 typedef struct {
-    uint32_t definition; // GRAMMAR_NONE where the frames are all there is
+    uint32_t definition; // GRAMMAR_NONE where the matrices are all there is
     uint32_t seed;       // lineage_seed() of this and a call's ordinal gives that call's `rand`
 } BodySource;
 
@@ -33,7 +33,7 @@ uint32_t builder_add_row(TableBuilder *builder, RowKind kind);
 void builder_add_body(TableBuilder *builder, uint32_t row, uint32_t threshold, BodySource source);
 void builder_add_call(TableBuilder *builder, const TableCall *call);
 // A call that changes no colour.
-TableCall builder_plain_call(uint32_t row, const Affine *frame, uint32_t ordinal);
+TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordinal);
 
 // The one row that shapes of a kind share. Making a grid's row ends the body being added to.
 uint32_t builder_shape_row(TableBuilder *builder, RowKind kind);

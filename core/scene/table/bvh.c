@@ -32,10 +32,10 @@ typedef struct {
     bool thorough;
 } Splitter;
 
-// A group row, with its frame and box as the body that is being split sees them.
+// A group row, with its matrix and box as the body that is being split sees them.
 typedef struct {
     uint32_t row;
-    Affine frame;
+    Affine matrix;
     Box box;
 } Group;
 
@@ -176,14 +176,14 @@ static Parts plan_parts(const Splitter *splitter, Range range) {
     return parts;
 }
 
-// A group's frame is fitted to its box, so that its calls keep their precision in floats. The scale
-// is a power of two, which rounds nothing.
+// A group's matrix is fitted to its box, so that its calls keep their precision in floats. The
+// scale is a power of two, which rounds nothing.
 static Group open_group(Splitter *splitter, Box box) {
     int exponent = 0;
     (void)frexp(box_longest(shape_pad_bounds(box)), &exponent);
     Group group = {builder_add_row(splitter->builder, ROW_GROUP),
                    affine_times(&AFFINE_IDENTITY, ldexp(1, exponent)), box};
-    group.frame.origin = box_center(box);
+    group.matrix.origin = box_center(box);
     Vec3 half = vec_scale(box_half(box), ldexp(1, -exponent));
     splitter->builder->table.rows[group.row].bounds =
         shape_pad_bounds(box_around((Vec3){0, 0, 0}, half));
@@ -191,9 +191,9 @@ static Group open_group(Splitter *splitter, Box box) {
     return group;
 }
 
-static Affine seen_from(const Affine *group, Affine frame) {
-    frame.origin = vec_sub(frame.origin, group->origin);
-    return affine_times(&frame, 1 / group->axis[0].x);
+static Affine seen_from(const Affine *group, Affine matrix) {
+    matrix.origin = vec_sub(matrix.origin, group->origin);
+    return affine_times(&matrix, 1 / group->axis[0].x);
 }
 
 // The calls stay where they are until the order is final.
@@ -206,11 +206,11 @@ static Group make_leaf(Splitter *splitter, Range range) {
     for (uint32_t i = 0; i < range.count; i++) {
         uint32_t index = splitter->first_call + range.items[i].index;
         TableCall *call = &table->calls[index];
-        call->frame = seen_from(&group.frame, call->frame);
+        call->matrix = seen_from(&group.matrix, call->matrix);
         if (!call->moves)
             continue;
         Motion *motion = &table->motions.records[motion_index(&table->motions, index)];
-        motion->before = seen_from(&group.frame, motion->before);
+        motion->before = seen_from(&group.matrix, motion->before);
     }
     return group;
 }
@@ -234,8 +234,8 @@ static Group make_group(Splitter *splitter, Range range) {
         box = box_join(box, children[i].box);
     Group group = open_group(splitter, box);
     for (int i = 0; i < count; i++) {
-        Affine frame = seen_from(&group.frame, children[i].frame);
-        TableCall call = builder_plain_call(children[i].row, &frame, 0);
+        Affine matrix = seen_from(&group.matrix, children[i].matrix);
+        TableCall call = builder_plain_call(children[i].row, &matrix, 0);
         builder_add_call(splitter->builder, &call);
     }
     return group;
@@ -248,7 +248,7 @@ static void hang_groups(Splitter *splitter, uint32_t body, Range range) {
     table->bodies[body].first_call = table->call_count;
     table->bodies[body].call_count = (uint32_t)count;
     for (int i = 0; i < count; i++, table->call_count++)
-        arrput(table->calls, builder_plain_call(children[i].row, &children[i].frame, 0));
+        arrput(table->calls, builder_plain_call(children[i].row, &children[i].matrix, 0));
 }
 
 // Runs are counted from the body's first call, so the short one must come last.

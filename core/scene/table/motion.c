@@ -34,36 +34,36 @@ static void change_tint(Tint *tint, const Operator *op, double x, uint32_t count
     }
 }
 
-void motion_run(const Motions *motions, const Motion *motion, double time, Affine *frame,
+void motion_run(const Motions *motions, const Motion *motion, double time, Affine *matrix,
                 Tint *tint) {
     ExprInput input = {.time = time};
     for (int i = 0; i < EXPR_RANDS; i++)
         input.rand[i] = motion->rand[i];
-    Affine saved = *frame = motion->before;
+    Affine saved = *matrix = motion->before;
     uint32_t count = 1;
     for (uint32_t i = 0; i < motion->step_count; i++) {
         MotionStep step = motions->steps[motion->first_step + i];
         if (step.kind == MOTION_BEGIN) {
-            saved = *frame;
-            *frame = AFFINE_IDENTITY;
+            saved = *matrix;
+            *matrix = AFFINE_IDENTITY;
             count = motion->repetitions[step.index];
         } else if (step.kind == MOTION_REPEAT) {
-            Affine power = affine_power(frame, count);
-            *frame = affine_compose(&saved, &power);
+            Affine power = affine_power(matrix, count);
+            *matrix = affine_compose(&saved, &power);
             count = 1;
-        } else if (step.kind == MOTION_FRAME) {
-            *frame = affine_compose(frame, &motions->frames[step.index]);
+        } else if (step.kind == MOTION_MATRIX) {
+            *matrix = affine_compose(matrix, &motions->matrices[step.index]);
         } else {
             const Operator *op = &motions->grammar->operators[step.index];
             double values[OPERATOR_MAX_OPERANDS];
             operator_evaluate(motions->grammar, op, &input, values, NULL);
             if (operator_is_geometric(op)) {
-                Affine by = operator_frame(op, values);
-                *frame = affine_compose(frame, &by);
+                Affine by = operator_matrix(op, values);
+                *matrix = affine_compose(matrix, &by);
             } else {
                 change_tint(tint, op, values[0], count);
             }
         }
     }
-    *frame = affine_compose(frame, &motions->frames[motion->after]);
+    *matrix = affine_compose(matrix, &motions->matrices[motion->after]);
 }

@@ -1,9 +1,9 @@
 // Calls that change with time, as lists of the grammar's operators. motion.c runs them in doubles,
 // sweep.c on intervals, and shaders/animate.comp on the GPU, once a frame for each motion.
 //
-// A run has a `frame` that starts as the motion's `before`, a `tint` that starts as its
-// `base_tint`, a `saved` frame and a count `n` that starts at 1. After the last step, the call's
-// frame is frame * frames[after]. It may be singular, as when a scale passes through 0.
+// A run has a `matrix` that starts as the motion's `before`, a `tint` that starts as its
+// `base_tint`, a `saved` matrix and a count `n` that starts at 1. After the last step, the call's
+// matrix is matrix * matrices[after]. It may be singular, as when a scale passes through 0.
 #pragma once
 
 #include "core/grammar/grammar.h"
@@ -13,10 +13,10 @@ enum { MOTION_LOOPS = 4 };
 
 // The shader gets an operator's own kind, so the others are numbered after those.
 typedef enum {
-    MOTION_OPERATOR,         // the grammar's operators[index]; one for colour acts n times
-    MOTION_FRAME = OP_KINDS, // frame = frame * frames[index]
-    MOTION_BEGIN,            // saved = frame, frame = identity, n = repetitions[index]
-    MOTION_REPEAT,           // frame = saved * frame^n, n = 1. Loops do not nest
+    MOTION_OPERATOR,          // the grammar's operators[index]; one for colour acts n times
+    MOTION_MATRIX = OP_KINDS, // matrix = matrix * matrices[index]
+    MOTION_BEGIN,             // saved = matrix, matrix = identity, n = repetitions[index]
+    MOTION_REPEAT,            // matrix = saved * matrix^n, n = 1. Loops do not nest
     MOTION_KINDS,
 } MotionKind;
 
@@ -27,9 +27,9 @@ typedef struct {
 
 typedef struct {
     Affine before;
-    uint32_t call;                   // the table's call whose frame it rewrites
+    uint32_t call;                   // the table's call whose matrix it rewrites
     uint32_t first_step, step_count; // shared by the calls of one statement
-    uint32_t after;                  // into `frames`, whose first is the identity
+    uint32_t after;                  // into `matrices`, whose first is the identity
     // Into the table's tints; TINT_NONE if the colour does not move. Otherwise the result goes to
     // the entry that the call names, which is that call's alone.
     uint32_t base_tint;
@@ -41,8 +41,8 @@ typedef struct {
     const Grammar *grammar; // borrowed
     Motion *records;        // by ascending call
     MotionStep *steps;
-    Affine *frames;
-    uint32_t record_count, step_count, frame_count;
+    Affine *matrices;
+    uint32_t record_count, step_count, matrix_count;
     bool fades; // some step changes an alpha
 } Motions;
 
@@ -50,5 +50,5 @@ typedef struct {
 uint32_t motion_index(const Motions *motions, uint32_t call);
 
 // Runs one motion. `tint` holds its base tint, if it has one, and is changed in place.
-void motion_run(const Motions *motions, const Motion *motion, double time, Affine *frame,
+void motion_run(const Motions *motions, const Motion *motion, double time, Affine *matrix,
                 Tint *tint);

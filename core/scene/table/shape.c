@@ -22,23 +22,23 @@ static bool is_missing(Vec3 axis, double height, double longest) {
     return height < FLAT * vec_length(axis) || height < NOTHING * longest;
 }
 
-static void add_thickness(Affine *frame, int axis, Vec3 thickness) {
-    frame->axis[axis] = vec_add(frame->axis[axis], thickness);
-    frame->origin = vec_sub(frame->origin, vec_scale(thickness, 0.5));
+static void add_thickness(Affine *matrix, int axis, Vec3 thickness) {
+    matrix->axis[axis] = vec_add(matrix->axis[axis], thickness);
+    matrix->origin = vec_sub(matrix->origin, vec_scale(thickness, 0.5));
 }
 
-// A quick test that most frames pass: no height is less than the volume over the longest axis
+// A quick test that most matrices pass: no height is less than the volume over the longest axis
 // squared.
-static bool is_clearly_solid(const Affine *frame) {
-    double longest = 2 * affine_largest_axis_entry(frame);
-    double volume = vec_dot(frame->axis[0], vec_cross(frame->axis[1], frame->axis[2]));
+static bool is_clearly_solid(const Affine *matrix) {
+    double longest = 2 * affine_largest_axis_entry(matrix);
+    double volume = vec_dot(matrix->axis[0], vec_cross(matrix->axis[1], matrix->axis[2]));
     return longest > 1e-50 && fabs(volume) > FLAT * longest * longest * longest;
 }
 
-bool shape_thicken(Affine *frame) {
-    if (is_clearly_solid(frame))
+bool shape_thicken(Affine *matrix) {
+    if (is_clearly_solid(matrix))
         return true;
-    Vec3 *axis = frame->axis;
+    Vec3 *axis = matrix->axis;
     double lengths[3] = {vec_length(axis[0]), vec_length(axis[1]), vec_length(axis[2])};
     int a = lengths[0] >= greater(lengths[1], lengths[2]) ? 0 : lengths[1] >= lengths[2] ? 1 : 2;
     double longest = lengths[a];
@@ -49,20 +49,20 @@ bool shape_thicken(Affine *frame) {
     if (vec_length(without(axis[(a + 2) % 3], first)) > vec_length(without(axis[b], first)))
         b = (a + 2) % 3;
     if (is_missing(axis[b], vec_length(without(axis[b], first)), longest))
-        add_thickness(frame, b, vec_scale(perpendicular(first), 2 * THICKNESS * longest));
+        add_thickness(matrix, b, vec_scale(perpendicular(first), 2 * THICKNESS * longest));
     int c = 3 - a - b;
     Vec3 normal = vec_unit(vec_cross(first, axis[b]));
     double height = vec_dot(axis[c], normal);
     if (is_missing(axis[c], fabs(height), longest))
-        add_thickness(frame, c, vec_scale(normal, copysign(THICKNESS * longest, height)));
+        add_thickness(matrix, c, vec_scale(normal, copysign(THICKNESS * longest, height)));
     return true;
 }
 
-// The root of the greatest eigenvalue of the frame's Gram matrix, in closed form.
-double shape_stretch(const Affine *frame) {
+// The root of the greatest eigenvalue of the matrix's Gram matrix, in closed form.
+double shape_stretch(const Affine *matrix) {
     Affine gram = {0};
     for (int i = 0; i < 3; i++)
-        gram.axis[i] = affine_pull_back(frame, frame->axis[i]);
+        gram.axis[i] = affine_pull_back(matrix, matrix->axis[i]);
     double mean = (gram.axis[0].x + gram.axis[1].y + gram.axis[2].z) / 3;
     double squares = 0;
     for (int i = 0; i < 3 && mean > 0; i++) {
@@ -108,38 +108,43 @@ static bool triangle(Vec3 a, Vec3 b, Vec3 c, Shape *shape) {
     return true;
 }
 
-static bool solid(RowKind kind, Affine frame, Shape *shape) {
-    *shape = (Shape){kind, frame};
-    return shape_thicken(&shape->frame);
+static bool solid(RowKind kind, Affine matrix, Shape *shape) {
+    *shape = (Shape){kind, matrix};
+    return shape_thicken(&shape->matrix);
 }
 
-bool shape_of_primitive(const Rule *primitive, const Affine *frame, Shape *shape) {
-    Vec3 center = affine_point(frame, BOX_UNIT_CENTER);
+bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shape) {
+    Vec3 center = affine_point(matrix, BOX_UNIT_CENTER);
     const Vec3 *corners = primitive->corners;
     switch (primitive->primitive) {
     case PRIMITIVE_BOX:
-        return solid(ROW_BOX, *frame, shape);
+        return solid(ROW_BOX, *matrix, shape);
     case PRIMITIVE_GRID:
-        return solid(ROW_GROUP, *frame, shape);
-    case PRIMITIVE_SEGMENT:
-        return solid(ROW_CYLINDER, *frame, shape);
+        return solid(ROW_GROUP, *matrix, shape);
+    case PRIMITIVE_CYLINDER:
+        return solid(ROW_CYLINDER, *matrix, shape);
     case PRIMITIVE_SPHERE:
     case PRIMITIVE_JOINT:
-        return solid(ROW_SPHERE, cube(center, vec_length(frame->axis[2])), shape);
+        return solid(ROW_SPHERE, cube(center, vec_length(matrix->axis[2])), shape);
     case PRIMITIVE_DOT: // seen whatever its size
         return solid(
             ROW_DOT,
-            cube(center, greater(affine_largest_axis_entry(frame), shape_speck(center).axis[0].x)),
+            cube(center, greater(affine_largest_axis_entry(matrix), shape_speck(center).axis[0].x)),
             shape);
     case PRIMITIVE_LINE:
-        return line(affine_point(frame, (Vec3){0, 0.5, 0.5}),
-                    affine_point(frame, (Vec3){1, 0.5, 0.5}), shape);
+        return line(affine_point(matrix, (Vec3){0, 0.5, 0.5}),
+                    affine_point(matrix, (Vec3){1, 0.5, 0.5}), shape);
     case PRIMITIVE_TRIANGLE:
-        return triangle(affine_point(frame, corners[0]), affine_point(frame, corners[1]),
-                        affine_point(frame, corners[2]), shape);
-    default:
-        return false;
+        return triangle(affine_point(matrix, corners[0]), affine_point(matrix, corners[1]),
+                        affine_point(matrix, corners[2]), shape);
+    case PRIMITIVE_NONE:
+    case PRIMITIVE_MESH:
+    case PRIMITIVE_IGNORED:
+    case PRIMITIVE_TEMPLATE:
+    case PRIMITIVE_KINDS:
+        break;
     }
+    return false;
 }
 
 Shape shape_grid_line(int index) {
@@ -197,10 +202,10 @@ double shape_support(const TableRow *row, Vec3 direction) {
     return support(row, direction);
 }
 
-Box shape_box(const TableRow *row, const Affine *frame) {
-    Box box = {frame->origin, frame->origin};
+Box shape_box(const TableRow *row, const Affine *matrix) {
+    Box box = {matrix->origin, matrix->origin};
     for (int axis = 0; axis < 3; axis++) {
-        Vec3 direction = affine_pull_back(frame, vec_along(axis, 1));
+        Vec3 direction = affine_pull_back(matrix, vec_along(axis, 1));
         box.high = vec_add(box.high, vec_along(axis, support(row, direction)));
         box.low = vec_sub(box.low, vec_along(axis, support(row, vec_scale(direction, -1))));
     }

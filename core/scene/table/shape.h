@@ -14,8 +14,8 @@ enum {
 #define SHAPE_MAX_COORDINATE 1e18
 
 typedef struct {
-    RowKind kind; // ROW_GROUP stands for the lines of a grid
-    Affine frame; // invertible
+    RowKind kind;  // a grid is a ROW_GROUP of twelve lines
+    Affine matrix; // invertible
 } Shape;
 
 typedef struct {
@@ -27,25 +27,25 @@ static inline bool row_is_shape(const TableRow *row) {
     return row->kind != ROW_GROUP && row->kind != ROW_RULE;
 }
 
-// Any drawn primitive but a mesh, in a frame that may be singular. False if it has no size.
-bool shape_of_primitive(const Rule *primitive, const Affine *frame, Shape *shape);
+// Any drawn primitive but a mesh, in a matrix that may be singular. False if it has no size.
+bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shape);
 Shape shape_grid_line(int index);
 // The four walls of a mesh, cut into 1 or SHAPE_GRADED_STRIPS rings. Returns how many triangles
 // there are.
 int shape_mesh(const Affine *from, const Affine *to, int strips,
                MeshTriangle triangles[SHAPE_MESH_TRIANGLES]);
 
-// Gives a flat frame a little thickness about its middle, and leaves any other as it is. False for
+// Gives a flat matrix a little thickness about its middle, and leaves any other as it is. False for
 // one that has no size at all.
-bool shape_thicken(Affine *frame);
-// A tiny cube, to stand in for a frame of no size.
+bool shape_thicken(Affine *matrix);
+// A tiny cube, to stand in for a matrix of no size.
 Affine shape_speck(Vec3 center);
-// The most by which a frame lengthens a vector.
-double shape_stretch(const Affine *frame);
+// The most by which a matrix lengthens a vector.
+double shape_stretch(const Affine *matrix);
 
 // The greatest `direction` . p on a row's shape or, for any other row, in its bounds.
 double shape_support(const TableRow *row, Vec3 direction);
-// The box around the same, as it lies in a frame.
-Box shape_box(const TableRow *row, const Affine *frame);
+// The box around the same, as it lies in a matrix.
+Box shape_box(const TableRow *row, const Affine *matrix);
 // Widens a box until no side is shorter than the table allows.
 Box shape_pad_bounds(Box box);

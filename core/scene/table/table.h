@@ -1,6 +1,6 @@
 // What both engines draw: rows that call rows, shared by every node that uses them.
 //
-// A node is a row in a frame, with a colour and a seed. Objects of the exact route hang under
+// A node is a row in a matrix, with a colour and a seed. Objects of the exact route hang under
 // grouping rows; rules that are never expanded are rule rows, and may call each other in a cycle.
 // Depth counters are unrolled into rows, so a node carries none.
 #pragma once
@@ -17,10 +17,12 @@
 // no rows: they are its consecutive runs of TABLE_FAN calls, each compact in space.
 enum { TABLE_FAN = 8, TABLE_BODY_CALLS = 4 * TABLE_FAN };
 
+// What kind of node a row describes. Lines and dots come last, as the shaders assume.
 // Shapes are given in the row's own frame. A solid that contains the eye is not drawn.
 typedef enum {
-    ROW_GROUP,    // never a point
-    ROW_RULE,     // a point when small: see POINT_PIXELS in shaders/layout.h
+    ROW_GROUP,    // an inner node of the bounding volume hierarchy; never drawn itself
+    ROW_RULE,     // a call of a rule; when small, a "point", drawn as its box: see POINT_PIXELS in
+                  // shaders/layout.h
     ROW_BOX,      // the cube from 0 to 1
     ROW_SPHERE,   // the ball inside that cube
     ROW_CYLINDER, // the cylinder inside that cube, along y, with flat ends
@@ -45,7 +47,7 @@ typedef struct {
     Box bounds;
     // The bounds of a turned child stick out of its parent's. `bounds`, scaled by this about its
     // centre, holds the bounds of every rule node below. At least 1.
-    float reach;
+    float cull_scale;
     uint32_t first_body, body_count; // alternatives; one for a group, none for a primitive
     uint32_t point_tint; // from a node's colour to that which its primitives typically have
 } TableRow;
@@ -56,13 +58,13 @@ typedef struct {
 } TableBody;
 
 typedef struct {
-    Affine frame; // from the callee's frame to the caller's; always invertible
+    Affine matrix; // from the callee's frame to the caller's; always invertible
     uint32_t row;
     uint32_t ordinal; // see lineage_seed(); unique among a rule's calls, through all its groups
     uint32_t tint;
     Hsva color; // with TINT_ABSOLUTE
     bool size_limited;
-    bool moves; // a motion rewrites its frame, and perhaps its tint
+    bool moves; // a motion rewrites its matrix, and perhaps its tint
 } TableCall;
 
 typedef struct {
@@ -96,8 +98,8 @@ static inline const TableBody *table_choose_body(const Table *table, const Table
 }
 
 // The size of a call, as `minsize` and `maxsize` measure it.
-static inline double frame_size(const Affine *frame) {
-    return vec_length(affine_vector(frame, (Vec3){1, 1, 1}));
+static inline double matrix_size(const Affine *matrix) {
+    return vec_length(affine_vector(matrix, (Vec3){1, 1, 1}));
 }
 
 // Negative below the limits, positive above them, and 0 within. A limit of 0 is none.

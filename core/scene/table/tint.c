@@ -31,14 +31,14 @@ Rgb hsva_to_rgb(Hsva color) {
     return (Rgb){primary(color, 5), primary(color, 3), primary(color, 1)};
 }
 
-Hsva paint_to_hsva(Paint paint) {
-    float alpha = fminf(fmaxf(paint.alpha, 0), 1);
-    if (!(paint.hue >= 0 && paint.saturation >= 0 && paint.saturation <= 1 && paint.value >= 0 &&
-          paint.value <= 1))
-        paint = paint_from_rgb(paint_to_rgb(paint));
+Hsva color_to_hsva(Color color) {
+    float alpha = fminf(fmaxf(color.alpha, 0), 1);
+    if (!(color.hue >= 0 && color.saturation >= 0 && color.saturation <= 1 && color.value >= 0 &&
+          color.value <= 1))
+        color = color_from_rgb(color_to_rgb(color));
     // A grey's hue of -1 is 359 after the next brace, and a blend shows it.
-    float turns = (paint.hue < 0 ? paint.hue + 360 : paint.hue) / 360;
-    return (Hsva){turns < 1 ? turns : 0, paint.saturation, paint.value, alpha};
+    float turns = (color.hue < 0 ? color.hue + 360 : color.hue) / 360;
+    return (Hsva){turns < 1 ? turns : 0, color.saturation, color.value, alpha};
 }
 
 Tint tint_constant(Hsva color) {

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/grammar/paint.h"
+#include "core/grammar/color.h"
 
 // Hue is in turns, from 0 up to 1; the rest run from 0 to 1.
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 
 Hsva tint_apply(const Tint *tint, Hsva color, const Hsva *pool, uint32_t seed);
 Rgb hsva_to_rgb(Hsva color);
-Hsva paint_to_hsva(Paint paint); // the colour as it is drawn
+Hsva color_to_hsva(Color color); // the colour as it is drawn
 
 #define TINT_UNCHANGED ((Tint){.hue_scale = 1, .scale = {1, 1, 1}, .high = {1, 1, 1}})
 

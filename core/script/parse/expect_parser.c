@@ -90,9 +90,10 @@ static bool take_column(LineReader *reader) {
 
 // The last word is then a measure, perhaps misspelt, and the file was forgotten.
 static bool resembles_measure(Span word) {
-    Nearest nearest = {.word = word};
-    nearest_offer_all(&nearest, MEASURE_NAMES);
-    return nearest.name && !memchr(word.at, '.', word.length) && !memchr(word.at, '/', word.length);
+    Suggestion suggestion = {.word = word};
+    suggestion_offer_all(&suggestion, MEASURE_NAMES);
+    return suggestion.name && !memchr(word.at, '.', word.length) &&
+           !memchr(word.at, '/', word.length);
 }
 
 bool expect_parse_columns(LineReader *reader) {

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/grammar/paint.h"
+#include "core/grammar/color.h"
 #include "core/script/parse/expect_parser.h"
 
 struct Syntax {
@@ -99,7 +99,7 @@ static void extend_over_colors(LineReader *reader, int most) {
     Span rest = {at, strcspn(at, "\n")};
     for (int count = 0; count < most && (rest = span_trim(rest)).length > 0; count++) {
         Span word = {rest.at, strcspn(rest.at, " \t\n,")};
-        if (count > 0 && word.at[0] == '#' && !paint_parse(word, &(Rgb){0}, &(float){1}))
+        if (count > 0 && word.at[0] == '#' && !color_parse(word, &(Rgb){0}, &(float){1}))
             break;
         size_t length = word.length + (word.at[word.length] == ',');
         if (word.at + length > step->text.at + step->text.length)

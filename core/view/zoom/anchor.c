@@ -45,7 +45,7 @@ bool anchor_express(ChainCache *chains, const Camera *camera, const Address *to,
     if (!relate(chains, &camera->at, to, time, &map, err))
         return false;
     Scaled axes = precise_scaled_axes(&map);
-    Vec3 up = affine_vector(&axes.frame, camera->up);
+    Vec3 up = affine_vector(&axes.matrix, camera->up);
     *result = (Camera){precise_point(&map, camera->eye), precise_point(&map, camera->target),
                        vec_scale(up, vec_length(camera->up) / vec_length(up)), *to};
     precise_finish(&map);
@@ -56,21 +56,22 @@ static double misfit(double size, double distance, double nearest) {
     return fabs(log2(size / (BEST_SIZE * nearest))) + log2(1 + greater(distance, 0) / size);
 }
 
-// View space is left-handed, so a frame that is like the anchor's has a negative determinant there.
-static bool is_like_anchor(const Affine *frame) {
-    double side = vec_length(frame->axis[0]);
+// View space is left-handed, so a matrix that is like the anchor's has a negative determinant
+// there.
+static bool is_like_anchor(const Affine *matrix) {
+    double side = vec_length(matrix->axis[0]);
     for (int i = 0; i < 3; i++)
-        if (fabs(vec_length(frame->axis[i]) - side) > 1e-9 * side ||
-            fabs(vec_dot(frame->axis[i], frame->axis[(i + 1) % 3])) > 1e-9 * side * side)
+        if (fabs(vec_length(matrix->axis[i]) - side) > 1e-9 * side ||
+            fabs(vec_dot(matrix->axis[i], matrix->axis[(i + 1) % 3])) > 1e-9 * side * side)
             return false;
-    return affine_determinant(frame) < 0;
+    return affine_determinant(matrix) < 0;
 }
 
 static uint32_t best_node(const NodeTree *tree, double nearest, double *least) {
     uint32_t best = NO_NODE;
     for (uint32_t i = 0; i < arrcount(tree->nodes); i++) {
         const Root *node = &tree->nodes[i];
-        if ((i && tree->table->rows[node->row].kind != ROW_RULE) || !is_like_anchor(&node->frame))
+        if ((i && tree->table->rows[node->row].kind != ROW_RULE) || !is_like_anchor(&node->matrix))
             continue;
         NodeExtent extent = node_extent(tree->table, node);
         double score = misfit(extent.size, extent.distance, ldexp(nearest, -node->exponent));
@@ -128,7 +129,7 @@ bool anchor_follow(RootFinder *finder, Camera *camera, double time, double neare
     if (!anchor_express(&tree->chains, camera, &address, time, &moved, err))
         return false;
     const Root *chosen = &tree->nodes[node];
-    *scale = ldexp(1 / vec_length(chosen->frame.axis[0]), -chosen->exponent);
+    *scale = ldexp(1 / vec_length(chosen->matrix.axis[0]), -chosen->exponent);
     camera_assign(camera, moved);
     return true;
 }

@@ -15,7 +15,7 @@ static void chain_finish(CallChain *chain) {
 
 static void forget_calls(ChainCache *chains) {
     for (size_t i = 0; i < hmlenu(chains->calls); i++)
-        precise_finish(&chains->calls[i].value.frame);
+        precise_finish(&chains->calls[i].value.matrix);
     hmfree(chains->calls);
 }
 
@@ -25,15 +25,15 @@ void chain_cache_finish(ChainCache *chains) {
     forget_calls(chains);
 }
 
-// How much a call magnifies an error of its caller's frame, in bits.
+// How much a call magnifies an error of its caller's matrix, in bits.
 static double bits_lost(const Grammar *grammar, CallSite site) {
-    Affine frame;
+    Affine matrix;
     Affine inverse;
     Error ignored; // an expression that fails is reported when the scene is set to its time
-    if (!site_frame(grammar, site, 1, &frame, &ignored) || !shape_thicken(&frame) ||
-        !affine_invert(&frame, &inverse))
+    if (!site_matrix(grammar, site, 1, &matrix, &ignored) || !shape_thicken(&matrix) ||
+        !affine_invert(&matrix, &inverse))
         return 64;
-    return log2(greater(1, shape_stretch(&inverse)) * greater(1, shape_stretch(&frame)));
+    return log2(greater(1, shape_stretch(&inverse)) * greater(1, shape_stretch(&matrix)));
 }
 
 static bool chain_init(CallChain *chain, const Scene *scene, const Address *address, Error *err) {
@@ -45,7 +45,7 @@ static bool chain_init(CallChain *chain, const Scene *scene, const Address *addr
     double bits = 0;
     for (uint32_t i = 0; i < address->length; i++) {
         bits += bits_lost(grammar, chain->sites[i]);
-        chain->moves |= (grammar->calls[chain->sites[i].statement].uses & USES_TIME) != 0;
+        chain->moves |= (grammar->statements[chain->sites[i].statement].uses & USES_TIME) != 0;
     }
     if (bits > MOST_BITS)
         return error_input(err, "the address zooms by more than the limit of 2^%d", MOST_BITS);
@@ -73,29 +73,29 @@ bool chain_cache_find(ChainCache *chains, const Address *address, CallChain *cha
     return true;
 }
 
-void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *frame) {
+void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *matrix) {
     const Grammar *grammar = chains->scene->grammar;
-    uint32_t uses = grammar->calls[site.statement].uses;
+    uint32_t uses = grammar->statements[site.statement].uses;
     site.seed = uses & USES_RAND ? site.seed : 0;
-    CallKey key = {site, precise_bits(frame)};
+    CallKey key = {site, precise_bits(matrix)};
     if (hmgeti(chains->calls, key) < 0) {
         if (hmlen(chains->calls) >= CALLS_KEPT)
             forget_calls(chains);
         KeptCall fresh = {.time = NAN};
-        precise_init(&fresh.frame, precise_bits(frame));
+        precise_init(&fresh.matrix, precise_bits(matrix));
         hmput(chains->calls, key, fresh);
     }
     KeptCall *kept = &hmgetp(chains->calls, key)->value;
     if (isnan(kept->time) || (uses & USES_TIME && kept->time != time))
-        precise_call(grammar, site, time, &kept->frame);
+        precise_call(grammar, site, time, &kept->matrix);
     kept->time = time;
-    precise_compose(frame, frame, &kept->frame);
+    precise_compose(matrix, matrix, &kept->matrix);
 }
 
 void chain_cache_apply(ChainCache *chains, const CallChain *chain, uint32_t first, double time,
-                       Precise *frame) {
+                       Precise *matrix) {
     for (uint32_t i = first; i < chain->address.length; i++)
-        chain_cache_apply_call(chains, chain->sites[i], time, frame);
+        chain_cache_apply_call(chains, chain->sites[i], time, matrix);
 }
 
 void chain_cache_relate(ChainCache *chains, const CallChain *from, double from_time,

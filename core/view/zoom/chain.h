@@ -8,8 +8,8 @@
 typedef struct {
     Address address;
     CallSite *sites;
-    Located end;
-    mpfr_prec_t bits; // that tell points of its frame apart in the world's; by the address alone
+    NodeRef end;
+    mpfr_prec_t bits; // the precision that this address needs
     bool moves;
 } CallChain;
 
@@ -19,7 +19,7 @@ typedef struct {
 } CallKey;
 
 typedef struct {
-    Precise frame;
+    Precise matrix;
     double time;
 } KeptCall;
 
@@ -41,10 +41,11 @@ void chain_cache_finish(ChainCache *chains);
 // Fails for a wrong address. The chain's arrays last for the next CHAINS_KEPT - 1 calls.
 bool chain_cache_find(ChainCache *chains, const Address *address, CallChain *chain, Error *err);
 
-// Multiplies `frame` on the right by a call's frame, or by those of a chain from index `first` on.
-void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *frame);
+// Multiplies `matrix` on the right by a call's matrix, or by those of a chain from index `first`
+// on.
+void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *matrix);
 void chain_cache_apply(ChainCache *chains, const CallChain *chain, uint32_t first, double time,
-                       Precise *frame);
+                       Precise *matrix);
 
 // Initialises `map` to take the frame of `from` to that of `to`.
 void chain_cache_relate(ChainCache *chains, const CallChain *from, double from_time,

@@ -25,7 +25,7 @@ typedef struct {
 
 static void forget_precise(NodeTree *tree) {
     for (size_t i = 0; i < arrlenu(tree->precise); i++)
-        precise_finish(&tree->precise[i].frame);
+        precise_finish(&tree->precise[i].matrix);
     arrfree(tree->precise);
     hmfree(tree->precise_keys);
 }
@@ -76,22 +76,22 @@ static void work_out(NodeTree *tree, uint32_t node, PreciseNode *precise) {
     NodeLink link = tree->links[node];
     uint32_t call = tree->nodes[node].call;
     CallSite site;
-    precise_set(&precise->frame, &AFFINE_IDENTITY);
+    precise_set(&precise->matrix, &AFFINE_IDENTITY);
     if (link.parent == NO_NODE) {
-        precise_compose(&precise->frame, &tree->from_world, &precise->frame);
+        precise_compose(&precise->matrix, &tree->from_world, &precise->matrix);
         return;
     }
     const PreciseNode *parent = &tree->precise[tree->links[link.parent].precise];
     if (scene_site(tree->chains.scene, link.body, call, &site)) {
-        precise_compose(&precise->frame, &tree->precise[parent->basis].frame, &precise->frame);
-        chain_cache_apply_call(&tree->chains, site, tree->time, &precise->frame);
+        precise_compose(&precise->matrix, &tree->precise[parent->basis].matrix, &precise->matrix);
+        chain_cache_apply_call(&tree->chains, site, tree->time, &precise->matrix);
         return;
     }
-    Affine frame;
+    Affine matrix;
     Tint tint;
-    table_call_at(tree->table, call, tree->time, &frame, &tint);
-    precise_set(&precise->frame, &frame);
-    precise_compose(&precise->frame, &parent->frame, &precise->frame);
+    table_call_at(tree->table, call, tree->time, &matrix, &tint);
+    precise_set(&precise->matrix, &matrix);
+    precise_compose(&precise->matrix, &parent->matrix, &precise->matrix);
 }
 
 static const PreciseNode *make_precise(NodeTree *tree, uint32_t node) {
@@ -103,14 +103,14 @@ static const PreciseNode *make_precise(NodeTree *tree, uint32_t node) {
         bool group = tree->table->rows[tree->nodes[node].row].kind == ROW_GROUP;
         PreciseNode fresh = {.basis = group && parent != NO_NODE ? tree->precise[parent].basis
                                                                  : arrcount(tree->precise)};
-        precise_init(&fresh.frame, tree->anchor.bits);
+        precise_init(&fresh.matrix, tree->anchor.bits);
         arrput(tree->precise, fresh);
     }
     PreciseNode *precise = &tree->precise[link->precise];
     uint64_t stamp = link->moves ? tree->time_stamp : tree->anchor_stamp;
     if (precise->stamp != stamp) {
         work_out(tree, node, precise);
-        precise->rounded = precise_scaled(&precise->frame);
+        precise->rounded = precise_scaled(&precise->matrix);
         precise->stamp = stamp;
     }
     return precise;
@@ -120,30 +120,31 @@ static Scaled in_view(const Opening *opening, const Scaled *anchored) {
     int eye_exponent = 0;
     (void)frexp(vec_largest(opening->eye), &eye_exponent);
     int exponent = anchored->exponent > eye_exponent ? anchored->exponent : eye_exponent;
-    Affine frame = affine_times(&anchored->frame, ldexp(1, anchored->exponent - exponent));
-    frame.origin = vec_sub(frame.origin, vec_scale(opening->eye, ldexp(1, -exponent)));
-    frame = affine_compose(&opening->view, &frame);
-    return scaled_from(&frame, exponent);
+    Affine matrix = affine_times(&anchored->matrix, ldexp(1, anchored->exponent - exponent));
+    matrix.origin = vec_sub(matrix.origin, vec_scale(opening->eye, ldexp(1, -exponent)));
+    matrix = affine_compose(&opening->view, &matrix);
+    return scaled_from(&matrix, exponent);
 }
 
-static void set_frame(Root *node, Scaled scaled) {
-    node->frame = scaled.frame;
+static void set_matrix(Root *node, Scaled scaled) {
+    node->matrix = scaled.matrix;
     node->exponent = scaled.exponent;
 }
 
 NodeExtent node_extent(const Table *table, const Root *node) {
     const TableRow *row = &table->rows[node->row];
-    Box box = box_around(box_center(row->bounds), vec_scale(box_half(row->bounds), row->reach));
+    Box box =
+        box_around(box_center(row->bounds), vec_scale(box_half(row->bounds), row->cull_scale));
     Vec3 half = box_half(box);
-    const Vec3 *axis = node->frame.axis;
+    const Vec3 *axis = node->matrix.axis;
     double size = 2 * sqrt(vec_dot(axis[0], axis[0]) * half.x * half.x +
                            vec_dot(axis[1], axis[1]) * half.y * half.y +
                            vec_dot(axis[2], axis[2]) * half.z * half.z);
-    double distance = vec_length(affine_point(&node->frame, box_center(box))) - size / 2;
+    double distance = vec_length(affine_point(&node->matrix, box_center(box))) - size / 2;
     Affine inverse;
-    if (distance < size / OPEN_RATIO && affine_invert(&node->frame, &inverse)) {
+    if (distance < size / OPEN_RATIO && affine_invert(&node->matrix, &inverse)) {
         Vec3 nearest = vec_greater(box.low, vec_lesser(inverse.origin, box.high));
-        distance = vec_length(affine_vector(&node->frame, vec_sub(nearest, inverse.origin)));
+        distance = vec_length(affine_vector(&node->matrix, vec_sub(nearest, inverse.origin)));
     }
     return (NodeExtent){size, distance};
 }
@@ -165,8 +166,8 @@ static void consider(Opening *opening, uint32_t index) {
 
 static bool is_dropped(const NodeTree *tree, const Affine *view, const Root *node) {
     const Table *table = tree->table;
-    Vec3 anchored = affine_pull_back(view, affine_vector(&node->frame, (Vec3){1, 1, 1}));
-    double size = ldexp(vec_length(affine_vector(&tree->to_world.frame, anchored)),
+    Vec3 anchored = affine_pull_back(view, affine_vector(&node->matrix, (Vec3){1, 1, 1}));
+    double size = ldexp(vec_length(affine_vector(&tree->to_world.matrix, anchored)),
                         node->exponent + tree->to_world.exponent);
     return size_compare(size, table->min_size, table->max_size) != 0;
 }
@@ -183,14 +184,14 @@ static void add_child(Opening *opening, uint32_t parent_index, uint32_t body, ui
                   .color = parent->color,
                   .parent_id = parent->id,
                   .call = index};
-    Affine frame = call->frame;
+    Affine matrix = call->matrix;
     if (call->moves || call->tint != TINT_NONE) {
         Tint tint;
-        table_call_at(table, index, tree->time, &frame, &tint);
+        table_call_at(table, index, tree->time, &matrix, &tint);
         child.color = tint_apply(&tint, parent->color, table->pool, child.seed);
     }
-    frame = affine_compose(&parent->frame, &frame);
-    set_frame(&child, scaled_from(&frame, parent->exponent));
+    matrix = affine_compose(&parent->matrix, &matrix);
+    set_matrix(&child, scaled_from(&matrix, parent->exponent));
     if (call->size_limited && is_dropped(tree, &opening->view, &child))
         return;
     bool lost = child.exponent - parent->exponent < log2(DOUBLES_SUFFICE);
@@ -200,14 +201,14 @@ static void add_child(Opening *opening, uint32_t parent_index, uint32_t body, ui
     arrput(tree->nodes, child);
     arrput(tree->links, link);
     if (lost)
-        set_frame(&tree->nodes[node], in_view(opening, &make_precise(tree, node)->rounded));
+        set_matrix(&tree->nodes[node], in_view(opening, &make_precise(tree, node)->rounded));
     consider(opening, node);
 }
 
 static void open_node(Opening *opening, uint32_t index) {
     NodeTree *tree = opening->tree;
     const Table *table = tree->table;
-    set_frame(&tree->nodes[index], in_view(opening, &make_precise(tree, index)->rounded));
+    set_matrix(&tree->nodes[index], in_view(opening, &make_precise(tree, index)->rounded));
     tree->links[index].opened = true;
     const Root *node = &tree->nodes[index];
     const TableBody *body = table_choose_body(table, &table->rows[node->row], node->seed);
@@ -226,7 +227,7 @@ static void add_top(Opening *opening) {
                                 .color = table->top_color,
                                 .call = UINT32_MAX}));
     arrput(tree->links, ((NodeLink){.parent = NO_NODE, .precise = NO_NODE}));
-    set_frame(&tree->nodes[0], in_view(opening, &make_precise(tree, 0)->rounded));
+    set_matrix(&tree->nodes[0], in_view(opening, &make_precise(tree, 0)->rounded));
     consider(opening, 0);
 }
 

@@ -1,6 +1,6 @@
 // The top of the tree, opened on the CPU around the eye.
 //
-// A frame's rounding error is a share of its size, which is too much for a node that is far larger
+// A matrix's rounding error is a share of its size, which is too much for a node that is far larger
 // than its distance from the eye. Those few nodes are opened here, in as many digits as it takes.
 #pragma once
 
@@ -12,10 +12,10 @@
 
 enum { MAX_ROOTS = 16384 }; // roots and opened nodes together
 
-// `frame` times 2^exponent takes the row's frame to view space, in the units of the camera's
+// `matrix` times 2^exponent takes the row's matrix to view space, in the units of the camera's
 // address. Its largest entry is near 1, so no zoom overflows it.
 typedef struct {
-    Affine frame;
+    Affine matrix;
     int exponent;
     uint32_t row, seed, id;
     Hsva color;
@@ -30,9 +30,9 @@ typedef struct {
     bool moves;
 } NodeLink;
 
-// A node's frame in many digits. It is kept from one pose to the next.
+// A node's matrix in many digits. It is kept from one pose to the next.
 typedef struct {
-    Precise frame;  // to the anchor
+    Precise matrix; // to the anchor
     Scaled rounded; // the same
     uint32_t basis; // the rule whose body makes its calls: itself, unless it is a group
     uint64_t stamp; // of the anchor, or of the time if it moves, that it was made for

@@ -58,7 +58,7 @@ static void take_sign(mpfr_ptr x, double of) {
 #define PRECISE_EXP UNARY(mpfr_exp)
 #define PRECISE_LOG UNARY(mpfr_log)
 #define PRECISE_MOD subtract_multiple(x, y, floor(rough_x / rough_y))
-#define PRECISE_SINGLE AS_IN_DOUBLES
+#define PRECISE_TO_FLOAT AS_IN_DOUBLES
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \
@@ -101,19 +101,19 @@ static void read_operand(const Reader *reader, const Operator *op, int index, mp
     evaluate(reader, &end, value);
 }
 
-static void read_rotation(const Reader *reader, const Operator *op, Precise *frame) {
+static void read_rotation(const Reader *reader, const Operator *op, Precise *matrix) {
     int u = (op->axis + 1) % 3;
     int v = (op->axis + 2) % 3;
-    mpfr_ptr degrees = frame->column[u][v];
+    mpfr_ptr degrees = matrix->column[u][v];
     read_operand(reader, op, 0, degrees);
-    mpfr_cosu(frame->column[u][u], degrees, 360, MPFR_RNDN);
-    mpfr_sinu(frame->column[u][v], degrees, 360, MPFR_RNDN);
-    mpfr_set(frame->column[v][v], frame->column[u][u], MPFR_RNDN);
-    mpfr_neg(frame->column[v][u], frame->column[u][v], MPFR_RNDN);
+    mpfr_cosu(matrix->column[u][u], degrees, 360, MPFR_RNDN);
+    mpfr_sinu(matrix->column[u][v], degrees, 360, MPFR_RNDN);
+    mpfr_set(matrix->column[v][v], matrix->column[u][u], MPFR_RNDN);
+    mpfr_neg(matrix->column[v][u], matrix->column[u][v], MPFR_RNDN);
 }
 
-static void read_reflection(const Reader *reader, const Operator *op, Precise *frame) {
-    mpfr_t *normal = frame->column[3]; // borrowed, and then cleared
+static void read_reflection(const Reader *reader, const Operator *op, Precise *matrix) {
+    mpfr_t *normal = matrix->column[3]; // borrowed, and then cleared
     mpfr_t scale;
     mpfr_init2(scale, reader->bits);
     mpfr_set_zero(scale, 1);
@@ -123,7 +123,7 @@ static void read_reflection(const Reader *reader, const Operator *op, Precise *f
     }
     mpfr_si_div(scale, -2, scale, MPFR_RNDN);
     for (int i = 0; i < 9 && mpfr_number_p(scale); i++) {
-        mpfr_ptr entry = frame->column[i / 3][i % 3];
+        mpfr_ptr entry = matrix->column[i / 3][i % 3];
         mpfr_mul(entry, normal[i / 3], normal[i % 3], MPFR_RNDN);
         mpfr_mul(entry, entry, scale, MPFR_RNDN);
         mpfr_add_si(entry, entry, i / 3 == i % 3, MPFR_RNDN);
@@ -133,37 +133,37 @@ static void read_reflection(const Reader *reader, const Operator *op, Precise *f
     mpfr_clear(scale);
 }
 
-static void keep_center(Precise *frame) {
+static void keep_center(Precise *matrix) {
     for (int row = 0; row < 3; row++) {
-        mpfr_ptr origin = frame->column[3][row];
+        mpfr_ptr origin = matrix->column[3][row];
         mpfr_set_si(origin, 1, MPFR_RNDN);
         for (int k = 0; k < 3; k++)
-            mpfr_sub(origin, origin, frame->column[k][row], MPFR_RNDN);
+            mpfr_sub(origin, origin, matrix->column[k][row], MPFR_RNDN);
         mpfr_div_2ui(origin, origin, 1, MPFR_RNDN);
     }
 }
 
-// `frame` is the identity at first.
-static void read_operator(const Reader *reader, const Operator *op, Precise *frame) {
+// `matrix` is the identity at first.
+static void read_operator(const Reader *reader, const Operator *op, Precise *matrix) {
     if (op->kind == OP_MOVE)
-        read_operand(reader, op, 0, frame->column[3][op->axis]);
+        read_operand(reader, op, 0, matrix->column[3][op->axis]);
     if (op->kind == OP_REFLECT)
-        read_reflection(reader, op, frame);
+        read_reflection(reader, op, matrix);
     if (op->kind == OP_ROTATE)
-        read_rotation(reader, op, frame);
+        read_rotation(reader, op, matrix);
     for (int i = 0; op->kind == OP_SCALE && i < 3; i++)
-        read_operand(reader, op, op->operand_count == 1 ? 0 : i, frame->column[i][i]);
+        read_operand(reader, op, op->operand_count == 1 ? 0 : i, matrix->column[i][i]);
     for (int i = 0; op->kind == OP_MATRIX && i < 9; i++)
-        read_operand(reader, op, i, frame->column[i % 3][i / 3]);
+        read_operand(reader, op, i, matrix->column[i % 3][i / 3]);
     if (op->kind != OP_MOVE && op->kind != OP_REFLECT)
-        keep_center(frame);
+        keep_center(matrix);
 }
 
-static void apply_loop(const Reader *reader, const Loop *loop, uint32_t times, Precise *frame) {
+static void apply_loop(const Reader *reader, const Loop *loop, uint32_t times, Precise *matrix) {
     Precise brace;
     precise_init(&brace, reader->bits);
     if (!loop->operator_count)
-        precise_set(&brace, &loop->frame);
+        precise_set(&brace, &loop->matrix);
     for (uint32_t i = 0; i < loop->operator_count; i++) {
         const Operator *op = &reader->grammar->operators[loop->first_operator + i];
         if (!operator_is_geometric(op))
@@ -176,25 +176,25 @@ static void apply_loop(const Reader *reader, const Loop *loop, uint32_t times, P
     }
     for (; times; times /= 2) {
         if (times % 2)
-            precise_compose(frame, frame, &brace);
+            precise_compose(matrix, matrix, &brace);
         if (times > 1)
             precise_compose(&brace, &brace, &brace);
     }
     precise_finish(&brace);
 }
 
-void precise_call(const Grammar *grammar, CallSite site, double time, Precise *frame) {
-    const Call *call = &grammar->calls[site.statement];
-    Reader reader = {grammar, seed_input(site.seed, time), precise_bits(frame)};
+void precise_call(const Grammar *grammar, CallSite site, double time, Precise *matrix) {
+    const Statement *call = &grammar->statements[site.statement];
+    Reader reader = {grammar, seed_input(site.seed, time), precise_bits(matrix)};
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
-    call_repetitions(grammar, call, site.n, repetitions);
-    precise_set(frame, &AFFINE_IDENTITY);
+    statement_repetitions(grammar, call, site.n, repetitions);
+    precise_set(matrix, &AFFINE_IDENTITY);
     for (uint32_t i = 0; i < call->loop_count; i++)
-        apply_loop(&reader, &grammar->loops[call->first_loop + i], repetitions[i], frame);
-    Affine rounded = precise_round(frame);
+        apply_loop(&reader, &grammar->loops[call->first_loop + i], repetitions[i], matrix);
+    Affine rounded = precise_round(matrix);
     Affine thick = rounded;
     if (!shape_thicken(&thick))
         thick = shape_speck(affine_point(&rounded, BOX_UNIT_CENTER));
     if (!affine_equal(&thick, &rounded))
-        precise_set(frame, &thick);
+        precise_set(matrix, &thick);
 }

@@ -1,8 +1,8 @@
-// A call's frame from the text of its operands, so that three thirds make 1 at any depth.
+// A call's matrix from the text of its operands, so that three thirds make 1 at any depth.
 #pragma once
 
 #include "core/scene/call/site.h"
 #include "core/view/zoom/precise.h"
 
-// To the precision that `frame` has. A flat frame is thickened, as it is in the table.
-void precise_call(const Grammar *grammar, CallSite site, double time, Precise *frame);
+// To the precision that `matrix` has. A flat matrix is thickened, as it is in the table.
+void precise_call(const Grammar *grammar, CallSite site, double time, Precise *matrix);

@@ -6,7 +6,7 @@
 #include "core/base/math/box.h"
 
 // Two poses are related if neither's units, nor the way between their eyes, dwarfs the other's.
-static const double MOST_MOTION = 1e4;
+static const double MOST_MOVE = 1e4;
 
 RootFinder *root_finder_create(const AnimatedTable *animated, Error *err) {
     if (!scene_check_drawable(animated->scene, err))
@@ -76,7 +76,7 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *now
     const Camera *camera = &pose->camera;
     bool same_frame = address_equal(&last->at, &camera->at) &&
                       (!finder->tree.anchor.moves || pose->time == finder->last.time);
-    view->motion = AFFINE_IDENTITY;
+    view->camera_move = AFFINE_IDENTITY;
     if (same_frame && memcmp(last, camera, offsetof(Camera, at)) == 0)
         return true;
     Affine before;
@@ -94,11 +94,11 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *now
     Affine back = turned_back(&before);
     Affine turn = {.axis = {now->axis[0], now->axis[1], now->axis[2]}};
     across = affine_compose(&across, &back);
-    view->motion = affine_compose(&turn, &across);
-    double scale = affine_largest_axis_entry(&view->motion);
+    view->camera_move = affine_compose(&turn, &across);
+    double scale = affine_largest_axis_entry(&view->camera_move);
     double focus = vec_length(vec_sub(camera->target, camera->eye));
-    view->cut = !(scale < MOST_MOTION && scale > 1 / MOST_MOTION &&
-                  vec_length(view->motion.origin) < MOST_MOTION * focus);
+    view->cut = !(scale < MOST_MOVE && scale > 1 / MOST_MOVE &&
+                  vec_length(view->camera_move.origin) < MOST_MOVE * focus);
     return true;
 }
 
@@ -108,9 +108,9 @@ bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *er
         !node_tree_open(&finder->tree, &pose->camera, pose->time, err))
         return false;
     Affine back = turned_back(&now);
-    *view = (ViewRoots){.motion = AFFINE_IDENTITY,
+    *view = (ViewRoots){.camera_move = AFFINE_IDENTITY,
                         .cut = !finder->has_last,
-                        .to_world = affine_compose(&finder->tree.to_world.frame, &back),
+                        .to_world = affine_compose(&finder->tree.to_world.matrix, &back),
                         .world_exponent = finder->tree.to_world.exponent};
     gather_roots(finder, view);
     if (finder->has_last && !relate_poses(finder, pose, &now, view, err))

@@ -15,7 +15,7 @@ typedef struct {
 
     // From the view space of the pose before to this one's; exactly the identity for the same
     // camera. Unset after a `cut`: the first pose, or one too far from the last to relate.
-    Affine motion;
+    Affine camera_move;
     bool cut;
 
     // `to_world` times 2^world_exponent takes a vector in view space to the world. Its origin is 0.

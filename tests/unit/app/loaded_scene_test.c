@@ -20,7 +20,7 @@ TEST(saving_an_included_file_is_noticed_and_resets_only_its_changed_slider) {
     Options options = {0};
     arrput(options.defines, "n=4");
     arrput(options.defines, "gap=5");
-    Guard guard = {0};
+    FileGuard guard = {0};
     LoadedScene *loaded = loaded_scene_create(scene, &options, NULL, &guard, &(Error){0});
     CU_ASSERT_PTR_NOT_NULL_FATAL(loaded);
     CU_ASSERT_FALSE(is_noticed(&loaded->watch));

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/containers.h"
-#include "core/grammar/expression/bound.h"
+#include "core/grammar/expression/interval_eval.h"
 #include "core/grammar/expression/parser.h"
 #include "tests/support/harness.h"
 #include "tests/unit/grammar/cases.h"
@@ -37,7 +37,7 @@ static double value_of(const char *text, ExprDialect dialect, double t) {
 
 static Interval bound_of(const char *text, double low, double high) {
     Code code = compile(text, PLAIN);
-    return expr_bound(code.steps, code.count, &(Interval){low, high});
+    return interval_evaluate(code.steps, code.count, &(Interval){low, high}, false);
 }
 
 TEST(every_operation_that_can_be_written_has_a_case) {
@@ -88,7 +88,7 @@ TEST(an_interval_holds_every_value_of_every_operation) {
         for (int i = 0; i < 4000; i++) {
             Interval x = draw_interval(rand);
             Interval y = EXPR_OPS[op].arity == 2 ? draw_interval(rand) : interval_of(0);
-            Interval bound = expr_bound_apply(op, x, y);
+            Interval bound = interval_apply(op, x, y);
             finite += x.low < x.high && isfinite(bound.high - bound.low);
             for (int k = 0; k < 16 && !interval_failed(bound); k++) {
                 double value = expr_apply(op, draw_within(rand, x), draw_within(rand, y));

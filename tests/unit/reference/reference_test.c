@@ -199,9 +199,9 @@ typedef struct {
     Picture *picture;
 } Enumeration;
 
-static void draw_plainly(const Enumeration *all, const TableRow *row, const Affine *frame) {
+static void draw_plainly(const Enumeration *all, const TableRow *row, const Affine *matrix) {
     RayShape shape;
-    CU_ASSERT_TRUE(shape_init(&shape, row, frame));
+    CU_ASSERT_TRUE(shape_init(&shape, row, matrix));
     for (int i = 0; i < SIDE * SIDE; i++) {
         int top = i / SIDE;
         Ray ray;
@@ -211,8 +211,8 @@ static void draw_plainly(const Enumeration *all, const TableRow *row, const Affi
     }
 }
 
-static bool is_point(const Enumeration *all, const TableRow *row, const Affine *frame) {
-    Affine unit = affine_from_box(row->bounds), box = affine_compose(frame, &unit);
+static bool is_point(const Enumeration *all, const TableRow *row, const Affine *matrix) {
+    Affine unit = affine_from_box(row->bounds), box = affine_compose(matrix, &unit);
     double half =
         fmax(fmax(vec_length(box.axis[0]), vec_length(box.axis[1])), vec_length(box.axis[2]));
     return 2 * half <=
@@ -222,15 +222,15 @@ static bool is_point(const Enumeration *all, const TableRow *row, const Affine *
 static void enumerate(const Enumeration *all, uint32_t index, Affine world, uint32_t seed) {
     const Table *table = all->table;
     const TableRow *row = &table->rows[index];
-    Affine frame = affine_compose(&all->to_view, &world);
-    if (row->kind > ROW_RULE || (row->kind == ROW_RULE && is_point(all, row, &frame))) {
-        draw_plainly(all, row, &frame);
+    Affine matrix = affine_compose(&all->to_view, &world);
+    if (row->kind > ROW_RULE || (row->kind == ROW_RULE && is_point(all, row, &matrix))) {
+        draw_plainly(all, row, &matrix);
         return;
     }
     const TableBody *body = table_choose_body(table, row, seed);
     for (uint32_t i = 0; i < body->call_count; i++) {
         const TableCall *call = &table->calls[body->first_call + i];
-        Affine child = affine_compose(&world, &call->frame);
+        Affine child = affine_compose(&world, &call->matrix);
         if (call->size_limited &&
             vec_length(affine_vector(&child, (Vec3){1, 1, 1})) < table->min_size)
             continue;

@@ -35,26 +35,26 @@ static void add_point(Extent *extent, Vec3 point) {
         add_range(extent, axis, vec_get(point, axis), 0);
 }
 
-static void add_corners(Extent *extent, const Affine *frame, Box box) {
+static void add_corners(Extent *extent, const Affine *matrix, Box box) {
     for (int i = 0; i < 8; i++)
-        add_point(extent, affine_point(frame, (Vec3){i & 1 ? box.high.x : box.low.x,
-                                                     i & 2 ? box.high.y : box.low.y,
-                                                     i & 4 ? box.high.z : box.low.z}));
+        add_point(extent, affine_point(matrix, (Vec3){i & 1 ? box.high.x : box.low.x,
+                                                      i & 2 ? box.high.y : box.low.y,
+                                                      i & 4 ? box.high.z : box.low.z}));
 }
 
 // The shapes are those that table.h describes.
-static void add_shape(Extent *extent, const Affine *frame, RowKind kind) {
-    Vec3 middle = affine_point(frame, (Vec3){0.5, 0.5, 0.5});
-    add_point(extent, kind == ROW_TRIANGLE ? frame->origin : middle);
+static void add_shape(Extent *extent, const Affine *matrix, RowKind kind) {
+    Vec3 middle = affine_point(matrix, (Vec3){0.5, 0.5, 0.5});
+    add_point(extent, kind == ROW_TRIANGLE ? matrix->origin : middle);
     if (kind == ROW_BOX)
-        add_corners(extent, frame, (Box){{0, 0, 0}, {1, 1, 1}});
+        add_corners(extent, matrix, (Box){{0, 0, 0}, {1, 1, 1}});
     if (kind == ROW_LINE)
-        add_corners(extent, frame, (Box){{0, 0.5, 0.5}, {1, 0.5, 0.5}});
+        add_corners(extent, matrix, (Box){{0, 0.5, 0.5}, {1, 0.5, 0.5}});
     for (int i = 0; kind == ROW_TRIANGLE && i < 2; i++)
-        add_point(extent, vec_add(frame->origin, frame->axis[i]));
+        add_point(extent, vec_add(matrix->origin, matrix->axis[i]));
     for (int axis = 0; (kind == ROW_SPHERE || kind == ROW_CYLINDER) && axis < 3; axis++) {
-        double across = hypot(vec_get(frame->axis[0], axis), vec_get(frame->axis[2], axis));
-        double along = fabs(vec_get(frame->axis[1], axis));
+        double across = hypot(vec_get(matrix->axis[0], axis), vec_get(matrix->axis[2], axis));
+        double along = fabs(vec_get(matrix->axis[1], axis));
         add_range(extent, axis, vec_get(middle, axis),
                   (kind == ROW_SPHERE ? hypot(across, along) : across + along) / 2);
     }
@@ -82,7 +82,7 @@ static Excess excess_over(const Extent *extent, Box box, double scale) {
 }
 
 typedef struct {
-    Affine frame;
+    Affine matrix;
     uint32_t row;
     double rank;
 } Node;
@@ -101,18 +101,18 @@ static void open_node(Survey *survey, const Node *node, Vec3 outward, Node **nex
         for (uint32_t i = 0; i < table->bodies[body].call_count; i++) {
             const TableCall *call = &table->calls[table->bodies[body].first_call + i];
             const TableRow *callee = &table->rows[call->row];
-            Affine frame = affine_compose(&node->frame, &call->frame);
-            Vec3 middle = affine_point(&frame, (Vec3){0.5, 0.5, 0.5});
-            double size =
-                vec_length(frame.axis[0]) + vec_length(frame.axis[1]) + vec_length(frame.axis[2]);
+            Affine matrix = affine_compose(&node->matrix, &call->matrix);
+            Vec3 middle = affine_point(&matrix, (Vec3){0.5, 0.5, 0.5});
+            double size = vec_length(matrix.axis[0]) + vec_length(matrix.axis[1]) +
+                          vec_length(matrix.axis[2]);
             if (callee->kind == ROW_RULE)
-                add_corners(&survey->points, &frame, callee->bounds);
+                add_corners(&survey->points, &matrix, callee->bounds);
             if (callee->kind != ROW_RULE && callee->kind != ROW_GROUP)
-                add_shape(&survey->shapes, &frame, callee->kind);
+                add_shape(&survey->shapes, &matrix, callee->kind);
             else if (callee->kind == ROW_RULE && size < SPECK)
                 add_point(&survey->shapes, middle);
             else
-                arrput(*next, ((Node){frame, call->row, vec_dot(middle, outward) + size / 3}));
+                arrput(*next, ((Node){matrix, call->row, vec_dot(middle, outward) + size / 3}));
         }
     }
 }
@@ -165,7 +165,8 @@ static double check_rows(const Table *table, size_t width) {
         if (index == table->top_row)
             CU_ASSERT(isfinite(shapes.least)); // something was found
         worst.most = fmax(worst.most, shapes.most);
-        worst.most = fmax(worst.most, excess_over(&survey.points, row->bounds, row->reach).most);
+        worst.most =
+            fmax(worst.most, excess_over(&survey.points, row->bounds, row->cull_scale).most);
     }
     if (worst.most > ROUNDING)
         printf("\n%s passes its bounds by %g of their size\n", "the table", worst.most);

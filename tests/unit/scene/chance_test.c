@@ -12,7 +12,7 @@ static bool collect(void *context, const SceneObject *object, Error *err) {
     (void)err;
     Leaf **found = context;
     arrput(*found,
-           ((Leaf){.frame = object->here.frame, .color = paint_to_hsva(object->here.paint)}));
+           ((Leaf){.matrix = object->here.matrix, .color = color_to_hsva(object->here.color)}));
     return true;
 }
 

@@ -10,8 +10,8 @@ static bool add_solid(void *context, const SceneObject *object, Error *err) {
     (void)err;
     if (object->rule->primitive > PRIMITIVE_SPHERE)
         return true;
-    Vec3 c = affine_point(&object->here.frame, (Vec3){0.5, 0.5, 0.5});
-    Rgb rgb = paint_to_rgb(object->here.paint);
+    Vec3 c = affine_point(&object->here.matrix, (Vec3){0.5, 0.5, 0.5});
+    Rgb rgb = color_to_rgb(object->here.color);
     double terms[8] = {1, c.x, c.y, c.z, vec_dot(c, c), rgb.red, rgb.green, rgb.blue};
     for (int i = 0; i < 8; i++)
         ((double *)context)[i] += terms[i];

@@ -4,7 +4,7 @@
 #include "core/scene/animated_table.h"
 
 typedef struct {
-    Affine frame;
+    Affine matrix;
     uint32_t row, seed;
     Hsva color;
 } Leaf;

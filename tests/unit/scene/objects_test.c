@@ -7,13 +7,13 @@ static bool collect(void *context, const SceneObject *object, Error *err) {
     (void)err;
     Leaf **found = context;
     arrput(*found,
-           ((Leaf){.frame = object->here.frame, .color = paint_to_hsva(object->here.paint)}));
+           ((Leaf){.matrix = object->here.matrix, .color = color_to_hsva(object->here.color)}));
     return true;
 }
 
 static bool is_among(const Leaf *leaves, const Leaf *wanted) {
     for (size_t i = 0; i < arrlenu(leaves); i++)
-        if (vec_length(vec_sub(leaves[i].frame.origin, wanted->frame.origin)) < 1e-6 &&
+        if (vec_length(vec_sub(leaves[i].matrix.origin, wanted->matrix.origin)) < 1e-6 &&
             fabsf(leaves[i].color.hue - wanted->color.hue) < 1e-4F)
             return true;
     return false;

@@ -90,11 +90,11 @@ static bool same_shape(const Table *one, const Leaf *a, const Table *other, cons
     const Vec3 slant = {0.3, -0.5, 0.8};
     if (one->rows[a->row].kind != other->rows[b->row].kind)
         return false;
-    Box p = shape_box(&one->rows[a->row], &a->frame);
-    Box q = shape_box(&other->rows[b->row], &b->frame);
-    double reach = shape_support(&one->rows[a->row], affine_pull_back(&a->frame, slant)) -
-                   shape_support(&other->rows[b->row], affine_pull_back(&b->frame, slant)) +
-                   vec_dot(slant, vec_sub(a->frame.origin, b->frame.origin));
+    Box p = shape_box(&one->rows[a->row], &a->matrix);
+    Box q = shape_box(&other->rows[b->row], &b->matrix);
+    double reach = shape_support(&one->rows[a->row], affine_pull_back(&a->matrix, slant)) -
+                   shape_support(&other->rows[b->row], affine_pull_back(&b->matrix, slant)) +
+                   vec_dot(slant, vec_sub(a->matrix.origin, b->matrix.origin));
     Rgb c = hsva_to_rgb(a->color);
     Rgb d = hsva_to_rgb(b->color);
     double color = vec_largest((Vec3){c.red - d.red, c.green - d.green, c.blue - d.blue}) +
@@ -158,14 +158,14 @@ static bool bounds_hold(const Table *table, int depth) {
     for (uint32_t index = 0; index < table->row_count; index++) {
         const TableRow *row = &table->rows[index];
         Box reach =
-            box_around(box_center(row->bounds), vec_scale(box_half(row->bounds), row->reach));
+            box_around(box_center(row->bounds), vec_scale(box_half(row->bounds), row->cull_scale));
         Leaf *nodes =
             leaves_below(table, (Leaf){AFFINE_IDENTITY, index, .seed = index}, depth, false);
         for (size_t i = 1; i < arrlenu(nodes); i++) {
             const TableRow *lower = &table->rows[nodes[i].row];
             if (lower->kind != ROW_GROUP)
                 hold &= holds(lower->kind == ROW_RULE ? reach : row->bounds,
-                              shape_box(lower, &nodes[i].frame));
+                              shape_box(lower, &nodes[i].matrix));
         }
         arrfree(nodes);
     }
@@ -246,7 +246,7 @@ TEST(grouping_loses_and_duplicates_nothing) {
             CU_ASSERT_EQUAL(arrlenu(leaves), count + 1);
             for (size_t i = 0; i < arrlenu(leaves); i++)
                 if (table->rows[leaves[i].row].kind == ROW_BOX)
-                    seen[lround(leaves[i].frame.origin.x * 100) % (count + 1)] = true;
+                    seen[lround(leaves[i].matrix.origin.x * 100) % (count + 1)] = true;
             CU_ASSERT_PTR_NULL(memchr(seen + 1, 0, count));
             for (uint32_t i = 0; i < table->body_count; i++)
                 CU_ASSERT(table->bodies[i].call_count <= (budget ? TABLE_BODY_CALLS : TABLE_FAN));

@@ -23,7 +23,7 @@ TEST(the_sponge_is_one_row_bounded_by_the_unit_cube) {
     CU_ASSERT_EQUAL(table->row_count, 2);
     CU_ASSERT(vec_largest(row->bounds.low) == 0);
     CU_ASSERT(vec_largest(vec_sub(row->bounds.high, (Vec3){1, 1, 1})) == 0);
-    CU_ASSERT(row->reach == 1);
+    CU_ASSERT(row->cull_scale == 1);
     CU_ASSERT(scene->summary.endless);
     CU_ASSERT_STRING_EQUAL(scene->summary.ended_by, "nothing");
     scene_destroy(scene);
@@ -148,7 +148,7 @@ TEST(flat_frames_are_invertible_on_both_routes) {
         Leaf *leaves = leaves_below(table, leaves_top(table), 9, true);
         CU_ASSERT_EQUAL(arrlen(leaves), 4);
         for (size_t i = 0; i < arrlenu(leaves); i++)
-            CU_ASSERT(affine_invert(&leaves[i].frame, &(Affine){0}));
+            CU_ASSERT(affine_invert(&leaves[i].matrix, &(Affine){0}));
         arrfree(leaves);
         scene_destroy(scene);
     }

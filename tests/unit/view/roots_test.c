@@ -61,7 +61,7 @@ TEST(a_distant_eye_gets_the_top_node_alone) {
     CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
     CU_ASSERT(view.root_count == 1 && view.opened_count == 0 && view.cut);
     CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
-    CU_ASSERT(!view.cut && vec_largest(view.motion.origin) == 0);
+    CU_ASSERT(!view.cut && vec_largest(view.camera_move.origin) == 0);
     finish(&f);
 }
 
@@ -75,8 +75,8 @@ TEST(cells_that_meet_a_hundred_levels_down_touch) {
     int touching = 0;
     int farthest = 0;
     for (const Root *root = view.roots; root < view.roots + view.root_count; root++) {
-        Affine frame = affine_times(&root->frame, ldexp(1, root->exponent));
-        Box box = box_transform(&frame, BOX_UNIT);
+        Affine matrix = affine_times(&root->matrix, ldexp(1, root->exponent));
+        Box box = box_transform(&matrix, BOX_UNIT);
         Vec3 corner = {-0.5, -0.5, 0.5}; // the anchor's (1, 1, 1) in view space
         Vec3 gap = vec_sub(vec_greater(box.low, vec_lesser(corner, box.high)), corner);
         touching += root->exponent < 8 && vec_largest(gap) < 1e-12;
@@ -110,8 +110,8 @@ TEST(a_flight_has_no_floor_and_its_view_never_jumps) {
         CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
         CU_ASSERT_FATAL(anchor_follow(f.finder, camera, 0, vec_length(back), &scale, &f.err));
         CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
-        CU_ASSERT(!view.cut && vec_length(view.motion.origin) < 1e-12);
-        CU_ASSERT_DOUBLE_EQUAL(view.motion.axis[2].z, scale, 1e-9 * scale);
+        CU_ASSERT(!view.cut && vec_length(view.camera_move.origin) < 1e-12);
+        CU_ASSERT_DOUBLE_EQUAL(view.camera_move.axis[2].z, scale, 1e-9 * scale);
         if (step == 199)
             CU_ASSERT(camera->at.length > 58);
     }
@@ -131,7 +131,7 @@ static void sum_near_roots(const char *at, int *count, double *sum) {
     CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
     CU_ASSERT(view.root_count + view.opened_count <= MAX_ROOTS);
     for (const Root *root = view.roots; root < view.roots + view.root_count; root++) {
-        double distance = ldexp(vec_length(root->frame.origin), root->exponent);
+        double distance = ldexp(vec_length(root->matrix.origin), root->exponent);
         *count += distance < 100;
         *sum += distance < 100 ? distance : 0;
     }
@@ -157,9 +157,9 @@ TEST(following_time_and_placing_a_camera_leave_the_scene_as_it_is) {
     double reach = shared->rows[shared->top_row].bounds.high.x;
     CU_ASSERT_FATAL(animated_table_move_calls(&f.animated, 100, &f.err));
     CU_ASSERT(own->rows[own->top_row].bounds.high.x >= 301);
-    CU_ASSERT_DOUBLE_EQUAL(own->calls[1].frame.origin.x, 300, 1e-9);
+    CU_ASSERT_DOUBLE_EQUAL(own->calls[1].matrix.origin.x, 300, 1e-9);
     CU_ASSERT_EQUAL(shared->rows[shared->top_row].bounds.high.x, reach);
-    CU_ASSERT_EQUAL(shared->calls[1].frame.origin.x, 0);
+    CU_ASSERT_EQUAL(shared->calls[1].matrix.origin.x, 0);
     uint32_t revision = own->revision;
     Shot shot;
     CU_ASSERT(

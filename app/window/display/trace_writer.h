@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     Output output;
     double origin;
-} Timeline;
+} TraceWriter;
 
-bool timeline_open(Timeline *timeline, const char *path, double now, Error *err);
-void timeline_frame(Timeline *timeline, const FrameTiming *timing, const TreeStats *stats);
-bool timeline_close(Timeline *timeline, Error *err); // only now does the file appear
+bool trace_writer_open(TraceWriter *trace_writer, const char *path, double now, Error *err);
+void trace_writer_frame(TraceWriter *trace_writer, const FrameTiming *timing, const TreeStats *stats);
+bool trace_writer_close(TraceWriter *trace_writer, Error *err); // only now does the file appear

@@ -3,7 +3,7 @@
 // stack proves the picture exact, whatever the store's size.
 #pragma once
 
-#include "core/tree/store.h"
+#include "core/visibility/store.h"
 
 // To start, zero it and call store_init().
 typedef struct {

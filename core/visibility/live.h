@@ -1,7 +1,7 @@
 // The live tree, which stays on the GPU from frame to frame.
 #pragma once
 
-#include "core/tree/store.h"
+#include "core/visibility/store.h"
 
 // To start, zero it and call store_init().
 typedef struct {
@@ -10,10 +10,10 @@ typedef struct {
     uint32_t marked;      // the nodes whose marks may be set
     uint32_t node_count;  // at the end of the last update
     // How many nodes followed their parents in the last update. They are the first of the list, and
-    // the `stored` buffer has them as they were before.
+    // the `previous_nodes` buffer has them as they were before.
     uint32_t followed;
     uint32_t moves;    // of the camera, since the nodes last followed their parents
-    uint64_t clearing; // the visibility buffer's, when the last update drew on it
+    uint64_t clearing; // the visibility buffer's `clearings` at the last update
     double time;
 } LiveTree;
 

@@ -1,4 +1,4 @@
-#include "core/tree/traversal.h"
+#include "core/visibility/traversal.h"
 
 #include <glib.h>
 
@@ -24,11 +24,11 @@ static size_t stack_limit(void) {
 }
 
 static bool reserve_stack(Store *store, size_t nodes, Error *err) {
-    if (nodes * sizeof(NodeRecord) <= store->buffers[STORE_STORED].size &&
+    if (nodes * sizeof(NodeRecord) <= store->buffers[STORE_PREVIOUS_NODES].size &&
         nodes * sizeof(uint32_t) <= store->buffers[STORE_STACK_PENDING].size)
         return true;
     size_t room = MIN(2 * nodes, stack_limit());
-    return buffer_grow(&store->buffers[STORE_STORED], room * sizeof(NodeRecord), err) &&
+    return buffer_grow(&store->buffers[STORE_PREVIOUS_NODES], room * sizeof(NodeRecord), err) &&
            buffer_grow(&store->buffers[STORE_STACK_PENDING], room * sizeof(uint32_t), err);
 }
 
@@ -40,7 +40,7 @@ bool traversal_begin(Traversal *traversal, const ViewRoots *view, bool hurried, 
         !buffer_reserve(&store->buffers[STORE_PENDING], store->slots * sizeof(uint32_t), err))
         return false;
     store_aim(store, view);
-    store_write_roots(store, view, STORE_STORED, false);
+    store_write_roots(store, view, STORE_PREVIOUS_NODES, false);
     buffer_fill(&store->buffers[STORE_STACK_PENDING], 0, view->root_count * sizeof(uint32_t), NONE);
     traversal->waiting = (uint32_t)view->root_count;
     traversal->rounds = 0;
@@ -60,11 +60,11 @@ static void start_round(Traversal *traversal, uint32_t taken, uint32_t admitted)
     Buffer *buffers = store->buffers;
     const size_t word = sizeof(uint32_t);
     traversal->waiting -= taken;
-    buffer_copy(&buffers[STORE_NODES], 0, &buffers[STORE_STORED],
+    buffer_copy(&buffers[STORE_NODES], 0, &buffers[STORE_PREVIOUS_NODES],
                 traversal->waiting * sizeof(NodeRecord), taken * sizeof(NodeRecord));
     buffer_copy(&buffers[STORE_PENDING], 0, &buffers[STORE_STACK_PENDING],
                 traversal->waiting * word, taken * word);
-    buffer_fill(&buffers[STORE_MARKS], 0, taken * word, 0);
+    buffer_fill(&buffers[STORE_NODE_MARKS], 0, taken * word, 0);
     buffer_fill(&buffers[STORE_KEYS], 0, store->slots * word, NONE);
 
     // What is still open after many rounds is sparse, and gains little from waiting its turn.
@@ -75,7 +75,7 @@ static void start_round(Traversal *traversal, uint32_t taken, uint32_t admitted)
     store_send_block(store);
     store_start_lists(store, taken);
     store_set_count(store, COUNT_STACK, traversal->waiting);
-    store_plan(store, LIST_BIT(LIST_NODES));
+    store_size_dispatches(store, LIST_BIT(LIST_NODES));
 }
 
 // Puts the nodes that won a slot on the stack, with all their children pending.
@@ -83,7 +83,7 @@ static void push_new(Traversal *traversal, uint32_t taken) {
     Store *store = &traversal->store;
     uint32_t added = MIN(store->counts[LIST_NODES], store->block.node_capacity) - taken;
     traversal->waiting = store->counts[COUNT_STACK];
-    buffer_copy(&store->buffers[STORE_STORED], traversal->waiting * sizeof(NodeRecord),
+    buffer_copy(&store->buffers[STORE_PREVIOUS_NODES], traversal->waiting * sizeof(NodeRecord),
                 &store->buffers[STORE_NODES], taken * sizeof(NodeRecord),
                 added * sizeof(NodeRecord));
     buffer_fill(&store->buffers[STORE_STACK_PENDING], traversal->waiting * sizeof(uint32_t),
@@ -107,7 +107,7 @@ bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
 
     start_round(traversal, taken, admitted);
     store_draw_points(store, false);
-    store_plan(store, LIST_BIT(LIST_PARENTS));
+    store_size_dispatches(store, LIST_BIT(LIST_PARENTS));
     store_make_children(store, LIST_PARENTS, 0);
     store_admit_children(store, false);
     store_resolve(store);

@@ -1,4 +1,4 @@
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 #include <assert.h>
 #include <string.h>
@@ -9,19 +9,19 @@ static_assert(KIND_RULE == ROW_RULE && KIND_BOX == ROW_BOX && KIND_DOT == ROW_DO
 static_assert(TABLE_BODY_CALLS < 1 << BODY_COUNT_BITS, "a body's count fits its field");
 static_assert(2 * TABLE_BODY_CALLS <= CALL_PADDING, "passes read inside the padding");
 
-void record_frame(vec4 texels[3], const Affine *frame) {
+void record_matrix(vec4 texels[3], const Affine *matrix) {
     for (int i = 0; i < 3; i++) {
-        Vec3 axis = frame->axis[i];
+        Vec3 axis = matrix->axis[i];
         texels[i] =
-            (vec4){(float)axis.x, (float)axis.y, (float)axis.z, (float)vec_get(frame->origin, i)};
+            (vec4){(float)axis.x, (float)axis.y, (float)axis.z, (float)vec_get(matrix->origin, i)};
     }
 }
 
-static double longest_side(const Affine *frame, Box box) {
+static double longest_side(const Affine *matrix, Box box) {
     Vec3 sides = vec_sub(box.high, box.low);
     double longest = 0;
     for (int i = 0; i < 3; i++)
-        longest = fmax(longest, vec_length(frame->axis[i]) * vec_get(sides, i));
+        longest = fmax(longest, vec_length(matrix->axis[i]) * vec_get(sides, i));
     return longest;
 }
 
@@ -31,16 +31,17 @@ static uint32_t log_field(double ratio, float steps) {
 }
 
 uint32_t record_row_flags(const Table *table, const TableRow *row) {
-    uint32_t flags = (uint32_t)row->kind | log_field(row->reach, REACH_STEPS) << FLAG_REACH_SHIFT;
+    uint32_t flags = (uint32_t)row->kind | log_field(row->cull_scale, CULL_SCALE_STEPS)
+                                               << FLAG_CULL_SCALE_SHIFT;
     double size = box_longest(row->bounds);
     double finest = size;
     FOR_EACH_ROW_CALL (call, table, row) {
         const TableRow *callee = &table->rows[call->row];
-        flags |= callee->kind >= ROW_BOX ? FLAG_CALLS_SOLIDS : 0;
+        flags |= callee->kind >= ROW_BOX ? FLAG_CALLS_PRIMITIVES : 0;
         if (callee->kind == ROW_BOX) // is drawn as a point is, at any size
             finest = 0;
         else if (callee->kind == ROW_RULE)
-            finest = fmin(finest, longest_side(&call->frame, callee->bounds));
+            finest = fmin(finest, longest_side(&call->matrix, callee->bounds));
     }
     return flags | log_field(size / finest, FINEST_STEPS) << FLAG_FINEST_SHIFT;
 }
@@ -68,9 +69,9 @@ CallRecord record_call(const Table *table, const TableCall *call, const Affine *
         record.body = callee->body_count > 1 ? callee->first_body
                                              : record_body(&table->bodies[callee->first_body]);
     Affine cube = affine_from_box(callee->bounds);
-    Affine in_caller = affine_compose(&call->frame, &cube);
-    Affine frame = affine_compose(inward, &in_caller);
-    record_frame(record.frame, &frame);
+    Affine in_caller = affine_compose(&call->matrix, &cube);
+    Affine matrix = affine_compose(inward, &in_caller);
+    record_matrix(record.matrix, &matrix);
     return record;
 }
 
@@ -84,9 +85,9 @@ static uint32_t tint_index(uint32_t tint) {
     return tint == TINT_ABSOLUTE ? NONE : tint == TINT_NONE ? 0 : tint + 1;
 }
 
-PaintRecord record_paint(const Table *table, const TableCall *call) {
+ColorRecord record_color(const Table *table, const TableCall *call) {
     uint32_t point_tint = table->rows[call->row].point_tint;
-    return (PaintRecord){.tint = tint_index(call->tint),
+    return (ColorRecord){.tint = tint_index(call->tint),
                          .hue_saturation = pack_pair(call->color.hue, call->color.saturation),
                          .value_alpha = pack_pair(call->color.value, call->color.alpha),
                          .point_tint = point_tint < table->tint_count ? point_tint + 1 : 0};
@@ -111,12 +112,12 @@ uint32_t record_float(double value) {
 NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags) {
     const TableRow *row = &table->rows[root->row];
     Affine cube = affine_from_box(row->bounds);
-    Affine frame = affine_compose(&root->frame, &cube);
+    Affine matrix = affine_compose(&root->matrix, &cube);
 
     // A row's bounds may be of any size, so the frame is brought near 1 once more.
     int octave = 0;
-    (void)frexp(fmax(vec_length(frame.origin), longest_side(&root->frame, row->bounds)), &octave);
-    frame = affine_times(&frame, ldexp(1, -octave));
+    (void)frexp(fmax(vec_length(matrix.origin), longest_side(&root->matrix, row->bounds)), &octave);
+    matrix = affine_times(&matrix, ldexp(1, -octave));
     int exponent = (int)fmin(fmax(root->exponent + octave, -EXPONENT_LIMIT), EXPONENT_LIMIT);
 
     NodeRecord record = {
@@ -128,6 +129,6 @@ NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags)
         .value_alpha = pack_pair(root->color.value, root->color.alpha),
         .call = root->call == UINT32_MAX ? table->call_count : root->call,
     };
-    record_frame(record.frame, &frame);
+    record_matrix(record.matrix, &matrix);
     return record;
 }

@@ -1,4 +1,4 @@
-#include "core/tree/visbuffer.h"
+#include "core/visibility/visbuffer.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "core/tree/gpu_table.h"
+#include "core/visibility/gpu_table.h"
 
 #include <glib.h>
 
 #include "core/base/math/box.h"
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 // Records go up in batches, so that two million calls are never in memory twice.
 enum { BATCH = 256 };
@@ -14,8 +14,8 @@ static void make_body(const GpuTable *gpu, size_t index, void *record) {
     ((uint32_t *)record)[1] = record_body(body);
 }
 
-static void make_paint(const GpuTable *gpu, size_t index, void *record) {
-    *(PaintRecord *)record = record_paint(gpu->table, &gpu->table->calls[index]);
+static void make_color(const GpuTable *gpu, size_t index, void *record) {
+    *(ColorRecord *)record = record_color(gpu->table, &gpu->table->calls[index]);
 }
 
 static void make_tint(const GpuTable *gpu, size_t index, void *record) {
@@ -65,11 +65,12 @@ static bool has_size_limits(const Table *table) {
     return table->min_size > 0 || table->max_size > 0;
 }
 
-bool gpu_table_send_bounds(GpuTable *gpu, Error *err) {
+bool gpu_table_send_calls(GpuTable *gpu, Error *err) {
     const Table *table = gpu->table;
     size_t diagonals = has_size_limits(table) ? table->call_count : 0;
     if (!upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
-        !upload(gpu, GPU_DIAGONALS, diagonals, sizeof(vec4), make_diagonal, err))
+        !upload(gpu, GPU_DIAGONALS, diagonals, sizeof(vec4), make_diagonal, err) ||
+        !upload(gpu, GPU_TINTS, table->tint_count + 1, sizeof(TintRecord), make_tint, err))
         return false;
     for (uint32_t i = 0; i < table->row_count; i++)
         gpu->row_flags[i] = record_row_flags(table, &table->rows[i]);
@@ -95,7 +96,7 @@ static bool is_translucent(const Table *table) {
 
 static bool keeps_axes(const TableCall *call) {
     for (int i = 0; i < 3; i++) {
-        Vec3 axis = call->frame.axis[i];
+        Vec3 axis = call->matrix.axis[i];
         if (fabs(axis.x) + fabs(axis.y) + fabs(axis.z) > vec_largest(axis) * (1 + 1e-12))
             return false;
     }
@@ -125,7 +126,7 @@ static void specialise(const GpuTable *gpu) {
         aligned = aligned && keeps_axes(call);
     }
     for (uint32_t i = 0; i < table->row_count; i++)
-        reaching |= table->rows[i].reach > 1;
+        reaching |= table->rows[i].cull_scale > 1;
     passes_define(gpu->passes, "SHAPES", (int)(shapes >> ROW_BOX << ROW_BOX));
     passes_define(gpu->passes, "TINTS", table->tint_count > 0);
     passes_define(gpu->passes, "SIZE_LIMITS", has_size_limits(table));
@@ -143,13 +144,13 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
             {
                 [GPU_CALLS] = {.name = "calls", .format = GL_RGBA32UI},
                 [GPU_BODIES] = {.name = "bodies", .format = GL_RG32UI},
-                [GPU_PAINTS] = {.name = "paints", .format = GL_RGBA32UI},
+                [GPU_COLORS] = {.name = "call_colors", .format = GL_RGBA32UI},
                 [GPU_TINTS] = {.name = "tints", .format = GL_RGBA32F},
                 [GPU_POOL] = {.name = "pool", .format = GL_RGBA32F},
                 [GPU_DIAGONALS] = {.name = "diagonals", .format = GL_RGBA32F},
                 [GPU_MOTIONS] = {.name = "motions", .format = GL_RGBA32UI},
                 [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
-                [GPU_FIXED_FRAMES] = {.name = "fixed_frames", .format = GL_RGBA32UI},
+                [GPU_FIXED_MATRICES] = {.name = "fixed_matrices", .format = GL_RGBA32UI},
             },
         .scope = {passes, gpu->buffers, GPU_TABLE_BUFFERS, NULL},
         .row_flags = g_new0(uint32_t, table->row_count),
@@ -157,10 +158,9 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
         .wrong_transform = wrong_transform,
     };
     specialise(gpu);
-    return gpu_table_send_bounds(gpu, err) &&
+    return gpu_table_send_calls(gpu, err) &&
            upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
-           upload(gpu, GPU_PAINTS, table->call_count, sizeof(PaintRecord), make_paint, err) &&
-           upload(gpu, GPU_TINTS, table->tint_count + 1, sizeof(TintRecord), make_tint, err) &&
+           upload(gpu, GPU_COLORS, table->call_count, sizeof(ColorRecord), make_color, err) &&
            buffer_upload(&gpu->buffers[GPU_POOL], table->pool, sizeof table->pool, err);
 }
 

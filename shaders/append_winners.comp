@@ -6,25 +6,25 @@
 #include "pending.glsl"
 #include "prune_result.glsl"
 
-uniform usamplerBuffer passed;
-uniform usamplerBuffer offers;
+uniform usamplerBuffer candidates;
+uniform usamplerBuffer child_claims;
 #if !SETTLE
-layout(std430) buffer tickets_block { uvec2 tickets_out[]; };
+layout(std430) buffer node_claims_block { uvec2 node_claims_out[]; };
 #endif
 
 void main() {
     int item;
-    if (!take(LIST_PASSED, item))
+    if (!take(LIST_CANDIDATES, item))
         return;
-    uvec2 entry = texelFetch(passed, item).xy, ticket = texelFetch(offers, item).xy;
-    uint at = args.x != 0u || holds_slot(ticket) ? append(LIST_NODES) : NONE;
+    uvec2 entry = texelFetch(candidates, item).xy, claim = texelFetch(child_claims, item).xy;
+    uint at = args.x != 0u || holds_slot(claim) ? append(LIST_NODES) : NONE;
     if (at >= tree.node_capacity) {
-        if (SETTLE != 0 || at == NONE) // plan.comp counts a live overflow
+        if (SETTLE != 0 || at == NONE) // size_dispatches.comp counts a live overflow
             defer_children(source_parent(entry.x), 1u << source_number(entry.x));
         return;
     }
     store_child(at, child_make(entry));
 #if !SETTLE
-    tickets_out[at] = ticket;
+    node_claims_out[at] = claim;
 #endif
 }

@@ -1,8 +1,8 @@
-#include "core/tree/store.h"
+#include "core/visibility/store.h"
 
 #include <glib.h>
 
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 enum {
     CHILDREN_A_SLOT = 6,
@@ -17,21 +17,21 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
         .table = table,
         .buffers =
             {
-                [STORE_TREE] = {.name = "tree"},
+                [STORE_UNIFORMS] = {.name = "tree"},
                 [STORE_RANGES] = {.name = "ranges"},
                 [STORE_COUNTS] = {.name = "counts"},
                 [STORE_NODES] = {.name = "nodes", .format = GL_RGBA32UI},
-                [STORE_STORED] = {.name = "stored", .format = GL_RGBA32UI},
-                [STORE_MARKS] = {.name = "marks", .format = GL_R32UI},
+                [STORE_PREVIOUS_NODES] = {.name = "previous_nodes", .format = GL_RGBA32UI},
+                [STORE_NODE_MARKS] = {.name = "marks", .format = GL_R32UI},
                 [STORE_KEYS] = {.name = "keys", .format = GL_R32UI},
                 [STORE_LEAVES] = {.name = "leaves", .format = GL_RGBA32UI},
                 [STORE_PARENTS] = {.name = "parents"},
                 [STORE_CHILDREN] = {.name = "children", .format = GL_RG32UI},
                 [STORE_PIECES] = {.name = "pieces", .format = GL_RG32UI},
                 [STORE_UNHIDDEN] = {.name = "unhidden", .format = GL_RG32UI},
-                [STORE_PASSED] = {.name = "passed", .format = GL_RG32UI},
-                [STORE_OFFERS] = {.name = "offers", .format = GL_RG32UI},
-                [STORE_TICKETS] = {.name = "tickets", .format = GL_RG32UI},
+                [STORE_CANDIDATES] = {.name = "candidates", .format = GL_RG32UI},
+                [STORE_CHILD_CLAIMS] = {.name = "child_claims", .format = GL_RG32UI},
+                [STORE_NODE_CLAIMS] = {.name = "node_claims", .format = GL_RG32UI},
                 [STORE_ID_SET] = {.name = "id_set", .format = GL_RGBA32UI},
                 [STORE_ID_INDICES] = {.name = "id_indices", .format = GL_R32UI},
                 [STORE_LINKS] = {.name = "links", .format = GL_RG32UI},
@@ -70,19 +70,19 @@ bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err) {
 
     const size_t word = sizeof(uint32_t);
     const size_t sizes[STORE_BUFFERS] = {
-        [STORE_TREE] = sizeof(TreeBlock),
+        [STORE_UNIFORMS] = sizeof(TreeBlock),
         [STORE_RANGES] = LISTS * sizeof(Range),
         [STORE_COUNTS] = (COUNTS + 2 * PARENT_CLASSES) * word,
         [STORE_NODES] = nodes * sizeof(NodeRecord),
-        [STORE_MARKS] = nodes * word,
+        [STORE_NODE_MARKS] = nodes * word,
         [STORE_KEYS] = store->slots * word,
         [STORE_LEAVES] = nodes * sizeof(uvec4),
         [STORE_PARENTS] = 2 * nodes * sizeof(uvec4),
         [STORE_CHILDREN] = children * 2 * word,
         [STORE_PIECES] = children * 2 * word,
         [STORE_UNHIDDEN] = children * 2 * word,
-        [STORE_PASSED] = children * 2 * word,
-        [STORE_OFFERS] = children * 2 * word,
+        [STORE_CANDIDATES] = children * 2 * word,
+        [STORE_CHILD_CLAIMS] = children * 2 * word,
     };
     for (int i = 0; i < STORE_BUFFERS; i++)
         if (!buffer_grow(&store->buffers[i], sizes[i] ? sizes[i] : word, err))
@@ -93,7 +93,7 @@ bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err) {
 void store_aim(Store *store, const ViewRoots *view) {
     const Table *table = store->table->table;
     TreeBlock *block = &store->block;
-    record_frame(block->to_world, &view->to_world);
+    record_matrix(block->to_world, &view->to_world);
     block->world_exponent = view->world_exponent;
     block->size_limits = (vec2){table->min_size > 0 ? (float)log2(table->min_size) : -1e9F,
                                 table->max_size > 0 ? (float)log2(table->max_size) : 1e9F};
@@ -101,7 +101,7 @@ void store_aim(Store *store, const ViewRoots *view) {
 }
 
 void store_send_block(const Store *store) {
-    buffer_write(&store->buffers[STORE_TREE], 0, sizeof store->block, &store->block);
+    buffer_write(&store->buffers[STORE_UNIFORMS], 0, sizeof store->block, &store->block);
 }
 
 void store_write_roots(const Store *store, const ViewRoots *view, int buffer, bool opened) {
@@ -110,7 +110,7 @@ void store_write_roots(const Store *store, const ViewRoots *view, int buffer, bo
     NodeRecord *records = g_new0(NodeRecord, count);
     for (size_t i = 0; i < first; i++) {
         records[i].id = view->opened_ids[i];
-        record_frame(records[i].frame, &AFFINE_IDENTITY);
+        record_matrix(records[i].matrix, &AFFINE_IDENTITY);
     }
     for (size_t i = first; i < count; i++) {
         const Root *root = &view->roots[i - first];
@@ -144,13 +144,13 @@ void store_run(const Store *store, const char *pass, int list, uint32_t arg0, ui
                         (size_t)list * sizeof(Range), (uvec4){.x = arg0, .y = arg1});
 }
 
-void store_plan(const Store *store, uint32_t list_bits) {
-    passes_run(&store->scope, "plan", 1, (uvec4){.x = list_bits});
+void store_size_dispatches(const Store *store, uint32_t list_bits) {
+    passes_run(&store->scope, "size_dispatches", 1, (uvec4){.x = list_bits});
 }
 
 void store_draw_points(const Store *store, bool before_pyramid) {
-    store_run(store, "visit", LIST_NODES, before_pyramid, 0);
-    store_plan(store, LIST_BIT(LIST_WINNERS) | LIST_BIT(LIST_LEAVES));
+    store_run(store, "classify", LIST_NODES, before_pyramid, 0);
+    store_size_dispatches(store, LIST_BIT(LIST_WINNERS) | LIST_BIT(LIST_LEAVES));
     if (before_pyramid)
         store_run(store, "draw_points", LIST_WINNERS, true, LIST_WINNERS);
     store_run(store, "draw_points", LIST_LEAVES, before_pyramid, LIST_LEAVES);
@@ -159,24 +159,24 @@ void store_draw_points(const Store *store, bool before_pyramid) {
 void store_make_children(const Store *store, int parents, uint32_t octaves) {
     bool before_pyramid = parents == LIST_OCCLUDERS;
     store_run(store, "list_children", parents, (uint32_t)parents, octaves);
-    store_plan(store, LIST_BIT(LIST_CHILDREN));
+    store_size_dispatches(store, LIST_BIT(LIST_CHILDREN));
     store_run(store, "make_children", LIST_CHILDREN, before_pyramid, 0);
-    store_plan(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_UNHIDDEN));
+    store_size_dispatches(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_UNHIDDEN));
     store_run(store, "draw_pieces", LIST_PIECES, 0, 0);
     if (before_pyramid)
         return;
     store_run(store, "ray_cull", LIST_UNHIDDEN, 0, 0);
-    store_plan(store, LIST_BIT(LIST_PASSED));
+    store_size_dispatches(store, LIST_BIT(LIST_CANDIDATES));
 }
 
 void store_admit_children(const Store *store, bool losers_too) {
-    store_run(store, "scatter", LIST_PASSED, 0, 0);
-    store_run(store, "place", LIST_PASSED, losers_too, 0);
+    store_run(store, "scatter", LIST_CANDIDATES, 0, 0);
+    store_run(store, "append_winners", LIST_CANDIDATES, losers_too, 0);
 }
 
 void store_resolve(const Store *store) {
-    store_plan(store, LIST_BIT(LIST_FRAGMENTS));
+    store_size_dispatches(store, LIST_BIT(LIST_FRAGMENTS));
     store_run(store, "resolve", LIST_FRAGMENTS, 0, 0);
-    store_plan(store, LIST_BIT(LIST_TIES));
+    store_size_dispatches(store, LIST_BIT(LIST_TIES));
     store_run(store, "resolve_ties", LIST_TIES, 0, 0);
 }

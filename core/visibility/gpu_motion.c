@@ -1,10 +1,10 @@
-#include "core/tree/gpu_motion.h"
+#include "core/visibility/gpu_motion.h"
 
 #include <assert.h>
 #include <glib.h>
 
 #include "core/base/containers.h"
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 enum { MASK_WORDS = 3 };
 static_assert(STEP_OPERATION + EXPR_OPERATION_COUNT <= MASK_WORDS * STEP_MASK_BITS, "masks fit");
@@ -73,9 +73,7 @@ static void lower_operand(Lowering *lowering, const Operand *operand) {
         return;
     }
     assert(first < end);
-    bool smooth = true;
-    for (const ExprStep *step = first; step < end; step++)
-        smooth &= !(EXPR_OPS[step->op].traits & JUMPS);
+    bool smooth = !expr_is_discontinuous(first, operand->step_count);
     size_t makers[EXPR_MAX_STACK + 1] = {0}; // the last step of each value on the stack
     size_t *top = makers;
     for (const ExprStep *step = first; step < end; step++) {
@@ -97,7 +95,7 @@ static void lower_operand(Lowering *lowering, const Operand *operand) {
 
 // The shader takes angles in radians, hues in turns, and a scale for each mask of axes.
 static void lower_operator(Lowering *lowering, const Operator *op) {
-    Paint to = op->color;
+    Color to = op->color;
     Step step = {op->kind, (uint32_t)op->axis, to.hue / 360, to.saturation, to.value};
     for (uint32_t i = 0; i < op->operand_count; i++) {
         lower_operand(lowering, &lowering->grammar->operands[op->first_operand + i]);
@@ -138,9 +136,9 @@ static MotionRecord record_motion(const Table *table, const Motion *motion, cons
     };
     Affine cube = affine_from_box(table->rows[table->calls[motion->call].row].bounds);
     Affine before = affine_compose(inward, &motion->before);
-    Affine after = affine_compose(&table->motions.frames[motion->after], &cube);
-    record_frame(record.before, &before);
-    record_frame(record.after, &after);
+    Affine after = affine_compose(&table->motions.matrices[motion->after], &cube);
+    record_matrix(record.before, &before);
+    record_matrix(record.after, &after);
     return record;
 }
 
@@ -182,23 +180,24 @@ static bool upload(GpuTable *gpu, const Lowering *lowering, Error *err) {
     size_t step_count = arrlenu(lowering->steps);
     MotionRecord *records = g_new0(MotionRecord, motions->record_count);
     StepRecord *steps = g_new(StepRecord, step_count + 1);
-    vec4 *frames = g_new(vec4, 3 * (size_t)motions->frame_count);
+    vec4 *matrices = g_new(vec4, 3 * (size_t)motions->matrix_count);
     record_motions(gpu->table, lowering->starts, records);
     for (size_t i = 0; i < step_count; i++) {
         Step step = lowering->steps[i];
         steps[i] = (StepRecord){step.code | step.index << STEP_INDEX_SHIFT, (float)step.scale,
                                 (float)step.rate, (float)step.offset};
     }
-    for (size_t i = 0; i < motions->frame_count; i++)
-        record_frame(frames + 3 * i, &motions->frames[i]);
+    for (size_t i = 0; i < motions->matrix_count; i++)
+        record_matrix(matrices + 3 * i, &motions->matrices[i]);
     Buffer *to = gpu->buffers;
     bool ok =
         buffer_upload(to + GPU_MOTIONS, records, motions->record_count * sizeof *records, err) &&
         buffer_upload(to + GPU_STEPS, steps, step_count * sizeof *steps, err) &&
-        buffer_upload(to + GPU_FIXED_FRAMES, frames, motions->frame_count * sizeof(vec4[3]), err);
+        buffer_upload(to + GPU_FIXED_MATRICES, matrices, motions->matrix_count * sizeof(vec4[3]),
+                      err);
     g_free(records);
     g_free(steps);
-    g_free(frames);
+    g_free(matrices);
     return ok;
 }
 

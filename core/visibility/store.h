@@ -2,28 +2,28 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/tree/fault.h"
-#include "core/tree/gpu_table.h"
-#include "core/tree/visbuffer.h"
 #include "core/view/zoom/roots.h"
+#include "core/visibility/fault.h"
+#include "core/visibility/gpu_table.h"
+#include "core/visibility/visbuffer.h"
 
 enum {
-    STORE_TREE,
+    STORE_UNIFORMS,
     STORE_RANGES,
     STORE_COUNTS,
     STORE_NODES,
-    STORE_STORED, // live: the nodes of the frame before; traversal: the stack
-    STORE_MARKS,  // live: who won a pixel; traversal: the children that are still pending
+    STORE_PREVIOUS_NODES, // live: the nodes of the frame before; traversal: the stack
+    STORE_NODE_MARKS,     // live: who won a pixel; traversal: the children that are still pending
     STORE_KEYS,
     STORE_LEAVES,
     STORE_PARENTS,
     STORE_CHILDREN,
     STORE_PIECES,
     STORE_UNHIDDEN,
-    STORE_PASSED,
-    STORE_OFFERS,
-    STORE_TICKETS, // live only
-    STORE_ID_SET,  // see shaders/id_set.glsl
+    STORE_CANDIDATES,
+    STORE_CHILD_CLAIMS,
+    STORE_NODE_CLAIMS, // live only
+    STORE_ID_SET,      // see shaders/id_set.glsl
     STORE_ID_INDICES,
     STORE_LINKS,
     STORE_PENDING, // traversal only: for each node of this round, a mask of its pending children
@@ -64,14 +64,14 @@ void store_rewind_nodes(const Store *store); // the next plan takes them all aga
 void store_read_counts(Store *store);        // waits for the GPU
 
 #define LIST_BIT(list) (1U << (list))
-void store_plan(const Store *store, uint32_t list_bits);
+void store_size_dispatches(const Store *store, uint32_t list_bits);
 // Runs a pass over the planned part of a list.
 void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1);
 
 // The steps that both ways of growing the tree are made of.
 void store_draw_points(const Store *store, bool before_pyramid); // of the planned nodes
-// Of the planned parents, and draws the pieces. Those that lie `octaves` behind what is drawn, if
-// that is not 0, are listed again instead.
+// Makes the children of the listed parents, and draws those that are small primitives. A parent
+// that lies `octaves` behind what is drawn, unless that is 0, is listed again instead.
 void store_make_children(const Store *store, int parents, uint32_t octaves);
 void store_admit_children(const Store *store, bool losers_too); // those that passed
 void store_resolve(const Store *store);

@@ -4,7 +4,7 @@
 #include "core/view/zoom/roots.h"
 #include "shaders/layout.h"
 
-void record_frame(vec4 texels[3], const Affine *frame);
+void record_matrix(vec4 texels[3], const Affine *matrix);
 
 // The flags that every node of a row has.
 uint32_t record_row_flags(const Table *table, const TableRow *row);
@@ -17,7 +17,7 @@ Affine record_inward(const TableRow *row);
 // `inward` is the caller's.
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
                        uint32_t row_flags);
-PaintRecord record_paint(const Table *table, const TableCall *call);
+ColorRecord record_color(const Table *table, const TableCall *call);
 TintRecord record_tint(const Tint *tint);
 uint32_t record_float(double value); // its bits, for a pass's arguments
 NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags);

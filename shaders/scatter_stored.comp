@@ -1,19 +1,19 @@
 // Reprojection scatter for the stored nodes: each that is still wanted competes for a slot. Writes
-// tickets and keys.
+// claims and keys.
 #include "tree.glsl"
 
 #include "prune.glsl"
 #include "ray_test.glsl"
 
 layout(r32ui) uniform uimageBuffer marks_image;
-layout(std430) buffer tickets_block { uvec2 tickets_out[]; };
+layout(std430) buffer node_claims_block { uvec2 node_claims_out[]; };
 
 void main() {
     int index;
     if (!take(LIST_NODES, index))
         return;
     Node node = node_fetch(nodes, index);
-    node.flags |= imageLoad(marks_image, index).x != 0u ? FLAG_WON : 0u; // see follow.comp
+    node.flags |= imageLoad(marks_image, index).x != 0u ? FLAG_WON : 0u; // see update_matrices.comp
     Footprint print = footprint_of(node);
     bool replaced = is_hollow(node) || print.stale || is_piece(print);
     bool visible = is_wanted(node, print);
@@ -29,9 +29,9 @@ void main() {
     }
     imageStore(marks_image, index, uvec4(0));
     bool kept = visible && !replaced;
-    uvec2 ticket =
-        kept ? ticket_for(node, print) : uvec2(NONE, visible ? TICKET_REPLACED : TICKET_HIDDEN);
-    tickets_out[index] = ticket;
+    uvec2 claim =
+        kept ? ticket_for(node, print) : uvec2(NONE, visible ? CLAIM_REPLACED : CLAIM_HIDDEN);
+    node_claims_out[index] = claim;
     if (kept)
-        prune(ticket);
+        prune(claim);
 }

@@ -5,7 +5,7 @@
 #include "tree.glsl"
 
 uniform usamplerBuffer links;
-layout(rgba32ui) writeonly uniform uimageBuffer stored_image;
+layout(rgba32ui) writeonly uniform uimageBuffer previous_nodes_image;
 layout(r32ui) writeonly uniform uimageBuffer marks_image;
 
 const int MOST_STEPS = 4096;
@@ -21,11 +21,11 @@ void main() {
         node.color = node.cell != 0u ? color : color_of_callee(node.call, color, node.seed);
     }
 
-    Frame below = Frame(mat3(1), vec3(0));
+    Affine below = Affine(mat3(1), vec3(0));
     int top = index;
     for (int steps = 0; link.x != NONE && steps < MOST_STEPS; steps++) {
         if (link.y != NONE)
-            below = frame_compose(frame_fetch(calls, int(link.y) * CALL_TEXELS), below);
+            below = affine_compose(affine_fetch(calls, int(link.y) * CALL_TEXELS), below);
         top = int(link.x);
         link = texelFetch(links, top).xy;
         // Winners need their ancestors now, so those rank with them.
@@ -33,12 +33,12 @@ void main() {
             imageStore(marks_image, top, uvec4(1));
     }
     Node root = node_fetch(nodes, top);
-    node.frame = frame_compose(root.frame, below);
+    node.matrix = affine_compose(root.matrix, below);
     node.exponent = root.exponent;
     node_normalize(node);
     if (args.x != 0u && top >= int(tree.root_count)) {
         node.flags = uint(KIND_GROUP);
         node.body = node.cell = 0u;
     }
-    NODE_STORE(stored_image, index, node)
+    NODE_STORE(previous_nodes_image, index, node)
 }

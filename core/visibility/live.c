@@ -1,7 +1,7 @@
-#include "core/tree/live.h"
+#include "core/visibility/live.h"
 
 #include "core/base/math/box.h"
-#include "core/tree/records.h"
+#include "core/visibility/records.h"
 
 enum {
     MOST_ROUNDS = 5,
@@ -34,12 +34,12 @@ static bool make_room(LiveTree *live, const Lens *lens, Error *err) {
     live->asked_slots = slots;
     if (!store_resize(store, slots, MAX_ROOTS, err))
         return false;
-    buffer_fill(&store->buffers[STORE_MARKS], 0, store->buffers[STORE_MARKS].size, 0);
+    buffer_fill(&store->buffers[STORE_NODE_MARKS], 0, store->buffers[STORE_NODE_MARKS].size, 0);
     if (store->slots != had)
         live->node_count = 0; // their tickets are for another map
     size_t nodes = store->block.node_capacity;
-    return buffer_reserve(&store->buffers[STORE_STORED], nodes * sizeof(NodeRecord), err) &&
-           buffer_reserve(&store->buffers[STORE_TICKETS], nodes * 2 * sizeof(uint32_t), err);
+    return buffer_reserve(&store->buffers[STORE_PREVIOUS_NODES], nodes * sizeof(NodeRecord), err) &&
+           buffer_reserve(&store->buffers[STORE_NODE_CLAIMS], nodes * 2 * sizeof(uint32_t), err);
 }
 
 // The set of stored ids is sized afresh for each frame, so that it stays in the cache.
@@ -62,7 +62,7 @@ static int set_motion(TreeBlock *block, Affine motion) {
     int exponent = 0;
     (void)frexp(vec_length(motion.origin), &exponent);
     motion.origin = vec_scale(motion.origin, ldexp(1, -exponent));
-    record_frame(block->motion, &motion);
+    record_matrix(block->camera_move, &motion);
     return exponent;
 }
 
@@ -71,26 +71,26 @@ static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error 
     Store *store = &live->store;
     Buffer *buffers = store->buffers;
     uint32_t roots = (uint32_t)(view->root_count + view->opened_count);
-    buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
+    buffer_swap(&buffers[STORE_NODES], &buffers[STORE_PREVIOUS_NODES]);
     if (!clear_id_set(store, (size_t)roots + live->node_count, follow, err))
         return false;
     store_write_roots(store, view, STORE_NODES, true);
     store->block.clock++;
     store->block.root_count = roots;
-    int step_exponent = set_motion(&store->block, view->cut ? AFFINE_IDENTITY : view->motion);
+    int step_exponent = set_motion(&store->block, view->cut ? AFFINE_IDENTITY : view->camera_move);
     store_aim(store, view);
     store_send_block(store);
 
     store_start_lists(store, roots);
-    store_plan(store, LIST_BIT(LIST_NODES));
-    store_run(store, "mark", LIST_NODES, follow, 0);
+    store_size_dispatches(store, LIST_BIT(LIST_NODES));
+    store_run(store, "insert_ids", LIST_NODES, follow, 0);
     passes_run(&store->scope, "reproject", live->node_count,
                (uvec4){.x = live->node_count, .y = (uint32_t)step_exponent});
     store_rewind_nodes(store);
-    store_plan(store, LIST_BIT(LIST_NODES));
-    store_run(store, "mark", LIST_NODES, follow, roots);
+    store_size_dispatches(store, LIST_BIT(LIST_NODES));
+    store_run(store, "insert_ids", LIST_NODES, follow, roots);
     buffer_fill(&buffers[STORE_KEYS], 0, store->slots * sizeof(uint32_t), NONE);
-    buffer_fill(&buffers[STORE_MARKS], 0, live->marked * sizeof(uint32_t), 0);
+    buffer_fill(&buffers[STORE_NODE_MARKS], 0, live->marked * sizeof(uint32_t), 0);
     return true;
 }
 
@@ -99,12 +99,12 @@ static bool follow_parents(Store *store, bool animated, Error *err) {
     if (!buffer_reserve(&buffers[STORE_LINKS], store->block.node_capacity * sizeof(uint32_t[2]),
                         err))
         return false;
-    store_run(store, "link", LIST_NODES, 0, 0);
-    store_run(store, "follow", LIST_NODES, animated, 0);
-    buffer_swap(&buffers[STORE_NODES], &buffers[STORE_STORED]);
+    store_run(store, "link_parents", LIST_NODES, 0, 0);
+    store_run(store, "update_matrices", LIST_NODES, animated, 0);
+    buffer_swap(&buffers[STORE_NODES], &buffers[STORE_PREVIOUS_NODES]);
     if (animated) { // those that were lost must not count as stored
         buffer_fill(&buffers[STORE_ID_SET], 0, store->block.id_set_buckets * sizeof(uvec4), NONE);
-        store_run(store, "mark", LIST_NODES, false, 0);
+        store_run(store, "insert_ids", LIST_NODES, false, 0);
     }
     return true;
 }
@@ -112,24 +112,24 @@ static bool follow_parents(Store *store, bool animated, Error *err) {
 // Everything that is stored, solids included, is drawn before the first pyramid is built.
 static void draw_stored(Store *store) {
     store_draw_points(store, true);
-    store_plan(store, LIST_BIT(LIST_OCCLUDERS));
+    store_size_dispatches(store, LIST_BIT(LIST_OCCLUDERS));
     store_make_children(store, LIST_OCCLUDERS, 0);
     buffer_copy(&store->buffers[STORE_COUNTS], COUNT_CARRIED * sizeof(uint32_t),
                 &store->buffers[STORE_COUNTS], LIST_NODES * sizeof(uint32_t), sizeof(uint32_t));
     store_run(store, "split_points", LIST_UNHIDDEN, 0, 0);
-    store_plan(store, LIST_BIT(LIST_NODES));
+    store_size_dispatches(store, LIST_BIT(LIST_NODES));
     store_draw_points(store, false);
     store_rewind_nodes(store);
-    store_plan(store, LIST_BIT(LIST_NODES));
+    store_size_dispatches(store, LIST_BIT(LIST_NODES));
 }
 
 // Returns the number of rounds. Each adds a level wherever one is wanted.
 static uint32_t grow(Store *store, bool still) {
     visbuffer_reduce(store->visbuffer);
-    store_run(store, "keep", LIST_NODES, 0, 0);
+    store_run(store, "scatter_stored", LIST_NODES, 0, 0);
     uint32_t nodes_in_pyramid = 0;
     for (uint32_t round = 0;; round++) {
-        store_plan(store, LIST_BIT(LIST_PARENTS));
+        store_size_dispatches(store, LIST_BIT(LIST_PARENTS));
         store_make_children(store, LIST_PARENTS, still ? 0 : WAITING_OCTAVES[round]);
         store_read_counts(store);
         uint32_t nodes = store->counts[LIST_NODES];
@@ -140,7 +140,7 @@ static uint32_t grow(Store *store, bool still) {
             return round;
         // Otherwise a node in a crowded place could change a still picture long after the rest.
         store_admit_children(store, still && nodes + offered <= store->block.node_capacity);
-        store_plan(store, LIST_BIT(LIST_NODES));
+        store_size_dispatches(store, LIST_BIT(LIST_NODES));
         store_draw_points(store, false);
         // An older pyramid is safe, and hides nearly as much if little is new.
         if (nodes + offered - nodes_in_pyramid > nodes_in_pyramid / NEW_SHARE_FOR_PYRAMID) {
@@ -160,7 +160,7 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     if (view->cut || store->desc->faults & FAULT_NO_REPROJECTION)
         live->node_count = 0;
     bool animated = store->table->table->motions.record_count && store->table->time != live->time;
-    bool moved = !view->cut && !affine_equal(&view->motion, &AFFINE_IDENTITY);
+    bool moved = !view->cut && !affine_equal(&view->camera_move, &AFFINE_IDENTITY);
     live->moves += moved;
     bool follow = live->node_count > 0 && (animated || live->moves >= MOVES_A_FOLLOW);
     live->moves = follow ? 0 : live->moves;

@@ -1,4 +1,6 @@
-#include "core/grammar/expression/bound.h"
+#include "core/grammar/expression/interval_eval.h"
+
+static const double FLOAT_ERROR = 1e-6, FLOAT_RANGE = 1e37;
 
 static bool is_point(Interval x) {
     return x.low == x.high;
@@ -54,21 +56,21 @@ static Interval modulo(Interval x, Interval y) {
     return (Interval){greater(rest.low, all.low), lesser(rest.high, all.high)};
 }
 
-// What expr_bound_apply() leaves to these: no argument has failed, and not all are points.
-#define CORNERS corners(op, x, y)
+// These may assume that no argument has failed, and that some argument is not a single number.
+#define MONOTONIC corners(op, x, y)
 #define ONLY_IF(safe, result) ((safe) ? (result) : INTERVAL_FAILED)
 #define TRUTH(always, ever) ((Interval){always, ever})
 
 #define INTERVAL_ADD interval_add(x, y)
 #define INTERVAL_SUBTRACT interval_add(x, interval_scale(y, -1))
 #define INTERVAL_MULTIPLY interval_multiply(x, y)
-#define INTERVAL_DIVIDE ONLY_IF(!holds_zero(y), CORNERS)
+#define INTERVAL_DIVIDE ONLY_IF(!holds_zero(y), MONOTONIC)
 #define INTERVAL_POWER power(x, y)
-#define INTERVAL_NEGATE CORNERS
-#define INTERVAL_LESS CORNERS
-#define INTERVAL_AT_MOST CORNERS
-#define INTERVAL_GREATER CORNERS
-#define INTERVAL_AT_LEAST CORNERS
+#define INTERVAL_NEGATE MONOTONIC
+#define INTERVAL_LESS MONOTONIC
+#define INTERVAL_AT_MOST MONOTONIC
+#define INTERVAL_GREATER MONOTONIC
+#define INTERVAL_AT_LEAST MONOTONIC
 #define INTERVAL_EQUAL TRUTH(false, x.low <= y.high && y.low <= x.high)
 #define INTERVAL_UNEQUAL TRUTH(x.low > y.high || y.low > x.high, true)
 #define INTERVAL_AND corners(op, magnitude(x), magnitude(y))
@@ -77,27 +79,27 @@ static Interval modulo(Interval x, Interval y) {
 #define INTERVAL_SIN wave(op, x, M_PI / 2)
 #define INTERVAL_COS wave(op, x, 0)
 #define INTERVAL_ABS magnitude(x)
-#define INTERVAL_SQRT ONLY_IF(x.low >= 0, CORNERS)
-#define INTERVAL_MIN CORNERS
-#define INTERVAL_MAX CORNERS
+#define INTERVAL_SQRT ONLY_IF(x.low >= 0, MONOTONIC)
+#define INTERVAL_MIN MONOTONIC
+#define INTERVAL_MAX MONOTONIC
 #define INTERVAL_TAN tangent(x)
-#define INTERVAL_ASIN ONLY_IF(interval_size(x) <= 1, CORNERS)
-#define INTERVAL_ACOS ONLY_IF(interval_size(x) <= 1, CORNERS)
-#define INTERVAL_ATAN CORNERS
-#define INTERVAL_ATAN2 (holds_zero(x) && y.low <= 0 ? (Interval){-M_PI, M_PI} : CORNERS) // the cut
-#define INTERVAL_FLOOR CORNERS
-#define INTERVAL_CEIL CORNERS
-#define INTERVAL_ROUND CORNERS
-#define INTERVAL_EXP CORNERS
-#define INTERVAL_LOG ONLY_IF(x.low > 0, CORNERS)
+#define INTERVAL_ASIN ONLY_IF(interval_size(x) <= 1, MONOTONIC)
+#define INTERVAL_ACOS ONLY_IF(interval_size(x) <= 1, MONOTONIC)
+#define INTERVAL_ATAN MONOTONIC
+#define INTERVAL_ATAN2 (holds_zero(x) && y.low <= 0 ? (Interval){-M_PI, M_PI} : MONOTONIC) // +-pi
+#define INTERVAL_FLOOR MONOTONIC
+#define INTERVAL_CEIL MONOTONIC
+#define INTERVAL_ROUND MONOTONIC
+#define INTERVAL_EXP MONOTONIC
+#define INTERVAL_LOG ONLY_IF(x.low > 0, MONOTONIC)
 #define INTERVAL_MOD ONLY_IF(!holds_zero(y), modulo(x, y))
-#define INTERVAL_SINGLE CORNERS
+#define INTERVAL_TO_FLOAT MONOTONIC
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \
         return INTERVAL_##name;
 
-Interval expr_bound_apply(ExprOp op, Interval x, Interval y) {
+Interval interval_apply(ExprOp op, Interval x, Interval y) {
     if (is_point(x) && (is_point(y) || expr_short_circuits(op, x.low))) {
         double value = expr_apply(op, x.low, y.low);
         return ONLY_IF(isfinite(value), interval_of(value));
@@ -111,10 +113,23 @@ Interval expr_bound_apply(ExprOp op, Interval x, Interval y) {
     }
 }
 
-Interval expr_bound(const ExprStep *steps, uint32_t count, const Interval *variables) {
+// Widens a step's result by what floats may round away, which matters only ahead of a jump. Fails
+// outside their range.
+static Interval as_floats(ExprOp op, Interval x, bool jumps) {
+    double size = interval_size(x);
+    bool exact = (float)x.low == x.low && (float)x.high == x.high &&
+                 (EXPR_OPS[op].arity == 0 || EXPR_OPS[op].traits & DISCONTINUOUS);
+    double slack = jumps && !exact ? FLOAT_ERROR * size : 0;
+    return ONLY_IF(size == 0 || (size > 1 / FLOAT_RANGE && size < FLOAT_RANGE),
+                   ((Interval){x.low - slack, x.high + slack}));
+}
+
+Interval interval_evaluate(const ExprStep *steps, uint32_t count, const Interval *variables,
+                           bool in_floats) {
     Interval stack[EXPR_MAX_STACK + 1] = {{0}};
     Interval *top = stack;
     bool endless = false; // until a variable is, an infinite end is an overflow
+    bool jumps = in_floats && expr_is_discontinuous(steps, count);
     for (const ExprStep *step = steps; step < steps + count; step++) {
         int arity = EXPR_OPS[step->op].arity;
         top += 1 - arity;
@@ -122,9 +137,10 @@ Interval expr_bound(const ExprStep *steps, uint32_t count, const Interval *varia
             *top = step->op == EXPR_VARIABLE ? variables[step->index] : interval_of(step->value);
             endless |= isinf(interval_size(*top)) != 0;
         } else {
-            *top = expr_bound_apply(step->op, *top, arity == 2 ? top[1] : interval_of(0));
+            *top = interval_apply(step->op, *top, arity == 2 ? top[1] : interval_of(0));
             *top = ONLY_IF(endless || isfinite(interval_size(*top)), *top);
         }
+        *top = in_floats ? as_floats(step->op, *top, jumps) : *top;
     }
     return *top;
 }

@@ -1,4 +1,4 @@
-#include "core/grammar/paint.h"
+#include "core/grammar/color.h"
 
 #include <glib.h>
 #include <math.h>
@@ -22,54 +22,54 @@ static float wrap(double hue) {
     return (float)(rest < 0 || (rest == 0 && hue > 0) ? rest + 360 : rest);
 }
 
-bool paint_changes(const PaintChange *change) {
-    Paint by = change->by;
-    return change->mode != PAINT_RELATIVE || change->blend_strength != 0 || by.hue != 0 ||
+bool color_changes(const ColorChange *change) {
+    Color by = change->by;
+    return change->mode != COLOR_RELATIVE || change->blend_strength != 0 || by.hue != 0 ||
            by.saturation != 1 || by.value != 1 || by.alpha != 1;
 }
 
-Paint paint_apply(const PaintChange *change, Paint paint) {
-    Paint by = change->by;
-    if (change->mode == PAINT_ABSOLUTE)
-        paint = by;
-    else if (change->mode == PAINT_RELATIVE)
-        paint = (Paint){wrap(paint.hue + by.hue), clamp(paint.saturation * by.saturation),
-                        clamp(paint.value * by.value), clamp(paint.alpha * by.alpha)};
+Color color_apply(const ColorChange *change, Color color) {
+    Color by = change->by;
+    if (change->mode == COLOR_ABSOLUTE)
+        color = by;
+    else if (change->mode == COLOR_RELATIVE)
+        color = (Color){wrap(color.hue + by.hue), clamp(color.saturation * by.saturation),
+                        clamp(color.value * by.value), clamp(color.alpha * by.alpha)};
     float k = change->blend_strength;
     if (k == 0)
-        return paint;
-    return (Paint){wrap((paint.hue + k * change->blend.hue) / (1 + k)),
-                   clamp((paint.saturation + k * change->blend.saturation) / (1 + k)),
-                   clamp((paint.value + k * change->blend.value) / (1 + k)), paint.alpha};
+        return color;
+    return (Color){wrap((color.hue + k * change->blend.hue) / (1 + k)),
+                   clamp((color.saturation + k * change->blend.saturation) / (1 + k)),
+                   clamp((color.value + k * change->blend.value) / (1 + k)), color.alpha};
 }
 
 static float scaled(float x, float factor, uint32_t times) {
     return factor == 1 ? x : clamp(x * powf(fmaxf(factor, 0), (float)times));
 }
 
-bool paint_same(Paint a, Paint b) {
+bool color_same(Color a, Color b) {
     return a.hue == b.hue && a.saturation == b.saturation && a.value == b.value &&
            a.alpha == b.alpha;
 }
 
-Paint paint_repeat(const PaintChange *change, Paint paint, uint32_t times, uint64_t *work) {
-    paint = paint_apply(change, paint);
-    if (change->mode != PAINT_RELATIVE || !paint_changes(change))
-        return paint;
+Color color_repeat(const ColorChange *change, Color color, uint32_t times, uint64_t *work) {
+    color = color_apply(change, color);
+    if (change->mode != COLOR_RELATIVE || !color_changes(change))
+        return color;
     uint32_t more = times - 1;
-    Paint by = change->by;
+    Color by = change->by;
     if (change->blend_strength == 0 && more > FEW_REPEATS)
-        return (Paint){wrap(paint.hue + (double)by.hue * more),
-                       scaled(paint.saturation, by.saturation, more),
-                       scaled(paint.value, by.value, more), scaled(paint.alpha, by.alpha, more)};
+        return (Color){wrap(color.hue + (double)by.hue * more),
+                       scaled(color.saturation, by.saturation, more),
+                       scaled(color.value, by.value, more), scaled(color.alpha, by.alpha, more)};
     // A blended hue wraps between steps, so it has no closed form.
     for (; more > 0; more--, ++*work) {
-        Paint next = paint_apply(change, paint);
-        if (paint_same(next, paint))
+        Color next = color_apply(change, color);
+        if (color_same(next, color))
             break;
-        paint = next;
+        color = next;
     }
-    return paint;
+    return color;
 }
 
 // Qt keeps 16 bits of each, and hands out 8.
@@ -77,34 +77,34 @@ static float in_255ths(double x) {
     return (float)(round(round(x * 65535) / 257) / 255);
 }
 
-Paint paint_from_rgb(Rgb rgb) {
+Color color_from_rgb(Rgb rgb) {
     double red = round(rgb.red * 65535.0);
     double green = round(rgb.green * 65535.0);
     double blue = round(rgb.blue * 65535.0);
     double high = fmax(red, fmax(green, blue));
     double range = high - fmin(red, fmin(green, blue));
     if (range == 0)
-        return (Paint){-1, 0, in_255ths(high / 65535), 1};
+        return (Color){-1, 0, in_255ths(high / 65535), 1};
     double sixths = high == red     ? (green - blue) / range
                     : high == green ? 2 + (blue - red) / range
                                     : 4 + (red - green) / range;
     double hundredths = round((sixths < 0 ? sixths + 6 : sixths) * 6000);
-    return (Paint){(float)floor(hundredths / 100), in_255ths(range / high), in_255ths(high / 65535),
+    return (Color){(float)floor(hundredths / 100), in_255ths(range / high), in_255ths(high / 65535),
                    1};
 }
 
-Rgb paint_to_rgb(Paint paint) {
+Rgb color_to_rgb(Color color) {
     // Only `color` with a negative `h` leaves the hue below 0. Structure Synth then carries the
     // first sector on for 60 degrees, and draws black beyond.
-    if (!(paint.hue > -60))
+    if (!(color.hue > -60))
         return (Rgb){0, 0, 0};
-    float sixths = paint.hue >= 360 ? 0 : paint.hue / 60;
+    float sixths = color.hue >= 360 ? 0 : color.hue / 60;
     int sector = (int)sixths;
     float part = sixths - (float)sector;
-    float high = clamp(paint.value);
-    float low = clamp(paint.value * (1 - paint.saturation));
-    float falling = clamp(paint.value * (1 - part * paint.saturation));
-    float rising = clamp(paint.value * (1 - (1 - part) * paint.saturation));
+    float high = clamp(color.value);
+    float low = clamp(color.value * (1 - color.saturation));
+    float falling = clamp(color.value * (1 - part * color.saturation));
+    float rising = clamp(color.value * (1 - (1 - part) * color.saturation));
     const Rgb sectors[6] = {{high, rising, low},  {falling, high, low}, {low, high, rising},
                             {low, falling, high}, {rising, low, high},  {high, low, falling}};
     return sectors[sector % 6];
@@ -134,7 +134,7 @@ static bool parse_hex(Span digits, Rgb *rgb, float *alpha) {
            read_channel(digits.at + 2 * each, each, &rgb->blue);
 }
 
-bool paint_parse(Span word, Rgb *rgb, float *alpha) {
+bool color_parse(Span word, Rgb *rgb, float *alpha) {
     *alpha = 1;
     if (span_starts(word, "#"))
         return parse_hex(span_from(word, 1), rgb, alpha);
@@ -154,7 +154,7 @@ bool paint_parse(Span word, Rgb *rgb, float *alpha) {
     return false;
 }
 
-void paint_offer_names(Nearest *nearest) {
+void color_offer_names(Suggestion *suggestion) {
     for (size_t i = 0; COLOR_NAMES[i].name; i++)
-        nearest_offer(nearest, COLOR_NAMES[i].name);
+        suggestion_offer(suggestion, COLOR_NAMES[i].name);
 }

@@ -1,4 +1,4 @@
-#include "core/tree/fault.h"
+#include "core/visibility/fault.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 // The calls of a table that change with time, evaluated on the GPU.
 #pragma once
 
-#include "core/tree/gpu_table.h"
+#include "core/visibility/gpu_table.h"
 
 // Sends the programs, for the rows' present bounds, and specialises the pass for them.
 bool gpu_motion_upload(GpuTable *gpu, Error *err);

@@ -7,13 +7,13 @@
 enum {
     GPU_CALLS,
     GPU_BODIES,
-    GPU_PAINTS,
+    GPU_COLORS,
     GPU_TINTS,
     GPU_POOL,
     GPU_DIAGONALS,
     GPU_MOTIONS,
     GPU_STEPS,
-    GPU_FIXED_FRAMES,
+    GPU_FIXED_MATRICES,
     GPU_TABLE_BUFFERS
 };
 
@@ -36,4 +36,4 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
 void gpu_table_finish(GpuTable *gpu); // accepts a zeroed or half-built table
 
 // Sends all that depends on the rows' bounds. gpu_motion_upload() must follow this, and the init.
-bool gpu_table_send_bounds(GpuTable *gpu, Error *err);
+bool gpu_table_send_calls(GpuTable *gpu, Error *err);

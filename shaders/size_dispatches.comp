@@ -50,7 +50,7 @@ void plan(int list) {
     }
     if (list == LIST_CHILDREN)
         counts[COUNT_MADE] += span.y;
-    if (list == LIST_PASSED)
+    if (list == LIST_CANDIDATES)
         counts[COUNT_OFFERED] = span.y;
     counts[list] = list == LIST_NODES ? span.y : 0u;
 
