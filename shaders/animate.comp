@@ -1,5 +1,5 @@
 // Runs the first args.x motions at the time args.y, in the steps that gpu_motion.c lowers them to.
-// Writes the frames of their calls, and their tints.
+// Writes the matrices of their calls, and their tints.
 #include "pass.glsl"
 
 #include "core/grammar/expression/operations.h"

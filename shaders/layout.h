@@ -91,7 +91,7 @@ RECORD(ViewBlock) {
 #define BODY_COUNT_BITS 6 // a body is its first call, above its number of calls
 #define CALL_PADDING 64U  // the passes read this far past the last call
 
-// A frame takes the cube from -1 to 1 onto a row's bounds. Each vec4 holds a half axis and one
+// A matrix takes the cube from -1 to 1 onto a row's bounds. Each vec4 holds a half axis and one
 // coordinate of the centre.
 RECORD(NodeRecord) {
     vec4 matrix[3]; // in view space, in units of 2^exponent
@@ -160,7 +160,7 @@ RECORD(StepRecord) {
 #define SWITCH_NO_POOL 8U
 
 RECORD(TreeBlock) {
-    vec4 camera_move[3]; // from the last view space to this one, as a frame
+    vec4 camera_move[3]; // from the last view space to this one
     vec4 to_world[3];    // likewise, in units of 2^world_exponent
     vec2 size_limits;    // log2 of the least and the most
     int world_exponent;
@@ -173,7 +173,7 @@ RECORD(TreeBlock) {
     uint map_slots;  // of all levels
     uint pool_slots; // for each of its two probes
     float knee;      // the angle from the axis inside which most tiles lie
-    uint ways;       // settling: how many nodes may win one place in a round
+    uint ways;       // settling: slots for each place of the map
     uint switches;
 };
 

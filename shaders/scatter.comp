@@ -12,7 +12,7 @@ void main() {
     if (!take(LIST_CANDIDATES, item))
         return;
     Node child = child_make(texelFetch(candidates, item).xy);
-    uvec2 claim = ticket_for(child, footprint_of(child));
+    uvec2 claim = claim_for(child, footprint_of(child));
     child_claims_out[item] = claim;
     prune(claim);
 }

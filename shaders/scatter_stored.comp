@@ -30,7 +30,7 @@ void main() {
     imageStore(marks_image, index, uvec4(0));
     bool kept = visible && !replaced;
     uvec2 claim =
-        kept ? ticket_for(node, print) : uvec2(NONE, visible ? CLAIM_REPLACED : CLAIM_HIDDEN);
+        kept ? claim_for(node, print) : uvec2(NONE, visible ? CLAIM_REPLACED : CLAIM_HIDDEN);
     node_claims_out[index] = claim;
     if (kept)
         prune(claim);

@@ -39,7 +39,7 @@ uint first_slot_of_level(uint level) {
 
 // Settling wants near nodes first, and few at a time, so that they hide the rest before those are
 // opened. A place on the map is about as wide as the node, and has a few slots anywhere.
-uvec2 ticket_for(Node node, Footprint print) {
+uvec2 claim_for(Node node, Footprint print) {
     uint hash = lineage_mix(node.id + tree.clock * 0x9e3779b9u);
     ivec2 sides = print.rect.high - print.rect.low;
     int level = findMSB(max(max(sides.x, sides.y), 1));
@@ -90,7 +90,7 @@ uint priority_of(Node node, Footprint print, uint hash) {
     return (tree.switches & SWITCH_NO_EVIDENCE) != 0u ? 128u - 14u * uint(int(octaves)) : priority;
 }
 
-uvec2 ticket_for(Node node, Footprint print) {
+uvec2 claim_for(Node node, Footprint print) {
     uint hash = lineage_mix(node.id + tree.clock * 0x9e3779b9u);
     vec2 position = map_position(point_within(node, print, noise_from(lineage_mix(~hash)).xyz));
     uvec2 tile = uvec2(ivec2(clamp(position * float(tree.grid), 0., float(tree.grid) - 1.)));

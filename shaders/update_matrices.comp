@@ -1,4 +1,4 @@
-// Makes each node's frame afresh from its stored ancestors, up to a root. Subtrees so follow what
+// Makes each node's matrix afresh from its stored ancestors, up to a root. Subtrees so follow what
 // moves in the same frame, and rounding errors cannot grow with the zoom. Reads the nodes and
 // writes them to the other list. If args.x is set the scene has moved, so a node whose line to the
 // root is broken is nowhere: it becomes hollow, and is made again.

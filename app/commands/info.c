@@ -78,7 +78,7 @@ static void print_text(const Scene *scene) {
     (void)puts(summary->limits_lifted ? " (the default limits are lifted)" : "");
 
     const Grammar *grammar = scene->grammar;
-    for (uint32_t i = 0; i < grammar->slider_count; i++) {
+    for (uint32_t i = 0; i < arrcount(grammar->sliders); i++) {
         const Slider *slider = &grammar->sliders[i];
         (void)printf("slider:    %s = %g (%g to %g)\n", grammar->texts + slider->name,
                      slider->value, slider->low, slider->high);

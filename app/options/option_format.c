@@ -13,7 +13,7 @@ void format_word(GString *out, const char *word) {
 
 void format_seed(GString *out, const Options *options) {
     g_string_append_printf(out, " --%s %u", options->has_toolbar_seed ? "toolbar-seed" : "seed",
-                           options_scene(options).seed);
+                           options_grammar(options).seed);
 }
 
 void format_defines(GString *out, const Options *options) {

@@ -17,14 +17,14 @@ void options_finish(Options *options) {
     address_finish(&options->at);
 }
 
-SceneDesc options_scene(const Options *options) {
-    SeedKind kind = options->has_seed ? SEED_SET : SEED_DEFAULT;
-    return (SceneDesc){
-        .seed_kind = options->has_toolbar_seed ? SEED_TOOLBAR : kind,
-        .seed = options->has_toolbar_seed ? options->toolbar_seed : options->seed,
-        .defines = options->defines,
-        .define_count = arrlenu(options->defines),
-    };
+GrammarDesc options_grammar(const Options *options) {
+    GrammarDesc desc = {options->has_seed ? SEED_SET : SEED_DEFAULT, options->seed,
+                        options->defines, arrlenu(options->defines), NULL};
+    if (options->has_toolbar_seed) {
+        desc.seed_kind = SEED_TOOLBAR;
+        desc.seed = options->toolbar_seed;
+    }
+    return desc;
 }
 
 RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene) {
@@ -43,9 +43,8 @@ RendererDesc options_renderer(const Options *options, Context *context, const Sc
 Scene *options_load_scene(const Options *options, const char *name, bool count_only,
                           FileGuard *guard, Error *err) {
     Notes notes = {0};
-    SceneDesc desc = options_scene(options);
-    desc.count_only = count_only;
-    desc.notes = &notes;
+    SceneDesc desc = {options_grammar(options), .count_only = count_only};
+    desc.grammar.notes = &notes;
     Scene *scene = scene_load(name, &desc, err);
     for (size_t i = 0; i < notes.count; i++)
         report_scene_note(name, &notes.items[i], options->quiet);

@@ -57,7 +57,7 @@ typedef struct {
 void options_finish(Options *options);
 
 // Borrows from `options`.
-SceneDesc options_scene(const Options *options);
+GrammarDesc options_grammar(const Options *options);
 RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene);
 // Prints the scene's notes, even if it fails, and enters its files in `guard`.
 // For `count_only`, see SceneDesc.

@@ -1,6 +1,6 @@
 #include "app/render/frame_files.h"
 
-#include <stb_ds.h>
+#include "core/base/containers.h"
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -79,7 +79,7 @@ FilesPresent frame_files_present(const Options *options, int frame) {
 }
 
 int frame_files_find_neighbour(const Options *options, FrameRange range) {
-    int *frames = NULL;
+    AUTO_ARRAY int *frames = NULL;
     pattern_list_frames(options->output, &frames);
     pattern_list_frames(options->depth, &frames);
     int nearest = -1;
@@ -90,7 +90,6 @@ int frame_files_find_neighbour(const Options *options, FrameRange range) {
             frame_files_present(options, frames[i]) != FILES_NONE)
             nearest = frames[i];
     }
-    arrfree(frames);
     return nearest;
 }
 

@@ -34,7 +34,7 @@ static void take_text(json_t *metadata, const char *key, GString *text) {
 }
 
 static void format_files(GString *out, const Grammar *grammar) {
-    for (uint32_t i = 0; i < grammar->file_count; i++) {
+    for (uint32_t i = 0; i < arrcount(grammar->files); i++) {
         format_word(out, basename(grammar->texts + grammar->files[i].path));
         g_string_append_printf(out, " %016" PRIx64, grammar->files[i].digest);
     }

@@ -214,11 +214,11 @@ void edit_fov(Viewer *viewer, int step) {
 // NULL if the scene has none.
 static const Slider *show_slider(Viewer *viewer) {
     const Grammar *grammar = viewer->loaded->scene->grammar;
-    if (grammar->slider_count == 0) {
+    if (arrcount(grammar->sliders) == 0) {
         hud_show(&viewer->hud, "no sliders; add one such as: #define angle 20 (float:0-90)");
         return NULL;
     }
-    viewer->slider %= grammar->slider_count;
+    viewer->slider %= arrcount(grammar->sliders);
     const Slider *slider = &grammar->sliders[viewer->slider];
     hud_show(&viewer->hud, "%s = %g (%g to %g)", grammar->texts + slider->name, slider->value,
              slider->low, slider->high);
@@ -226,7 +226,7 @@ static const Slider *show_slider(Viewer *viewer) {
 }
 
 void edit_pick_slider(Viewer *viewer, int step) {
-    int count = (int)viewer->loaded->scene->grammar->slider_count;
+    int count = (int)arrcount(viewer->loaded->scene->grammar->sliders);
     if (count > 0)
         viewer->slider = (uint32_t)step_around((int)viewer->slider % count, step, count);
     show_slider(viewer);

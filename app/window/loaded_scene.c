@@ -21,7 +21,7 @@ LoadedScene *loaded_scene_create(const char *name, const Options *options, const
     loaded->scene = options_load_scene(options, name, false, guard, err);
     if (loaded->scene) {
         const Grammar *grammar = loaded->scene->grammar;
-        for (uint32_t i = 0; i < grammar->file_count; i++)
+        for (uint32_t i = 0; i < arrcount(grammar->files); i++)
             file_watch_add(&loaded->watch, grammar->texts + grammar->files[i].path, earlier);
         loaded->animated = animated_table_of(loaded->scene);
         loaded->finder = root_finder_create(&loaded->animated, err);
@@ -54,7 +54,7 @@ void loaded_scene_destroy(LoadedScene *loaded) {
 // Not a number if there is no slider of the name in NAME=VALUE.
 static double slider_value(const Grammar *grammar, const char *define) {
     size_t length = strcspn(define, "=");
-    for (uint32_t i = 0; i < grammar->slider_count; i++) {
+    for (uint32_t i = 0; i < arrcount(grammar->sliders); i++) {
         const char *name = grammar->texts + grammar->sliders[i].name;
         if (strlen(name) == length && strncmp(name, define, length) == 0)
             return grammar->sliders[i].value;

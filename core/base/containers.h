@@ -8,6 +8,13 @@
 // The length of an array whose items are named by 32-bit indices.
 #define arrcount(array) ((uint32_t)arrlenu(array))
 
+static inline void array_free_at(void *variable) {
+    arrfree(*(void **)variable);
+}
+
+// As g_autofree, for a local array: it is freed when its scope ends.
+#define AUTO_ARRAY __attribute__((cleanup(array_free_at)))
+
 // The index of a key in a map that has only keys. A new key is added at the end. `k` is
 // evaluated twice.
 #define hmintern(map, k)                                                                           \

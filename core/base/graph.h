@@ -1,6 +1,7 @@
 // Strongly connected components of a directed graph.
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -26,3 +27,4 @@ void graph_add_edge(Graph *graph, uint32_t to);
 // Empties the graph. Uses no recursion, so chains may have any length.
 Components graph_components(Graph *graph);
 void components_finish(Components *components);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Components, components_finish)

@@ -9,7 +9,7 @@
 
 #include "core/gl/program.h"
 
-enum { NAME_SIZE = 64, MOST_BINDINGS = 32, MOST_MACROS = 16, DEFINES_SIZE = 512 };
+enum { NAME_SIZE = 64, MOST_BINDINGS = 32, DEFINES_SIZE = 512 };
 
 // A buffer that a program names, and where the program expects it.
 typedef struct {
@@ -28,15 +28,12 @@ typedef struct {
     int binding_count;
 } Variant;
 
-typedef struct {
-    const char *name;
-    int value;
-} Macro;
-
 struct Passes {
     Variant *variants; // stb_ds array
-    Macro macros[MOST_MACROS];
-    int macro_count;
+    struct {
+        char *key;
+        int value;
+    } * macros; // stb_ds map
     char defines[DEFINES_SIZE];
     bool timed;
     Timers timers;
@@ -61,22 +58,19 @@ void passes_destroy(Passes *passes) {
     for (size_t i = 0; i < arrlenu(passes->variants); i++)
         glDeleteProgram(passes->variants[i].program);
     arrfree(passes->variants);
+    shfree(passes->macros);
     timers_finish(&passes->timers);
     g_free(passes);
 }
 
 void passes_define(Passes *passes, const char *macro, int value) {
-    int at = 0;
-    while (at < passes->macro_count && strcmp(passes->macros[at].name, macro) != 0)
-        at++;
-    assert(at < MOST_MACROS);
-    passes->macros[at] = (Macro){macro, value};
-    passes->macro_count += at == passes->macro_count;
-
+    shput(passes->macros, macro, value);
     size_t used = 0;
-    for (int i = 0; i < passes->macro_count; i++)
+    for (size_t i = 0; i < shlenu(passes->macros); i++) {
         used += (size_t)snprintf(passes->defines + used, DEFINES_SIZE - used, "#define %s %d\n",
-                                 passes->macros[i].name, passes->macros[i].value);
+                                 passes->macros[i].key, passes->macros[i].value);
+        assert(used < DEFINES_SIZE);
+    }
 }
 
 static GLuint count_resources(GLuint program, GLenum interface) {

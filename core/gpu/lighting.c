@@ -10,12 +10,6 @@ static const Vec3 HIGH_SUN = {1, 0.96, 0.9}, LOW_SUN = {1.3, 0.8, 0.4};
 static const double GOLDEN_HEIGHT = 0.7; // the sine of the elevation below which the sun reddens
 static const double SKY_TINT = 0.55;
 
-Affine camera_axes(const Camera *camera) {
-    Vec3 forward = vec_unit(vec_sub(camera->target, camera->eye));
-    Vec3 right = vec_unit(vec_cross(forward, camera->up));
-    return (Affine){.axis = {right, vec_cross(right, forward), forward}};
-}
-
 static Vec3 zenith_of(const Camera *camera) {
     Affine axes = camera_axes(camera);
     return vec_unit(affine_pull_back(&axes, camera->up));

@@ -5,9 +5,6 @@
 #include "core/view/zoom/roots.h"
 #include "shaders/layout.h"
 
-// Right, up and forward, in the frame of its address. affine_pull_back() undoes it.
-Affine camera_axes(const Camera *camera);
-
 // The key light, in view space.
 typedef struct {
     Vec3 toward;  // a unit vector from the eye

@@ -1,7 +1,7 @@
 #include "core/gpu/shadows.h"
 
+#include "core/base/containers.h"
 #include <glib.h>
-#include <stb_ds.h>
 
 #include "core/visibility/records.h"
 
@@ -88,7 +88,7 @@ static void view_all_round(KeyLight key, ShadowPlan *plan) {
 
 ShadowPlan shadows_plan(const VisBuffer *overview, const Lens *picture, double typical_depth,
                         KeyLight key) {
-    Receiver *receivers = read_receivers(overview);
+    AUTO_ARRAY Receiver *receivers = read_receivers(overview);
     ShadowPlan plan = {0};
     double nearest = INFINITY, farthest = 0;
     for (size_t i = 0; i < arrlenu(receivers); i++) {
@@ -113,7 +113,6 @@ ShadowPlan shadows_plan(const VisBuffer *overview, const Lens *picture, double t
     }
     for (int i = 0; plan.count <= CASCADES && i < plan.count; i++)
         plan.views[i] = views[plan.count - 1 - i];
-    arrfree(receivers);
 
     double most_texels = (double)buffer_limit(GL_RG32UI) / SHADOW_TEXEL_SIZE;
     double side = TEXELS_A_PIXEL * sqrt((double)picture->width * picture->height);

@@ -1,9 +1,10 @@
 // A parsed scene as plain data. Both languages come out in this form.
 //
-// Items refer to each other by index. A `place` is an offset into the source's text, from which
-// grammar_error() finds the file and the line.
+// The arrays are stb_ds's, and items refer to each other by index. A `place` is an offset into the
+// source's text, from which grammar_error() finds the file and the line.
 #pragma once
 
+#include "core/base/containers.h"
 #include "core/base/text/source.h"
 #include "core/grammar/expression/expr.h"
 #include "core/grammar/operator.h"
@@ -90,7 +91,7 @@ typedef enum {
     PRIMITIVE_KINDS,
 } Primitive;
 
-// Whether EisenScript has the name as a word. A new word must be UNRESERVED_WORD, so that a scene with a
+// Whether EisenScript has the name as a word. A new word must be unreserved, so that a scene with a
 // rule of that name keeps its meaning.
 typedef enum { NOT_A_WORD, RESERVED_WORD, UNRESERVED_WORD } Keyword;
 
@@ -150,9 +151,7 @@ typedef struct {
     SetStatement *sets;
     Slider *sliders;
     NamedFile *files;
-    char *texts; // strings, each with its NUL
-    uint32_t file_count;
-    uint32_t rule_count, definition_count, statement_count, loop_count, set_count, slider_count;
+    char *texts;            // strings, each with its NUL
     uint32_t written_rules; // how many rule names, or symbols with productions, the file has
     uint32_t uses;          // USES_ flags of all calls
 

@@ -6,20 +6,13 @@
 #include "core/grammar/eisenscript/parser.h"
 #include "core/grammar/lsystem/parser.h"
 
-static void count_items(Grammar *grammar) {
-    grammar->rule_count = arrcount(grammar->rules);
-    grammar->definition_count = arrcount(grammar->definitions);
-    grammar->statement_count = arrcount(grammar->statements);
-    grammar->loop_count = arrcount(grammar->loops);
-    grammar->set_count = arrcount(grammar->sets);
-    grammar->file_count = arrcount(grammar->files);
-    grammar->slider_count = arrcount(grammar->sliders);
-    for (uint32_t i = 0; i < grammar->statement_count; i++)
+static void gather_uses(Grammar *grammar) {
+    for (uint32_t i = 0; i < arrcount(grammar->statements); i++)
         grammar->uses |= grammar->statements[i].uses;
 }
 
 static void sum_weights(Grammar *grammar) {
-    for (uint32_t i = 0; i < grammar->definition_count; i++) {
+    for (uint32_t i = 0; i < arrcount(grammar->definitions); i++) {
         Definition *definition = &grammar->definitions[i];
         Rule *rule = &grammar->rules[definition->rule];
         rule->total_weight += definition->weight;
@@ -46,7 +39,7 @@ static void limit_depth_first(Grammar *grammar) {
     uint32_t shared = limit == 0                ? DEFAULT_MAX_GENERATIONS
                       : limit < DEPTH_UNLIMITED ? (uint32_t)limit
                                                 : DEPTH_UNLIMITED;
-    for (uint32_t i = 1; i < grammar->definition_count; i++) {
+    for (uint32_t i = 1; i < arrcount(grammar->definitions); i++) {
         Definition *definition = &grammar->definitions[i];
         bool several = grammar->rules[definition->rule].definition_count > 1;
         if (definition->max_depth == DEPTH_UNLIMITED)
@@ -62,13 +55,13 @@ static void limit_depth_first(Grammar *grammar) {
 }
 
 static void complete(Grammar *grammar) {
-    count_items(grammar);
+    gather_uses(grammar);
     sum_weights(grammar);
     grammar->unlimited = grammar->is_lsystem;
-    for (uint32_t i = 0; i < grammar->definition_count; i++)
+    for (uint32_t i = 0; i < arrcount(grammar->definitions); i++)
         grammar->unlimited |= grammar->definitions[i].max_depth == DEPTH_UNLIMITED;
     apply_top_sets(grammar);
-    for (uint32_t i = 0; i < grammar->set_count; i++) {
+    for (uint32_t i = 0; i < arrcount(grammar->sets); i++) {
         const SetStatement *set = &grammar->sets[i];
         if (set->kind == SET_VALUE && set->offset == offsetof(Settings, depth_first)) {
             limit_depth_first(grammar);

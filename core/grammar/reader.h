@@ -1,7 +1,6 @@
 // What the parsers of this layer share. Not for other layers.
 #pragma once
 
-#include "core/base/containers.h"
 #include "core/grammar/grammar.h"
 
 enum {
@@ -25,7 +24,6 @@ static inline Span text_span(const Text *text) {
     return (Span){text->bytes ? text->bytes : "", arrlenu(text->bytes)};
 }
 
-// The grammar's arrays are stb_ds arrays.
 typedef struct {
     Grammar *grammar;
     const GrammarDesc *desc;

@@ -11,9 +11,9 @@ static double pixel_width(const Lens *lens, size_t pixel, double depth) {
     return lens_pixel_width(lens, ray.direction, depth);
 }
 
-PixelClass measure_pixel(const Lens *lens, const Picture *matrix, const Picture *exact,
+PixelClass measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
                          size_t pixel) {
-    double drawn = matrix->depth[pixel], truth = exact->depth[pixel];
+    double drawn = frame->depth[pixel], truth = exact->depth[pixel];
     if (truth == INFINITY)
         return drawn == INFINITY ? PIXEL_EMPTY : PIXEL_STRAY;
     if (drawn == INFINITY)
@@ -24,10 +24,10 @@ PixelClass measure_pixel(const Lens *lens, const Picture *matrix, const Picture 
     return drawn > truth ? PIXEL_LEAK : PIXEL_STRAY;
 }
 
-DepthMeasures measure_depths(const Lens *lens, const Picture *matrix, const Picture *exact) {
-    double counts[PIXEL_CLASSES] = {0}, covered = 0, pixels = (double)picture_pixels(matrix);
-    for (size_t i = 0; i < picture_pixels(matrix); i++) {
-        counts[measure_pixel(lens, matrix, exact, i)]++;
+DepthMeasures measure_depths(const Lens *lens, const Picture *frame, const Picture *exact) {
+    double counts[PIXEL_CLASSES] = {0}, covered = 0, pixels = (double)picture_pixels(frame);
+    for (size_t i = 0; i < picture_pixels(frame); i++) {
+        counts[measure_pixel(lens, frame, exact, i)]++;
         covered += exact->depth[i] < INFINITY;
     }
     double shown = pixels - counts[PIXEL_EMPTY];
@@ -54,18 +54,18 @@ double measure_change(const Picture *a, const Picture *b) {
     return changed / (double)picture_pixels(a);
 }
 
-static bool is_wrong(const Lens *lens, const Picture *matrix, const Picture *exact, size_t pixel) {
-    PixelClass kind = measure_pixel(lens, matrix, exact, pixel);
+static bool is_wrong(const Lens *lens, const Picture *frame, const Picture *exact, size_t pixel) {
+    PixelClass kind = measure_pixel(lens, frame, exact, pixel);
     return kind != PIXEL_EMPTY && kind != PIXEL_AGREES;
 }
 
-double measure_flicker(const Lens *lens, const Picture *frame_before, const Picture *matrix,
+double measure_flicker(const Lens *lens, const Picture *frame_before, const Picture *frame,
                        const Picture *exact_before, const Picture *exact) {
     double flickering = 0;
-    for (size_t i = 0; i < picture_pixels(matrix); i++)
+    for (size_t i = 0; i < picture_pixels(frame); i++)
         flickering +=
-            is_wrong(lens, frame_before, exact_before, i) != is_wrong(lens, matrix, exact, i);
-    return flickering / (double)picture_pixels(matrix);
+            is_wrong(lens, frame_before, exact_before, i) != is_wrong(lens, frame, exact, i);
+    return flickering / (double)picture_pixels(frame);
 }
 
 double measure_difference(const Picture *a, const Picture *b) {
@@ -89,10 +89,10 @@ static const uint8_t PAINTS[PIXEL_CLASSES][4] = {
     [PIXEL_STRAY] = {255, 224, 0, 255},
 };
 
-void measure_paint_depths(const Lens *lens, const Picture *matrix, const Picture *exact,
+void measure_paint_depths(const Lens *lens, const Picture *frame, const Picture *exact,
                           Picture *difference) {
-    for (size_t i = 0; i < picture_pixels(matrix); i++)
-        memcpy(&difference->rgba[4 * i], PAINTS[measure_pixel(lens, matrix, exact, i)], 4);
+    for (size_t i = 0; i < picture_pixels(frame); i++)
+        memcpy(&difference->rgba[4 * i], PAINTS[measure_pixel(lens, frame, exact, i)], 4);
 }
 
 void measure_paint_colors(const Picture *a, const Picture *b, Picture *difference) {

@@ -20,7 +20,7 @@ typedef enum {
 } PixelClass;
 
 // `pixel` counts from the top left.
-PixelClass measure_pixel(const Lens *lens, const Picture *matrix, const Picture *exact,
+PixelClass measure_pixel(const Lens *lens, const Picture *frame, const Picture *exact,
                          size_t pixel);
 
 typedef struct {
@@ -29,14 +29,14 @@ typedef struct {
     double coverage; // the share of all pixels where the exact picture shows something
 } DepthMeasures;
 
-DepthMeasures measure_depths(const Lens *lens, const Picture *matrix, const Picture *exact);
+DepthMeasures measure_depths(const Lens *lens, const Picture *frame, const Picture *exact);
 
 // The share of all pixels whose colour or depth is not the same to the bit.
 double measure_change(const Picture *a, const Picture *b);
 
 // For a moving view: the share of all pixels that are wrong in one of two frames and right in the
 // other, each against its own exact picture.
-double measure_flicker(const Lens *lens, const Picture *frame_before, const Picture *matrix,
+double measure_flicker(const Lens *lens, const Picture *frame_before, const Picture *frame,
                        const Picture *exact_before, const Picture *exact);
 
 // The share of all pixels whose colours do not match.
@@ -45,9 +45,9 @@ double measure_difference(const Picture *a, const Picture *b);
 // Of red, green and blue, in dB; +infinity for equal colours.
 double measure_psnr(const Picture *a, const Picture *b);
 
-// Paints where `matrix` is wrong: holes red, leaks blue, strays yellow and
+// Paints where `frame` is wrong: holes red, leaks blue, strays yellow and
 // what agrees grey.
-void measure_paint_depths(const Lens *lens, const Picture *matrix, const Picture *exact,
+void measure_paint_depths(const Lens *lens, const Picture *frame, const Picture *exact,
                           Picture *difference);
 // Colours that do not match are red, and those that differ a little are yellow.
 void measure_paint_colors(const Picture *a, const Picture *b, Picture *difference);

@@ -1,7 +1,5 @@
 #include "core/reference/shapes.h"
 
-#include "core/base/math/box.h"
-
 static const RaySpan WHOLE_LINE = {-INFINITY, INFINITY};
 static const RaySpan NOWHERE = {INFINITY, -INFINITY};
 

@@ -2,9 +2,8 @@ builtin_data = custom_target('builtin-data',
   input: assets, output: 'builtin_data.c',
   command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'])
 
-scene_uses = [grammar_dep]
 scene_dep = declare_dependency(
-  dependencies: scene_uses,
+  dependencies: grammar_dep,
   link_with: static_library('scene',
     builtin_data,
     'animated_table.c',
@@ -41,4 +40,4 @@ scene_dep = declare_dependency(
     'table/motion.c',
     'table/shape.c',
     'table/tint.c',
-    dependencies: scene_uses, c_args: source_warnings))
+    dependencies: grammar_dep, c_args: source_warnings))

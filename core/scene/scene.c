@@ -11,9 +11,7 @@
 
 Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
                    Error *err) {
-    GrammarDesc language = {desc->seed_kind, desc->seed, desc->defines, desc->define_count,
-                            desc->notes};
-    Grammar *grammar = grammar_parse(name, text, length, &language, err);
+    Grammar *grammar = grammar_parse(name, text, length, &desc->grammar, err);
     if (!grammar)
         return NULL;
     Scene *scene = g_new(Scene, 1);
@@ -29,8 +27,8 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
                      .compiled = compiled};
     if (ok)
         scene->summary = summarize(compiled, &compiled->notes);
-    if (desc->notes)
-        *desc->notes = ok ? compiled->notes : grammar->notes;
+    if (desc->grammar.notes)
+        *desc->grammar.notes = ok ? compiled->notes : grammar->notes;
     if (!ok)
         g_clear_pointer(&scene, scene_destroy);
     return scene;
@@ -39,7 +37,7 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
 bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err) {
     const Grammar *grammar = scene->grammar;
     bool ok = scene->built_in || guard_read(guard, grammar->source.name, "a scene", err);
-    for (uint32_t i = 0; ok && i < grammar->file_count; i++)
+    for (uint32_t i = 0; ok && i < arrcount(grammar->files); i++)
         ok =
             guard_read(guard, grammar->texts + grammar->files[i].path, grammar->files[i].role, err);
     return ok;

@@ -23,13 +23,9 @@ typedef struct {
 } Scene;
 
 typedef struct {
-    SeedKind seed_kind;
-    uint32_t seed;
-    const char *const *defines; // each NAME=VALUE
-    size_t define_count;
+    GrammarDesc grammar; // its notes get the scene's, or those made before it failed
     size_t exact_budget; // most objects that are expanded on the CPU; 0 is the default
     bool count_only;     // only summarised or exported, so the exact route leaves the table empty
-    Notes *notes;        // may be NULL; gets the scene's, or those made before it failed
 } SceneDesc;
 
 // `name` is a file or, if there is no such file, a built-in scene. Keeps no pointer into desc.

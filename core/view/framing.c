@@ -133,10 +133,9 @@ static bool choose_address(const Scene *scene, const FramingDesc *desc, Address 
         *at = address_copy(desc->at);
     else if (!address_parse(at, from_file ? grammar->texts + setting.text : "", pos, err))
         return false;
-    CallSite *sites = NULL;
+    AUTO_ARRAY CallSite *sites = NULL;
     arrsetlen(sites, at->length);
     bool traced = scene_locate(scene, at->indices, at->length, sites, end, err);
-    arrfree(sites);
     if (!traced && from_file && !err->line)
         return error_at(err, pos, "%s", err->message);
     return traced;

@@ -20,15 +20,19 @@ void camera_mend_up(Camera *camera) {
         camera->up = (Vec3){0, 0, camera->target.y < camera->eye.y ? -1 : 1};
 }
 
-bool camera_view(const Camera *camera, Affine *view, Error *err) {
+Affine camera_axes(const Camera *camera) {
     Vec3 forward = vec_direction(vec_sub(camera->target, camera->eye));
-    if (!isfinite(vec_length(forward)))
+    Vec3 right = vec_unit(vec_cross(forward, vec_direction(camera->up)));
+    return (Affine){.axis = {right, vec_cross(right, forward), forward}};
+}
+
+bool camera_view(const Camera *camera, Affine *view, Error *err) {
+    Affine rows = camera_axes(camera);
+    if (!isfinite(vec_length(rows.axis[2])))
         return error_input(err, "the camera has no direction: its eye and target are the same");
     if (camera_looks_along(camera, camera->up))
         return error_input(err, "the camera's up is zero or parallel to the line from its eye to "
                                 "its target; give another up");
-    Vec3 right = vec_unit(vec_cross(forward, vec_direction(camera->up)));
-    Affine rows = {.axis = {right, vec_cross(right, forward), forward}};
     for (int i = 0; i < 3; i++)
         view->axis[i] = affine_pull_back(&rows, vec_along(i, 1));
     view->origin = vec_scale(affine_vector(view, camera->eye), -1);

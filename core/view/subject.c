@@ -124,15 +124,9 @@ double subject_support(const Subject *subject, Vec3 direction) {
 
 // Whether the segment between two points meets the unit cube.
 static bool crosses_cube(Vec3 from, Vec3 to) {
-    double enter = 0;
-    double leave = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        double start = vec_dot(from, vec_along(axis, 1));
-        double run = vec_dot(to, vec_along(axis, 1)) - start;
-        enter = fmax(enter, fmin(-start / run, (1 - start) / run));
-        leave = fmin(leave, fmax(-start / run, (1 - start) / run));
-    }
-    return enter < leave;
+    RaySpan inside = ray_span_in_box((RaySpan){0, 1}, vec_sub(from, BOX_UNIT_CENTER),
+                                     vec_sub(to, from), BOX_UNIT_CENTER);
+    return inside.enter < inside.leave;
 }
 
 static bool is_hidden(const Subject *subject, const Part *part, Vec3 eye) {

@@ -6,5 +6,5 @@
 // Sends the programs, for the rows' present bounds, and specialises the pass for them.
 bool gpu_motion_upload(GpuTable *gpu, Error *err);
 
-// Rewrites the frames and tints of those calls.
+// Rewrites the matrices and tints of those calls.
 void gpu_motion_run(const GpuTable *gpu, double time);

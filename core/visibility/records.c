@@ -114,7 +114,7 @@ NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags)
     Affine cube = affine_from_box(row->bounds);
     Affine matrix = affine_compose(&root->matrix, &cube);
 
-    // A row's bounds may be of any size, so the frame is brought near 1 once more.
+    // A row's bounds may be of any size, so the matrix is brought near 1 once more.
     int octave = 0;
     (void)frexp(fmax(vec_length(matrix.origin), longest_side(&root->matrix, row->bounds)), &octave);
     matrix = affine_times(&matrix, ldexp(1, -octave));

@@ -1,4 +1,4 @@
-// A frame is a box of any shear: it takes the cube from -1 to 1 into view space.
+// An Affine is a box of any shear: it takes the cube from -1 to 1 into view space.
 #include "lib/math.glsl"
 
 struct Affine {

@@ -48,7 +48,7 @@ bool is_hollow(Node node) {
     return node_kind(node) == KIND_GROUP && body_count(node.body) == 0u;
 }
 
-// Moves a power of two between the frame and the exponent, which is exact.
+// Moves a power of two between the matrix and the exponent, which is exact.
 void node_normalize(inout Node node) {
     mat3 m = node.matrix.axes;
     float top = largest(max(max(abs(m[0]), abs(m[1])), max(abs(m[2]), abs(node.matrix.centre))));

@@ -12,7 +12,7 @@ enum { MOST_CALLS = 200 };
 
 static bool is_small(const Grammar *grammar) {
     double calls = 0;
-    for (uint32_t i = 0; i < grammar->definition_count; i++)
+    for (uint32_t i = 0; i < arrcount(grammar->definitions); i++)
         calls += (double)grammar->definitions[i].product;
     return calls <= MOST_CALLS;
 }

@@ -111,3 +111,22 @@ static inline Box box_transform(const Affine *matrix, Box box) {
                             vec_magnitudes(matrix->axis[2])}};
     return box_around(affine_point(matrix, box_center(box)), affine_vector(&size, box_half(box)));
 }
+
+// Distances along a line between which it is inside something; empty if enter > leave.
+typedef struct {
+    double enter, leave;
+} RaySpan;
+
+// The part of `inside` where |start + t step| <= half. A line in the slab's face counts as inside.
+static inline RaySpan ray_span_in_slab(RaySpan inside, double start, double step, double half) {
+    double k = 1 / step, reach = copysign(half, k);
+    double enter = (-reach - start) * k, leave = (reach - start) * k;
+    return (RaySpan){enter > inside.enter ? enter : inside.enter,
+                     leave < inside.leave ? leave : inside.leave};
+}
+
+static inline RaySpan ray_span_in_box(RaySpan inside, Vec3 start, Vec3 step, Vec3 half) {
+    inside = ray_span_in_slab(inside, start.x, step.x, half.x);
+    inside = ray_span_in_slab(inside, start.y, step.y, half.y);
+    return ray_span_in_slab(inside, start.z, step.z, half.z);
+}

@@ -121,7 +121,7 @@ static bool read_arguments(Parser *parser, int count) {
 }
 
 static bool unknown_name(const Parser *parser, Span word) {
-    const char **names = NULL;
+    AUTO_ARRAY const char **names = NULL;
     for (const char *const *name = parser->desc->variables; *name; name++)
         arrput(names, *name);
     arrput(names, "pi");
@@ -130,7 +130,6 @@ static bool unknown_name(const Parser *parser, Span word) {
             arrput(names, EXPR_OPS[op].spelling);
     arrput(names, NULL);
     span_unknown(word, "name", names, parser->err);
-    arrfree(names);
     return false;
 }
 

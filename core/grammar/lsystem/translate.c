@@ -158,7 +158,7 @@ static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *out
     Grammar *grammar = tr->reader->grammar;
     uint64_t choices = tr->choices;
     Span word = choose(tr, symbol);
-    Statement *calls = NULL;
+    AUTO_ARRAY Statement *calls = NULL;
     bool ok = walk(tr, &calls, turtle, &word, iterations - 1);
     if (calls) {
         outcome->rule = arrcount(grammar->rules);
@@ -167,7 +167,6 @@ static bool make_rule(Translation *tr, char symbol, int iterations, Outcome *out
         arrput(grammar->definitions, (Definition){0});
         define(grammar, outcome->rule, calls, arrcount(grammar->definitions) - 1);
     }
-    arrfree(calls);
     if (tr->choices == choices)
         shput(tr->known, key, *outcome);
     return ok;
@@ -265,7 +264,7 @@ static void fit_definition(Grammar *grammar, const Definition *definition, Measu
 // holds. Each rule that does gets a larger unit, and its calls shrink as those of a fractal do.
 // Each rule but the first is defined after those that it calls.
 static void fit_units(Grammar *grammar) {
-    Measure *measures = NULL;
+    AUTO_ARRAY Measure *measures = NULL;
     do
         arrput(measures, ((Measure){1, 1}));
     while (arrlenu(measures) < arrlenu(grammar->rules));
@@ -276,7 +275,6 @@ static void fit_units(Grammar *grammar) {
         notes_add(&grammar->notes, NOTE_REMARK, NULL, NULL,
                   "the structure is so large that one unit of its coordinates is %g steps",
                   measures[GRAMMAR_START].unit);
-    arrfree(measures);
 }
 
 bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
@@ -294,7 +292,7 @@ bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
     Translation tr = {.reader = reader, .lsystem = lsystem};
     sh_new_arena(tr.known);
     twister_seed(&tr.twister, grammar->seed);
-    Statement *calls = NULL;
+    AUTO_ARRAY Statement *calls = NULL;
     Span axiom = lsystem->axiom;
     bool ok =
         walk(&tr, &calls, &(Turtle){.matrix = AFFINE_IDENTITY}, &axiom, (int)lsystem->iterations);
@@ -302,7 +300,6 @@ bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
     grammar->definitions[GRAMMAR_START].set_count = arrcount(grammar->sets);
     if (ok)
         fit_units(grammar);
-    arrfree(calls);
     arrfree(tr.corners);
     shfree(tr.known);
     return ok;

@@ -35,11 +35,11 @@ static double expected_volume(const Table *table, const double *volumes, const T
 }
 
 uint32_t overlap_find(const Table *table) {
-    double *volumes = NULL;
+    AUTO_ARRAY double *volumes = NULL;
     for (uint32_t row = 0; row < table->row_count; row++)
         arrput(volumes, room_of(&table->rows[row]));
     assert(volumes); // there is a top row
-    Components components = bounds_components(table);
+    g_auto(Components) components = bounds_components(table);
     uint32_t found = NO_ROW;
     for (size_t i = 0; i < arrlenu(components.list) && found == NO_ROW; i++) {
         uint32_t index = components.order[components.list[i].first];
@@ -50,7 +50,5 @@ uint32_t overlap_find(const Table *table) {
         if (volumes[index] > MOST_OVERLAP * room_of(row))
             found = index;
     }
-    components_finish(&components);
-    arrfree(volumes);
     return found;
 }

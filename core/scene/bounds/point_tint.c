@@ -101,12 +101,11 @@ static void tint_rows(TableBuilder *builder, const Components *components,
 }
 
 void point_tints_compute(TableBuilder *builder, const uint32_t *successors) {
-    Components components = bounds_components(&builder->table);
+    g_auto(Components) components = bounds_components(&builder->table);
     bool has_successors = false;
     for (uint32_t row = 0; row < builder->table.row_count; row++)
         has_successors |= successors[row] != NO_ROW;
     // No call leads to a tip, so it may come after the cycle that needs it.
     for (int pass = 0; pass <= has_successors; pass++)
         tint_rows(builder, &components, successors);
-    components_finish(&components);
 }

@@ -12,7 +12,7 @@ struct LoopCache {
 };
 
 LoopCache *loop_cache_create(const Grammar *grammar) {
-    return g_new0(LoopCache, grammar->loop_count + 1);
+    return g_new0(LoopCache, arrcount(grammar->loops) + 1);
 }
 
 CallState call_start(const Grammar *grammar) {

@@ -87,13 +87,12 @@ static ObstacleKind find_states(Compiled *compiled, Error *err) {
 
 // The depth at which a rule that does not shrink has grown, or multiplied, as much as it may.
 static uint32_t depth_cap(const Table *table, uint32_t body, const BoundsResult *bounds) {
-    Components components = bounds_components(table);
+    g_auto(Components) components = bounds_components(table);
     uint32_t cycle = components.of[table->calls[bounds->call].row];
     double copies = 0;
     FOR_EACH_CALL (call, table, &table->bodies[body])
         copies +=
             components.of[call->row] == cycle && shape_stretch(&call->matrix) >= BOUNDS_SHRINKING;
-    components_finish(&components);
     double depth = fmin(CAP_DEPTH, log(CAP_GROWTH) / log(fmax(bounds->stretch, 1.0001)));
     return (uint32_t)fmax(1, fmin(depth, log(CAP_COPIES) / log(fmax(copies, 1.0001))));
 }
@@ -124,7 +123,7 @@ static Obstacle obstacle_of_bounds(const Compiled *compiled, const BoundsResult 
 // plan's time, and the bounds are those of the scene's start.
 static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
     Table *table = &compiled->built.table;
-    Box *boxes = NULL;
+    AUTO_ARRAY Box *boxes = NULL;
     arrsetlen(boxes, table->call_count + 1);
     BoundsResult bounds = bounds_compute(table, ALL_TIME, boxes);
     bool travels = bounds.outcome != BOUNDS_FOUND && table->motions.record_count > 0;
@@ -141,7 +140,6 @@ static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
         if (travels)
             (void)bounds_around_time(table, 0, &compiled->bounds_hold);
     }
-    arrfree(boxes);
     return found ? (Obstacle){0} : obstacle_of_bounds(compiled, &bounds, err);
 }
 
@@ -149,11 +147,10 @@ static Obstacle follow_table_route(Compiled *compiled, Error *err) {
     ObstacleKind kind = find_states(compiled, err);
     if (kind != OBSTACLE_NONE)
         return (Obstacle){.kind = kind};
-    Subtree *subtrees = count_subtrees(&compiled->graph);
+    AUTO_ARRAY Subtree *subtrees = count_subtrees(&compiled->graph);
     compiled->count = subtrees[compiled->graph.start];
     bool built = rule_table_build(&compiled->graph, subtrees, &compiled->built, &compiled->rows,
                                   &compiled->notes, err);
-    arrfree(subtrees);
     return built ? add_bounds_and_hierarchy(compiled, err)
                  : (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
 }

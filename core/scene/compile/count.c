@@ -135,7 +135,7 @@ static Subtree sum_cycle(const StateGraph *graph, const Subtree *subtrees, const
 
 Subtree *count_subtrees(const StateGraph *graph) {
     Subtree *subtrees = NULL;
-    Components components = state_graph_components(graph);
+    g_auto(Components) components = state_graph_components(graph);
     for (size_t i = 0; i < arrlenu(graph->states); i++)
         arrput(subtrees, EMPTY);
     assert(subtrees); // there is a start state
@@ -146,6 +146,5 @@ Subtree *count_subtrees(const StateGraph *graph) {
         for (uint32_t i = 0; i < component->count; i++)
             subtrees[states[i]] = sum;
     }
-    components_finish(&components);
     return subtrees;
 }

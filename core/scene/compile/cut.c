@@ -64,7 +64,7 @@ static void copy_alternatives(Cut *cut, uint32_t state, uint64_t left) {
 
 void cut_generations(StateGraph *graph, uint64_t generations) {
     Cut cut = {.graph = graph, .originals = arrcount(graph->states)};
-    Components components = state_graph_components(graph);
+    g_auto(Components) components = state_graph_components(graph);
     for (size_t i = 0; i < cut.originals; i++)
         arrput(cut.heights, UNLIMITED);
     assert(cut.heights); // there is a start state
@@ -76,7 +76,6 @@ void cut_generations(StateGraph *graph, uint64_t generations) {
         graph->start = state_within(&cut, graph->start, generations);
     for (uint32_t i = 0; i < hmlenu(cut.copies) && !graph->overflowed; i++)
         copy_alternatives(&cut, cut.originals + i, cut.copies[i].key.left);
-    components_finish(&components);
     arrfree(cut.heights);
     hmfree(cut.copies);
 }

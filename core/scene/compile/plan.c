@@ -22,7 +22,7 @@ Limits plan_limits(const Grammar *grammar, const Plan *plan) {
 }
 
 bool grammar_has_choices(const Grammar *grammar) {
-    for (uint32_t i = 0; i < grammar->rule_count; i++)
+    for (uint32_t i = 0; i < arrcount(grammar->rules); i++)
         if (grammar->rules[i].definition_count > 1)
             return true;
     return false;
@@ -35,7 +35,7 @@ bool set_is_inside_rule(const Grammar *grammar, uint32_t set) {
 
 // A state graph knows nothing of limits that rules set, nor of `recursion depth`.
 static bool can_be_counted(const Grammar *grammar) {
-    for (uint32_t i = 0; i < grammar->set_count; i++)
+    for (uint32_t i = 0; i < arrcount(grammar->sets); i++)
         if (grammar->sets[i].kind == SET_VALUE && grammar->sets[i].shapes_derivation &&
             set_is_inside_rule(grammar, i))
             return false;
@@ -43,17 +43,16 @@ static bool can_be_counted(const Grammar *grammar) {
 }
 
 static bool has_cycle(const StateGraph *graph) {
-    Components components = state_graph_components(graph);
+    g_auto(Components) components = state_graph_components(graph);
     bool cyclic = false;
     for (size_t i = 0; i < arrlenu(components.list); i++)
         cyclic |= components.list[i].cyclic;
-    components_finish(&components);
     return cyclic;
 }
 
 static Forecast forecast(const Grammar *grammar, const Plan *plan) {
     // Expansion knows no time, and a turtle with productions is compiled to share its rules.
-    if (grammar->uses & USES_TIME || (grammar->is_lsystem && grammar->definition_count > 1))
+    if (grammar->uses & USES_TIME || (grammar->is_lsystem && arrcount(grammar->definitions) > 1))
         return FORECAST_TOO_LARGE;
     if (!can_be_counted(grammar))
         return FORECAST_MAY_FIT;

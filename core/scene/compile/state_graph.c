@@ -73,7 +73,7 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
                            Choice **choices) {
     const Grammar *grammar = graph->keys.grammar;
     graph->overflowed |= arrcount(*choices) > graph->keys.options.most_states;
-    if (retirements > grammar->definition_count + SPARE_RETIREMENTS)
+    if (retirements > arrcount(grammar->definitions) + SPARE_RETIREMENTS)
         key.rule = GRAMMAR_NONE;
     if (key.rule == GRAMMAR_NONE || grammar->rules[key.rule].primitive || graph->overflowed) {
         arrput(*choices, ((Choice){key, GRAMMAR_NONE, 0, chance}));
@@ -95,7 +95,7 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
 // A retirement that is certain needs no state of its own.
 static uint32_t target_of(StateGraph *graph, StateKey key) {
     const Grammar *grammar = graph->keys.grammar;
-    for (uint32_t i = 0; i < grammar->definition_count && key.rule != GRAMMAR_NONE; i++) {
+    for (uint32_t i = 0; i < arrcount(grammar->definitions) && key.rule != GRAMMAR_NONE; i++) {
         const Rule *rule = &grammar->rules[key.rule];
         StateKey retired = key;
         if (rule->definition_count != 1 ||
@@ -185,7 +185,7 @@ bool state_graph_expand(StateGraph *graph, uint32_t state, Error *err) {
     uint32_t definitions = state_rule(graph, state)->definition_count;
     if (graph->states[state].alternative_count || definitions == 0)
         return true;
-    Choice *choices = NULL;
+    AUTO_ARRAY Choice *choices = NULL;
     gather_choices(graph, graph->states[state].key, 1, 0, &choices);
     graph->random |= definitions > 1 || arrlen(choices) > 1;
     uint32_t first = arrcount(graph->alternatives);
@@ -193,7 +193,6 @@ bool state_graph_expand(StateGraph *graph, uint32_t state, Error *err) {
     graph->states[state].first_alternative = first;
     graph->states[state].alternative_count = arrcount(graph->alternatives) - first;
     state_graph_check_size(graph);
-    arrfree(choices);
     return added;
 }
 

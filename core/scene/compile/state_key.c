@@ -14,7 +14,8 @@ enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4 };
 
 static Components rule_components(const Grammar *grammar) {
     Graph graph = {0};
-    for (const Rule *rule = grammar->rules; rule < grammar->rules + grammar->rule_count; rule++) {
+    for (const Rule *rule = grammar->rules; rule < grammar->rules + arrcount(grammar->rules);
+         rule++) {
         graph_add_node(&graph);
         for (uint32_t d = 0; d < rule->definition_count; d++) {
             const Definition *definition = &grammar->definitions[rule->first_definition + d];
@@ -73,7 +74,7 @@ KeySpace key_space_create(const Grammar *grammar, const StateOptions *options) {
     KeySpace keys = {grammar,
                      *options,
                      rule_components(grammar),
-                     g_new0(unsigned, grammar->rule_count),
+                     g_new0(unsigned, arrcount(grammar->rules)),
                      loop_cache_create(grammar),
                      .misshapen = GRAMMAR_NONE};
     for (size_t i = 0; i < arrlenu(keys.rule_cycles.list); i++)

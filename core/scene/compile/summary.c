@@ -28,7 +28,7 @@ static void warn_of_table(const Compiled *compiled, Notes *notes) {
                      "'md %u'",
                      grammar_rule_name(grammar, definition->rule), cap.depth);
     }
-    for (uint32_t i = 0; i < grammar->set_count; i++) {
+    for (uint32_t i = 0; i < arrcount(grammar->sets); i++) {
         const SetStatement *set = &grammar->sets[i];
         if (set->kind == SET_SEED_INITIAL)
             grammar_note(grammar, set->place, notes, NOTE_WARNING,
@@ -39,7 +39,7 @@ static void warn_of_table(const Compiled *compiled, Notes *notes) {
         else if (set_warning(set))
             grammar_note(grammar, set->place, notes, NOTE_WARNING, "%s", set_warning(set));
     }
-    for (uint32_t i = 0; i < grammar->statement_count; i++)
+    for (uint32_t i = 0; i < arrcount(grammar->statements); i++)
         if (statement_passes_excess_color(grammar, &grammar->statements[i]))
             grammar_note(grammar, grammar->statements[i].place, notes, NOTE_WARNING,
                          CANNOT "a 'color' that its brace takes out of range; it is wrapped and "

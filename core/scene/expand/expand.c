@@ -239,7 +239,7 @@ static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *s
     expander.desc.budget = MIN(desc->budget ? desc->budget : DEFAULT_BUDGET, INT32_MAX);
     if (desc->lift_default_limits)
         expander.settings.max_generations.value = expander.settings.max_objects.value = UNLIMITED;
-    for (uint32_t i = 0; i < grammar->rule_count; i++)
+    for (uint32_t i = 0; i < arrcount(grammar->rules); i++)
         expander.has_mesh |= grammar->rules[i].primitive == PRIMITIVE_MESH;
     // `set seed` runs after the first generation's draw, and the toolbar's seed before it.
     random_seed(&expander.random, grammar->seed);

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-static const Vec3 CENTRE = {0.5, 0.5, 0.5};
+#include "core/base/math/box.h"
 
 static void add_corner(Mesh *mesh, const Affine *matrix, Vec3 local) {
     mesh->corners[mesh->corner_count++] = affine_point(matrix, local);
@@ -72,13 +72,14 @@ void mesh_of_object(const SceneObject *object, Mesh *mesh) {
     Primitive kind = object->rule->primitive;
     if (kind == PRIMITIVE_SPHERE) {
         double d = vec_length(matrix.axis[2]);
-        matrix = (Affine){{{d, 0, 0}, {0, d, 0}, {0, 0, d}},
-                          vec_sub(affine_point(&matrix, CENTRE), vec_scale(CENTRE, d))};
+        matrix = (Affine){
+            {{d, 0, 0}, {0, d, 0}, {0, 0, d}},
+            vec_sub(affine_point(&matrix, BOX_UNIT_CENTER), vec_scale(BOX_UNIT_CENTER, d))};
     }
     if (kind == PRIMITIVE_SPHERE || kind == PRIMITIVE_CYLINDER)
         add_round(mesh, &matrix, kind == PRIMITIVE_SPHERE);
     else if (kind == PRIMITIVE_DOT)
-        add_simplex(mesh, &matrix, &CENTRE, 1);
+        add_simplex(mesh, &matrix, &BOX_UNIT_CENTER, 1);
     else if (kind == PRIMITIVE_LINE)
         add_simplex(mesh, &matrix, (Vec3[]){{0, 0.5, 0.5}, {1, 0.5, 0.5}}, 2);
     else if (kind == PRIMITIVE_TRIANGLE)

@@ -320,7 +320,7 @@ static int compare_motions(const void *a, const void *b) {
 
 void bvh_split_all(TableBuilder *builder, const Box *boxes) {
     Table *table = &builder->table;
-    uint32_t *moved = NULL;
+    AUTO_ARRAY uint32_t *moved = NULL;
     for (uint32_t call = 0; call < table->call_count; call++)
         arrput(moved, call);
     for (uint32_t body = 0, count = table->body_count; body < count; body++)
@@ -329,5 +329,4 @@ void bvh_split_all(TableBuilder *builder, const Box *boxes) {
         table->motions.records[i].call = moved[table->motions.records[i].call];
     if (table->motions.record_count)
         qsort(table->motions.records, table->motions.record_count, sizeof(Motion), compare_motions);
-    arrfree(moved);
 }

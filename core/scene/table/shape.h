@@ -27,7 +27,7 @@ static inline bool row_is_shape(const TableRow *row) {
     return row->kind != ROW_GROUP && row->kind != ROW_RULE;
 }
 
-// Any drawn primitive but a mesh, in a matrix that may be singular. False if it has no size.
+// Any drawn primitive but a mesh, under a matrix that may be singular. False if it has no size.
 bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shape);
 Shape shape_grid_line(int index);
 // The four walls of a mesh, cut into 1 or SHAPE_GRADED_STRIPS rings. Returns how many triangles
@@ -45,7 +45,7 @@ double shape_stretch(const Affine *matrix);
 
 // The greatest `direction` . p on a row's shape or, for any other row, in its bounds.
 double shape_support(const TableRow *row, Vec3 direction);
-// The box around the same, as it lies in a matrix.
+// The box around the same, once a matrix has placed it.
 Box shape_box(const TableRow *row, const Affine *matrix);
 // Widens a box until no side is shorter than the table allows.
 Box shape_pad_bounds(Box box);

@@ -1,6 +1,6 @@
 // What both engines draw: rows that call rows, shared by every node that uses them.
 //
-// A node is a row in a matrix, with a colour and a seed. Objects of the exact route hang under
+// A node is a row with a matrix, a colour and a seed. Objects of the exact route hang under
 // grouping rows; rules that are never expanded are rule rows, and may call each other in a cycle.
 // Depth counters are unrolled into rows, so a node carries none.
 #pragma once
@@ -85,7 +85,7 @@ typedef struct {
 
     Motions motions;
     // Bounds hold for all time or, where things travel without end, for a span of it. This goes up
-    // whenever the rows' bounds and reach are made anew. Nothing else changes, and no index does.
+    // whenever the rows' bounds are made anew. Nothing else changes, and no index does.
     uint32_t revision;
 } Table;
 

@@ -33,8 +33,8 @@ static void set_scene(Setup *setup, const Step *step) {
     } else if (step->kind == STEP_BUDGET) {
         setup->scene_desc.exact_budget = (size_t)step->number;
     } else {
-        setup->scene_desc.seed_kind = SEED_SET;
-        setup->scene_desc.seed = (uint32_t)(int64_t)step->number;
+        setup->scene_desc.grammar.seed_kind = SEED_SET;
+        setup->scene_desc.grammar.seed = (uint32_t)(int64_t)step->number;
     }
 }
 
@@ -107,9 +107,9 @@ static Renderer *get_renderer(Setup *setup, EngineKind engine, Error *err) {
 }
 
 bool setup_load(Setup *setup, Notes *notes, Error *err) {
-    setup->scene_desc.defines = setup->defines;
-    setup->scene_desc.define_count = arrlenu(setup->defines);
-    setup->scene_desc.notes = notes;
+    setup->scene_desc.grammar.defines = setup->defines;
+    setup->scene_desc.grammar.define_count = arrlenu(setup->defines);
+    setup->scene_desc.grammar.notes = notes;
     setup->scene = scene_load(setup->scene_name, &setup->scene_desc, err);
     return setup->scene && get_renderer(setup, ENGINE_REFERENCE, err);
 }

@@ -1,4 +1,4 @@
-// Cameras from one address's matrix to another's. Calls may move, so each function takes the time.
+// Cameras from one address's frame to another's. Calls may move, so each function takes the time.
 #pragma once
 
 #include "core/view/zoom/roots.h"

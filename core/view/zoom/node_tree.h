@@ -12,7 +12,7 @@
 
 enum { MAX_ROOTS = 16384 }; // roots and opened nodes together
 
-// `matrix` times 2^exponent takes the row's matrix to view space, in the units of the camera's
+// `matrix` times 2^exponent takes the row's frame to view space, in the units of the camera's
 // address. Its largest entry is near 1, so no zoom overflows it.
 typedef struct {
     Affine matrix;

@@ -26,18 +26,11 @@ void root_finder_destroy(RootFinder *finder) {
     g_free(finder);
 }
 
-static Affine turned_back(const Affine *view) {
-    Affine back = {0};
-    for (int i = 0; i < 3; i++)
-        back.axis[i] = affine_pull_back(view, vec_along(i, 1));
-    return back;
-}
-
 // Only a very deep address opens more nodes than there may be roots. The nearest are then kept: the
 // result is an stb_ds array that marks the others, or NULL.
 static bool *mark_farthest(const NodeTree *tree) {
     bool *marks = NULL;
-    HeapEntry *farthest = NULL;
+    AUTO_ARRAY HeapEntry *farthest = NULL;
     for (uint32_t i = 0; arrlen(tree->nodes) > MAX_ROOTS && i < arrcount(tree->nodes); i++) {
         NodeExtent extent = node_extent(tree->table, &tree->nodes[i]);
         heap_push(&farthest, log2(greater(extent.size, extent.distance)) + tree->nodes[i].exponent,
@@ -46,13 +39,12 @@ static bool *mark_farthest(const NodeTree *tree) {
     }
     while (marks && arrlen(farthest) > MAX_ROOTS)
         marks[heap_pop(farthest).item] = true;
-    arrfree(farthest);
     return marks;
 }
 
 static void gather_roots(RootFinder *finder, ViewRoots *view) {
     const NodeTree *tree = &finder->tree;
-    bool *left_out = mark_farthest(tree);
+    AUTO_ARRAY bool *left_out = mark_farthest(tree);
     arrsetlen(finder->roots, 0);
     arrsetlen(finder->opened_ids, 0);
     for (size_t i = 0; i < arrlenu(tree->nodes); i++) {
@@ -63,14 +55,13 @@ static void gather_roots(RootFinder *finder, ViewRoots *view) {
         else
             arrput(finder->roots, tree->nodes[i]);
     }
-    arrfree(left_out);
     view->roots = finder->roots;
     view->root_count = arrlenu(finder->roots);
     view->opened_ids = finder->opened_ids;
     view->opened_count = arrlenu(finder->opened_ids);
 }
 
-static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *now, ViewRoots *view,
+static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *turn, ViewRoots *view,
                          Error *err) {
     const Camera *last = &finder->last.camera;
     const Camera *camera = &pose->camera;
@@ -79,11 +70,9 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *now
     view->camera_move = AFFINE_IDENTITY;
     if (same_frame && memcmp(last, camera, offsetof(Camera, at)) == 0)
         return true;
-    Affine before;
     CallChain from;
     CallChain to;
-    if (!camera_view(last, &before, err) ||
-        !chain_cache_find(&finder->tree.chains, &last->at, &from, err) ||
+    if (!chain_cache_find(&finder->tree.chains, &last->at, &from, err) ||
         !chain_cache_find(&finder->tree.chains, &camera->at, &to, err))
         return false;
     Precise map;
@@ -91,10 +80,9 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *now
     Affine across = precise_round(&map);
     across.origin = vec_sub(precise_point(&map, last->eye), camera->eye);
     precise_finish(&map);
-    Affine back = turned_back(&before);
-    Affine turn = {.axis = {now->axis[0], now->axis[1], now->axis[2]}};
+    Affine back = camera_axes(last);
     across = affine_compose(&across, &back);
-    view->camera_move = affine_compose(&turn, &across);
+    view->camera_move = affine_compose(turn, &across);
     double scale = affine_largest_axis_entry(&view->camera_move);
     double focus = vec_length(vec_sub(camera->target, camera->eye));
     view->cut = !(scale < MOST_MOVE && scale > 1 / MOST_MOVE &&
@@ -107,7 +95,8 @@ bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *er
     if (!camera_view(&pose->camera, &now, err) ||
         !node_tree_open(&finder->tree, &pose->camera, pose->time, err))
         return false;
-    Affine back = turned_back(&now);
+    now.origin = (Vec3){0, 0, 0};
+    Affine back = camera_axes(&pose->camera);
     *view = (ViewRoots){.camera_move = AFFINE_IDENTITY,
                         .cut = !finder->has_last,
                         .to_world = affine_compose(&finder->tree.to_world.matrix, &back),

@@ -6,7 +6,7 @@
 // Where the file's last brace moves to.
 static Vec3 moved(const char *text, const GrammarDesc *desc) {
     Grammar *grammar = parse_accepted("a.es", text, desc);
-    Vec3 origin = grammar->loops[grammar->loop_count - 1].matrix.origin;
+    Vec3 origin = grammar->loops[arrcount(grammar->loops) - 1].matrix.origin;
     grammar_destroy(grammar);
     return origin;
 }
@@ -31,7 +31,7 @@ TEST(a_comment_after_a_value_cuts_the_line_only_where_that_parses) {
 TEST(a_slider_holds_for_the_whole_file_and_keeps_its_range) {
     Grammar *grammar = parse_accepted("a.es", "{ x N } box\n#define N 2 (int:1-90)", NULL);
     CU_ASSERT_EQUAL(grammar->loops[0].matrix.origin.x, 2);
-    CU_ASSERT_EQUAL_FATAL(grammar->slider_count, 1);
+    CU_ASSERT_EQUAL_FATAL(arrcount(grammar->sliders), 1);
     Slider slider = grammar->sliders[0];
     CU_ASSERT(slider.whole && slider.value == 2 && slider.low == 1 && slider.high == 90);
     grammar_destroy(grammar);

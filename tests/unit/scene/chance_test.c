@@ -42,9 +42,12 @@ static void expect_choices(const char *settings, SceneDesc desc, const char *wan
 // The letters are the top bits of MT19937's draws from seed 1, less those that start a generation.
 TEST(the_toolbar_seed_comes_one_draw_before_set_seed) {
     expect_choices("", (SceneDesc){0}, "bbbrrrbrrrrr");
-    expect_choices("set seed 1", (SceneDesc){.seed_kind = SEED_TOOLBAR, .seed = 9}, "bbbrrrbrrrrr");
-    expect_choices("set seed 1", (SceneDesc){.seed_kind = SEED_SET, .seed = 9}, "bbbrrrbrrrrr");
-    expect_choices("", (SceneDesc){.seed_kind = SEED_TOOLBAR, .seed = 1}, "bbrrrbrrrrrr");
+    expect_choices("set seed 1", (SceneDesc){.grammar.seed_kind = SEED_TOOLBAR, .grammar.seed = 9},
+                   "bbbrrrbrrrrr");
+    expect_choices("set seed 1", (SceneDesc){.grammar.seed_kind = SEED_SET, .grammar.seed = 9},
+                   "bbbrrrbrrrrr");
+    expect_choices("", (SceneDesc){.grammar.seed_kind = SEED_TOOLBAR, .grammar.seed = 1},
+                   "bbrrrbrrrrrr");
 }
 
 TEST(random_hues_are_those_of_structure_synth) {
