@@ -69,7 +69,7 @@ static bool read_memory(Trial *trial, Error *err) {
 // Timing each pass slows the frame, so a `timed` renderer gives the passes and nothing else.
 static bool fly(Trial *trial, const RendererDesc *desc, Error *err) {
     Renderer *renderer = renderer_create(desc, err);
-    Picture picture = {0};
+    g_auto(Picture) picture = {0};
     FrameStats stats;
     bool ok = renderer != NULL;
     for (int timed = -WARM_FRAMES; ok && timed < trial->frames; timed++) {
@@ -86,7 +86,6 @@ static bool fly(Trial *trial, const RendererDesc *desc, Error *err) {
             ok = add_frame(trial, &picture, &stats.tree, 1000 * (end - start), err);
     }
     ok = ok && (desc->timed || read_memory(trial, err));
-    picture_finish(&picture);
     renderer_destroy(renderer);
     return ok;
 }
@@ -94,7 +93,7 @@ static bool fly(Trial *trial, const RendererDesc *desc, Error *err) {
 static bool find_worst_agreement(Trial *trial, double *worst, Error *err) {
     Renderer *reference =
         renderer_create(&(RendererDesc){.engine = ENGINE_REFERENCE, .scene = trial->scene}, err);
-    Picture exact = {0};
+    g_auto(Picture) exact = {0};
     bool ok = reference != NULL;
     for (int i = 0; ok && i < arrlen(trial->samples); i++) {
         const Shot *shot = &trial->frame.shot;
@@ -105,7 +104,6 @@ static bool find_worst_agreement(Trial *trial, double *worst, Error *err) {
             *worst =
                 fmin(*worst, measure_depths(&shot->lens, &trial->samples[i], &exact).agreement);
     }
-    picture_finish(&exact);
     renderer_destroy(reference);
     return ok;
 }

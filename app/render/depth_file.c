@@ -35,9 +35,8 @@ bool depth_file_write(const char *path, const Picture *picture, json_t *metadata
 }
 
 bool depth_file_read_metadata(json_t *metadata, const char *path, Error *err) {
-    Picture picture = {0};
+    g_auto(Picture) picture = {0};
     json_auto_t *hash = pfm_file_read(path, &picture, err) ? hash_of(&picture) : NULL;
-    picture_finish(&picture);
     if (!hash)
         return false;
     g_autofree char *name = depth_file_record_name(path);

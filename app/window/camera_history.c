@@ -12,7 +12,7 @@ void camera_history_push(CameraHistory *history, Camera camera) {
     history->has_before = true;
 }
 
-bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, Camera *camera,
+bool camera_history_go_back(CameraHistory *history, LoadedScene *loaded, Camera *camera,
                             Error *err) {
     if (!history->has_before)
         return error_input(err, "the view has not jumped yet, so there is none to go back to");
@@ -25,8 +25,8 @@ bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, C
     return true;
 }
 
-bool camera_history_carry(CameraHistory *history, const LoadedScene *from, const LoadedScene *to,
-                          double time, bool prefer_world, Camera *camera) {
+bool camera_history_carry(CameraHistory *history, LoadedScene *from, LoadedScene *to, double time,
+                          bool prefer_world, Camera *camera) {
     bool away = camera_history_is_away(history);
     if (away && loaded_scene_has_call(to, &history->home.at)) {
         camera_history_push(history, *camera);

@@ -20,11 +20,11 @@ static inline bool camera_history_is_away(const CameraHistory *history) {
 // Takes over the address of a camera that is about to jump.
 void camera_history_push(CameraHistory *history, Camera camera);
 // Trades `camera` for the one before the last jump.
-bool camera_history_go_back(CameraHistory *history, const LoadedScene *loaded, Camera *camera,
+bool camera_history_go_back(CameraHistory *history, LoadedScene *loaded, Camera *camera,
                             Error *err);
 
 // Carries a camera over a reload. An edit that removes the camera's call is often undone by the
 // next, and the view then returns. True if the camera has just become `home`. For
 // `prefer_world`, see loaded_scene_carry_camera().
-bool camera_history_carry(CameraHistory *history, const LoadedScene *from, const LoadedScene *to,
-                          double time, bool prefer_world, Camera *camera);
+bool camera_history_carry(CameraHistory *history, LoadedScene *from, LoadedScene *to, double time,
+                          bool prefer_world, Camera *camera);

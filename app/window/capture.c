@@ -43,12 +43,11 @@ static bool save_screenshot(Viewer *viewer, Picture *picture, Error *err) {
 
 void capture_screenshot(Viewer *viewer, int step) {
     (void)step;
-    Picture picture = {0};
+    g_auto(Picture) picture = {0};
     Error err;
     hud_show(&viewer->hud, "settling the screenshot...");
     if (!screen_redraw(viewer, &err) || !save_screenshot(viewer, &picture, &err))
         hud_report(&viewer->hud, &err, false);
-    picture_finish(&picture);
     // The renderer has been put to other use, and no longer holds the window's picture.
     viewer->drawn = (Size){0};
     viewer->changed = true;

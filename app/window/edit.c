@@ -94,7 +94,7 @@ void edit_fit_camera(Viewer *viewer, int step) {
 }
 
 // A camera may have taken an hour to find, so one that loses its call is also printed.
-static void carry_camera(Viewer *viewer, const LoadedScene *next) {
+static void carry_camera(Viewer *viewer, LoadedScene *next) {
     if (camera_history_carry(&viewer->history, viewer->loaded, next, viewer->shot.pose.time,
                              viewer->flown, &viewer->flight.camera)) {
         Shot shot = viewer->shot;

@@ -15,19 +15,22 @@ static const double LEAST_SHARE = 1e-9;
 
 LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
                                  FileGuard *guard, Error *err) {
-    LoadedScene *loaded = g_new0(LoadedScene, 1);
-    loaded->name = g_intern_string(name);
-    file_watch_add(&loaded->watch, name, earlier);
-    loaded->scene = options_load_scene(options, name, false, guard, err);
-    if (loaded->scene) {
-        const Grammar *grammar = loaded->scene->grammar;
-        for (uint32_t i = 0; i < arrcount(grammar->files); i++)
-            file_watch_add(&loaded->watch, grammar->texts + grammar->files[i].path, earlier);
-        loaded->animated = animated_table_of(loaded->scene);
-        loaded->finder = root_finder_create(&loaded->animated, err);
+    FileWatch watch = {0};
+    file_watch_add(&watch, name, earlier);
+    Scene *scene = options_load_scene(options, name, false, guard, err);
+    if (!scene || !scene_check_drawable(scene, err)) {
+        scene_destroy(scene);
+        arrfree(watch.files);
+        return NULL;
     }
-    if (!loaded->finder)
-        g_clear_pointer(&loaded, loaded_scene_destroy);
+    FOR_EACH_OF (const NamedFile, file, scene->grammar->files, 0, arrlenu(scene->grammar->files))
+        file_watch_add(&watch, scene->grammar->texts + file->path, earlier);
+    LoadedScene *loaded = g_new(LoadedScene, 1);
+    *loaded = (LoadedScene){.name = g_intern_string(name),
+                            .scene = scene,
+                            .animated = animated_table_of(scene),
+                            .watch = watch};
+    root_finder_init(&loaded->finder, &loaded->animated);
     return loaded;
 }
 
@@ -42,7 +45,7 @@ void loaded_scene_destroy(LoadedScene *loaded) {
     if (!loaded)
         return;
     renderer_destroy(loaded->renderer);
-    root_finder_destroy(loaded->finder);
+    root_finder_finish(&loaded->finder);
     animated_table_finish(&loaded->animated);
     scene_destroy(loaded->scene);
     arrfree(loaded->watch.files);
@@ -99,19 +102,19 @@ static bool shorten(RootFinder *finder, double time, uint32_t length, double sha
     return true;
 }
 
-bool loaded_scene_has_call(const LoadedScene *loaded, const Address *address) {
-    return anchor_check(&loaded->finder->tree.chains, address, &(Error){0});
+bool loaded_scene_has_call(LoadedScene *loaded, const Address *address) {
+    return anchor_check(&loaded->finder.tree.chains, address, &(Error){0});
 }
 
-bool loaded_scene_carry_camera(const LoadedScene *from, const LoadedScene *to, double time,
-                               bool prefer_world, Camera *camera) {
-    if ((prefer_world && shorten(from->finder, time, 0, LEAST_WORLD_SHARE, camera)) ||
+bool loaded_scene_carry_camera(LoadedScene *from, LoadedScene *to, double time, bool prefer_world,
+                               Camera *camera) {
+    if ((prefer_world && shorten(&from->finder, time, 0, LEAST_WORLD_SHARE, camera)) ||
         loaded_scene_has_call(to, &camera->at))
         return true;
     Address kept = camera->at;
     while (kept.length > 0 && !loaded_scene_has_call(to, &kept))
         kept.length--;
-    if (!shorten(from->finder, time, kept.length, LEAST_SHARE, camera))
+    if (!shorten(&from->finder, time, kept.length, LEAST_SHARE, camera))
         camera->at = kept;
     return false;
 }

@@ -10,7 +10,7 @@ typedef struct {
     Scene *scene;
     FileWatch watch;        // over every file that it was read from
     AnimatedTable animated; // with `finder`, for the camera; the renderer has its own
-    RootFinder *finder;
+    RootFinder finder;
     Renderer *renderer; // NULL until loaded_scene_attach()
 } LoadedScene;
 
@@ -25,11 +25,11 @@ void loaded_scene_destroy(LoadedScene *loaded); // accepts NULL
 // value. The stb_ds array is the caller's; the texts are borrowed.
 const char **loaded_scene_current_defines(const LoadedScene *loaded, const Options *options);
 
-bool loaded_scene_has_call(const LoadedScene *loaded, const Address *address);
+bool loaded_scene_has_call(LoadedScene *loaded, const Address *address);
 
 // Moves a camera from one scene to the other. With `prefer_world` it stays where it is in the
 // world, if doubles can say where that is; else it stays with its call. Returns false if `to` lacks
 // that call: the camera is then a stand-in, at as much of the address as `to` has. The camera must
 // own its address.
-bool loaded_scene_carry_camera(const LoadedScene *from, const LoadedScene *to, double time,
-                               bool prefer_world, Camera *camera);
+bool loaded_scene_carry_camera(LoadedScene *from, LoadedScene *to, double time, bool prefer_world,
+                               Camera *camera);

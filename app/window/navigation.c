@@ -62,7 +62,7 @@ static void follow_with_anchor(Viewer *viewer) {
     double scale = 1;
     Error err;
     if (!animated_table_seek(&viewer->loaded->animated, viewer->shot.pose.time, &err) ||
-        !anchor_follow(viewer->loaded->finder, &flight->camera, viewer->shot.pose.time,
+        !anchor_follow(&viewer->loaded->finder, &flight->camera, viewer->shot.pose.time,
                        flight->clearance, &scale, &err)) {
         hud_report(&viewer->hud, &err, true);
         return;

@@ -1,6 +1,7 @@
 // A rendered frame in memory.
 #pragma once
 
+#include <glib.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -28,6 +29,7 @@ bool picture_init(Picture *picture, int width, int height, Error *err); // keeps
 // Gives a picture, which may be zeroed, this size and these channels. What it shows is then stale.
 bool picture_reshape(Picture *picture, int width, int height, unsigned channels, Error *err);
 void picture_finish(Picture *picture); // accepts a zeroed picture
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_finish)
 
 // For an engine on the CPU: stores the channels that are kept, and tone-maps them into `rgba`.
 void picture_set_pixel(Picture *picture, size_t pixel, const float values[CHANNELS]);

@@ -15,13 +15,10 @@ glad_dep = declare_dependency(
     include_directories: root_include,
     c_args: ['-w', '-isystem', meson.current_build_dir() / 'include']))
 
-gl_uses = [base_dep, glad_dep, dependency('egl')]
-gl_dep = declare_dependency(
-  dependencies: gl_uses,
-  link_with: static_library('gl',
-    'buffer.c',
-    'context.c',
-    'passes.c',
-    'program.c',
-    'timers.c',
-    dependencies: gl_uses, c_args: source_warnings))
+uses = [base_dep, glad_dep, dependency('egl')]
+sources = files(
+  'buffer.c',
+  'context.c',
+  'passes.c',
+  'program.c',
+  'timers.c')

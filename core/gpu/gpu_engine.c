@@ -12,7 +12,7 @@ enum { STORE_PICTURE_UPDATES = 24, ON_SCREEN_STEP_MS = 12 };
 
 typedef struct {
     Pipeline pipeline;
-    RootFinder *finder; // the live tree's own, which relates each frame to the one before
+    RootFinder finder; // the live tree's own, which relates each frame to the one before
     LiveTree live;
     int depth_exponent; // of the last live frame
     Particles particles;
@@ -25,9 +25,9 @@ static void destroy(void *state) {
     screen_finish(&gpu->screen);
     scope_finish(&gpu->particles.scope);
     scope_finish(&gpu->live.store.scope);
-    root_finder_destroy(gpu->finder);
+    root_finder_finish(&gpu->finder);
     scope_finish(&gpu->settler.traversal.store.scope);
-    root_finder_destroy(gpu->settler.finder);
+    root_finder_finish(&gpu->settler.finder);
     pipeline_finish(&gpu->pipeline);
     g_free(gpu);
 }
@@ -35,18 +35,16 @@ static void destroy(void *state) {
 static void *create(const RendererDesc *desc, Error *err) {
     GpuEngine *gpu = g_new0(GpuEngine, 1);
     Pipeline *pipeline = &gpu->pipeline;
-    if (pipeline_init(pipeline, desc, err)) {
-        gpu->settler.pipeline = pipeline;
-        gpu->settler.finder = root_finder_create(&pipeline->animated, err);
-        store_init(&gpu->settler.traversal.store, &pipeline->visbuffer, &pipeline->table, desc);
-        store_init(&gpu->live.store, &pipeline->visbuffer, &pipeline->table, desc);
-        particles_init(&gpu->particles, &gpu->live.store.scope);
-        gpu->finder = root_finder_create(&pipeline->animated, err);
-    }
-    if (gpu->finder && gpu->settler.finder)
-        return gpu;
-    destroy(gpu);
-    return NULL;
+    bool ok = pipeline_init(pipeline, desc, err);
+    gpu->settler.pipeline = pipeline;
+    root_finder_init(&gpu->settler.finder, &pipeline->animated);
+    root_finder_init(&gpu->finder, &pipeline->animated);
+    store_init(&gpu->settler.traversal.store, &pipeline->visbuffer, &pipeline->table, desc);
+    store_init(&gpu->live.store, &pipeline->visbuffer, &pipeline->table, desc);
+    particles_init(&gpu->particles, &gpu->live.store.scope);
+    if (!ok)
+        g_clear_pointer(&gpu, destroy);
+    return gpu;
 }
 
 static void reset(void *state) {
@@ -66,9 +64,9 @@ static bool draw_live(GpuEngine *gpu, FrameJob *frame, Error *err) {
     ViewRoots view;
     KeyLight key;
     DepthStats depths;
-    if (!pipeline_find_roots(pipeline, gpu->finder, shot, &view, err) ||
+    if (!pipeline_find_roots(pipeline, &gpu->finder, shot, &view, err) ||
         !live_update(&gpu->live, &view, &shot->lens, gpu->depth_exponent, stats, err) ||
-        !lighting_find_key(gpu->finder, shot, &view, &key, err) ||
+        !lighting_find_key(&gpu->finder, shot, &view, &key, err) ||
         !pipeline_set_output(pipeline, whole, err) ||
         !pipeline_depth_stats(pipeline, shade_all, key.toward, &depths, err))
         return false;

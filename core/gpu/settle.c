@@ -37,7 +37,7 @@ static bool begin_layer(Settler *settler, Error *err) {
     // A scene that ran into the limit once would use it all up again for every sample and map.
     bool hurried =
         settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
-    return pipeline_find_roots(settler->pipeline, settler->finder, &settler->drawn, &view, err) &&
+    return pipeline_find_roots(settler->pipeline, &settler->finder, &settler->drawn, &view, err) &&
            traversal_begin(&settler->traversal, &view, hurried, err);
 }
 
@@ -142,8 +142,8 @@ static bool collect_overview(Settler *settler, Error *err) {
     DepthStats depths;
     if (!buffer_reserve(&pipeline->buffers[PIPELINE_OVERVIEW], size, err) ||
         !pipeline_depth_stats(pipeline, false, (Vec3){0}, &depths, err) ||
-        !roots_find(settler->finder, &shot->pose, &view, err) ||
-        !lighting_find_key(settler->finder, shot, &view, &settler->key, err))
+        !roots_find(&settler->finder, &shot->pose, &view, err) ||
+        !lighting_find_key(&settler->finder, shot, &view, &settler->key, err))
         return false;
     buffer_copy(&pipeline->buffers[PIPELINE_OVERVIEW], 0, &visbuffer->buffers[VISBUFFER_DEPTH], 0,
                 size);

@@ -12,7 +12,7 @@ typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_SAMPLES } SettlePhase;
 // To start, set the first two members and call store_init() for the third.
 typedef struct {
     Pipeline *pipeline;
-    RootFinder *finder;
+    RootFinder finder;
     Traversal traversal;
 
     FrameJob *frame;

@@ -8,7 +8,7 @@
 
 typedef struct {
     AnimatedTable animated;
-    RootFinder *finder;
+    RootFinder finder;
 } Reference;
 
 typedef struct {
@@ -125,7 +125,7 @@ static bool step(void *state, FrameJob *frame, Error *err) {
     const Shot *shot = &frame->desc.shot;
     ViewRoots view;
     if (!animated_table_move_calls(&reference->animated, shot->pose.time, err) ||
-        !roots_find(reference->finder, &shot->pose, &view, err))
+        !roots_find(&reference->finder, &shot->pose, &view, err))
         return false;
     Job job = {.caster = ray_caster_of(&reference->animated.table, &view, &shot->lens),
                .shading = shading_of(shot),
@@ -138,19 +138,17 @@ static bool step(void *state, FrameJob *frame, Error *err) {
 
 static void destroy(void *state) {
     Reference *reference = state;
-    root_finder_destroy(reference->finder);
+    root_finder_finish(&reference->finder);
     animated_table_finish(&reference->animated);
     g_free(reference);
 }
 
 static void *create(const RendererDesc *desc, Error *err) {
+    (void)err;
     Reference *reference = g_new0(Reference, 1);
     reference->animated = animated_table_of(desc->scene);
-    reference->finder = root_finder_create(&reference->animated, err);
-    if (reference->finder)
-        return reference;
-    destroy(reference);
-    return NULL;
+    root_finder_init(&reference->finder, &reference->animated);
+    return reference;
 }
 
 const Engine REFERENCE_ENGINE = {

@@ -39,7 +39,7 @@ static bool check_able(const RendererDesc *desc, const FrameDesc *frame, Error *
 }
 
 Renderer *renderer_create(const RendererDesc *desc, Error *err) {
-    if (!check_able(desc, &(FrameDesc){0}, err))
+    if (!check_able(desc, &(FrameDesc){0}, err) || !scene_check_drawable(desc->scene, err))
         return NULL;
     Renderer *renderer = g_new0(Renderer, 1);
     renderer->desc = *desc;

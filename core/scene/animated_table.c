@@ -42,10 +42,8 @@ bool animated_table_seek(AnimatedTable *animated, double time, Error *err) {
 }
 
 bool scene_check_time(const Scene *scene, double time, Error *err) {
-    AnimatedTable animated = animated_table_of(scene);
-    bool ok = animated_table_seek(&animated, time, err);
-    animated_table_finish(&animated);
-    return ok;
+    g_auto(AnimatedTable) animated = animated_table_of(scene);
+    return animated_table_seek(&animated, time, err);
 }
 
 static Affine run_motion(const Table *table, const Motion *motion, double time, Tint *tint) {

@@ -4,6 +4,8 @@
 // things travel without end, it has rows of its own, whose bounds hold for a span of time.
 #pragma once
 
+#include <glib.h>
+
 #include "core/base/math/interval.h"
 #include "core/scene/scene.h"
 
@@ -18,6 +20,7 @@ typedef struct {
 
 AnimatedTable animated_table_of(const Scene *scene); // the scene must outlive it
 void animated_table_finish(AnimatedTable *animated); // accepts a zeroed one
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AnimatedTable, animated_table_finish)
 
 // Makes the bounds hold at `time`, in seconds. It costs nothing unless the table's `revision`
 // changes. An expression that fails then is reported at its place.

@@ -158,16 +158,14 @@ static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *sho
     camera->up = desc->has_up ? desc->up : file.up.given ? file.up.value : CAMERA_DEFAULT_UP;
     if (!has_eye || !has_target) {
         // Bounds follow the time, and a scene is framed by those of its start where it has any.
-        AnimatedTable animated = animated_table_of(scene);
-        bool placed = animated_table_seek(&animated, 0, &(Error){0}) ||
-                      animated_table_seek(&animated, desc->time, err);
-        if (placed) {
-            Subject subject = subject_find(&animated.table, end);
-            camera->target = has_target ? camera->target : box_center(subject.box);
-            placed = has_eye || place_eye(&subject, has_target, shot, err);
-            subject_finish(&subject);
-        }
-        animated_table_finish(&animated);
+        g_auto(AnimatedTable) animated = animated_table_of(scene);
+        if (!animated_table_seek(&animated, 0, &(Error){0}) &&
+            !animated_table_seek(&animated, desc->time, err))
+            return false;
+        Subject subject = subject_find(&animated.table, end);
+        camera->target = has_target ? camera->target : box_center(subject.box);
+        bool placed = has_eye || place_eye(&subject, has_target, shot, err);
+        subject_finish(&subject);
         if (!placed)
             return false;
     }

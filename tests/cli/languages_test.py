@@ -84,7 +84,7 @@ class Languages(ProgramTest):
         first, second, third = SCENE.splitlines()
         self.write("parts/b c.es", f'\t#include "n.es" // the count\r\n{third}')
         self.write("parts/n.es", "\ufeff" + first)
-        text = f'#include "parts/b c.es"\n/*\n#include "gone.es"\n*/\n{second}'
+        text = f'#include "parts/b c.es"; \n/*\n#include "gone.es"\n*/\n{second}'
         self.assertEqual(self.rows(text), self.rows(SCENE))
         self.assertEqual(len(self.rows(text, "-D", "N=5")), 15)
 

@@ -31,6 +31,30 @@ TEST(moving_calls_are_where_the_reference_has_them) {
     take_end(&take);
 }
 
+static void expect_box_near(const char *call, double time, double x, double or_x) {
+    g_autofree char *text = g_strconcat("set eye [2 0.5 9] set target [2 0.5 0]\n", call, NULL);
+    Take take = take_start(text, 96, 64, (RendererDesc){0});
+    take.shot.pose.time = time;
+    const Picture *picture = take_settle(&take, 1);
+    bool found = false;
+    for (int i = 0; i < 2; i++) {
+        const uint8_t *pixel = take_pixel_of(&take, (Vec3){(i ? x : or_x) + 0.5, 0.5, 1});
+        found |= fabs(picture->depth[(pixel - picture->rgba) / 4] - 8.1) < 0.3;
+    }
+    CU_ASSERT(found);
+    take_end(&take);
+}
+
+// In doubles 30 * 2.1 is 63, and in floats it is less.
+TEST(an_object_at_a_jump_is_drawn_on_one_side_of_it) {
+    expect_box_near("{ x (floor(t * 2.1) - 61) } box", 30, 1, 2);
+}
+
+TEST(a_value_past_the_range_of_floats_still_places_its_object) {
+    expect_box_near("{ x (log(1 + exp(10 * t)) / 40) } box", 12, 3, 3);
+    expect_box_near("{ x (-log(exp(-t)) / 50) } box", 150, 3, 3);
+}
+
 // A table of one call, between two rows whose bounds are the shader's own cube.
 static float move_on_gpu(Passes *passes, const Grammar *grammar, double time) {
     TableRow rows[] = {{ROW_GROUP, {{-1, -1, -1}, {1, 1, 1}}, .body_count = 1},

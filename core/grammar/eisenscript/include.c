@@ -92,7 +92,10 @@ static bool join(Joiner *joiner, const File *file) {
             source_append(&joiner->joined, (Span){waiting.at, before}, from);
             if (!include(joiner, file, name))
                 return false;
-            memset((char *)line.at, ' ', (size_t)(name.at - line.at) + name.length + 1);
+            size_t length = (size_t)(name.at - line.at) + name.length + 1;
+            Span rest = span_trim(span_from(line, length)); // as other languages end a line
+            memset((char *)line.at, ' ',
+                   span_starts(rest, "#") || span_is(rest, ";") ? line.length : length);
             waiting = span_from(waiting, before);
             from.line = number;
         }

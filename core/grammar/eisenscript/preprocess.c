@@ -82,6 +82,8 @@ static bool read_directive(Preprocessor *pre, Span line) {
     Reader *reader = pre->reader;
     Span name;
     Span value;
+    if (span_starts(line, "#include \"") && line.at[line.length - 1] == '"')
+        return true; // one that is left is inside a comment
     if (!split_define(line, reader->strict, &name, &value)) {
         Suggestion suggestion = {.word = span_take_to_blank(&(Span){line.at, line.length})};
         suggestion_offer_all(&suggestion, (const char *const[]){"#define", "#include", NULL});

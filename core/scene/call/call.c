@@ -49,7 +49,7 @@ static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Col
     const Statement *call = &grammar->statements[site.statement];
     uint32_t times[GRAMMAR_MAX_LOOPS];
     statement_repetitions(grammar, call, site.n, times);
-    for (uint32_t i = 0; i < loops; i++) {
+    for (uint32_t i = 0; i < loops && i < call->loop_count; i++) {
         const Loop *loop = &grammar->loops[call->first_loop + i];
         Loop evaluated;
         LoopCache unshared;
@@ -75,16 +75,11 @@ static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Col
     return true;
 }
 
-bool site_partial_matrix(const Grammar *grammar, CallSite site, uint32_t loops, double time,
-                         Affine *matrix, Error *err) {
+bool site_matrix(const Grammar *grammar, CallSite site, uint32_t loops, double time, Affine *matrix,
+                 Error *err) {
     *matrix = AFFINE_IDENTITY;
     CallContext context = {.grammar = grammar, .time = time};
     return apply_loops(&context, site, loops, COLOR_START, matrix, NULL, err);
-}
-
-bool site_matrix(const Grammar *grammar, CallSite site, double time, Affine *matrix, Error *err) {
-    return site_partial_matrix(grammar, site, grammar->statements[site.statement].loop_count, time,
-                               matrix, err);
 }
 
 static CallFate fate_of(const Settings *settings, const Affine *matrix) {
@@ -106,7 +101,7 @@ CallFate call_apply(CallContext *context, CallSite site, Color random, CallState
         state->previous = state->here;
         state->has_previous = true;
         Affine local = AFFINE_IDENTITY;
-        if (!apply_loops(context, site, call->loop_count, random,
+        if (!apply_loops(context, site, ALL_LOOPS, random,
                          context->for_table ? &local : &state->here.matrix, &state->here.color,
                          err))
             return CALL_FAILS;

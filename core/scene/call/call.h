@@ -25,6 +25,8 @@ static inline bool settings_limit_size(const Settings *settings) {
     return settings->min_size.value != 0 || settings->max_size.value != 0;
 }
 
+enum { ALL_LOOPS = GRAMMAR_MAX_LOOPS };
+
 typedef struct LoopCache LoopCache;
 
 typedef struct {
@@ -53,11 +55,10 @@ typedef enum {
 // Turns the caller's state into the callee's. `random` is the colour for a `color random`.
 CallFate call_apply(CallContext *context, CallSite site, Color random, CallState *state,
                     Error *err);
-// Only the callee's matrix, in the caller's. Fails where an expression does.
-bool site_matrix(const Grammar *grammar, CallSite site, double time, Affine *matrix, Error *err);
-// The same for only its first `loops`.
-bool site_partial_matrix(const Grammar *grammar, CallSite site, uint32_t loops, double time,
-                         Affine *matrix, Error *err);
+// Only the matrix of the call's first `loops`, which may be ALL_LOOPS. Fails where an expression
+// does.
+bool site_matrix(const Grammar *grammar, CallSite site, uint32_t loops, double time, Affine *matrix,
+                 Error *err);
 
 // How often a definition with an `md` has run on the way down to a call.
 typedef struct {

@@ -30,7 +30,7 @@ CallSite compiled_call_site(const Compiled *compiled, uint32_t call) {
 bool compiled_blame_motion(const Compiled *compiled, uint32_t call, double time, Error *err) {
     const Grammar *grammar = compiled->grammar;
     CallSite site = compiled_call_site(compiled, call);
-    return site_matrix(grammar, site, time, &(Affine){0}, err) &&
+    return site_matrix(grammar, site, ALL_LOOPS, time, &(Affine){0}, err) &&
            site_tint(grammar, site, time, false, &(Tint){0}, &(bool){0}, err) &&
            grammar_error(grammar, grammar->statements[site.statement].place, err,
                          "at t = %g this call has no finite frame within %g units", time,

@@ -76,7 +76,7 @@ static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err)
     Tint tint;
     Affine inner;
     bool exact = true;
-    if (!site_matrix(writer->grammar, site, time, &call.matrix, err) ||
+    if (!site_matrix(writer->grammar, site, ALL_LOOPS, time, &call.matrix, err) ||
         !site_tint(writer->grammar, site, time, true, &tint, &exact, err))
         return false;
     if (!exact)
@@ -161,7 +161,7 @@ static bool add_mesh_walls(Writer *writer, CallSite mesh_from, Error *err) {
     Affine previous;
     Tint tint;
     bool exact = !(writer->grammar->statements[mesh_from.statement].uses & USES_TIME);
-    if (!site_matrix(writer->grammar, mesh_from, time, &matrix, err) ||
+    if (!site_matrix(writer->grammar, mesh_from, ALL_LOOPS, time, &matrix, err) ||
         !site_tint(writer->grammar, mesh_from, time, false, &tint, &exact, err))
         return false;
     if (!shape_thicken(&matrix) || !affine_invert(&matrix, &previous))

@@ -147,7 +147,7 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
         motion.base_tint = builder_add_tint(builder, still);
         call->tint = builder_add_tint(builder, still);
     }
-    if (!site_partial_matrix(grammar, site, program.folded, 0, &motion.before, err))
+    if (!site_matrix(grammar, site, program.folded, 0, &motion.before, err))
         return false;
     arrput(motions->records, motion);
     motions->record_count++;

@@ -101,16 +101,14 @@ static bool save_failure(Assertion *assertion, Renderer *reference, Error *err) 
     const Picture *other = &assertion->other->picture;
     if (!drawn_frame_same_size(assertion->frame, other))
         return true;
-    Picture difference;
+    g_auto(Picture) difference = {0};
     if (!picture_init(&difference, frame->width, frame->height, err))
         return false;
     if (by_depth)
         measure_paint_depths(&exact.shot.lens, frame, other, &difference);
     else
         measure_paint_colors(frame, other, &difference);
-    bool saved = save(assertion, FAILURE_DIFFERENCE, &difference, err);
-    picture_finish(&difference);
-    return saved;
+    return save(assertion, FAILURE_DIFFERENCE, &difference, err);
 }
 
 static const char *name_of(Measure measure) {

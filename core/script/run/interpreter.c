@@ -103,10 +103,8 @@ static bool draw(Interpreter *run, const Step *step, Error *err) {
 }
 
 static bool check_golden_file(const Step *step, Error *err) {
-    Picture golden;
-    bool ok = script_files_read_golden(step, &golden, err);
-    picture_finish(&golden);
-    return ok;
+    g_auto(Picture) golden = {0};
+    return script_files_read_golden(step, &golden, err);
 }
 
 static bool check(Interpreter *run, const Step *step, Error *err) {

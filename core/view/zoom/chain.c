@@ -30,8 +30,8 @@ static double bits_lost(const Grammar *grammar, CallSite site) {
     Affine matrix;
     Affine inverse;
     // an expression that fails is reported when the scene is set to its time
-    if (!site_matrix(grammar, site, 1, &matrix, &(Error){0}) || !shape_thicken(&matrix) ||
-        !affine_invert(&matrix, &inverse))
+    if (!site_matrix(grammar, site, ALL_LOOPS, 1, &matrix, &(Error){0}) ||
+        !shape_thicken(&matrix) || !affine_invert(&matrix, &inverse))
         return 64;
     return log2(greater(1, shape_stretch(&inverse)) * greater(1, shape_stretch(&matrix)));
 }

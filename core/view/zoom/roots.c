@@ -1,29 +1,21 @@
 #include "core/view/zoom/roots.h"
 
-#include <glib.h>
-
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 
 // Two poses are related if neither's units, nor the way between their eyes, dwarfs the other's.
 static const double MOST_MOVE = 1e4;
 
-RootFinder *root_finder_create(const AnimatedTable *animated, Error *err) {
-    if (!scene_check_drawable(animated->scene, err))
-        return NULL;
-    RootFinder *finder = g_new0(RootFinder, 1);
+void root_finder_init(RootFinder *finder, const AnimatedTable *animated) {
+    *finder = (RootFinder){0};
     node_tree_init(&finder->tree, animated->scene, &animated->table);
-    return finder;
 }
 
-void root_finder_destroy(RootFinder *finder) {
-    if (!finder)
-        return;
+void root_finder_finish(RootFinder *finder) {
     node_tree_finish(&finder->tree);
     address_finish(&finder->last.camera.at);
     arrfree(finder->roots);
     arrfree(finder->opened_ids);
-    g_free(finder);
 }
 
 // Only a very deep address opens more nodes than there may be roots. The nearest are then kept: the

@@ -31,8 +31,8 @@ typedef struct {
     bool has_last;
 } RootFinder;
 
-RootFinder *root_finder_create(const AnimatedTable *animated, Error *err); // which must outlive it
-void root_finder_destroy(RootFinder *finder);                              // accepts NULL
+void root_finder_init(RootFinder *finder, const AnimatedTable *animated); // which must outlive it
+void root_finder_finish(RootFinder *finder);
 
 // The table's bounds must hold at the pose's time.
 // Fails for a wrong address or a camera with no direction. `view` lasts until the next call.

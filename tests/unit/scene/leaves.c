@@ -61,3 +61,9 @@ AnimatedTable leaves_table_at(const Scene *scene, double time) {
     CU_ASSERT_FATAL(animated_table_move_calls(&animated, time, &(Error){0}));
     return animated;
 }
+
+Scene *leaves_load(const char *built_in) {
+    Scene *scene = scene_load(built_in, &(SceneDesc){0}, &(Error){0});
+    CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
+    return scene;
+}

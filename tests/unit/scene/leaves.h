@@ -11,6 +11,7 @@ typedef struct {
 
 // A budget of 1 forces the table route. Fails the test if the text is refused.
 Scene *leaves_parse(const char *text, size_t exact_budget);
+Scene *leaves_load(const char *built_in);
 // With its calls moved to a time. The caller ends it.
 AnimatedTable leaves_table_at(const Scene *scene, double time);
 Leaf leaves_top(const Table *table);

@@ -201,9 +201,7 @@ TEST(bounds_of_the_built_in_scenes_contain_their_first_levels) {
     static const char *const NAMES[] = {"showcase", "bud",    "curl", "gasket", "pearls",
                                         "shell",    "sparks", "sway", "temple"};
     for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
-        Error err;
-        Scene *scene = scene_load(NAMES[i], &(SceneDesc){0}, &err);
-        CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
+        Scene *scene = leaves_load(NAMES[i]);
         AnimatedTable animated = leaves_table_at(scene, 2.5);
         CU_ASSERT(scene->summary.endless);
         CU_ASSERT(bounds_hold(&animated.table, 3));

@@ -15,9 +15,7 @@ static Scene *parse_cubes(const char *settings, const char *depth) {
 }
 
 TEST(the_sponge_is_one_row_bounded_by_the_unit_cube) {
-    Error err;
-    Scene *scene = scene_load("sponge", &(SceneDesc){0}, &err);
-    CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
+    Scene *scene = leaves_load("sponge");
     const Table *table = scene->table;
     const TableRow *row = &table->rows[table->calls[0].row];
     CU_ASSERT_EQUAL(table->row_count, 2);

@@ -9,7 +9,7 @@
 typedef struct {
     Scene *scene;
     AnimatedTable animated;
-    RootFinder *finder;
+    RootFinder finder;
     Shot shot;
     Error err;
 } Fixture;
@@ -21,13 +21,13 @@ static void start(Fixture *f, const char *text, const char *at) {
                     : scene_load("sponge", &(SceneDesc){0}, &f->err);
     CU_ASSERT_PTR_NOT_NULL_FATAL(f->scene);
     f->animated = animated_table_of(f->scene);
-    f->finder = root_finder_create(&f->animated, &f->err);
+    root_finder_init(&f->finder, &f->animated);
     CU_ASSERT_FATAL(address_parse(&f->shot.pose.camera.at, at, (SourcePos){0}, &f->err));
 }
 
 static void finish(Fixture *f) {
     address_finish(&f->shot.pose.camera.at);
-    root_finder_destroy(f->finder);
+    root_finder_finish(&f->finder);
     animated_table_finish(&f->animated);
     scene_destroy(f->scene);
 }
@@ -48,7 +48,7 @@ TEST(an_address_is_printed_as_it_is_read) {
 TEST(a_wrong_index_is_named_with_what_was_allowed) {
     Fixture f;
     start(&f, NULL, "0.3.20");
-    CU_ASSERT(!anchor_check(&f.finder->tree.chains, &f.shot.pose.camera.at, &f.err));
+    CU_ASSERT(!anchor_check(&f.finder.tree.chains, &f.shot.pose.camera.at, &f.err));
     CU_ASSERT_PTR_NOT_NULL(strstr(f.err.message, "number 3"));
     CU_ASSERT_PTR_NOT_NULL(strstr(f.err.message, "0 to 19"));
     finish(&f);
@@ -58,9 +58,9 @@ TEST(a_distant_eye_gets_the_top_node_alone) {
     Fixture f;
     ViewRoots view;
     start(&f, NULL, "");
-    CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
+    CU_ASSERT_FATAL(roots_find(&f.finder, &f.shot.pose, &view, &f.err));
     CU_ASSERT(view.root_count == 1 && view.opened_count == 0 && view.cut);
-    CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
+    CU_ASSERT_FATAL(roots_find(&f.finder, &f.shot.pose, &view, &f.err));
     CU_ASSERT(!view.cut && vec_largest(view.camera_move.origin) == 0);
     finish(&f);
 }
@@ -71,7 +71,7 @@ TEST(cells_that_meet_a_hundred_levels_down_touch) {
     start(&f, NULL, "0.0.19^100");
     f.shot.pose.camera.eye = (Vec3){1.5, 1.5, 1.5};
     f.shot.pose.camera.target = (Vec3){1.5, 1.5, 0};
-    CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
+    CU_ASSERT_FATAL(roots_find(&f.finder, &f.shot.pose, &view, &f.err));
     int touching = 0;
     int farthest = 0;
     for (const Root *root = view.roots; root < view.roots + view.root_count; root++) {
@@ -92,7 +92,7 @@ TEST(an_eye_inside_a_solid_rule_opens_a_bounded_number_of_nodes) {
     ViewRoots view;
     start(&f, "r rule r md unlimited > box { 8 * { ry 45 rx 9 } 1 * { x 0.1 s 0.8 } r }", "");
     f.shot.pose.camera.eye = (Vec3){0.5, 0.5, 0.6};
-    CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
+    CU_ASSERT_FATAL(roots_find(&f.finder, &f.shot.pose, &view, &f.err));
     CU_ASSERT(view.root_count > 1 && view.root_count + view.opened_count <= MAX_ROOTS);
     finish(&f);
 }
@@ -107,9 +107,9 @@ TEST(a_flight_has_no_floor_and_its_view_never_jumps) {
         Vec3 back = vec_scale(vec_sub(camera->eye, camera->target), step < 200 ? 0.7 : 1 / 0.7);
         camera->eye = vec_add(camera->target, back);
         double scale = 0;
-        CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
-        CU_ASSERT_FATAL(anchor_follow(f.finder, camera, 0, vec_length(back), &scale, &f.err));
-        CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
+        CU_ASSERT_FATAL(roots_find(&f.finder, &f.shot.pose, &view, &f.err));
+        CU_ASSERT_FATAL(anchor_follow(&f.finder, camera, 0, vec_length(back), &scale, &f.err));
+        CU_ASSERT_FATAL(roots_find(&f.finder, &f.shot.pose, &view, &f.err));
         CU_ASSERT(!view.cut && vec_length(view.camera_move.origin) < 1e-12);
         CU_ASSERT_DOUBLE_EQUAL(view.camera_move.axis[2].z, scale, 1e-9 * scale);
         if (step == 199)
@@ -128,7 +128,7 @@ static void sum_near_roots(const char *at, int *count, double *sum) {
           "3 * { ry 120 } 1 * { y 2.2 rz 38 y 0.4 s 0.6 } r }",
           at);
     f.shot.pose.camera = (Camera){{5, 3, 10}, {0.5, 3.5, 0.5}, {0, 1, 0}, f.shot.pose.camera.at};
-    CU_ASSERT_FATAL(roots_find(f.finder, &f.shot.pose, &view, &f.err));
+    CU_ASSERT_FATAL(roots_find(&f.finder, &f.shot.pose, &view, &f.err));
     CU_ASSERT(view.root_count + view.opened_count <= MAX_ROOTS);
     for (const Root *root = view.roots; root < view.roots + view.root_count; root++) {
         double distance = ldexp(vec_length(root->matrix.origin), root->exponent);
@@ -164,7 +164,7 @@ TEST(following_time_and_placing_a_camera_leave_the_scene_as_it_is) {
     Shot shot;
     CU_ASSERT(
         framing_shot(f.scene, &(FramingDesc){.width = 8, .height = 8, .time = 100}, &shot, &f.err));
-    CU_ASSERT(roots_find(f.finder, &shot.pose, &view, &f.err));
+    CU_ASSERT(roots_find(&f.finder, &shot.pose, &view, &f.err));
     CU_ASSERT(animated_table_seek(&f.animated, 100.5, &f.err));
     CU_ASSERT_EQUAL(own->revision, revision);
     finish(&f);
@@ -174,7 +174,7 @@ TEST(an_address_has_the_same_frame_on_the_exact_route) {
     Fixture f;
     Affine map;
     start(&f, "box r rule r md 5 { box 2 * { x 1 s 1/2 } r }", "1.2.1");
-    CU_ASSERT_FATAL(anchor_relate(&f.finder->tree.chains, &f.shot.pose.camera.at, &(Address){0}, 0,
+    CU_ASSERT_FATAL(anchor_relate(&f.finder.tree.chains, &f.shot.pose.camera.at, &(Address){0}, 0,
                                   &map, &f.err));
     CU_ASSERT_DOUBLE_EQUAL(affine_point(&map, BOX_UNIT_CENTER).x, 0.5 + 1.5 + 0.25, 1e-15);
     CU_ASSERT_DOUBLE_EQUAL(map.axis[1].y, 0.125, 1e-15);
