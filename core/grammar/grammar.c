@@ -6,17 +6,17 @@
 
 const PrimitiveInfo PRIMITIVES[] = {
     [PRIMITIVE_NONE] = {.name = "rule"},
-    [PRIMITIVE_BOX] = {"box", RESERVED_WORD, .drawn = true, .counted = true},
-    [PRIMITIVE_GRID] = {"grid", RESERVED_WORD, .drawn = true, .counted = true},
-    [PRIMITIVE_SPHERE] = {"sphere", RESERVED_WORD, .drawn = true, .counted = true},
-    [PRIMITIVE_DOT] = {"dot", RESERVED_WORD, .drawn = true, .counted = true},
-    [PRIMITIVE_LINE] = {"line", RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_BOX] = {"box", .keyword = RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_GRID] = {"grid", .keyword = RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_SPHERE] = {"sphere", .keyword = RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_DOT] = {"dot", .keyword = RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_LINE] = {"line", .keyword = RESERVED_WORD, .drawn = true, .counted = true},
     [PRIMITIVE_TRIANGLE] = {"triangle", .drawn = true, .counted = true},
-    [PRIMITIVE_MESH] = {"mesh", RESERVED_WORD, .drawn = true, .counted = true},
+    [PRIMITIVE_MESH] = {"mesh", .keyword = RESERVED_WORD, .drawn = true, .counted = true},
     [PRIMITIVE_CYLINDER] = {"segment", .drawn = true, .counted = true},
     [PRIMITIVE_JOINT] = {"joint", .drawn = true},
-    [PRIMITIVE_IGNORED] = {"cylinder", RESERVED_WORD, .counted = true},
-    [PRIMITIVE_TEMPLATE] = {"template", RESERVED_WORD},
+    [PRIMITIVE_IGNORED] = {"cylinder", .keyword = RESERVED_WORD, .counted = true},
+    [PRIMITIVE_TEMPLATE] = {"template", .keyword = RESERVED_WORD},
 };
 
 void grammar_destroy(Grammar *grammar) {

@@ -22,5 +22,6 @@ typedef struct {
 } TraceWriter;
 
 bool trace_writer_open(TraceWriter *trace_writer, const char *path, double now, Error *err);
-void trace_writer_frame(TraceWriter *trace_writer, const FrameTiming *timing, const TreeStats *stats);
+void trace_writer_frame(TraceWriter *trace_writer, const FrameTiming *timing,
+                        const TreeStats *stats);
 bool trace_writer_close(TraceWriter *trace_writer, Error *err); // only now does the file appear

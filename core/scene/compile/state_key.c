@@ -74,7 +74,7 @@ KeySpace key_space_create(const Grammar *grammar, const StateOptions *options) {
     KeySpace keys = {grammar,
                      *options,
                      rule_components(grammar),
-                     g_new0(unsigned, arrcount(grammar->rules)),
+                     g_new0(unsigned, arrcount(grammar->rules) + 1),
                      loop_cache_create(grammar),
                      .misshapen = GRAMMAR_NONE};
     for (size_t i = 0; i < arrlenu(keys.rule_cycles.list); i++)

@@ -105,12 +105,11 @@ static bool same_shape(const Table *one, const Leaf *a, const Table *other, cons
 }
 
 static bool same_objects(const Scene *exact, const Scene *unrolled, double time) {
-    AnimatedTable animated = leaves_table_at(unrolled, time);
+    g_auto(AnimatedTable) animated = leaves_table_at(unrolled, time);
     const Table *one = exact->table;
     const Table *other = &animated.table;
     Leaf *wanted = leaves_below(one, leaves_top(one), ALL_LEVELS, true);
     Leaf *found = leaves_below(other, leaves_top(other), ALL_LEVELS, true);
-    animated_table_finish(&animated);
     bool colors = !leaves_warned(unrolled, "two blends");
     bool same = arrlen(wanted) == arrlen(found);
     for (size_t i = 0; same && i < arrlenu(wanted); i++) {
