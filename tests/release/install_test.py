@@ -6,6 +6,8 @@ from tests.support.program import ROOT, ProgramTest
 
 class Install(ProgramTest):
     def install(self, source, prefix):
+        # Meson finds ccache, and the two builds then compile each file only once between them.
+        self.env["CCACHE_BASEDIR"] = str(self.folder / source)
         self.shell(f"meson setup {source}/b {source} -Doptimization=0 --prefix \"$PWD/{prefix}\" "
                    f"&& meson install -C {source}/b")
 
