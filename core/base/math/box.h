@@ -96,9 +96,9 @@ static inline double box_longest(Box box) {
 
 // The greatest `direction` . p in the box.
 static inline double box_support(Box box, Vec3 direction) {
-    return direction.x * (direction.x > 0 ? box.high.x : box.low.x) +
-           direction.y * (direction.y > 0 ? box.high.y : box.low.y) +
-           direction.z * (direction.z > 0 ? box.high.z : box.low.z);
+    return greater(direction.x * box.high.x, direction.x * box.low.x) +
+           greater(direction.y * box.high.y, direction.y * box.low.y) +
+           greater(direction.z * box.high.z, direction.z * box.low.z);
 }
 
 // The distance from a point to the box's farthest corner.

@@ -11,7 +11,12 @@ static const double LUCK = 100;
 // At which a moving scene is laid out: the first where all its expressions have values.
 static const double TIMES[] = {0, 0.37, 1.37, 13.7, 137};
 
-typedef enum { FORECAST_MAY_FIT, FORECAST_TOO_LARGE, FORECAST_NOTHING_BY_DEFAULT } Forecast;
+typedef enum {
+    FORECAST_MAY_FIT,
+    FORECAST_NEEDS_LUCK,
+    FORECAST_TOO_LARGE,
+    FORECAST_NOTHING_BY_DEFAULT
+} Forecast;
 
 Limits plan_limits(const Grammar *grammar, const Plan *plan) {
     bool lifted = plan->expansion.lift_default_limits;
@@ -71,6 +76,8 @@ static Forecast forecast(const Grammar *grammar, const Plan *plan) {
         if (count.end == END_OVER_BUDGET || count.objects > limits.budget ||
             (ran_on && unlimited && !random && has_cycle(&graph)))
             result = FORECAST_TOO_LARGE;
+        else if (count.objects > (double)plan->expansion.budget)
+            result = FORECAST_NEEDS_LUCK;
         else if (!random && !ran_on && count.objects == 0 &&
                  derivation_hit_default(&count, &grammar->settings))
             result = FORECAST_NOTHING_BY_DEFAULT;
@@ -86,6 +93,9 @@ static Plan plan_within(const Grammar *grammar, uint64_t budget, bool lifted) {
     if (expected == FORECAST_NOTHING_BY_DEFAULT && !lifted)
         return plan_within(grammar, budget, true);
     plan.exact = expected != FORECAST_TOO_LARGE;
+    Expansion trial; // one that only counts takes half as long as one that keeps the objects
+    if (expected == FORECAST_NEEDS_LUCK && expand(grammar, &plan.expansion, &trial, &(Error){0}))
+        plan.exact = trial.derivation.end != END_OVER_BUDGET;
     return plan;
 }
 
