@@ -58,7 +58,7 @@ uint gather_points(Node node, Shape leaf, int first, uint wanted) {
         uint call = body_first(node.body) + uint(first + i);
         uint flags = texelFetch(calls, int(call) * CALL_TEXELS + 3).x;
         int kind = int(flags & FLAG_KIND_MASK);
-        Affine local = affine_fetch(calls, int(call) * CALL_TEXELS);
+        Affine local = call_matrix(call, node.seed);
         Affine box = affine_compose(node.matrix, local);
         bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_terminal(kind, box);
         bool drawn = mine && within_size_limits(call, flags, box, node.exponent);

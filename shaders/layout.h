@@ -58,6 +58,9 @@ RECORD(ViewBlock) {
     float widest_pixel; // radians
     uint near_clip;     // a depth; nothing nearer is drawn
     uint fragment_capacity;
+    float point_pixels; // POINT_PIXELS, or near it
+    float tip_pixels;   // see look_layout.h
+    uint sample_number;
 };
 
 // ---- Nodes and calls

@@ -10,7 +10,7 @@ const int RAY_TEST_AREA = 144; // pixels, up to which the test is worth its cost
 bool is_leaf(Node node, Footprint print) {
     uint field = node.flags >> FLAG_FINEST_SHIFT & FLAG_FIELD_MASK;
     return !print.solid && print.in_view && rect_area(print.rect) <= RAY_TEST_AREA &&
-           print.pixels * exp2(-float(field) / FINEST_STEPS) <= POINT_PIXELS;
+           print.pixels * exp2(-float(field) / FINEST_STEPS) <= view.point_pixels;
 }
 
 // Its children are made before there is a pyramid, since they probably hide much.

@@ -133,6 +133,7 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
         .corner = {(float)(tile->x + 0.5 + viewport->shift_x - lens->width / 2.0),
                    (float)(tile->y + 0.5 + viewport->shift_y - lens->height / 2.0)},
         .near_clip = distance_to_depth(viewport->near_clip),
+        .point_pixels = POINT_PIXELS,
     };
     size_t texels = lay_out_pyramid(view);
     if (!reserve(visbuffer, texels, err) ||

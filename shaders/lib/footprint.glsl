@@ -27,7 +27,7 @@ Affine culling_box(Node node, bool solid) {
 #if REACH
     uint field = solid ? 0u : node.flags >> FLAG_CULL_SCALE_SHIFT & FLAG_FIELD_MASK;
     float reach = field == FLAG_FIELD_MASK ? 1e30 : exp2(float(field) / CULL_SCALE_STEPS);
-    scale = min(vec3(reach), 1. + 3. * POINT_PIXELS * pixel * thinness);
+    scale = min(vec3(reach), 1. + 3. * view.point_pixels * pixel * thinness);
 #endif
     float margin = ROUNDING * farthest;
 #if SHAPES >> KIND_LINE != 0

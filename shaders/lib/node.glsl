@@ -65,7 +65,7 @@ float affine_pixels(Affine matrix) {
 
 // A solid is drawn as it is: a primitive, or a rule that is as small as a point.
 bool is_terminal(int kind, Affine matrix) {
-    return kind == KIND_RULE ? affine_pixels(matrix) <= POINT_PIXELS : kind != KIND_GROUP;
+    return kind == KIND_RULE ? affine_pixels(matrix) <= view.point_pixels : kind != KIND_GROUP;
 }
 
 // The id of the solid that a cell is part of, or the node's own.
@@ -115,6 +115,11 @@ uint child_id(Node parent, uint number, uint cell) {
     return lineage_id(node_whole_id(parent), cell != 0u ? cell : body_first(parent.body) + number);
 }
 
+// A call's matrix, in the cube of the node that makes it.
+Affine call_matrix(uint call, uint caller_seed) {
+    return affine_fetch(calls, int(call) * CALL_TEXELS);
+}
+
 // All but the choice of a body, which only a child that is stored needs.
 Node child_make(uvec2 entry) {
     Node node = node_fetch(nodes, source_parent(entry.x));
@@ -124,7 +129,7 @@ Node child_make(uvec2 entry) {
     node.cell = entry.y;
     if (entry.y == 0u) {
         uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
-        node.matrix = affine_compose(node.matrix, affine_fetch(calls, int(call) * CALL_TEXELS));
+        node.matrix = affine_compose(node.matrix, call_matrix(call, node.seed));
         node.flags = head.x;
         node.seed = node_kind(node) == KIND_GROUP ? node.seed : lineage_seed(node.seed, head.z);
         node.color = color_of_callee(call, node.color, node.seed);
