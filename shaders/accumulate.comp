@@ -1,9 +1,6 @@
-// Shades transparency layer args.x of sample args.y and adds it to the sums, as premultiplied
-// colour and coverage. A layer that would let through less than args.z / 256 of the light counts as
-// opaque. The first layer of the first sample, which is at the pixels' centres, writes the Z
-// channel.
+// Shades transparency layer args.x of a sample and adds it to the sums, as premultiplied colour and
+// coverage. A layer that would let through less than args.y / 256 of the light counts as opaque.
 #include "lighting.glsl"
-#include "output.glsl"
 
 uniform samplerBuffer transmittance;
 layout(std430) buffer sums_block { vec4 sums_out[]; };
@@ -15,12 +12,10 @@ void main() {
     int index = pixel_index(pixel);
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, index).xy;
-    if (args.x == 0u && args.y == 0u)
-        output_channel(output_index(pixel), CHANNEL_Z, true_depth(key, surface.y));
     if (!depth_is_surface(key))
         return;
     float through = args.x == 0u ? 1. : texelFetch(transmittance, index).x;
     float alpha = alpha_at(index);
-    float share = through * (1. - alpha) * 256. > float(args.z) ? through * alpha : through;
+    float share = through * (1. - alpha) * 256. > float(args.y) ? through * alpha : through;
     sums_out[index] += share * vec4(shade(pixel, key, surface, pixel_ray(pixel)), 1);
 }

@@ -4,7 +4,7 @@
 
 #include "pending.glsl"
 #include "lib/footprint.glsl"
-#include "lib/shape.glsl"
+#include "impostor.glsl"
 
 const int MOST_SAMPLES = PIECE_AREA;
 #include "raster.glsl"
@@ -28,6 +28,9 @@ void main() {
 #endif
     Shape shape = shape_of(node_kind(piece), piece.matrix);
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
+#if POROUS
+    shape.pores = shape.kind == KIND_RULE ? pores_of(piece.call, node_whole_id(piece), shape) : NO_PORES;
+#endif
     ivec2 pixel = rect.low;
     do {
         uint key =

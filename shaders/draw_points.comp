@@ -5,6 +5,7 @@
 #include "tree.glsl"
 
 #include "pending.glsl"
+#include "impostor.glsl"
 #include "parents.glsl"
 #include "ray_test.glsl"
 
@@ -18,34 +19,40 @@ uniform usamplerBuffer leaves;
 // Every call of the table keeps its caller's axes, so the children share a ray's slopes.
 struct Point {
     vec3 centre, half_sides; // from the eye
+    Pores pores;
     uint push;
 };
 
-Point point_of(Affine call, Affine in_view, Shape leaf, bool drawn, uint push) {
-    vec3 half_sides = abs(call.axes[0]) + abs(call.axes[1]) + abs(call.axes[2]);
-    return Point(call.centre - leaf.eye, drawn ? half_sides : vec3(-1), push);
+Point point_of(Affine call, Shape box, Shape leaf, bool drawn, uint push) {
+    mat3 sides = mat3(abs(call.axes[0]), abs(call.axes[1]), abs(call.axes[2]));
+    vec3 half_sides = sides[0] + sides[1] + sides[2];
+    // The call may have swapped the axes.
+    sides = mat3(step(.5 * half_sides, sides[0]), step(.5 * half_sides, sides[1]),
+                 step(.5 * half_sides, sides[2]));
+    return Point(call.centre - leaf.eye, drawn ? half_sides : vec3(-1),
+                 Pores(sides * box.pores.chord, sides * box.pores.depth), push);
 }
 
 float point_meet(Point point, Shape leaf, vec3 ray) {
     vec3 pace = pace_of(leaf.inward * ray);
     vec3 middle = point.centre * pace, reach = point.half_sides * abs(pace);
-    float enters = largest(middle - reach);
-    return enters <= smallest(middle + reach) ? enters : -1.;
+    return meet_slabs(middle - reach, middle + reach, point.pores);
 }
 #else
 struct Point {
     mat3 inward;
     vec3 eye; // at the centre, where no ray enters, if it is not to be drawn
+    Pores pores;
     uint push;
 };
 
-Point point_of(Affine call, Affine in_view, Shape leaf, bool drawn, uint push) {
-    Shape shape = shape_of(KIND_BOX, in_view);
-    return Point(shape.inward, drawn ? shape.eye : vec3(0), push);
+Point point_of(Affine call, Shape box, Shape leaf, bool drawn, uint push) {
+    return Point(box.inward, drawn ? box.eye : vec3(0),
+                 Pores(box.pores.chord, drawn ? box.pores.depth : vec3(0)), push);
 }
 
 float point_meet(Point point, Shape leaf, vec3 ray) {
-    return meet_cube(point.eye, point.inward * ray);
+    return meet_cube(point.eye, point.inward * ray, point.pores);
 }
 #endif
 
@@ -62,8 +69,13 @@ uint gather_points(Node node, Shape leaf, int first, uint wanted) {
         Affine box = affine_compose(node.matrix, local);
         bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_terminal(kind, box);
         bool drawn = mine && within_size_limits(call, flags, box, node.exponent);
-        points[i] = point_of(local, box, leaf, drawn,
-                             (lineage_id(node.id, call) & RANK_MASK) << DEPTH_FLOAT_SHIFT);
+        uint id = lineage_id(node.id, call);
+        Shape shape = shape_of(KIND_BOX, box);
+#if POROUS
+        Pores pores = pores_of(call, id, shape);
+        shape.pores = kind == KIND_RULE ? pores : NO_PORES;
+#endif
+        points[i] = point_of(local, shape, leaf, drawn, (id & RANK_MASK) << DEPTH_FLOAT_SHIFT);
         done |= mine ? 1u << i : 0u;
     }
     return done;

@@ -59,7 +59,7 @@ RECORD(ViewBlock) {
     uint near_clip;     // a depth; nothing nearer is drawn
     uint fragment_capacity;
     float point_pixels; // POINT_PIXELS, or near it
-    float tip_pixels;   // see look_layout.h
+    float tip_pixels;   // see impostor_layout.h
     uint sample_number;
 };
 
@@ -117,7 +117,7 @@ RECORD(CallRecord) {
 RECORD(ColorRecord) {
     uint tint; // NONE: the colour below replaces the caller's
     uint hue_saturation, value_alpha;
-    uint point_tint;
+    uint unused;
 };
 
 // Saturation, value and alpha, and after them the hue's shift, scale and offset, and `random`.

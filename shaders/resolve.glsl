@@ -2,7 +2,7 @@
 #include "tree.glsl"
 
 #include "fragments.glsl"
-#include "lib/shape.glsl"
+#include "impostor_surface.glsl"
 #include "lib/surface.glsl"
 
 #if !SETTLE
@@ -14,11 +14,14 @@ layout(r32ui) writeonly uniform uimageBuffer marks_image;
 uvec3 surface_of(Fragment fragment) {
     Node solid = child_make(fragment.child);
     vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).direction;
-    if (node_kind(solid) == KIND_RULE)
-        solid.color = tint_apply(texelFetch(call_colors, int(solid.call)).w, solid.color, solid.seed);
+    Shape shape = shape_of(node_kind(solid), solid.matrix);
     vec4 color = color_to_rgba(color_unpack(solid.color));
-    color.a = max(color.a, 1. / 65535.);
-    vec3 normal = shape_normal(shape_of(node_kind(solid), solid.matrix), ray);
+    vec3 normal = shape_normal(shape, ray);
+#if POINTS
+    if (node_kind(solid) == KIND_RULE)
+        point_surface(solid, shape, ray, color, normal);
+#endif
+    color.a = clamp(color.a, 1. / 65535., 1.);
     return uvec3(pack_color(color), surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK),
                  floatBitsToUint(color.a));
 }

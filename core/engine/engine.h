@@ -49,6 +49,7 @@ typedef struct {
     const Shot *later;
     int later_count;
     unsigned channels; // CHANNEL_BIT() of each float channel that the picture is to keep, besides Z
+    bool no_depths;    // Z is not wanted and may be undefined, which can save a sample's time
     // The frame is for renderer_present() and cannot be read. Its steps take a few milliseconds
     // each, and its size must be within renderer_fit().
     bool on_screen;

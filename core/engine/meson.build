@@ -1,2 +1,2 @@
-uses = [view_dep]
-sources = files('engine.c')
+uses = [impostor_dep, view_dep]
+sources = files('engine.c', 'points.c')

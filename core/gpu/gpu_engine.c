@@ -64,7 +64,8 @@ static bool draw_live(GpuEngine *gpu, FrameJob *frame, Error *err) {
     ViewRoots view;
     KeyLight key;
     DepthStats depths;
-    if (!pipeline_find_roots(pipeline, &gpu->finder, shot, &view, err) ||
+    if (!pipeline_style_points(pipeline, shot->pose.time, POINTS_LIVE, err) ||
+        !pipeline_find_roots(pipeline, &gpu->finder, shot, &view, err) ||
         !live_update(&gpu->live, &view, &shot->lens, gpu->depth_exponent, stats, err) ||
         !lighting_find_key(&gpu->finder, shot, &view, &key, err) ||
         !pipeline_set_output(pipeline, whole, err) ||

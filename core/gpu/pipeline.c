@@ -28,7 +28,7 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
         .block.transparent = desc->transparent,
     };
     // Every macro has a value from the start, so that a variant's text does not depend on history.
-    static const char *const MACROS[] = {"LENS", "PEEL", "SETTLE", "SHADE", "FLOAT_OUTPUT"};
+    static const char *const MACROS[] = {"LENS", "PEEL", "SETTLE", "SHADE", "FLOAT_OUTPUT", "POINTS", "POROUS"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
     for (int i = 0; i < PIPELINE_BUFFERS; i++) // a pass may name one that this frame does not use
@@ -36,16 +36,26 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
             return false;
     bool ok = gpu_table_init(&pipeline->table, passes, &pipeline->animated.table,
                              desc->faults & FAULT_WRONG_TRANSFORM, err);
-    visbuffer_init(&pipeline->visbuffer, &pipeline->table.scope);
+    gpu_impostors_init(&pipeline->impostors, &pipeline->table.scope);
+    visbuffer_init(&pipeline->visbuffer, &pipeline->impostors.scope);
     return ok && gpu_motion_upload(&pipeline->table, err);
 }
 
 void pipeline_finish(Pipeline *pipeline) {
     scope_finish(&pipeline->scope);
     scope_finish(&pipeline->visbuffer.scope);
+    gpu_impostors_finish(&pipeline->impostors);
     gpu_table_finish(&pipeline->table);
     animated_table_finish(&pipeline->animated);
     passes_destroy(pipeline->scope.passes);
+}
+
+bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Error *err) {
+    if (!animated_table_seek(&pipeline->animated, time, err) ||
+        !gpu_impostors_send(&pipeline->impostors, &pipeline->animated, time, style, err))
+        return false;
+    passes_define(pipeline->scope.passes, "POINTS", gpu_impostors_any(&pipeline->impostors));
+    return true;
 }
 
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,

@@ -4,6 +4,7 @@
 
 #include "core/engine/engine.h"
 #include "core/gpu/lighting.h"
+#include "core/visibility/gpu_impostors.h"
 #include "core/visibility/gpu_table.h"
 #include "core/visibility/visbuffer.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     const RendererDesc *desc;
     AnimatedTable animated;
     GpuTable table;
+    GpuImpostors impostors;
     VisBuffer visbuffer;
     Buffer buffers[PIPELINE_BUFFERS];
     Scope scope;
@@ -36,6 +38,9 @@ typedef struct {
 // It must not move afterwards.
 bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err);
 void pipeline_finish(Pipeline *pipeline); // accepts a zeroed or half-built pipeline
+
+// Sets how points look in the frame that follows.
+bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Error *err);
 
 // Also brings the table on the GPU to the shot's time.
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,

@@ -61,7 +61,7 @@ static bool peel(Settler *settler, uint32_t faintest) {
     return pipeline->table.translucent && pipeline_peel(pipeline, settler->layer++, faintest);
 }
 
-// ---- The three kinds of traversal
+// ---- The four kinds of traversal
 
 static bool begin_overview(Settler *settler, Error *err) {
     Shot shot = *shot_of(settler);
@@ -71,6 +71,7 @@ static bool begin_overview(Settler *settler, Error *err) {
     shot.lens.height = (int)ceil(shot.lens.height * scale);
     Viewport viewport = viewport_of_lens(&shot.lens);
     viewport.peel = settler->pipeline->table.translucent; // so that no other shaders are compiled
+    viewport.points.porous = settler->porous;
     return begin_traversal(settler, SETTLE_OVERVIEW, &shot, &viewport, err);
 }
 
@@ -79,8 +80,34 @@ static bool begin_shadow(Settler *settler, Error *err) {
     Viewport viewport = {.lens = shot.lens,
                          .tile = tiling_tile(map_tiling(settler), settler->map_tile, 0),
                          .peel = true,
-                         .near_clip = settler->shadows.views[settler->map].near};
+                         .near_clip = settler->shadows.views[settler->map].near,
+ .points.porous = gpu_impostors_any(&settler->pipeline->impostors)};
     return begin_traversal(settler, SETTLE_SHADOWS, &shot, &viewport, err);
+}
+
+// The first traversal of a tile has begun.
+static bool begin_tile(Settler *settler, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    Tile output = settler->frame->picture ? tiling_tile(picture_tiling(settler), settler->tile, 0)
+                                          : viewport_of_lens(&settler->frame->desc.shot.lens).tile;
+    size_t size = visbuffer_pixels(&pipeline->visbuffer) * sizeof(vec4);
+    if (!pipeline_set_output(pipeline, output, err) ||
+        !buffer_reserve(&pipeline->buffers[PIPELINE_SUMS], size, err))
+        return false;
+    buffer_fill(&pipeline->buffers[PIPELINE_SUMS], 0, size, 0);
+    return true;
+}
+
+static Viewport tile_viewport(const Settler *settler) {
+    return (Viewport){.lens = settler->frame->desc.shot.lens,
+                      .tile = tiling_tile(picture_tiling(settler), settler->tile, APRON),
+                      .peel = settler->pipeline->table.translucent};
+}
+
+static bool begin_depths(Settler *settler, Error *err) {
+    Viewport viewport = tile_viewport(settler);
+    return begin_traversal(settler, SETTLE_DEPTHS, shot_of(settler), &viewport, err) &&
+           begin_tile(settler, err);
 }
 
 static bool begin_sample(Settler *settler, Error *err) {
@@ -90,27 +117,16 @@ static bool begin_sample(Settler *settler, Error *err) {
     Shot shot = *lit;
     shot.pose.camera =
         camera_defocus(&lit->light, &lit->pose.camera, sample.aperture_x, sample.aperture_y);
-    Viewport viewport = {.lens = settler->frame->desc.shot.lens,
-                         .tile = tiling_tile(picture_tiling(settler), settler->tile, APRON),
-                         .shift_x = sample.shift_x,
-                         .shift_y = sample.shift_y,
-                         .peel = pipeline->table.translucent};
+    Viewport viewport = tile_viewport(settler);
+    viewport.shift_x = sample.shift_x;
+    viewport.shift_y = sample.shift_y;
+    if (settler->porous)
+        viewport.points = point_sample_at(settler->sample, settler->frame->desc.samples);
     pipeline->block.jitter = (vec2){(float)sample.jitter_x, (float)sample.jitter_y};
     lighting_describe(lit, settler->key, &pipeline->block);
     shadows_describe(&settler->shadows, lit, &shot.pose.camera, &pipeline->block);
-    if (!begin_traversal(settler, SETTLE_SAMPLES, &shot, &viewport, err))
-        return false;
-    if (settler->sample > 0)
-        return true;
-
-    Tile output = settler->frame->picture ? tiling_tile(picture_tiling(settler), settler->tile, 0)
-                                          : viewport_of_lens(&viewport.lens).tile;
-    size_t size = visbuffer_pixels(&pipeline->visbuffer) * sizeof(vec4);
-    if (!pipeline_set_output(pipeline, output, err) ||
-        !buffer_reserve(&pipeline->buffers[PIPELINE_SUMS], size, err))
-        return false;
-    buffer_fill(&pipeline->buffers[PIPELINE_SUMS], 0, size, 0);
-    return true;
+    return begin_traversal(settler, SETTLE_SAMPLES, &shot, &viewport, err) &&
+           (settler->sample > 0 || begin_tile(settler, err));
 }
 
 static bool begin_next(Settler *settler, Error *err) {
@@ -118,6 +134,8 @@ static bool begin_next(Settler *settler, Error *err) {
         return begin_overview(settler, err);
     if (settler->map < settler->shadows.count)
         return begin_shadow(settler, err);
+    if (settler->porous && !settler->has_depths && !settler->frame->desc.no_depths)
+        return begin_depths(settler, err);
     return begin_sample(settler, err);
 }
 
@@ -177,6 +195,13 @@ static bool collect_shadow(Settler *settler, Error *err) {
     return begin_next(settler, err);
 }
 
+static void output_depths(Settler *settler) {
+    Pipeline *pipeline = settler->pipeline;
+    pipeline_send_block(pipeline, tiling_tile(picture_tiling(settler), settler->tile, 0));
+    passes_run(&pipeline->scope, "output_depths", visbuffer_pixels(&pipeline->visbuffer), (uvec4){0});
+    settler->has_depths = true;
+}
+
 static void resolve_samples(Settler *settler, bool last) {
     Pipeline *pipeline = settler->pipeline;
     const Viewport *viewport = &pipeline->visbuffer.viewport;
@@ -194,14 +219,14 @@ static bool collect_sample(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     Tiling tiling = picture_tiling(settler);
     DepthStats depths;
-    // The first sample writes every pixel's depth.
-    if (!pipeline_depth_stats(pipeline, settler->sample == 0 && settler->layer == 0, (Vec3){0},
-                              &depths, err))
+    if (!settler->has_depths)
+        output_depths(settler);
+    if (!pipeline_depth_stats(pipeline, false, (Vec3){0}, &depths, err))
         return false;
     pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
     if (!pipeline_shade(
             pipeline, settler->drawn.shade, false,
-            (uvec4){(uint32_t)settler->layer, (uint32_t)settler->sample, FAINTEST_LAYER, 0}, err))
+            (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER}, err))
         return false;
     if (peel(settler, FAINTEST_LAYER))
         return begin_layer(settler, err);
@@ -210,6 +235,7 @@ static bool collect_sample(Settler *settler, Error *err) {
     resolve_samples(settler, last);
     if (last) {
         settler->sample = 0;
+        settler->has_depths = false;
         settler->tile++;
     }
     if (settler->tile < tiling_count(tiling))
@@ -226,7 +252,13 @@ bool settler_begin(Settler *settler, FrameJob *frame, Error *err) {
     settler->fades = shown.width == lens->width && shown.height == lens->height;
     settler->tile = settler->sample = 0;
     settler->view_inexact = settler->shadows_inexact = false;
+    settler->has_depths = false;
     frame->stats.tree.nearest = INFINITY;
+    bool porous = frame->desc.samples > 1;
+    if (!pipeline_style_points(settler->pipeline, frame->desc.shot.pose.time,
+                               porous ? POINTS_POROUS : POINTS_SOLID, err))
+        return false;
+    settler->porous = porous && gpu_impostors_any(&settler->pipeline->impostors);
     return begin_overview(settler, err);
 }
 
@@ -240,6 +272,10 @@ bool settler_step(Settler *settler, Error *err) {
         settler->view_inexact |= settler->traversal.gave_up;
     if (settler->phase == SETTLE_OVERVIEW)
         return collect_overview(settler, err);
+    if (settler->phase == SETTLE_DEPTHS) {
+        output_depths(settler);
+        return begin_next(settler, err);
+    }
     return settler->phase == SETTLE_SHADOWS ? collect_shadow(settler, err)
                                             : collect_sample(settler, err);
 }

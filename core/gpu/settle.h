@@ -7,7 +7,7 @@
 #include "core/gpu/shadows.h"
 #include "core/visibility/traversal.h"
 
-typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_SAMPLES } SettlePhase;
+typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_DEPTHS, SETTLE_SAMPLES } SettlePhase;
 
 // To start, set the first two members and call store_init() for the third.
 typedef struct {
@@ -23,6 +23,8 @@ typedef struct {
     KeyLight key;
     ShadowPlan shadows;
     Shot drawn;                         // by the traversal in progress
+    bool porous; // the samples see through points, so the depths need a traversal of their own
+    bool has_depths; // of this tile
     bool fades;                         // from a live frame of the same size
     bool view_inexact, shadows_inexact; // some traversal ran into its limit
 } Settler;

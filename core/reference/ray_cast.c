@@ -87,8 +87,6 @@ static bool is_outside_size_limits(const RayCaster *caster, const CastNode *node
 static void draw(const RayCaster *caster, RayPacket *packet, const CastNode *node) {
     const TableRow *row = &caster->table->rows[node->row];
     Hsva color = node->color;
-    if (row->kind == ROW_RULE)
-        color = tinted(caster->table, row->point_tint, color, node->seed);
     RayShape shape;
     if (color.alpha <= 0 || !shape_init(&shape, row, &node->matrix))
         return;

@@ -1,7 +1,6 @@
 #include "core/reference/shapes.h"
 
-static const RaySpan WHOLE_LINE = {-INFINITY, INFINITY};
-static const RaySpan NOWHERE = {INFINITY, -INFINITY};
+#include "core/scene/table/intersect.h"
 
 bool shape_init(RayShape *shape, const TableRow *row, const Affine *matrix) {
     shape->kind = row->kind == ROW_RULE ? ROW_BOX : row->kind;
@@ -13,32 +12,6 @@ bool shape_init(RayShape *shape, const TableRow *row, const Affine *matrix) {
         shape->matrix = affine_compose(matrix, &box);
     }
     return affine_invert(&shape->matrix, &shape->inverse);
-}
-
-// Works from the line's closest point, since the usual quadratic cancels for a distant ball.
-static RaySpan ray_span_in_ball(Vec3 start, Vec3 step) {
-    double speed = vec_dot(step, step);
-    if (speed == 0)
-        return vec_dot(start, start) <= 1 ? WHOLE_LINE : NOWHERE;
-    double middle = -vec_dot(start, step) / speed;
-    Vec3 closest = vec_add(start, vec_scale(step, middle));
-    double chord = (1 - vec_dot(closest, closest)) / speed;
-    return chord >= 0 ? (RaySpan){middle - sqrt(chord), middle + sqrt(chord)} : NOWHERE;
-}
-
-static RaySpan ray_span_in_solid(RowKind kind, Vec3 start, Vec3 step) {
-    if (kind == ROW_SPHERE)
-        return ray_span_in_ball(start, step);
-    if (kind == ROW_BOX)
-        return ray_span_in_box(WHOLE_LINE, start, step, (Vec3){1, 1, 1});
-    RaySpan tube = ray_span_in_ball((Vec3){start.x, 0, start.z}, (Vec3){step.x, 0, step.z});
-    return ray_span_in_slab(tube, start.y, step.y, 1);
-}
-
-static double triangle_distance(Vec3 start, Vec3 step) {
-    double t = -start.z / step.z;
-    double u = start.x + t * step.x, v = start.y + t * step.y;
-    return t > 0 && u >= 0 && v >= 0 && u + v <= 1 ? t : INFINITY;
 }
 
 static Vec3 across(Vec3 v, Vec3 unit) {
@@ -78,30 +51,14 @@ double shape_distance(const RayShape *shape, const Lens *lens, const Ray *ray) {
         return dot_distance(&shape->matrix, lens, ray);
     Vec3 start = affine_point(&shape->inverse, ray->origin);
     Vec3 step = affine_vector(&shape->inverse, ray->direction);
-    if (shape->kind == ROW_TRIANGLE)
-        return triangle_distance(start, step);
-    RaySpan inside = ray_span_in_solid(shape->kind, start, step);
-    return inside.enter > 0 && inside.enter <= inside.leave ? inside.enter : INFINITY;
-}
-
-static Vec3 local_normal(RowKind kind, Vec3 p) {
-    double x = fabs(p.x), y = fabs(p.y), z = fabs(p.z);
-    switch (kind) {
-    case ROW_SPHERE:
-        return p;
-    case ROW_CYLINDER:
-        return y > hypot(x, z) ? (Vec3){0, 1, 0} : (Vec3){p.x, 0, p.z};
-    case ROW_BOX:
-        return x > y && x > z ? (Vec3){1, 0, 0} : y > z ? (Vec3){0, 1, 0} : (Vec3){0, 0, 1};
-    default:
-        return (Vec3){0, 0, 1};
-    }
+    return shape->kind == ROW_TRIANGLE ? intersect_triangle(start, step, 1)
+                                       : intersect_solid(shape->kind, start, step);
 }
 
 Vec3 shape_normal(const RayShape *shape, const Ray *ray, double distance) {
     if (shape->kind == ROW_LINE || shape->kind == ROW_DOT)
         return vec_scale(ray->direction, -1);
-    Vec3 n = local_normal(shape->kind, affine_point(&shape->inverse, ray_point(ray, distance)));
+    Vec3 n = intersect_normal(shape->kind, affine_point(&shape->inverse, ray_point(ray, distance)));
     Vec3 normal = vec_unit(affine_pull_back(&shape->inverse, n));
     return vec_dot(normal, ray->direction) > 0 ? vec_scale(normal, -1) : normal;
 }

@@ -33,3 +33,10 @@ bool scene_check_time(const Scene *scene, double time, Error *err);
 
 // A call's matrix and tint at a time, whatever time the table was last moved to.
 void table_call_at(const Table *table, uint32_t call, double time, Affine *matrix, Tint *tint);
+
+typedef struct { Affine matrix; Tint tint; uint32_t seed; } Callee; // TEMP
+static inline Callee table_callee(const Table *table, uint32_t call, uint32_t seed, double time) {
+    Callee c; table_call_at(table, call, time, &c.matrix, &c.tint);
+    c.seed = table->rows[table->calls[call].row].kind == ROW_GROUP ? seed : lineage_seed(seed, table->calls[call].ordinal);
+    return c;
+}

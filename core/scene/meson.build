@@ -10,7 +10,6 @@ sources = [builtin_data, files(
   'scene.c',
   'bounds/bounds.c',
   'bounds/overlap.c',
-  'bounds/point_tint.c',
   'bounds/support.c',
   'call/call.c',
   'call/limits.c',
@@ -35,6 +34,7 @@ sources = [builtin_data, files(
   'motion/sweep.c',
   'table/builder.c',
   'table/bvh.c',
+  'table/intersect.c',
   'table/motion.c',
   'table/shape.c',
   'table/tint.c')]

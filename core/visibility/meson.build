@@ -1,6 +1,7 @@
 uses = [engine_dep, gl_dep]
 sources = files(
   'fault.c',
+  'gpu_impostors.c',
   'gpu_motion.c',
   'gpu_table.c',
   'live.c',

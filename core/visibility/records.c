@@ -86,11 +86,9 @@ static uint32_t tint_index(uint32_t tint) {
 }
 
 ColorRecord record_color(const Table *table, const TableCall *call) {
-    uint32_t point_tint = table->rows[call->row].point_tint;
     return (ColorRecord){.tint = tint_index(call->tint),
                          .hue_saturation = pack_pair(call->color.hue, call->color.saturation),
-                         .value_alpha = pack_pair(call->color.value, call->color.alpha),
-                         .point_tint = point_tint < table->tint_count ? point_tint + 1 : 0};
+                         .value_alpha = pack_pair(call->color.value, call->color.alpha)};
 }
 
 static vec4 join(const float three[3], float fourth) {

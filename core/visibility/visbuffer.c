@@ -33,7 +33,8 @@ bool viewport_equal(const Viewport *a, const Viewport *b) {
            a->lens.tilt == b->lens.tilt && a->lens.width == b->lens.width &&
            a->lens.height == b->lens.height && memcmp(&a->tile, &b->tile, sizeof a->tile) == 0 &&
            a->shift_x == b->shift_x && a->shift_y == b->shift_y && a->peel == b->peel &&
-           a->near_clip == b->near_clip;
+           a->near_clip == b->near_clip && a->points.porous == b->points.porous &&
+ a->points.number == b->points.number && a->points.octaves == b->points.octaves;
 }
 
 double depth_to_distance(uint32_t key) {
@@ -133,7 +134,9 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
         .corner = {(float)(tile->x + 0.5 + viewport->shift_x - lens->width / 2.0),
                    (float)(tile->y + 0.5 + viewport->shift_y - lens->height / 2.0)},
         .near_clip = distance_to_depth(viewport->near_clip),
-        .point_pixels = POINT_PIXELS,
+        .point_pixels = point_sample_pixels(viewport->points),
+        .tip_pixels = (float)lens_tip_pixels(lens),
+        .sample_number = viewport->points.number,
     };
     size_t texels = lay_out_pyramid(view);
     if (!reserve(visbuffer, texels, err) ||
@@ -143,6 +146,7 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
     }
     passes_define(visbuffer->scope.passes, "LENS", (int)viewport->lens.kind);
     passes_define(visbuffer->scope.passes, "PEEL", viewport->peel);
+    passes_define(visbuffer->scope.passes, "POROUS", viewport->points.porous);
     if (same_blank)
         return true;
     buffer_fill(&visbuffer->buffers[VISBUFFER_DEPTH], 0, texels * sizeof(uint32_t), 0);

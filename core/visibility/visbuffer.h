@@ -2,6 +2,7 @@
 // the surface there, with the depth pyramid above.
 #pragma once
 
+#include "core/engine/points.h"
 #include "core/gl/passes.h"
 #include "core/view/lens.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     double shift_x, shift_y; // of each sample from its pixel's centre
     bool peel;               // only what lies behind the `peeled` buffer and `near_clip` is drawn
     double near_clip;        // a distance, or 0
+    PointSample points;
 } Viewport;
 
 enum {

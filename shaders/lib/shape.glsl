@@ -3,16 +3,25 @@
 
 #define HAS_SHAPE(kind) ((SHAPES >> kind & 1) != 0)
 
+// How a point lets rays through. For a ray that enters by the faces of each axis: the shortest
+// chord that stops it, and where along its chord that happens.
+struct Pores {
+    vec3 chord, depth;
+};
+
+const Pores NO_PORES = Pores(vec3(0), vec3(0));
+
 struct Shape {
     int kind;
     Affine matrix;
     mat3 inward;
     vec3 eye; // in the cube
+    Pores pores;
 };
 
 Shape shape_of(int kind, Affine matrix) {
     mat3 inward = affine_inward(matrix);
-    return Shape(kind, matrix, inward, -(inward * matrix.centre));
+    return Shape(kind, matrix, inward, -(inward * matrix.centre), NO_PORES);
 }
 
 // Distance along the ray for each unit along each axis; finite even where the ray is parallel.
@@ -29,10 +38,23 @@ void cross_slabs(vec3 eye, vec3 heading, out vec3 enters, out vec3 leaves) {
     leaves = middle + abs(pace);
 }
 
-float meet_cube(vec3 eye, vec3 heading) {
+float meet_slabs(vec3 enters, vec3 leaves, Pores pores) {
+    float first = largest(enters);
+#if POROUS
+    float chord = smallest(leaves) - first;
+    vec2 own = enters.x == first   ? vec2(pores.chord.x, pores.depth.x)
+               : enters.y == first ? vec2(pores.chord.y, pores.depth.y)
+                                   : vec2(pores.chord.z, pores.depth.z);
+    return chord >= own.x ? first + chord * own.y : -1.;
+#else
+    return first <= smallest(leaves) ? first : -1.;
+#endif
+}
+
+float meet_cube(vec3 eye, vec3 heading, Pores pores) {
     vec3 enters, leaves;
     cross_slabs(eye, heading, enters, leaves);
-    return largest(enters) <= smallest(leaves) ? largest(enters) : -1.;
+    return meet_slabs(enters, leaves, pores);
 }
 
 // Where it enters and leaves the unit ball; the wrong way round for a miss. It starts from the
@@ -94,7 +116,7 @@ float shape_meet(Shape shape, ivec2 pixel, Ray ray) {
         return meet_line(shape.matrix, ray);
     if (HAS_SHAPE(KIND_DOT) && shape.kind == KIND_DOT)
         return meet_dot(shape.matrix.centre, pixel);
-    return meet_cube(shape.eye, heading);
+    return meet_cube(shape.eye, heading, shape.pores);
 }
 
 // The unit normal, facing the eye, where a ray meets the shape.

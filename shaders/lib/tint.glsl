@@ -9,14 +9,19 @@ uvec2 color_pack(vec4 color) {
     return uvec2(packUnorm2x16(color.xy), packUnorm2x16(color.zw));
 }
 
+// The four are those of a TintRecord.
+vec4 tint_color(vec4 scale, vec4 offset, vec4 low, vec4 high, vec4 color, uint seed) {
+    color = high.w > 0. ? texelFetch(pool, lineage_pool_index(seed)) : color;
+    float hue = fract(offset.w * fract(color.x + scale.w) + low.w);
+    return vec4(hue, clamp(color.yzw * scale.xyz + offset.xyz, low.xyz, high.xyz));
+}
+
 uvec2 tint_apply(uint tint, uvec2 words, uint seed) {
 #if TINTS
     int at = 4 * int(tint);
-    vec4 scale = texelFetch(tints, at), offset = texelFetch(tints, at + 1);
-    vec4 low = texelFetch(tints, at + 2), high = texelFetch(tints, at + 3);
-    vec4 color = high.w > 0. ? texelFetch(pool, lineage_pool_index(seed)) : color_unpack(words);
-    float hue = fract(offset.w * fract(color.x + scale.w) + low.w);
-    return color_pack(vec4(hue, clamp(color.yzw * scale.xyz + offset.xyz, low.xyz, high.xyz)));
+    return color_pack(tint_color(texelFetch(tints, at), texelFetch(tints, at + 1),
+                                 texelFetch(tints, at + 2), texelFetch(tints, at + 3),
+                                 color_unpack(words), seed));
 #else
     return words;
 #endif

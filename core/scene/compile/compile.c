@@ -2,7 +2,6 @@
 
 #include "core/base/containers.h"
 #include "core/scene/bounds/overlap.h"
-#include "core/scene/bounds/point_tint.h"
 #include "core/scene/call/site_tint.h"
 #include "core/scene/compile/cut.h"
 #include "core/scene/compile/exact_table.h"
@@ -134,7 +133,6 @@ static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
         compiled->box = bounds.scene;
         compiled->mixed =
             table->bodies[table->rows[table->top_row].first_body].call_count > TABLE_BODY_CALLS;
-        point_tints_compute(&compiled->built, compiled->rows.successors);
         compiled->overlapping_row = overlap_find(table);
         bvh_split_all(&compiled->built, boxes);
         if (travels)

@@ -124,9 +124,8 @@ static bool add_edge(Writer *writer, const Alternative *alternative, const Edge 
 static void note_successor(Writer *writer, uint32_t row, uint32_t successor) {
     if (!is_visible(writer, successor) || !state_rule(writer->graph, successor)->definition_count)
         return;
-    while (arrcount(writer->map->successors) <= row)
-        arrput(writer->map->successors, NO_ROW);
-    writer->map->successors[row] = row_of(writer, successor, ROW_RULE);
+    uint32_t other = row_of(writer, successor, ROW_RULE); // which moves the rows
+    writer->builder->table.rows[row].successor = other;
 }
 
 static bool add_rule_bodies(Writer *writer, uint32_t state, uint32_t row, Error *err) {
@@ -222,8 +221,6 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
     bool written = true;
     for (size_t i = 0; written && i < arrlenu(writer.waiting); i++)
         written = add_bodies(&writer, writer.waiting[i], err);
-    while (arrcount(map->successors) < builder->table.row_count)
-        arrput(map->successors, NO_ROW);
     arrfree(writer.waiting);
     motion_compiler_finish(&writer.motion_compiler);
     return written;
@@ -231,5 +228,4 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
 
 void row_map_finish(RowMap *map) {
     arrfree(map->of_state);
-    arrfree(map->successors);
 }

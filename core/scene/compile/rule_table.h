@@ -8,7 +8,6 @@
 // The arrays are stb_ds arrays; a missing entry is NO_ROW.
 typedef struct {
     uint32_t *of_state;   // only for states that are rules and draw something
-    uint32_t *successors; // for each row, the row that `md unlimited >` names
 } RowMap;
 
 // Fills an empty builder and map. What a row cannot express exactly gets a warning. Fails where an

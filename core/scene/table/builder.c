@@ -25,7 +25,7 @@ void builder_finish(TableBuilder *builder) {
 }
 
 uint32_t builder_add_row(TableBuilder *builder, RowKind kind) {
-    TableRow row = {.kind = kind, .bounds = BOX_UNIT, .cull_scale = 1, .point_tint = TINT_NONE};
+    TableRow row = {.kind = kind, .bounds = BOX_UNIT, .cull_scale = 1, .successor = NO_ROW};
     arrput(builder->table.rows, row);
     return builder->table.row_count++;
 }

@@ -49,7 +49,7 @@ typedef struct {
     // centre, holds the bounds of every rule node below. At least 1.
     float cull_scale;
     uint32_t first_body, body_count; // alternatives; one for a group, none for a primitive
-    uint32_t point_tint; // from a node's colour to that which its primitives typically have
+    uint32_t successor; // the rule that `md unlimited >` names, which no call reaches; or NO_ROW
 } TableRow;
 
 typedef struct {

@@ -1,0 +1,24 @@
+#include "core/engine/points.h"
+
+#include "shaders/impostor_layout.h"
+#include "shaders/layout.h"
+
+static const double FADE_OCTAVES = 1;
+
+PointSample point_sample_at(int index, int count) {
+    // The sizes are evenly spaced, in an order that follows neither the samples' places nor the
+    // moments of a shutter.
+    const double step = sqrt(5) - 2;
+    int rank = 0;
+    for (int other = 0; other < count; other++)
+        rank += fmod(other * step, 1) < fmod(index * step, 1);
+    return (PointSample){true, (uint32_t)index, FADE_OCTAVES * ((rank + 0.5) / count - 0.5)};
+}
+
+float point_sample_pixels(PointSample sample) {
+    return POINT_PIXELS * (float)exp2(sample.octaves);
+}
+
+double lens_tip_pixels(const Lens *lens) {
+    return sqrt((double)lens->width * lens->height) / TIPS_A_PICTURE;
+}

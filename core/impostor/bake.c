@@ -1,0 +1,215 @@
+#include "core/impostor/bake.h"
+
+#include "core/impostor/fit.h"
+
+// The effort is shared among the impostors, so that a bake takes about as long for any table.
+enum { FEWEST_PARTS = 32, MOST_PARTS = 400, FEWEST_RAYS = 12, MOST_RAYS = 384, MOST_PASSES = 10 };
+static const double PARTS_IN_ALL = 8000, RAYS_IN_ALL = 6000; // rays from each direction
+static const double SOLID_EFFORT = 0.15, EVERY_FRAME_EFFORT = 0.005;
+static const double CYCLE_COST = 2, CHANCE_COST = 3;
+
+// A cycle is opened until another pass changes its cover by less than this share, or until its tips
+// are this small.
+static const double SETTLED_COVER = 0.04, FINEST_TIP = 1.0 / 24;
+
+typedef struct {
+    Stock stock;
+    Impostor *list;
+    Impostor *scratch;
+    double share; // of the effort, for one impostor
+} Baker;
+
+// What a pass did to a row.
+typedef struct {
+    double change;        // of its cover, as a share of that
+    double largest, area; // see Opening
+} Outcome;
+
+static bool owns_impostors(const Lineup *lineup, uint32_t row) {
+    return lineup->rows[row].ref.levels > 0 && !lineup->rows[row].borrowed;
+}
+
+static uint32_t within(double count, uint32_t least, uint32_t most) {
+    return (uint32_t)lesser(greater(count, least), most);
+}
+
+// A row that chooses needs more rays to tell the shares of its choices.
+static double cost_of(const Table *table, uint32_t row) {
+    return table->rows[row].body_count > 1 ? CHANCE_COST : 1;
+}
+
+// Leaves the result in the baker's scratch.
+static Outcome try_row(Baker *baker, uint32_t row, int level, bool steady) {
+    const RowPlan *plan = &baker->stock.lineup->rows[row];
+    double cost = cost_of(baker->stock.table, row);
+    uint32_t rays = within(cost * RAYS_IN_ALL * baker->share, FEWEST_RAYS, (uint32_t)cost * MOST_RAYS);
+    OpeningDesc desc = {row, level, within(PARTS_IN_ALL * baker->share, FEWEST_PARTS, MOST_PARTS),
+                        within(rays / 8.0, 4, 48), steady};
+    Opening opening = opening_make(&baker->stock, &desc);
+    impostor_fit(baker->scratch, &baker->stock, &opening, plan->color, (int)rays);
+    double before = baker->list[plan->ref.first + (uint32_t)level].cover;
+    Outcome outcome = {fabs(baker->scratch->cover - before) / greater(before, 1e-30),
+                       opening.largest, opening.area};
+    opening_finish(&opening);
+    return outcome;
+}
+
+static void keep_scratch(Baker *baker, uint32_t row, int level) {
+    baker->list[baker->stock.lineup->rows[row].ref.first + (uint32_t)level] = *baker->scratch;
+}
+
+// A cycle ends in its successor's colours, or else in those that it hands down.
+static void start_tips(Baker *baker, const uint32_t *rows, uint32_t count) {
+    const Table *table = baker->stock.table;
+    const Lineup *lineup = baker->stock.lineup;
+    const Impostor *successor = NULL;
+    FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
+        uint32_t other = table->rows[*row].successor;
+        if (other != NO_ROW && lineup->components.of[other] != lineup->components.of[*row])
+            successor = &baker->list[lineup->rows[other].ref.first];
+    }
+    FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
+        const RowPlan *plan = &lineup->rows[*row];
+        for (uint32_t level = 0; owns_impostors(lineup, *row) && level < plan->ref.levels; level++)
+            impostor_make_solid(&baker->list[plan->ref.first + level],
+                                impostor_half(table->rows[*row].bounds), successor, plan->color);
+    }
+}
+
+static bool has_only_tips(const Baker *baker, const uint32_t *rows, uint32_t count) {
+    const Table *table = baker->stock.table;
+    const uint32_t *component = baker->stock.lineup->components.of;
+    FOR_EACH_OF (const uint32_t, row, rows, 0, count)
+        FOR_EACH_ROW_CALL (call, table, &table->rows[*row])
+            if (component[call->row] != component[*row])
+                return false;
+    return true;
+}
+
+// Each pass puts the tips deeper. Where tips are all that there is to see, the lowest level goes no
+// deeper than its cover needs, since colours would drift and faces lose their light. Dust, whose
+// area dwindles to nothing, is not opened there at all.
+static void bake_cycle_level(Baker *baker, const uint32_t *rows, uint32_t count, int level) {
+    bool sparing = level == 0 && has_only_tips(baker, rows, count);
+    double tip = 1;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        Outcome most = {0};
+        FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
+            if (!owns_impostors(baker->stock.lineup, *row))
+                continue;
+            Outcome outcome = try_row(baker, *row, level, sparing);
+            if (sparing && (outcome.area < 1.001 || outcome.change < SETTLED_COVER))
+                continue;
+            keep_scratch(baker, *row, level);
+            most = (Outcome){greater(most.change, outcome.change),
+                             greater(most.largest, outcome.largest), 0};
+        }
+        tip *= most.largest;
+        if (tip < (level ? exp2(-LEVEL_OCTAVES) : FINEST_TIP) ||
+            (most.change < SETTLED_COVER && tip < 0.5))
+            return;
+    }
+}
+
+static void bake_component(Baker *baker, const Component *component) {
+    const Lineup *lineup = baker->stock.lineup;
+    const uint32_t *rows = &lineup->components.order[component->first];
+    if (component->cyclic)
+        start_tips(baker, rows, component->count);
+    for (int level = 0; level < (int)lineup->rows[rows[0]].ref.levels; level++) {
+        FOR_EACH_OF (const uint32_t, row, rows, 0, component->count) {
+            if (!owns_impostors(lineup, *row))
+                continue;
+            Impostor *levels = &baker->list[lineup->rows[*row].ref.first];
+            if (!component->cyclic) {
+                (void)try_row(baker, *row, level, false);
+                keep_scratch(baker, *row, level);
+            }
+            // A part that is larger than its caller looks for the level above.
+            for (int above = level + 1; component->cyclic && level && above <= IMPOSTOR_LEVELS; above++)
+                levels[above - 1] = levels[level - 1];
+        }
+        if (component->cyclic)
+            bake_cycle_level(baker, rows, component->count, level);
+    }
+}
+
+static double total_cost(const Table *table, const Lineup *lineup) {
+    double cost = 0;
+    for (uint32_t row = 0; row < table->row_count; row++)
+        if (owns_impostors(lineup, row))
+            cost += lineup->rows[row].ref.levels * cost_of(table, row) *
+                    (lineup->components.list[lineup->components.of[row]].cyclic ? CYCLE_COST : 1);
+    return cost;
+}
+
+static void find_motion(Impostors *impostors, const Table *table) {
+    for (uint32_t row = 0; row < table->row_count; row++) {
+        if (!impostors->lineup.rows[row].ref.levels)
+            continue;
+        FOR_EACH_ROW_CALL (call, table, &table->rows[row]) {
+            if (!call->moves)
+                continue;
+            uint32_t motion = motion_index(&table->motions, (uint32_t)(call - table->calls));
+            impostors->moves = true;
+            impostors->recolors |= table->motions.records[motion].base_tint != TINT_NONE;
+        }
+    }
+}
+
+static void bake(Impostors *impostors, const Table *table, double effort) {
+    const Lineup *lineup = &impostors->lineup;
+    g_free(impostors->list);
+    impostors->list = g_new0(Impostor, lineup->impostor_count);
+    g_autofree Impostor *scratch = g_new(Impostor, 1);
+    Baker baker = {{table, impostors->time, lineup, impostors->list},
+                   impostors->list,
+                   scratch,
+                   effort / total_cost(table, lineup)};
+    FOR_EACH_OF (const Component, component, lineup->components.list, 0,
+                 arrlenu(lineup->components.list))
+        bake_component(&baker, component);
+}
+
+static void line_up(Impostors *impostors, const Table *table, double time) {
+    lineup_finish(&impostors->lineup);
+    impostors->lineup = lineup_make(table, time);
+    impostors->time = time;
+    impostors->revision = table->revision;
+}
+
+// A live frame follows only the colours, and takes the shapes at one time for all.
+static double time_for(const Impostors *impostors, const AnimatedTable *animated, double time,
+                       PointStyle style) {
+    bool follows = style == POINTS_LIVE ? impostors->recolors : impostors->moves;
+    return follows ? time : isfinite(animated->span.low) ? animated->span.low : 0;
+}
+
+void impostors_update(Impostors *impostors, const AnimatedTable *animated, double time,
+                      PointStyle style) {
+    const Table *table = &animated->table;
+    bool first = impostors->edition == 0;
+    if (first) {
+        line_up(impostors, table, time_for(impostors, animated, time, style));
+        impostors->edition++;
+    }
+    if (impostors->lineup.impostor_count == 0)
+        return;
+    if (first)
+        find_motion(impostors, table);
+    time = time_for(impostors, animated, time, style);
+    bool stale = time != impostors->time || table->revision != impostors->revision;
+    if (stale)
+        line_up(impostors, table, time);
+    if (!first && !stale)
+        return;
+    bool every_frame = style == POINTS_LIVE && impostors->recolors;
+    bake(impostors, table, style == POINTS_POROUS ? 1 : every_frame ? EVERY_FRAME_EFFORT : SOLID_EFFORT);
+    impostors->edition++;
+}
+
+void impostors_finish(Impostors *impostors) {
+    lineup_finish(&impostors->lineup);
+    g_free(impostors->list);
+    *impostors = (Impostors){0};
+}

@@ -1,0 +1,236 @@
+#include "core/impostor/fit.h"
+
+#include "core/impostor/palette.h"
+#include "core/impostor/survey.h"
+
+enum { SHADES_A_MATERIAL = IMPOSTOR_LEVELS * IMPOSTOR_SWATCHES, NEWTON_STEPS = 16 };
+
+static const double OPAQUE_COVER = 0.995;
+
+// What is seen of one swatch, on surfaces that mostly face along one axis.
+typedef struct {
+    double weight;
+    Vec3 normal;
+} Bin;
+
+typedef struct {
+    double area, stopped, depth, square_depth; // the last two are sums over what is stopped
+    Bin bins[IMPOSTOR_SWATCHES][3];
+} Tally;
+
+typedef struct {
+    const Stock *stock;
+    const Opening *opening;
+    Survey surveys[SURVEY_DIRECTIONS];
+    uint32_t *swatches; // for each shade of each material
+    Tally tallies[IMPOSTOR_CELLS];
+} Fitter;
+
+static size_t shade_index(const Sighting *sighting, uint32_t swatch) {
+    return (size_t)sighting->part->material * SHADES_A_MATERIAL +
+           (size_t)sighting->level * IMPOSTOR_SWATCHES + swatch;
+}
+
+static Tint tint_of_shade(const Fitter *fitter, size_t index) {
+    const Material *material = &fitter->opening->materials[index / SHADES_A_MATERIAL].key;
+    if (material->first_impostor == UINT32_MAX)
+        return material->tint;
+    const Impostor *below = &fitter->stock->impostors[material->first_impostor +
+                                                      index % SHADES_A_MATERIAL / IMPOSTOR_SWATCHES];
+    return tint_compose(&material->tint, &below->swatches[index % IMPOSTOR_SWATCHES].tint,
+                        &(bool){0});
+}
+
+static void weigh_shades(const Survey *survey, double *weights) {
+    FOR_EACH_OF (const Sighting, sighting, survey->sightings, 0, arrlenu(survey->sightings)) {
+        if (!sighting->shown)
+            weights[shade_index(sighting, 0)] += sighting->weight;
+        else
+            FOR_EACH_OF (const Lobe, lobe, sighting->shown->lobes, 0, sighting->shown->lobe_count)
+                weights[shade_index(sighting, lobe->swatch)] +=
+                    (double)sighting->weight * lobe->share;
+    }
+}
+
+// Only what the rays saw counts, so a hidden object lends no colour.
+static void choose_swatches(Fitter *fitter, Hsva color, Impostor *impostor) {
+    size_t count = hmlenu(fitter->opening->materials) * SHADES_A_MATERIAL;
+    g_autofree double *weights = g_new0(double, count + 1);
+    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+        weigh_shades(&fitter->surveys[i], weights);
+    AUTO_ARRAY Shade *shades = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (weights[i] > 0)
+            arrput(shades, ((Shade){tint_of_shade(fitter, i), weights[i], 0}));
+    palette_choose(shades, arrcount(shades), color, fitter->stock->table->pool, impostor);
+    fitter->swatches = g_new0(uint32_t, count + 1);
+    for (size_t i = 0, next = 0; shades && i < count; i++)
+        if (weights[i] > 0)
+            fitter->swatches[i] = shades[next++].swatch;
+}
+
+static void add_to_bin(Bin bins[3], Vec3 normal, double weight) {
+    Vec3 size = vec_magnitudes(normal);
+    Bin *bin = &bins[size.x >= greater(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2];
+    *bin = (Bin){bin->weight + weight, vec_add(bin->normal, vec_scale(normal, weight))};
+}
+
+static void tally_sighting(Fitter *fitter, const Sighting *sighting) {
+    Tally *tally = &fitter->tallies[sighting->cell];
+    double weight = sighting->weight;
+    tally->stopped += weight;
+    tally->depth += weight * sighting->depth;
+    tally->square_depth += weight * sighting->depth * sighting->depth;
+    if (!sighting->shown) {
+        add_to_bin(tally->bins[fitter->swatches[shade_index(sighting, 0)]], sighting->normal,
+                   weight);
+        return;
+    }
+    FOR_EACH_OF (const Lobe, lobe, sighting->shown->lobes, 0, sighting->shown->lobe_count) {
+        Vec3 own = {lobe->normal[0], lobe->normal[1], lobe->normal[2]};
+        Vec3 turned = affine_pull_back(&sighting->part->inward, own);
+        double length = sqrt(vec_dot(own, own) / (vec_dot(turned, turned) + 1e-300));
+        add_to_bin(tally->bins[fitter->swatches[shade_index(sighting, lobe->swatch)]],
+                   vec_scale(turned, length), weight * lobe->share);
+    }
+}
+
+// The extinction that stops as much of the cell's rays as the parts did.
+static float fit_extinction(const Survey *survey, int cell, const Tally *tally) {
+    if (tally->stopped >= OPAQUE_COVER * tally->area)
+        return EXTINCTION_OPAQUE;
+    double extinction = 0;
+    for (int i = 0; i < NEWTON_STEPS; i++) {
+        double missing = tally->stopped, slope = 0;
+        FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays)) {
+            if (ray->cell != cell)
+                continue;
+            double stopped = -expm1f((float)(-extinction * ray->chord));
+            missing -= ray->weight * stopped;
+            slope += ray->weight * (1 - stopped) * ray->chord;
+        }
+        extinction += missing / (slope + 1e-300);
+        if (missing < 0.02 * lesser(tally->stopped, tally->area - tally->stopped))
+            break;
+    }
+    return (float)lesser(greater(extinction, 0), EXTINCTION_OPAQUE);
+}
+
+// Joins the lightest bin that can be spared to another of its swatch. False if there is room for
+// all that are left.
+static bool merge_bins(Tally *tally) {
+    Bin *lightest = NULL, *partner = NULL;
+    int count = 0;
+    for (int swatch = 0; swatch < IMPOSTOR_SWATCHES; swatch++) {
+        Bin *bins = tally->bins[swatch];
+        Bin *heaviest = &bins[bins[1].weight > bins[0].weight];
+        heaviest = bins[2].weight > heaviest->weight ? &bins[2] : heaviest;
+        for (Bin *bin = bins; bin < bins + 3; bin++) {
+            count += bin->weight > 0;
+            if (bin->weight > 0 && bin != heaviest && (!lightest || bin->weight < lightest->weight)) {
+                lightest = bin;
+                partner = heaviest;
+            }
+        }
+    }
+    if (count <= IMPOSTOR_LOBES || !lightest)
+        return false;
+    *partner = (Bin){partner->weight + lightest->weight, vec_add(partner->normal, lightest->normal)};
+    *lightest = (Bin){0};
+    return true;
+}
+
+static Cell fit_cell(const Survey *survey, int index, Tally *tally) {
+    double depth = tally->depth / tally->stopped;
+    double reach = sqrt(3 * greater(tally->square_depth / tally->stopped - depth * depth, 0));
+    reach = lesser(reach, lesser(depth, 1 - depth));
+    Cell cell = {.extinction = fit_extinction(survey, index, tally),
+                 .near = (float)(depth - reach),
+                 .far = (float)(depth + reach)};
+    while (merge_bins(tally))
+        continue;
+    for (uint32_t i = 0; i < 3 * IMPOSTOR_SWATCHES; i++) {
+        const Bin *bin = &tally->bins[i / 3][i % 3];
+        if (bin->weight == 0)
+            continue;
+        Vec3 normal = vec_scale(bin->normal, 1 / bin->weight);
+        cell.lobes[cell.lobe_count++] = (Lobe){(float)(bin->weight / tally->stopped),
+                                               {(float)normal.x, (float)normal.y, (float)normal.z},
+                                               i / 3};
+    }
+    return cell;
+}
+
+// No two surveys share a cell.
+static void fit_cells(Fitter *fitter, const Survey *survey, Impostor *impostor) {
+    bool surveyed[IMPOSTOR_CELLS] = {0};
+    FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays)) {
+        fitter->tallies[ray->cell].area += ray->weight;
+        surveyed[ray->cell] = true;
+    }
+    FOR_EACH_OF (const Sighting, sighting, survey->sightings, 0, arrlenu(survey->sightings))
+        tally_sighting(fitter, sighting);
+    for (int i = 0; i < IMPOSTOR_CELLS; i++)
+        if (surveyed[i] && fitter->tallies[i].stopped > 0)
+            impostor->cells[i] = fit_cell(survey, i, &fitter->tallies[i]);
+}
+
+static void find_means(const Fitter *fitter, Hsva color, Impostor *impostor) {
+    double area = 0, stopped = 0;
+    for (int face = 0; face < IMPOSTOR_FACES; face++) {
+        double weights[IMPOSTOR_SWATCHES] = {0};
+        for (int i = face * IMPOSTOR_FACE_CELLS; i < (face + 1) * IMPOSTOR_FACE_CELLS; i++) {
+            const Cell *cell = &impostor->cells[i];
+            area += fitter->tallies[i].area;
+            stopped += fitter->tallies[i].stopped;
+            FOR_EACH_OF (const Lobe, lobe, cell->lobes, 0, cell->lobe_count)
+                weights[lobe->swatch] += fitter->tallies[i].stopped * lobe->share;
+        }
+        impostor->means[face] = palette_mean(impostor, weights, color, fitter->stock->table->pool);
+    }
+    impostor->cover = (float)(stopped / area);
+}
+
+void impostor_fit(Impostor *impostor, const Stock *stock, const Opening *opening, Hsva color,
+                  int rays_a_direction) {
+    *impostor = (Impostor){.half = opening->half};
+    g_autofree Fitter *fitter = g_new0(Fitter, 1);
+    fitter->stock = stock;
+    fitter->opening = opening;
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+        survey_run(&fitter->surveys[i], stock, opening, i, rays_a_direction);
+    choose_swatches(fitter, color, impostor);
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+        fit_cells(fitter, &fitter->surveys[i], impostor);
+    find_means(fitter, color, impostor);
+    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+        survey_finish(&fitter->surveys[i]);
+    g_free(fitter->swatches);
+}
+
+void impostor_make_solid(Impostor *impostor, Vec3 half, const Impostor *colors, Hsva color) {
+    *impostor = colors ? *colors
+                       : (Impostor){.swatches = {{TINT_UNCHANGED, fmaxf(color.alpha, 1e-5F), 1}},
+                                    .swatch_count = 1};
+    impostor->half = half;
+    impostor->cover = 1;
+    for (int face = 0; !colors && face < IMPOSTOR_FACES; face++)
+        impostor->means[face] = (MeanColor){.inherited = 1, .tint = TINT_UNCHANGED};
+    double alpha = 0;
+    FOR_EACH_OF (const Swatch, swatch, impostor->swatches, 0, impostor->swatch_count)
+        alpha += swatch->share * swatch->opacity;
+    for (int i = 0; i < IMPOSTOR_CELLS; i++) {
+        int face = i / IMPOSTOR_FACE_CELLS;
+        double chord = 4 * vec_get(half, face / 2) / 3; // about the mean
+        Cell *cell = &impostor->cells[i];
+        *cell = (Cell){.extinction = alpha < OPAQUE_COVER ? (float)(-log1p(-alpha) / chord)
+                                                          : EXTINCTION_OPAQUE,
+                       .lobe_count = impostor->swatch_count};
+        for (uint32_t swatch = 0; swatch < impostor->swatch_count; swatch++) {
+            cell->lobes[swatch] = (Lobe){impostor->swatches[swatch].share, {0}, swatch};
+            cell->lobes[swatch].normal[face / 2] = face % 2 ? 1 : -1;
+        }
+    }
+}

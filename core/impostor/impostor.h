@@ -1,0 +1,91 @@
+// Impostors: what a rule shows when it is a point, too small to open.
+//
+// A point's box is filled with a haze that stops as many rays as its objects would, and answers
+// with their colours and normals. All of that depends on the face by which a ray enters and on its
+// direction, so an impostor has a cell for each pair. shaders/impostor.glsl reads them on the GPU.
+//
+// An impostor's frame is its row's, centred on the bounds and scaled so that they reach 1 along
+// their longest axis.
+#pragma once
+
+#include "core/base/math/box.h"
+#include "core/scene/table/table.h"
+#include "shaders/impostor_layout.h"
+
+#define EXTINCTION_OPAQUE 1e12F
+
+// Surfaces of one colour that face about the same way.
+typedef struct {
+    float share;     // of the cell's hits
+    float normal[3]; // their mean, which is the shorter the more they differ
+    uint32_t swatch;
+} Lobe;
+
+typedef struct {
+    float extinction; // a ray with a chord of length x passes with a chance of exp(-extinction x)
+    float near, far;  // the shares of the chord between which rays are stopped
+    uint32_t lobe_count;
+    Lobe lobes[IMPOSTOR_LOBES];
+} Cell;
+
+typedef struct {
+    Tint tint;     // from the node's colour to that of some of its objects
+    float opacity; // the alpha of those that the extinction stands for; see RowPlan's `color`
+    float share;   // of all that is seen
+} Swatch;
+
+// In linear light: `set`, plus `inherited` times what `tint` makes of the node's colour.
+typedef struct {
+    Vec3 set;
+    float set_alpha, inherited;
+    Tint tint;
+} MeanColor;
+
+typedef struct {
+    Vec3 half;   // of the box
+    float cover; // the share of all rays through the box that are stopped
+    Cell cells[IMPOSTOR_CELLS];
+    Swatch swatches[IMPOSTOR_SWATCHES];
+    uint32_t swatch_count;
+    MeanColor means[IMPOSTOR_FACES];
+} Impostor;
+
+// Where a row's impostors are in a list.
+typedef struct {
+    uint32_t first, levels; // no levels if the row is never part of a point
+} ImpostorRef;
+
+static inline Vec3 impostor_half(Box bounds) {
+    return vec_scale(box_half(bounds), 2 / box_longest(bounds));
+}
+
+// A ray's way through the box.
+typedef struct {
+    double enter, leave; // a miss if enter > leave
+    int axis;            // of the face by which it enters
+} Crossing;
+
+Crossing impostor_cross(Vec3 half, Vec3 start, Vec3 step);
+
+static inline int impostor_face(Vec3 direction, int axis) {
+    return 2 * axis + (vec_get(direction, axis) < 0);
+}
+
+// Each `chance` below is a random number from 0 up to 1.
+
+// The view that stands for a direction; see impostor_layout.h.
+int impostor_view(Vec3 direction, double chance);
+int impostor_cell(int view, int axis);
+// For a node that is so many levels above a tip, which need not be whole.
+uint32_t impostor_level(ImpostorRef ref, double level, double chance);
+
+// The cell must have a lobe.
+const Lobe *cell_choose_lobe(const Cell *cell, double chance);
+// A unit vector. Their mean is the lobe's normal.
+Vec3 lobe_choose_normal(const Lobe *lobe, double chance, double other_chance);
+
+// Its alpha is 1 for the objects that the extinction stands for, and less for fainter ones.
+Tint swatch_tint(const Swatch *swatch);
+
+Vec3 linear_light(Hsva color);
+Hsva color_of_light(Vec3 light, float alpha);

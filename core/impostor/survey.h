@@ -1,0 +1,37 @@
+// Casts rays through a row's parts from about one direction, and notes what they meet.
+#pragma once
+
+#include "core/impostor/parts.h"
+
+// Every direction whose coordinates are -1, 0 or 1. A cell gets its rays from one of them.
+enum { SURVEY_DIRECTIONS = 26 };
+
+typedef struct {
+    int cell;
+    float weight; // the area that the ray stands for
+    float chord;
+    float stopped; // the share of it
+} SurveyRay;
+
+// Where some of a ray was stopped.
+typedef struct {
+    int cell;
+    float weight; // the area that was stopped
+    float depth;  // as a share of the chord
+    const Part *part;
+    // Of a part that is an impostor, which of its levels and what of that. Else the normal.
+    uint32_t level;
+    const Cell *shown;
+    Vec3 normal;
+} Sighting;
+
+// The arrays are stb_ds arrays. Zeroed, it is empty.
+typedef struct {
+    SurveyRay *rays;
+    Sighting *sightings;
+} Survey;
+
+// Replaces what the survey held. The same arguments give the same rays.
+void survey_run(Survey *survey, const Stock *stock, const Opening *opening, int direction,
+                int ray_count);
+void survey_finish(Survey *survey);

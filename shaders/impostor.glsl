@@ -1,0 +1,60 @@
+// What a point shows: see core/impostor/impostor.h. Its random numbers follow the node and the
+// sample, so they stay with the node as the camera moves, and each pixel's are evenly spread.
+#include "impostor_layout.h"
+#include "lib/shape.glsl"
+
+uniform usamplerBuffer impostors;
+uniform samplerBuffer callee_impostors; // see gpu_impostors.c
+
+// A node's impostor, as the eye sees it in this sample.
+struct Sight {
+    int first; // texel
+    int view;
+    vec3 half_sides;
+    float pace; // of a ray in the impostor's frame
+};
+
+// Four numbers between 0 and 1.
+vec4 sample_chances(uint hash) {
+    const uvec4 SCRAMBLES = uvec4(1u, 0x9e3779b1u, 0x85ebca6bu, 0xc2b2ae35u);
+    const uvec4 STEPS = uvec4(0x9e3779b9u, 0x6a09e667u, 0xbb67ae85u, 0xa54ff53au); // irrational
+    uvec4 turns = (hash ^ uvec4(0u, hash >> 16, hash >> 11, hash >> 21)) * SCRAMBLES +
+                  view.sample_number * STEPS;
+    return (vec4(ivec4(turns >> 9)) + .5) * (1. / 8388608.);
+}
+
+// The logarithm to base 2, to within .09.
+float rough_log2(float x) {
+    return float(floatBitsToInt(x)) * (1. / 8388608.) - 126.957;
+}
+
+// The first of a callee's impostors, and how far above that a node of this size lies.
+int impostor_levels(float index, Affine box, out float level) {
+    level = clamp(rough_log2(affine_pixels(box) / view.tip_pixels) * (1. / LEVEL_OCTAVES), 0.,
+                  index < 0. ? float(IMPOSTOR_LEVELS - 1) : 0.);
+    return int(index < 0. ? -1. - index : index);
+}
+
+Sight sight_of(uint call, Shape box, vec4 chances) {
+    vec4 callee = texelFetch(callee_impostors, int(call));
+    float level;
+    int first = impostor_levels(callee.w, box.matrix, level);
+    vec3 heading = -box.eye * callee.xyz, slopes = abs(heading);
+    float least = largest(slopes) * (FLAT_SLOPE + chances.y * (1. - 2. * FLAT_SLOPE));
+    float number = dot(step(least, slopes), vec3(8, 16, 32)) +
+                   dot(vec3(lessThan(heading, vec3(0))), vec3(1, 2, 4));
+    return Sight((first + int(level + .999 * chances.z)) * IMPOSTOR_TEXELS, int(number), callee.xyz,
+                 sqrt(dot(heading, heading) / (dot(box.matrix.centre, box.matrix.centre) + TINY)));
+}
+
+// `whole_id` is that of the node, whose call and shape these are.
+Pores pores_of(uint call, uint whole_id, Shape box) {
+    vec4 chances = sample_chances(whole_id);
+    Sight sight = sight_of(call, box, chances);
+    uvec3 words = texelFetch(impostors, sight.first + sight.view).xyz;
+    vec3 extinction = uintBitsToFloat(words & 0xffff0000u) * sight.pace;
+    vec3 near = vec3(ivec3(words >> 8 & 255u)), far = vec3(ivec3(words & 255u));
+    // Near 1 the error that log() may have is larger than its result.
+    float depth = chances.x < .01 ? chances.x : -log(1. - chances.x);
+    return Pores(depth / (extinction + TINY), mix(near, far, chances.w) * (1. / 255.));
+}

@@ -1,0 +1,95 @@
+// The colour and the normal of a point, where a ray has met it.
+#include "impostor.glsl"
+#include "tone_map.h"
+
+vec4 impostor_tinted(int at, Node node, uint seed) {
+    return color_to_rgba(tint_color(uintBitsToFloat(texelFetch(impostors, at)),
+                                    uintBitsToFloat(texelFetch(impostors, at + 1)),
+                                    uintBitsToFloat(texelFetch(impostors, at + 2)),
+                                    uintBitsToFloat(texelFetch(impostors, at + 3)),
+                                    color_unpack(node.color), seed));
+}
+
+int entry_axis(Shape box, vec3 heading) {
+    vec3 enters, leaves;
+    cross_slabs(box.eye, heading, enters, leaves);
+    float first = largest(enters);
+    return enters.x == first ? 0 : enters.y == first ? 1 : 2;
+}
+
+#if POROUS
+
+int slope_of(int view_number, int axis) {
+    return (view_number >> 3 + axis & 1) << (view_number >> axis & 1);
+}
+
+int cell_of(int view_number, int axis) {
+    int face = 2 * axis + (view_number >> axis & 1);
+    return face * IMPOSTOR_FACE_CELLS + 9 * (view_number >> 3 + axis & 1) +
+           3 * slope_of(view_number, axis == 2 ? 0 : axis + 1) +
+           slope_of(view_number, axis == 0 ? 2 : axis - 1);
+}
+
+uint word_of(uvec4 words, int index) {
+    return index < 2 ? index == 0 ? words.x : words.y : index == 2 ? words.z : words.w;
+}
+
+// See lobe_choose_normal().
+vec3 normal_of_lobe(uint word, vec2 chances) {
+    const int STEPS = (1 << LOBE_NORMAL_BITS) - 2;
+    ivec3 steps = ivec3(word) >> ivec3(0, 1, 2) * LOBE_NORMAL_BITS & STEPS + 1;
+    vec3 mean = vec3(steps) * (2. / float(STEPS)) - 1. + vec3(0, 0, 1e-6);
+    float shortness = inversesqrt(dot(mean, mean));
+    float cosine = pow(chances.x, max(shortness - 1.002, 0.));
+    vec3 axis = mean * shortness;
+    return axis * cosine + tangents(axis) * fine_circle((2. * chances.y - 1.) * PI) *
+                               sqrt(max(1. - cosine * cosine, 0.));
+}
+
+// One of the surfaces that it stands for.
+void point_surface(Node node, Shape box, vec3 ray, out vec4 color, inout vec3 normal) {
+    uint id = node_whole_id(node), hash = lineage_mix(id);
+    Sight sight = sight_of(node.call, box, sample_chances(id));
+    vec4 chances = sample_chances(hash).wzyx;
+    int at = sight.first + IMPOSTOR_FIRST_CELL +
+             CELL_TEXELS * cell_of(sight.view, entry_axis(box, box.inward * ray));
+    uvec4 choices = texelFetch(impostors, at);
+    uvec4 draw = uvec4(int(chances.x * float(0xffff >> LOBE_SWATCH_BITS)));
+    vec4 passed = vec4(lessThanEqual((choices & 0xffffu) >> LOBE_SWATCH_BITS, draw)) +
+                  vec4(lessThanEqual(choices >> 16 + LOBE_SWATCH_BITS, draw));
+    int lobe = min(int(dot(passed, vec4(1))), IMPOSTOR_LOBES - 1);
+    int swatch = int(word_of(choices, lobe >> 1) >> 16 * (lobe & 1)) & IMPOSTOR_SWATCHES - 1;
+    color = impostor_tinted(sight.first + IMPOSTOR_FIRST_SWATCH + SWATCH_TEXELS * swatch, node,
+                            hash + view.sample_number);
+
+    uint word = word_of(texelFetch(impostors, at + 1 + (lobe >> 2)), lobe & 3);
+    normal = (normal_of_lobe(word, chances.yz) * sight.half_sides) * box.inward;
+    normal = normalize(normal / (largest(abs(normal)) + TINY) + TINY);
+    normal -= 2. * max(dot(normal, ray), 0.) * ray;
+}
+
+#else
+
+// In linear light.
+vec4 mean_color(int impostor, int face, Node node) {
+    int at = impostor * IMPOSTOR_TEXELS + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face;
+    uvec3 words = texelFetch(impostors, at).xyz;
+    vec4 inherited = impostor_tinted(at + 1, node, 0u);
+    return color_unpack(words.xy) +
+           uintBitsToFloat(words.z) * vec4(srgb_decode(inherited.rgb), inherited.a);
+}
+
+// The mean of the surfaces that it stands for, on a face of its box.
+void point_surface(Node node, Shape box, vec3 ray, out vec4 color, inout vec3 normal) {
+    vec3 heading = box.inward * ray;
+    int axis = entry_axis(box, heading);
+    int face = 2 * axis + int((axis == 0 ? heading.x : axis == 1 ? heading.y : heading.z) < 0.);
+    float level;
+    int first = impostor_levels(texelFetch(callee_impostors, int(node.call)).w, box.matrix, level);
+    // A node takes one of the two nearest levels by chance, which leaves no edge between them.
+    float chance = float(int(node_whole_id(node) >> 24)) * (1. / 256.);
+    color = mean_color(first + int(level + chance), face, node);
+    color.rgb = vec3(srgb_encode(color.r), srgb_encode(color.g), srgb_encode(color.b));
+}
+
+#endif
