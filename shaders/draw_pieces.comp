@@ -29,7 +29,11 @@ void main() {
     Shape shape = shape_of(node_kind(piece), piece.matrix);
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
 #if POROUS
-    shape.pores = shape.kind == KIND_RULE ? pores_of(piece.call, node_whole_id(piece), shape) : NO_PORES;
+    if (shape.kind == KIND_RULE) {
+        vec4 core;
+        shape.pores = pores_of(piece.call, node_whole_id(piece), shape, core);
+        shape = shrink_to_core(shape, core);
+    }
 #endif
     ivec2 pixel = rect.low;
     do {

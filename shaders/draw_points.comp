@@ -72,8 +72,12 @@ uint gather_points(Node node, Shape leaf, int first, uint wanted) {
         uint id = lineage_id(node.id, call);
         Shape shape = shape_of(KIND_BOX, box);
 #if POROUS
-        Pores pores = pores_of(call, id, shape);
-        shape.pores = kind == KIND_RULE ? pores : NO_PORES;
+        if (kind == KIND_RULE) {
+            vec4 core;
+            shape.pores = pores_of(call, id, shape, core);
+            shape = shrink_to_core(shape, core);
+            local = Affine(local.axes * core.w, local.centre + local.axes * core.xyz);
+        }
 #endif
         points[i] = point_of(local, shape, leaf, drawn, (id & RANK_MASK) << DEPTH_FLOAT_SHIFT);
         done |= mine ? 1u << i : 0u;

@@ -47,11 +47,27 @@ Sight sight_of(uint call, Shape box, vec4 chances) {
                  sqrt(dot(heading, heading) / (dot(box.matrix.centre, box.matrix.centre) + TINY)));
 }
 
+// In the point's cube: the centre, and the scale. A whole box comes out exact.
+vec4 core_of(uint word) {
+    vec4 bytes = vec4(ivec4(uvec4(word) >> uvec4(0, 8, 16, 24) & 255u));
+    float room = (CORE_STEPS - bytes.w) * (1. / CORE_STEPS);
+    return vec4((bytes.xyz * (2. / CORE_STEPS) - 1.) * room, 1. - room);
+}
+
+// Only `inward` and `eye` follow.
+Shape shrink_to_core(Shape box, vec4 core) {
+    box.inward *= 1. / core.w;
+    box.eye = (box.eye - core.xyz) * (1. / core.w);
+    return box;
+}
+
 // `whole_id` is that of the node, whose call and shape these are.
-Pores pores_of(uint call, uint whole_id, Shape box) {
+Pores pores_of(uint call, uint whole_id, Shape box, out vec4 core) {
     vec4 chances = sample_chances(whole_id);
     Sight sight = sight_of(call, box, chances);
-    uvec3 words = texelFetch(impostors, sight.first + sight.view).xyz;
+    uvec4 texel = texelFetch(impostors, sight.first + sight.view);
+    uvec3 words = texel.xyz;
+    core = core_of(texel.w);
     vec3 extinction = uintBitsToFloat(words & 0xffff0000u) * sight.pace;
     vec3 near = vec3(ivec3(words >> 8 & 255u)), far = vec3(ivec3(words & 255u));
     // Near 1 the error that log() may have is larger than its result.

@@ -24,7 +24,9 @@
 //
 // A view is a direction: a bit for each axis along which it is steep, above one for each along
 // which it is negative. It has a word for the cell of each axis: the top half of the extinction,
-// and a byte each for `near` and `far`.
+// and a byte each for `near` and `far`. Its last word is the core: a byte for each coordinate of
+// the centre, from -1 to 1 of the room that there is, and one for the scale.
+#define CORE_STEPS 254.0F
 #define IMPOSTOR_VIEWS 64
 // For each cell, a texel with a half word for each lobe: the share of it and those before, above
 // its swatch. Then two texels with the lobes' normals, in three fields each.

@@ -46,11 +46,24 @@ vec3 normal_of_lobe(uint word, vec2 chances) {
                                sqrt(max(1. - cosine * cosine, 0.));
 }
 
+// Three numbers between 0 and 1. They are evenly spread both over a pixel's samples and over
+// neighbouring pixels, which leaves far less grain than a hash would.
+vec3 pixel_chances(ivec2 pixel) {
+    const uvec3 ACROSS = uvec3(0xc13fa9a9u, 0x91e10da5u, 0xd1b54a32u);
+    const uvec3 UP = uvec3(0x91e10da5u, 0xabc98388u, 0x8cb92ba7u);
+    const uvec3 ONWARD = uvec3(0x6a09e667u, 0xbb67ae85u, 0x9e3779b9u);
+    uvec2 place = uvec2(pixel + ivec2(view.corner + .5 * view.picture + .01));
+    uvec3 turns = place.x * ACROSS + place.y * UP + view.sample_number * ONWARD;
+    return (vec3(ivec3(turns >> 9)) + .5) * (1. / 8388608.);
+}
+
 // One of the surfaces that it stands for.
-void point_surface(Node node, Shape box, vec3 ray, out vec4 color, inout vec3 normal) {
-    uint id = node_whole_id(node), hash = lineage_mix(id);
+void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3 normal) {
+    vec3 ray = pixel_ray(pixel).direction;
+    uint id = node_whole_id(node);
     Sight sight = sight_of(node.call, box, sample_chances(id));
-    vec4 chances = sample_chances(hash).wzyx;
+    box = shrink_to_core(box, core_of(texelFetch(impostors, sight.first + sight.view).w));
+    vec3 chances = pixel_chances(pixel);
     int at = sight.first + IMPOSTOR_FIRST_CELL +
              CELL_TEXELS * cell_of(sight.view, entry_axis(box, box.inward * ray));
     uvec4 choices = texelFetch(impostors, at);
@@ -60,7 +73,7 @@ void point_surface(Node node, Shape box, vec3 ray, out vec4 color, inout vec3 no
     int lobe = min(int(dot(passed, vec4(1))), IMPOSTOR_LOBES - 1);
     int swatch = int(word_of(choices, lobe >> 1) >> 16 * (lobe & 1)) & IMPOSTOR_SWATCHES - 1;
     color = impostor_tinted(sight.first + IMPOSTOR_FIRST_SWATCH + SWATCH_TEXELS * swatch, node,
-                            hash + view.sample_number);
+                            id + view.sample_number);
 
     uint word = word_of(texelFetch(impostors, at + 1 + (lobe >> 2)), lobe & 3);
     normal = (normal_of_lobe(word, chances.yz) * sight.half_sides) * box.inward;
@@ -80,7 +93,8 @@ vec4 mean_color(int impostor, int face, Node node) {
 }
 
 // The mean of the surfaces that it stands for, on a face of its box.
-void point_surface(Node node, Shape box, vec3 ray, out vec4 color, inout vec3 normal) {
+void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3 normal) {
+    vec3 ray = pixel_ray(pixel).direction;
     vec3 heading = box.inward * ray;
     int axis = entry_axis(box, heading);
     int face = 2 * axis + int((axis == 0 ? heading.x : axis == 1 ? heading.y : heading.z) < 0.);

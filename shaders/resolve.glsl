@@ -13,13 +13,13 @@ layout(r32ui) writeonly uniform uimageBuffer marks_image;
 // would add up over many faint layers.
 uvec3 surface_of(Fragment fragment) {
     Node solid = child_make(fragment.child);
-    vec3 ray = pixel_ray(place_in_rows(fragment.pixel, view.stride)).direction;
+    ivec2 pixel = place_in_rows(fragment.pixel, view.stride);
     Shape shape = shape_of(node_kind(solid), solid.matrix);
     vec4 color = color_to_rgba(color_unpack(solid.color));
-    vec3 normal = shape_normal(shape, ray);
+    vec3 normal = shape_normal(shape, pixel_ray(pixel).direction);
 #if POINTS
     if (node_kind(solid) == KIND_RULE)
-        point_surface(solid, shape, ray, color, normal);
+        point_surface(solid, shape, pixel, color, normal);
 #endif
     color.a = clamp(color.a, 1. / 65535., 1.);
     return uvec3(pack_color(color), surface_pack_normal(normal, node_whole_id(solid) & RANK_MASK),

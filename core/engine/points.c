@@ -2,6 +2,7 @@
 
 #include "shaders/impostor_layout.h"
 #include "shaders/layout.h"
+#include <stdlib.h> //TEMP
 
 static const double FADE_OCTAVES = 1;
 
@@ -16,6 +17,7 @@ PointSample point_sample_at(int index, int count) {
 }
 
 float point_sample_pixels(PointSample sample) {
+    if (getenv("OCT")) sample.octaves += atof(getenv("OCT")); //TEMP
     return POINT_PIXELS * (float)exp2(sample.octaves);
 }
 

@@ -1,6 +1,7 @@
 #include "core/impostor/bake.h"
 
 #include "core/impostor/fit.h"
+#include <stdio.h> //TEMP
 
 // The effort is shared among the impostors, so that a bake takes about as long for any table.
 enum { FEWEST_PARTS = 32, MOST_PARTS = 400, FEWEST_RAYS = 12, MOST_RAYS = 384, MOST_PASSES = 10 };
@@ -38,24 +39,26 @@ static double cost_of(const Table *table, uint32_t row) {
     return table->rows[row].body_count > 1 ? CHANCE_COST : 1;
 }
 
+static Impostor *impostor_of(const Baker *baker, uint32_t row, int level) {
+    return &baker->list[baker->stock.lineup->rows[row].ref.first + (uint32_t)level];
+}
+
 // Leaves the result in the baker's scratch.
-static Outcome try_row(Baker *baker, uint32_t row, int level, bool steady) {
+static Outcome try_row(Baker *baker, uint32_t row, int level, bool shallow) {
     const RowPlan *plan = &baker->stock.lineup->rows[row];
     double cost = cost_of(baker->stock.table, row);
     uint32_t rays = within(cost * RAYS_IN_ALL * baker->share, FEWEST_RAYS, (uint32_t)cost * MOST_RAYS);
-    OpeningDesc desc = {row, level, within(PARTS_IN_ALL * baker->share, FEWEST_PARTS, MOST_PARTS),
-                        within(rays / 8.0, 4, 48), steady};
+    OpeningDesc desc = {
+        row, level, within(shallow ? 0 : PARTS_IN_ALL * baker->share, FEWEST_PARTS, MOST_PARTS),
+        within(rays / 8.0, 4, 48), shallow};
     Opening opening = opening_make(&baker->stock, &desc);
     impostor_fit(baker->scratch, &baker->stock, &opening, plan->color, (int)rays);
-    double before = baker->list[plan->ref.first + (uint32_t)level].cover;
+    double before = impostor_of(baker, row, level)->cover;
     Outcome outcome = {fabs(baker->scratch->cover - before) / greater(before, 1e-30),
                        opening.largest, opening.area};
+    if (getenv("DBG")) fprintf(stderr,"row %u level %d parts %zu inst %zu rays %u core %.2f cover %.3f largest %.3f area %.2f\n",row,level,arrlenu(opening.parts),arrlenu(opening.instances),rays,baker->scratch->cores[25].scale,baker->scratch->cover,opening.largest,opening.area); //TEMP
     opening_finish(&opening);
     return outcome;
-}
-
-static void keep_scratch(Baker *baker, uint32_t row, int level) {
-    baker->list[baker->stock.lineup->rows[row].ref.first + (uint32_t)level] = *baker->scratch;
 }
 
 // A cycle ends in its successor's colours, or else in those that it hands down.
@@ -65,7 +68,8 @@ static void start_tips(Baker *baker, const uint32_t *rows, uint32_t count) {
     const Impostor *successor = NULL;
     FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
         uint32_t other = table->rows[*row].successor;
-        if (other != NO_ROW && lineup->components.of[other] != lineup->components.of[*row])
+        if (other != NO_ROW && lineup->rows[other].ref.levels &&
+ lineup->components.of[other] != lineup->components.of[*row])
             successor = &baker->list[lineup->rows[other].ref.first];
     }
     FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
@@ -76,36 +80,68 @@ static void start_tips(Baker *baker, const uint32_t *rows, uint32_t count) {
     }
 }
 
-static bool has_only_tips(const Baker *baker, const uint32_t *rows, uint32_t count) {
+// What there is to see of a cycle.
+typedef struct {
+    bool only_tips;   // it draws nothing on the way down
+    bool named_tips;  // the file says what they are
+} CycleTraits;
+
+static CycleTraits traits_of(const Baker *baker, const uint32_t *rows, uint32_t count) {
     const Table *table = baker->stock.table;
     const uint32_t *component = baker->stock.lineup->components.of;
-    FOR_EACH_OF (const uint32_t, row, rows, 0, count)
+    CycleTraits traits = {.only_tips = true};
+    FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
+        traits.named_tips |= table->rows[*row].successor != NO_ROW;
         FOR_EACH_ROW_CALL (call, table, &table->rows[*row])
-            if (component[call->row] != component[*row])
-                return false;
-    return true;
+            traits.only_tips &= component[call->row] == component[*row];
+    }
+    return traits;
 }
 
-// Each pass puts the tips deeper. Where tips are all that there is to see, the lowest level goes no
-// deeper than its cover needs, since colours would drift and faces lose their light. Dust, whose
-// area dwindles to nothing, is not opened there at all.
+static void keep_haze(Impostor *impostor, const Impostor *deeper) {
+    memcpy(impostor->cores, deeper->cores, sizeof deeper->cores);
+    impostor->cover = deeper->cover;
+    for (int i = 0; i < IMPOSTOR_CELLS; i++) {
+        Cell *cell = &impostor->cells[i];
+        cell->extinction = cell->lobe_count ? deeper->cells[i].extinction : 0;
+        cell->near = deeper->cells[i].near;
+        cell->far = deeper->cells[i].far;
+    }
+}
+
+// A pass puts the tips deeper. At the lowest level, tips that the file names are meant to be seen,
+// so unless they dwindle beside the rest, only the cover follows them far down. Dust, which is
+// nothing but tips that dwindle, would vanish and is not opened at all.
+static Outcome deepen_row(Baker *baker, uint32_t row, int level, CycleTraits traits, int pass) {
+    bool shallow = level == 0 && traits.named_tips;
+    Impostor *impostor = impostor_of(baker, row, level);
+    Outcome outcome = try_row(baker, row, level, shallow && pass == 0);
+    bool dwindles = outcome.area < 1.001;
+    if (shallow && traits.only_tips && (dwindles || outcome.change < SETTLED_COVER))
+        return (Outcome){0};
+    if (shallow && pass == 0 && dwindles)
+        outcome = try_row(baker, row, level, false);
+    if (shallow && pass > 0 && !dwindles)
+        keep_haze(impostor, baker->scratch);
+    else
+        *impostor = *baker->scratch;
+    return outcome;
+}
+
 static void bake_cycle_level(Baker *baker, const uint32_t *rows, uint32_t count, int level) {
-    bool sparing = level == 0 && has_only_tips(baker, rows, count);
+    CycleTraits traits = traits_of(baker, rows, count);
     double tip = 1;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         Outcome most = {0};
         FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
             if (!owns_impostors(baker->stock.lineup, *row))
                 continue;
-            Outcome outcome = try_row(baker, *row, level, sparing);
-            if (sparing && (outcome.area < 1.001 || outcome.change < SETTLED_COVER))
-                continue;
-            keep_scratch(baker, *row, level);
+            Outcome outcome = deepen_row(baker, *row, level, traits, pass);
             most = (Outcome){greater(most.change, outcome.change),
                              greater(most.largest, outcome.largest), 0};
         }
         tip *= most.largest;
-        if (tip < (level ? exp2(-LEVEL_OCTAVES) : FINEST_TIP) ||
+        if (tip < (level ? 1.5 * exp2(-LEVEL_OCTAVES) : FINEST_TIP) ||
             (most.change < SETTLED_COVER && tip < 0.5))
             return;
     }
@@ -123,7 +159,7 @@ static void bake_component(Baker *baker, const Component *component) {
             Impostor *levels = &baker->list[lineup->rows[*row].ref.first];
             if (!component->cyclic) {
                 (void)try_row(baker, *row, level, false);
-                keep_scratch(baker, *row, level);
+                levels[level] = *baker->scratch;
             }
             // A part that is larger than its caller looks for the level above.
             for (int above = level + 1; component->cyclic && level && above <= IMPOSTOR_LEVELS; above++)

@@ -1,5 +1,6 @@
 #include "core/impostor/fit.h"
 
+#include "core/impostor/core_box.h"
 #include "core/impostor/palette.h"
 #include "core/impostor/survey.h"
 
@@ -15,13 +16,14 @@ typedef struct {
 
 typedef struct {
     double area, stopped, depth, square_depth; // the last two are sums over what is stopped
+    double wanted; // of the area, for the core to stop
     Bin bins[IMPOSTOR_SWATCHES][3];
 } Tally;
 
 typedef struct {
     const Stock *stock;
     const Opening *opening;
-    Survey surveys[SURVEY_DIRECTIONS];
+    Survey surveys[IMPOSTOR_DIRECTIONS];
     uint32_t *swatches; // for each shade of each material
     Tally tallies[IMPOSTOR_CELLS];
 } Fitter;
@@ -56,7 +58,7 @@ static void weigh_shades(const Survey *survey, double *weights) {
 static void choose_swatches(Fitter *fitter, Hsva color, Impostor *impostor) {
     size_t count = hmlenu(fitter->opening->materials) * SHADES_A_MATERIAL;
     g_autofree double *weights = g_new0(double, count + 1);
-    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+    for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         weigh_shades(&fitter->surveys[i], weights);
     AUTO_ARRAY Shade *shades = NULL;
     for (size_t i = 0; i < count; i++)
@@ -75,12 +77,16 @@ static void add_to_bin(Bin bins[3], Vec3 normal, double weight) {
     *bin = (Bin){bin->weight + weight, vec_add(bin->normal, vec_scale(normal, weight))};
 }
 
-static void tally_sighting(Fitter *fitter, const Sighting *sighting) {
-    Tally *tally = &fitter->tallies[sighting->cell];
+// Each ray stands for one that crosses the core as it crosses the box.
+static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray, const Sighting *sighting) {
+    Tally *tally = &fitter->tallies[ray->cell];
     double weight = sighting->weight;
+    double distance =
+        (sighting->distance - vec_dot(core.centre, ray->direction)) / core.scale;
+    double depth = lesser(greater((distance - ray->enter) / ray->chord, 0), 1);
     tally->stopped += weight;
-    tally->depth += weight * sighting->depth;
-    tally->square_depth += weight * sighting->depth * sighting->depth;
+    tally->depth += weight * depth;
+    tally->square_depth += weight * depth * depth;
     if (!sighting->shown) {
         add_to_bin(tally->bins[fitter->swatches[shade_index(sighting, 0)]], sighting->normal,
                    weight);
@@ -96,12 +102,13 @@ static void tally_sighting(Fitter *fitter, const Sighting *sighting) {
 }
 
 // The extinction that stops as much of the cell's rays as the parts did.
-static float fit_extinction(const Survey *survey, int cell, const Tally *tally) {
-    if (tally->stopped >= OPAQUE_COVER * tally->area)
+static float fit_extinction(const Survey *survey, int cell, const Tally *tally, Core core) {
+    double wanted = tally->wanted;
+    if (wanted >= OPAQUE_COVER * tally->area)
         return EXTINCTION_OPAQUE;
     double extinction = 0;
     for (int i = 0; i < NEWTON_STEPS; i++) {
-        double missing = tally->stopped, slope = 0;
+        double missing = wanted, slope = 0;
         FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays)) {
             if (ray->cell != cell)
                 continue;
@@ -110,10 +117,10 @@ static float fit_extinction(const Survey *survey, int cell, const Tally *tally) 
             slope += ray->weight * (1 - stopped) * ray->chord;
         }
         extinction += missing / (slope + 1e-300);
-        if (missing < 0.02 * lesser(tally->stopped, tally->area - tally->stopped))
+        if (missing < 0.02 * lesser(wanted, tally->area - wanted))
             break;
     }
-    return (float)lesser(greater(extinction, 0), EXTINCTION_OPAQUE);
+    return (float)lesser(greater(extinction / core.scale, 0), EXTINCTION_OPAQUE);
 }
 
 // Joins the lightest bin that can be spared to another of its swatch. False if there is room for
@@ -140,11 +147,11 @@ static bool merge_bins(Tally *tally) {
     return true;
 }
 
-static Cell fit_cell(const Survey *survey, int index, Tally *tally) {
+static Cell fit_cell(const Survey *survey, int index, Tally *tally, Core core) {
     double depth = tally->depth / tally->stopped;
     double reach = sqrt(3 * greater(tally->square_depth / tally->stopped - depth * depth, 0));
     reach = lesser(reach, lesser(depth, 1 - depth));
-    Cell cell = {.extinction = fit_extinction(survey, index, tally),
+    Cell cell = {.extinction = fit_extinction(survey, index, tally, core),
                  .near = (float)(depth - reach),
                  .far = (float)(depth + reach)};
     while (merge_bins(tally))
@@ -161,18 +168,39 @@ static Cell fit_cell(const Survey *survey, int index, Tally *tally) {
     return cell;
 }
 
+// The core is smaller than the box, so it must stop more of its rays. What a cell has no room for
+// goes to the others.
+static void share_cover(Tally *tallies, const bool *surveyed, Core core) {
+    double factor = 1 / (core.scale * core.scale);
+    for (int pass = 0; pass < 4; pass++) {
+        double missing = 0, roomy = 0;
+        for (Tally *tally = tallies; tally < tallies + IMPOSTOR_CELLS; tally++) {
+            if (!surveyed[tally - tallies])
+                continue;
+            tally->wanted = lesser(factor * tally->stopped, tally->area);
+            missing += tally->stopped / (core.scale * core.scale) - tally->wanted;
+            roomy += tally->wanted < tally->area ? tally->stopped : 0;
+        }
+        if (roomy > 0)
+            factor += missing / roomy;
+    }
+}
+
 // No two surveys share a cell.
-static void fit_cells(Fitter *fitter, const Survey *survey, Impostor *impostor) {
+static void fit_cells(Fitter *fitter, int direction, Impostor *impostor) {
+    const Survey *survey = &fitter->surveys[direction];
+    Core core = impostor->cores[direction];
     bool surveyed[IMPOSTOR_CELLS] = {0};
     FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays)) {
         fitter->tallies[ray->cell].area += ray->weight;
         surveyed[ray->cell] = true;
     }
     FOR_EACH_OF (const Sighting, sighting, survey->sightings, 0, arrlenu(survey->sightings))
-        tally_sighting(fitter, sighting);
+        tally_sighting(fitter, core, &survey->rays[sighting->ray], sighting);
+    share_cover(fitter->tallies, surveyed, core);
     for (int i = 0; i < IMPOSTOR_CELLS; i++)
         if (surveyed[i] && fitter->tallies[i].stopped > 0)
-            impostor->cells[i] = fit_cell(survey, i, &fitter->tallies[i]);
+            impostor->cells[i] = fit_cell(survey, i, &fitter->tallies[i], core);
 }
 
 static void find_means(const Fitter *fitter, Hsva color, Impostor *impostor) {
@@ -198,14 +226,15 @@ void impostor_fit(Impostor *impostor, const Stock *stock, const Opening *opening
     fitter->stock = stock;
     fitter->opening = opening;
 #pragma omp parallel for schedule(dynamic)
-    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+    for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         survey_run(&fitter->surveys[i], stock, opening, i, rays_a_direction);
+    cores_fit(fitter->surveys, impostor);
     choose_swatches(fitter, color, impostor);
 #pragma omp parallel for schedule(dynamic)
-    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
-        fit_cells(fitter, &fitter->surveys[i], impostor);
+    for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
+        fit_cells(fitter, i, impostor);
     find_means(fitter, color, impostor);
-    for (int i = 0; i < SURVEY_DIRECTIONS; i++)
+    for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         survey_finish(&fitter->surveys[i]);
     g_free(fitter->swatches);
 }
@@ -215,6 +244,8 @@ void impostor_make_solid(Impostor *impostor, Vec3 half, const Impostor *colors, 
                        : (Impostor){.swatches = {{TINT_UNCHANGED, fmaxf(color.alpha, 1e-5F), 1}},
                                     .swatch_count = 1};
     impostor->half = half;
+    for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
+        impostor->cores[i] = CORE_WHOLE;
     impostor->cover = 1;
     for (int face = 0; !colors && face < IMPOSTOR_FACES; face++)
         impostor->means[face] = (MeanColor){.inherited = 1, .tint = TINT_UNCHANGED};

@@ -35,6 +35,21 @@ int impostor_cell(int view, int axis) {
            3 * slope_of(view, (axis + 1) % 3) + slope_of(view, (axis + 2) % 3);
 }
 
+int impostor_direction(int view) {
+    int code = slope_of(view, 0) + 3 * slope_of(view, 1) + 9 * slope_of(view, 2);
+    return code > 0 ? code - 1 : 0;
+}
+
+void impostor_slopes(int direction, int slopes[3]) {
+    for (int axis = 0, code = direction + 1; axis < 3; axis++, code /= 3)
+        slopes[axis] = code % 3 == 2 ? -1 : code % 3;
+}
+
+Crossing impostor_cross_core(const Impostor *impostor, int view, Vec3 start, Vec3 step) {
+    Core core = impostor->cores[impostor_direction(view)];
+    return impostor_cross(vec_scale(impostor->half, core.scale), vec_sub(start, core.centre), step);
+}
+
 uint32_t impostor_level(ImpostorRef ref, double level, double chance) {
     return ref.first + (uint32_t)lesser(greater(level + chance, 0), ref.levels - 1);
 }

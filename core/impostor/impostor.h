@@ -1,8 +1,9 @@
 // Impostors: what a rule shows when it is a point, too small to open.
 //
-// A point's box is filled with a haze that stops as many rays as its objects would, and answers
-// with their colours and normals. All of that depends on the face by which a ray enters and on its
-// direction, so an impostor has a cell for each pair. shaders/impostor.glsl reads them on the GPU.
+// A point has a core: its box, shrunk to where most of its objects are. That is filled with a haze
+// which stops as many rays as the objects would, and answers with their colours and normals. All of
+// that depends on the face by which a ray enters and on its direction, so an impostor has a cell for
+// each pair. shaders/impostor.glsl reads them on the GPU.
 //
 // An impostor's frame is its row's, centred on the bounds and scaled so that they reach 1 along
 // their longest axis.
@@ -11,6 +12,9 @@
 #include "core/base/math/box.h"
 #include "core/scene/table/table.h"
 #include "shaders/impostor_layout.h"
+
+// Every direction whose coordinates are -1, 0 or 1. Each cell belongs to one of them.
+enum { IMPOSTOR_DIRECTIONS = 26 };
 
 #define EXTINCTION_OPAQUE 1e12F
 
@@ -42,7 +46,15 @@ typedef struct {
 } MeanColor;
 
 typedef struct {
+    Vec3 centre;
+    double scale; // of the box
+} Core;
+
+#define CORE_WHOLE ((Core){.scale = 1})
+
+typedef struct {
     Vec3 half;   // of the box
+    Core cores[IMPOSTOR_DIRECTIONS];
     float cover; // the share of all rays through the box that are stopped
     Cell cells[IMPOSTOR_CELLS];
     Swatch swatches[IMPOSTOR_SWATCHES];
@@ -76,6 +88,11 @@ static inline int impostor_face(Vec3 direction, int axis) {
 // The view that stands for a direction; see impostor_layout.h.
 int impostor_view(Vec3 direction, double chance);
 int impostor_cell(int view, int axis);
+// These two convert between the views and the directions that are steep along the same axes.
+int impostor_direction(int view);
+void impostor_slopes(int direction, int slopes[3]);
+
+Crossing impostor_cross_core(const Impostor *impostor, int view, Vec3 start, Vec3 step);
 // For a node that is so many levels above a tip, which need not be whole.
 uint32_t impostor_level(ImpostorRef ref, double level, double chance);
 

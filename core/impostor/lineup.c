@@ -51,7 +51,7 @@ static void hand_down(Planner *planner, uint32_t index) {
     bool needed = planner->sketches[index].needed |= row->kind == ROW_RULE;
     Hsva color = planner->lineup.rows[index].color;
     bool known = color.alpha >= 0;
-    if (row->successor != NO_ROW)
+    if (row->successor != NO_ROW && !row_is_shape(&table->rows[row->successor]))
         hand_color(planner, row->successor, color, true);
     FOR_EACH_ROW_CALL (call, table, row) {
         if (row_is_shape(&table->rows[call->row]))

@@ -1,6 +1,7 @@
 uses = [scene_dep, openmp]
 sources = files(
   'bake.c',
+  'core_box.c',
   'fit.c',
   'impostor.c',
   'lineup.c',

@@ -111,6 +111,21 @@ static uint32_t group_shades(Shade *shades, const Features *features, uint32_t c
     return groups;
 }
 
+static double brightness(const Blend *blend) {
+    return blend->weight > 0 ? vec_dot(blend->light, (Vec3){0.2, 0.7, 0.1}) / blend->weight : 0;
+}
+
+// In this order, evenly spread draws give evenly spread colours even if they fall on several points.
+static void rank_by_brightness(const Blend *blends, uint32_t count, uint32_t *ranks) {
+    for (uint32_t i = 0; i < count; i++) {
+        ranks[i] = 0;
+        for (uint32_t other = 0; other < count; other++) {
+            double lead = brightness(&blends[i]) - brightness(&blends[other]);
+            ranks[i] += lead > 0 || (lead == 0 && other < i);
+        }
+    }
+}
+
 void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
                     Impostor *impostor) {
     g_autofree Features *features = g_new(Features, count);
@@ -124,9 +139,13 @@ void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
     Blend blends[IMPOSTOR_SWATCHES] = {0};
     for (uint32_t i = 0; i < count; i++)
         blend_in(&blends[shades[i].swatch], &shades[i].tint, shades[i].weight, color, pool);
+    uint32_t ranks[IMPOSTOR_SWATCHES];
+    rank_by_brightness(blends, impostor->swatch_count, ranks);
+    for (uint32_t i = 0; i < count; i++)
+        shades[i].swatch = ranks[shades[i].swatch];
     for (uint32_t i = 0; i < impostor->swatch_count; i++) {
         Tint tint = blends[i].heaviest ? blended(&blends[i], color, pool) : TINT_UNCHANGED;
-        impostor->swatches[i] = (Swatch){tint, fmaxf(tint_apply(&tint, color, pool, 0).alpha, 1e-5F),
+        impostor->swatches[ranks[i]] = (Swatch){tint, fmaxf(tint_apply(&tint, color, pool, 0).alpha, 1e-5F),
                                          total > 0 ? (float)(blends[i].weight / total) : 1};
     }
 }

@@ -7,6 +7,7 @@
 #include "core/scene/table/shape.h"
 
 static const double FINEST_PART = 1.0 / 64; // of the row's size, below which nothing is opened
+static const double TIP_LEVEL = 0.25; // calls of a node this near to a tip would be farther from it
 
 typedef struct {
     Affine matrix; // to the impostor's frame
@@ -35,12 +36,23 @@ static bool is_random(const Table *table, const TableRow *row) {
     return row->body_count > 1;
 }
 
+static double level_of(const Opener *opener, const Node *node) {
+    return opener->desc->level + log2(node->size) / LEVEL_OCTAVES;
+}
+
+// Only the making of a cycle's lowest level looks into its tips.
+static bool is_tip(const Opener *opener, const Node *node) {
+    const Components *components = &opener->stock->lineup->components;
+    return components->list[components->of[node->row]].cyclic && level_of(opener, node) < TIP_LEVEL &&
+           (opener->desc->level > 0 || !in_own_cycle(opener, node->row));
+}
+
 // A row that chooses has all its choices in its impostor, where a few opened copies would have
 // only some. But an impostor is a haze, which cannot tell how the links of a chain hide each other.
 static bool may_open(const Opener *opener, const Node *node) {
     const Table *table = opener->stock->table;
     const TableRow *row = &table->rows[node->row];
-    return !row_is_shape(row) && node->size > FINEST_PART &&
+    return !row_is_shape(row) && node->size > FINEST_PART && !is_tip(opener, node) &&
            (!is_random(table, row) || opener->stock->lineup->rows[node->row].chained);
 }
 
@@ -55,7 +67,8 @@ static void open_body(Opener *opener, Node caller, const TableBody *body) {
         Callee callee = table_callee(table, call, caller.seed, opener->stock->time);
         Node node = {affine_compose(&caller.matrix, &callee.matrix), caller.tint,
                      table->calls[call].row, callee.seed, 0, false};
-        if (tint_changes(&callee.tint) && !(opener->desc->steady && drifts(&callee.tint)))
+        bool held = opener->desc->steady && in_own_cycle(opener, node.row) && drifts(&callee.tint);
+        if (!held && tint_changes(&callee.tint))
             node.tint = tint_compose(&caller.tint, &callee.tint, &(bool){0});
         node.size = bounds_longest_side(table->rows[node.row].bounds, &node.matrix) / 2;
         if (may_open(opener, &node))
@@ -107,7 +120,7 @@ static void add_part(Opener *opener, const Node *node) {
     Part part = {.half = impostor ? impostor->half : impostor_half(row->bounds),
                  .kind = row->kind,
                  .plan = plan,
-                 .level = opener->desc->level + log2(node->size) / LEVEL_OCTAVES};
+                 .level = level_of(opener, node)};
     Affine cube = affine_from_box(row->bounds);
     cube = affine_compose(&node->matrix, &cube);
     part.outward.origin = cube.origin;

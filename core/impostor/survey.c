@@ -7,6 +7,8 @@ enum { DRAW_U, DRAW_V, DRAW_INSTANCE, DRAW_PART, DRAW_SLOPE, DRAW_FACE = DRAW_SL
 
 static const double FAINTEST = 0.003; // of a ray, which then counts as stopped
 
+static const double RUN_UP = 8; // to the centre, from where a ray starts outside every part
+
 // A part in a ray's way.
 typedef struct {
     double distance, alpha;
@@ -92,11 +94,15 @@ static bool meet_shape(const Part *part, Vec3 start, Vec3 step, Obstacle *obstac
     return true;
 }
 
-static bool meet_impostor(const Caster *caster, const Part *part, Vec3 step, Crossing crossing,
+static bool meet_impostor(const Caster *caster, const Part *part, Vec3 start, Vec3 step,
                           uint32_t hash, Obstacle *obstacle) {
     uint32_t index = impostor_level(part->plan->ref, part->level, (hash & 1023) / 1024.0);
+    const Impostor *impostor = &caster->stock->impostors[index];
     int view = impostor_view(step, (hash >> 10 & 1023) / 1024.0);
-    const Cell *cell = &caster->stock->impostors[index].cells[impostor_cell(view, crossing.axis)];
+    Crossing crossing = impostor_cross_core(impostor, view, start, step);
+    if (crossing.enter > crossing.leave)
+        return false;
+    const Cell *cell = &impostor->cells[impostor_cell(view, crossing.axis)];
     double chord = crossing.leave - crossing.enter;
     double depth = cell->near + (cell->far - cell->near) * (hash >> 20) / 4096.0;
     obstacle->distance = crossing.enter + chord * depth;
@@ -115,12 +121,11 @@ static double meet_part(Caster *caster, const Probe *probe, const Part *part, ui
     bool crosses = crossing.enter <= crossing.leave;
     if (!crosses && !part->plan->hairy)
         return 0;
-    if (!crosses) // it is met all the same, as if through its middle
-        crossing = impostor_cross(
-            part->half, vec_scale(step, vec_dot(start, step) / vec_dot(step, step)), step);
-    Obstacle obstacle = {crossing.enter, part->alpha,
+    if (part->plan->hairy) // it is met all the same, as if through its middle
+        start = vec_scale(step, vec_dot(start, step) / vec_dot(step, step));
+    Obstacle obstacle = {-vec_dot(start, step) / vec_dot(step, step), part->alpha,
                          {.part = part, .normal = vec_scale(probe->direction, -1)}};
-    bool met = part->plan->ref.levels ? meet_impostor(caster, part, step, crossing, hash, &obstacle)
+    bool met = part->plan->ref.levels ? meet_impostor(caster, part, start, step, hash, &obstacle)
                                       : part->plan->hairy || meet_shape(part, start, step, &obstacle);
     if (met) {
         size_t place = arrlenu(caster->obstacles);
@@ -135,7 +140,7 @@ static double meet_part(Caster *caster, const Probe *probe, const Part *part, ui
 // By how much the square of each ball's radius falls short of reaching the ray.
 static void find_clearances(const Balls *balls, const Probe *probe, float *restrict clearances) {
     Vec3 way = probe->direction;
-    Vec3 nearest = vec_sub(probe->origin, vec_scale(way, vec_dot(probe->origin, way)));
+    Vec3 nearest = vec_add(probe->origin, vec_scale(way, RUN_UP));
     float at[3] = {(float)nearest.x, (float)nearest.y, (float)nearest.z};
     float along[3] = {(float)way.x, (float)way.y, (float)way.z};
     size_t first = probe->instance->first_part, count = probe->instance->part_count;
@@ -147,17 +152,16 @@ static void find_clearances(const Balls *balls, const Probe *probe, float *restr
     }
 }
 
-static void note_sightings(Caster *caster, SurveyRay ray, Crossing crossing) {
+static void note_sightings(Caster *caster, SurveyRay ray) {
     double through = 1;
     for (size_t i = 0; i < arrlenu(caster->obstacles) && through > 0; i++) {
         const Obstacle *obstacle = &caster->obstacles[i];
         double stopped = through * (1 - obstacle->alpha) < FAINTEST ? through
                                                                      : through * obstacle->alpha;
         Sighting sighting = obstacle->sighting;
-        sighting.cell = ray.cell;
+        sighting.ray = arrcount(caster->survey->rays);
         sighting.weight = (float)(ray.weight * stopped);
-        sighting.depth =
-            (float)lesser(greater((obstacle->distance - crossing.enter) / ray.chord, 0), 1);
+        sighting.distance = (float)(obstacle->distance - RUN_UP);
         if (sighting.weight > 0)
             arrput(caster->survey->sightings, sighting);
         ray.stopped += (float)stopped;
@@ -177,7 +181,9 @@ static int view_of(const Caster *caster, Vec3 direction) {
 static void cast(Caster *caster, Probe probe) {
     const Opening *opening = caster->opening;
     Vec3 half = opening->half;
-    probe.origin = vec_sub(probe.origin, vec_scale(probe.direction, 8)); // from outside every part
+    Vec3 nearest =
+        vec_sub(probe.origin, vec_scale(probe.direction, vec_dot(probe.origin, probe.direction)));
+    probe.origin = vec_sub(nearest, vec_scale(probe.direction, RUN_UP));
     Crossing crossing = impostor_cross(half, probe.origin, probe.direction);
     if (!(crossing.leave - crossing.enter > 1e-12))
         return;
@@ -194,8 +200,8 @@ static void cast(Caster *caster, Probe probe) {
                                  lineage_seed(probe.hash, i));
     SurveyRay ray = {impostor_cell(view_of(caster, probe.direction), crossing.axis),
                      (float)(probe.instance->weight / density),
-                     (float)(crossing.leave - crossing.enter), 0};
-    note_sightings(caster, ray, crossing);
+0, nearest, probe.direction, (float)(crossing.enter - RUN_UP), (float)(crossing.leave - crossing.enter)};
+    note_sightings(caster, ray);
 }
 
 // Ray `number` of those through the faces of one axis, or with an axis of 3, of the aimed ones.
@@ -221,12 +227,12 @@ static void cast_one(Caster *caster, int direction, int axis, int number) {
 
 void survey_run(Survey *survey, const Stock *stock, const Opening *opening, int direction,
                 int ray_count) {
-    int code = direction + (direction >= SURVEY_DIRECTIONS / 2); // skips the one that goes nowhere
     // Even rays would mostly miss sparse parts, and aimed ones only add noise among dense parts.
     double aimed = 0.7 * greater(1 - opening->fill, 0);
     int a_face = 4 * (int)ceil(ray_count * (1 - aimed) / 12); // each sign of a flat slope as often
-    Caster caster = {survey,     stock, opening, {code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1},
+    Caster caster = {survey,     stock, opening, {0},
                      3 * a_face, 4 * (int)ceil(ray_count * aimed / 4), NULL, NULL};
+    impostor_slopes(direction, caster.slopes);
     arrsetlen(survey->rays, 0);
     arrsetlen(survey->sightings, 0);
     for (int axis = 0; axis <= 3; axis++)

@@ -3,21 +3,20 @@
 
 #include "core/impostor/parts.h"
 
-// Every direction whose coordinates are -1, 0 or 1. A cell gets its rays from one of them.
-enum { SURVEY_DIRECTIONS = 26 };
-
 typedef struct {
     int cell;
-    float weight; // the area that the ray stands for
-    float chord;
-    float stopped; // the share of it
+    float weight;       // the area that the ray stands for
+    float stopped;      // the share of it
+    Vec3 origin;        // where it is nearest to the box's centre
+    Vec3 direction;     // unit
+    float enter, chord; // of the box
 } SurveyRay;
 
 // Where some of a ray was stopped.
 typedef struct {
-    int cell;
+    uint32_t ray;
     float weight; // the area that was stopped
-    float depth;  // as a share of the chord
+    float distance;
     const Part *part;
     // Of a part that is an impostor, which of its levels and what of that. Else the normal.
     uint32_t level;

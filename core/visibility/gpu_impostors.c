@@ -50,6 +50,15 @@ static uint32_t record_haze(const Cell *cell) {
            steps_of(cell->near, UINT8_MAX) << 8 | steps_of(cell->far, UINT8_MAX);
 }
 
+static uint32_t record_core(Core core, Vec3 half) {
+    uint32_t word = steps_of(core.scale, CORE_STEPS) << 24;
+    for (int axis = 0; axis < 3 && core.scale < 1; axis++) {
+        double room = vec_get(half, axis) * (1 - core.scale);
+        word |= steps_of((vec_get(core.centre, axis) / room + 1) / 2, CORE_STEPS) << 8 * axis;
+    }
+    return word;
+}
+
 static CellRecord record_cell(const Cell *cell) {
     const uint32_t whole = UINT16_MAX >> LOBE_SWATCH_BITS;
     CellRecord record = {0};
@@ -66,9 +75,11 @@ static CellRecord record_cell(const Cell *cell) {
 }
 
 static void record_impostor(ImpostorRecord *record, const Impostor *impostor) {
-    for (int view = 0; view < IMPOSTOR_VIEWS; view++)
+    for (int view = 0; view < IMPOSTOR_VIEWS; view++) {
+        record->views[view][3] = record_core(impostor->cores[impostor_direction(view)], impostor->half);
         for (int axis = 0; axis < 3; axis++)
             record->views[view][axis] = record_haze(&impostor->cells[impostor_cell(view, axis)]);
+    }
     for (int i = 0; i < IMPOSTOR_CELLS; i++)
         record->cells[i] = record_cell(&impostor->cells[i]);
     for (uint32_t i = 0; i < impostor->swatch_count; i++) {

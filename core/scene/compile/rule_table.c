@@ -122,9 +122,11 @@ static bool add_edge(Writer *writer, const Alternative *alternative, const Edge 
 }
 
 static void note_successor(Writer *writer, uint32_t row, uint32_t successor) {
-    if (!is_visible(writer, successor) || !state_rule(writer->graph, successor)->definition_count)
+    if (!is_visible(writer, successor))
         return;
-    uint32_t other = row_of(writer, successor, ROW_RULE); // which moves the rows
+    uint32_t other = state_rule(writer->graph, successor)->definition_count
+                         ? row_of(writer, successor, ROW_RULE)
+                         : builder_shape_row(writer->builder, ROW_BOX);
     writer->builder->table.rows[row].successor = other;
 }
 

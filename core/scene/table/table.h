@@ -49,7 +49,8 @@ typedef struct {
     // centre, holds the bounds of every rule node below. At least 1.
     float cull_scale;
     uint32_t first_body, body_count; // alternatives; one for a group, none for a primitive
-    uint32_t successor; // the rule that `md unlimited >` names, which no call reaches; or NO_ROW
+    // What `md unlimited >` names, or NO_ROW. No call need reach it. Any primitive counts as a box.
+    uint32_t successor;
 } TableRow;
 
 typedef struct {
