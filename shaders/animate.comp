@@ -5,8 +5,7 @@
 #include "core/grammar/expression/operations.h"
 #include "core/grammar/operator.h"
 #include "core/scene/table/motion.h"
-#include "lib/arithmetic.glsl"
-#include "lib/affine.glsl"
+#include "lib/operators.glsl"
 
 uniform usamplerBuffer motions;
 uniform usamplerBuffer steps;
@@ -19,8 +18,6 @@ const ivec3 MASKS = ivec3(MOTION_OPS_0, MOTION_OPS_1, MOTION_OPS_2);
 #define USES(op) ((MASKS[op / STEP_MASK_BITS] >> op % STEP_MASK_BITS & 1) != 0)
 #define IS(op) (USES(op) && code == op)
 #define MOVES_COLOR (MOTION_OPS_0 % (1 << OP_KINDS) >= 1 << OP_HUE)
-
-const Affine IDENTITY = Affine(mat3(1), vec3(0));
 
 // The top is first. Entries shift, because an array with a variable index is slow.
 float stack[MOTION_STACK];
@@ -58,10 +55,6 @@ void calculate(int code, inout float result, inout int arity) {
     EXPR_OPERATIONS(CASE)
 }
 
-Affine about_centre(mat3 axes) {
-    return Affine(axes, .5 - axes * vec3(.5));
-}
-
 mat3 rotation(vec3 axis, float angle) {
     vec2 turn = cos_sin(angle);
     mat3 across = mat3(0, axis.z, -axis.y, -axis.z, 0, axis.x, axis.y, -axis.x, 0);
@@ -81,23 +74,11 @@ Affine transform(int code, int index, float x) {
         vec3 second = pop_vector();
         return about_centre(transpose(mat3(pop_vector(), second, third)));
     }
-    if (IS(OP_REFLECT)) {
-        vec3 normal = normalize(pop_vector());
-        return Affine(mat3(1) - 2. * outerProduct(normal, normal), vec3(0));
-    }
+    if (IS(OP_REFLECT))
+        return reflection(pop_vector());
     if (IS(MOTION_MATRIX))
         return affine_fetch(fixed_matrices, 3 * index);
     return Affine(mat3(1), IS(OP_MOVE) ? axis * x : vec3(0));
-}
-
-Affine repeated(Affine step_matrix, uint count) {
-    Affine product = IDENTITY;
-    for (; count != 0u; count >>= 1) {
-        if ((count & 1u) != 0u)
-            product = affine_compose(product, step_matrix);
-        step_matrix = affine_compose(step_matrix, step_matrix);
-    }
-    return product;
 }
 
 void recolor(inout TintRecord tint, int code, vec3 target, float x, float count) {

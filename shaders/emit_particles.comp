@@ -29,8 +29,9 @@ void main() {
     if (((surface.y ^ node_whole_id(solid)) & RANK_MASK) != 0u) // it lost a tie
         return;
     if (fragment.child.y == 0u)
-        was.matrix =
-            affine_compose(was.matrix, affine_fetch(earlier_calls, int(solid.call) * CALL_TEXELS));
+        was.matrix = affine_compose(
+            was.matrix, vary_matrix(affine_fetch(earlier_calls, int(solid.call) * CALL_TEXELS),
+                                    solid.call, was.seed, TERMS_EARLIER));
     Ray ray = pixel_ray(pixel);
     float span = depth_span(fragment.key, 0, 100);
     vec3 place = ray_point(ray, span, 0);

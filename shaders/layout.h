@@ -87,7 +87,8 @@ RECORD(ViewBlock) {
     6 // cull_scale is 2^(field / CULL_SCALE_STEPS); the largest field is no bound
 #define FLAG_FINEST_SHIFT 13 // the smallest call is 2^(-field / FINEST_STEPS) of the row's size
 #define FLAG_FIELD_MASK 127U
-#define FLAG_EXPONENT_SHIFT 20 // of a node, signed
+#define FLAG_EXPONENT_SHIFT 20                 // of a node, signed
+#define FLAG_PROGRAM_SHIFT FLAG_EXPONENT_SHIFT // of a call that varies: see lib/varied.glsl
 #define CULL_SCALE_STEPS 32.0F
 #define FINEST_STEPS 8.0F
 
@@ -107,7 +108,7 @@ RECORD(NodeRecord) {
 #define NODE_TEXELS 5
 
 RECORD(CallRecord) {
-    vec4 matrix[3]; // in the caller's cube
+    vec4 matrix[3]; // in the caller's cube; of a call that varies, only the part before that
     uint flags;
     uint body; // or, where there are several, the index of the first in `bodies`
     uint ordinal, body_count;

@@ -24,9 +24,9 @@ void main() {
     Affine below = Affine(mat3(1), vec3(0));
     int top = index;
     for (int steps = 0; link.x != NONE && steps < MOST_STEPS; steps++) {
-        if (link.y != NONE)
-            below = affine_compose(affine_fetch(calls, int(link.y) * CALL_TEXELS), below);
         top = int(link.x);
+        if (link.y != NONE)
+            below = affine_compose(call_matrix(link.y, node_fetch(nodes, top).seed), below);
         link = texelFetch(links, top).xy;
         // Winners need their ancestors now, so those rank with them.
         if (args.x != 0u && (node.flags & FLAG_WON) != 0u)

@@ -28,6 +28,10 @@ typedef struct {
     int binding_count;
 } Variant;
 
+typedef struct {
+    char *macro, *code;
+} CodeMacro;
+
 struct Passes {
     Variant *variants; // stb_ds array
     struct {
@@ -35,6 +39,7 @@ struct Passes {
         int value;
     } * macros; // stb_ds map
     char defines[DEFINES_SIZE];
+    CodeMacro *code_macros; // stb_ds array
     bool timed;
     Timers timers;
     Error failure;
@@ -59,6 +64,11 @@ void passes_destroy(Passes *passes) {
         glDeleteProgram(passes->variants[i].program);
     arrfree(passes->variants);
     shfree(passes->macros);
+    for (size_t i = 0; i < arrlenu(passes->code_macros); i++) {
+        g_free(passes->code_macros[i].macro);
+        g_free(passes->code_macros[i].code);
+    }
+    arrfree(passes->code_macros);
     timers_finish(&passes->timers);
     g_free(passes);
 }
@@ -71,6 +81,22 @@ void passes_define(Passes *passes, const char *macro, int value) {
                                  passes->macros[i].key, passes->macros[i].value);
         assert(used < DEFINES_SIZE);
     }
+}
+
+void passes_define_code(Passes *passes, const char *macro, const char *code) {
+    arrput(passes->code_macros, ((CodeMacro){g_strdup(macro), g_strdup(code)}));
+}
+
+static GLuint link_pass(Passes *passes, const char *name) {
+    char file[NAME_SIZE];
+    (void)snprintf(file, sizeof file, "%s.comp", name);
+    g_autoptr(GString) defines = g_string_new(passes->defines);
+    for (size_t i = 0; i < arrlenu(passes->code_macros); i++) {
+        CodeMacro entry = passes->code_macros[i];
+        if (strstr(program_text(file), entry.macro))
+            g_string_append_printf(defines, "#define %s %s\n", entry.macro, entry.code);
+    }
+    return program_link((const char *[]){file, NULL}, defines->str, &passes->failure);
 }
 
 static GLuint count_resources(GLuint program, GLenum interface) {
@@ -126,10 +152,7 @@ static const Variant *find_variant(Passes *passes, const char *name) {
         if (strcmp(variant->name, name) == 0 && strcmp(variant->defines, passes->defines) == 0)
             return variant;
     }
-    char file[NAME_SIZE];
-    (void)snprintf(file, sizeof file, "%s.comp", name);
-    Variant variant = {.name = name};
-    variant.program = program_link((const char *[]){file, NULL}, passes->defines, &passes->failure);
+    Variant variant = {.name = name, .program = link_pass(passes, name)};
     if (!variant.program)
         return NULL;
     memcpy(variant.defines, passes->defines, DEFINES_SIZE);

@@ -30,6 +30,9 @@ void passes_destroy(Passes *passes); // accepts NULL
 
 // Sets a macro for the passes that follow. Each variant is compiled when it first runs.
 void passes_define(Passes *passes, const char *macro, int value);
+// Sets a macro to one line of code, for every pass whose text names it. The others keep their place
+// in the driver's cache. No such pass may have run yet.
+void passes_define_code(Passes *passes, const char *macro, const char *code);
 
 // Runs shaders/`name`.comp, with `args` as its uniform of that name: for `items` invocations, or
 // for the group counts that a buffer holds at an offset. `name` must outlive the passes. A failure

@@ -5,7 +5,7 @@
 
 #include "core/gl/shader_text.h"
 
-static const char *find_text(const char *file) {
+const char *program_text(const char *file) {
     const ShaderText *shader = SHADER_TEXTS;
     while (shader->name && strcmp(shader->name, file) != 0)
         shader++;
@@ -20,7 +20,7 @@ static GLenum stage_of(const char *file) {
 }
 
 static bool attach(GLuint program, const char *file, const char *defines, Error *err) {
-    const char *parts[] = {"#version 430 core\n", defines, find_text(file)};
+    const char *parts[] = {"#version 430 core\n", defines, program_text(file)};
     GLuint shader = glCreateShader(stage_of(file));
     glShaderSource(shader, 3, parts, NULL);
     glCompileShader(shader);

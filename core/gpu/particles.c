@@ -1,5 +1,6 @@
 #include "core/gpu/particles.h"
 
+#include "core/visibility/gpu_varied.h"
 #include "core/visibility/records.h"
 
 enum { BATCH = 16384, BATCHES = 48 }; // one batch a frame, in a ring
@@ -77,6 +78,7 @@ bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *li
     if (continues && seconds > 0 && particles->revision == pipeline->table.revision)
         emit(particles, &live->store);
     buffer_copy(&buffers[PARTICLES_EARLIER_CALLS], 0, calls, 0, calls->size);
+    gpu_varied_keep(&pipeline->table.varied, &pipeline->table.buffers[GPU_TERMS]);
     particles->time = pipeline->table.time;
     particles->revision = pipeline->table.revision;
     return true;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/math/box.h"
+#include "core/scene/animated_table.h"
 #include "shaders/layout.h"
 
 // Of one packet. Every object of the largest exact scene may lie behind the same pixel.
@@ -120,7 +121,10 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         const TableCall *call = &table->calls[body->first_call + i];
         const TableRow *row = &table->rows[call->row];
         CastNode child;
-        child.matrix = affine_compose(&node->matrix, &call->matrix);
+        CallEffect own; // most calls are alike in every node, and quicker to read in place
+        if (call->varies)
+            own = table_call_at(table, body->first_call + i, node->seed, table->time);
+        child.matrix = affine_compose(&node->matrix, call->varies ? &own.matrix : &call->matrix);
         child.exponent = node->exponent;
         fit_ball(&child, row);
         if (!ray_packet_cone_meets(&walk->packet, child.centre, child.radius, child.exponent))
@@ -130,7 +134,8 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
             continue;
         child.row = call->row;
         child.seed = row->kind == ROW_GROUP ? node->seed : lineage_seed(node->seed, call->ordinal);
-        child.color = call->tint == TINT_ABSOLUTE
+        child.color = call->varies ? tint_apply(&own.tint, node->color, table->pool, child.seed)
+                      : call->tint == TINT_ABSOLUTE
                           ? call->color
                           : tinted(table, call->tint, node->color, child.seed);
         push_sorted(walk, first, &child);

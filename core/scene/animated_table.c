@@ -1,6 +1,7 @@
 #include "core/scene/animated_table.h"
 
 #include "core/base/containers.h"
+#include "core/scene/call/site_tint.h"
 #include "core/scene/compile/compile.h"
 
 static bool refuse(const Compiled *compiled, const BoundsResult *bounds, double time, Error *err) {
@@ -46,11 +47,16 @@ bool scene_check_time(const Scene *scene, double time, Error *err) {
     return animated_table_seek(&animated, time, err);
 }
 
-static Affine run_motion(const Table *table, const Motion *motion, double time, Tint *tint) {
+// `seed` gives the `rand` of a motion that varies.
+static Affine run_motion(const Table *table, const Motion *motion, uint32_t seed, double time,
+                         Tint *tint) {
+    ExprInput input = seed_input(seed, time);
+    for (int i = 0; !motion->varies && i < EXPR_RANDS; i++)
+        input.rand[i] = motion->rand[i];
     Affine matrix;
     if (motion->base_tint != TINT_NONE)
         *tint = table->tints[motion->base_tint];
-    motion_run(&table->motions, motion, time, &matrix, tint);
+    motion_run(&table->motions, motion, &input, &matrix, tint);
     return shape_thicken(&matrix) ? matrix : shape_speck(affine_point(&matrix, BOX_UNIT_CENTER));
 }
 
@@ -58,25 +64,37 @@ bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err)
     if (!animated_table_seek(animated, time, err))
         return false;
     Table *table = &animated->table;
+    table->time = time;
     if (table->motions.record_count)
         table->calls = COPY_ONCE(animated->own_calls, table->calls, table->call_count);
     if (table->motions.record_count && table->tint_count)
         table->tints = COPY_ONCE(animated->own_tints, table->tints, table->tint_count);
     for (uint32_t i = 0; i < table->motions.record_count; i++) {
         const Motion *motion = &table->motions.records[i];
+        if (motion->varies)
+            continue;
         TableCall *call = &table->calls[motion->call];
         Tint tint = TINT_UNCHANGED;
-        call->matrix = run_motion(table, motion, time, &tint);
+        call->matrix = run_motion(table, motion, 0, time, &tint);
         if (motion->base_tint != TINT_NONE)
             table->tints[call->tint] = tint;
     }
     return true;
 }
 
-void table_call_at(const Table *table, uint32_t call, double time, Affine *matrix, Tint *tint) {
-    *tint = table_call_tint(table, &table->calls[call]);
-    *matrix = table->calls[call].matrix;
-    if (table->calls[call].moves)
-        *matrix = run_motion(table, &table->motions.records[motion_index(&table->motions, call)],
-                             time, tint);
+CallEffect table_call_at(const Table *table, uint32_t call, uint32_t caller_seed, double time) {
+    const TableCall *made = &table->calls[call];
+    uint32_t seed = lineage_seed(caller_seed, made->ordinal);
+    CallEffect effect = {table->rows[made->row].kind == ROW_GROUP ? caller_seed : seed,
+                         made->matrix, table_call_tint(table, made)};
+    if (!made->moves)
+        return effect;
+    const Grammar *grammar = table->motions.grammar;
+    const Motion *motion = table_motion(table, call);
+    effect.matrix = run_motion(table, motion, seed, time, &effect.tint);
+    // An expression that fails is reported when the table is set to its time.
+    if (motion->varies && statement_color_uses(grammar, &grammar->statements[motion->statement]))
+        (void)site_tint(grammar, (CallSite){motion->statement, seed, motion->n}, time, false,
+                        &effect.tint, &(bool){0}, &(Error){0});
+    return effect;
 }

@@ -25,11 +25,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AnimatedTable, animated_table_finish)
 // Makes the bounds hold at `time`, in seconds. It costs nothing unless the table's `revision`
 // changes. An expression that fails then is reported at its place.
 bool animated_table_seek(AnimatedTable *animated, double time, Error *err);
-// The same, and writes out the matrix and tint of every call that moves, for an engine on the CPU.
+// The same, and writes out the matrix and tint of every call that moves but does not vary, for an
+// engine on the CPU.
 bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err);
 
 // Whether the scene can be drawn at this time.
 bool scene_check_time(const Scene *scene, double time, Error *err);
 
-// A call's matrix and tint at a time, whatever time the table was last moved to.
-void table_call_at(const Table *table, uint32_t call, double time, Affine *matrix, Tint *tint);
+// What a call does when one node makes it.
+typedef struct {
+    uint32_t seed; // the callee's, which tint_apply() takes too
+    Affine matrix; // invertible
+    Tint tint;
+} CallEffect;
+
+// For any call and at any time, whatever time the table was last moved to.
+CallEffect table_call_at(const Table *table, uint32_t call, uint32_t caller_seed, double time);

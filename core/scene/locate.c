@@ -25,20 +25,21 @@ bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, 
                                        : NULL;
         if (!caller || indices[i] >= caller->product)
             return refuse_address_index(grammar, caller, i, indices[i], err);
-        sites[i] = site_of_ordinal(grammar, body->definition, indices[i], body->seed);
+        sites[i] = site_of_ordinal(grammar, body->definition, indices[i], end->seed);
         state = target_of(graph, body, sites[i]);
-        end->seed = lineage_seed(end->seed, indices[i]);
+        end->seed = sites[i].seed;
     }
     end->row = state == NO_STATE ? NO_ROW : compiled->rows.of_state[state];
     return true;
 }
 
-bool scene_site(const Scene *scene, uint32_t body, uint32_t call, CallSite *site) {
+bool scene_site(const Scene *scene, uint32_t body, uint32_t call, uint32_t caller_seed,
+                CallSite *site) {
     const Table *table = scene->table;
     BodySource source = scene->compiled->built.sources[body];
     if (source.definition == GRAMMAR_NONE || table->rows[table->calls[call].row].kind != ROW_RULE)
         return false;
     *site =
-        site_of_ordinal(scene->grammar, source.definition, table->calls[call].ordinal, source.seed);
+        site_of_ordinal(scene->grammar, source.definition, table->calls[call].ordinal, caller_seed);
     return true;
 }

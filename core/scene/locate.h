@@ -15,4 +15,5 @@ bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, 
                   NodeRef *end, Error *err);
 
 // Where a body's call of a rule row is written. False for a call that no statement made.
-bool scene_site(const Scene *scene, uint32_t body, uint32_t call, CallSite *site);
+bool scene_site(const Scene *scene, uint32_t body, uint32_t call, uint32_t caller_seed,
+                CallSite *site);

@@ -32,6 +32,7 @@ sources = [builtin_data, files(
   'export/mesh.c',
   'export/objects.c',
   'motion/compiler.c',
+  'motion/range.c',
   'motion/sweep.c',
   'table/builder.c',
   'table/bvh.c',

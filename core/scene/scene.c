@@ -18,7 +18,7 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
     Compiled *compiled = g_new(Compiled, 1);
     bool ok = compile(grammar, desc->exact_budget, desc->count_only, compiled, err);
     *scene = (Scene){.name = grammar_name(grammar),
-                     .moves = compiled->built.table.motions.record_count > 0,
+                     .moves = compiled->built.table.motions.timed,
                      .hash = digest_add(DIGEST_START, grammar->source.text, grammar->source.length),
                      .grammar = grammar,
                      .settings = &compiled->settings,

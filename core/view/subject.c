@@ -36,13 +36,9 @@ static void open_part(Search *search, Part part, double time) {
     const Table *table = search->table;
     const TableBody *body = table_choose_body(table, &table->rows[part.row], part.seed);
     for (uint32_t index = body->first_call; index < body->first_call + body->call_count; index++) {
-        const TableCall *call = &table->calls[index];
-        Affine matrix;
-        Tint tint;
-        table_call_at(table, index, time, &matrix, &tint);
-        bool group = table->rows[call->row].kind == ROW_GROUP;
-        meet(search, (Part){affine_compose(&part.matrix, &matrix), call->row,
-                            group ? part.seed : lineage_seed(part.seed, call->ordinal)});
+        CallEffect effect = table_call_at(table, index, part.seed, time);
+        meet(search, (Part){affine_compose(&part.matrix, &effect.matrix), table->calls[index].row,
+                            effect.seed});
     }
 }
 
@@ -88,7 +84,7 @@ static void keep_subject(Subject *subject, Search *search) {
 
 Subject subject_find(const Table *table, NodeRef node) {
     Subject subject = {table, NULL, BOX_EMPTY, NULL};
-    size_t times = table->motions.record_count ? sizeof TIMES / sizeof *TIMES : 1;
+    size_t times = table->motions.timed ? sizeof TIMES / sizeof *TIMES : 1;
     for (size_t i = 0; node.row != NO_ROW && i < times; i++) {
         Search search = {.table = table};
         meet(&search, (Part){AFFINE_IDENTITY, node.row, node.seed});

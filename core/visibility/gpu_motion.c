@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "core/base/containers.h"
+#include "core/visibility/gpu_varied.h"
 #include "core/visibility/records.h"
 
 enum { MASK_WORDS = 3 };
@@ -134,24 +135,26 @@ static MotionRecord record_motion(const Table *table, const Motion *motion, cons
         .repetitions = {counts[0], counts[1], counts[2], counts[3]},
         .rand = {rand[0], rand[1], rand[2], rand[3]},
     };
-    Affine cube = affine_from_box(table->rows[table->calls[motion->call].row].bounds);
     Affine before = affine_compose(inward, &motion->before);
-    Affine after = affine_compose(&table->motions.matrices[motion->after], &cube);
+    Affine after = record_motion_end(table, motion);
     record_matrix(record.before, &before);
     record_matrix(record.after, &after);
     return record;
 }
 
-static void record_motions(const Table *table, const uint32_t *starts, MotionRecord *records) {
+// Those that do not vary, as an stb_ds array.
+static MotionRecord *record_motions(const Table *table, const uint32_t *starts) {
+    MotionRecord *records = NULL;
     for (const TableRow *row = table->rows; row < table->rows + table->row_count; row++) {
         Affine inward = record_inward(row);
         FOR_EACH_ROW_CALL (call, table, row) {
-            if (!call->moves)
+            if (!call->moves || call->varies)
                 continue;
-            uint32_t index = motion_index(&table->motions, (uint32_t)(call - table->calls));
-            records[index] = record_motion(table, &table->motions.records[index], &inward, starts);
+            const Motion *motion = table_motion(table, (uint32_t)(call - table->calls));
+            arrput(records, record_motion(table, motion, &inward, starts));
         }
     }
+    return records;
 }
 
 // A branch costs as much on some drivers when it is not taken, so the pass gets only the steps and
@@ -178,10 +181,10 @@ static void specialise(Passes *passes, const Step *steps) {
 static bool upload(GpuTable *gpu, const Lowering *lowering, Error *err) {
     const Motions *motions = &gpu->table->motions;
     size_t step_count = arrlenu(lowering->steps);
-    MotionRecord *records = g_new0(MotionRecord, motions->record_count);
+    AUTO_ARRAY MotionRecord *records = record_motions(gpu->table, lowering->starts);
     StepRecord *steps = g_new(StepRecord, step_count + 1);
     vec4 *matrices = g_new(vec4, 3 * (size_t)motions->matrix_count);
-    record_motions(gpu->table, lowering->starts, records);
+    gpu->animated_count = arrcount(records);
     for (size_t i = 0; i < step_count; i++) {
         Step step = lowering->steps[i];
         steps[i] = (StepRecord){step.code | step.index << STEP_INDEX_SHIFT, (float)step.scale,
@@ -190,12 +193,10 @@ static bool upload(GpuTable *gpu, const Lowering *lowering, Error *err) {
     for (size_t i = 0; i < motions->matrix_count; i++)
         record_matrix(matrices + 3 * i, &motions->matrices[i]);
     Buffer *to = gpu->buffers;
-    bool ok =
-        buffer_upload(to + GPU_MOTIONS, records, motions->record_count * sizeof *records, err) &&
-        buffer_upload(to + GPU_STEPS, steps, step_count * sizeof *steps, err) &&
-        buffer_upload(to + GPU_FIXED_MATRICES, matrices, motions->matrix_count * sizeof(vec4[3]),
-                      err);
-    g_free(records);
+    bool ok = buffer_upload(to + GPU_MOTIONS, records, arrlenu(records) * sizeof *records, err) &&
+              buffer_upload(to + GPU_STEPS, steps, step_count * sizeof *steps, err) &&
+              buffer_upload(to + GPU_FIXED_MATRICES, matrices,
+                            motions->matrix_count * sizeof(vec4[3]), err);
     g_free(steps);
     g_free(matrices);
     return ok;
@@ -207,6 +208,7 @@ bool gpu_motion_upload(GpuTable *gpu, Error *err) {
     if (gpu->buffers[GPU_CALLS].size > buffer_limit(GL_RGBA32UI))
         return error_machine(err, "the driver's buffers are too small for %u calls that move",
                              gpu->table->call_count);
+    gpu_varied_send(&gpu->varied, &gpu->buffers[GPU_TERMS], gpu->table->time);
     Lowering lowering = lower(&gpu->table->motions);
     specialise(gpu->passes, lowering.steps);
     bool ok = upload(gpu, &lowering, err);
@@ -216,7 +218,8 @@ bool gpu_motion_upload(GpuTable *gpu, Error *err) {
 }
 
 void gpu_motion_run(const GpuTable *gpu, double time) {
-    uint32_t count = gpu->table->motions.record_count;
+    gpu_varied_send(&gpu->varied, &gpu->buffers[GPU_TERMS], time);
+    uint32_t count = gpu->animated_count;
     if (count > 0)
         passes_run(&gpu->scope, "animate", count, (uvec4){.x = count, .y = record_float(time)});
 }

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "core/base/math/box.h"
+#include "core/visibility/gpu_varied.h"
 #include "core/visibility/records.h"
 
 // Records go up in batches, so that two million calls are never in memory twice.
@@ -26,6 +27,14 @@ static void make_tint(const GpuTable *gpu, size_t index, void *record) {
 static void make_diagonal(const GpuTable *gpu, size_t index, void *record) {
     Vec3 half = box_half(gpu->table->rows[gpu->table->calls[index].row].bounds);
     *(vec4 *)record = (vec4){(float)(1 / half.x), (float)(1 / half.y), (float)(1 / half.z), 0};
+}
+
+static void make_end(const GpuTable *gpu, size_t index, void *record) {
+    const Table *table = gpu->table;
+    Affine end = table->calls[index].varies
+                     ? record_motion_end(table, table_motion(table, (uint32_t)index))
+                     : AFFINE_IDENTITY;
+    record_matrix(record, &end);
 }
 
 // Zeros follow the records, as far as a pass may read past the last call.
@@ -54,7 +63,9 @@ static void write_calls_of(const GpuTable *gpu, const TableRow *row) {
         CallRecord records[TABLE_BODY_CALLS];
         for (uint32_t c = 0; c < body->call_count; c++) {
             const TableCall *call = &table->calls[body->first_call + c];
-            records[c] = record_call(table, call, &inward, gpu->row_flags[call->row]);
+            uint32_t program = call->varies ? varied_program(&gpu->varied, table, call) : 0;
+            records[c] = record_call(table, call, &inward,
+                                     gpu->row_flags[call->row] | program << FLAG_PROGRAM_SHIFT);
         }
         buffer_write(&gpu->buffers[GPU_CALLS], body->first_call * sizeof *records,
                      body->call_count * sizeof *records, records);
@@ -68,7 +79,9 @@ static bool has_size_limits(const Table *table) {
 bool gpu_table_send_calls(GpuTable *gpu, Error *err) {
     const Table *table = gpu->table;
     size_t diagonals = has_size_limits(table) ? table->call_count : 0;
-    if (!upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
+    size_t ends = gpu->varied.programs ? table->call_count : 0;
+    if (!upload(gpu, GPU_CALL_ENDS, ends, sizeof(vec4[3]), make_end, err) ||
+        !upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
         !upload(gpu, GPU_DIAGONALS, diagonals, sizeof(vec4), make_diagonal, err) ||
         !upload(gpu, GPU_TINTS, table->tint_count + 1, sizeof(TintRecord), make_tint, err))
         return false;
@@ -94,13 +107,30 @@ static bool is_translucent(const Table *table) {
     return found;
 }
 
-static bool keeps_axes(const TableCall *call) {
+static bool keeps_axes(const Affine *matrix) {
     for (int i = 0; i < 3; i++) {
-        Vec3 axis = call->matrix.axis[i];
+        Vec3 axis = matrix->axis[i];
         if (fabs(axis.x) + fabs(axis.y) + fabs(axis.z) > vec_largest(axis) * (1 + 1e-12))
             return false;
     }
-    return !call->moves;
+    return true;
+}
+
+static bool call_keeps_axes(const Table *table, const TableCall *call) {
+    if (!call->moves)
+        return keeps_axes(&call->matrix);
+    const Motions *motions = &table->motions;
+    const Motion *motion = table_motion(table, (uint32_t)(call - table->calls));
+    bool keeps = keeps_axes(&motion->before) && keeps_axes(&motions->matrices[motion->after]);
+    FOR_EACH_OF (const MotionStep, step, motions->steps, motion->first_step, motion->step_count) {
+        if (step->kind == MOTION_MATRIX)
+            keeps &= keeps_axes(&motions->matrices[step->index]);
+        if (step->kind != MOTION_OPERATOR)
+            continue;
+        OperatorKind kind = motions->grammar->operators[step->index].kind;
+        keeps &= kind != OP_ROTATE && kind != OP_MATRIX && kind != OP_REFLECT;
+    }
+    return keeps;
 }
 
 // How many children draw_points.comp holds at a time: as many as a rule has, while they fit the
@@ -120,10 +150,10 @@ static void specialise(const GpuTable *gpu) {
     const Table *table = gpu->table;
     unsigned shapes = 0;
     bool aligned = true;
-    bool reaching = table->motions.record_count > 0;
+    bool reaching = table->motions.timed;
     for (const TableCall *call = table->calls; call < table->calls + table->call_count; call++) {
         shapes |= 1U << table->rows[call->row].kind;
-        aligned = aligned && keeps_axes(call);
+        aligned = aligned && call_keeps_axes(table, call);
     }
     for (uint32_t i = 0; i < table->row_count; i++)
         reaching |= table->rows[i].cull_scale > 1;
@@ -151,6 +181,8 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                 [GPU_MOTIONS] = {.name = "motions", .format = GL_RGBA32UI},
                 [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
                 [GPU_FIXED_MATRICES] = {.name = "fixed_matrices", .format = GL_RGBA32UI},
+                [GPU_CALL_ENDS] = {.name = "call_ends", .format = GL_RGBA32UI},
+                [GPU_TERMS] = {.name = "terms"},
             },
         .scope = {passes, gpu->buffers, GPU_TABLE_BUFFERS, NULL},
         .row_flags = g_new0(uint32_t, table->row_count),
@@ -158,7 +190,8 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
         .wrong_transform = wrong_transform,
     };
     specialise(gpu);
-    return gpu_table_send_calls(gpu, err) &&
+    return gpu_varied_init(&gpu->varied, table, passes, &gpu->buffers[GPU_TERMS], err) &&
+           gpu_table_send_calls(gpu, err) &&
            upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
            upload(gpu, GPU_COLORS, table->call_count, sizeof(ColorRecord), make_color, err) &&
            buffer_upload(&gpu->buffers[GPU_POOL], table->pool, sizeof table->pool, err);
@@ -167,4 +200,5 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
 void gpu_table_finish(GpuTable *gpu) {
     scope_finish(&gpu->scope);
     g_free(gpu->row_flags);
+    varied_code_finish(&gpu->varied);
 }

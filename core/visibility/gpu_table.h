@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/gl/passes.h"
-#include "core/scene/table/table.h"
+#include "core/visibility/varied_code.h"
 
 enum {
     GPU_CALLS,
@@ -14,6 +14,8 @@ enum {
     GPU_MOTIONS,
     GPU_STEPS,
     GPU_FIXED_MATRICES,
+    GPU_CALL_ENDS,
+    GPU_TERMS,
     GPU_TABLE_BUFFERS
 };
 
@@ -23,6 +25,8 @@ typedef struct {
     Buffer buffers[GPU_TABLE_BUFFERS];
     Scope scope;
     uint32_t *row_flags; // see record_row_flags()
+    VariedCode varied;
+    uint32_t animated_count; // the motions that do not vary
     uint32_t revision;
     double time;
     bool translucent; // some primitive may have an alpha below 1

@@ -159,7 +159,7 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     store->block.rim_exponent = depth_exponent + RIM_OCTAVES;
     if (view->cut || store->desc->faults & FAULT_NO_REPROJECTION)
         live->node_count = 0;
-    bool animated = store->table->table->motions.record_count && store->table->time != live->time;
+    bool animated = store->table->table->motions.timed && store->table->time != live->time;
     bool moved = !view->cut && !affine_equal(&view->camera_move, &AFFINE_IDENTITY);
     live->moves += moved;
     bool follow = live->node_count > 0 && (animated || live->moves >= MOVES_A_FOLLOW);

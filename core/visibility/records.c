@@ -59,6 +59,11 @@ Affine record_inward(const TableRow *row) {
     return inward;
 }
 
+Affine record_motion_end(const Table *table, const Motion *motion) {
+    Affine cube = affine_from_box(table->rows[table->calls[motion->call].row].bounds);
+    return affine_compose(&table->motions.matrices[motion->after], &cube);
+}
+
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
                        uint32_t row_flags) {
     const TableRow *callee = &table->rows[call->row];
@@ -69,7 +74,8 @@ CallRecord record_call(const Table *table, const TableCall *call, const Affine *
         record.body = callee->body_count > 1 ? callee->first_body
                                              : record_body(&table->bodies[callee->first_body]);
     Affine cube = affine_from_box(callee->bounds);
-    Affine in_caller = affine_compose(&call->matrix, &cube);
+    Affine in_caller = call->varies ? table_motion(table, (uint32_t)(call - table->calls))->before
+                                    : affine_compose(&call->matrix, &cube);
     Affine matrix = affine_compose(inward, &in_caller);
     record_matrix(record.matrix, &matrix);
     return record;

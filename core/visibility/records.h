@@ -14,6 +14,9 @@ uint32_t record_body(const TableBody *body);
 // From a row's frame to the cube of its bounds.
 Affine record_inward(const TableRow *row);
 
+// The part of a motion's matrix after its steps, with the callee's cube folded in.
+Affine record_motion_end(const Table *table, const Motion *motion);
+
 // `inward` is the caller's.
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
                        uint32_t row_flags);

@@ -29,6 +29,14 @@ int lineage_pool_index(uint seed) {
     return int(lineage_mix(seed ^ 0xb5297a4du) & 1023u);
 }
 
+// rand to rand4, as seed_input() in core/scene/call/site.c has them.
+vec4 lineage_rand(uint seed) {
+    vec4 rand;
+    for (int i = 0; i < 4; i++)
+        rand[i] = float(max(int(lineage_mix(seed + uint(i + 1) * 0x632be5abu) >> 8), 1));
+    return rand / 16777216.;
+}
+
 // Four numbers between 0 and 1.
 vec4 noise_from(uint hash) {
     return (vec4(ivec4(uvec4(hash) >> uvec4(0, 8, 16, 24) & 255u)) + .5) / 256.;

@@ -1,6 +1,7 @@
 // Nodes and their children. The compiler drops the fetches of whatever a pass does not use.
 #include "lib/affine.glsl"
 #include "lib/tint.glsl"
+#include "lib/varied.glsl"
 
 const int CHILD_BITS = 5;
 
@@ -117,7 +118,13 @@ uint child_id(Node parent, uint number, uint cell) {
 
 // A call's matrix, in the cube of the node that makes it.
 Affine call_matrix(uint call, uint caller_seed) {
-    return affine_fetch(calls, int(call) * CALL_TEXELS);
+    return vary_matrix(affine_fetch(calls, int(call) * CALL_TEXELS), call, caller_seed, TERMS_NOW);
+}
+
+uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
+    uvec4 paint = texelFetch(call_colors, int(call));
+    uvec2 typical = paint.x == NONE ? paint.yz : tint_apply(paint.x, caller_color, callee_seed);
+    return vary_color(typical, call, caller_color, callee_seed);
 }
 
 // All but the choice of a body, which only a child that is stored needs.
@@ -130,7 +137,7 @@ Node child_make(uvec2 entry) {
     if (entry.y == 0u) {
         uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
         node.matrix = affine_compose(node.matrix, call_matrix(call, node.seed));
-        node.flags = head.x;
+        node.flags = head.x & ((1u << FLAG_PROGRAM_SHIFT) - 1u);
         node.seed = node_kind(node) == KIND_GROUP ? node.seed : lineage_seed(node.seed, head.z);
         node.color = color_of_callee(call, node.color, node.seed);
         node.call = call;

@@ -22,11 +22,6 @@ uvec2 tint_apply(uint tint, uvec2 words, uint seed) {
 #endif
 }
 
-uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
-    uvec4 paint = texelFetch(call_colors, int(call));
-    return paint.x == NONE ? paint.yz : tint_apply(paint.x, caller_color, callee_seed);
-}
-
 vec4 color_to_rgba(vec4 color) {
     vec3 pure = clamp(abs(fract(color.x + vec3(0, 2, 1) / 3.) * 6. - 3.) - 1., 0., 1.);
     return vec4(color.z * mix(vec3(1), pure, color.y), color.w);

@@ -67,7 +67,7 @@ static float move_on_gpu(Passes *passes, const Grammar *grammar, double time) {
                    .body_count = 1,
                    .call_count = 1,
                    .motions = {grammar, &motion, &(MotionStep){MOTION_OPERATOR, 0},
-                               &AFFINE_IDENTITY, 1, 1, 1, false}};
+                               &AFFINE_IDENTITY, 1, 1, 1, .timed = true}};
     GpuTable gpu;
     Error err = {0};
     CU_ASSERT_FATAL(gpu_table_init(&gpu, passes, &table, false, &err) &&

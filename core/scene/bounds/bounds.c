@@ -264,18 +264,20 @@ static void measure_calls(Fitter *fitter, Interval time) {
     arrsetlen(support->sweeps, table->motions.record_count + 1);
     arrsetlen(support->stretches, table->call_count + 1);
     assert(support->sweeps && support->stretches);
+    Sweeper sweeper = {.motions = &table->motions, .time = time};
     for (uint32_t call = 0, motion = 0; call < table->call_count; call++) {
         bool moves = table->calls[call].moves;
         arrput(support->sweep_of, motion);
-        if (moves && !sweep_motion(&table->motions, &table->motions.records[motion], time,
-                                   &support->sweeps[motion])) {
+        if (moves &&
+            !sweep_motion(&sweeper, &table->motions.records[motion], &support->sweeps[motion])) {
             fitter->result = (BoundsResult){.outcome = BOUNDS_MOTION_FAILS, .call = call};
-            return;
+            break;
         }
         double stretch =
             moves ? support->sweeps[motion++].stretch : shape_stretch(&table->calls[call].matrix);
         support->stretches[call] = nextafterf((float)stretch, INFINITY);
     }
+    sweeper_finish(&sweeper);
 }
 
 static Box call_box(const Fitter *fitter, const TableCall *call) {

@@ -59,7 +59,7 @@ static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Col
             ExprInput input = seed_input(site.seed, context->time);
             if (!loop_evaluate(grammar, loop, &input, &evaluated.matrix, &evaluated.color, err))
                 return false;
-            if (context->for_table && loop->color_uses & USES_TIME)
+            if (loop->color_uses & context->moving)
                 evaluated.color = loop_set_color(grammar, loop);
             context->work += loop->operator_count;
             loop = &evaluated;

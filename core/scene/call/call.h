@@ -34,8 +34,9 @@ typedef struct {
     const Settings *settings; // for the size limits
     double time;
     // As the rule table stores a call: a flat matrix gets a little thickness, and a colour that
-    // changes with time is left to the call's motion.
+    // has one of the USES_ flags `moving` is left to the call's motion.
     bool for_table;
+    uint32_t moving;
     LoopCache *cache; // from loop_cache_create()
     uint64_t work;    // goes up with the time spent, roughly in calls
 } CallContext;

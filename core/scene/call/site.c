@@ -35,7 +35,8 @@ uint64_t site_color_draws(const Grammar *grammar, CallSite site) {
 ExprInput seed_input(uint32_t seed, double time) {
     ExprInput input = {.time = time};
     for (uint32_t k = 0; k < EXPR_RANDS; k++)
-        input.rand[k] = (lineage_mix(seed + (k + 1) * 0x632be5abU) >> 8) * 0x1p-24;
+        input.rand[k] =
+            greater(lineage_mix(seed + (k + 1) * 0x632be5abU) >> 8, 1) * RAND_VALUES.low;
     return input;
 }
 

@@ -1,6 +1,7 @@
 // A call site: one of the calls that a statement makes, such as the third of `8 * { x 1 } box`.
 #pragma once
 
+#include "core/base/math/interval.h"
 #include "core/grammar/grammar.h"
 
 typedef struct {
@@ -18,7 +19,11 @@ uint64_t site_ordinal(const Grammar *grammar, CallSite site);
 // How many times it repeats a `color random`.
 uint64_t site_color_draws(const Grammar *grammar, CallSite site);
 
-// The variables of the expressions in the call that has this seed.
+// `rand` is never 0, so that log(rand) has a value, and a bound, in every call.
+#define RAND_VALUES ((Interval){0x1p-24, 1 - 0x1p-24})
+
+// The variables of the expressions in the call that has this seed. See also lineage_rand() in
+// shaders/lib/lineage.glsl.
 ExprInput seed_input(uint32_t seed, double time);
 
 // A loop's last `color` alone: all of its change of colour that does not move with time.

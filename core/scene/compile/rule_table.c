@@ -67,23 +67,25 @@ static void set_tint(TableBuilder *builder, TableCall *call, const Tint *tint) {
     }
 }
 
-static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err) {
+static bool add_site(Writer *writer, const StateKey *caller, CallSite site, uint32_t target,
+                     Error *err) {
     const Statement *statement = &writer->grammar->statements[site.statement];
     double time = writer->graph->keys.options.time;
     TableCall call = {.ordinal = (uint32_t)(statement->first_ordinal + site.n),
                       .size_limited = writer->graph->keys.options.coarse,
-                      .moves = statement->uses & USES_TIME};
+                      .moves = statement->uses & key_moving_uses(caller),
+                      .varies = statement->uses & key_moving_uses(caller) & USES_RAND};
     Tint tint;
     Affine inner;
     bool exact = true;
     if (!site_matrix(writer->grammar, site, ALL_LOOPS, time, &call.matrix, err) ||
-        !site_tint(writer->grammar, site, time, true, &tint, &exact, err))
+        !site_tint(writer->grammar, site, time, !call.varies, &tint, &exact, err))
         return false;
     if (!exact)
         warn(writer, site.statement,
              "the rule table cannot express a hue that is shifted between two blends in one call; "
              "hues near red may differ");
-    if (!find_callee(writer, target, tint.random, &call.row, &inner))
+    if (!find_callee(writer, target, tint.random || call.varies, &call.row, &inner))
         return true;
     bool dot = writer->builder->table.rows[call.row].kind == ROW_DOT;
     if (!shape_thicken(&call.matrix)) {
@@ -100,7 +102,7 @@ static bool add_site(Writer *writer, CallSite site, uint32_t target, Error *err)
     return true;
 }
 
-static bool add_edge(Writer *writer, const Alternative *alternative, const Edge *edge, Error *err) {
+static bool add_edge(Writer *writer, const StateKey *caller, const Edge *edge, Error *err) {
     if (edge->statement == GRAMMAR_NONE) {
         TableCall call = {.tint = TINT_NONE};
         if (find_callee(writer, edge->target, false, &call.row, &call.matrix))
@@ -115,8 +117,9 @@ static bool add_edge(Writer *writer, const Alternative *alternative, const Edge 
                              "of %d calls here; move inner loops into rules of their own",
                              MOST_CALLS);
     for (uint64_t n = edge->first; n < edge->first + edge->count; n++)
-        if (!add_site(writer, site_in_body(writer->grammar, edge->statement, n, alternative->seed),
-                      edge->target, err))
+        if (!add_site(writer, caller,
+                      site_in_body(writer->grammar, edge->statement, n, caller->seed), edge->target,
+                      err))
             return false;
     return true;
 }
@@ -130,12 +133,13 @@ static void note_successor(Writer *writer, uint32_t row, uint32_t successor) {
 }
 
 static bool add_rule_bodies(Writer *writer, uint32_t state, uint32_t row, Error *err) {
+    const StateKey *key = &writer->graph->states[state].key;
     FOR_EACH_ALTERNATIVE (alternative, writer->graph, state) {
         builder_add_body(writer->builder, row, alternative->threshold,
-                         (BodySource){alternative->definition, alternative->seed});
+                         (BodySource){alternative->definition, key->seed});
         note_successor(writer, row, alternative->successor);
         FOR_EACH_EDGE (edge, writer->graph, alternative)
-            if (is_visible(writer, edge->target) && !add_edge(writer, alternative, edge, err))
+            if (is_visible(writer, edge->target) && !add_edge(writer, key, edge, err))
                 return false;
     }
     if (!writer->graph->states[state].alternative_count)
@@ -202,8 +206,13 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
 bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBuilder *builder,
                       RowMap *map, Notes *notes, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
-    Writer writer = {
-        graph, grammar, subtrees, builder, map, notes, .motion_compiler = {grammar, builder, NULL}};
+    Writer writer = {graph,
+                     grammar,
+                     subtrees,
+                     builder,
+                     map,
+                     notes,
+                     .motion_compiler = {grammar, builder, graph->keys.options.time, NULL}};
     *builder = builder_start(grammar);
     if (graph->keys.options.coarse) {
         builder->table.min_size = grammar->settings.min_size.value;

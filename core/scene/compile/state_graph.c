@@ -3,9 +3,7 @@
 #include "core/base/containers.h"
 #include "core/scene/table/lineage.h"
 
-// A body that uses `rand`, in a state whose seed is not known, comes in this many variants or in as
-// many as make VARIANT_CALLS calls.
-enum { VARIANTS = 64, VARIANT_CALLS = 4096, EDGES_A_STATE = 16 };
+enum { EDGES_A_STATE = 16 };
 // Definitions with `md 0` can retire to each other for ever, and then draw nothing.
 enum { SPARE_RETIREMENTS = 32 };
 
@@ -13,7 +11,6 @@ enum { SPARE_RETIREMENTS = 32 };
 typedef struct {
     StateKey key;        // with this run counted
     uint32_t definition; // GRAMMAR_NONE for a primitive, or for nothing
-    uint32_t seed;
     double chance;
 } Choice;
 
@@ -52,23 +49,6 @@ void state_graph_finish(StateGraph *graph) {
     hmfree(graph->known);
 }
 
-static void add_variants(const Grammar *grammar, Choice choice, Choice **choices) {
-    const Definition *definition = &grammar->definitions[choice.definition];
-    uint32_t uses = 0;
-    for (uint32_t i = 0; i < definition->statement_count; i++)
-        uses |= grammar->statements[definition->first_statement + i].uses;
-    uint32_t count = 1;
-    if (!choice.key.seeded && uses & USES_RAND)
-        count = (uint32_t)fmax(2, fmin(VARIANTS, VARIANT_CALLS / (double)definition->product));
-    choice.chance /= count;
-    for (uint32_t i = 0; i < count; i++) {
-        choice.seed = choice.key.seeded
-                          ? choice.key.seed
-                          : lineage_seed(grammar->lineage_seed + i, choice.definition);
-        arrput(*choices, choice);
-    }
-}
-
 static void gather_choices(StateGraph *graph, StateKey key, double chance, uint32_t retirements,
                            Choice **choices) {
     const Grammar *grammar = graph->keys.grammar;
@@ -76,7 +56,7 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
     if (retirements > arrcount(grammar->definitions) + SPARE_RETIREMENTS)
         key.rule = GRAMMAR_NONE;
     if (key.rule == GRAMMAR_NONE || grammar->rules[key.rule].primitive || graph->overflowed) {
-        arrput(*choices, ((Choice){key, GRAMMAR_NONE, 0, chance}));
+        arrput(*choices, ((Choice){key, GRAMMAR_NONE, chance}));
         return;
     }
     const Rule *rule = &grammar->rules[key.rule];
@@ -84,9 +64,9 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
         uint32_t definition = rule->first_definition + i;
         double weight = grammar->definitions[definition].weight;
         double share = rule->total_weight > 0 ? weight / rule->total_weight : i == 0;
-        Choice choice = {key, definition, 0, chance * share};
+        Choice choice = {key, definition, chance * share};
         if (share > 0 && key_enter_definition(&graph->keys, &choice.key, definition))
-            add_variants(grammar, choice, choices);
+            arrput(*choices, choice);
         else if (share > 0)
             gather_choices(graph, choice.key, choice.chance, retirements + 1, choices);
     }
@@ -115,7 +95,7 @@ static bool add_edges(StateGraph *graph, const Choice *choice, uint32_t statemen
         product / stride > (uint64_t)graph->keys.options.most_states * EDGES_A_STATE;
     for (uint64_t n = 0; n < product && !graph->overflowed; n += stride) {
         StateKey callee = choice->key;
-        if (!key_call(&graph->keys, &callee, site_in_body(grammar, statement, n, choice->seed),
+        if (!key_call(&graph->keys, &callee, site_in_body(grammar, statement, n, choice->key.seed),
                       err))
             return false;
         Edge edge = {statement, target_of(graph, callee), n, stride};
@@ -143,7 +123,6 @@ static uint32_t successor_of(StateGraph *graph, const Choice *choice) {
 static bool add_alternative(StateGraph *graph, const Choice *choice, uint32_t threshold,
                             Error *err) {
     Alternative alternative = {.definition = choice->definition,
-                               .seed = choice->seed,
                                .threshold = threshold,
                                .first_edge = arrcount(graph->edges),
                                .successor = NO_STATE,

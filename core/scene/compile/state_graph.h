@@ -17,7 +17,6 @@ typedef struct {
 // One of the bodies that a state chooses among.
 typedef struct {
     uint32_t definition; // GRAMMAR_NONE if the rule retires to a primitive, which is the one edge
-    uint32_t seed;       // which gives its calls their `rand`
     uint32_t threshold;  // see TableBody
     uint32_t first_edge, edge_count;
     uint32_t successor; // the state that `md unlimited >` names, or NO_STATE

@@ -6,8 +6,10 @@
 #include "core/base/math/box.h"
 #include "core/scene/table/shape.h"
 
-// While there are few states, each gets the very `rand` that the exact route would give it.
-enum { MOST_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18, COARSE_STEPS_AN_OCTAVE = 256 };
+// A state that knows its seed has fixed calls, and so tight bounds, where the calls of any other
+// vary from node to node. Only the first few states do, unless a share of all can do for the scene.
+enum { STATES_A_SEEDED_STATE = 8 };
+enum { FEW_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18, COARSE_STEPS_AN_OCTAVE = 256 };
 
 // What lies below a rule. A mesh counts only if no call with braces comes between.
 enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4 };
@@ -59,6 +61,32 @@ static void mark_below(KeySpace *keys, Component component) {
     }
 }
 
+// At most how many calls in the whole scene have a `rand` below them.
+static double count_seeds_needed(const KeySpace *keys) {
+    const Grammar *grammar = keys->grammar;
+    g_autofree double *needed = g_new0(double, arrcount(grammar->rules) + 1);
+    FOR_EACH_OF (const Component, component, keys->rule_cycles.list, 0,
+                 arrlenu(keys->rule_cycles.list)) {
+        for (uint32_t i = 0; i < component->count; i++) {
+            uint32_t index = keys->rule_cycles.order[component->first + i];
+            const Rule *rule = &grammar->rules[index];
+            if (!(keys->below[index] & BELOW_RAND))
+                continue;
+            FOR_EACH_OF (const Definition, definition, grammar->definitions, rule->first_definition,
+                         rule->definition_count) {
+                double sum = component->cyclic ? INFINITY : 1;
+                if (definition->successor != GRAMMAR_NONE)
+                    sum += needed[definition->successor];
+                FOR_EACH_OF (const Statement, call, grammar->statements,
+                             definition->first_statement, definition->statement_count)
+                    sum += (double)call->product * needed[call->rule];
+                needed[index] = fmax(needed[index], sum);
+            }
+        }
+    }
+    return needed[GRAMMAR_START];
+}
+
 static ScalingKey scaling_key(const Affine *scaling, bool sized) {
     ScalingKey key;
     double unit = sized ? 1 : vec_length(scaling->axis[2]);
@@ -79,6 +107,9 @@ KeySpace key_space_create(const Grammar *grammar, const StateOptions *options) {
                      .misshapen = GRAMMAR_NONE};
     for (size_t i = 0; i < arrlenu(keys.rule_cycles.list); i++)
         mark_below(&keys, keys.rule_cycles.list[i]);
+    uint64_t share = MAX(FEW_SEEDED_STATES, options->most_states / STATES_A_SEEDED_STATE);
+    keys.most_seeded_states =
+        count_seeds_needed(&keys) <= (double)share ? share : FEW_SEEDED_STATES;
     arrput(keys.scalings, AFFINE_IDENTITY);
     (void)hmintern(keys.scaling_keys, scaling_key(&AFFINE_IDENTITY, true));
     return keys;
@@ -162,7 +193,7 @@ bool key_enter_definition(KeySpace *keys, StateKey *key, uint32_t definition) {
 static bool passes_seed(const KeySpace *keys, const StateKey *caller, uint32_t rule,
                         uint64_t calls) {
     return caller->seeded && keys->below[rule] & BELOW_RAND &&
-           keys->seeded_states + calls <= MOST_SEEDED_STATES &&
+           keys->seeded_states + calls <= keys->most_seeded_states &&
            keys->seeded_calls <= MOST_SEEDED_CALLS;
 }
 
@@ -203,7 +234,7 @@ bool key_varies(const KeySpace *keys, const StateKey *caller, uint32_t statement
     return (follows_scaling(keys, call->rule) && !keeps_scaling(keys, caller, call)) ||
            keys->below[call->rule] & BELOW_MESH ||
            passes_seed(keys, caller, call->rule, call->product) ||
-           (call->uses & USES_RAND && has_random_alpha(keys->grammar, call));
+           (caller->seeded && call->uses & USES_RAND && has_random_alpha(keys->grammar, call));
 }
 
 static uint32_t share_scaling(KeySpace *keys, Affine scaling) {
@@ -226,7 +257,8 @@ static Affine coarsen(const Affine *scaling) {
 // A key stands for all the states that differ only in what it leaves out, so any of them will do.
 static CallFate apply(const KeySpace *keys, const StateKey *key, CallSite site, double time,
                       CallState *state, Error *err) {
-    CallContext context = {keys->grammar, &keys->grammar->settings, time, true, keys->cache, 0};
+    CallContext context = {
+        keys->grammar, &keys->grammar->settings, time, true, key_moving_uses(key), keys->cache, 0};
     *state = (CallState){.here = {keys->scalings[key->scaling], {.alpha = key->invisible ? 0 : 1}},
                          .has_previous = key->has_previous};
     return call_apply(&context, site, COLOR_START, state, err);
@@ -277,7 +309,7 @@ bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
         key->mesh_from = (CallSite){site.statement, call->uses & USES_RAND ? site.seed : 0, site.n};
     // A statement that has begun to pass its seed on goes on doing so.
     key->seeded = passes_seed(keys, key, call->rule, call->product - site.n) &&
-                  (site.n == 0 || call->product <= MOST_SEEDED_STATES);
+                  (site.n == 0 || call->product <= keys->most_seeded_states);
     key->seed = site.seed;
     key_enter_rule(keys, key, callee.rule);
     return true;

@@ -35,6 +35,11 @@ typedef struct {
     uint32_t invisible; // its alpha is 0
 } StateKey;
 
+// The USES_ flags of the values that differ among the nodes of a state.
+static inline uint32_t key_moving_uses(const StateKey *key) {
+    return USES_TIME | (key->seeded ? 0 : USES_RAND);
+}
+
 typedef struct {
     DepthCounter counter;
     uint32_t next;
@@ -60,7 +65,7 @@ typedef struct {
     struct {
         ScalingKey key;
     } * scaling_keys; // beside `scalings`
-    uint64_t seeded_states, seeded_calls;
+    uint64_t seeded_states, seeded_calls, most_seeded_states;
     Derivation dropped; // which limits dropped a call
     uint32_t misshapen; // a statement whose uneven scale is not followed, or GRAMMAR_NONE
 } KeySpace;

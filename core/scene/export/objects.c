@@ -49,10 +49,9 @@ static bool make_call(Walk *walk, const Visit *caller, const Edge *edge, uint64_
     if (edge->statement == GRAMMAR_NONE)
         return enter(walk, edge->target, &state, err);
     const Grammar *grammar = walk->context.grammar;
-    CallSite site = site_in_body(grammar, edge->statement, n, caller->alternative->seed);
-    uint32_t seed = lineage_seed(state.seed, (uint32_t)site_ordinal(grammar, site));
+    CallSite site = site_in_body(grammar, edge->statement, n, state.seed);
     CallFate fate =
-        call_apply(&walk->context, site, walk->pool[lineage_pool_index(seed)], &state, err);
+        call_apply(&walk->context, site, walk->pool[lineage_pool_index(site.seed)], &state, err);
     // Only a coarse graph leaves size limits to be applied call by call.
     bool dropped = fate != CALL_RUNS && walk->graph->keys.options.coarse;
     return fate != CALL_FAILS && (dropped || enter(walk, edge->target, &state, err));

@@ -3,6 +3,12 @@
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 #include "core/scene/call/call.h"
+#include "core/scene/motion/range.h"
+
+// A rule's bounds hold the rarest of its calls, and the GPU places the others within them in
+// floats. So the rarest may be only this many times as far out as those whose `rand` is USUAL.
+static const double MOST_OUTLIER = 1e4;
+static const Interval USUAL = {0.01, 0.99};
 
 typedef struct {
     const Grammar *grammar;
@@ -74,8 +80,8 @@ static bool compile_loop(Compiler *compiler, const Statement *call, uint32_t ind
                          Program *program, Error *err) {
     const Grammar *grammar = compiler->grammar;
     const Loop *loop = &grammar->loops[call->first_loop + index];
-    bool recolors =
-        loop->color_uses & USES_TIME && index >= statement_last_color_set(grammar, call);
+    bool recolors = !program->varies && loop->color_uses & USES_TIME &&
+                    index >= statement_last_color_set(grammar, call);
     bool outright = recolors && index == statement_last_color_set(grammar, call) &&
                     loop_sets_color(grammar, loop);
     program->recolors |= recolors;
@@ -86,8 +92,8 @@ static bool compile_loop(Compiler *compiler, const Statement *call, uint32_t ind
     if (loop->count > 1) {
         if (program->loop_count == MOTION_LOOPS)
             return grammar_error(grammar, call->place, err,
-                                 "a call may have at most %d loops from the first that uses t on",
-                                 MOTION_LOOPS);
+                                 "a call may have at most %d loops from the first that uses %s on",
+                                 MOTION_LOOPS, program->varies ? "t or rand" : "t");
         program->loops[program->loop_count] = index;
         emit(compiler, MOTION_BEGIN, program->loop_count++);
     }
@@ -100,6 +106,47 @@ static bool compile_loop(Compiler *compiler, const Statement *call, uint32_t ind
     return true;
 }
 
+static bool check_operand(const Grammar *grammar, const Operator *op, const Operand *operand,
+                          Interval time, Error *err) {
+    Interval usual = operand_range(grammar, operand, time, USUAL);
+    Interval all = operand_range(grammar, operand, time, RAND_VALUES);
+    if (interval_failed(all))
+        return grammar_error(grammar, operand->place, err,
+                             "this may have no value for some 'rand', and its rule is called too "
+                             "often to try each call; keep it in range with min() or max()");
+    bool stretches = op->kind == OP_MOVE || op->kind == OP_SCALE || op->kind == OP_MATRIX;
+    if (stretches && interval_size(all) > MOST_OUTLIER * greater(1, interval_size(usual)))
+        return grammar_error(grammar, operand->place, err,
+                             "this may reach %.3g for a rare 'rand', too far beyond its usual "
+                             "values for a rule that is called so often; limit it with min() or "
+                             "max()",
+                             interval_size(all));
+    return true;
+}
+
+static bool check_varied(const MotionCompiler *motion_compiler, const Statement *call, Error *err) {
+    const Grammar *grammar = motion_compiler->grammar;
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count) {
+        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
+                     loop->operator_count) {
+            motion_compiler->builder->table.motions.fades |= op->kind == OP_ALPHA && op->uses;
+            if (op->kind == OP_BLEND && loop->count > MOTION_BLENDS &&
+                statement_color_uses(grammar, call))
+                return grammar_error(
+                    grammar, call->place, err,
+                    "a call whose colour changes from node to node may repeat a "
+                    "'blend' at most %d times; move that loop to a rule of its own",
+                    MOTION_BLENDS);
+            FOR_EACH_OF (const Operand, operand, grammar->operands, op->first_operand,
+                         op->operand_count)
+                if (operand->uses & USES_RAND &&
+                    !check_operand(grammar, op, operand, interval_of(motion_compiler->time), err))
+                    return false;
+        }
+    }
+    return true;
+}
+
 static bool compile(MotionCompiler *motion_compiler, const Statement *call, Program *program,
                     Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
@@ -107,10 +154,12 @@ static bool compile(MotionCompiler *motion_compiler, const Statement *call, Prog
     compiler.motions->grammar = grammar;
     if (!compiler.motions->matrix_count)
         (void)add_matrix(compiler.motions, &AFFINE_IDENTITY);
-    *program = (Program){.first_step = compiler.motions->step_count};
-    while (program->folded < call->loop_count &&
-           !(grammar->loops[call->first_loop + program->folded].matrix_uses & USES_TIME))
-        program->folded++;
+    if (program->varies && !check_varied(motion_compiler, call, err))
+        return false;
+    compiler.motions->timed |= (call->uses & USES_TIME) != 0;
+    program->first_step = compiler.motions->step_count;
+    program->folded =
+        statement_still_loops(grammar, call, USES_TIME | (program->varies ? USES_RAND : 0));
     for (uint32_t i = 0; i < call->loop_count; i++)
         if (!compile_loop(&compiler, call, i, program, err))
             return false;
@@ -124,17 +173,21 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
     const Statement *statement = &grammar->statements[site.statement];
     TableBuilder *builder = motion_compiler->builder;
     Motions *motions = &builder->table.motions;
-    if (hmgeti(motion_compiler->programs, site.statement) < 0) {
-        Program program;
+    uint64_t key = 2 * (uint64_t)site.statement + call->varies;
+    if (hmgeti(motion_compiler->programs, key) < 0) {
+        Program program = {.varies = call->varies};
         if (!compile(motion_compiler, statement, &program, err))
             return false;
-        hmput(motion_compiler->programs, site.statement, program);
+        hmput(motion_compiler->programs, key, program);
     }
-    Program program = hmget(motion_compiler->programs, site.statement);
+    Program program = hmget(motion_compiler->programs, key);
     Motion motion = {.call = builder->table.call_count,
                      .first_step = program.first_step,
                      .step_count = program.step_count,
-                     .base_tint = TINT_NONE};
+                     .base_tint = TINT_NONE,
+                     .statement = site.statement,
+                     .n = (uint32_t)site.n,
+                     .varies = call->varies};
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
     statement_repetitions(grammar, statement, site.n, repetitions);
     for (uint32_t i = 0; i < program.loop_count; i++)

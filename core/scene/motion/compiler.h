@@ -1,4 +1,4 @@
-// Compiles the statements that use t into the table's motions.
+// Compiles the statements that use t, or each node's own `rand`, into the table's motions.
 #pragma once
 
 #include "core/scene/call/site.h"
@@ -9,22 +9,23 @@ typedef struct {
     uint32_t folded;              // how many of the statement's first loops are in `before`
     uint32_t loops[MOTION_LOOPS]; // which loop each of a motion's repetitions belongs to
     uint32_t loop_count;
-    bool recolors;
+    bool recolors, varies;
 } Program;
 
-// Start with the first two members set and the rest zeroed.
+// Start with the first three members set and the rest zeroed.
 typedef struct {
     const Grammar *grammar;
     TableBuilder *builder;
+    double time;
     struct {
-        uint32_t key; // a statement
+        uint64_t key; // twice a statement, and 1 if its calls vary
         Program value;
     } * programs;
 } MotionCompiler;
 
 // Gives a motion to the call that is added to the builder next. `after` follows the site's own
 // matrix, and `still` is the part of its tint that stays. A colour that moves gets a tint of its
-// own.
+// own, unless the call varies. Fails where `rand` gives an operand no bound at `time`.
 bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const Affine *after,
                          const Tint *still, TableCall *call, Error *err);
 void motion_compiler_finish(MotionCompiler *motion_compiler);

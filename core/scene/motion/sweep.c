@@ -1,6 +1,8 @@
 #include "core/scene/motion/sweep.h"
 
 #include "core/grammar/expression/interval_eval.h"
+#include "core/scene/call/site.h"
+#include "core/scene/motion/range.h"
 #include "core/scene/table/shape.h"
 
 static Sweep sweep_of(const Affine *matrix) {
@@ -100,11 +102,9 @@ static Sweep sweep_operator(const Operator *op, const Interval *values) {
     return sweep;
 }
 
-static Interval sweep_operand(const Grammar *grammar, uint32_t index, const Interval *variables,
-                              bool in_floats) {
-    const Operand *operand = &grammar->operands[index];
-    return interval_evaluate(grammar->steps + operand->first_step, operand->step_count, variables,
-                             in_floats && operand->uses);
+static bool fits_floats(const Grammar *grammar, const Operand *operand, const Interval *variables) {
+    return !interval_failed(interval_evaluate(grammar->steps + operand->first_step,
+                                              operand->step_count, variables, operand->uses != 0));
 }
 
 bool sweep_fits_floats(const Motions *motions, double time) {
@@ -115,20 +115,50 @@ bool sweep_fits_floats(const Motions *motions, double time) {
         const Operator *op =
             step->kind == MOTION_OPERATOR ? &motions->grammar->operators[step->index] : NULL;
         for (uint32_t i = 0; op && i < op->operand_count; i++)
-            if (interval_failed(
-                    sweep_operand(motions->grammar, op->first_operand + i, variables, true)))
+            if (!fits_floats(motions->grammar, &motions->grammar->operands[op->first_operand + i],
+                             variables))
                 return false;
     }
     return true;
 }
 
-static bool apply_operator(Sweep *sweep, const Grammar *grammar, const Operator *op,
-                           const Interval *variables) {
+void sweeper_finish(Sweeper *sweeper) {
+    hmfree(sweeper->ranges);
+}
+
+static Interval sweep_operand(Sweeper *sweeper, const Motion *motion, uint32_t index) {
+    const Grammar *grammar = sweeper->motions->grammar;
+    const Operand *operand = &grammar->operands[index];
+    if (motion->varies) {
+        if (hmgeti(sweeper->ranges, index) < 0)
+            hmput(sweeper->ranges, index,
+                  operand_range(grammar, operand, sweeper->time, RAND_VALUES));
+        return hmget(sweeper->ranges, index);
+    }
+    Interval variables[VARIABLES] = {[VARIABLE_TIME] = sweeper->time};
+    for (int i = 0; i < EXPR_RANDS; i++)
+        variables[VARIABLE_RAND + i] = interval_of(motion->rand[i]);
+    return operand_interval(grammar, operand, variables);
+}
+
+// The colour of a motion that varies has no steps.
+static bool color_has_values(Sweeper *sweeper, const Motion *motion) {
+    const Grammar *grammar = sweeper->motions->grammar;
+    const Statement *call = &grammar->statements[motion->statement];
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
+        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
+                     loop->operator_count)
+            if (!operator_is_geometric(op) && op->uses &&
+                interval_failed(sweep_operand(sweeper, motion, op->first_operand)))
+                return false;
+    return true;
+}
+
+static bool apply_operator(Sweeper *sweeper, const Motion *motion, const Operator *op,
+                           Sweep *sweep) {
     Interval values[OPERATOR_MAX_OPERANDS] = {{0}};
     for (uint32_t i = 0; i < op->operand_count; i++) {
-        values[i] = sweep_operand(grammar, op->first_operand + i, variables, true);
-        if (interval_failed(values[i])) // the CPU then moves the calls, in doubles
-            values[i] = sweep_operand(grammar, op->first_operand + i, variables, false);
+        values[i] = sweep_operand(sweeper, motion, op->first_operand + i);
         if (interval_failed(values[i]))
             return false;
     }
@@ -149,10 +179,10 @@ static Sweep repeat(Sweep product, Sweep power, uint32_t count) {
     return product;
 }
 
-bool sweep_motion(const Motions *motions, const Motion *motion, Interval time, Sweep *sweep) {
-    Interval variables[VARIABLES] = {[VARIABLE_TIME] = time};
-    for (int i = 0; i < EXPR_RANDS; i++)
-        variables[VARIABLE_RAND + i] = interval_of(motion->rand[i]);
+bool sweep_motion(Sweeper *sweeper, const Motion *motion, Sweep *sweep) {
+    const Motions *motions = sweeper->motions;
+    if (motion->varies && !color_has_values(sweeper, motion))
+        return false;
     Sweep saved = *sweep = sweep_of(&motion->before);
     uint32_t count = 1;
     for (uint32_t i = 0; i < motion->step_count; i++) {
@@ -168,8 +198,8 @@ bool sweep_motion(const Motions *motions, const Motion *motion, Interval time, S
             if (!isfinite(by.stretch + by.travel))
                 return false;
             *sweep = compose(sweep, &by);
-        } else if (!apply_operator(sweep, motions->grammar,
-                                   &motions->grammar->operators[step.index], variables)) {
+        } else if (!apply_operator(sweeper, motion, &motions->grammar->operators[step.index],
+                                   sweep)) {
             return false;
         }
     }

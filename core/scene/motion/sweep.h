@@ -1,4 +1,4 @@
-// All the matrices that a motion takes over a span of time.
+// All the matrices that a motion takes over a span of time, and in any node.
 #pragma once
 
 #include "core/base/math/interval.h"
@@ -12,8 +12,20 @@ typedef struct {
     double travel;  // no shift is longer
 } Sweep;
 
-// `time` may be infinite. False if the matrices have no bound, or if an expression may fail.
-bool sweep_motion(const Motions *motions, const Motion *motion, Interval time, Sweep *sweep);
+// Start with the first two members set and the rest zeroed.
+typedef struct {
+    const Motions *motions;
+    Interval time; // may be infinite
+    struct {
+        uint32_t key; // an operand of a motion that varies
+        Interval value;
+    } * ranges;
+} Sweeper;
+
+void sweeper_finish(Sweeper *sweeper);
+
+// False if the matrices have no bound, or if an expression may fail.
+bool sweep_motion(Sweeper *sweeper, const Motion *motion, Sweep *sweep);
 // Whether the GPU's floats can be trusted to run the motions at this time.
 bool sweep_fits_floats(const Motions *motions, double time);
 // Holds every image of a point.

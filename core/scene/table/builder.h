@@ -7,7 +7,7 @@
 // Where a body's calls are written, so that their matrices can be worked out again in more digits.
 typedef struct {
     uint32_t definition; // GRAMMAR_NONE where the matrices are all there is
-    uint32_t seed;       // lineage_seed() of this and a call's ordinal gives that call's `rand`
+    uint32_t seed;       // of the nodes that run the body, or of a typical one if its calls vary
 } BodySource;
 
 #define NO_SOURCE ((BodySource){GRAMMAR_NONE, 0})

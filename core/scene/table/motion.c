@@ -34,11 +34,8 @@ static void change_tint(Tint *tint, const Operator *op, double x, uint32_t count
     }
 }
 
-void motion_run(const Motions *motions, const Motion *motion, double time, Affine *matrix,
-                Tint *tint) {
-    ExprInput input = {.time = time};
-    for (int i = 0; i < EXPR_RANDS; i++)
-        input.rand[i] = motion->rand[i];
+void motion_run(const Motions *motions, const Motion *motion, const ExprInput *input,
+                Affine *matrix, Tint *tint) {
     Affine saved = *matrix = motion->before;
     uint32_t count = 1;
     for (uint32_t i = 0; i < motion->step_count; i++) {
@@ -56,7 +53,7 @@ void motion_run(const Motions *motions, const Motion *motion, double time, Affin
         } else {
             const Operator *op = &motions->grammar->operators[step.index];
             double values[OPERATOR_MAX_OPERANDS];
-            operator_evaluate(motions->grammar, op, &input, values, NULL);
+            operator_evaluate(motions->grammar, op, input, values, NULL);
             if (operator_is_geometric(op)) {
                 Affine by = operator_matrix(op, values);
                 *matrix = affine_compose(matrix, &by);
@@ -66,4 +63,19 @@ void motion_run(const Motions *motions, const Motion *motion, double time, Affin
         }
     }
     *matrix = affine_compose(matrix, &motions->matrices[motion->after]);
+}
+
+uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, uint32_t moving) {
+    uint32_t count = 0;
+    while (count < call->loop_count &&
+           !(grammar->loops[call->first_loop + count].matrix_uses & moving))
+        count++;
+    return count;
+}
+
+uint32_t statement_color_uses(const Grammar *grammar, const Statement *call) {
+    uint32_t uses = 0;
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
+        uses |= loop->color_uses;
+    return uses;
 }

@@ -1,5 +1,6 @@
-// Calls that change with time, as lists of the grammar's operators. motion.c runs them in doubles,
-// sweep.c on intervals, and shaders/animate.comp on the GPU, once a frame for each motion.
+// Calls that change with time or from node to node, as lists of the grammar's operators. motion.c
+// runs them in doubles and sweep.c on intervals. On the GPU, shaders/animate.comp runs a motion
+// once a frame, unless it varies: then every pass that makes a node runs the code of varied_code.c.
 //
 // A run has a `matrix` that starts as the motion's `before`, a `tint` that starts as its
 // `base_tint`, a `saved` matrix and a count `n` that starts at 1. After the last step, the call's
@@ -9,7 +10,7 @@
 #include "core/grammar/grammar.h"
 #include "core/scene/table/tint.h"
 
-enum { MOTION_LOOPS = 4 };
+enum { MOTION_LOOPS = 4, MOTION_BLENDS = 256 };
 
 // The shader gets an operator's own kind, so the others are numbered after those.
 typedef enum {
@@ -34,7 +35,11 @@ typedef struct {
     // the entry that the call names, which is that call's alone.
     uint32_t base_tint;
     uint32_t repetitions[MOTION_LOOPS];
-    float rand[EXPR_RANDS];
+    float rand[EXPR_RANDS]; // unless it varies
+    uint32_t statement, n;  // as in a CallSite
+    // Each node has its own `rand`. The steps then leave the colour alone, and that of a node comes
+    // straight from the statement.
+    bool varies;
 } Motion;
 
 typedef struct {
@@ -43,12 +48,18 @@ typedef struct {
     MotionStep *steps;
     Affine *matrices;
     uint32_t record_count, step_count, matrix_count;
-    bool fades; // some step changes an alpha
+    bool fades; // some motion changes an alpha
+    bool timed; // some motion uses t
 } Motions;
 
 // Which record is the motion of a call that moves.
 uint32_t motion_index(const Motions *motions, uint32_t call);
 
 // Runs one motion. `tint` holds its base tint, if it has one, and is changed in place.
-void motion_run(const Motions *motions, const Motion *motion, double time, Affine *matrix,
-                Tint *tint);
+void motion_run(const Motions *motions, const Motion *motion, const ExprInput *input,
+                Affine *matrix, Tint *tint);
+
+// How many of a statement's first loops have matrices that use none of the USES_ flags `moving`.
+uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, uint32_t moving);
+// The USES_ flags of its changes of colour.
+uint32_t statement_color_uses(const Grammar *grammar, const Statement *call);

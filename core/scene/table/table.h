@@ -65,6 +65,9 @@ typedef struct {
     Hsva color; // with TINT_ABSOLUTE
     bool size_limited;
     bool moves; // a motion rewrites its matrix, and perhaps its tint
+    // Its motion takes `rand` from each node's seed, so `matrix` and `tint` are only those of a
+    // typical node. table_call_at() gives a node's own.
+    bool varies;
 } TableCall;
 
 typedef struct {
@@ -84,6 +87,7 @@ typedef struct {
     bool has_hairlines; // some row is a line or a dot, and so reaches a pixel past its bounds
 
     Motions motions;
+    double time; // to which the calls that move were last moved
     // Bounds hold for all time or, where things travel without end, for a span of it. This goes up
     // whenever the rows' bounds are made anew. Nothing else changes, and no index does.
     uint32_t revision;
@@ -95,6 +99,16 @@ static inline const TableBody *table_choose_body(const Table *table, const Table
     for (uint32_t draw = lineage_draw(seed); body->threshold < draw;)
         body++;
     return body;
+}
+
+static inline const Motion *table_motion(const Table *table, uint32_t call) {
+    return &table->motions.records[motion_index(&table->motions, call)];
+}
+
+static inline bool table_call_uses_time(const Table *table, uint32_t call) {
+    return table->calls[call].moves &&
+           table->motions.grammar->statements[table_motion(table, call)->statement].uses &
+               USES_TIME;
 }
 
 // The size of a call, as `minsize` and `maxsize` measure it.

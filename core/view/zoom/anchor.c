@@ -93,7 +93,8 @@ static bool address_of(const NodeTree *tree, uint32_t node, uint32_t *room, Addr
         if (tree->table->rows[tree->nodes[node].row].kind != ROW_RULE)
             continue;
         if (address->length++ == ADDRESS_MAX_LENGTH ||
-            !scene_site(tree->chains.scene, tree->links[node].body, call, &site))
+            !scene_site(tree->chains.scene, tree->links[node].body, call,
+                        tree->nodes[tree->links[node].parent].seed, &site))
             return false;
         room[ADDRESS_MAX_LENGTH - address->length] = tree->table->calls[call].ordinal;
         address->indices--;

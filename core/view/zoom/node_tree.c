@@ -82,15 +82,14 @@ static void work_out(NodeTree *tree, uint32_t node, PreciseNode *precise) {
         return;
     }
     const PreciseNode *parent = &tree->precise[tree->links[link.parent].precise];
-    if (scene_site(tree->chains.scene, link.body, call, &site)) {
+    uint32_t seed = tree->nodes[link.parent].seed;
+    if (scene_site(tree->chains.scene, link.body, call, seed, &site)) {
         precise_compose(&precise->matrix, &tree->precise[parent->basis].matrix, &precise->matrix);
         chain_cache_apply_call(&tree->chains, site, tree->time, &precise->matrix);
         return;
     }
-    Affine matrix;
-    Tint tint;
-    table_call_at(tree->table, call, tree->time, &matrix, &tint);
-    precise_set(&precise->matrix, &matrix);
+    CallEffect effect = table_call_at(tree->table, call, seed, tree->time);
+    precise_set(&precise->matrix, &effect.matrix);
     precise_compose(&precise->matrix, &parent->matrix, &precise->matrix);
 }
 
@@ -177,26 +176,22 @@ static void add_child(Opening *opening, uint32_t parent_index, uint32_t body, ui
     const Table *table = tree->table;
     const TableCall *call = &table->calls[index];
     const Root *parent = &tree->nodes[parent_index];
-    bool group = table->rows[call->row].kind == ROW_GROUP;
+    CallEffect effect = table_call_at(table, index, parent->seed, tree->time);
     Root child = {.row = call->row,
-                  .seed = group ? parent->seed : lineage_seed(parent->seed, call->ordinal),
+                  .seed = effect.seed,
                   .id = lineage_id(parent->id, index),
                   .color = parent->color,
                   .parent_id = parent->id,
                   .call = index};
-    Affine matrix = call->matrix;
-    if (call->moves || call->tint != TINT_NONE) {
-        Tint tint;
-        table_call_at(table, index, tree->time, &matrix, &tint);
-        child.color = tint_apply(&tint, parent->color, table->pool, child.seed);
-    }
-    matrix = affine_compose(&parent->matrix, &matrix);
+    if (call->moves || call->tint != TINT_NONE)
+        child.color = tint_apply(&effect.tint, parent->color, table->pool, child.seed);
+    Affine matrix = affine_compose(&parent->matrix, &effect.matrix);
     set_matrix(&child, scaled_from(&matrix, parent->exponent));
     if (call->size_limited && is_dropped(tree, &opening->view, &child))
         return;
     bool lost = child.exponent - parent->exponent < log2(DOUBLES_SUFFICE);
     NodeLink link = {parent_index, body, NO_NODE, false,
-                     tree->links[parent_index].moves || call->moves};
+                     tree->links[parent_index].moves || table_call_uses_time(table, index)};
     uint32_t node = arrcount(tree->nodes);
     arrput(tree->nodes, child);
     arrput(tree->links, link);

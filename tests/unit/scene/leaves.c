@@ -33,7 +33,11 @@ static void descend(const Table *table, Leaf node, int depth, bool shapes_only, 
                       node.color};
         if (table->rows[call->row].kind != ROW_GROUP)
             child.seed = lineage_seed(node.seed, call->ordinal);
-        if (call->tint == TINT_ABSOLUTE)
+        if (call->varies) {
+            CallEffect own = table_call_at(table, body->first_call + i, node.seed, table->time);
+            child.matrix = affine_compose(&node.matrix, &own.matrix);
+            child.color = tint_apply(&own.tint, node.color, table->pool, child.seed);
+        } else if (call->tint == TINT_ABSOLUTE)
             child.color = call->color;
         else if (call->tint != TINT_NONE)
             child.color =

@@ -5,7 +5,7 @@
 #include "core/base/math/box.h"
 #include "core/scene/table/shape.h"
 #include "tests/support/harness.h"
-#include "tests/unit/scene/leaves.h"
+#include "tests/unit/scene/match.h"
 
 enum { GRAMMARS = 300, RULES = 3, ALL_LEVELS = 1000 };
 
@@ -85,46 +85,6 @@ static char *generate(uint32_t seed, bool moving) {
     return text;
 }
 
-static bool same_shape(const Table *one, const Leaf *a, const Table *other, const Leaf *b,
-                       bool colors) {
-    const Vec3 slant = {0.3, -0.5, 0.8};
-    if (one->rows[a->row].kind != other->rows[b->row].kind)
-        return false;
-    Box p = shape_box(&one->rows[a->row], &a->matrix);
-    Box q = shape_box(&other->rows[b->row], &b->matrix);
-    double reach = shape_support(&one->rows[a->row], affine_pull_back(&a->matrix, slant)) -
-                   shape_support(&other->rows[b->row], affine_pull_back(&b->matrix, slant)) +
-                   vec_dot(slant, vec_sub(a->matrix.origin, b->matrix.origin));
-    Rgb c = hsva_to_rgb(a->color);
-    Rgb d = hsva_to_rgb(b->color);
-    double color = vec_largest((Vec3){c.red - d.red, c.green - d.green, c.blue - d.blue}) +
-                   fabsf(a->color.alpha - b->color.alpha);
-    return vec_largest(vec_sub(p.low, q.low)) + vec_largest(vec_sub(p.high, q.high)) + fabs(reach) <
-               1e-4 * (1 + vec_largest(p.low)) &&
-           (!colors || color < 0.005);
-}
-
-static bool same_objects(const Scene *exact, const Scene *unrolled, double time) {
-    g_auto(AnimatedTable) animated = leaves_table_at(unrolled, time);
-    const Table *one = exact->table;
-    const Table *other = &animated.table;
-    Leaf *wanted = leaves_below(one, leaves_top(one), ALL_LEVELS, true);
-    Leaf *found = leaves_below(other, leaves_top(other), ALL_LEVELS, true);
-    bool colors = !leaves_warned(unrolled, "two blends");
-    bool same = arrlen(wanted) == arrlen(found);
-    for (size_t i = 0; same && i < arrlenu(wanted); i++) {
-        size_t j = 0;
-        while (j < arrlenu(found) && !same_shape(one, &wanted[i], other, &found[j], colors))
-            j++;
-        same = j < arrlenu(found);
-        if (same)
-            arrdelswap(found, j);
-    }
-    arrfree(wanted);
-    arrfree(found);
-    return same;
-}
-
 TEST(a_deterministic_grammar_has_the_same_objects_by_either_route) {
     int unrolled_count = 0;
     for (uint32_t seed = 1; seed <= GRAMMARS; seed++) {
@@ -134,7 +94,7 @@ TEST(a_deterministic_grammar_has_the_same_objects_by_either_route) {
         const SceneSummary *wanted = &exact->summary;
         const SceneSummary *found = &unrolled->summary;
         unrolled_count += wanted->route == ROUTE_EXACT && found->route != ROUTE_EXACT;
-        bool same = same_objects(exact, unrolled, 0) && wanted->objects == found->objects &&
+        bool same = match_tables(exact, unrolled, 0) && wanted->objects == found->objects &&
                     strcmp(wanted->ended_by, found->ended_by) == 0;
         if (!same)
             printf("\n%s%g objects to %s, but %g to %s\n", text, wanted->objects, wanted->ended_by,
@@ -223,7 +183,7 @@ TEST(a_motion_gives_what_the_same_operands_give_at_rest) {
         snprintf(text, sizeof text, "#define T 1.75\n%s\n", CALLS[i]);
         Scene *still = leaves_parse(text, 0);
         CU_ASSERT(moving->moves && !still->moves);
-        CU_ASSERT(same_objects(still, moving, 1.75));
+        CU_ASSERT(match_tables(still, moving, 1.75));
         scene_destroy(moving);
         scene_destroy(still);
     }

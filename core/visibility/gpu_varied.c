@@ -1,0 +1,73 @@
+#include "core/visibility/gpu_varied.h"
+
+#include <float.h>
+
+#include "core/base/containers.h"
+#include "core/scene/table/shape.h"
+#include "core/visibility/records.h"
+
+enum { MOST_PROGRAMS = UINT32_MAX >> FLAG_PROGRAM_SHIFT };
+
+// Of one frame's terms. It is 0 only if no call varies.
+static size_t count_texels(const VariedCode *code) {
+    return code->programs ? code->slots / 4 + 1 : 0;
+}
+
+bool gpu_varied_init(VariedCode *code, const Table *table, Passes *passes, Buffer *terms,
+                     Error *err) {
+    *code = varied_code_of(table);
+    size_t size = 2 * count_texels(code) * sizeof(vec4);
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_UNIFORM_BLOCK_SIZE, &most);
+    if (size > (size_t)most || hmlenu(code->programs) > MOST_PROGRAMS)
+        return error_machine(err, "the driver's buffers are too small for %zu lines that use rand",
+                             hmlenu(code->programs));
+    passes_define(passes, "VARIED_TERMS", (int)count_texels(code));
+    passes_define_code(passes, "VARIED_MATRICES", code->matrices->str);
+    passes_define_code(passes, "VARIED_COLORS", code->colors->str);
+    return buffer_reserve(terms, size, err);
+}
+
+static Affine matrix_of(const Grammar *grammar, Term term, const ExprInput *input) {
+    Affine product = AFFINE_IDENTITY;
+    FOR_EACH_OF (const Operator, op, grammar->operators, term.first, term.count) {
+        if (!operator_is_geometric(op))
+            continue;
+        double values[OPERATOR_MAX_OPERANDS];
+        operator_evaluate(grammar, op, input, values, NULL);
+        Affine step = operator_matrix(op, values);
+        product = affine_compose(&product, &step);
+    }
+    (void)shape_thicken(&product);
+    return product;
+}
+
+static void evaluate(const Grammar *grammar, Term term, const ExprInput *input, vec4 *texels) {
+    if (term.kind == TERM_MATRIX) {
+        Affine matrix = matrix_of(grammar, term, input);
+        record_matrix(&texels[term.slot / 4], &matrix);
+    } else if (term.kind == TERM_COLOR) {
+        Color color = grammar->operators[term.first].color;
+        texels[term.slot / 4] = (vec4){color.hue, color.saturation, color.value, color.alpha};
+    } else {
+        double value = 0;
+        (void)expr_evaluate(grammar->steps + term.first, term.count, input->variables, &value);
+        float narrow = (float)fmax(-FLT_MAX, fmin(value, FLT_MAX));
+        memcpy((char *)texels + term.slot * sizeof narrow, &narrow, sizeof narrow);
+    }
+}
+
+void gpu_varied_send(const VariedCode *code, const Buffer *terms, double time) {
+    if (!code->terms)
+        return;
+    g_autofree vec4 *texels = g_new0(vec4, count_texels(code));
+    for (size_t i = 0; i < arrlenu(code->terms); i++)
+        evaluate(code->grammar, code->terms[i], &(ExprInput){.time = time}, texels);
+    buffer_write(terms, 0, count_texels(code) * sizeof *texels, texels);
+}
+
+void gpu_varied_keep(const VariedCode *code, const Buffer *terms) {
+    size_t size = count_texels(code) * sizeof(vec4);
+    if (size > 0)
+        buffer_copy(terms, size, terms, 0, size);
+}

@@ -1,0 +1,227 @@
+#include "core/visibility/varied_code.h"
+
+#include <inttypes.h>
+
+#include "core/base/containers.h"
+#include "core/scene/call/site.h"
+
+#define NAME_OF(name, ...) #name,
+static const char *const OPERATION_NAMES[] = {EXPR_OPERATIONS(NAME_OF)};
+
+typedef struct {
+    VariedCode *code;
+    const Grammar *grammar;
+    const Statement *call;
+    GString *text;
+} Writer;
+
+#define WRITE(writer, ...) g_string_append_printf((writer)->text, __VA_ARGS__)
+
+static void write_term(Writer *writer, TermKind kind, uint32_t first, uint32_t count) {
+    static const struct {
+        const char *macro;
+        uint32_t floats, alignment;
+    } KINDS[] = {[TERM_NUMBER] = {"TERM", 1, 1},
+                 [TERM_MATRIX] = {"MATRIX_TERM", 12, 4},
+                 [TERM_COLOR] = {"VECTOR_TERM", 4, 4}};
+    VariedCode *code = writer->code;
+    uint32_t alignment = KINDS[kind].alignment;
+    uint32_t slot = (code->slots + alignment - 1) / alignment * alignment;
+    arrput(code->terms, ((Term){kind, first, count, slot}));
+    code->slots = slot + KINDS[kind].floats;
+    WRITE(writer, "%s(%u)", KINDS[kind].macro, slot);
+}
+
+// The first step of the expression that ends just before `end`.
+static uint32_t start_of(const ExprStep *steps, uint32_t end) {
+    for (int wanted = 1; wanted > 0;)
+        wanted += EXPR_OPS[steps[--end].op].arity - 1;
+    return end;
+}
+
+static void write_expression(Writer *writer, uint32_t end) {
+    const ExprStep *steps = writer->grammar->steps;
+    uint32_t start = start_of(steps, end);
+    bool uses_rand = false;
+    for (uint32_t i = start; i < end; i++)
+        uses_rand |= steps[i].op == EXPR_VARIABLE && steps[i].index != VARIABLE_TIME;
+    const ExprStep *last = &steps[end - 1];
+    if (!uses_rand) {
+        write_term(writer, TERM_NUMBER, start, end - start);
+    } else if (last->op == EXPR_VARIABLE) {
+        WRITE(writer, "rand[%u]", last->index - VARIABLE_RAND);
+    } else {
+        bool binary = EXPR_OPS[last->op].arity == 2;
+        WRITE(writer, "do_%s(", OPERATION_NAMES[last->op]);
+        write_expression(writer, binary ? start_of(steps, end - 1) : end - 1);
+        WRITE(writer, binary ? ", " : ", 0.");
+        if (binary)
+            write_expression(writer, end - 1);
+        WRITE(writer, ")");
+    }
+}
+
+// An operator's operands, and then `closing`.
+static void write_operands(Writer *writer, const Operator *op, const char *closing) {
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        const Operand *operand = &writer->grammar->operands[op->first_operand + i];
+        write_expression(writer, operand->first_step + operand->step_count);
+        WRITE(writer, "%s", i + 1 < op->operand_count ? ", " : closing);
+    }
+}
+
+// statement_repetitions() of one loop, from the call's ordinal.
+static void write_repetition(Writer *writer, const Loop *loop) {
+    uint64_t stride = 1;
+    for (const Loop *inner = &writer->grammar->loops[writer->call->first_loop]; inner < loop;
+         inner++)
+        stride *= inner->count;
+    if (loop->count == 1)
+        WRITE(writer, "1u");
+    else
+        WRITE(writer, "(1u + (ordinal - %" PRIu64 "u) / %" PRIu64 "u %% %uu)",
+              writer->call->first_ordinal, stride, loop->count);
+}
+
+static void write_operator(Writer *writer, const Operator *op, const char *matrix) {
+    if (op->kind == OP_MOVE || op->kind == OP_ROTATE) {
+        WRITE(writer, "%s(%s, %d, ", op->kind == OP_MOVE ? "moved" : "turned", matrix, op->axis);
+        write_operands(writer, op, "); ");
+    } else if (op->kind == OP_SCALE) {
+        WRITE(writer, "scaled(%s, %s(", matrix, op->operand_count == 1 ? "float" : "vec3");
+        write_operands(writer, op, ")); ");
+    } else if (op->kind == OP_REFLECT) {
+        WRITE(writer, "affine_compose(%s, reflection(vec3(", matrix);
+        write_operands(writer, op, "))); ");
+    } else {
+        WRITE(writer, "affine_compose(%s, about_centre(transpose(mat3(", matrix);
+        write_operands(writer, op, ")))); ");
+    }
+}
+
+// One repetition of a loop. A run of operators without `rand` is one term.
+static void write_geometry(Writer *writer, const Loop *loop, const char *matrix) {
+    const Operator *ops = writer->grammar->operators;
+    uint32_t end = loop->first_operator + loop->operator_count;
+    for (uint32_t at = loop->first_operator, next; at < end; at = next) {
+        next = at + 1;
+        if (!operator_is_geometric(&ops[at]))
+            continue;
+        WRITE(writer, "%s = ", matrix);
+        if (ops[at].uses & USES_RAND) {
+            write_operator(writer, &ops[at], matrix);
+            continue;
+        }
+        while (next < end && !(operator_is_geometric(&ops[next]) && ops[next].uses & USES_RAND))
+            next++;
+        WRITE(writer, "affine_compose(%s, ", matrix);
+        write_term(writer, TERM_MATRIX, at, next - at);
+        WRITE(writer, "); ");
+    }
+}
+
+static void write_matrix(Writer *writer) {
+    const Statement *call = writer->call;
+    for (uint32_t i = statement_still_loops(writer->grammar, call, USES_TIME | USES_RAND);
+         i < call->loop_count; i++) {
+        const Loop *loop = &writer->grammar->loops[call->first_loop + i];
+        if (loop->count == 1) {
+            write_geometry(writer, loop, "matrix");
+        } else if (loop->matrix_uses || !affine_equal(&loop->matrix, &AFFINE_IDENTITY)) {
+            WRITE(writer, "once = IDENTITY; ");
+            write_geometry(writer, loop, "once");
+            WRITE(writer, "matrix = affine_compose(matrix, repeated(once, ");
+            write_repetition(writer, loop);
+            WRITE(writer, ")); ");
+        }
+    }
+}
+
+// Merges a brace's operators into `by` and `blend`, as loop_evaluate() does. True if it blends.
+static bool write_change(Writer *writer, const Loop *loop) {
+    bool absolute = false;
+    bool blends = false;
+    WRITE(writer, "by = vec4(0, 1, 1, 1); blend = vec4(0); ");
+    for (uint32_t i = loop->first_operator; i < loop->first_operator + loop->operator_count; i++) {
+        const Operator *op = &writer->grammar->operators[i];
+        if (op->kind == OP_COLOR || op->kind == OP_COLOR_RANDOM) {
+            WRITE(writer, "by = combined(%s, ", absolute ? "vec4(0, 1, 1, 1)" : "by");
+            write_term(writer, TERM_COLOR, i, 1);
+            WRITE(writer, "); ");
+            absolute = true;
+        } else if (op->kind == OP_BLEND) {
+            WRITE(writer, "blend = latest_blend(blend, ");
+            write_term(writer, TERM_COLOR, i, 1);
+            WRITE(writer, ", ");
+            write_operands(writer, op, "); ");
+            blends = true;
+        } else if (!operator_is_geometric(op)) {
+            WRITE(writer, "by[%d] %c= ", (int)(op->kind - OP_HUE), op->kind == OP_HUE ? '+' : '*');
+            write_operands(writer, op, "; ");
+        }
+    }
+    return blends;
+}
+
+static void write_color(Writer *writer) {
+    const Statement *call = writer->call;
+    for (uint32_t i = statement_last_color_set(writer->grammar, call); i < call->loop_count; i++) {
+        const Loop *loop = &writer->grammar->loops[call->first_loop + i];
+        bool blends = write_change(writer, loop);
+        if (loop->color.mode == COLOR_RELATIVE) {
+            WRITE(writer, blends ? "color = changed_and_blended(color, by, blend, "
+                                 : "color = changed(color, by, ");
+            write_repetition(writer, loop);
+            WRITE(writer, "); ");
+            continue;
+        }
+        if (loop->color.mode == COLOR_RANDOM)
+            WRITE(writer, "by = drawn_from(texelFetch(pool, lineage_pool_index(callee_seed))); ");
+        else if (loop->color_uses)
+            WRITE(writer, "by.x = modulo(by.x, 360.); ");
+        WRITE(writer, "color = blended(by, blend); ");
+    }
+    if (writer->grammar->rules[call->rule].primitive != PRIMITIVE_NONE &&
+        loop_sets_color(writer->grammar,
+                        &writer->grammar->loops[call->first_loop + call->loop_count - 1]))
+        WRITE(writer, "color = as_drawn(color); ");
+}
+
+static void write_program(VariedCode *code, const Statement *call, uint32_t program) {
+    Writer writer = {code, code->grammar, call, code->matrices};
+    WRITE(&writer, "if (program == %uu) { ", program);
+    write_matrix(&writer);
+    WRITE(&writer, "} ");
+    if (!statement_color_uses(code->grammar, call))
+        return;
+    writer.text = code->colors;
+    WRITE(&writer, "if (program == %uu) { varies = true; ", program);
+    write_color(&writer);
+    WRITE(&writer, "} ");
+}
+
+VariedCode varied_code_of(const Table *table) {
+    const Motions *motions = &table->motions;
+    VariedCode code = {motions->grammar, g_string_new(""), .colors = g_string_new("")};
+    FOR_EACH_OF (const Motion, motion, motions->records, 0, motions->record_count) {
+        uint32_t known = (uint32_t)hmlenu(code.programs);
+        if (motion->varies && hmintern(code.programs, motion->statement) == known)
+            write_program(&code, &code.grammar->statements[motion->statement], known + 1);
+    }
+    return code;
+}
+
+void varied_code_finish(VariedCode *code) {
+    if (code->matrices) {
+        g_string_free(code->matrices, true);
+        g_string_free(code->colors, true);
+    }
+    arrfree(code->terms);
+    hmfree(code->programs);
+}
+
+uint32_t varied_program(const VariedCode *code, const Table *table, const TableCall *call) {
+    uint32_t statement = table_motion(table, (uint32_t)(call - table->calls))->statement;
+    __auto_type programs = code->programs; // a look-up assigns to its map
+    return 1 + (uint32_t)hmgeti(programs, statement);
+}

@@ -1,0 +1,142 @@
+// Calls that vary: each node works them out with the `rand` of its own seed.
+//
+// core/visibility/varied_code.c writes a program for each of their statements, as the macros
+// VARIED_MATRICES and VARIED_COLORS, and a call's flags name its program. All that does not depend
+// on `rand` is a term, which the CPU works out for each frame.
+
+// Where the terms of this frame start, and those of the frame before.
+const int TERMS_NOW = 0, TERMS_EARLIER = VARIED_TERMS;
+
+#if VARIED_TERMS
+#include "core/grammar/expression/operations.h"
+#include "lib/operators.glsl"
+
+layout(std140) uniform terms_block { vec4 terms[2 * VARIED_TERMS]; };
+uniform usamplerBuffer call_ends; // for each call, the part of its matrix after the program
+
+// Results are precise, as in affine_compose().
+#define OPERATION(name, spelling, count, precedence, traits) \
+    float do_##name(float x, float y) { \
+        precise float result = FLOAT_##name; \
+        return result; \
+    }
+EXPR_OPERATIONS(OPERATION)
+
+#define TERM(index) terms[first_term + (index) / 4][(index) % 4]
+#define VECTOR_TERM(index) terms[first_term + (index) / 4]
+#define MATRIX_TERM(index) \
+    affine_unpack(VECTOR_TERM(index), VECTOR_TERM(index + 4), VECTOR_TERM(index + 8))
+
+Affine moved(Affine matrix, int axis, float by) {
+    precise vec3 centre = matrix.centre + by * matrix.axes[axis];
+    return Affine(matrix.axes, centre);
+}
+
+Affine with_axes(Affine matrix, mat3 axes) {
+    mat3 lost = matrix.axes - axes;
+    precise vec3 centre = matrix.centre + .5 * (lost[0] + lost[1] + lost[2]);
+    return Affine(axes, centre);
+}
+
+Affine turned(Affine matrix, int axis, float degrees) {
+    precise float turns = degrees / 360.;
+    vec2 turn = fine_circle(2. * PI * (turns - round(turns)));
+    int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    precise mat3 axes = matrix.axes;
+    axes[u] = turn.x * matrix.axes[u] + turn.y * matrix.axes[v];
+    axes[v] = turn.x * matrix.axes[v] - turn.y * matrix.axes[u];
+    return with_axes(matrix, axes);
+}
+
+Affine scaled(Affine matrix, float by) {
+    return with_axes(matrix, matrix.axes * by);
+}
+
+// A flat call gets a little thickness, as from shape_thicken().
+Affine scaled(Affine matrix, vec3 by) {
+    by = mix(by, vec3(1e-6 * largest(abs(by))), equal(by, vec3(0)));
+    mat3 m = matrix.axes;
+    return with_axes(matrix, mat3(m[0] * by.x, m[1] * by.y, m[2] * by.z));
+}
+
+// `start` is the matrix of the call's record.
+Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
+    uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
+    uint program = head.x >> FLAG_PROGRAM_SHIFT, ordinal = head.z;
+    if (program == 0u)
+        return start;
+    vec4 rand = lineage_rand(lineage_seed(caller_seed, ordinal));
+    Affine matrix = start, once;
+    VARIED_MATRICES
+    return affine_compose(matrix, affine_fetch(call_ends, 3 * int(call)));
+}
+
+// The colours below are those of core/grammar/color.h, with their hues in degrees.
+
+float wrapped(float hue) {
+    return hue >= 0. && hue <= 360. ? hue : modulo(hue, 360.);
+}
+
+vec4 combined(vec4 first, vec4 second) {
+    return vec4(first.x + second.x, first.yzw * second.yzw);
+}
+
+vec4 changed(vec4 color, vec4 by, uint times) {
+    color = clamp(combined(color, by), vec4(-1e30, 0, 0, 0), vec4(1e30, 1, 1, 1));
+    float more = float(times - 1u);
+    vec3 gain = max(by.yzw, 0.);
+    gain = min(vec3(power(gain.x, more), power(gain.y, more), power(gain.z, more)), 1e30);
+    return vec4(wrapped(color.x + more * by.x), min(color.yzw * gain, 1.));
+}
+
+vec4 latest_blend(vec4 earlier, vec4 color, float strength) {
+    return strength == 0. ? earlier : vec4(color.xyz, strength);
+}
+
+// The last of `blend` is its strength.
+vec4 blended(vec4 color, vec4 blend) {
+    vec3 mixed = (color.xyz + blend.w * blend.xyz) / (1. + blend.w);
+    return blend.w == 0. ? color : vec4(wrapped(mixed.x), clamp(mixed.yz, 0., 1.), color.w);
+}
+
+vec4 changed_and_blended(vec4 color, vec4 by, vec4 blend, uint times) {
+    for (uint i = 0u; i < times; i++)
+        color = blended(changed(color, by, 1u), blend);
+    return color;
+}
+
+// A pool holds a grey's hue as 359, but in the brace that draws it, it is still -1.
+vec4 drawn_from(vec4 entry) {
+    return vec4(entry.y == 0. ? -1. : 360. * entry.x, entry.yzw);
+}
+
+// As color_to_hsva() in core/scene/table/tint.c, for a colour that `color` may leave out of range.
+vec4 as_drawn(vec4 color) {
+    vec3 rgb = clamp(color_to_rgba(vec4(color.x / 360., color.yzw)).rgb, 0., 1.);
+    float high = largest(rgb), range = high - smallest(rgb);
+    vec3 sixths = vec3(0, 2, 4) + (rgb.gbr - rgb.brg) / max(range, TINY);
+    float hue = 60. * (high == rgb.r ? sixths.x : high == rgb.g ? sixths.y : sixths.z);
+    return color.yz == clamp(color.yz, 0., 1.) ? color
+                                               : vec4(hue, range / max(high, TINY), high, color.w);
+}
+
+// `typical` is what the call's tint gives.
+uvec2 vary_color(uvec2 typical, uint call, uvec2 caller_color, uint callee_seed) {
+    uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
+    uint program = head.x >> FLAG_PROGRAM_SHIFT, ordinal = head.z;
+    const int first_term = TERMS_NOW;
+    vec4 rand = lineage_rand(callee_seed);
+    vec4 color = color_unpack(caller_color) * vec4(360, 1, 1, 1), by, blend;
+    bool varies = false;
+    VARIED_COLORS
+    return varies ? color_pack(vec4(fract(color.x / 360.), color.yzw)) : typical;
+}
+#else
+Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
+    return start;
+}
+
+uvec2 vary_color(uvec2 typical, uint call, uvec2 caller_color, uint callee_seed) {
+    return typical;
+}
+#endif
