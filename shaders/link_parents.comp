@@ -1,11 +1,13 @@
 // Finds each node's parent in the list, by its id. Writes links: the parent's index, or NONE for a
 // root and for a node whose parent is gone, and the call between them, or NONE for a cell.
+// Where calls vary it writes that call's matrix too, since all the node's descendants will need it.
 #include "tree.glsl"
 
 #include "id_set.glsl"
 
 uniform usamplerBuffer id_indices;
 layout(std430) buffer links_block { uvec2 links_out[]; };
+layout(rgba32ui) writeonly uniform uimageBuffer link_matrices_image;
 
 void main() {
     int index;
@@ -20,4 +22,9 @@ void main() {
     bool related = node.cell != 0u ? above.call == node.call
                                    : node.call - body_first(above.body) < body_count(above.body);
     links_out[index] = uvec2(related ? parent : NONE, node.cell != 0u ? NONE : node.call);
+#if VARIED_TERMS
+    Affine matrix = call_matrix(node.call, above.seed);
+    for (int i = 0; i < 3; i++)
+        imageStore(link_matrices_image, 3 * index + i, affine_texel(matrix, i));
+#endif
 }

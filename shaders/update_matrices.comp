@@ -5,10 +5,19 @@
 #include "tree.glsl"
 
 uniform usamplerBuffer links;
+uniform usamplerBuffer link_matrices;
 layout(rgba32ui) writeonly uniform uimageBuffer previous_nodes_image;
 layout(r32ui) writeonly uniform uimageBuffer marks_image;
 
 const int MOST_STEPS = 4096;
+
+Affine matrix_in_parent(int index, uint call) {
+#if VARIED_TERMS
+    return affine_fetch(link_matrices, 3 * index);
+#else
+    return call_matrix(call, 0u); // no seed matters
+#endif
+}
 
 void main() {
     int index;
@@ -24,9 +33,9 @@ void main() {
     Affine below = Affine(mat3(1), vec3(0));
     int top = index;
     for (int steps = 0; link.x != NONE && steps < MOST_STEPS; steps++) {
-        top = int(link.x);
         if (link.y != NONE)
-            below = affine_compose(call_matrix(link.y, node_fetch(nodes, top).seed), below);
+            below = affine_compose(matrix_in_parent(top, link.y), below);
+        top = int(link.x);
         link = texelFetch(links, top).xy;
         // Winners need their ancestors now, so those rank with them.
         if (args.x != 0u && (node.flags & FLAG_WON) != 0u)

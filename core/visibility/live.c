@@ -96,8 +96,10 @@ static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error 
 
 static bool follow_parents(Store *store, bool animated, Error *err) {
     Buffer *buffers = store->buffers;
-    if (!buffer_reserve(&buffers[STORE_LINKS], store->block.node_capacity * sizeof(uint32_t[2]),
-                        err))
+    size_t nodes = store->block.node_capacity;
+    size_t matrices = store->table->varied.programs ? nodes : 0;
+    if (!buffer_reserve(&buffers[STORE_LINKS], nodes * sizeof(uint32_t[2]), err) ||
+        !buffer_reserve(&buffers[STORE_LINK_MATRICES], matrices * sizeof(vec4[3]), err))
         return false;
     store_run(store, "link_parents", LIST_NODES, 0, 0);
     store_run(store, "update_matrices", LIST_NODES, animated, 0);

@@ -35,6 +35,7 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
                 [STORE_ID_SET] = {.name = "id_set", .format = GL_RGBA32UI},
                 [STORE_ID_INDICES] = {.name = "id_indices", .format = GL_R32UI},
                 [STORE_LINKS] = {.name = "links", .format = GL_RG32UI},
+                [STORE_LINK_MATRICES] = {.name = "link_matrices", .format = GL_RGBA32UI},
                 [STORE_PENDING] = {.name = "pending", .format = GL_R32UI},
                 [STORE_STACK_PENDING] = {.name = "stack_pending", .format = GL_R32UI},
             },

@@ -26,6 +26,7 @@ enum {
     STORE_ID_SET,      // see shaders/id_set.glsl
     STORE_ID_INDICES,
     STORE_LINKS,
+    STORE_LINK_MATRICES,
     STORE_PENDING, // traversal only: for each node of this round, a mask of its pending children
     STORE_STACK_PENDING, // likewise for the stack
     STORE_BUFFERS
