@@ -126,6 +126,13 @@ RECORD(TintRecord) {
     vec4 scale, offset, low, high;
 };
 
+// What a call that varies has besides.
+RECORD(VariedRecord) {
+    vec4 end[3]; // the part of its matrix after its program
+    uvec4 drawn; // x: the entry of the pool for `color random`, or NONE if the seed picks it
+};
+#define VARIED_TEXELS 4
+
 // A call that changes with time: see core/scene/table/motion.h.
 RECORD(MotionRecord) {
     vec4 before[3], after[3]; // with the caller's and the callee's cubes folded in

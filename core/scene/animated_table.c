@@ -96,5 +96,7 @@ CallEffect table_call_at(const Table *table, uint32_t call, uint32_t caller_seed
     if (motion->varies && statement_color_uses(grammar, &grammar->statements[motion->statement]))
         (void)site_tint(grammar, (CallSite){motion->statement, seed, motion->n}, time, false,
                         &effect.tint, &(bool){0}, &(Error){0});
+    if (effect.tint.random && motion->drawn != MOTION_OWN_DRAW)
+        effect.tint = table_fix_draw(table, effect.tint, motion->drawn);
     return effect;
 }

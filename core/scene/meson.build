@@ -12,6 +12,7 @@ sources = [builtin_data, files(
   'bounds/overlap.c',
   'bounds/point_tint.c',
   'bounds/support.c',
+  'call/beat.c',
   'call/call.c',
   'call/limits.c',
   'call/site.c',

@@ -29,12 +29,11 @@ static void make_diagonal(const GpuTable *gpu, size_t index, void *record) {
     *(vec4 *)record = (vec4){(float)(1 / half.x), (float)(1 / half.y), (float)(1 / half.z), 0};
 }
 
-static void make_end(const GpuTable *gpu, size_t index, void *record) {
+static void make_varied(const GpuTable *gpu, size_t index, void *record) {
     const Table *table = gpu->table;
-    Affine end = table->calls[index].varies
-                     ? record_motion_end(table, table_motion(table, (uint32_t)index))
-                     : AFFINE_IDENTITY;
-    record_matrix(record, &end);
+    *(VariedRecord *)record = table->calls[index].varies
+                                  ? record_varied(table, table_motion(table, (uint32_t)index))
+                                  : (VariedRecord){0};
 }
 
 // Zeros follow the records, as far as a pass may read past the last call.
@@ -79,8 +78,8 @@ static bool has_size_limits(const Table *table) {
 bool gpu_table_send_calls(GpuTable *gpu, Error *err) {
     const Table *table = gpu->table;
     size_t diagonals = has_size_limits(table) ? table->call_count : 0;
-    size_t ends = gpu->varied.programs ? table->call_count : 0;
-    if (!upload(gpu, GPU_CALL_ENDS, ends, sizeof(vec4[3]), make_end, err) ||
+    size_t varied = gpu->varied.programs ? table->call_count : 0;
+    if (!upload(gpu, GPU_VARIED, varied, sizeof(VariedRecord), make_varied, err) ||
         !upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
         !upload(gpu, GPU_DIAGONALS, diagonals, sizeof(vec4), make_diagonal, err) ||
         !upload(gpu, GPU_TINTS, table->tint_count + 1, sizeof(TintRecord), make_tint, err))
@@ -181,7 +180,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                 [GPU_MOTIONS] = {.name = "motions", .format = GL_RGBA32UI},
                 [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
                 [GPU_FIXED_MATRICES] = {.name = "fixed_matrices", .format = GL_RGBA32UI},
-                [GPU_CALL_ENDS] = {.name = "call_ends", .format = GL_RGBA32UI},
+                [GPU_VARIED] = {.name = "varied_calls", .format = GL_RGBA32UI},
                 [GPU_TERMS] = {.name = "terms"},
             },
         .scope = {passes, gpu->buffers, GPU_TABLE_BUFFERS, NULL},

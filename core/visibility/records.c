@@ -64,6 +64,13 @@ Affine record_motion_end(const Table *table, const Motion *motion) {
     return affine_compose(&table->motions.matrices[motion->after], &cube);
 }
 
+VariedRecord record_varied(const Table *table, const Motion *motion) {
+    VariedRecord record = {.drawn.x = motion->drawn == MOTION_OWN_DRAW ? NONE : motion->drawn};
+    Affine end = record_motion_end(table, motion);
+    record_matrix(record.end, &end);
+    return record;
+}
+
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
                        uint32_t row_flags) {
     const TableRow *callee = &table->rows[call->row];

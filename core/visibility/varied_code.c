@@ -176,7 +176,7 @@ static void write_color(Writer *writer) {
             continue;
         }
         if (loop->color.mode == COLOR_RANDOM)
-            WRITE(writer, "by = drawn_from(texelFetch(pool, lineage_pool_index(callee_seed))); ");
+            WRITE(writer, "by = drawn_color(call, callee_seed); ");
         else if (loop->color_uses)
             WRITE(writer, "by.x = modulo(by.x, 360.); ");
         WRITE(writer, "color = blended(by, blend); ");

@@ -12,7 +12,7 @@ const int TERMS_NOW = 0, TERMS_EARLIER = VARIED_TERMS;
 #include "lib/operators.glsl"
 
 layout(std140) uniform terms_block { vec4 terms[2 * VARIED_TERMS]; };
-uniform usamplerBuffer call_ends; // for each call, the part of its matrix after the program
+uniform usamplerBuffer varied_calls; // one for each call
 
 // Results are precise, as in affine_compose().
 #define OPERATION(name, spelling, count, precedence, traits) \
@@ -68,7 +68,7 @@ Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
     vec4 rand = lineage_rand(lineage_seed(caller_seed, ordinal));
     Affine matrix = start, once;
     VARIED_MATRICES
-    return affine_compose(matrix, affine_fetch(call_ends, 3 * int(call)));
+    return affine_compose(matrix, affine_fetch(varied_calls, int(call) * VARIED_TEXELS));
 }
 
 // The colours below are those of core/grammar/color.h, with their hues in degrees.
@@ -106,7 +106,9 @@ vec4 changed_and_blended(vec4 color, vec4 by, vec4 blend, uint times) {
 }
 
 // A pool holds a grey's hue as 359, but in the brace that draws it, it is still -1.
-vec4 drawn_from(vec4 entry) {
+vec4 drawn_color(uint call, uint seed) {
+    uint drawn = texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).x;
+    vec4 entry = texelFetch(pool, drawn == NONE ? lineage_pool_index(seed) : int(drawn));
     return vec4(entry.y == 0. ? -1. : 360. * entry.x, entry.yzw);
 }
 

@@ -19,6 +19,10 @@ uint64_t site_ordinal(const Grammar *grammar, CallSite site);
 // How many times it repeats a `color random`.
 uint64_t site_color_draws(const Grammar *grammar, CallSite site);
 
+static inline bool statement_draws_color(const Grammar *grammar, uint32_t statement) {
+    return site_color_draws(grammar, (CallSite){.statement = statement}) > 0;
+}
+
 // `rand` is never 0, so that log(rand) has a value, and a bound, in every call.
 #define RAND_VALUES ((Interval){0x1p-24, 1 - 0x1p-24})
 

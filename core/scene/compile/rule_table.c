@@ -2,6 +2,7 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/beat.h"
 #include "core/scene/call/site_tint.h"
 #include "core/scene/expand/random.h"
 #include "core/scene/motion/compiler.h"
@@ -85,6 +86,12 @@ static bool add_site(Writer *writer, const StateKey *caller, CallSite site, uint
         warn(writer, site.statement,
              "the rule table cannot express a hue that is shifted between two blends in one call; "
              "hues near red may differ");
+    uint32_t drawn = MOTION_OWN_DRAW;
+    if (tint.random && caller->beat) {
+        drawn = beat_pool_index(writer->grammar, caller->beat,
+                                arrlast(writer->builder->sources).definition, site);
+        tint = table_fix_draw(&writer->builder->table, tint, drawn);
+    }
     if (!find_callee(writer, target, tint.random || call.varies, &call.row, &inner))
         return true;
     bool dot = writer->builder->table.rows[call.row].kind == ROW_DOT;
@@ -96,7 +103,7 @@ static bool add_site(Writer *writer, const StateKey *caller, CallSite site, uint
     call.matrix = affine_compose(&call.matrix, &inner);
     set_tint(writer->builder, &call, &tint);
     if (call.moves &&
-        !motion_compiler_add(&writer->motion_compiler, site, &inner, &tint, &call, err))
+        !motion_compiler_add(&writer->motion_compiler, site, &inner, &tint, drawn, &call, err))
         return false;
     builder_add_call(writer->builder, &call);
     return true;

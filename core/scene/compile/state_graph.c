@@ -1,6 +1,7 @@
 #include "core/scene/compile/state_graph.h"
 
 #include "core/base/containers.h"
+#include "core/scene/call/beat.h"
 #include "core/scene/table/lineage.h"
 
 enum { EDGES_A_STATE = 16 };
@@ -60,10 +61,14 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
         return;
     }
     const Rule *rule = &grammar->rules[key.rule];
+    uint32_t certain = key.beat                 ? beat_choose(grammar, key.beat, rule, retirements)
+                       : rule->total_weight > 0 ? GRAMMAR_NONE
+                                                : rule->first_definition;
     for (uint32_t i = 0; i < rule->definition_count; i++) {
         uint32_t definition = rule->first_definition + i;
-        double weight = grammar->definitions[definition].weight;
-        double share = rule->total_weight > 0 ? weight / rule->total_weight : i == 0;
+        double share = certain == GRAMMAR_NONE
+                           ? grammar->definitions[definition].weight / rule->total_weight
+                           : definition == certain;
         Choice choice = {key, definition, chance * share};
         if (share > 0 && key_enter_definition(&graph->keys, &choice.key, definition))
             arrput(*choices, choice);
@@ -72,7 +77,7 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
     }
 }
 
-// A retirement that is certain needs no state of its own.
+// A retirement that is certain needs no state of its own, unless it uses up a draw of a beat.
 static uint32_t target_of(StateGraph *graph, StateKey key) {
     const Grammar *grammar = graph->keys.grammar;
     for (uint32_t i = 0; i < arrcount(grammar->definitions) && key.rule != GRAMMAR_NONE; i++) {
@@ -80,7 +85,7 @@ static uint32_t target_of(StateGraph *graph, StateKey key) {
         StateKey retired = key;
         if (rule->definition_count != 1 ||
             key_enter_definition(&graph->keys, &retired, rule->first_definition) ||
-            retired.rule == GRAMMAR_NONE)
+            retired.rule == GRAMMAR_NONE || retired.beat)
             break;
         key = retired;
     }
@@ -90,11 +95,14 @@ static uint32_t target_of(StateGraph *graph, StateKey key) {
 static bool add_edges(StateGraph *graph, const Choice *choice, uint32_t statement, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
     uint64_t product = grammar->statements[statement].product;
+    uint16_t beat =
+        (uint16_t)beat_of_callee(grammar, choice->key.beat, choice->definition, statement);
     uint64_t stride = key_varies(&graph->keys, &choice->key, statement) ? 1 : product;
     graph->overflowed |=
         product / stride > (uint64_t)graph->keys.options.most_states * EDGES_A_STATE;
     for (uint64_t n = 0; n < product && !graph->overflowed; n += stride) {
         StateKey callee = choice->key;
+        callee.beat = beat;
         if (!key_call(&graph->keys, &callee, site_in_body(grammar, statement, n, choice->key.seed),
                       err))
             return false;
@@ -116,6 +124,7 @@ static uint32_t successor_of(StateGraph *graph, const Choice *choice) {
         return NO_STATE;
     StateKey key = choice->key;
     key.seeded = false;
+    key.beat = 0;
     key_enter_rule(&graph->keys, &key, definition->successor);
     return state_of(graph, &key);
 }
@@ -166,7 +175,7 @@ bool state_graph_expand(StateGraph *graph, uint32_t state, Error *err) {
         return true;
     AUTO_ARRAY Choice *choices = NULL;
     gather_choices(graph, graph->states[state].key, 1, 0, &choices);
-    graph->random |= definitions > 1 || arrlen(choices) > 1;
+    graph->random |= (definitions > 1 && !graph->states[state].key.beat) || arrlen(choices) > 1;
     uint32_t first = arrcount(graph->alternatives);
     bool added = add_alternatives(graph, graph->states[state].key, choices, err);
     graph->states[state].first_alternative = first;

@@ -12,7 +12,7 @@ enum { STATES_A_SEEDED_STATE = 8 };
 enum { FEW_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18, COARSE_STEPS_AN_OCTAVE = 256 };
 
 // What lies below a rule. A mesh counts only if no call with braces comes between.
-enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4 };
+enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4, BELOW_CHOICE = 8 };
 
 static Components rule_components(const Grammar *grammar) {
     Graph graph = {0};
@@ -33,6 +33,7 @@ static Components rule_components(const Grammar *grammar) {
 static unsigned find_below(const Grammar *grammar, const unsigned *below, const Rule *rule) {
     bool round = rule->primitive == PRIMITIVE_SPHERE || rule->primitive == PRIMITIVE_JOINT;
     unsigned found = round ? BELOW_SPHERE : rule->primitive == PRIMITIVE_MESH ? BELOW_MESH : 0;
+    found |= rule->definition_count > 1 ? BELOW_CHOICE : 0;
     for (uint32_t d = 0; d < rule->definition_count; d++) {
         const Definition *definition = &grammar->definitions[rule->first_definition + d];
         if (definition->successor != GRAMMAR_NONE)
@@ -41,6 +42,8 @@ static unsigned find_below(const Grammar *grammar, const unsigned *below, const 
             const Statement *call = &grammar->statements[definition->first_statement + i];
             found |= below[call->rule] & (call->loop_count ? ~(unsigned)BELOW_MESH : ~0U);
             found |= call->uses & USES_RAND ? BELOW_RAND : 0;
+            found |=
+                statement_draws_color(grammar, definition->first_statement + i) ? BELOW_CHOICE : 0;
         }
     }
     return found;
@@ -165,6 +168,8 @@ void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule) {
         key->seeded = false;
         key->seed = 0;
     }
+    if (!(below & BELOW_CHOICE))
+        key->beat = 0;
     key->rule = rule;
 }
 

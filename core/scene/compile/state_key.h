@@ -1,5 +1,5 @@
 // A state is a rule together with all that the subtree below it depends on: its depth counters and,
-// only where they matter, its scaling, its seed, and whether it is invisible. Calls with
+// only where they matter, its scaling, its seed, its beat, and whether it is invisible. Calls with
 // equal keys have equal subtrees, and so can share a row of the table.
 #pragma once
 
@@ -32,7 +32,8 @@ typedef struct {
     uint32_t seed;      // where `seeded`
     CallSite mesh_from; // where `has_previous`: the latest call with braces
     uint16_t seeded, has_previous;
-    uint32_t invisible; // its alpha is 0
+    uint16_t invisible; // its alpha is 0
+    uint16_t beat;      // see beat.h
 } StateKey;
 
 // The USES_ flags of the values that differ among the nodes of a state.

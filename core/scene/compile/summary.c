@@ -11,8 +11,6 @@ const char *const ROUTE_NAMES[] = {"exact", "table", "mixed"};
 
 static const char *set_warning(const SetStatement *set) {
     bool on = set->kind == SET_VALUE && set->value.choice.value;
-    if (set->offset == offsetof(Settings, sync_random) && on)
-        return CANNOT "'set syncrandom'; each call chooses by its address";
     if (set->offset == offsetof(Settings, depth_first) && on)
         return CANNOT "'set recursion depth'; limits count breadth first";
     return NULL;
@@ -30,10 +28,8 @@ static void warn_of_table(const Compiled *compiled, Notes *notes) {
     }
     for (uint32_t i = 0; i < arrcount(grammar->sets); i++) {
         const SetStatement *set = &grammar->sets[i];
-        if (set->kind == SET_SEED_INITIAL)
-            grammar_note(grammar, set->place, notes, NOTE_WARNING,
-                         CANNOT "'set seed initial'; each call chooses by its address");
-        else if (set_is_inside_rule(grammar, i) && set->kind != SET_NOTHING)
+        if (set_is_inside_rule(grammar, i) && set->kind != SET_NOTHING &&
+            set->kind != SET_SEED_INITIAL)
             grammar_note(grammar, set->place, notes, NOTE_WARNING,
                          "the rule table ignores a 'set' inside a rule: %s", set->key);
         else if (set_warning(set))

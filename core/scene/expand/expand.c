@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/base/containers.h"
+#include "core/scene/call/beat.h"
 #include "core/scene/expand/queue.h"
 #include "core/scene/expand/random.h"
 
@@ -145,15 +146,8 @@ static bool run_call(Expander *expander, CallFate fate) {
 }
 
 static bool follows_seed_initial(Expander *expander, uint32_t index, CallSite site) {
-    const Definition *definition = &expander->grammar->definitions[index];
-    expander->context.work += definition->set_count / 16;
-    for (uint32_t i = 0; i < definition->set_count; i++) {
-        const SetStatement *set = &expander->grammar->sets[definition->first_set + i];
-        if (set->kind == SET_SEED_INITIAL &&
-            set->before_statement <= site.statement - definition->first_statement)
-            return true;
-    }
-    return false;
+    expander->context.work += expander->grammar->definitions[index].set_count / 16;
+    return statement_follows_seed_initial(expander->grammar, index, site.statement);
 }
 
 // Runs the next call of a body that is `level` calls below the top. `*ran` is false if it has none.

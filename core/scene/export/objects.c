@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "core/base/containers.h"
+#include "core/scene/call/beat.h"
 #include "core/scene/compile/compile.h"
 #include "core/scene/expand/random.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const Alternative *alternative;
     uint32_t edge; // of the alternative; its call `made` is the next
     uint64_t made;
+    uint32_t beat;
 } Visit;
 
 typedef struct {
@@ -35,8 +37,8 @@ static bool has_objects(const Walk *walk, uint32_t state) {
 static bool enter(Walk *walk, uint32_t target, const CallState *state, Error *err) {
     const Rule *rule = state_rule(walk->graph, target);
     if (rule->primitive == PRIMITIVE_NONE) {
-        arrput(walk->stack,
-               ((Visit){*state, state_choose(walk->graph, target, state->seed), 0, 0}));
+        arrput(walk->stack, ((Visit){*state, state_choose(walk->graph, target, state->seed),
+                                     .beat = walk->graph->states[target].key.beat}));
         return true;
     }
     walk->objects++;
@@ -50,8 +52,11 @@ static bool make_call(Walk *walk, const Visit *caller, const Edge *edge, uint64_
         return enter(walk, edge->target, &state, err);
     const Grammar *grammar = walk->context.grammar;
     CallSite site = site_in_body(grammar, edge->statement, n, state.seed);
-    CallFate fate =
-        call_apply(&walk->context, site, walk->pool[lineage_pool_index(site.seed)], &state, err);
+    uint32_t drawn =
+        statement_draws_color(grammar, site.statement)
+            ? beat_pool_index(grammar, caller->beat, caller->alternative->definition, site)
+            : 0;
+    CallFate fate = call_apply(&walk->context, site, walk->pool[drawn], &state, err);
     // Only a coarse graph leaves size limits to be applied call by call.
     bool dropped = fate != CALL_RUNS && walk->graph->keys.options.coarse;
     return fate != CALL_FAILS && (dropped || enter(walk, edge->target, &state, err));

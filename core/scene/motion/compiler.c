@@ -168,7 +168,7 @@ static bool compile(MotionCompiler *motion_compiler, const Statement *call, Prog
 }
 
 bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const Affine *after,
-                         const Tint *still, TableCall *call, Error *err) {
+                         const Tint *still, uint32_t drawn, TableCall *call, Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
     const Statement *statement = &grammar->statements[site.statement];
     TableBuilder *builder = motion_compiler->builder;
@@ -187,6 +187,7 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
                      .base_tint = TINT_NONE,
                      .statement = site.statement,
                      .n = (uint32_t)site.n,
+                     .drawn = drawn,
                      .varies = call->varies};
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
     statement_repetitions(grammar, statement, site.n, repetitions);

@@ -25,7 +25,8 @@ typedef struct {
 
 // Gives a motion to the call that is added to the builder next. `after` follows the site's own
 // matrix, and `still` is the part of its tint that stays. A colour that moves gets a tint of its
-// own, unless the call varies. Fails where `rand` gives an operand no bound at `time`.
+// own, unless the call varies. `drawn` is as in Motion. Fails where `rand` gives an operand no
+// bound at `time`.
 bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const Affine *after,
-                         const Tint *still, TableCall *call, Error *err);
+                         const Tint *still, uint32_t drawn, TableCall *call, Error *err);
 void motion_compiler_finish(MotionCompiler *motion_compiler);

@@ -93,6 +93,12 @@ uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint) {
     return entry.value;
 }
 
+Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry) {
+    Tint drawn = tint_constant(table->pool[entry]);
+    tint.random = false;
+    return tint_compose(&drawn, &tint, &(bool){0});
+}
+
 Tint table_call_tint(const Table *table, const TableCall *call) {
     return call->tint == TINT_NONE       ? TINT_UNCHANGED
            : call->tint == TINT_ABSOLUTE ? tint_constant(call->color)

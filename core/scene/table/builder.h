@@ -40,5 +40,7 @@ uint32_t builder_shape_row(TableBuilder *builder, RowKind kind);
 // TINT_NONE for a tint that changes nothing. Equal tints share an entry.
 uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint);
 uint32_t builder_add_tint(TableBuilder *builder, const Tint *tint);
+// A tint whose `color random` always draws this entry of the pool.
+Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry);
 // What a call does to the colour, however it is stored.
 Tint table_call_tint(const Table *table, const TableCall *call);

@@ -12,6 +12,8 @@
 
 enum { MOTION_LOOPS = 4, MOTION_BLENDS = 256 };
 
+#define MOTION_OWN_DRAW UINT32_MAX
+
 // The shader gets an operator's own kind, so the others are numbered after those.
 typedef enum {
     MOTION_OPERATOR,          // the grammar's operators[index]; one for colour acts n times
@@ -37,6 +39,7 @@ typedef struct {
     uint32_t repetitions[MOTION_LOOPS];
     float rand[EXPR_RANDS]; // unless it varies
     uint32_t statement, n;  // as in a CallSite
+    uint32_t drawn;         // the entry of the pool that all nodes draw, or MOTION_OWN_DRAW
     // Each node has its own `rand`. The steps then leave the colour alone, and that of a node comes
     // straight from the statement.
     bool varies;

@@ -1,4 +1,5 @@
 unit_sources = files(
+  'beat_test.c',
   'bounds_test.c',
   'chance_test.c',
   'examples_test.c',

@@ -91,8 +91,6 @@ TEST(a_mesh_has_the_same_extent_by_either_route) {
 
 TEST(what_the_table_cannot_express_is_named) {
     static const char *const CASES[][2] = {
-        {"set syncrandom true", "syncrandom"},
-        {"set seed initial", "seed initial"},
         {"{ color blue b 2 } r", "out of range"},
         {"e rule e md unlimited { box { x 1 } e }", "does not shrink"},
         {"e rule e md unlimited { box { s 2 } e { x 1 } e }", "does not shrink"},
