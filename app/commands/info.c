@@ -5,6 +5,7 @@
 #include "app/commands/commands.h"
 #include "app/report.h"
 #include "core/scene/animated_table.h"
+#include "core/view/subject/subject.h"
 
 static json_t *json_finite(double number) {
     return isfinite(number) ? json_real(number) : json_null();
@@ -28,12 +29,12 @@ static void print_json(const Scene *scene) {
     json_t *generations = summary->generations == UNLIMITED
                               ? json_null()
                               : json_integer((json_int_t)summary->generations);
-    json_auto_t *info =
-        json_pack("{so so so sI ss ss so sb sb sb}", "objects", objects, "log10_objects", magnitude,
-                  "bounds", json_bounds(summary), "rules", (json_int_t)summary->rules, "route",
-                  ROUTE_NAMES[summary->route], "ended_by", summary->ended_by, "generations",
-                  generations, "endless", summary->endless, "limits_lifted", summary->limits_lifted,
-                  "moves", scene->moves);
+    json_auto_t *info = json_pack(
+        "{so so so sI ss ss so sb sb sb sb}", "objects", objects, "log10_objects", magnitude,
+        "bounds", json_bounds(summary), "rules", (json_int_t)summary->rules, "route",
+        ROUTE_NAMES[summary->route], "ended_by", summary->ended_by, "generations", generations,
+        "endless", summary->endless, "limits_lifted", summary->limits_lifted, "moves", scene->moves,
+        "bounds_tight", subject_fills_bounds(scene));
     json_dumpf(info, stdout, JSON_REAL_PRECISION(15));
     (void)putchar('\n');
 }
@@ -49,12 +50,15 @@ static void print_objects(const SceneSummary *summary) {
         (void)printf("objects:   about 10^%.0f\n", summary->log10_objects);
 }
 
-static void print_bounds(const SceneSummary *summary) {
+static void print_bounds(const Scene *scene) {
+    const SceneSummary *summary = &scene->summary;
     Vec3 low = summary->bounds.low;
     Vec3 high = summary->bounds.high;
     if (summary->bounded)
-        (void)printf("bounds:    %g,%g,%g to %g,%g,%g\n", low.x, low.y, low.z, high.x, high.y,
-                     high.z);
+        (void)printf(
+            "bounds:    %g,%g,%g to %g,%g,%g%s\n", low.x, low.y, low.z, high.x, high.y, high.z,
+            subject_fills_bounds(scene) ? ""
+                                        : " (only an outer limit; the objects may take up less)");
     else
         (void)printf("bounds:    %s\n", summary->objects == 0 ? "none" : "unbounded");
 }
@@ -69,7 +73,7 @@ static void print_text(const Scene *scene) {
     (void)printf("scene:     %s%s%s\n", scene->name, scene->built_in ? " (built in)" : "",
                  scene->moves ? ", which moves" : "");
     print_objects(summary);
-    print_bounds(summary);
+    print_bounds(scene);
     (void)printf("rules:     %u\n", summary->rules);
     (void)printf("route:     %s (%s)\n", ROUTE_NAMES[summary->route], ROUTES[summary->route]);
     (void)printf("ended by:  %s", summary->ended_by);

@@ -43,6 +43,10 @@ Color color_apply(const ColorChange *change, Color color) {
                    clamp((color.value + k * change->blend.value) / (1 + k)), color.alpha};
 }
 
+Color color_in_range(Color color) {
+    return color_apply(&COLOR_UNCHANGED, color);
+}
+
 static float scaled(float x, float factor, uint32_t times) {
     return factor == 1 ? x : clamp(x * powf(fmaxf(factor, 0), (float)times));
 }

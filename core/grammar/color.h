@@ -31,6 +31,7 @@ typedef struct {
 #define COLOR_UNCHANGED ((ColorChange){.mode = COLOR_RELATIVE, .by = {0, 1, 1, 1}})
 
 bool color_same(Color a, Color b);
+Color color_in_range(Color color); // as any brace without `color` leaves it
 bool color_changes(const ColorChange *change);
 // With COLOR_RANDOM, pass the pool's colour as `color`.
 Color color_apply(const ColorChange *change, Color color);

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "core/base/containers.h"
+#include "core/base/graph.h"
 
 const PrimitiveInfo PRIMITIVES[] = {
     [PRIMITIVE_NONE] = {.name = "rule"},
@@ -46,6 +47,49 @@ Settings grammar_start_settings(const Grammar *grammar) {
     return settings;
 }
 
+void grammar_apply_set(Grammar *grammar, const SetStatement *set) {
+    settings_apply(&grammar->settings, set);
+    if (set->kind == SET_SEED)
+        grammar->lineage_seed = set->seed;
+}
+
+static uint32_t *callees_of(const Grammar *grammar, const Rule *rule) {
+    uint32_t *callees = NULL;
+    FOR_EACH_OF (const Definition, definition, grammar->definitions, rule->first_definition,
+                 rule->definition_count) {
+        if (definition->successor != GRAMMAR_NONE)
+            arrput(callees, definition->successor);
+        FOR_EACH_OF (const Statement, call, grammar->statements, definition->first_statement,
+                     definition->statement_count)
+            arrput(callees, call->rule);
+    }
+    return callees;
+}
+
+bool *grammar_rules_that_draw(const Grammar *grammar) {
+    Graph graph = {0};
+    FOR_EACH_OF (const Rule, rule, grammar->rules, 0, arrlenu(grammar->rules)) {
+        graph_add_node(&graph);
+        AUTO_ARRAY uint32_t *callees = callees_of(grammar, rule);
+        for (size_t i = 0; i < arrlenu(callees); i++)
+            graph_add_edge(&graph, callees[i]);
+    }
+    g_auto(Components) components = graph_components(&graph);
+    bool *draws = g_new0(bool, arrlenu(grammar->rules));
+    FOR_EACH_OF (const Component, component, components.list, 0, arrlenu(components.list)) {
+        bool any = false;
+        FOR_EACH_OF (const uint32_t, rule, components.order, component->first, component->count) {
+            any |= PRIMITIVES[grammar->rules[*rule].primitive].drawn;
+            AUTO_ARRAY uint32_t *callees = callees_of(grammar, &grammar->rules[*rule]);
+            for (size_t i = 0; i < arrlenu(callees); i++)
+                any |= draws[callees[i]];
+        }
+        FOR_EACH_OF (const uint32_t, rule, components.order, component->first, component->count)
+            draws[*rule] = any;
+    }
+    return draws;
+}
+
 // Structure Synth marks a random colour by an absolute hue above 360, and `h` adds to that mark.
 static const Color RANDOM_MARK = {1000, 1, 1, 1};
 
@@ -74,12 +118,15 @@ static void merge_operator(ColorChange *change, const Operator *op, float operan
 }
 
 // A hue that is an expression simply wraps: whether a brace draws from the pool must not vary.
+// A colour that moves never leaves the range, as no motion could hand it on.
 static void settle_mode(const Loop *loop, ColorChange *change) {
     if (change->mode != COLOR_ABSOLUTE)
         return;
     if (loop->color_uses) {
         change->mode = loop->color.mode;
         change->by.hue -= 360 * floorf(change->by.hue / 360);
+        if (loop->color_uses & USES_TIME)
+            change->by = color_in_range(change->by);
     } else if (change->by.hue > 360) {
         change->mode = COLOR_RANDOM;
     }

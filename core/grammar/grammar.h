@@ -167,6 +167,11 @@ typedef struct {
 void grammar_destroy(Grammar *grammar); // accepts NULL
 
 Settings grammar_start_settings(const Grammar *grammar); // before any `set`
+// Makes a set hold from the start, as those of the top level do.
+void grammar_apply_set(Grammar *grammar, const SetStatement *set);
+
+// For each rule, whether a call of it could lead to a drawn primitive. The caller g_free()s it.
+bool *grammar_rules_that_draw(const Grammar *grammar);
 
 // Reports at a place, with its excerpt. Returns false.
 #define grammar_error(grammar, place, err, ...)                                                    \

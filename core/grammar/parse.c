@@ -24,12 +24,8 @@ static void apply_top_sets(Grammar *grammar) {
     grammar->settings = grammar_start_settings(grammar);
     grammar->lineage_seed = grammar->seed;
     const Definition *start = &grammar->definitions[GRAMMAR_START];
-    for (uint32_t i = 0; i < start->set_count; i++) {
-        const SetStatement *set = &grammar->sets[start->first_set + i];
-        settings_apply(&grammar->settings, set);
-        if (set->kind == SET_SEED)
-            grammar->lineage_seed = set->seed;
-    }
+    for (uint32_t i = 0; i < start->set_count; i++)
+        grammar_apply_set(grammar, &grammar->sets[start->first_set + i]);
 }
 
 // Depth first, generations are not counted. Instead each rule gets an `md`: the default if it has

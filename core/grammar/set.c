@@ -7,7 +7,7 @@ typedef struct Key Key;
 struct Key {
     const char *name;
     bool (*read)(Reader *reader, const Key *key, Span value, SetStatement *set);
-    size_t offset, size;
+    size_t offset, size, head;
     bool shapes_derivation;
     bool unchecked; // by Structure Synth as it builds, so a wrong value only gives a warning
     const char *const *choices;
@@ -141,7 +141,9 @@ static bool read_recursion(Reader *reader, const Key *key, Span value, SetStatem
 
 static const char *const GENERATORS[] = {"new", "old", NULL};
 
-#define MEMBER(name) .offset = offsetof(Settings, name), .size = sizeof((Settings *)0)->name
+#define MEMBER(name)                                                                               \
+    .offset = offsetof(Settings, name), .size = sizeof((Settings *)0)->name,                       \
+    .head = __alignof__(((Settings *)0)->name)
 #define SHAPING(name) MEMBER(name), .shapes_derivation = true
 
 static const Key KEYS[] = {
@@ -188,7 +190,8 @@ static bool read_value(Reader *reader, const Key *key, Span value, SetStatement 
                           .shapes_derivation = key->shapes_derivation,
                           .place = set->place,
                           .offset = key->offset,
-                          .size = key->size};
+                          .size = key->size,
+                          .head = key->head};
     if (!key->unchecked)
         return key->read(reader, key, value, set);
     bool may_try = reader->forgiven < NOTES_MAX; // finding each one's place scans the file

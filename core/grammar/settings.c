@@ -26,6 +26,22 @@ void settings_apply(Settings *settings, const SetStatement *set) {
         memcpy((char *)settings + set->offset, &set->value, set->size);
 }
 
+static bool pools_agree(const Pool *a, const Pool *b) {
+    size_t bytes = 3 * (size_t)a->width * a->height;
+    return a->kind == b->kind && a->width == b->width && a->height == b->height &&
+           (a->pixels == b->pixels || memcmp(a->pixels, b->pixels, bytes) == 0);
+}
+
+bool settings_agree(const Settings *settings, const SetStatement *set) {
+    if (set->offset == offsetof(Settings, pool))
+        return pools_agree(&settings->pool, &set->value.pool);
+    const char *member = (const char *)settings + set->offset;
+    // A look that is not given is chosen by other means, whatever its default.
+    return (set->shapes_derivation || *(const bool *)member) &&
+           memcmp(member + set->head, (const char *)&set->value + set->head,
+                  set->size - set->head) == 0;
+}
+
 // The target is the point of the view's axis that is nearest to the pivot.
 static FileCamera structure_synth_camera(const Settings *settings) {
     const Vec3 *rows = settings->rotation.rows;

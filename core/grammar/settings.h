@@ -103,6 +103,7 @@ typedef struct {
     uint32_t before_statement; // how many of its body's call statements come first
     uint32_t seed;
     size_t offset, size; // the member of Settings that `value` replaces
+    size_t head;         // bytes of it that hold only `given` and padding
     union {
         CountSetting count;
         NumberSetting number;
@@ -117,4 +118,6 @@ typedef struct {
 } SetStatement;
 
 void settings_apply(Settings *settings, const SetStatement *set); // acts on SET_VALUE only
+// Whether a SET_VALUE would leave the settings as they act now.
+bool settings_agree(const Settings *settings, const SetStatement *set);
 void set_finish(SetStatement *set);

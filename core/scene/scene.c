@@ -5,7 +5,6 @@
 #include "core/base/digest.h"
 #include "core/base/files/file.h"
 #include "core/grammar/parse.h"
-#include "core/scene/bounds/overlap.h"
 #include "core/scene/builtin.h"
 #include "core/scene/compile/compile.h"
 
@@ -78,22 +77,8 @@ void scene_destroy(Scene *scene) {
 }
 
 bool scene_check_drawable(const Scene *scene, Error *err) {
-    const Grammar *grammar = scene->grammar;
-    uint32_t row = scene->compiled->overlapping_row;
-    if (row == NO_ROW)
-        return true;
-    if (grammar->is_lsystem)
-        return error_at(err, (SourcePos){.file = grammar->source.name},
-                        "the branches pile up past the limit of %d segments in one place, which "
-                        "cannot be drawn; use fewer iterations",
-                        MOST_OVERLAP);
-    const TableBuilder *built = &scene->compiled->built;
-    uint32_t index = built->sources[built->table.rows[row].first_body].definition;
-    const Definition *definition =
-        &grammar->definitions[index == GRAMMAR_NONE ? GRAMMAR_START : index];
-    return grammar_error(grammar, definition->place, err,
-                         "the calls of '%.80s' do not shrink, and pile up past the limit of %d "
-                         "objects in one place, which cannot be drawn; lower an 'md', a loop or "
-                         "'maxdepth'",
-                         grammar_rule_name(grammar, definition->rule), MOST_OVERLAP);
+    const Error *refusal = &scene->compiled->undrawable;
+    if (refusal->kind != ERROR_NONE)
+        *err = *refusal;
+    return refusal->kind == ERROR_NONE;
 }

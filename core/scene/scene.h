@@ -38,5 +38,5 @@ void scene_destroy(Scene *scene); // accepts NULL
 // Enters the scene's file and those that it names.
 bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err);
 
-// Refuses a scene that can be counted but not drawn; see overlap.h.
+// Refuses a scene that can be counted, but not drawn as its file says.
 bool scene_check_drawable(const Scene *scene, Error *err);

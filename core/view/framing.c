@@ -4,7 +4,7 @@
 #include "core/base/math/box.h"
 #include "core/grammar/light.h"
 #include "core/scene/animated_table.h"
-#include "core/view/subject.h"
+#include "core/view/subject/subject.h"
 
 static const double PERSPECTIVE_FOV = 60, DOME_FOV = 180, DOME_TILT = 15;
 static const double FILL = 0.9;     // of the picture's width or height
@@ -162,7 +162,8 @@ static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *sho
         if (!animated_table_seek(&animated, 0, &(Error){0}) &&
             !animated_table_seek(&animated, desc->time, err))
             return false;
-        Subject subject = subject_find(&animated.table, end);
+        Subject subject =
+            subject_find(scene, &animated.table, camera->at.indices, camera->at.length, end);
         camera->target = has_target ? camera->target : box_center(subject.box);
         bool placed = has_eye || place_eye(&subject, has_target, shot, err);
         subject_finish(&subject);

@@ -34,11 +34,29 @@ class Limits(ProgramTest):
 
     def test_rules_that_never_shrink_give_a_count_and_a_picture(self):
         for text in ("box { s 0 } box", "r rule r { box { s 0 } r }", "r rule r { box r r }",
-                     "r rule r { box { s 2 } r }", "r rule r md unlimited { box { x 1 } r }",
-                     "box r rule r { r r }"):
+                     "set maxsize 1e17 r rule r { box { s 2 } r }", "box r rule r { r r }"):
             self.capped("info", self.write("a.es", text))
             self.capped("render", "a.es", "--size", "24x24", "--samples", "1", "-o", "a.png")
             self.assertTrue(self.pixels("a.png").any(), text)
+
+    def test_what_has_no_bounds_is_counted_but_refused_for_drawing_at_its_place(self):
+        for text, cause in (("r rule r { box { s 2 } r }", "a.es:1:12: .*1e.18 units.*maxsize"),
+                            ("r rule r md unlimited { box { x 1 } r }", "a.es:1:8: .*an 'md'")):
+            self.assertRegex(self.capped("info", self.write("a.es", text)).stderr, "warning: ")
+            self.assertRegex(self.capped("render", "a.es", "-o", "a.png", status=2).stderr, cause)
+
+    def test_an_address_past_the_digits_of_the_exact_route_is_refused(self):
+        rule = "r\nrule r md 70 { box { x 1 s 0.5 } r }"
+        self.thicket("info", self.write("a.es", "set at 0.1^30 " + rule))
+        done = self.thicket("info", self.write("a.es", "set at 0.1^60 " + rule), status=2)
+        self.assertRegex(done.stderr, "a.es:2:20: .*too small")
+
+    def test_info_says_when_its_bounds_are_only_an_outer_limit(self):
+        for text, tight in ("{ y 1 } box", True), ("{ y (sin(t)) } box", False):
+            self.write("a.es", text)
+            self.assertEqual(b"outer limit" not in self.thicket("info", "a.es").stdout, tight)
+            self.assertIs(json.loads(self.thicket("info", "a.es", "--json").stdout)["bounds_tight"],
+                          tight)
 
     def test_a_pile_is_counted_but_neither_engine_tries_to_draw_it(self):
         for name, text in (("a.es", "r rule r md 40 > box { r r }"),

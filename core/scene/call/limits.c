@@ -12,7 +12,6 @@ void derivation_count(Derivation *derivation, Primitive primitive, bool has_prev
 void derivation_note_fate(Derivation *derivation, CallFate fate) {
     derivation->too_small |= fate == CALL_TOO_SMALL;
     derivation->too_large |= fate == CALL_TOO_LARGE;
-    derivation->overflowed |= fate == CALL_OVERFLOWS;
 }
 
 bool derivation_ends(Derivation *derivation, Limits limits, double waiting) {

@@ -24,7 +24,6 @@ typedef struct {
     double objects;
     double counted;            // toward `maxobjects`, which also counts some that draw nothing
     bool too_small, too_large; // which size limits dropped a call
-    bool overflowed;           // a call was dropped because its matrix was not finite
 } Derivation;
 
 static inline bool primitive_is_drawn(Primitive primitive, bool has_previous) {

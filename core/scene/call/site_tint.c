@@ -18,7 +18,7 @@ static Tint blend_tint(const ColorChange *change) {
 static Tint tint_of_change(const ColorChange *change, bool drawn, bool *exact) {
     if (change->mode == COLOR_ABSOLUTE) {
         Color color = color_apply(change, COLOR_START);
-        return tint_constant(color_to_hsva(drawn ? color : color_apply(&COLOR_UNCHANGED, color)));
+        return tint_constant(color_to_hsva(drawn ? color : color_in_range(color)));
     }
     Tint tint = TINT_UNCHANGED;
     tint.random = change->mode == COLOR_RANDOM;
@@ -53,16 +53,17 @@ static bool is_drawn(const Grammar *grammar, const Statement *call, uint32_t loo
     return loop + 1 == call->loop_count && grammar->rules[call->rule].primitive != PRIMITIVE_NONE;
 }
 
-bool statement_passes_excess_color(const Grammar *grammar, const Statement *call) {
-    uint32_t last = statement_last_color_set(grammar, call);
-    if (call->loop_count == 0 || is_drawn(grammar, call, last))
-        return false;
-    const ColorChange *change = &grammar->loops[call->first_loop + last].color;
-    Color color = color_apply(change, COLOR_START);
-    if (color.hue == -1 && color.saturation == 0)
-        color.hue = 0;
-    return change->mode == COLOR_ABSOLUTE &&
-           !color_same(color, color_apply(&COLOR_UNCHANGED, color));
+// Widens the clamps that never act. A motion scales what lies between them, and they would hold it
+// back.
+static void loosen(Tint *tint) {
+    for (int i = 0; i < 3; i++) {
+        float from = tint->offset[i];
+        float to = from + tint->scale[i];
+        if (fminf(from, to) >= tint->low[i] && fmaxf(from, to) <= tint->high[i]) {
+            tint->low[i] = 0;
+            tint->high[i] = 1;
+        }
+    }
 }
 
 bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, Tint *tint,
@@ -74,7 +75,8 @@ bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, T
     for (uint32_t i = 0; i < call->loop_count; i++) {
         const Loop *loop = &grammar->loops[call->first_loop + i];
         ColorChange change = loop->color;
-        if (still && loop->color_uses & USES_TIME) {
+        bool moves = still && loop->color_uses & USES_TIME;
+        if (moves) {
             change = loop_set_color(grammar, loop);
         } else if (loop->color_uses) {
             ExprInput input = seed_input(site.seed, time);
@@ -82,11 +84,13 @@ bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, T
             if (!loop_evaluate(grammar, loop, &input, &matrix, &change, err))
                 return false;
         }
-        if (!color_changes(&change))
-            continue;
-        Tint once = tint_of_change(&change, is_drawn(grammar, call, i), exact);
-        Tint repeated = tint_power(once, repetitions[i], exact);
-        *tint = tint_compose(tint, &repeated, exact);
+        if (color_changes(&change)) {
+            Tint once = tint_of_change(&change, is_drawn(grammar, call, i), exact);
+            Tint repeated = tint_power(once, repetitions[i], exact);
+            *tint = tint_compose(tint, &repeated, exact);
+        }
+        if (moves)
+            loosen(tint);
     }
     return true;
 }

@@ -8,7 +8,3 @@
 // Fails where an expression does.
 bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, Tint *tint,
                bool *exact, Error *err);
-
-// Whether a statement hands down a colour that is out of range, as after `color red b 2`. A tint
-// cannot do that, and clamps it at once.
-bool statement_passes_excess_color(const Grammar *grammar, const Statement *call);

@@ -4,11 +4,13 @@
 #include "core/scene/bounds/overlap.h"
 #include "core/scene/bounds/point_tint.h"
 #include "core/scene/call/site_tint.h"
-#include "core/scene/compile/cut.h"
+#include "core/scene/compile/census/census.h"
 #include "core/scene/compile/exact_table.h"
+#include "core/scene/compile/refusal.h"
+#include "core/scene/compile/repaint/repaint.h"
 #include "core/scene/table/bvh.h"
 
-// A rule that never shrinks is stopped before it passes any of these.
+// To be counted, a rule that never shrinks is stopped before it passes any of these.
 static const double CAP_DEPTH = 1000, CAP_GROWTH = 1e6, CAP_COPIES = 1e4;
 
 static const Interval ALL_TIME = {-INFINITY, INFINITY};
@@ -52,37 +54,45 @@ static ObstacleKind follow_exact_route(Compiled *compiled, bool count_only, Erro
     compiled->count = (Subtree){objects, log(objects), true, true};
     compiled->built = exact.built;
     compiled->box = exact.box;
+    if (exact.too_far != GRAMMAR_NONE)
+        refuse_far_call(compiled->grammar, exact.too_far, &compiled->undrawable);
     return compiled->derivation.end == END_OVER_BUDGET ? OBSTACLE_OVER_BUDGET
            : draws_nothing_by_default(compiled)        ? OBSTACLE_NOTHING_DRAWN
                                                        : OBSTACLE_NONE;
 }
 
-static ObstacleKind find_states(Compiled *compiled, Error *err) {
+static Obstacle find_states(Compiled *compiled, Error *err) {
     const StateOptions *options = &compiled->plan.states;
     StateGraph *graph = &compiled->graph;
-    Derivation *derivation = &compiled->derivation;
-    Limits limits = plan_limits(compiled->grammar, &compiled->plan);
     *graph = state_graph_create(compiled->grammar, options);
-    if (limits.generations == UNLIMITED && limits.objects == UNLIMITED
-            ? !state_graph_expand_all(graph, err)
-            : !count_generations(graph, limits, derivation, err))
-        return OBSTACLE_AT_THIS_TIME;
-    if (derivation->end != END_FINISHED && !graph->overflowed) {
-        if (draws_nothing_by_default(compiled))
-            return OBSTACLE_NOTHING_DRAWN;
-        cut_generations(graph, derivation->objects > 0 ? derivation->generations : 0);
-    }
-    derivation->too_small = graph->keys.dropped.too_small;
-    derivation->too_large = graph->keys.dropped.too_large;
+    Census census;
+    Obstacle obstacle = census_take(graph, &compiled->plan, &census, err);
+    if (obstacle.kind != OBSTACLE_NONE)
+        return obstacle;
+    compiled->derivation = census.derivation;
+    compiled->settings = census.settings;
+    compiled->counted_in_full = census.complete;
     if (!graph->overflowed)
-        return OBSTACLE_NONE;
+        return (Obstacle){.kind = draws_nothing_by_default(compiled) ? OBSTACLE_NOTHING_DRAWN
+                                                                     : OBSTACLE_NONE};
     if (!options->coarse && arrlen(graph->keys.scalings) > 1)
-        return OBSTACLE_TOO_MANY_SCALINGS;
-    error_at(err, (SourcePos){.file = grammar_name(compiled->grammar)},
-             "the scene is too large to expand, and its 'md' counters, loops and 'maxdepth' need "
-             "more than the rule table's limit of %u rows; lower them, or write 'md unlimited'",
-             options->most_states);
-    return OBSTACLE_FINAL;
+        return (Obstacle){.kind = OBSTACLE_TOO_MANY_SCALINGS};
+    if (options->cap_count > 0)
+        refuse_endless_rule(compiled->grammar, options->caps[0].definition, err);
+    else
+        refuse_many_rows(graph, err);
+    return (Obstacle){.kind = OBSTACLE_FINAL};
+}
+
+static void judge_caps(Compiled *compiled) {
+    const StateOptions *options = &compiled->plan.states;
+    for (int i = 0; i < options->cap_count && compiled->cap_effect != CAP_SHOWS; i++) {
+        CapEffect effect = cap_effect(&compiled->graph, options->caps[i]);
+        compiled->cap_effect = MAX(compiled->cap_effect, effect);
+        if (effect == CAP_SHOWS)
+            refuse_endless_rule(compiled->grammar, options->caps[i].definition,
+                                &compiled->undrawable);
+    }
 }
 
 // The depth at which a rule that does not shrink has grown, or multiplied, as much as it may.
@@ -100,21 +110,18 @@ static uint32_t depth_cap(const Table *table, uint32_t body, const BoundsResult 
 static Obstacle obstacle_of_bounds(const Compiled *compiled, const BoundsResult *bounds,
                                    Error *err) {
     const Table *table = &compiled->built.table;
-    SourcePos file = {.file = grammar_name(compiled->grammar)};
     if (bounds->outcome == BOUNDS_MOTION_FAILS) {
         compiled_blame_motion(compiled, bounds->call, compiled->plan.states.time, err);
     } else if (bounds->outcome == BOUNDS_TOO_LARGE) {
-        error_at(err, file, "the scene grows past the limit of %g units; lower its %s",
-                 SHAPE_MAX_COORDINATE,
-                 compiled->grammar->is_lsystem ? "width" : "'md' or 'maxdepth'");
+        refuse_large_row(compiled->grammar, &compiled->built, err);
     } else {
         uint32_t body = body_of_call(table, bounds->call);
         uint32_t definition = compiled->built.sources[body].definition;
         if (compiled->plan.states.cap_count < MOST_DEPTH_CAPS && definition != GRAMMAR_NONE &&
             !state_options_cap(&compiled->plan.states, definition))
-            return (Obstacle){OBSTACLE_NO_SHRINKING, {definition, depth_cap(table, body, bounds)}};
-        error_at(err, file, "more than %d rules never end and do not shrink; give them an 'md'",
-                 MOST_DEPTH_CAPS);
+            return (Obstacle){OBSTACLE_NO_SHRINKING,
+                              .cap = {definition, depth_cap(table, body, bounds)}};
+        refuse_endless_rule(compiled->grammar, definition, err);
     }
     return (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
 }
@@ -135,7 +142,9 @@ static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
         compiled->mixed =
             table->bodies[table->rows[table->top_row].first_body].call_count > TABLE_BODY_CALLS;
         point_tints_compute(&compiled->built, compiled->rows.successors);
-        compiled->overlapping_row = overlap_find(table);
+        uint32_t pile = overlap_find(table);
+        if (pile != NO_ROW && !compiled->undrawable.kind)
+            refuse_pile(compiled->grammar, &compiled->built, pile, &compiled->undrawable);
         bvh_split_all(&compiled->built, boxes);
         if (travels)
             (void)bounds_around_time(table, 0, &compiled->bounds_hold);
@@ -144,27 +153,32 @@ static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
 }
 
 static Obstacle follow_table_route(Compiled *compiled, Error *err) {
-    ObstacleKind kind = find_states(compiled, err);
-    if (kind != OBSTACLE_NONE)
-        return (Obstacle){.kind = kind};
-    AUTO_ARRAY Subtree *subtrees = count_subtrees(&compiled->graph);
-    compiled->count = subtrees[compiled->graph.start];
-    bool built = rule_table_build(&compiled->graph, subtrees, &compiled->built, &compiled->rows,
-                                  &compiled->notes, err);
-    return built ? add_bounds_and_hierarchy(compiled, err)
-                 : (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
+    Obstacle obstacle = find_states(compiled, err);
+    if (obstacle.kind != OBSTACLE_NONE)
+        return obstacle;
+    StateGraph *graph = &compiled->graph;
+    judge_caps(compiled);
+    AUTO_ARRAY Repair *repairs = repaint_plan(graph);
+    AUTO_ARRAY Subtree *subtrees = count_subtrees(graph);
+    double objects = compiled->derivation.objects;
+    compiled->count = subtrees[graph->start];
+    if (compiled->counted_in_full)
+        compiled->count = (Subtree){objects, log(objects), true, compiled->count.visible};
+    if (!rule_table_build(graph, subtrees, &compiled->built, &compiled->rows, &compiled->notes,
+                          err))
+        return (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
+    (void)repairs_apply(repairs, graph, &compiled->rows, &compiled->built, &compiled->undrawable);
+    return add_bounds_and_hierarchy(compiled, err);
 }
 
-bool compile(const Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled,
-             Error *err) {
+bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled, Error *err) {
     Error first = {0}; // the error to report is that of the plan which came first
     for (Plan plan = plan_make(grammar, budget);;) {
         *compiled = (Compiled){.grammar = grammar,
                                .plan = plan,
                                .settings = grammar->settings,
                                .notes = grammar->notes,
-                               .bounds_hold = ALL_TIME,
-                               .overlapping_row = NO_ROW};
+                               .bounds_hold = ALL_TIME};
         Error *report = first.kind ? &(Error){0} : &first;
         Obstacle obstacle =
             plan.exact ? (Obstacle){.kind = follow_exact_route(compiled, count_only, report)}

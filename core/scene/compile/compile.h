@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/scene/bounds/bounds.h"
+#include "core/scene/compile/census/caps.h"
 #include "core/scene/compile/plan.h"
 #include "core/scene/compile/rule_table.h"
 
@@ -13,23 +14,27 @@ typedef struct Compiled {
     Plan plan;
     Derivation derivation; // how the derivation ends
     Settings settings;     // with the sets that rules reached
-    Notes notes;           // the grammar's, and then what the table cannot express
+    Notes notes;           // the grammar's, and then the compiler's
     Subtree count;         // of the whole scene
     TableBuilder built;
     Box box;              // around all that is drawn; empty if nothing is
     Interval bounds_hold; // the span of time in which the rows' bounds hold
 
+    // Why a scene that can be counted cannot be drawn as its file says. Its kind is ERROR_NONE if
+    // it can.
+    Error undrawable;
+
     // Of the table route.
     StateGraph graph;
     RowMap rows;
-    bool mixed;               // the top level has so many calls that they hang in a hierarchy
-    uint32_t overlapping_row; // see overlap.h
+    bool mixed;           // the top level has so many calls that they hang in a hierarchy
+    bool counted_in_full; // every call was made, so `count` is exact
+    CapEffect cap_effect; // the greatest of the plan's caps
 } Compiled;
 
 // The grammar must outlive the result. `budget` is as in ExpandDesc. With `count_only` the exact
-// route measures its objects but keeps none.
-bool compile(const Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled,
-             Error *err);
+// route measures its objects but keeps none. The grammar's settings may gain a `set` from a rule.
+bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled, Error *err);
 void compiled_finish(Compiled *compiled); // accepts a zeroed one
 
 // Where a call of the rule table is written.

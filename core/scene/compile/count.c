@@ -8,19 +8,13 @@ enum { WORK_A_STATE = 256 };
 
 static const Subtree EMPTY = {0, -INFINITY, true, false};
 
-typedef struct {
-    uint32_t *states; // that have calls waiting
-    double *calls;    // for every state
-    double total;
-} Generation;
-
 static void count_calls(const StateGraph *graph, uint32_t state, double calls,
                         Derivation *derivation) {
     derivation_count(derivation, state_rule(graph, state)->primitive,
                      graph->states[state].key.has_previous, calls);
 }
 
-static void enqueue(Generation *generation, uint32_t state, double calls) {
+void generation_add(Generation *generation, uint32_t state, double calls) {
     generation->total += calls; // a call that a size limit will drop waits like any other
     if (state == NO_STATE || calls == 0)
         return;
@@ -29,6 +23,29 @@ static void enqueue(Generation *generation, uint32_t state, double calls) {
     if (generation->calls[state] == 0)
         arrput(generation->states, state);
     generation->calls[state] += calls;
+}
+
+void generation_clear(Generation *generation) {
+    for (size_t i = 0; i < arrlenu(generation->states); i++)
+        generation->calls[generation->states[i]] = 0;
+    arrsetlen(generation->states, 0);
+    generation->total = 0;
+}
+
+void generation_finish(Generation *generation) {
+    arrfree(generation->states);
+    arrfree(generation->calls);
+}
+
+void count_log_finish(CountLog *log) {
+    arrfree(log->steps);
+    arrfree(log->states);
+}
+
+static void log_step(CountLog *log, const Generation *waiting, const Derivation *derivation) {
+    arrput(log->steps, ((CountStep){derivation->counted, waiting->total, arrlenu(log->states)}));
+    for (size_t i = 0; i < arrlenu(waiting->states); i++)
+        arrput(log->states, waiting->states[i]);
 }
 
 // Returns the work that it took.
@@ -42,36 +59,44 @@ static uint64_t run_state(const StateGraph *graph, uint32_t state, double calls,
             if (edge->statement == GRAMMAR_NONE)
                 count_calls(graph, edge->target, calls * alternative->chance, derivation);
             else
-                enqueue(next, edge->target, calls * alternative->chance * (double)edge->count);
+                generation_add(next, edge->target,
+                               calls * alternative->chance * (double)edge->count);
         }
     }
     return work;
 }
 
-bool count_generations(StateGraph *graph, Limits limits, Derivation *derivation, Error *err) {
+bool count_onward(StateGraph *graph, Limits limits, const Generation *waiting,
+                  Derivation *derivation, CountLog *log, Error *err) {
     Generation both[2] = {0};
     uint64_t work = 0;
     bool ok = true;
-    *derivation = (Derivation){0};
-    enqueue(&both[0], graph->start, 1);
-    for (Generation *now = both;
-         ok && !graph->overflowed && !derivation_ends(derivation, limits, now->total);) {
+    for (const Generation *now = waiting; ok && !graph->overflowed;) {
+        if (log)
+            log_step(log, now, derivation);
+        if (derivation_ends(derivation, limits, now->total))
+            break;
         Generation *next = &both[++derivation->generations % 2];
+        generation_clear(next);
         for (size_t i = 0; ok && i < arrlenu(now->states) && !graph->overflowed; i++) {
             uint32_t state = now->states[i];
             ok = state_graph_expand(graph, state, err);
             work += run_state(graph, state, now->calls[state], next, derivation);
-            now->calls[state] = 0;
         }
-        arrsetlen(now->states, 0);
-        now->total = 0;
         now = next;
         graph->overflowed |= work / WORK_A_STATE > graph->keys.options.most_states;
     }
-    for (int i = 0; i < 2; i++) {
-        arrfree(both[i].states);
-        arrfree(both[i].calls);
-    }
+    generation_finish(&both[0]);
+    generation_finish(&both[1]);
+    return ok;
+}
+
+bool count_generations(StateGraph *graph, Limits limits, Derivation *derivation, Error *err) {
+    Generation top = {0};
+    generation_add(&top, graph->start, 1);
+    *derivation = (Derivation){0};
+    bool ok = count_onward(graph, limits, &top, derivation, NULL, err);
+    generation_finish(&top);
     return ok;
 }
 

@@ -79,3 +79,44 @@ void cut_generations(StateGraph *graph, uint64_t generations) {
     arrfree(cut.heights);
     hmfree(cut.copies);
 }
+
+static void add_edge(StateGraph *graph, Edge edge, uint64_t from, uint64_t to, uint32_t target) {
+    edge.first += from;
+    edge.count = to - from;
+    edge.target = target;
+    if (edge.count > 0)
+        arrput(graph->edges, edge);
+}
+
+// `latest` is the copy for the call that is still running, or NO_STATE if there is none.
+static uint32_t copy_begun(StateGraph *graph, PathStep step, uint32_t latest) {
+    Alternative original = graph->alternatives[step.alternative];
+    Alternative copy = original;
+    copy.first_edge = arrcount(graph->edges);
+    for (uint32_t e = 0; e < original.edge_count; e++) {
+        Edge edge = graph->edges[original.first_edge + e];
+        uint64_t begun = e < step.edge ? edge.count : e == step.edge ? step.made : 0;
+        uint64_t ended = begun - (e == step.edge && latest != NO_STATE);
+        add_edge(graph, edge, 0, ended, edge.target);
+        add_edge(graph, edge, ended, begun, latest);
+        add_edge(graph, edge, begun, edge.count, NO_STATE);
+    }
+    copy.edge_count = arrcount(graph->edges) - copy.first_edge;
+    copy.threshold = UINT32_MAX;
+    copy.chance = 1;
+    copy.successor = NO_STATE;
+    State state = graph->states[step.state];
+    state.first_alternative = arrcount(graph->alternatives);
+    state.alternative_count = 1;
+    arrput(graph->alternatives, copy);
+    arrput(graph->states, state);
+    state_graph_check_size(graph);
+    return arrcount(graph->states) - 1;
+}
+
+void cut_after_path(StateGraph *graph, const PathStep *path, size_t length) {
+    uint32_t latest = NO_STATE;
+    for (size_t i = length; i-- > 0 && !graph->overflowed;)
+        latest = copy_begun(graph, path[i], latest);
+    graph->start = latest;
+}

@@ -6,10 +6,6 @@
 #include "core/base/math/box.h"
 #include "core/scene/table/bvh.h"
 
-// A solid that is smaller than this share of its coordinates has lost its shape to rounding.
-static const double RESOLUTION = 1e-15;
-static const double SMALLEST_OBJECT = 1e-30;
-
 enum { RECENT_SHAPES = 512, MOST_COPIES = 64 };
 
 typedef struct {
@@ -21,7 +17,7 @@ typedef struct {
 typedef struct {
     TableBuilder *builder;
     ExactTable *result;
-    bool count_only, too_far;
+    bool count_only;
     uint32_t shapes;
     TableCall *calls; // kept aside, because a grid's row has calls of its own
     Box *boxes;
@@ -53,11 +49,12 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     double size = affine_largest_axis_entry(&shape->matrix);
     double distance = vec_largest(shape->matrix.origin);
     if (size + distance > SHAPE_MAX_COORDINATE) {
-        collector->too_far = true;
+        ExactTable *result = collector->result;
+        if (result->too_far == GRAMMAR_NONE)
+            result->too_far = result->expansion.running;
         return;
     }
-    if (size < RESOLUTION * distance || size < SMALLEST_OBJECT ||
-        is_spare_copy(collector, shape, color))
+    if (size < expand_least_size(distance) || is_spare_copy(collector, shape, color))
         return;
     uint32_t row = builder_shape_row(collector->builder, shape->kind);
     TableCall call = builder_plain_call(row, &shape->matrix, collector->shapes++);
@@ -152,12 +149,14 @@ static void hang_under_top(Collector *collector) {
 
 bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool count_only,
                        ExactTable *result, Error *err) {
-    *result = (ExactTable){.built = builder_start(grammar), .box = BOX_EMPTY};
+    *result =
+        (ExactTable){.built = builder_start(grammar), .box = BOX_EMPTY, .too_far = GRAMMAR_NONE};
     Collector collector = {.builder = &result->built, .result = result, .count_only = count_only};
     ExpandDesc collecting = {desc->budget, desc->lift_default_limits, &collector, collect};
     bool ok = expand(grammar, &collecting, &result->expansion, err);
     Derivation *derivation = &result->expansion.derivation;
-    derivation->overflowed |= collector.too_far;
+    if (result->too_far == GRAMMAR_NONE)
+        result->too_far = result->expansion.overflowing;
     if (is_full(&collector))
         derivation->end = END_OVER_BUDGET;
     if (!ok)

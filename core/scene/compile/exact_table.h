@@ -8,6 +8,7 @@ typedef struct {
     Expansion expansion;
     TableBuilder built; // of no use if the expansion ran over its budget
     Box box;            // around what is drawn
+    uint32_t too_far;   // a statement whose objects lie past SHAPE_MAX_COORDINATE, or GRAMMAR_NONE
 } ExactTable;
 
 // The visitor of `desc` is not used. With `count_only` the objects are measured, but not kept.

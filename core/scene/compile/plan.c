@@ -113,7 +113,12 @@ static bool try_later(const Grammar *grammar, StateOptions *states) {
     return false;
 }
 
-bool plan_revise(const Grammar *grammar, Plan *plan, Obstacle obstacle) {
+static void raise_set(Grammar *grammar, Plan *plan, Obstacle obstacle) {
+    grammar_apply_set(grammar, obstacle.set);
+    plan->raised_settings |= obstacle.setting;
+}
+
+bool plan_revise(Grammar *grammar, Plan *plan, Obstacle obstacle) {
     plan->states.coarse = obstacle.kind == OBSTACLE_TOO_MANY_SCALINGS;
     if (obstacle.kind == OBSTACLE_OVER_BUDGET)
         plan->exact = false;
@@ -121,6 +126,8 @@ bool plan_revise(const Grammar *grammar, Plan *plan, Obstacle obstacle) {
         *plan = plan_within(grammar, plan->expansion.budget, true);
     else if (obstacle.kind == OBSTACLE_NO_SHRINKING)
         plan->states.caps[plan->states.cap_count++] = obstacle.cap;
+    else if (obstacle.kind == OBSTACLE_EARLY_SET)
+        raise_set(grammar, plan, obstacle);
     else if (obstacle.kind == OBSTACLE_AT_THIS_TIME)
         return try_later(grammar, &plan->states);
     return obstacle.kind != OBSTACLE_FINAL;

@@ -11,7 +11,8 @@ typedef struct {
     bool exact;
     // The budget, and whether the default limits are lifted since they would leave nothing to draw.
     ExpandDesc expansion;
-    StateOptions states; // of the table route
+    StateOptions states;      // of the table route
+    uint32_t raised_settings; // bits for those that a rule sets early; see census/inner_sets.h
 } Plan;
 
 // From counts alone. They decide all but a few scenes, such as one whose size is a matter of luck.
@@ -25,6 +26,7 @@ typedef enum {
     OBSTACLE_NOTHING_DRAWN,     // within the default limits
     OBSTACLE_TOO_MANY_SCALINGS, // for each to have its own state
     OBSTACLE_NO_SHRINKING,      // in a rule that never ends; `cap` would end it
+    OBSTACLE_EARLY_SET,         // `set` is inside a rule, but must hold from the start
     // These two come with an error.
     OBSTACLE_AT_THIS_TIME, // as with 1/t
     OBSTACLE_FINAL,
@@ -33,10 +35,13 @@ typedef enum {
 typedef struct {
     ObstacleKind kind;
     DepthCap cap;
+    const SetStatement *set;
+    uint32_t setting; // its bit
 } Obstacle;
 
-// Makes a plan that avoids the obstacle. False if there is none.
-bool plan_revise(const Grammar *grammar, Plan *plan, Obstacle obstacle);
+// Makes a plan that avoids the obstacle. False if there is none. An early set goes into the
+// grammar's settings.
+bool plan_revise(Grammar *grammar, Plan *plan, Obstacle obstacle);
 
 bool grammar_has_choices(const Grammar *grammar);
 bool set_is_inside_rule(const Grammar *grammar, uint32_t set);

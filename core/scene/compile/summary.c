@@ -2,54 +2,9 @@
 
 #include <string.h>
 
-#include "core/scene/call/site_tint.h"
 #include "core/scene/compile/compile.h"
 
-#define CANNOT "the rule table, which this scene needs, cannot express "
-
 const char *const ROUTE_NAMES[] = {"exact", "table", "mixed"};
-
-static const char *set_warning(const SetStatement *set) {
-    bool on = set->kind == SET_VALUE && set->value.choice.value;
-    if (set->offset == offsetof(Settings, sync_random) && on)
-        return CANNOT "'set syncrandom'; each call chooses by its address";
-    if (set->offset == offsetof(Settings, depth_first) && on)
-        return CANNOT "'set recursion depth'; limits count breadth first";
-    return NULL;
-}
-
-static void warn_of_table(const Compiled *compiled, Notes *notes) {
-    const Grammar *grammar = compiled->grammar;
-    for (int i = 0; i < compiled->plan.states.cap_count; i++) {
-        DepthCap cap = compiled->plan.states.caps[i];
-        const Definition *definition = &grammar->definitions[cap.definition];
-        grammar_note(grammar, definition->place, notes, NOTE_WARNING,
-                     "rule '%.80s' never ends and does not shrink, so it is drawn as if it had "
-                     "'md %u'",
-                     grammar_rule_name(grammar, definition->rule), cap.depth);
-    }
-    for (uint32_t i = 0; i < arrcount(grammar->sets); i++) {
-        const SetStatement *set = &grammar->sets[i];
-        if (set->kind == SET_SEED_INITIAL)
-            grammar_note(grammar, set->place, notes, NOTE_WARNING,
-                         CANNOT "'set seed initial'; each call chooses by its address");
-        else if (set_is_inside_rule(grammar, i) && set->kind != SET_NOTHING)
-            grammar_note(grammar, set->place, notes, NOTE_WARNING,
-                         "the rule table ignores a 'set' inside a rule: %s", set->key);
-        else if (set_warning(set))
-            grammar_note(grammar, set->place, notes, NOTE_WARNING, "%s", set_warning(set));
-    }
-    for (uint32_t i = 0; i < arrcount(grammar->statements); i++)
-        if (statement_passes_excess_color(grammar, &grammar->statements[i]))
-            grammar_note(grammar, grammar->statements[i].place, notes, NOTE_WARNING,
-                         CANNOT "a 'color' that its brace takes out of range; it is wrapped and "
-                                "clamped at once");
-    uint32_t misshapen = compiled->graph.keys.misshapen;
-    if (misshapen != GRAMMAR_NONE)
-        grammar_note(grammar, grammar->statements[misshapen].place, notes, NOTE_WARNING,
-                     CANNOT "a sphere or a size limit under this uneven or changing scale; spheres "
-                            "may be stretched, and sizes are approximate");
-}
 
 static void note_ending(const Compiled *compiled, const SceneSummary *summary, Notes *notes) {
     const Derivation *derivation = &compiled->derivation;
@@ -60,18 +15,7 @@ static void note_ending(const Compiled *compiled, const SceneSummary *summary, N
                   "lifts it",
                   by_depth ? DEFAULT_MAX_GENERATIONS : DEFAULT_MAX_OBJECTS,
                   by_depth ? "generations" : "objects", summary->ended_by, summary->ended_by);
-    if (derivation->overflowed)
-        notes_add(notes, NOTE_WARNING, NULL, NULL,
-                  "the scene grows past the limit of %g units; what lies beyond is not drawn",
-                  SHAPE_MAX_COORDINATE);
-    if (compiled->plan.exact)
-        return;
-    if (!summary->counted && (compiled->graph.random || compiled->plan.states.coarse) &&
-        derivation->end == END_MAX_OBJECTS)
-        notes_add(notes, NOTE_WARNING, NULL, NULL,
-                  "the rule table cannot count this scene's objects, so 'maxobjects' ends it "
-                  "where the expected count reaches the limit");
-    if (grammar_has_choices(compiled->grammar) && !summary->endless &&
+    if (!compiled->plan.exact && grammar_has_choices(compiled->grammar) && !summary->endless &&
         !compiled->grammar->is_lsystem)
         notes_add(notes, NOTE_REMARK, NULL, NULL,
                   "the scene goes through the rule table, where weighted rules choose by a hash of "
@@ -89,10 +33,9 @@ static const char *why_empty(const Grammar *grammar, const SceneSummary *summary
 SceneSummary summarize(const Compiled *compiled, Notes *notes) {
     const Plan *plan = &compiled->plan;
     const Derivation *derivation = &compiled->derivation;
-    // The caps stop rules that the file lets run for ever.
-    bool capped = plan->states.cap_count > 0;
-    bool endless = capped || compiled->count.log_objects == INFINITY;
-    bool rough = plan->states.coarse && settings_limit_size(&compiled->settings);
+    bool endless = compiled->cap_effect != CAP_IDLE || compiled->count.log_objects == INFINITY;
+    bool rough = plan->states.coarse && settings_limit_size(&compiled->settings) &&
+                 !compiled->counted_in_full;
     SceneSummary summary = {
         .route = plan->exact       ? ROUTE_EXACT
                  : compiled->mixed ? ROUTE_MIXED
@@ -110,13 +53,11 @@ SceneSummary summarize(const Compiled *compiled, Notes *notes) {
         .objects = endless ? INFINITY : compiled->count.objects,
         .log10_objects = endless ? INFINITY : compiled->count.log_objects / M_LN10,
         .generations = derivation->end != END_FINISHED ? derivation->generations : UNLIMITED,
-        .bounded = !capped && compiled->bounds_hold.high == INFINITY &&
+        .bounded = compiled->cap_effect != CAP_SHOWS && compiled->bounds_hold.high == INFINITY &&
                    compiled->box.low.x <= compiled->box.high.x,
         .bounds = compiled->box,
         .rules = compiled->grammar->written_rules,
     };
-    if (!plan->exact)
-        warn_of_table(compiled, notes);
     note_ending(compiled, &summary, notes);
     if (summary.objects == 0)
         notes_add(notes, NOTE_REMARK, NULL, NULL, "the scene draws nothing%s",

@@ -25,5 +25,5 @@ typedef struct {
     uint32_t rules;
 } SceneSummary;
 
-// Adds remarks on how it ended, and warnings of what its route cannot express, to `notes`.
+// Adds remarks on how it ended to `notes`.
 SceneSummary summarize(const Compiled *compiled, Notes *notes);

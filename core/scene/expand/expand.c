@@ -4,15 +4,21 @@
 #include <inttypes.h>
 
 #include "core/base/containers.h"
+#include "core/base/math/box.h"
 #include "core/scene/expand/queue.h"
 #include "core/scene/expand/random.h"
 
 enum { WORK_PER_BUDGET = 16, COUNTERS_PER_BUDGET = 8, MAX_SKIPPED_DRAWS = 1 << 26 };
 
+// Times the least size of an object: below it, a camera would see most of a call missing.
+static const double LEAST_ANCHOR = 10;
+
 typedef struct {
     const uint32_t *indices;
     CallSite *sites;
     uint32_t length, found;
+    Affine *frame; // gets the matrix of the last call
+    bool goes_on;  // to visit what lies below that
 } AddressSearch;
 
 typedef struct {
@@ -20,14 +26,17 @@ typedef struct {
     ExpandDesc desc;
     Error *err;
     AddressSearch *search; // may be NULL
+    Expansion *result;
     Derivation derivation;
     Settings settings;
     CallContext context;
     RandomStreams random;
     Queue next; // takes the bodies that start
     PendingCall call;
+    size_t level; // of that call: the length of its address
     uint64_t drawn, skipped_draws;
     uint32_t initial_seed, sync_seed;
+    bool *can_draw; // for each rule; NULL until it is needed
     bool has_mesh, depth_first, stopped;
 } Expander;
 
@@ -42,7 +51,9 @@ static bool draw(Expander *expander, const Rule *rule) {
     if (drawn && expander->drawn++ >= expander->desc.budget)
         return stop_over_budget(expander);
     derivation_count(&expander->derivation, rule->primitive, state->has_previous, 1);
-    if (!drawn || !expander->desc.visit)
+    const AddressSearch *search = expander->search;
+    bool wanted = !search || (expander->call.on_address && expander->level >= search->length);
+    if (!drawn || !wanted || !expander->desc.visit)
         return true;
     SceneObject object = {rule, state->here, state->previous};
     return expander->desc.visit(expander->desc.context, &object, expander->err);
@@ -81,8 +92,14 @@ static bool follow_address(Expander *expander, uint32_t index) {
         return refuse_address_index(grammar, definition, search->found, ordinal, expander->err);
     search->sites[search->found] =
         site_of_ordinal(grammar, index, ordinal, expander->call.state.seed);
-    expander->stopped = ++search->found == search->length;
-    return true;
+    CallState callee = expander->call.state;
+    CallSite site = search->sites[search->found];
+    if (++search->found < search->length)
+        return true;
+    expander->stopped = !search->goes_on;
+    CallFate fate = call_apply(&expander->context, site, COLOR_START, &callee, expander->err);
+    *search->frame = callee.here.matrix;
+    return fate != CALL_FAILS;
 }
 
 // Sets act and colours are drawn now, in the body's order, though its calls run later. A generation
@@ -90,7 +107,8 @@ static bool follow_address(Expander *expander, uint32_t index) {
 static bool start_body(Expander *expander, uint32_t index) {
     const Grammar *grammar = expander->grammar;
     const Definition *definition = &grammar->definitions[index];
-    if (expander->call.on_address && !follow_address(expander, index))
+    if (expander->call.on_address && expander->level < expander->search->length &&
+        !follow_address(expander, index))
         return false;
     Queue *next = &expander->next;
     uint32_t first_color = arrcount(next->colors);
@@ -156,6 +174,14 @@ static bool follows_seed_initial(Expander *expander, uint32_t index, CallSite si
     return false;
 }
 
+static void note_overflow(Expander *expander, uint32_t statement) {
+    if (!expander->can_draw)
+        expander->can_draw = grammar_rules_that_draw(expander->grammar);
+    if (expander->result->overflowing == GRAMMAR_NONE &&
+        expander->can_draw[expander->call.state.rule])
+        expander->result->overflowing = statement;
+}
+
 // Runs the next call of a body that is `level` calls below the top. `*ran` is false if it has none.
 static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t level, bool *ran) {
     PendingCall *call = &expander->call;
@@ -167,9 +193,15 @@ static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t 
     if (expander->initial_seed &&
         follows_seed_initial(expander, queue->bodies[body].definition, site))
         call->stream_seed = expander->initial_seed;
-    call->on_address = call->on_address &&
-                       expander->search->indices[level] == site_ordinal(expander->grammar, site);
+    const AddressSearch *search = expander->search;
+    call->on_address =
+        call->on_address && (level >= search->length ||
+                             search->indices[level] == site_ordinal(expander->grammar, site));
+    expander->level = level + 1;
+    expander->result->running = site.statement;
     CallFate fate = call_apply(&expander->context, site, random, &call->state, expander->err);
+    if (fate == CALL_OVERFLOWS)
+        note_overflow(expander, site.statement);
     return fate != CALL_FAILS && run_call(expander, fate);
 }
 
@@ -231,11 +263,13 @@ static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *s
         .desc = *desc,
         .err = err,
         .search = search,
+        .result = result,
         .derivation.generations = 1,
         .settings = grammar_start_settings(grammar),
         .context = {grammar, &expander.settings, .cache = loop_cache_create(grammar)},
         .call = {call_start(grammar), .on_address = search != NULL},
         .depth_first = grammar->settings.depth_first.value};
+    *result = (Expansion){.overflowing = GRAMMAR_NONE};
     expander.desc.budget = MIN(desc->budget ? desc->budget : DEFAULT_BUDGET, INT32_MAX);
     if (desc->lift_default_limits)
         expander.settings.max_generations.value = expander.settings.max_objects.value = UNLIMITED;
@@ -247,7 +281,9 @@ static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *s
         expander.sync_seed = random_integer(&expander.random);
     bool ok = run_call(&expander, CALL_RUNS) &&
               (expander.depth_first ? run_depth_first(&expander) : run_breadth_first(&expander));
-    *result = (Expansion){expander.derivation, expander.settings};
+    result->derivation = expander.derivation;
+    result->settings = expander.settings;
+    g_free(expander.can_draw);
     queue_finish(&expander.next);
     arrfree(expander.call.counters);
     g_free(expander.context.cache);
@@ -258,13 +294,36 @@ bool expand(const Grammar *grammar, const ExpandDesc *desc, Expansion *result, E
     return run(grammar, desc, NULL, result, err);
 }
 
+// A call of no size at all has not lost it to rounding.
+static bool check_resolved(const Grammar *grammar, CallSite site, const Affine *frame, Error *err) {
+    double size = affine_largest_axis_entry(frame);
+    return size == 0 || size >= LEAST_ANCHOR * expand_least_size(vec_largest(frame->origin)) ||
+           grammar_error(grammar, grammar->statements[site.statement].place, err,
+                         "the address leads to a call of size %.2g here, which is too small for "
+                         "the exact route's 16 digits; shorten the address, or give the rule 'md "
+                         "unlimited'",
+                         size);
+}
+
 bool expand_to_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
                        uint32_t length, CallSite *sites, Error *err) {
-    AddressSearch search = {indices, sites, length, 0};
-    if (length > 0 && !run(grammar, desc, &search, &(Expansion){0}, err))
+    if (length == 0)
+        return true;
+    Affine frame;
+    AddressSearch search = {indices, sites, length, .frame = &frame};
+    if (!run(grammar, desc, &search, &(Expansion){0}, err))
         return false;
-    return search.found == length ||
-           refuse_address_index(grammar, NULL, search.found, indices[search.found], err);
+    return search.found == length
+               ? check_resolved(grammar, sites[length - 1], &frame, err)
+               : refuse_address_index(grammar, NULL, search.found, indices[search.found], err);
+}
+
+bool expand_below_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
+                          uint32_t length, Affine *frame, Error *err) {
+    g_autofree CallSite *sites = g_new(CallSite, length);
+    *frame = AFFINE_IDENTITY;
+    AddressSearch search = {indices, sites, length, .frame = frame, .goes_on = true};
+    return run(grammar, desc, &search, &(Expansion){0}, err);
 }
 
 bool refuse_address_index(const Grammar *grammar, const Definition *caller, uint32_t level,

@@ -16,14 +16,28 @@ typedef struct {
 typedef struct {
     Derivation derivation;
     Settings settings; // with the sets that rules reached
+    uint32_t running;  // the statement whose call runs; a visitor may read it
+    // The first statement whose call could draw, but had no finite matrix; or GRAMMAR_NONE.
+    uint32_t overflowing;
 } Expansion;
+
+// A solid that is smaller than this, so far from the origin, has lost its shape to rounding.
+static inline double expand_least_size(double distance) {
+    return fmax(1e-15 * distance, 1e-30);
+}
 
 bool expand(const Grammar *grammar, const ExpandDesc *desc, Expansion *result, Error *err);
 
 // Follows an address through the same expansion, and gives a site for each of its indices. An index
-// that names no call is an error that says what was allowed.
+// that names no call is an error that says what was allowed. So is a call that is too small to
+// show.
 bool expand_to_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
                        uint32_t length, CallSite *sites, Error *err);
-// That error, for the index that follows `level` good ones. `caller` is NULL where no rule runs.
+// Visits only the objects at and below a good address. `*frame` is the matrix of its call, and is
+// set before the first visit.
+bool expand_below_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
+                          uint32_t length, Affine *frame, Error *err);
+// The error of a wrong index, for the index that follows `level` good ones. `caller` is NULL where
+// no rule runs.
 bool refuse_address_index(const Grammar *grammar, const Definition *caller, uint32_t level,
                           uint32_t index, Error *err);

@@ -9,7 +9,7 @@ typedef struct {
     CallState state;
     DepthCounter *counters; // an stb_ds array
     uint32_t stream_seed;   // under `set seed initial`; else 0
-    bool on_address;        // it lies on the address that is being looked for
+    bool on_address;        // it lies on the address that is being looked for, or below it
 } PendingCall;
 
 // A definition that has started to run, with the calls that it has still to make.

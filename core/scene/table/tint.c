@@ -67,11 +67,14 @@ static void compose_hue(Tint *result, const Tint *first, const Tint *second, boo
         result->hue_shift = fract(first->hue_shift + start);
         return;
     }
+    // The first's hues run from `start` to `end`. If they pass red, the larger part is kept right.
+    float end = start + first->hue_scale;
+    if (second->hue_scale != 0 && second->hue_scale != 1 && (end > 1.000001F || end < 0))
+        *exact = false;
+    start -= floorf((start + end) / 2);
     result->hue_shift = first->hue_shift;
     result->hue_scale = first->hue_scale * second->hue_scale;
     result->hue_offset = fract(second->hue_scale * start + second->hue_offset);
-    if (second->hue_scale != 0 && second->hue_scale != 1 && start + first->hue_scale > 1.000001F)
-        *exact = false;
 }
 
 Tint tint_compose(const Tint *first, const Tint *second, bool *exact) {

@@ -89,21 +89,6 @@ TEST(a_mesh_has_the_same_extent_by_either_route) {
     scene_destroy(unrolled);
 }
 
-TEST(what_the_table_cannot_express_is_named) {
-    static const char *const CASES[][2] = {
-        {"set syncrandom true", "syncrandom"},
-        {"set seed initial", "seed initial"},
-        {"{ color blue b 2 } r", "out of range"},
-        {"e rule e md unlimited { box { x 1 } e }", "does not shrink"},
-        {"e rule e md unlimited { box { s 2 } e { x 1 } e }", "does not shrink"},
-        {"e rule e md unlimited { sphere { s .5 .6 .7 rx 9 } e { s .4 ry 9 } e }", "sphere"}};
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
-        Scene *scene = parse_cubes(CASES[i][0], "unlimited");
-        CU_ASSERT(leaves_warned(scene, CASES[i][1]));
-        scene_destroy(scene);
-    }
-}
-
 // The colours are those that Structure Synth 1.5 exports.
 TEST(a_grey_or_an_excess_from_color_is_inherited_alike_on_both_routes) {
     static const struct {

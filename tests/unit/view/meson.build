@@ -1,4 +1,5 @@
 unit_sources = files(
+  'framing_test.c',
   'lens_test.c',
   'path_test.c',
   'precise_call_test.c',

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "core/scene/locate.h"
-
-typedef struct {
-    Affine matrix;
-    uint32_t row; // NO_ROW for the unit cube
-    uint32_t seed;
-} Part;
+#include "core/view/subject/part.h"
 
 typedef struct {
     Affine matrix, inverse;
@@ -20,9 +15,15 @@ typedef struct {
     Occluder *occluders; // an stb_ds array: the largest boxes, floors included
 } Subject;
 
-// Of a node, in its own frame. Parts that move are taken at several times.
-Subject subject_find(const Table *table, NodeRef node);
+// Of the call at a good address, in its own frame. `node` is what scene_locate() gave, and `table`
+// is the scene's at some time. Parts that move are taken at several times.
+Subject subject_find(const Scene *scene, const Table *table, const uint32_t *indices,
+                     uint32_t length, NodeRef node);
 void subject_finish(Subject *subject);
+
+// Whether objects are known to reach every side of the bounds in the scene's summary. If not, those
+// are only an outer limit.
+bool subject_fills_bounds(const Scene *scene);
 
 // The greatest `direction` . p in the subject.
 double subject_support(const Subject *subject, Vec3 direction);

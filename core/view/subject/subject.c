@@ -1,21 +1,19 @@
-#include "core/view/subject.h"
+#include "core/view/subject/subject.h"
 
 #include "core/base/containers.h"
 #include "core/base/heap.h"
 #include "core/base/math/box.h"
-#include "core/scene/animated_table.h"
+#include "core/scene/below.h"
 #include "core/scene/table/shape.h"
+#include "core/view/subject/outline.h"
+#include "core/view/subject/scout.h"
 
-enum { PARTS = 12000, MOST_FLOORS = 8, CROWD = 10, GRID = 32 };
+enum { PARTS = 12000, SCOUTED_CALLS = 2000000, MOST_FLOORS = 8, CROWD = 10, GRID = 32 };
 
 // A part is ground or backdrop if it is flat and FLOOR_RATIO times as large as all that is
 // smaller, or of any shape and BACKDROP_RATIO times as large as a crowd.
 static const double FLAT = 0.1, FLOOR_RATIO = 2, BACKDROP_RATIO = 8;
 static const double TIMES[] = {0, 0.7, 1.5, 2.3, 3.1, 4.7};
-
-static Box part_box(const Table *table, const Part *part) {
-    return part->row == NO_ROW ? BOX_UNIT : shape_box(&table->rows[part->row], &part->matrix);
-}
 
 typedef struct {
     const Table *table;
@@ -32,18 +30,31 @@ static void meet(Search *search, Part part) {
     arrput(search->met, part);
 }
 
-static void open_part(Search *search, Part part, double time) {
-    const Table *table = search->table;
-    const TableBody *body = table_choose_body(table, &table->rows[part.row], part.seed);
-    for (uint32_t index = body->first_call; index < body->first_call + body->call_count; index++) {
-        const TableCall *call = &table->calls[index];
-        Affine matrix;
-        Tint tint;
-        table_call_at(table, index, time, &matrix, &tint);
-        bool group = table->rows[call->row].kind == ROW_GROUP;
-        meet(search, (Part){affine_compose(&part.matrix, &matrix), call->row,
-                            group ? part.seed : lineage_seed(part.seed, call->ordinal)});
-    }
+static void open_largest(Search *search, const Opener *opener) {
+    Part children[TABLE_BODY_CALLS];
+    int count = part_open(opener, &search->met[heap_pop(search->closed).item], children);
+    for (int i = 0; i < count; i++)
+        meet(search, children[i]);
+}
+
+// Puts what really lies below the closed parts in their place, unless their bounds say the same.
+static void scout(Search *search, const Opener *opener, size_t calls, uint32_t turn) {
+    AUTO_ARRAY Part *closed = NULL;
+    AUTO_ARRAY Part *shapes = NULL;
+    AUTO_ARRAY HeapEntry *largest = NULL;
+    for (size_t i = 0; i < arrlenu(search->closed); i++)
+        arrput(closed, search->met[search->closed[i].item]);
+    for (size_t i = 0; i < arrlenu(search->shapes); i++)
+        arrput(largest, search->shapes[i]);
+    for (int i = 0; i < MOST_FLOORS && arrlen(largest); i++)
+        (void)heap_pop(largest);
+    for (size_t i = 0; i < arrlenu(largest); i++)
+        arrput(shapes, search->met[largest[i].item]);
+    AUTO_ARRAY Part *outline = scout_outline(opener, &(ScoutDesc){closed, shapes, calls, turn});
+    if (outline)
+        arrsetlen(search->closed, 0);
+    for (size_t i = 0; i < arrlenu(outline); i++)
+        meet(search, outline[i]);
 }
 
 static bool is_flat(const Table *table, const Part *part) {
@@ -86,19 +97,56 @@ static void keep_subject(Subject *subject, Search *search) {
     subject->box = box_join(subject->box, rest);
 }
 
-Subject subject_find(const Table *table, NodeRef node) {
-    Subject subject = {table, NULL, BOX_EMPTY, NULL};
-    size_t times = table->motions.record_count ? sizeof TIMES / sizeof *TIMES : 1;
-    for (size_t i = 0; node.row != NO_ROW && i < times; i++) {
+static void search_finish(Search *search) {
+    arrfree(search->met);
+    arrfree(search->closed);
+    arrfree(search->shapes);
+}
+
+static void find_in_table(Subject *subject, NodeRef node, uint32_t times) {
+    const Table *table = subject->table;
+    for (uint32_t i = 0; i < times; i++) {
         Search search = {.table = table};
+        Opener opener = {table, TIMES[i], node.row == table->top_row};
         meet(&search, (Part){AFFINE_IDENTITY, node.row, node.seed});
         while (arrlen(search.closed) && arrlenu(search.met) < PARTS / times)
-            open_part(&search, search.met[heap_pop(search.closed).item], TIMES[i]);
-        keep_subject(&subject, &search);
-        arrfree(search.met);
-        arrfree(search.closed);
-        arrfree(search.shapes);
+            open_largest(&search, &opener);
+        scout(&search, &opener, SCOUTED_CALLS / times, i);
+        keep_subject(subject, &search);
+        search_finish(&search);
     }
+}
+
+typedef struct {
+    const Table *table;
+    Outline outline;
+} Gathering;
+
+static void gather_shape(void *context, uint32_t row, const Affine *matrix) {
+    Gathering *gathering = context;
+    Part part = {*matrix, row, 0};
+    (void)outline_add(&gathering->outline, &part, part_box(gathering->table, &part));
+}
+
+static void find_by_expansion(Subject *subject, const Scene *scene, const uint32_t *indices,
+                              uint32_t length) {
+    Gathering gathering = {subject->table, outline_start()};
+    scene_each_shape_below(scene, indices, length, gather_shape, &gathering);
+    Search search = {.table = subject->table};
+    for (size_t i = 0; i < arrlenu(gathering.outline.parts); i++)
+        meet(&search, gathering.outline.parts[i]);
+    keep_subject(subject, &search);
+    search_finish(&search);
+    outline_finish(&gathering.outline);
+}
+
+Subject subject_find(const Scene *scene, const Table *table, const uint32_t *indices,
+                     uint32_t length, NodeRef node) {
+    Subject subject = {table, NULL, BOX_EMPTY, NULL};
+    if (node.row != NO_ROW)
+        find_in_table(&subject, node, scene->moves ? sizeof TIMES / sizeof *TIMES : 1);
+    else if (scene->summary.route == ROUTE_EXACT)
+        find_by_expansion(&subject, scene, indices, length);
     if (!arrlen(subject.parts) || !(box_longest(subject.box) > 0)) {
         arrput(subject.parts, ((Part){AFFINE_IDENTITY, NO_ROW, 0}));
         subject.box = box_join(subject.box, BOX_UNIT);
@@ -111,14 +159,20 @@ void subject_finish(Subject *subject) {
     arrfree(subject->occluders);
 }
 
+bool subject_fills_bounds(const Scene *scene) {
+    const Table *table = scene->table;
+    if (!scene->summary.bounded || scene->moves)
+        return false;
+    return scene->summary.route == ROUTE_EXACT ||
+           scout_fills(&(Opener){table, 0, true},
+                       (Part){AFFINE_IDENTITY, table->top_row, table->top_seed},
+                       scene->summary.bounds);
+}
+
 double subject_support(const Subject *subject, Vec3 direction) {
     double most = -INFINITY;
-    for (const Part *part = subject->parts; part <= &arrlast(subject->parts); part++) {
-        Vec3 local = affine_pull_back(&part->matrix, direction);
-        double reach = part->row == NO_ROW ? box_support(BOX_UNIT, local)
-                                           : shape_support(&subject->table->rows[part->row], local);
-        most = greater(most, reach + vec_dot(direction, part->matrix.origin));
-    }
+    for (const Part *part = subject->parts; part <= &arrlast(subject->parts); part++)
+        most = greater(most, part_support(subject->table, part, direction));
     return most;
 }
 

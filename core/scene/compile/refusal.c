@@ -1,0 +1,84 @@
+#include "core/scene/compile/refusal.h"
+
+#include "core/base/math/box.h"
+#include "core/scene/bounds/overlap.h"
+
+// The top level has no name to point at, so its first call stands for it.
+static uint32_t place_of(const Grammar *grammar, uint32_t definition) {
+    if (definition != GRAMMAR_NONE && definition != GRAMMAR_START)
+        return grammar->definitions[definition].place;
+    return grammar->statements[grammar->definitions[GRAMMAR_START].first_statement].place;
+}
+
+static const char *name_of(const Grammar *grammar, uint32_t definition) {
+    return grammar_rule_name(grammar, definition == GRAMMAR_NONE
+                                          ? GRAMMAR_START
+                                          : grammar->definitions[definition].rule);
+}
+
+static uint32_t definition_of_row(const TableBuilder *built, uint32_t row) {
+    return built->sources[built->table.rows[row].first_body].definition;
+}
+
+void refuse_endless_rule(const Grammar *grammar, uint32_t definition, Error *err) {
+    grammar_error(grammar, place_of(grammar, definition), err,
+                  "rule '%.80s' never ends and does not shrink, which cannot be drawn; give it an "
+                  "'md', or scale the call that repeats it by 0.999 or less",
+                  name_of(grammar, definition));
+}
+
+void refuse_many_rows(const StateGraph *graph, Error *err) {
+    const Grammar *grammar = graph->keys.grammar;
+    g_autofree uint32_t *states = g_new0(uint32_t, arrlenu(grammar->rules));
+    uint32_t most = GRAMMAR_START;
+    FOR_EACH_OF (const State, state, graph->states, 0, arrlenu(graph->states)) {
+        uint32_t rule = state->key.rule;
+        if (grammar->rules[rule].primitive == PRIMITIVE_NONE && ++states[rule] >= states[most])
+            most = rule;
+    }
+    grammar_error(grammar, place_of(grammar, grammar->rules[most].first_definition), err,
+                  "the scene is too large to expand, and its 'md' counters, loops and 'maxdepth' "
+                  "need more than the rule table's limit of %u rows; lower them, or write 'md "
+                  "unlimited'",
+                  graph->keys.options.most_states);
+}
+
+static void refuse_far(const Grammar *grammar, uint32_t place, Error *err) {
+    if (grammar->is_lsystem)
+        error_at(err, (SourcePos){.file = grammar_name(grammar)},
+                 "the scene grows past the limit of %g units; lower its width",
+                 SHAPE_MAX_COORDINATE);
+    else
+        grammar_error(grammar, place, err,
+                      "here the scene grows past the limit of %g units; end it sooner with 'md', "
+                      "'set maxdepth' or 'set maxsize'",
+                      SHAPE_MAX_COORDINATE);
+}
+
+void refuse_far_call(const Grammar *grammar, uint32_t statement, Error *err) {
+    refuse_far(grammar, grammar->statements[statement].place, err);
+}
+
+// Bounds are found from the bottom up, and stop at the first row that is too large.
+void refuse_large_row(const Grammar *grammar, const TableBuilder *built, Error *err) {
+    uint32_t definition = GRAMMAR_NONE;
+    for (uint32_t row = 0; row < built->table.row_count; row++)
+        if (!(box_farthest(built->table.rows[row].bounds, BOX_UNIT_CENTER) < SHAPE_MAX_COORDINATE))
+            definition = definition_of_row(built, row);
+    refuse_far(grammar, place_of(grammar, definition), err);
+}
+
+void refuse_pile(const Grammar *grammar, const TableBuilder *built, uint32_t row, Error *err) {
+    uint32_t definition = definition_of_row(built, row);
+    if (grammar->is_lsystem)
+        error_at(err, (SourcePos){.file = grammar_name(grammar)},
+                 "the branches pile up past the limit of %d segments in one place, which cannot "
+                 "be drawn; use fewer iterations",
+                 MOST_OVERLAP);
+    else
+        grammar_error(grammar, place_of(grammar, definition), err,
+                      "the calls of '%.80s' do not shrink, and pile up past the limit of %d "
+                      "objects in one place, which cannot be drawn; lower an 'md', a loop or "
+                      "'maxdepth'",
+                      name_of(grammar, definition), MOST_OVERLAP);
+}

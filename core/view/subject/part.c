@@ -1,0 +1,35 @@
+#include "core/view/subject/part.h"
+
+#include "core/base/math/box.h"
+#include "core/scene/animated_table.h"
+#include "core/scene/table/shape.h"
+
+Box part_box(const Table *table, const Part *part) {
+    return part->row == NO_ROW ? BOX_UNIT : shape_box(&table->rows[part->row], &part->matrix);
+}
+
+double part_support(const Table *table, const Part *part, Vec3 direction) {
+    Vec3 local = affine_pull_back(&part->matrix, direction);
+    double reach = part->row == NO_ROW ? box_support(BOX_UNIT, local)
+                                       : shape_support(&table->rows[part->row], local);
+    return reach + vec_dot(direction, part->matrix.origin);
+}
+
+int part_open(const Opener *opener, const Part *part, Part children[TABLE_BODY_CALLS]) {
+    const Table *table = opener->table;
+    const TableBody *body = table_choose_body(table, &table->rows[part->row], part->seed);
+    int count = 0;
+    for (uint32_t index = body->first_call; index < body->first_call + body->call_count; index++) {
+        const TableCall *call = &table->calls[index];
+        Affine matrix;
+        Tint tint;
+        table_call_at(table, index, opener->time, &matrix, &tint);
+        bool group = table->rows[call->row].kind == ROW_GROUP;
+        Part child = {affine_compose(&part->matrix, &matrix), call->row,
+                      group ? part->seed : lineage_seed(part->seed, call->ordinal)};
+        if (!call->size_limited || !opener->in_world ||
+            size_compare(matrix_size(&child.matrix), table->min_size, table->max_size) == 0)
+            children[count++] = child;
+    }
+    return count;
+}
