@@ -50,9 +50,7 @@ bool scene_check_time(const Scene *scene, double time, Error *err) {
 // `seed` gives the `rand` of a motion that varies.
 static Affine run_motion(const Table *table, const Motion *motion, uint32_t seed, double time,
                          Tint *tint) {
-    ExprInput input = seed_input(seed, time);
-    for (int i = 0; !motion->varies && i < EXPR_RANDS; i++)
-        input.rand[i] = motion->rand[i];
+    ExprInput input = motion->varies ? seed_input(seed, time) : motion_input(motion, time);
     Affine matrix;
     if (motion->base_tint != TINT_NONE)
         *tint = table->tints[motion->base_tint];

@@ -177,6 +177,8 @@ static void write_color(Writer *writer) {
         }
         if (loop->color.mode == COLOR_RANDOM)
             WRITE(writer, "by = drawn_color(call, callee_seed); ");
+        else if (loop->color_uses & USES_TIME)
+            WRITE(writer, "by = vec4(modulo(by.x, 360.), clamp(by.yzw, 0., 1.)); ");
         else if (loop->color_uses)
             WRITE(writer, "by.x = modulo(by.x, 360.); ");
         WRITE(writer, "color = blended(by, blend); ");

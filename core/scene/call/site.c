@@ -63,3 +63,10 @@ uint32_t statement_last_color_set(const Grammar *grammar, const Statement *call)
             first = i;
     return first;
 }
+
+uint32_t statement_color_uses(const Grammar *grammar, const Statement *call) {
+    uint32_t uses = 0;
+    for (uint32_t i = statement_last_color_set(grammar, call); i < call->loop_count; i++)
+        uses |= grammar->loops[call->first_loop + i].color_uses;
+    return uses;
+}

@@ -35,3 +35,5 @@ ColorChange loop_set_color(const Grammar *grammar, const Loop *loop);
 bool loop_sets_color(const Grammar *grammar, const Loop *loop);
 // The last loop of a statement that sets the colour, or 0. None before it has any effect on colour.
 uint32_t statement_last_color_set(const Grammar *grammar, const Statement *call);
+// The USES_ flags of the changes of colour that do have an effect.
+uint32_t statement_color_uses(const Grammar *grammar, const Statement *call);

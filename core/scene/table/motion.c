@@ -34,6 +34,13 @@ static void change_tint(Tint *tint, const Operator *op, double x, uint32_t count
     }
 }
 
+ExprInput motion_input(const Motion *motion, double time) {
+    ExprInput input = {.time = time};
+    for (int i = 0; i < EXPR_RANDS; i++)
+        input.rand[i] = motion->rand[i];
+    return input;
+}
+
 void motion_run(const Motions *motions, const Motion *motion, const ExprInput *input,
                 Affine *matrix, Tint *tint) {
     Affine saved = *matrix = motion->before;
@@ -71,11 +78,4 @@ uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, ui
            !(grammar->loops[call->first_loop + count].matrix_uses & moving))
         count++;
     return count;
-}
-
-uint32_t statement_color_uses(const Grammar *grammar, const Statement *call) {
-    uint32_t uses = 0;
-    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
-        uses |= loop->color_uses;
-    return uses;
 }

@@ -58,11 +58,12 @@ typedef struct {
 // Which record is the motion of a call that moves.
 uint32_t motion_index(const Motions *motions, uint32_t call);
 
+// The variables of a motion that does not vary.
+ExprInput motion_input(const Motion *motion, double time);
+
 // Runs one motion. `tint` holds its base tint, if it has one, and is changed in place.
 void motion_run(const Motions *motions, const Motion *motion, const ExprInput *input,
                 Affine *matrix, Tint *tint);
 
 // How many of a statement's first loops have matrices that use none of the USES_ flags `moving`.
 uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, uint32_t moving);
-// The USES_ flags of its changes of colour.
-uint32_t statement_color_uses(const Grammar *grammar, const Statement *call);

@@ -12,10 +12,10 @@ static const char *const SETTINGS[] = {"set seed initial", "set syncrandom true"
 TEST(six_arms_are_alike) {
     for (int i = 0; i < 2; i++) {
         g_autofree char *text =
-            g_strdup_printf("%s 6 * { ry 60 } 1 * { x (2 + 0*t) } arm rule arm { %s walk }\n"
+            g_strdup_printf("6 * { ry 60 } 1 * { x (2 + 0*t) } arm rule arm { %s walk }\n"
                             "rule walk md 30 { box { y 1 rz 15 s 0.95 } walk }\n"
                             "rule walk md 30 { box { y 1 rz -15 s 0.95 } walk }",
-                            i ? SETTINGS[i] : "", i ? "" : SETTINGS[i]);
+                            SETTINGS[i]);
         Scene *scene = leaves_parse(text, 0);
         AUTO_ARRAY Placement *boxes = match_export(scene, 0);
         size_t arm = arrlenu(boxes) / 6;

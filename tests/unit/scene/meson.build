@@ -1,6 +1,7 @@
 unit_sources = files(
   'beat_test.c',
   'bounds_test.c',
+  'census_test.c',
   'chance_test.c',
   'examples_test.c',
   'leaves.c',
@@ -8,6 +9,8 @@ unit_sources = files(
   'objects_test.c',
   'property_test.c',
   'rand_test.c',
+  'repaint_test.c',
   'route_test.c',
   'turtle_test.c',
+  'twins.c',
 )
