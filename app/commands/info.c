@@ -105,14 +105,22 @@ static bool check_first_view(const Scene *scene, Error *err) {
     return true;
 }
 
+static void warn_unless_drawable(const Scene *scene) {
+    Error refusal;
+    if (scene_check_drawable(scene, &refusal))
+        return;
+    Note note = {NOTE_WARNING, .line = refusal.line, .column = refusal.column};
+    (void)g_strlcpy(note.file, refusal.file, sizeof note.file);
+    (void)g_strlcpy(note.message, refusal.message, sizeof note.message);
+    report_scene_note(scene->name, &note, false);
+}
+
 bool command_info(Job *job, Error *err) {
     job->scene =
         options_load_scene(&job->options, job->options.operands[0], true, &job->guard, err);
     if (!job->scene || !check_first_view(job->scene, err))
         return false;
-    Error refusal;
-    if (!scene_check_drawable(job->scene, &refusal))
-        report_warning("%s", refusal.message);
+    warn_unless_drawable(job->scene);
     (job->options.json ? print_json : print_text)(job->scene);
     return true;
 }

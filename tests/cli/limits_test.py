@@ -42,7 +42,7 @@ class Limits(ProgramTest):
     def test_what_has_no_bounds_is_counted_but_refused_for_drawing_at_its_place(self):
         for text, cause in (("r rule r { box { s 2 } r }", "a.es:1:12: .*1e.18 units.*maxsize"),
                             ("r rule r md unlimited { box { x 1 } r }", "a.es:1:8: .*an 'md'")):
-            self.assertRegex(self.capped("info", self.write("a.es", text)).stderr, "warning: ")
+            self.assertRegex(self.capped("info", self.write("a.es", text)).stderr, cause)
             self.assertRegex(self.capped("render", "a.es", "-o", "a.png", status=2).stderr, cause)
 
     def test_an_address_past_the_digits_of_the_exact_route_is_refused(self):

@@ -54,8 +54,14 @@ static ObstacleKind follow_exact_route(Compiled *compiled, bool count_only, Erro
     compiled->count = (Subtree){objects, log(objects), true, true};
     compiled->built = exact.built;
     compiled->box = exact.box;
+    const Grammar *grammar = compiled->grammar;
+    if (count_only && exact.expansion.overflowing != GRAMMAR_NONE)
+        grammar_note(grammar, grammar->statements[exact.expansion.overflowing].place,
+                     &compiled->notes, NOTE_WARNING,
+                     "this call grows past the largest number; what lies below it is neither "
+                     "counted nor exported");
     if (exact.too_far != GRAMMAR_NONE)
-        refuse_far_call(compiled->grammar, exact.too_far, &compiled->undrawable);
+        refuse_far_call(grammar, exact.too_far, &compiled->undrawable);
     return compiled->derivation.end == END_OVER_BUDGET ? OBSTACLE_OVER_BUDGET
            : draws_nothing_by_default(compiled)        ? OBSTACLE_NOTHING_DRAWN
                                                        : OBSTACLE_NONE;

@@ -4,7 +4,7 @@
 #include "tests/unit/scene/twins.h"
 
 #define FORK "rule r md 6 > box { box { x 1 s 0.6 } r 2 * { y 1 s 0.5 h 30 } r { z 1 } box }\n"
-#define CHAIN "rule c { box { x 1 s 0.9 } c }\n"
+#define CHAIN "rule e { box { x 1 s 0.9 } e }\n"
 #define PICK "rule pick { box } rule pick { sphere }\n"
 
 TEST(depth_first_ends_at_the_same_object) {
@@ -87,8 +87,8 @@ TEST(a_random_scene_too_large_to_make_is_ended_by_its_later_counts) {
 
 // About 10^9 calls wait, and the limit lies in the middle of what chance may give.
 TEST(an_ending_that_cannot_be_found_is_refused_at_the_limit) {
-    CU_ASSERT_EQUAL(twins_refusal("500 * { x 1 } a\nset maxobjects 1000000000\n"
-                                  "rule a { 1000 * { y 1 } p } rule p { 1000 * { z 1 } q }\n"
+    CU_ASSERT_EQUAL(twins_refusal("500 * { x 1 } m\nset maxobjects 1000000000\n"
+                                  "rule m { 1000 * { y 1 } p } rule p { 1000 * { z 1 } q }\n"
                                   "rule q { box } rule q { box sphere dot }",
                                   "set maxdepth"),
                     2);
@@ -108,15 +108,15 @@ TEST(maxobjects_counts_the_calls_that_uneven_sizes_really_leave) {
 
 TEST(a_set_inside_a_rule_acts_when_it_is_reached) {
     static const char *const TEXTS[] = {
-        "a rule a { set maxdepth 9 c } " CHAIN,
-        "c a rule a md 7 > z1 { a } rule z1 { set maxdepth 3 } " CHAIN,
-        "r a rule a md 2 > z1 { a } rule z1 { set maxobjects 40 } " FORK,
-        "set maxdepth 5 a rule a { set maxdepth 20 c } " CHAIN,
-        "a rule a { set minsize 0.4 r } " FORK,
-        "set minsize 1 { s 2 } a rule a { set minsize 0.4 r } " FORK,
-        "set minsize 0.4 c rule c { set minsize 0.4 box { x 1 s 0.9 } c }",
-        "a rule a { set maxsize 5 g } rule g { box { x 1 s 1.2 } g }",
-        "a rule a { set colorpool list:teal 3 * { x 2 color random } box }",
+        "m rule m { set maxdepth 9 e } " CHAIN,
+        "e m rule m md 7 > z1 { m } rule z1 { set maxdepth 3 } " CHAIN,
+        "r m rule m md 2 > z1 { m } rule z1 { set maxobjects 40 } " FORK,
+        "set maxdepth 5 m rule m { set maxdepth 20 e } " CHAIN,
+        "m rule m { set minsize 0.4 r } " FORK,
+        "set minsize 1 { s 2 } m rule m { set minsize 0.4 r } " FORK,
+        "set minsize 0.4 e rule e { set minsize 0.4 box { x 1 s 0.9 } e }",
+        "m rule m { set maxsize 5 g } rule g { box { x 1 s 1.2 } g }",
+        "m rule m { set colorpool list:teal 3 * { x 2 color random } box }",
         "r rule r md 4 { set seed 3 set colorpool greyscale box { x 1 } r }",
         "box rule unused { set background red set minsize 9 }",
         "r rule r md 9 > leaf { { x 1 } r } rule leaf { set background teal box }",
@@ -138,18 +138,17 @@ TEST(a_look_is_set_from_any_depth_of_a_huge_scene) {
 }
 
 TEST(a_seed_that_comes_before_all_chance_is_the_scenes) {
-    const char *rules = "rule a { set seed 5 40 * { x 1 } k } rule k { box } rule k { }";
-    CU_ASSERT_EQUAL(objects_with("a", rules), objects_with("set seed 5 a", rules));
-    CU_ASSERT_NOT_EQUAL(objects_with("a", rules),
-                        objects_with("a", "rule a { 40 * { x 1 } k } rule k { box } rule k { }"));
+    const char *rules = "rule m { set seed 5 40 * { x 1 } k } rule k { box } rule k { }";
+    CU_ASSERT_EQUAL(objects_with("m", rules), objects_with("set seed 5 m", rules));
+    CU_ASSERT_NOT_EQUAL(objects_with("m", rules),
+                        objects_with("m", "rule m { 40 * { x 1 } k } rule k { box } rule k { }"));
 }
 
 TEST(a_set_that_would_split_the_scene_is_refused_at_its_place) {
     static const char *const TEXTS[] = {
-        "c a rule a md 9 > z1 { a }\nrule z1 { set minsize 1.5 } " CHAIN,
-        "3 * { x 1 } a\nrule a { set seed 4 pick } " PICK,
-        "3 * { x 1 } a rule a { pick z1 }\nrule z1 { set seed 4 pick } " PICK,
-        "{ color random } box a\nrule a { set colorpool greyscale { x 1 color random } box }"};
+        "e m rule m md 9 > z1 { m }\nrule z1 { set minsize 1.5 } " CHAIN,
+        "3 * { x 1 } m rule m { pick z1 }\nrule z1 { set seed 4 pick } " PICK,
+        "{ color random } box m\nrule m { set colorpool greyscale { x 1 color random } box }"};
     for (size_t i = 0; i < sizeof TEXTS / sizeof *TEXTS; i++)
         CU_ASSERT_EQUAL(twins_refusal(TEXTS[i], "move it out of the rule"), 2);
 }
