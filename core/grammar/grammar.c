@@ -75,7 +75,7 @@ bool *grammar_rules_that_draw(const Grammar *grammar) {
             graph_add_edge(&graph, callees[i]);
     }
     g_auto(Components) components = graph_components(&graph);
-    bool *draws = g_new0(bool, arrlenu(grammar->rules));
+    bool *draws = g_new0(bool, arrcount(grammar->rules) + 1);
     FOR_EACH_OF (const Component, component, components.list, 0, arrlenu(components.list)) {
         bool any = false;
         FOR_EACH_OF (const uint32_t, rule, components.order, component->first, component->count) {

@@ -29,13 +29,14 @@ void refuse_endless_rule(const Grammar *grammar, uint32_t definition, Error *err
 
 void refuse_many_rows(const StateGraph *graph, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
-    g_autofree uint32_t *states = g_new0(uint32_t, arrlenu(grammar->rules));
+    uint32_t *states = g_new0(uint32_t, arrcount(grammar->rules) + 1);
     uint32_t most = GRAMMAR_START;
     FOR_EACH_OF (const State, state, graph->states, 0, arrlenu(graph->states)) {
         uint32_t rule = state->key.rule;
         if (grammar->rules[rule].primitive == PRIMITIVE_NONE && ++states[rule] >= states[most])
             most = rule;
     }
+    g_free(states);
     grammar_error(grammar, place_of(grammar, grammar->rules[most].first_definition), err,
                   "the scene is too large to expand, and its 'md' counters, loops and 'maxdepth' "
                   "need more than the rule table's limit of %u rows; lower them, or write 'md "

@@ -168,8 +168,7 @@ TEST(a_rule_without_end_that_does_not_shrink_is_counted_but_not_drawn) {
 TEST(a_rule_that_chance_ends_or_that_shrinks_by_turns_is_drawn) {
     static const char *const TEXTS[] = {
         "f rule f md unlimited { k 2 * { x 9 s 0.5 } f } rule k w 9 { box { y 1 } k } rule k { }",
-        "set maxdepth unlimited set maxobjects unlimited 9 * { x 1 } k "
-        "rule k w 150 { box { y 1 } k } rule k { }",
+        "9 * { x 1 } k rule k w 150 { box { y 1 } k } rule k md unlimited { }",
         "e rule e md unlimited { box { x 1 s 1 0.5 0.5 rz 90 } e }"};
     for (size_t i = 0; i < sizeof TEXTS / sizeof *TEXTS; i++)
         CU_ASSERT_EQUAL(twins_refusal(TEXTS[i], ""), 0);

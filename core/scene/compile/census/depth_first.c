@@ -149,12 +149,12 @@ Obstacle census_depth_first(Taker *taker) {
         return (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
     if (graph->overflowed)
         return (Obstacle){0};
-    g_autofree Sum *sums = g_new0(Sum, arrlenu(graph->states));
-    Descent descent = {taker, .sums = sums};
+    Descent descent = {taker, .sums = g_new0(Sum, arrcount(graph->states) + 1)};
     Obstacle obstacle = find_end(&descent);
     if (obstacle.kind == OBSTACLE_NONE && taker->derivation.end == END_MAX_OBJECTS)
         cut_after_path(graph, descent.path, arrlenu(descent.path));
     arrfree(descent.levels);
     arrfree(descent.path);
+    g_free(descent.sums);
     return obstacle;
 }

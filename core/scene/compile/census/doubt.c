@@ -13,20 +13,12 @@ typedef struct {
     const StateGraph *graph;
     const Generation *waiting;
     const CountLog *log;
-    bool in_step; // calls may share their choices, and so err together
 } Doubt;
 
-static bool shares_choices(const Grammar *grammar) {
-    bool shares = grammar->settings.sync_random.value;
-    for (uint32_t i = 0; i < arrcount(grammar->sets); i++)
-        shares |= grammar->sets[i].kind == SET_SEED_INITIAL;
-    return shares;
-}
-
-static void add_calls(const Doubt *doubt, Moments *sum, Moments each, double calls) {
+// Calls whose choices are left to their seeds are independent.
+static void add_calls(Moments *sum, Moments each, double calls) {
     sum->mean += calls * each.mean;
-    sum->variance = doubt->in_step ? pow(sqrt(sum->variance) + calls * sqrt(each.variance), 2)
-                                   : sum->variance + calls * each.variance;
+    sum->variance += calls * each.variance;
 }
 
 static Moments own_share(const Doubt *doubt, Figure figure, uint32_t state) {
@@ -47,7 +39,7 @@ static Moments of_body(const Doubt *doubt, Figure figure, const Alternative *alt
             each.mean = figure == FIGURE_WAITING;
         else if (edge->target != NO_STATE)
             each = below[edge->target];
-        add_calls(doubt, &sum, each, (double)edge->count);
+        add_calls(&sum, each, (double)edge->count);
     }
     return sum;
 }
@@ -70,7 +62,7 @@ static Moments of_state(const Doubt *doubt, Figure figure, uint32_t state, const
 static double margin(const Doubt *doubt, Figure figure, size_t step) {
     const CountLog *log = doubt->log;
     size_t states = arrlenu(doubt->graph->states);
-    g_autofree Moments *both = g_new0(Moments, 2 * states);
+    Moments *both = g_new0(Moments, 2 * states + 1);
     for (size_t i = step; i-- > 0;) {
         const Moments *below = i + 1 == step ? NULL : &both[(i + 1) % 2 * states];
         for (size_t k = log->steps[i].first_state; k < log->steps[i + 1].first_state; k++)
@@ -78,7 +70,8 @@ static double margin(const Doubt *doubt, Figure figure, size_t step) {
     }
     Moments sum = {0};
     FOR_EACH_OF (const uint32_t, state, doubt->waiting->states, 0, arrlenu(doubt->waiting->states))
-        add_calls(doubt, &sum, both[*state], doubt->waiting->calls[*state]);
+        add_calls(&sum, both[*state], doubt->waiting->calls[*state]);
+    g_free(both);
     return DEVIATIONS * sqrt(sum.variance);
 }
 
@@ -103,7 +96,7 @@ bool ending_is_in_doubt(const StateGraph *graph, const Generation *waiting, cons
     size_t end = arrlenu(log->steps) - 1;
     if (!graph->random || end == 0)
         return false;
-    Doubt doubt = {graph, waiting, log, shares_choices(graph->keys.grammar)};
+    Doubt doubt = {graph, waiting, log};
     return !stays_below(&doubt, end - 1, (double)max_objects) ||
            (reached && !passes(&doubt, end, (double)max_objects));
 }

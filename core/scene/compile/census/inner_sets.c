@@ -172,16 +172,15 @@ const SetStatement *inner_sets_ahead(const InnerSets *sets, const StateGraph *gr
                                      const uint32_t *states, size_t count) {
     if (!sets->any)
         return NULL;
-    g_autofree bool *met = g_new0(bool, arrlenu(graph->states));
+    bool *met = g_new0(bool, arrcount(graph->states) + 1);
     AUTO_ARRAY uint32_t *queue = NULL;
     for (size_t i = 0; i < count; i++)
         arrput(queue, states[i]);
-    for (size_t i = 0; i < arrlenu(queue); i++) {
+    const SetStatement *set = NULL;
+    for (size_t i = 0; !set && i < arrlenu(queue); i++) {
         FOR_EACH_ALTERNATIVE (body, graph, queue[i]) {
-            const SetStatement *set =
-                body->definition == GRAMMAR_NONE ? NULL : first_with_effect(sets, body->definition);
-            if (set)
-                return set;
+            if (!set && body->definition != GRAMMAR_NONE)
+                set = first_with_effect(sets, body->definition);
             FOR_EACH_EDGE (edge, graph, body) {
                 if (edge->target == NO_STATE || met[edge->target])
                     continue;
@@ -190,7 +189,8 @@ const SetStatement *inner_sets_ahead(const InnerSets *sets, const StateGraph *gr
             }
         }
     }
-    return NULL;
+    g_free(met);
+    return set;
 }
 
 typedef struct {

@@ -79,8 +79,7 @@ Reach reach_find(const StateGraph *graph, Wanted wanted, double least_scale) {
     AUTO_ARRAY double *chances = reach_chances(graph, wanted);
     if (chances[graph->start] < NEGLIGIBLE)
         return REACH_NEVER;
-    g_autofree uint8_t *late_calls = g_new0(uint8_t, arrlenu(graph->states));
-    Search search = {graph, chances, .late_calls = late_calls};
+    Search search = {graph, chances, .late_calls = g_new0(uint8_t, arrcount(graph->states) + 1)};
     arrput(search.queue, real_top(graph));
     if (least_scale > 0)
         arrput(search.matrices, AFFINE_IDENTITY);
@@ -95,5 +94,6 @@ Reach reach_find(const StateGraph *graph, Wanted wanted, double least_scale) {
     }
     arrfree(search.queue);
     arrfree(search.matrices);
+    g_free(search.late_calls);
     return found ? REACH_SURELY : search.gave_up ? REACH_PERHAPS : REACH_NEVER;
 }

@@ -118,7 +118,7 @@ static uint32_t node_of(Painter *painter, NodeKey key) {
 }
 
 static void add_link(Painter *painter, Link link) {
-    Link *last = link.edge.first > 0 ? &arrlast(painter->links) : NULL;
+    Link *last = link.edge.first > 0 && painter->links ? &arrlast(painter->links) : NULL;
     if (last && last->node == link.node && last->edge.target == link.edge.target)
         last->edge.count += link.edge.count;
     else
@@ -261,20 +261,21 @@ Repair *repaint_plan(StateGraph *graph) {
     }
     if (!risky)
         return NULL;
-    g_autofree LoopCache *cache = loop_cache_create(grammar);
-    g_autofree uint8_t *below = g_new0(uint8_t, arrlenu(graph->states));
-    g_autofree bool *has_hue = g_new0(bool, arrlenu(graph->states));
     Painter painter = {graph,
-                       {grammar, &grammar->settings, graph->keys.options.time, .cache = cache},
+                       {grammar, &grammar->settings, graph->keys.options.time,
+                        .cache = loop_cache_create(grammar)},
                        brushes,
-                       below,
-                       .has_hue = has_hue};
+                       .below = g_new0(uint8_t, arrcount(graph->states) + 1),
+                       .has_hue = g_new0(bool, arrcount(graph->states) + 1)};
     mark_below(&painter);
     (void)node_of(&painter, (NodeKey){graph->start, {KNOWN_HUE, COLOR_START}});
     for (uint32_t node = 0; node < hmlenu(painter.nodes); node++)
         follow_node(&painter, node);
     if (arrlen(painter.repairs))
         make_copies(&painter);
+    g_free(painter.context.cache);
+    g_free(painter.below);
+    g_free(painter.has_hue);
     hmfree(painter.nodes);
     hmfree(painter.tried);
     arrfree(painter.links);
