@@ -10,7 +10,7 @@ uniform usamplerBuffer bodies; // threshold and body, for rows with alternatives
 uniform usamplerBuffer call_colors; // one for each call
 uniform samplerBuffer tints;
 uniform samplerBuffer pool;
-uniform samplerBuffer diagonals; // for each call, the vector (1,1,1) in the callee's cube
+uniform samplerBuffer diagonals; // for each call, table_call_diagonal() in the callee's cube
 uniform usamplerBuffer nodes;
 
 // This invocation's index in a list; false past its end.

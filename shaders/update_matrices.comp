@@ -1,7 +1,8 @@
 // Makes each node's matrix afresh from its stored ancestors, up to a root. Subtrees so follow what
 // moves in the same frame, and rounding errors cannot grow with the zoom. Reads the nodes and
 // writes them to the other list. If args.x is set the scene has moved, so a node whose line to the
-// root is broken is nowhere: it becomes hollow, and is made again.
+// root is broken is nowhere: it becomes hollow, and is made again. So does one that has
+// moved past a size limit.
 #include "tree.glsl"
 
 uniform usamplerBuffer links;
@@ -45,7 +46,8 @@ void main() {
     node.matrix = affine_compose(root.matrix, below);
     node.exponent = root.exponent;
     node_normalize(node);
-    if (args.x != 0u && top >= int(tree.root_count)) {
+    if (args.x != 0u && (top >= int(tree.root_count) ||
+                         !within_size_limits(node.call, node.flags, node.matrix, node.exponent))) {
         node.flags = uint(KIND_GROUP);
         node.body = node.cell = 0u;
     }

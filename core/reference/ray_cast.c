@@ -77,9 +77,11 @@ static bool is_point(const Lens *lens, const CastNode *node) {
     return node->longest <= POINT_PIXELS * lens_pixel_width(lens, direction, node->distance);
 }
 
-static bool is_outside_size_limits(const RayCaster *caster, const CastNode *node) {
+static bool is_outside_size_limits(const RayCaster *caster, const TableCall *call,
+                                   const CastNode *node) {
     const ViewRoots *view = caster->view;
-    Vec3 diagonal = affine_vector(&view->to_world, affine_vector(&node->matrix, (Vec3){1, 1, 1}));
+    Vec3 diagonal = affine_vector(
+        &view->to_world, affine_vector(&node->matrix, table_call_diagonal(caster->table, call)));
     double size = ldexp(vec_length(diagonal), node->exponent + view->world_exponent);
     return size < caster->table->min_size ||
            (caster->table->max_size > 0 && size > caster->table->max_size);
@@ -130,7 +132,7 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         if (!ray_packet_cone_meets(&walk->packet, child.centre, child.radius, child.exponent))
             continue;
         child.rays = ray_packet_meet_ball(&walk->packet, node->rays, child.centre, child.radius);
-        if (!child.rays || (call->size_limited && is_outside_size_limits(caster, &child)))
+        if (!child.rays || (call->size_limited && is_outside_size_limits(caster, call, &child)))
             continue;
         child.row = call->row;
         child.seed = row->kind == ROW_GROUP ? node->seed : lineage_seed(node->seed, call->ordinal);

@@ -26,7 +26,9 @@ static void make_tint(const GpuTable *gpu, size_t index, void *record) {
 
 static void make_diagonal(const GpuTable *gpu, size_t index, void *record) {
     Vec3 half = box_half(gpu->table->rows[gpu->table->calls[index].row].bounds);
-    *(vec4 *)record = (vec4){(float)(1 / half.x), (float)(1 / half.y), (float)(1 / half.z), 0};
+    Vec3 diagonal = table_call_diagonal(gpu->table, &gpu->table->calls[index]);
+    *(vec4 *)record = (vec4){(float)(diagonal.x / half.x), (float)(diagonal.y / half.y),
+                             (float)(diagonal.z / half.z), 0};
 }
 
 static void make_varied(const GpuTable *gpu, size_t index, void *record) {

@@ -81,7 +81,7 @@ static Obstacle find_states(Compiled *compiled, Error *err) {
     if (!graph->overflowed)
         return (Obstacle){.kind = draws_nothing_by_default(compiled) ? OBSTACLE_NOTHING_DRAWN
                                                                      : OBSTACLE_NONE};
-    if (!options->coarse && arrlen(graph->keys.scalings) > 1)
+    if (scalings_could_coarsen(&graph->keys.scalings))
         return (Obstacle){.kind = OBSTACLE_TOO_MANY_SCALINGS};
     if (options->cap_count > 0)
         refuse_endless_rule(compiled->grammar, options->caps[0].definition, err);
@@ -170,7 +170,7 @@ static Obstacle follow_table_route(Compiled *compiled, Error *err) {
     compiled->count = subtrees[graph->start];
     if (compiled->counted_in_full)
         compiled->count = (Subtree){objects, log(objects), true, compiled->count.visible};
-    if (!rule_table_build(graph, subtrees, &compiled->built, &compiled->rows, &compiled->notes,
+    if (!rule_table_build(graph, subtrees, &compiled->built, &compiled->rows, &compiled->undrawable,
                           err))
         return (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
     (void)repairs_apply(repairs, graph, &compiled->rows, &compiled->built, &compiled->undrawable);

@@ -4,6 +4,7 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/mesh_color.h"
 #include "core/scene/table/bvh.h"
 
 enum { RECENT_SHAPES = 512, MOST_COPIES = 64 };
@@ -70,35 +71,14 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     collector->result->box = box_join(collector->result->box, box);
 }
 
-static float mix(float from, float to, float along) {
-    return from + (to - from) * along;
-}
-
-static Hsva graded(const SceneObject *mesh, float along) {
-    Rgb from = color_to_rgb(mesh->previous.color);
-    Rgb to = color_to_rgb(mesh->here.color);
-    Color color =
-        color_from_rgb((Rgb){mix(from.red, to.red, along), mix(from.green, to.green, along),
-                             mix(from.blue, to.blue, along)});
-    color.alpha = mesh->here.color.alpha;
-    return color_to_hsva(color);
-}
-
-// A triangle has one colour, so a wall whose ends differ visibly is cut into strips.
-static int strips_for(const SceneObject *mesh) {
-    Rgb from = color_to_rgb(mesh->previous.color);
-    Rgb to = color_to_rgb(mesh->here.color);
-    Vec3 change = {to.red - from.red, to.green - from.green, to.blue - from.blue};
-    return vec_largest(change) > 0.05 ? SHAPE_GRADED_STRIPS : 1;
-}
-
 static void add_mesh(Collector *collector, const SceneObject *mesh) {
     bool roomy = collector->shapes < DEFAULT_BUDGET / 4;
-    int strips = roomy ? strips_for(mesh) : 1;
+    int strips = roomy ? mesh_strips(mesh->previous.color, mesh->here.color) : 1;
     MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
     int count = shape_mesh(&mesh->previous.matrix, &mesh->here.matrix, strips, triangles);
     for (int i = 0; i < count; i++)
-        add_shape(collector, &triangles[i].shape, graded(mesh, triangles[i].along));
+        add_shape(collector, &triangles[i].shape,
+                  mesh_color(mesh->previous.color, mesh->here.color, triangles[i].along));
 }
 
 // Only meshes, which are many triangles each, can fill the table before the derivation's budget

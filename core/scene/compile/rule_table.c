@@ -4,6 +4,7 @@
 #include "core/base/math/box.h"
 #include "core/scene/call/beat.h"
 #include "core/scene/call/site_tint.h"
+#include "core/scene/compile/mesh_walls.h"
 #include "core/scene/expand/random.h"
 #include "core/scene/motion/compiler.h"
 
@@ -15,15 +16,10 @@ typedef struct {
     const Subtree *subtrees;
     TableBuilder *builder;
     RowMap *map;
-    Notes *notes;
+    Error *undrawable;
     uint32_t *waiting; // states whose rows have no bodies yet
     MotionCompiler motion_compiler;
 } Writer;
-
-static void warn(Writer *writer, uint32_t statement, const char *message) {
-    grammar_note(writer->grammar, writer->grammar->statements[statement].place, writer->notes,
-                 NOTE_WARNING, "%s", message);
-}
 
 static bool is_visible(const Writer *writer, uint32_t state) {
     return state != NO_STATE && writer->subtrees[state].visible;
@@ -35,6 +31,16 @@ static uint32_t row_of(Writer *writer, uint32_t state, RowKind kind) {
         arrput(writer->waiting, state);
     }
     return writer->map->of_state[state];
+}
+
+static void refuse_sphere(const Writer *writer, const Scaling *scaling) {
+    grammar_error(writer->grammar, writer->grammar->statements[scaling->misshapen].place,
+                  writer->undrawable,
+                  "the rule table, which this scene needs, cannot keep a sphere round below this "
+                  "call, as %s; scale evenly on the way to the sphere, and unevenly only in the "
+                  "calls of other shapes",
+                  scaling->lost ? "its uneven scale takes too many forms"
+                                : "an uneven scale changes or turns here with 't' or 'rand'");
 }
 
 // The row that a call of a state names, and that row's matrix in the state's.
@@ -49,7 +55,11 @@ static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t 
         return true;
     }
     // A sphere is round in the world, so here it takes the opposite of the shape that it is in.
-    const Affine *world = &writer->graph->keys.scalings[writer->graph->states[state].key.scaling];
+    const Scaling *scaling =
+        &writer->graph->keys.scalings.list[writer->graph->states[state].key.scaling];
+    if (scaling->misshapen != GRAMMAR_NONE && !writer->undrawable->kind)
+        refuse_sphere(writer, scaling);
+    const Affine *world = &scaling->matrix;
     Affine back;
     Shape shape;
     if (!affine_invert(world, &back) || !shape_of_primitive(rule, world, &shape))
@@ -59,33 +69,20 @@ static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t 
     return true;
 }
 
-static void set_tint(TableBuilder *builder, TableCall *call, const Tint *tint) {
-    if (tint_is_constant(tint) && !tint->random) {
-        call->tint = TINT_ABSOLUTE;
-        call->color = tint_apply(tint, (Hsva){0}, NULL, 0);
-    } else {
-        call->tint = builder_share_tint(builder, tint);
-    }
-}
-
 static bool add_site(Writer *writer, const StateKey *caller, CallSite site, uint32_t target,
                      Error *err) {
     const Statement *statement = &writer->grammar->statements[site.statement];
     double time = writer->graph->keys.options.time;
     TableCall call = {.ordinal = (uint32_t)(statement->first_ordinal + site.n),
-                      .size_limited = writer->graph->keys.options.coarse,
+                      .size_limited = writer->graph->keys.options.coarse &&
+                                      settings_limit_size(&writer->grammar->settings),
                       .moves = statement->uses & key_moving_uses(caller),
                       .varies = statement->uses & key_moving_uses(caller) & USES_RAND};
     Tint tint;
     Affine inner;
-    bool exact = true;
     if (!site_matrix(writer->grammar, site, ALL_LOOPS, time, &call.matrix, err) ||
-        !site_tint(writer->grammar, site, time, !call.varies, &tint, &exact, err))
+        !site_tint(writer->grammar, site, time, !call.varies, &tint, &(bool){0}, err))
         return false;
-    if (!exact)
-        warn(writer, site.statement,
-             "the rule table cannot express a hue that is shifted between two blends in one call; "
-             "hues near red may differ");
     uint32_t drawn = MOTION_OWN_DRAW;
     if (tint.random && caller->beat) {
         drawn = beat_pool_index(writer->grammar, caller->beat,
@@ -101,7 +98,9 @@ static bool add_site(Writer *writer, const StateKey *caller, CallSite site, uint
         call.matrix = shape_speck(affine_point(&call.matrix, BOX_UNIT_CENTER));
     }
     call.matrix = affine_compose(&call.matrix, &inner);
-    set_tint(writer->builder, &call, &tint);
+    if (call.size_limited)
+        builder_set_gauge(writer->builder, &call, &inner);
+    builder_set_tint(writer->builder, &call, &tint);
     if (call.moves &&
         !motion_compiler_add(&writer->motion_compiler, site, &inner, &tint, drawn, &call, err))
         return false;
@@ -154,47 +153,6 @@ static bool add_rule_bodies(Writer *writer, uint32_t state, uint32_t row, Error 
     return true;
 }
 
-// Takes a share of a tint back. Only one that shifts and scales can be undone.
-static bool undo_tint(const Tint *tint, float share, Tint *undone) {
-    *undone = TINT_UNCHANGED;
-    if (tint->random || tint->hue_scale != 1 || tint->scale[0] <= 0 || tint->scale[1] <= 0)
-        return false;
-    float shift = tint->hue_shift + tint->hue_offset;
-    undone->hue_shift = -share * (shift - roundf(shift));
-    for (int i = 0; i < 2; i++)
-        undone->scale[i] = powf(tint->scale[i], -share);
-    return true;
-}
-
-static bool add_mesh_walls(Writer *writer, CallSite mesh_from, Error *err) {
-    double time = writer->graph->keys.options.time;
-    Affine matrix;
-    Affine previous;
-    Tint tint;
-    bool exact = !(writer->grammar->statements[mesh_from.statement].uses & USES_TIME);
-    if (!site_matrix(writer->grammar, mesh_from, ALL_LOOPS, time, &matrix, err) ||
-        !site_tint(writer->grammar, mesh_from, time, false, &tint, &exact, err))
-        return false;
-    if (!shape_thicken(&matrix) || !affine_invert(&matrix, &previous))
-        return true;
-    int strips = tint_changes(&tint) ? SHAPE_GRADED_STRIPS : 1;
-    MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
-    int count = shape_mesh(&previous, &AFFINE_IDENTITY, strips, triangles);
-    for (int i = 0; i < count; i++) {
-        Tint graded;
-        exact &= undo_tint(&tint, 1 - triangles[i].along, &graded);
-        TableCall call = builder_plain_call(builder_shape_row(writer->builder, ROW_TRIANGLE),
-                                            &triangles[i].shape.matrix, (uint32_t)i);
-        set_tint(writer->builder, &call, &graded);
-        builder_add_call(writer->builder, &call);
-    }
-    if (!exact)
-        warn(writer, mesh_from.statement,
-             "the rule table cannot grade a mesh across 'color' or 'blend', nor bend it with t; "
-             "its walls keep one colour and one shape");
-    return true;
-}
-
 static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
     const State *state = &writer->graph->states[index];
     uint32_t row = writer->map->of_state[index];
@@ -203,7 +161,8 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
         return add_rule_bodies(writer, index, row, err);
     builder_add_body(writer->builder, row, UINT32_MAX, NO_SOURCE);
     if (primitive == PRIMITIVE_MESH)
-        return add_mesh_walls(writer, state->key.mesh_from, err);
+        return mesh_walls_add(&writer->graph->keys, &state->key, writer->builder,
+                              writer->undrawable, err);
     TableCall grid =
         builder_plain_call(builder_shape_row(writer->builder, ROW_GROUP), &AFFINE_IDENTITY, 0);
     builder_add_call(writer->builder, &grid);
@@ -211,14 +170,14 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
 }
 
 bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBuilder *builder,
-                      RowMap *map, Notes *notes, Error *err) {
+                      RowMap *map, Error *undrawable, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
     Writer writer = {graph,
                      grammar,
                      subtrees,
                      builder,
                      map,
-                     notes,
+                     undrawable,
                      .motion_compiler = {grammar, builder, graph->keys.options.time, NULL}};
     *builder = builder_start(grammar);
     if (graph->keys.options.coarse) {

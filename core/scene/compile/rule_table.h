@@ -11,8 +11,8 @@ typedef struct {
     uint32_t *successors; // for each row, the row that `md unlimited >` names
 } RowMap;
 
-// Fills an empty builder and map. What a row cannot express exactly gets a warning. Fails where an
-// expression does, and where there would be too many calls.
+// Fills an empty builder and map. Fails where an expression does, and where there would be too many
+// calls. If a row cannot show what the file says, the table is whole, and `undrawable` is filled.
 bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBuilder *builder,
-                      RowMap *map, Notes *notes, Error *err);
+                      RowMap *map, Error *undrawable, Error *err);
 void row_map_finish(RowMap *map);

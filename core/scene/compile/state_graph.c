@@ -17,7 +17,7 @@ typedef struct {
 
 void state_graph_check_size(StateGraph *graph) {
     uint64_t most = graph->keys.options.most_states;
-    graph->overflowed |= arrlenu(graph->states) > most ||
+    graph->overflowed |= graph->keys.scalings.sizes_move || arrlenu(graph->states) > most ||
                          arrlenu(graph->edges) > most * EDGES_A_STATE ||
                          arrlenu(graph->alternatives) > most * EDGES_A_STATE ||
                          hmlenu(graph->keys.counters) > most * EDGES_A_STATE / 2;
@@ -37,7 +37,7 @@ static uint32_t state_of(StateGraph *graph, const StateKey *key) {
 
 StateGraph state_graph_create(const Grammar *grammar, const StateOptions *options) {
     StateGraph graph = {.keys = key_space_create(grammar, options)};
-    StateKey start = {.rule = GRAMMAR_START, .seed = grammar->lineage_seed, .seeded = true};
+    StateKey start = key_of_top_level(&graph.keys);
     graph.start = state_of(&graph, &start);
     return graph;
 }

@@ -3,16 +3,16 @@
 #include <glib.h>
 
 #include "core/base/containers.h"
-#include "core/base/math/box.h"
-#include "core/scene/table/shape.h"
 
 // A state that knows its seed has fixed calls, and so tight bounds, where the calls of any other
 // vary from node to node. Only the first few states do, unless a share of all can do for the scene.
 enum { STATES_A_SEEDED_STATE = 8 };
-enum { FEW_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18, COARSE_STEPS_AN_OCTAVE = 256 };
+enum { FEW_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18 };
+enum { MOST_COLORS = 4096 };
 
-// What lies below a rule. A mesh counts only if no call with braces comes between.
-enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4, BELOW_CHOICE = 8 };
+// What lies below a rule. A mesh counts only if no call with braces comes between. Grading is
+// a call for which grades_mesh() holds.
+enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4, BELOW_CHOICE = 8, BELOW_GRADING = 16 };
 
 static Components rule_components(const Grammar *grammar) {
     Graph graph = {0};
@@ -30,6 +30,20 @@ static Components rule_components(const Grammar *grammar) {
     return graph_components(&graph);
 }
 
+// Whether a call leads to a mesh with a change of colour that cannot be undone. The mesh can then
+// be graded only if its state knows both colours.
+static bool grades_mesh(const Grammar *grammar, const unsigned *below, const Statement *call) {
+    if (!(below[call->rule] & BELOW_MESH))
+        return false;
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count) {
+        const ColorChange *change = &loop->color;
+        if (loop->color_uses || change->mode != COLOR_RELATIVE || change->blend_strength != 0 ||
+            change->by.saturation <= 0 || change->by.value <= 0)
+            return true;
+    }
+    return false;
+}
+
 static unsigned find_below(const Grammar *grammar, const unsigned *below, const Rule *rule) {
     bool round = rule->primitive == PRIMITIVE_SPHERE || rule->primitive == PRIMITIVE_JOINT;
     unsigned found = round ? BELOW_SPHERE : rule->primitive == PRIMITIVE_MESH ? BELOW_MESH : 0;
@@ -42,6 +56,7 @@ static unsigned find_below(const Grammar *grammar, const unsigned *below, const 
             const Statement *call = &grammar->statements[definition->first_statement + i];
             found |= below[call->rule] & (call->loop_count ? ~(unsigned)BELOW_MESH : ~0U);
             found |= call->uses & USES_RAND ? BELOW_RAND : 0;
+            found |= grades_mesh(grammar, below, call) ? BELOW_GRADING : 0;
             found |=
                 statement_draws_color(grammar, definition->first_statement + i) ? BELOW_CHOICE : 0;
         }
@@ -90,15 +105,23 @@ static double count_seeds_needed(const KeySpace *keys) {
     return needed[GRAMMAR_START];
 }
 
-static ScalingKey scaling_key(const Affine *scaling, bool sized) {
-    ScalingKey key;
-    double unit = sized ? 1 : vec_length(scaling->axis[2]);
-    for (int i = 0; i < 3; i++) {
-        Vec3 next = scaling->axis[(i + 1) % 3];
-        key.lengths[i] = llround(1e7 * log(vec_length(scaling->axis[i]) / unit));
-        key.angles[i] = llround(1e7 * vec_dot(vec_unit(scaling->axis[i]), vec_unit(next)));
-    }
-    return key;
+// KEY_NO_COLOR once there are too many.
+static uint32_t share_color(KeySpace *keys, Color color) {
+    if (hmlen(keys->colors) < MOST_COLORS)
+        (void)hmintern(keys->colors, color);
+    return (uint32_t)(1 + hmgeti(keys->colors, color));
+}
+
+Color key_color(const KeySpace *keys, uint32_t color) {
+    return color == KEY_NO_COLOR ? COLOR_START : keys->colors[color - 1].key;
+}
+
+StateKey key_of_top_level(KeySpace *keys) {
+    bool graded = keys->below[GRAMMAR_START] & BELOW_GRADING;
+    return (StateKey){.rule = GRAMMAR_START,
+                      .seed = keys->grammar->lineage_seed,
+                      .color = graded ? share_color(keys, COLOR_START) : KEY_NO_COLOR,
+                      .seeded = true};
 }
 
 KeySpace key_space_create(const Grammar *grammar, const StateOptions *options) {
@@ -107,14 +130,12 @@ KeySpace key_space_create(const Grammar *grammar, const StateOptions *options) {
                      rule_components(grammar),
                      g_new0(unsigned, arrcount(grammar->rules) + 1),
                      loop_cache_create(grammar),
-                     .misshapen = GRAMMAR_NONE};
+                     .scalings = scalings_create(grammar, options->time, options->coarse)};
     for (size_t i = 0; i < arrlenu(keys.rule_cycles.list); i++)
         mark_below(&keys, keys.rule_cycles.list[i]);
     uint64_t share = MAX(FEW_SEEDED_STATES, options->most_states / STATES_A_SEEDED_STATE);
     keys.most_seeded_states =
         count_seeds_needed(&keys) <= (double)share ? share : FEW_SEEDED_STATES;
-    arrput(keys.scalings, AFFINE_IDENTITY);
-    (void)hmintern(keys.scaling_keys, scaling_key(&AFFINE_IDENTITY, true));
     return keys;
 }
 
@@ -124,8 +145,8 @@ void key_space_finish(KeySpace *keys) {
     g_free(keys->cache);
     arrfree(keys->scratch);
     hmfree(keys->counters);
-    arrfree(keys->scalings);
-    hmfree(keys->scaling_keys);
+    scalings_finish(&keys->scalings);
+    hmfree(keys->colors);
 }
 
 uint32_t state_options_cap(const StateOptions *options, uint32_t definition) {
@@ -163,7 +184,11 @@ void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule) {
     if (!(below & BELOW_MESH) || !key->has_previous) {
         key->has_previous = false;
         key->mesh_from = (CallSite){0};
+        key->mesh_moving = 0;
+        key->previous_color = KEY_NO_COLOR;
     }
+    if (!(below & BELOW_GRADING) && key->previous_color == KEY_NO_COLOR)
+        key->color = KEY_NO_COLOR;
     if (!(below & BELOW_RAND) || !key->seeded) {
         key->seeded = false;
         key->seed = 0;
@@ -210,21 +235,6 @@ void key_count_state(KeySpace *keys, const StateKey *key) {
     keys->seeded_calls += grammar->definitions[grammar->rules[key->rule].first_definition].product;
 }
 
-static bool is_even(const Affine *matrix) {
-    ScalingKey key = scaling_key(matrix, false);
-    return memcmp(&key, &(ScalingKey){0}, sizeof key) == 0;
-}
-
-static bool keeps_scaling(const KeySpace *keys, const StateKey *caller, const Statement *call) {
-    bool keeps = !limits_size(keys) && caller->scaling == 0;
-    for (uint32_t i = 0; keeps && i < call->loop_count; i++) {
-        const Loop *loop = &keys->grammar->loops[call->first_loop + i];
-        Affine matrix = loop->matrix;
-        keeps = !loop->matrix_uses && shape_thicken(&matrix) && is_even(&matrix);
-    }
-    return keeps;
-}
-
 static bool has_random_alpha(const Grammar *grammar, const Statement *call) {
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
         FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
@@ -236,82 +246,72 @@ static bool has_random_alpha(const Grammar *grammar, const Statement *call) {
 
 bool key_varies(const KeySpace *keys, const StateKey *caller, uint32_t statement) {
     const Statement *call = &keys->grammar->statements[statement];
-    return (follows_scaling(keys, call->rule) && !keeps_scaling(keys, caller, call)) ||
-           keys->below[call->rule] & BELOW_MESH ||
+    return (follows_scaling(keys, call->rule) &&
+            (caller->scaling != 0 || !scalings_stay_even(&keys->scalings, call))) ||
+           keys->below[call->rule] & (BELOW_MESH | BELOW_GRADING) ||
            passes_seed(keys, caller, call->rule, call->product) ||
            (caller->seeded && call->uses & USES_RAND && has_random_alpha(keys->grammar, call));
 }
 
-static uint32_t share_scaling(KeySpace *keys, Affine scaling) {
-    scaling.origin = (Vec3){0, 0, 0};
-    if (!limits_size(keys))
-        scaling = affine_times(&scaling, 1 / affine_largest_axis_entry(&scaling));
-    ScalingKey key = scaling_key(&scaling, limits_size(keys));
-    uint32_t index = hmintern(keys->scaling_keys, key);
-    if (index == arrcount(keys->scalings))
-        arrput(keys->scalings, scaling);
-    return index;
-}
-
-// An even scaling that is at least as large, from a short list of sizes.
-static Affine coarsen(const Affine *scaling) {
-    double steps = ceil(log2(shape_stretch(scaling)) * COARSE_STEPS_AN_OCTAVE - 1e-6);
-    return affine_times(&AFFINE_IDENTITY, exp2(steps / COARSE_STEPS_AN_OCTAVE));
-}
-
 // A key stands for all the states that differ only in what it leaves out, so any of them will do.
-static CallFate apply(const KeySpace *keys, const StateKey *key, CallSite site, double time,
-                      CallState *state, Error *err) {
-    CallContext context = {
-        keys->grammar, &keys->grammar->settings, time, true, key_moving_uses(key), keys->cache, 0};
-    *state = (CallState){.here = {keys->scalings[key->scaling], {.alpha = key->invisible ? 0 : 1}},
-                         .has_previous = key->has_previous};
-    return call_apply(&context, site, COLOR_START, state, err);
+// The matrix that results is the call's own.
+static bool apply(const KeySpace *keys, const StateKey *key, CallSite site, CallState *state,
+                  Error *err) {
+    CallContext context = {keys->grammar,
+                           &keys->grammar->settings,
+                           keys->options.time,
+                           true,
+                           key_moving_uses(key),
+                           keys->cache,
+                           0};
+    Color color = key_color(keys, key->color);
+    color.alpha = key->invisible ? 0 : color.alpha;
+    *state = (CallState){.here = {AFFINE_IDENTITY, color}, .has_previous = key->has_previous};
+    return call_apply(&context, site, COLOR_START, state, err) != CALL_FAILS;
 }
 
-static bool changes_with_time(const KeySpace *keys, const StateKey *caller, CallSite site,
-                              const Affine *scaling) {
-    CallState later;
-    if (!(keys->grammar->statements[site.statement].uses & USES_TIME) ||
-        apply(keys, caller, site, keys->options.time + 0.618, &later, &(Error){0}) == CALL_FAILS ||
-        !shape_thicken(&later.here.matrix))
-        return false;
-    ScalingKey now = scaling_key(scaling, limits_size(keys));
-    ScalingKey then = scaling_key(&later.here.matrix, limits_size(keys));
-    return memcmp(&now, &then, sizeof now) != 0;
+static bool knows_callee_color(const KeySpace *keys, const StateKey *caller,
+                               const Statement *call) {
+    const Grammar *grammar = keys->grammar;
+    ColorMode mode =
+        grammar->loops[call->first_loop + statement_last_color_set(grammar, call)].color.mode;
+    return !(statement_color_uses(grammar, call) & key_moving_uses(caller)) &&
+           (mode == COLOR_ABSOLUTE || (mode == COLOR_RELATIVE && caller->color != KEY_NO_COLOR));
 }
 
-static uint32_t callee_scaling(KeySpace *keys, const StateKey *caller, CallSite site,
-                               const CallState *callee) {
-    Affine scaling = callee->here.matrix;
-    if (!follows_scaling(keys, callee->rule) || !shape_thicken(&scaling))
-        return caller->scaling;
-    if (changes_with_time(keys, caller, site, &scaling))
-        keys->misshapen = site.statement;
-    if (keys->options.coarse && keys->grammar->rules[callee->rule].primitive == PRIMITIVE_NONE) {
-        if (keys->below[callee->rule] & BELOW_SPHERE && !is_even(&scaling))
-            keys->misshapen = site.statement;
-        scaling = coarsen(&scaling);
-    }
-    return share_scaling(keys, scaling);
+// What a mesh below must know of a call with braces.
+static void note_braces(KeySpace *keys, StateKey *key, CallSite site, Color color) {
+    const Statement *call = &keys->grammar->statements[site.statement];
+    uint32_t before = key->color;
+    bool wanted =
+        keys->below[call->rule] & BELOW_GRADING || grades_mesh(keys->grammar, keys->below, call);
+    key->color =
+        wanted && knows_callee_color(keys, key, call) ? share_color(keys, color) : KEY_NO_COLOR;
+    key->previous_color = key->color == KEY_NO_COLOR ? KEY_NO_COLOR : before;
+    key->mesh_from = (CallSite){site.statement, call->uses & USES_RAND ? site.seed : 0, site.n};
+    key->mesh_moving = (uint8_t)(call->uses & key_moving_uses(key));
 }
 
 bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
     const Statement *call = &keys->grammar->statements[site.statement];
     CallState callee;
-    CallFate fate = apply(keys, key, site, keys->options.time, &callee, err);
-    // Coarse sizes are rounded up, so it is left to the engines to find a call too large.
-    if (fate == CALL_TOO_SMALL || (fate == CALL_TOO_LARGE && !keys->options.coarse)) {
-        derivation_note_fate(&keys->dropped, fate);
+    if (!apply(keys, key, site, &callee, err))
+        return false;
+    ScaledCall scaled = {site, key_moving_uses(key), callee.here.matrix,
+                         keys->below[call->rule] & BELOW_SPHERE,
+                         key_rules_recur(keys, key->rule, call->rule)};
+    CallFate fate = follows_scaling(keys, call->rule)
+                        ? scalings_follow(&keys->scalings, &scaled, &key->scaling)
+                        : CALL_RUNS;
+    derivation_note_fate(&keys->dropped, fate);
+    if (fate != CALL_RUNS) {
         key->rule = GRAMMAR_NONE;
+        return true;
     }
-    if (fate == CALL_FAILS || key->rule == GRAMMAR_NONE)
-        return fate != CALL_FAILS;
-    key->scaling = callee_scaling(keys, key, site, &callee);
     key->invisible = callee.here.color.alpha <= 0;
     key->has_previous = callee.has_previous;
     if (call->loop_count)
-        key->mesh_from = (CallSite){site.statement, call->uses & USES_RAND ? site.seed : 0, site.n};
+        note_braces(keys, key, site, callee.here.color);
     // A statement that has begun to pass its seed on goes on doing so.
     key->seeded = passes_seed(keys, key, call->rule, call->product - site.n) &&
                   (site.n == 0 || call->product <= keys->most_seeded_states);

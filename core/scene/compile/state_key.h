@@ -1,10 +1,11 @@
 // A state is a rule together with all that the subtree below it depends on: its depth counters and,
-// only where they matter, its scaling, its seed, its beat, and whether it is invisible. Calls with
-// equal keys have equal subtrees, and so can share a row of the table.
+// only where they matter, its scaling, its seed, its beat, its colour, and whether it is invisible.
+// Calls with equal keys have equal subtrees, and so can share a row of the table.
 #pragma once
 
 #include "core/base/graph.h"
 #include "core/scene/call/limits.h"
+#include "core/scene/compile/scaling.h"
 
 enum { MOST_DEPTH_CAPS = 16 };
 
@@ -24,16 +25,23 @@ typedef struct {
 // 0 if it has none.
 uint32_t state_options_cap(const StateOptions *options, uint32_t definition);
 
+enum { KEY_NO_COLOR = 0 };
+
 // Compared as bytes, so it has no padding.
 typedef struct {
     uint32_t rule;      // GRAMMAR_NONE for a call that is dropped
     uint32_t counters;  // the head of a shared list; 0 for none
-    uint32_t scaling;   // into the key space's `scalings`; 0 is the identity
+    uint32_t scaling;   // into the key space's `scalings`; 0 is the top level's
     uint32_t seed;      // where `seeded`
     CallSite mesh_from; // where `has_previous`: the latest call with braces
-    uint16_t seeded, has_previous;
-    uint16_t invisible; // its alpha is 0
-    uint16_t beat;      // see beat.h
+    // Its colour, and that before `mesh_from`, where a mesh needs them and all its nodes have the
+    // same.
+    uint32_t color, previous_color;
+    uint16_t seeded;
+    uint8_t has_previous;
+    uint8_t mesh_moving; // key_moving_uses() of `mesh_from`, as far as its statement has them
+    uint16_t invisible;  // its alpha is 0
+    uint16_t beat;       // see beat.h
 } StateKey;
 
 // The USES_ flags of the values that differ among the nodes of a state.
@@ -46,11 +54,6 @@ typedef struct {
     uint32_t next;
 } CounterLink;
 
-// A matrix's scale and shear, rounded. Turning or mirroring the matrix does not change it.
-typedef struct {
-    int64_t lengths[3], angles[3];
-} ScalingKey;
-
 // What keys refer to. The arrays and maps are stb_ds's.
 typedef struct {
     const Grammar *grammar;
@@ -61,14 +64,13 @@ typedef struct {
     DepthCounter *scratch;
     struct {
         CounterLink key;
-    } * counters;     // a list's head is 1 + its index here
-    Affine *scalings; // from a state's frame to the world, without the origin
+    } * counters; // a list's head is 1 + its index here
+    Scalings scalings;
     struct {
-        ScalingKey key;
-    } * scaling_keys; // beside `scalings`
+        Color key;
+    } * colors; // a key's colour is 1 + its index here
     uint64_t seeded_states, seeded_calls, most_seeded_states;
     Derivation dropped; // which limits dropped a call
-    uint32_t misshapen; // a statement whose uneven scale is not followed, or GRAMMAR_NONE
 } KeySpace;
 
 KeySpace key_space_create(const Grammar *grammar, const StateOptions *options);
@@ -78,6 +80,9 @@ void key_space_finish(KeySpace *keys);
 uint32_t key_depth_limit(const KeySpace *keys, uint32_t definition);
 // Whether calls of the first rule can lead to the second and back.
 bool key_rules_recur(const KeySpace *keys, uint32_t rule, uint32_t other);
+
+StateKey key_of_top_level(KeySpace *keys);
+Color key_color(const KeySpace *keys, uint32_t color); // COLOR_START for KEY_NO_COLOR
 
 // Hands a key on to a rule, and forgets what cannot matter there.
 void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule);

@@ -16,6 +16,7 @@ void builder_finish(TableBuilder *builder) {
     arrfree(table->bodies);
     arrfree(table->calls);
     arrfree(table->tints);
+    arrfree(table->gauges);
     arrfree(table->motions.records);
     arrfree(table->motions.steps);
     arrfree(table->motions.matrices);
@@ -91,6 +92,23 @@ uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint) {
     entry.value = builder_add_tint(builder, tint);
     hmputs(builder->known_tints, entry);
     return entry.value;
+}
+
+void builder_set_tint(TableBuilder *builder, TableCall *call, const Tint *tint) {
+    if (tint_is_constant(tint) && !tint->random) {
+        call->tint = TINT_ABSOLUTE;
+        call->color = tint_apply(tint, (Hsva){0}, NULL, 0);
+    } else {
+        call->tint = builder_share_tint(builder, tint);
+    }
+}
+
+void builder_set_gauge(TableBuilder *builder, TableCall *call, const Affine *shape) {
+    Affine inverse;
+    if (affine_equal(shape, &AFFINE_IDENTITY) || !affine_invert(shape, &inverse))
+        return;
+    arrput(builder->table.gauges, affine_vector(&inverse, (Vec3){1, 1, 1}));
+    call->gauge = arrcount(builder->table.gauges);
 }
 
 Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry) {

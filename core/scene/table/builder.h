@@ -40,6 +40,10 @@ uint32_t builder_shape_row(TableBuilder *builder, RowKind kind);
 // TINT_NONE for a tint that changes nothing. Equal tints share an entry.
 uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint);
 uint32_t builder_add_tint(TableBuilder *builder, const Tint *tint);
+// In whichever way is cheapest.
+void builder_set_tint(TableBuilder *builder, TableCall *call, const Tint *tint);
+// `shape` is the last part of the call's matrix, which the file did not write.
+void builder_set_gauge(TableBuilder *builder, TableCall *call, const Affine *shape);
 // A tint whose `color random` always draws this entry of the pool.
 Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry);
 // What a call does to the colour, however it is stored.

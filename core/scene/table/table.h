@@ -62,12 +62,13 @@ typedef struct {
     uint32_t row;
     uint32_t ordinal; // see lineage_seed(); unique among a rule's calls, through all its groups
     uint32_t tint;
-    Hsva color; // with TINT_ABSOLUTE
-    bool size_limited;
-    bool moves; // a motion rewrites its matrix, and perhaps its tint
+    Hsva color;          // with TINT_ABSOLUTE
+    unsigned gauge : 24; // see table_call_diagonal()
+    bool size_limited : 1;
+    bool moves : 1; // a motion rewrites its matrix, and perhaps its tint
     // Its motion takes `rand` from each node's seed, so `matrix` and `tint` are only those of a
     // typical node. table_call_at() gives a node's own.
-    bool varies;
+    bool varies : 1;
 } TableCall;
 
 typedef struct {
@@ -84,6 +85,7 @@ typedef struct {
 
     // A call that is `size_limited` is dropped unless its size in the world is within these.
     double min_size, max_size;
+    Vec3 *gauges;       // a call's is 1 + its index here, or 0 for none
     bool has_hairlines; // some row is a line or a dot, and so reaches a pixel past its bounds
 
     Motions motions;
@@ -114,6 +116,12 @@ static inline bool table_call_uses_time(const Table *table, uint32_t call) {
 // The size of a call, as `minsize` and `maxsize` measure it.
 static inline double matrix_size(const Affine *matrix) {
     return vec_length(affine_vector(matrix, (Vec3){1, 1, 1}));
+}
+
+// The vector in the callee's frame that is as long as the call's size. A sphere, a line and a
+// triangle have frames of their own, in which that is not (1,1,1).
+static inline Vec3 table_call_diagonal(const Table *table, const TableCall *call) {
+    return call->gauge ? table->gauges[call->gauge - 1] : (Vec3){1, 1, 1};
 }
 
 // Negative below the limits, positive above them, and 0 within. A limit of 0 is none.

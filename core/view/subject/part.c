@@ -23,8 +23,9 @@ int part_open(const Opener *opener, const Part *part, Part children[TABLE_BODY_C
         const TableCall *call = &table->calls[index];
         CallEffect effect = table_call_at(table, index, part->seed, opener->time);
         Part child = {affine_compose(&part->matrix, &effect.matrix), call->row, effect.seed};
+        double size = vec_length(affine_vector(&child.matrix, table_call_diagonal(table, call)));
         if (!call->size_limited || !opener->in_world ||
-            size_compare(matrix_size(&child.matrix), table->min_size, table->max_size) == 0)
+            size_compare(size, table->min_size, table->max_size) == 0)
             children[count++] = child;
     }
     return count;

@@ -165,7 +165,8 @@ static void consider(Opening *opening, uint32_t index) {
 
 static bool is_dropped(const NodeTree *tree, const Affine *view, const Root *node) {
     const Table *table = tree->table;
-    Vec3 anchored = affine_pull_back(view, affine_vector(&node->matrix, (Vec3){1, 1, 1}));
+    Vec3 diagonal = table_call_diagonal(table, &table->calls[node->call]);
+    Vec3 anchored = affine_pull_back(view, affine_vector(&node->matrix, diagonal));
     double size = ldexp(vec_length(affine_vector(&tree->to_world.matrix, anchored)),
                         node->exponent + tree->to_world.exponent);
     return size_compare(size, table->min_size, table->max_size) != 0;

@@ -42,7 +42,9 @@ static void descend(const Table *table, Leaf node, int depth, bool shapes_only, 
         else if (call->tint != TINT_NONE)
             child.color =
                 tint_apply(&table->tints[call->tint], node.color, table->pool, child.seed);
-        descend(table, child, depth - 1, shapes_only, found);
+        double size = vec_length(affine_vector(&child.matrix, table_call_diagonal(table, call)));
+        if (!call->size_limited || size_compare(size, table->min_size, table->max_size) == 0)
+            descend(table, child, depth - 1, shapes_only, found);
     }
 }
 

@@ -35,7 +35,7 @@ bool match_tables(const Scene *exact, const Scene *unrolled, double time) {
     const Table *other = &animated.table;
     Leaf *wanted = leaves_below(one, leaves_top(one), 1000, true);
     Leaf *found = leaves_below(other, leaves_top(other), 1000, true);
-    bool colors = !leaves_warned(unrolled, "two blends");
+    bool colors = scene_check_drawable(unrolled, &(Error){0});
     bool same = arrlen(wanted) == arrlen(found);
     for (size_t i = 0; same && i < arrlenu(wanted); i++) {
         size_t j = 0;

@@ -11,6 +11,7 @@ unit_sources = files(
   'rand_test.c',
   'repaint_test.c',
   'route_test.c',
+  'scaling_test.c',
   'turtle_test.c',
   'twins.c',
 )

@@ -1,0 +1,15 @@
+// Tells what may change about a call that differs among its nodes, or with time.
+#pragma once
+
+#include "core/scene/call/site.h"
+
+enum { PROBES = 3 };
+
+// Gives the call's matrix with its operands at other values that they take, as far as they have one
+// of the USES_ flags `moving`. What is alike in all of these and at `time` never changes. False,
+// with nothing given, if no matrix of the call has those flags.
+bool site_probe(const Grammar *grammar, CallSite site, uint32_t moving, double time,
+                Affine probes[PROBES]);
+
+// All the values of the variables that such a call meets.
+void site_variables(CallSite site, uint32_t moving, Interval variables[VARIABLES]);
