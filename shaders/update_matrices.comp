@@ -1,14 +1,24 @@
 // Makes each node's matrix afresh from its stored ancestors, up to a root. Subtrees so follow what
 // moves in the same frame, and rounding errors cannot grow with the zoom. Reads the nodes and
 // writes them to the other list. If args.x is set the scene has moved, so a node whose line to the
-// root is broken is nowhere: it becomes hollow, and is made again.
+// root is broken is nowhere: it becomes hollow, and is made again. So does one that has
+// moved past a size limit.
 #include "tree.glsl"
 
 uniform usamplerBuffer links;
+uniform usamplerBuffer link_matrices;
 layout(rgba32ui) writeonly uniform uimageBuffer previous_nodes_image;
 layout(r32ui) writeonly uniform uimageBuffer marks_image;
 
 const int MOST_STEPS = 4096;
+
+Affine matrix_in_parent(int index, uint call) {
+#if VARIED_TERMS
+    return affine_fetch(link_matrices, 3 * index);
+#else
+    return call_matrix(call, 0u); // no seed matters
+#endif
+}
 
 void main() {
     int index;
@@ -25,7 +35,7 @@ void main() {
     int top = index;
     for (int steps = 0; link.x != NONE && steps < MOST_STEPS; steps++) {
         if (link.y != NONE)
-            below = affine_compose(affine_fetch(calls, int(link.y) * CALL_TEXELS), below);
+            below = affine_compose(matrix_in_parent(top, link.y), below);
         top = int(link.x);
         link = texelFetch(links, top).xy;
         // Winners need their ancestors now, so those rank with them.
@@ -36,7 +46,8 @@ void main() {
     node.matrix = affine_compose(root.matrix, below);
     node.exponent = root.exponent;
     node_normalize(node);
-    if (args.x != 0u && top >= int(tree.root_count)) {
+    if (args.x != 0u && (top >= int(tree.root_count) ||
+                         !within_size_limits(node.call, node.flags, node.matrix, node.exponent))) {
         node.flags = uint(KIND_GROUP);
         node.body = node.cell = 0u;
     }

@@ -36,7 +36,7 @@ static uint32_t within(double count, uint32_t least, uint32_t most) {
 
 // A row that chooses needs more rays to tell the shares of its choices.
 static double cost_of(const Table *table, uint32_t row) {
-    return table->rows[row].body_count > 1 ? CHANCE_COST : 1;
+    return row_is_random(table, &table->rows[row]) ? CHANCE_COST : 1;
 }
 
 static Impostor *impostor_of(const Baker *baker, uint32_t row, int level) {
@@ -184,11 +184,14 @@ static void find_motion(Impostors *impostors, const Table *table) {
         if (!impostors->lineup.rows[row].ref.levels)
             continue;
         FOR_EACH_ROW_CALL (call, table, &table->rows[row]) {
-            if (!call->moves)
+            uint32_t index = (uint32_t)(call - table->calls);
+            if (!table_call_uses_time(table, index))
                 continue;
-            uint32_t motion = motion_index(&table->motions, (uint32_t)(call - table->calls));
+            const Grammar *grammar = table->motions.grammar;
+            const Statement *statement = &grammar->statements[table_motion(table, index)->statement];
             impostors->moves = true;
-            impostors->recolors |= table->motions.records[motion].base_tint != TINT_NONE;
+            FOR_EACH_OF (const Loop, loop, grammar->loops, statement->first_loop, statement->loop_count)
+                impostors->recolors |= loop->color_uses & USES_TIME;
         }
     }
 }

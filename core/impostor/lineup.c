@@ -56,7 +56,7 @@ static void hand_down(Planner *planner, uint32_t index) {
     FOR_EACH_ROW_CALL (call, table, row) {
         if (row_is_shape(&table->rows[call->row]))
             continue;
-        Callee callee = table_callee(table, (uint32_t)(call - table->calls), index, planner->time);
+        CallEffect callee = table_call_at(table, (uint32_t)(call - table->calls), index, planner->time);
         hand_color(planner, call->row,
                    known ? tint_apply(&callee.tint, color, table->pool, callee.seed) : color, needed);
     }
@@ -85,8 +85,8 @@ static void sketch_row(Planner *planner, uint32_t index, bool cyclic) {
     Sketch sum = {.endless = cyclic, .needed = true};
     FOR_EACH_BODY (body, table, row) {
         FOR_EACH_CALL (call, table, body) {
-            Callee callee =
-                table_callee(table, (uint32_t)(call - table->calls), index, planner->time);
+            CallEffect callee =
+                table_call_at(table, (uint32_t)(call - table->calls), index, planner->time);
             double size = bounds_longest_side(table->rows[call->row].bounds, &callee.matrix) /
                           box_longest(row->bounds);
             const Sketch *below = &planner->sketches[call->row];

@@ -37,3 +37,11 @@ static inline double body_chance(const Table *table, const TableRow *row, const 
     double before = body == &table->bodies[row->first_body] ? -1.0 : body[-1].threshold;
     return (body->threshold - before) * 0x1p-32;
 }
+
+// Whether its nodes differ by chance.
+static inline bool row_is_random(const Table *table, const TableRow *row) {
+    bool random = row->body_count > 1;
+    FOR_EACH_CALL (call, table, &table->bodies[row->first_body])
+        random |= call->varies;
+    return random;
+}

@@ -32,10 +32,6 @@ static bool in_own_cycle(const Opener *opener, uint32_t row) {
     return component[row] == component[opener->desc->row];
 }
 
-static bool is_random(const Table *table, const TableRow *row) {
-    return row->body_count > 1;
-}
-
 static double level_of(const Opener *opener, const Node *node) {
     return opener->desc->level + log2(node->size) / LEVEL_OCTAVES;
 }
@@ -53,7 +49,7 @@ static bool may_open(const Opener *opener, const Node *node) {
     const Table *table = opener->stock->table;
     const TableRow *row = &table->rows[node->row];
     return !row_is_shape(row) && node->size > FINEST_PART && !is_tip(opener, node) &&
-           (!is_random(table, row) || opener->stock->lineup->rows[node->row].chained);
+           (!row_is_random(table, row) || opener->stock->lineup->rows[node->row].chained);
 }
 
 static bool drifts(const Tint *tint) {
@@ -62,9 +58,9 @@ static bool drifts(const Tint *tint) {
 
 static void open_body(Opener *opener, Node caller, const TableBody *body) {
     const Table *table = opener->stock->table;
-    opener->by_chance |= is_random(table, &table->rows[caller.row]);
+    opener->by_chance |= row_is_random(table, &table->rows[caller.row]);
     for (uint32_t call = body->first_call; call < body->first_call + body->call_count; call++) {
-        Callee callee = table_callee(table, call, caller.seed, opener->stock->time);
+        CallEffect callee = table_call_at(table, call, caller.seed, opener->stock->time);
         Node node = {affine_compose(&caller.matrix, &callee.matrix), caller.tint,
                      table->calls[call].row, callee.seed, 0, false};
         bool held = opener->desc->steady && in_own_cycle(opener, node.row) && drifts(&callee.tint);

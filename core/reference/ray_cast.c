@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/math/box.h"
+#include "core/scene/animated_table.h"
 #include "shaders/layout.h"
 
 // Of one packet. Every object of the largest exact scene may lie behind the same pixel.
@@ -76,9 +77,11 @@ static bool is_point(const Lens *lens, const CastNode *node) {
     return node->longest <= POINT_PIXELS * lens_pixel_width(lens, direction, node->distance);
 }
 
-static bool is_outside_size_limits(const RayCaster *caster, const CastNode *node) {
+static bool is_outside_size_limits(const RayCaster *caster, const TableCall *call,
+                                   const CastNode *node) {
     const ViewRoots *view = caster->view;
-    Vec3 diagonal = affine_vector(&view->to_world, affine_vector(&node->matrix, (Vec3){1, 1, 1}));
+    Vec3 diagonal = affine_vector(
+        &view->to_world, affine_vector(&node->matrix, table_call_diagonal(caster->table, call)));
     double size = ldexp(vec_length(diagonal), node->exponent + view->world_exponent);
     return size < caster->table->min_size ||
            (caster->table->max_size > 0 && size > caster->table->max_size);
@@ -118,17 +121,21 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         const TableCall *call = &table->calls[body->first_call + i];
         const TableRow *row = &table->rows[call->row];
         CastNode child;
-        child.matrix = affine_compose(&node->matrix, &call->matrix);
+        CallEffect own; // most calls are alike in every node, and quicker to read in place
+        if (call->varies)
+            own = table_call_at(table, body->first_call + i, node->seed, table->time);
+        child.matrix = affine_compose(&node->matrix, call->varies ? &own.matrix : &call->matrix);
         child.exponent = node->exponent;
         fit_ball(&child, row);
         if (!ray_packet_cone_meets(&walk->packet, child.centre, child.radius, child.exponent))
             continue;
         child.rays = ray_packet_meet_ball(&walk->packet, node->rays, child.centre, child.radius);
-        if (!child.rays || (call->size_limited && is_outside_size_limits(caster, &child)))
+        if (!child.rays || (call->size_limited && is_outside_size_limits(caster, call, &child)))
             continue;
         child.row = call->row;
         child.seed = row->kind == ROW_GROUP ? node->seed : lineage_seed(node->seed, call->ordinal);
-        child.color = call->tint == TINT_ABSOLUTE
+        child.color = call->varies ? tint_apply(&own.tint, node->color, table->pool, child.seed)
+                      : call->tint == TINT_ABSOLUTE
                           ? call->color
                           : tinted(table, call->tint, node->color, child.seed);
         push_sorted(walk, first, &child);

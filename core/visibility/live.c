@@ -96,8 +96,10 @@ static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error 
 
 static bool follow_parents(Store *store, bool animated, Error *err) {
     Buffer *buffers = store->buffers;
-    if (!buffer_reserve(&buffers[STORE_LINKS], store->block.node_capacity * sizeof(uint32_t[2]),
-                        err))
+    size_t nodes = store->block.node_capacity;
+    size_t matrices = store->table->varied.programs ? nodes : 0;
+    if (!buffer_reserve(&buffers[STORE_LINKS], nodes * sizeof(uint32_t[2]), err) ||
+        !buffer_reserve(&buffers[STORE_LINK_MATRICES], matrices * sizeof(vec4[3]), err))
         return false;
     store_run(store, "link_parents", LIST_NODES, 0, 0);
     store_run(store, "update_matrices", LIST_NODES, animated, 0);
@@ -159,7 +161,7 @@ bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int de
     store->block.rim_exponent = depth_exponent + RIM_OCTAVES;
     if (view->cut || store->desc->faults & FAULT_NO_REPROJECTION)
         live->node_count = 0;
-    bool animated = store->table->table->motions.record_count && store->table->time != live->time;
+    bool animated = store->table->table->motions.timed && store->table->time != live->time;
     bool moved = !view->cut && !affine_equal(&view->camera_move, &AFFINE_IDENTITY);
     live->moves += moved;
     bool follow = live->node_count > 0 && (animated || live->moves >= MOVES_A_FOLLOW);

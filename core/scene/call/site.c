@@ -35,7 +35,8 @@ uint64_t site_color_draws(const Grammar *grammar, CallSite site) {
 ExprInput seed_input(uint32_t seed, double time) {
     ExprInput input = {.time = time};
     for (uint32_t k = 0; k < EXPR_RANDS; k++)
-        input.rand[k] = (lineage_mix(seed + (k + 1) * 0x632be5abU) >> 8) * 0x1p-24;
+        input.rand[k] =
+            greater(lineage_mix(seed + (k + 1) * 0x632be5abU) >> 8, 1) * RAND_VALUES.low;
     return input;
 }
 
@@ -61,4 +62,11 @@ uint32_t statement_last_color_set(const Grammar *grammar, const Statement *call)
         if (loop_sets_color(grammar, &grammar->loops[call->first_loop + i]))
             first = i;
     return first;
+}
+
+uint32_t statement_color_uses(const Grammar *grammar, const Statement *call) {
+    uint32_t uses = 0;
+    for (uint32_t i = statement_last_color_set(grammar, call); i < call->loop_count; i++)
+        uses |= grammar->loops[call->first_loop + i].color_uses;
+    return uses;
 }

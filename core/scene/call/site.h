@@ -1,6 +1,7 @@
 // A call site: one of the calls that a statement makes, such as the third of `8 * { x 1 } box`.
 #pragma once
 
+#include "core/base/math/interval.h"
 #include "core/grammar/grammar.h"
 
 typedef struct {
@@ -18,7 +19,15 @@ uint64_t site_ordinal(const Grammar *grammar, CallSite site);
 // How many times it repeats a `color random`.
 uint64_t site_color_draws(const Grammar *grammar, CallSite site);
 
-// The variables of the expressions in the call that has this seed.
+static inline bool statement_draws_color(const Grammar *grammar, uint32_t statement) {
+    return site_color_draws(grammar, (CallSite){.statement = statement}) > 0;
+}
+
+// `rand` is never 0, so that log(rand) has a value, and a bound, in every call.
+#define RAND_VALUES ((Interval){0x1p-24, 1 - 0x1p-24})
+
+// The variables of the expressions in the call that has this seed. See also lineage_rand() in
+// shaders/lib/lineage.glsl.
 ExprInput seed_input(uint32_t seed, double time);
 
 // A loop's last `color` alone: all of its change of colour that does not move with time.
@@ -26,3 +35,5 @@ ColorChange loop_set_color(const Grammar *grammar, const Loop *loop);
 bool loop_sets_color(const Grammar *grammar, const Loop *loop);
 // The last loop of a statement that sets the colour, or 0. None before it has any effect on colour.
 uint32_t statement_last_color_set(const Grammar *grammar, const Statement *call);
+// The USES_ flags of the changes of colour that do have an effect.
+uint32_t statement_color_uses(const Grammar *grammar, const Statement *call);

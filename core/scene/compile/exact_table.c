@@ -4,11 +4,8 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/mesh_color.h"
 #include "core/scene/table/bvh.h"
-
-// A solid that is smaller than this share of its coordinates has lost its shape to rounding.
-static const double RESOLUTION = 1e-15;
-static const double SMALLEST_OBJECT = 1e-30;
 
 enum { RECENT_SHAPES = 512, MOST_COPIES = 64 };
 
@@ -21,7 +18,7 @@ typedef struct {
 typedef struct {
     TableBuilder *builder;
     ExactTable *result;
-    bool count_only, too_far;
+    bool count_only;
     uint32_t shapes;
     TableCall *calls; // kept aside, because a grid's row has calls of its own
     Box *boxes;
@@ -53,11 +50,12 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     double size = affine_largest_axis_entry(&shape->matrix);
     double distance = vec_largest(shape->matrix.origin);
     if (size + distance > SHAPE_MAX_COORDINATE) {
-        collector->too_far = true;
+        ExactTable *result = collector->result;
+        if (result->too_far == GRAMMAR_NONE)
+            result->too_far = result->expansion.running;
         return;
     }
-    if (size < RESOLUTION * distance || size < SMALLEST_OBJECT ||
-        is_spare_copy(collector, shape, color))
+    if (size < expand_least_size(distance) || is_spare_copy(collector, shape, color))
         return;
     uint32_t row = builder_shape_row(collector->builder, shape->kind);
     TableCall call = builder_plain_call(row, &shape->matrix, collector->shapes++);
@@ -73,35 +71,14 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     collector->result->box = box_join(collector->result->box, box);
 }
 
-static float mix(float from, float to, float along) {
-    return from + (to - from) * along;
-}
-
-static Hsva graded(const SceneObject *mesh, float along) {
-    Rgb from = color_to_rgb(mesh->previous.color);
-    Rgb to = color_to_rgb(mesh->here.color);
-    Color color =
-        color_from_rgb((Rgb){mix(from.red, to.red, along), mix(from.green, to.green, along),
-                             mix(from.blue, to.blue, along)});
-    color.alpha = mesh->here.color.alpha;
-    return color_to_hsva(color);
-}
-
-// A triangle has one colour, so a wall whose ends differ visibly is cut into strips.
-static int strips_for(const SceneObject *mesh) {
-    Rgb from = color_to_rgb(mesh->previous.color);
-    Rgb to = color_to_rgb(mesh->here.color);
-    Vec3 change = {to.red - from.red, to.green - from.green, to.blue - from.blue};
-    return vec_largest(change) > 0.05 ? SHAPE_GRADED_STRIPS : 1;
-}
-
 static void add_mesh(Collector *collector, const SceneObject *mesh) {
     bool roomy = collector->shapes < DEFAULT_BUDGET / 4;
-    int strips = roomy ? strips_for(mesh) : 1;
+    int strips = roomy ? mesh_strips(mesh->previous.color, mesh->here.color) : 1;
     MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
     int count = shape_mesh(&mesh->previous.matrix, &mesh->here.matrix, strips, triangles);
     for (int i = 0; i < count; i++)
-        add_shape(collector, &triangles[i].shape, graded(mesh, triangles[i].along));
+        add_shape(collector, &triangles[i].shape,
+                  mesh_color(mesh->previous.color, mesh->here.color, triangles[i].along));
 }
 
 // Only meshes, which are many triangles each, can fill the table before the derivation's budget
@@ -152,12 +129,14 @@ static void hang_under_top(Collector *collector) {
 
 bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool count_only,
                        ExactTable *result, Error *err) {
-    *result = (ExactTable){.built = builder_start(grammar), .box = BOX_EMPTY};
+    *result =
+        (ExactTable){.built = builder_start(grammar), .box = BOX_EMPTY, .too_far = GRAMMAR_NONE};
     Collector collector = {.builder = &result->built, .result = result, .count_only = count_only};
     ExpandDesc collecting = {desc->budget, desc->lift_default_limits, &collector, collect};
     bool ok = expand(grammar, &collecting, &result->expansion, err);
     Derivation *derivation = &result->expansion.derivation;
-    derivation->overflowed |= collector.too_far;
+    if (result->too_far == GRAMMAR_NONE)
+        result->too_far = result->expansion.overflowing;
     if (is_full(&collector))
         derivation->end = END_OVER_BUDGET;
     if (!ok)

@@ -1,11 +1,10 @@
 #include "core/scene/compile/state_graph.h"
 
 #include "core/base/containers.h"
+#include "core/scene/call/beat.h"
 #include "core/scene/table/lineage.h"
 
-// A body that uses `rand`, in a state whose seed is not known, comes in this many variants or in as
-// many as make VARIANT_CALLS calls.
-enum { VARIANTS = 64, VARIANT_CALLS = 4096, EDGES_A_STATE = 16 };
+enum { EDGES_A_STATE = 16 };
 // Definitions with `md 0` can retire to each other for ever, and then draw nothing.
 enum { SPARE_RETIREMENTS = 32 };
 
@@ -13,13 +12,12 @@ enum { SPARE_RETIREMENTS = 32 };
 typedef struct {
     StateKey key;        // with this run counted
     uint32_t definition; // GRAMMAR_NONE for a primitive, or for nothing
-    uint32_t seed;
     double chance;
 } Choice;
 
 void state_graph_check_size(StateGraph *graph) {
     uint64_t most = graph->keys.options.most_states;
-    graph->overflowed |= arrlenu(graph->states) > most ||
+    graph->overflowed |= graph->keys.scalings.sizes_move || arrlenu(graph->states) > most ||
                          arrlenu(graph->edges) > most * EDGES_A_STATE ||
                          arrlenu(graph->alternatives) > most * EDGES_A_STATE ||
                          hmlenu(graph->keys.counters) > most * EDGES_A_STATE / 2;
@@ -39,7 +37,7 @@ static uint32_t state_of(StateGraph *graph, const StateKey *key) {
 
 StateGraph state_graph_create(const Grammar *grammar, const StateOptions *options) {
     StateGraph graph = {.keys = key_space_create(grammar, options)};
-    StateKey start = {.rule = GRAMMAR_START, .seed = grammar->lineage_seed, .seeded = true};
+    StateKey start = key_of_top_level(&graph.keys);
     graph.start = state_of(&graph, &start);
     return graph;
 }
@@ -52,23 +50,6 @@ void state_graph_finish(StateGraph *graph) {
     hmfree(graph->known);
 }
 
-static void add_variants(const Grammar *grammar, Choice choice, Choice **choices) {
-    const Definition *definition = &grammar->definitions[choice.definition];
-    uint32_t uses = 0;
-    for (uint32_t i = 0; i < definition->statement_count; i++)
-        uses |= grammar->statements[definition->first_statement + i].uses;
-    uint32_t count = 1;
-    if (!choice.key.seeded && uses & USES_RAND)
-        count = (uint32_t)fmax(2, fmin(VARIANTS, VARIANT_CALLS / (double)definition->product));
-    choice.chance /= count;
-    for (uint32_t i = 0; i < count; i++) {
-        choice.seed = choice.key.seeded
-                          ? choice.key.seed
-                          : lineage_seed(grammar->lineage_seed + i, choice.definition);
-        arrput(*choices, choice);
-    }
-}
-
 static void gather_choices(StateGraph *graph, StateKey key, double chance, uint32_t retirements,
                            Choice **choices) {
     const Grammar *grammar = graph->keys.grammar;
@@ -76,23 +57,27 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
     if (retirements > arrcount(grammar->definitions) + SPARE_RETIREMENTS)
         key.rule = GRAMMAR_NONE;
     if (key.rule == GRAMMAR_NONE || grammar->rules[key.rule].primitive || graph->overflowed) {
-        arrput(*choices, ((Choice){key, GRAMMAR_NONE, 0, chance}));
+        arrput(*choices, ((Choice){key, GRAMMAR_NONE, chance}));
         return;
     }
     const Rule *rule = &grammar->rules[key.rule];
+    uint32_t certain = key.beat                 ? beat_choose(grammar, key.beat, rule, retirements)
+                       : rule->total_weight > 0 ? GRAMMAR_NONE
+                                                : rule->first_definition;
     for (uint32_t i = 0; i < rule->definition_count; i++) {
         uint32_t definition = rule->first_definition + i;
-        double weight = grammar->definitions[definition].weight;
-        double share = rule->total_weight > 0 ? weight / rule->total_weight : i == 0;
-        Choice choice = {key, definition, 0, chance * share};
+        double share = certain == GRAMMAR_NONE
+                           ? grammar->definitions[definition].weight / rule->total_weight
+                           : definition == certain;
+        Choice choice = {key, definition, chance * share};
         if (share > 0 && key_enter_definition(&graph->keys, &choice.key, definition))
-            add_variants(grammar, choice, choices);
+            arrput(*choices, choice);
         else if (share > 0)
             gather_choices(graph, choice.key, choice.chance, retirements + 1, choices);
     }
 }
 
-// A retirement that is certain needs no state of its own.
+// A retirement that is certain needs no state of its own, unless it uses up a draw of a beat.
 static uint32_t target_of(StateGraph *graph, StateKey key) {
     const Grammar *grammar = graph->keys.grammar;
     for (uint32_t i = 0; i < arrcount(grammar->definitions) && key.rule != GRAMMAR_NONE; i++) {
@@ -100,7 +85,7 @@ static uint32_t target_of(StateGraph *graph, StateKey key) {
         StateKey retired = key;
         if (rule->definition_count != 1 ||
             key_enter_definition(&graph->keys, &retired, rule->first_definition) ||
-            retired.rule == GRAMMAR_NONE)
+            retired.rule == GRAMMAR_NONE || retired.beat)
             break;
         key = retired;
     }
@@ -110,12 +95,15 @@ static uint32_t target_of(StateGraph *graph, StateKey key) {
 static bool add_edges(StateGraph *graph, const Choice *choice, uint32_t statement, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
     uint64_t product = grammar->statements[statement].product;
+    uint16_t beat =
+        (uint16_t)beat_of_callee(grammar, choice->key.beat, choice->definition, statement);
     uint64_t stride = key_varies(&graph->keys, &choice->key, statement) ? 1 : product;
     graph->overflowed |=
         product / stride > (uint64_t)graph->keys.options.most_states * EDGES_A_STATE;
     for (uint64_t n = 0; n < product && !graph->overflowed; n += stride) {
         StateKey callee = choice->key;
-        if (!key_call(&graph->keys, &callee, site_in_body(grammar, statement, n, choice->seed),
+        callee.beat = beat;
+        if (!key_call(&graph->keys, &callee, site_in_body(grammar, statement, n, choice->key.seed),
                       err))
             return false;
         Edge edge = {statement, target_of(graph, callee), n, stride};
@@ -136,6 +124,7 @@ static uint32_t successor_of(StateGraph *graph, const Choice *choice) {
         return NO_STATE;
     StateKey key = choice->key;
     key.seeded = false;
+    key.beat = 0;
     key_enter_rule(&graph->keys, &key, definition->successor);
     return state_of(graph, &key);
 }
@@ -143,7 +132,6 @@ static uint32_t successor_of(StateGraph *graph, const Choice *choice) {
 static bool add_alternative(StateGraph *graph, const Choice *choice, uint32_t threshold,
                             Error *err) {
     Alternative alternative = {.definition = choice->definition,
-                               .seed = choice->seed,
                                .threshold = threshold,
                                .first_edge = arrcount(graph->edges),
                                .successor = NO_STATE,
@@ -187,7 +175,7 @@ bool state_graph_expand(StateGraph *graph, uint32_t state, Error *err) {
         return true;
     AUTO_ARRAY Choice *choices = NULL;
     gather_choices(graph, graph->states[state].key, 1, 0, &choices);
-    graph->random |= definitions > 1 || arrlen(choices) > 1;
+    graph->random |= (definitions > 1 && !graph->states[state].key.beat) || arrlen(choices) > 1;
     uint32_t first = arrcount(graph->alternatives);
     bool added = add_alternatives(graph, graph->states[state].key, choices, err);
     graph->states[state].first_alternative = first;

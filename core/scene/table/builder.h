@@ -7,7 +7,7 @@
 // Where a body's calls are written, so that their matrices can be worked out again in more digits.
 typedef struct {
     uint32_t definition; // GRAMMAR_NONE where the matrices are all there is
-    uint32_t seed;       // lineage_seed() of this and a call's ordinal gives that call's `rand`
+    uint32_t seed;       // of the nodes that run the body, or of a typical one if its calls vary
 } BodySource;
 
 #define NO_SOURCE ((BodySource){GRAMMAR_NONE, 0})
@@ -40,5 +40,11 @@ uint32_t builder_shape_row(TableBuilder *builder, RowKind kind);
 // TINT_NONE for a tint that changes nothing. Equal tints share an entry.
 uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint);
 uint32_t builder_add_tint(TableBuilder *builder, const Tint *tint);
+// In whichever way is cheapest.
+void builder_set_tint(TableBuilder *builder, TableCall *call, const Tint *tint);
+// `shape` is the last part of the call's matrix, which the file did not write.
+void builder_set_gauge(TableBuilder *builder, TableCall *call, const Affine *shape);
+// A tint whose `color random` always draws this entry of the pool.
+Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry);
 // What a call does to the colour, however it is stored.
 Tint table_call_tint(const Table *table, const TableCall *call);

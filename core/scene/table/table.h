@@ -63,9 +63,13 @@ typedef struct {
     uint32_t row;
     uint32_t ordinal; // see lineage_seed(); unique among a rule's calls, through all its groups
     uint32_t tint;
-    Hsva color; // with TINT_ABSOLUTE
-    bool size_limited;
-    bool moves; // a motion rewrites its matrix, and perhaps its tint
+    Hsva color;          // with TINT_ABSOLUTE
+    unsigned gauge : 24; // see table_call_diagonal()
+    bool size_limited : 1;
+    bool moves : 1; // a motion rewrites its matrix, and perhaps its tint
+    // Its motion takes `rand` from each node's seed, so `matrix` and `tint` are only those of a
+    // typical node. table_call_at() gives a node's own.
+    bool varies : 1;
 } TableCall;
 
 typedef struct {
@@ -82,9 +86,11 @@ typedef struct {
 
     // A call that is `size_limited` is dropped unless its size in the world is within these.
     double min_size, max_size;
+    Vec3 *gauges;       // a call's is 1 + its index here, or 0 for none
     bool has_hairlines; // some row is a line or a dot, and so reaches a pixel past its bounds
 
     Motions motions;
+    double time; // to which the calls that move were last moved
     // Bounds hold for all time or, where things travel without end, for a span of it. This goes up
     // whenever the rows' bounds are made anew. Nothing else changes, and no index does.
     uint32_t revision;
@@ -98,9 +104,25 @@ static inline const TableBody *table_choose_body(const Table *table, const Table
     return body;
 }
 
+static inline const Motion *table_motion(const Table *table, uint32_t call) {
+    return &table->motions.records[motion_index(&table->motions, call)];
+}
+
+static inline bool table_call_uses_time(const Table *table, uint32_t call) {
+    return table->calls[call].moves &&
+           table->motions.grammar->statements[table_motion(table, call)->statement].uses &
+               USES_TIME;
+}
+
 // The size of a call, as `minsize` and `maxsize` measure it.
 static inline double matrix_size(const Affine *matrix) {
     return vec_length(affine_vector(matrix, (Vec3){1, 1, 1}));
+}
+
+// The vector in the callee's frame that is as long as the call's size. A sphere, a line and a
+// triangle have frames of their own, in which that is not (1,1,1).
+static inline Vec3 table_call_diagonal(const Table *table, const TableCall *call) {
+    return call->gauge ? table->gauges[call->gauge - 1] : (Vec3){1, 1, 1};
 }
 
 // Negative below the limits, positive above them, and 0 within. A limit of 0 is none.

@@ -1,10 +1,17 @@
 unit_sources = files(
+  'beat_test.c',
   'bounds_test.c',
+  'census_test.c',
   'chance_test.c',
   'examples_test.c',
   'leaves.c',
+  'match.c',
   'objects_test.c',
   'property_test.c',
+  'rand_test.c',
+  'repaint_test.c',
   'route_test.c',
+  'scaling_test.c',
   'turtle_test.c',
+  'twins.c',
 )
