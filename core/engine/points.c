@@ -1,7 +1,6 @@
 #include "core/engine/points.h"
 
 #include "shaders/impostor_layout.h"
-#include "shaders/layout.h"
 #include <stdlib.h> //TEMP
 
 static const double FADE_OCTAVES = 1;
@@ -13,12 +12,9 @@ PointSample point_sample_at(int index, int count) {
     int rank = 0;
     for (int other = 0; other < count; other++)
         rank += fmod(other * step, 1) < fmod(index * step, 1);
-    return (PointSample){true, (uint32_t)index, FADE_OCTAVES * ((rank + 0.5) / count - 0.5)};
-}
-
-float point_sample_pixels(PointSample sample) {
-    if (getenv("OCT")) sample.octaves += atof(getenv("OCT")); //TEMP
-    return POINT_PIXELS * (float)exp2(sample.octaves);
+    double octaves = FADE_OCTAVES * ((rank + 0.5) / count - 0.5);
+    if (getenv("OCT")) octaves += atof(getenv("OCT")); //TEMP
+    return (PointSample){true, (uint32_t)index, POINT_PIXELS * (float)exp2(octaves)};
 }
 
 double lens_tip_pixels(const Lens *lens) {

@@ -81,7 +81,8 @@ static bool begin_shadow(Settler *settler, Error *err) {
                          .tile = tiling_tile(map_tiling(settler), settler->map_tile, 0),
                          .peel = true,
                          .near_clip = settler->shadows.views[settler->map].near,
- .points.porous = gpu_impostors_any(&settler->pipeline->impostors)};
+ .points = POINT_SAMPLE_SOLID};
+    viewport.points.porous = gpu_impostors_any(&settler->pipeline->impostors);
     return begin_traversal(settler, SETTLE_SHADOWS, &shot, &viewport, err);
 }
 
@@ -101,7 +102,7 @@ static bool begin_tile(Settler *settler, Error *err) {
 static Viewport tile_viewport(const Settler *settler) {
     return (Viewport){.lens = settler->frame->desc.shot.lens,
                       .tile = tiling_tile(picture_tiling(settler), settler->tile, APRON),
-                      .peel = settler->pipeline->table.translucent};
+                      .peel = settler->pipeline->table.translucent, .points = POINT_SAMPLE_SOLID};
 }
 
 static bool begin_depths(Settler *settler, Error *err) {

@@ -1,6 +1,7 @@
 uses = [engine_dep, openmp]
 sources = files(
   'measure.c',
+  'point.c',
   'ray_cast.c',
   'ray_packet.c',
   'reference.c',

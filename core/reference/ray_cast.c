@@ -5,7 +5,6 @@
 
 #include "core/base/math/box.h"
 #include "core/scene/animated_table.h"
-#include "shaders/layout.h"
 
 // Of one packet. Every object of the largest exact scene may lie behind the same pixel.
 enum { MAX_VISITS = 1 << 23, MAX_WAITING = 1 << 19 };
@@ -17,7 +16,7 @@ struct CastNode {
     double longest;          // side of its bounds
     RaySet rays;
     Hsva color;
-    uint32_t row, seed;
+    uint32_t row, seed, id;
     int exponent;
 };
 
@@ -47,6 +46,7 @@ RayCaster ray_caster_of(const Table *table, const ViewRoots *view, const Lens *l
                          .color = root->color,
                          .row = root->row,
                          .seed = root->seed,
+.id = root->id,
                          .exponent = root->exponent};
         fit_ball(&node, &table->rows[node.row]);
         arrput(roots, node);
@@ -70,11 +70,12 @@ static Hsva tinted(const Table *table, uint32_t tint, Hsva color, uint32_t seed)
     return tint == TINT_NONE ? color : tint_apply(&table->tints[tint], color, table->pool, seed);
 }
 
-static bool is_point(const Lens *lens, const CastNode *node) {
+// The longest side of its bounds.
+static double size_in_pixels(const Lens *lens, const CastNode *node) {
     if (node->distance == 0)
-        return false;
+        return INFINITY;
     Vec3 direction = vec_scale(node->centre, 1 / node->distance);
-    return node->longest <= POINT_PIXELS * lens_pixel_width(lens, direction, node->distance);
+    return node->longest / lens_pixel_width(lens, direction, node->distance);
 }
 
 static bool is_outside_size_limits(const RayCaster *caster, const TableCall *call,
@@ -87,12 +88,33 @@ static bool is_outside_size_limits(const RayCaster *caster, const TableCall *cal
            (caster->table->max_size > 0 && size > caster->table->max_size);
 }
 
-static void draw(const RayCaster *caster, RayPacket *packet, const CastNode *node) {
+static void draw_point(const RayCaster *caster, Walk *walk, const CastNode *node,
+                       const RayShape *box) {
+    RayPacket *packet = &walk->packet;
+    double tips = size_in_pixels(&caster->lens, node) / lens_tip_pixels(&caster->lens);
+    RayPoint point = point_of(caster->impostors, caster->table, node->row, box, tips, node->color,
+                              node->id, walk->points);
+    FOR_EACH_RAY (i, node->rays) {
+        Hit hit = {.exponent = node->exponent};
+        if (!point_meet(&point, &packet->rays[i], &hit) || hit.distance >= packet->limit[i] ||
+            hit.color.alpha <= 0)
+            continue;
+        hit.color.alpha = caster->opaque ? 1 : hit.color.alpha;
+        ray_packet_add_hit(packet, i, hit);
+    }
+}
+
+static void draw(const RayCaster *caster, Walk *walk, const CastNode *node) {
+    RayPacket *packet = &walk->packet;
     const TableRow *row = &caster->table->rows[node->row];
     Hsva color = node->color;
     RayShape shape;
-    if (color.alpha <= 0 || !shape_init(&shape, row, &node->matrix))
+    if ((row->kind != ROW_RULE && color.alpha <= 0) || !shape_init(&shape, row, &node->matrix))
         return;
+    if (row->kind == ROW_RULE && caster->impostors) {
+        draw_point(caster, walk, node, &shape);
+        return;
+    }
     if (caster->opaque)
         color.alpha = 1;
     FOR_EACH_RAY (i, node->rays) {
@@ -133,6 +155,7 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         if (!child.rays || (call->size_limited && is_outside_size_limits(caster, call, &child)))
             continue;
         child.row = call->row;
+        child.id = lineage_id(node->id, body->first_call + i);
         child.seed = row->kind == ROW_GROUP ? node->seed : lineage_seed(node->seed, call->ordinal);
         child.color = call->varies ? tint_apply(&own.tint, node->color, table->pool, child.seed)
                       : call->tint == TINT_ABSOLUTE
@@ -157,8 +180,8 @@ static void visit(const RayCaster *caster, Walk *walk, CastNode *node) {
     node->rays = ray_packet_meet_ball(&walk->packet, node->rays, node->centre, node->radius);
     if (!node->rays)
         return;
-    if (row->kind != ROW_GROUP && (row->kind != ROW_RULE || is_point(&caster->lens, node))) {
-        draw(caster, &walk->packet, node);
+    if (row->kind != ROW_GROUP && (row->kind != ROW_RULE || size_in_pixels(&caster->lens, node) <= walk->points.pixels)) {
+        draw(caster, walk, node);
         return;
     }
     node->rays = rays_in_reach(&walk->packet, row, node);

@@ -1,7 +1,7 @@
 // Casts a ray packet through the whole tree, front to back.
 #pragma once
 
-#include "core/reference/ray_packet.h"
+#include "core/reference/point.h"
 #include "core/view/zoom/roots.h"
 
 typedef struct CastNode CastNode;
@@ -11,6 +11,7 @@ typedef struct {
     const Table *table;
     const ViewRoots *view;
     Lens lens;
+    const Impostors *impostors; // NULL where only depths are wanted
     bool opaque;     // stop at the first surface whose alpha is above 0
     CastNode *roots; // nearest first
 } RayCaster;
@@ -22,6 +23,7 @@ void ray_caster_finish(RayCaster *caster);
 // What one thread keeps from packet to packet. Start zeroed.
 typedef struct {
     RayPacket packet;
+    PointSample points;
     CastNode *stack;
 } Walk;
 

@@ -9,12 +9,14 @@
 typedef struct {
     AnimatedTable animated;
     RootFinder finder;
+    Impostors impostors[POINT_STYLES];
 } Reference;
 
 typedef struct {
     RayCaster caster;
     Shading shading;
     int samples; // 0 for depths alone
+    PointSample *points; // for each sample; NULL if they are solid
     Picture *picture;
 } Job;
 
@@ -24,6 +26,7 @@ typedef struct {
     Shaded sums[PACKET_RAYS];
     int samples[PACKET_RAYS]; // inside the lens; none if the centre is outside
     float depth[PACKET_RAYS];
+    RaySet centres; // that are inside the lens
 } Block;
 
 static void store_block(const Job *job, const Block *block) {
@@ -35,7 +38,7 @@ static void store_block(const Job *job, const Block *block) {
         size_t pixel = (size_t)(picture->height - 1 - y) * (size_t)picture->width + (size_t)x;
         int samples = block->samples[i];
         float values[CHANNELS] = {
-            [CHANNEL_Z] = samples ? block->depth[i] : INFINITY, [CHANNEL_BACKDROP_A] = 1};
+            [CHANNEL_Z] = block->centres >> i & 1 ? block->depth[i] : INFINITY, [CHANNEL_BACKDROP_A] = 1};
         for (int c = 0; samples && c < 3; c++) {
             values[CHANNEL_R + c] = (float)(vec_get(block->sums[i].light, c) / samples);
             values[CHANNEL_BACKDROP_R + c] = (float)vec_get(job->shading.background, c);
@@ -48,25 +51,33 @@ static void store_block(const Job *job, const Block *block) {
     }
 }
 
+static bool cast_sample(const Job *job, Walk *walk, const Block *block, int sample,
+                        PointSample points) {
+    // The R2 sequence spreads any number of samples evenly, and starts at the pixel's centre.
+    double x = fmod(0.5 + sample * 0.7548776662466927, 1);
+    double y = fmod(0.5 + sample * 0.5698402909980532, 1);
+    ray_packet_aim(&walk->packet, &job->caster.lens, block->left + x, block->bottom + y,
+                   job->caster.table->has_hairlines);
+    walk->points = points;
+    return !walk->packet.present || ray_cast_packet(&job->caster, walk);
+}
+
 static bool render_block(const Job *job, Walk *walk, int column, int row) {
     Block block = {.left = column * PACKET_SIDE, .bottom = row * PACKET_SIDE};
     RayPacket *packet = &walk->packet;
-    for (int sample = 0; sample < MAX(job->samples, 1); sample++) {
-        // The R2 sequence spreads any number of samples evenly, and starts at the pixel's centre.
-        double x = fmod(0.5 + sample * 0.7548776662466927, 1);
-        double y = fmod(0.5 + sample * 0.5698402909980532, 1);
-        ray_packet_aim(packet, &job->caster.lens, block.left + x, block.bottom + y,
-                       job->caster.table->has_hairlines);
-        if (packet->present && !ray_cast_packet(&job->caster, walk))
+    if (!cast_sample(job, walk, &block, 0, POINT_SAMPLE_SOLID))
+        return false;
+    block.centres = packet->present;
+    FOR_EACH_RAY (i, block.centres)
+        block.depth[i] = shade_depth(packet, i);
+    for (int sample = 0; sample < job->samples; sample++) {
+        if ((sample > 0 || job->points) &&
+            !cast_sample(job, walk, &block, sample,
+                         job->points ? job->points[sample] : POINT_SAMPLE_SOLID))
             return false;
-        FOR_EACH_RAY (i, packet->present) {
-            if (sample == 0)
-                block.depth[i] = shade_depth(packet, i);
-            else if (block.samples[i] == 0)
-                continue;
+        FOR_EACH_RAY (i, packet->present & block.centres) {
             block.samples[i]++;
-            if (job->samples)
-                shade_add_ray(&job->shading, packet, i, &block.sums[i]);
+            shade_add_ray(&job->shading, packet, i, &block.sums[i]);
         }
     }
     store_block(job, &block);
@@ -120,6 +131,22 @@ static bool render(Job *job, const FrameDesc *desc, Error *err) {
     return render_blocks(job, desc->samples, err);
 }
 
+// Returns what the job's `points` is to be, which the caller frees.
+static PointSample *style_points(Reference *reference, const FrameDesc *desc, RayCaster *caster) {
+    if (desc->mode == FRAME_DEPTHS)
+        return NULL;
+    PointStyle style = desc->samples > 1 ? POINTS_POROUS : POINTS_SOLID;
+    Impostors *impostors = &reference->impostors[style];
+    impostors_update(impostors, &reference->animated, desc->shot.pose.time, style);
+    caster->impostors = impostors;
+    if (style == POINTS_SOLID || impostors->lineup.impostor_count == 0)
+        return NULL;
+    PointSample *points = g_new(PointSample, (size_t)desc->samples);
+    for (int i = 0; i < desc->samples; i++)
+        points[i] = point_sample_at(i, desc->samples);
+    return points;
+}
+
 static bool step(void *state, FrameJob *frame, Error *err) {
     Reference *reference = state;
     const Shot *shot = &frame->desc.shot;
@@ -130,14 +157,18 @@ static bool step(void *state, FrameJob *frame, Error *err) {
     Job job = {.caster = ray_caster_of(&reference->animated.table, &view, &shot->lens),
                .shading = shading_of(shot),
                .picture = frame->picture};
+    job.points = style_points(reference, &frame->desc, &job.caster);
     frame->picture->tone_curve = false;
     frame->done = frame->stats.settled = render(&job, &frame->desc, err);
+    g_free(job.points);
     ray_caster_finish(&job.caster);
     return frame->done;
 }
 
 static void destroy(void *state) {
     Reference *reference = state;
+    for (int style = 0; style < POINT_STYLES; style++)
+        impostors_finish(&reference->impostors[style]);
     root_finder_finish(&reference->finder);
     animated_table_finish(&reference->animated);
     g_free(reference);

@@ -25,7 +25,7 @@ void visbuffer_init(VisBuffer *visbuffer, const Scope *outer) {
 }
 
 Viewport viewport_of_lens(const Lens *lens) {
-    return (Viewport){.lens = *lens, .tile = {0, 0, lens->width, lens->height}};
+    return (Viewport){.lens = *lens, .tile = {0, 0, lens->width, lens->height}, .points = POINT_SAMPLE_SOLID};
 }
 
 bool viewport_equal(const Viewport *a, const Viewport *b) {
@@ -34,7 +34,7 @@ bool viewport_equal(const Viewport *a, const Viewport *b) {
            a->lens.height == b->lens.height && memcmp(&a->tile, &b->tile, sizeof a->tile) == 0 &&
            a->shift_x == b->shift_x && a->shift_y == b->shift_y && a->peel == b->peel &&
            a->near_clip == b->near_clip && a->points.porous == b->points.porous &&
- a->points.number == b->points.number && a->points.octaves == b->points.octaves;
+ a->points.number == b->points.number && a->points.pixels == b->points.pixels;
 }
 
 double depth_to_distance(uint32_t key) {
@@ -134,7 +134,7 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
         .corner = {(float)(tile->x + 0.5 + viewport->shift_x - lens->width / 2.0),
                    (float)(tile->y + 0.5 + viewport->shift_y - lens->height / 2.0)},
         .near_clip = distance_to_depth(viewport->near_clip),
-        .point_pixels = point_sample_pixels(viewport->points),
+        .point_pixels = viewport->points.pixels,
         .tip_pixels = (float)lens_tip_pixels(lens),
         .sample_number = viewport->points.number,
     };
