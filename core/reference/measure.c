@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shaders/tone_map.h"
+
 static double pixel_width(const Lens *lens, size_t pixel, double depth) {
     size_t column = pixel % (size_t)lens->width, row = pixel / (size_t)lens->width;
     Ray ray;
@@ -83,6 +85,56 @@ double measure_psnr(const Picture *a, const Picture *b) {
     return sum > 0 ? 10 * log10(255.0 * 255 * 3 * (double)picture_pixels(a) / sum) : INFINITY;
 }
 
+enum { BLOCK_COLUMNS = 16, BLOCK_ROWS = 9, BLOCKS = BLOCK_COLUMNS * BLOCK_ROWS };
+
+typedef struct {
+    double levels[BLOCKS][3]; // sRGB, out of 255
+} BlockMeans;
+
+// Along one side of the picture: the share of a block that a pixel fills.
+static double share_of_block(int block, int blocks, int pixel, int pixels) {
+    int first = MAX(block * pixels, pixel * blocks);
+    int end = MIN((block + 1) * pixels, (pixel + 1) * blocks);
+    return (double)(end - first) / pixels;
+}
+
+static void average_block(const Picture *picture, const float light_of[256], int column, int row,
+                          double levels[3]) {
+    int width = picture->width, height = picture->height;
+    double light[3] = {0};
+    for (int y = row * height / BLOCK_ROWS; y * BLOCK_ROWS < (row + 1) * height; y++) {
+        double of_row = share_of_block(row, BLOCK_ROWS, y, height);
+        for (int x = column * width / BLOCK_COLUMNS; x * BLOCK_COLUMNS < (column + 1) * width;
+             x++) {
+            double share = of_row * share_of_block(column, BLOCK_COLUMNS, x, width);
+            const uint8_t *pixel = &picture->rgba[4 * ((size_t)y * (size_t)width + (size_t)x)];
+            for (int c = 0; c < 3; c++)
+                light[c] += share * light_of[pixel[c]];
+        }
+    }
+    for (int c = 0; c < 3; c++)
+        levels[c] = 255.0 * srgb_encode((float)light[c]);
+}
+
+static BlockMeans average_blocks(const Picture *picture) {
+    float light_of[256];
+    for (int level = 0; level < 256; level++)
+        light_of[level] = srgb_decode((float)level / 255);
+    BlockMeans means;
+    for (int i = 0; i < BLOCKS; i++)
+        average_block(picture, light_of, i % BLOCK_COLUMNS, i / BLOCK_COLUMNS, means.levels[i]);
+    return means;
+}
+
+double measure_drift(const Picture *a, const Picture *b) {
+    BlockMeans of_a = average_blocks(a), of_b = average_blocks(b);
+    double sum = 0;
+    for (int i = 0; i < BLOCKS; i++)
+        for (int c = 0; c < 3; c++)
+            sum += fabs(of_a.levels[i][c] - of_b.levels[i][c]);
+    return sum / (3 * BLOCKS);
+}
+
 static const uint8_t PAINTS[PIXEL_CLASSES][4] = {
     [PIXEL_EMPTY] = {0, 0, 0, 255},     [PIXEL_AGREES] = {72, 72, 72, 255},
     [PIXEL_HOLE] = {255, 32, 32, 255},  [PIXEL_LEAK] = {48, 128, 255, 255},
@@ -103,6 +155,20 @@ void measure_paint_colors(const Picture *a, const Picture *b, Picture *differenc
                            : slightly                    ? PIXEL_STRAY
                                                          : PIXEL_AGREES;
         memcpy(&difference->rgba[4 * i], PAINTS[paint], 4);
+    }
+}
+
+void measure_paint_drift(const Picture *a, const Picture *b, Picture *difference) {
+    BlockMeans of_a = average_blocks(a), of_b = average_blocks(b);
+    size_t width = (size_t)difference->width, height = (size_t)difference->height;
+    for (size_t i = 0; i < picture_pixels(difference); i++) {
+        size_t block =
+            i / width * BLOCK_ROWS / height * BLOCK_COLUMNS + i % width * BLOCK_COLUMNS / width;
+        for (size_t c = 0; c < 3; c++) {
+            long level = lround(128 + 4 * (of_a.levels[block][c] - of_b.levels[block][c]));
+            difference->rgba[4 * i + c] = (uint8_t)CLAMP(level, 0, 255);
+        }
+        difference->rgba[4 * i + 3] = 255;
     }
 }
 

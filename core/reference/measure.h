@@ -1,5 +1,5 @@
 // How far a frame is from the exact picture, or from another frame. Pictures that are compared
-// have the same size.
+// have the same size, except for drift.
 #pragma once
 
 #include "core/base/picture.h"
@@ -45,11 +45,18 @@ double measure_difference(const Picture *a, const Picture *b);
 // Of red, green and blue, in dB; +infinity for equal colours.
 double measure_psnr(const Picture *a, const Picture *b);
 
+// Both pictures, of any sizes, are averaged in linear light over a grid of 16 by 9 blocks. Drift is
+// the mean difference of the blocks' red, green and blue, as sRGB levels out of 255.
+double measure_drift(const Picture *a, const Picture *b);
+
 // Paints where `frame` is wrong: holes red, leaks blue, strays yellow and
 // what agrees grey.
 void measure_paint_depths(const Lens *lens, const Picture *frame, const Picture *exact,
                           Picture *difference);
 // Colours that do not match are red, and those that differ a little are yellow.
 void measure_paint_colors(const Picture *a, const Picture *b, Picture *difference);
+// Paints each block by how far `a` is from `b`: grey where they are equal, and in each channel
+// lighter or darker by four times the difference.
+void measure_paint_drift(const Picture *a, const Picture *b, Picture *difference);
 // Colours a picture by its own depths: white at the nearest, and black where nothing is.
 void measure_paint_distances(Picture *picture);

@@ -9,6 +9,7 @@ sources = files(
   'parse/step_parser.c',
   'run/assertion.c',
   'run/drawn_frame.c',
+  'run/drift_pair.c',
   'run/frame_checks.c',
   'run/interpreter.c',
   'run/metric.c',

@@ -58,6 +58,7 @@ typedef enum {
     MEASURE_IMAGE,
     MEASURE_DEPTH,
     MEASURE_FLICKER,
+    MEASURE_DRIFT,
     MEASURE_NODES,
     MEASURE_CHILDREN,
     MEASURE_DROPPED,
@@ -74,6 +75,7 @@ typedef enum {
     AGAINST_KEPT,
     AGAINST_GOLDEN,
     AGAINST_FRAME_BEFORE,
+    AGAINST_LARGER, // the same view at a larger size
     OF_TREE,
     OF_SCENE,
 } MeasureGroup;
@@ -83,6 +85,7 @@ static inline MeasureGroup measure_group(Measure measure) {
            : measure <= MEASURE_SAME    ? AGAINST_KEPT
            : measure <= MEASURE_DEPTH   ? AGAINST_GOLDEN
            : measure == MEASURE_FLICKER ? AGAINST_FRAME_BEFORE
+           : measure == MEASURE_DRIFT   ? AGAINST_LARGER
            : measure <= MEASURE_SETTLED ? OF_TREE
                                         : OF_SCENE;
 }
@@ -129,6 +132,14 @@ static inline bool step_draws(const Step *step) {
 
 static inline bool step_expects(const Step *step, MeasureGroup group) {
     return step->kind == STEP_EXPECT && measure_group(step->measure) == group;
+}
+
+// In an `expect` or as a column of a `measure`.
+static inline bool step_measures(const Step *step, MeasureGroup group) {
+    bool found = step_expects(step, group);
+    for (int i = 0; i < step->column_count; i++)
+        found |= measure_group(step->columns[i]) == group;
+    return found;
 }
 
 static inline bool step_names_kept_frame(const Step *step) {

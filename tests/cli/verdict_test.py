@@ -41,7 +41,7 @@ class Accidents(VerdictTest):
     def test_two_empty_pictures_prove_nothing_unless_that_is_expected(self):
         empty = START + AWAY + "settle\nkeep first\nsettle\n"
         for line in ("agreement >= 0.99", "holes == 0", "leaks <= 0.1", "flicker == 0",
-                     "same first", "psnr > 40 with first"):
+                     "drift <= 1", "same first", "psnr > 40 with first"):
             with self.subTest(line):
                 done = self.check(f"{empty}expect {line}", status=1)
                 self.assertIn("neither picture shows anything", done.stderr)
@@ -128,3 +128,50 @@ class Worlds(VerdictTest):
         self.check(start + words + "settle\nexpect image lit.png within 0\nkeep lit\n"
                    "exposure default\nsettle\nexpect psnr < 40 with lit")
         self.assertRegex(self.check(start + "fog thick", status=2).stderr, r"a\.check:4:5: error")
+
+
+def block_levels(pixels):
+    level = pixels / 255
+    light = np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+    mean = light.repeat(9, 0).repeat(16, 1).reshape(9, len(light), 16, -1, 3).mean((1, 3))
+    return 255 * np.where(mean <= 0.0031308, 12.92 * mean, 1.055 * mean ** (1 / 2.4) - 0.055)
+
+
+class Drift(VerdictTest):
+    START = "scene a.es\nsize 20 11\n"
+
+    def setUp(self):
+        super().setUp()
+        self.write("a.es", "box { y -1 s 5 1 5 color white } box")
+
+    def picture(self, size, samples):
+        self.thicket("render", "a.es", "--size", size, "--samples", samples, "--shadows=false",
+                     "--fog=0", "-o", "a.png")
+        return self.pixels("a.png")
+
+    def test_it_compares_two_settled_pictures_with_no_shadows_or_fog(self):
+        small, large = self.picture("20x11", "16"), self.picture("160x88", "4")
+        drift = np.abs(block_levels(small) - block_levels(large)).mean()
+        near = f"expect drift > {drift - 0.001}\nexpect drift < {drift + 0.001}\n"
+        done = self.check(
+            f"{self.START}fog 2\nsettle\nexpect drift == 0\n{near}run 1\nmeasure drift a.csv\n"
+            f"samples 16\nshadows false\nfog 0\nsettle\n{near}", "--failures=f", status=1)
+        self.assertEqual(done.stderr.count("error"), 1)
+        self.assertAlmostEqual(float(self.read("a.csv").split(b",")[-1]), drift, delta=0.001)
+        np.testing.assert_array_equal(self.pixels("f/a-5-frame.png"), small)
+        np.testing.assert_array_equal(self.pixels("f/a-5-reference.png"), large)
+        self.assertEqual(self.pixels("f/a-5-difference.png").shape, small.shape)
+
+    def test_it_leaves_live_frames_as_they_would_be(self):
+        self.check("scene sponge\nsize 16 9\nrun 2\nkeep plain\nmeasure children plain.csv\n"
+                   "reset\nhold 2\nexpect drift < 255\nexpect same plain\n"
+                   "measure children measured.csv")
+        self.assertEqual(self.read("measured.csv"), self.read("plain.csv"))
+
+    def test_a_size_that_is_too_large_is_found_before_drawing(self):
+        for size in "4097 1", "2049 2048":
+            for line in "expect drift <= 2", "measure drift a.csv":
+                done = self.check(f"{FRAME}expect coverage > 0\nsize {size}\nsettle\n{line}",
+                                  status=2)
+                self.assertRegex(done.stderr, r"a\.check:9:1: error: drift draws .* smaller")
+                self.assertEqual(done.stdout, b"")

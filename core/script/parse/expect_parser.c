@@ -32,8 +32,8 @@ static bool parse_bound(LineReader *reader) {
     const char *name = MEASURE_NAMES[step->measure];
     MeasureGroup group = measure_group(step->measure);
     bool is_share = step->measure != MEASURE_PSNR && group != OF_TREE && group != OF_SCENE;
-    if (!take_comparison(reader) ||
-        !line_number(reader, name, 0, is_share ? 1 : 1e300, &step->number))
+    double most = step->measure == MEASURE_DRIFT ? 255 : is_share ? 1 : 1e300;
+    if (!take_comparison(reader) || !line_number(reader, name, 0, most, &step->number))
         return false;
     if ((group == AGAINST_REFERENCE || group == AGAINST_KEPT) && line_keyword(reader, "with"))
         return line_name(reader);
@@ -76,7 +76,7 @@ static bool take_column(LineReader *reader) {
     if (!line_choice(reader, "measure", MEASURE_NAMES, &measure))
         return false;
     MeasureGroup group = measure_group((Measure)measure);
-    if (group != AGAINST_REFERENCE && group != AGAINST_FRAME_BEFORE && group != OF_TREE)
+    if (group == AGAINST_KEPT || group == AGAINST_GOLDEN || group == OF_SCENE)
         return source_error(reader->source, at, reader->err,
                             "'%s' has no value for each frame, so only 'expect' takes it",
                             MEASURE_NAMES[measure]);

@@ -20,13 +20,6 @@ static bool needs_frame(const Step *step) {
     return step->kind >= STEP_KEEP && step->kind <= STEP_MEASURE && !step_expects(step, OF_SCENE);
 }
 
-static bool measures_tree(const Step *step) {
-    bool found = step_expects(step, OF_TREE);
-    for (int i = 0; i < step->column_count; i++)
-        found |= measure_group(step->columns[i]) == OF_TREE;
-    return found;
-}
-
 // Says why the step cannot come here; NULL if it can.
 static const char *find_misuse(const Parser *parser, const Step *step) {
     if ((step_draws(step) || step_expects(step, OF_SCENE)) && !parser->has_scene)
@@ -39,7 +32,7 @@ static const char *find_misuse(const Parser *parser, const Step *step) {
         return NULL;
     if (step_draws(step) && step->kind != STEP_SETTLE)
         return "the reference engine has no live frames; use 'settle', or 'engine gpu'";
-    return measures_tree(step) ? "the reference engine has no tree to measure" : NULL;
+    return step_measures(step, OF_TREE) ? "the reference engine has no tree to measure" : NULL;
 }
 
 static bool check_order(const Parser *parser, const Step *step, Error *err) {

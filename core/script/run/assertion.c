@@ -58,7 +58,7 @@ static bool test_against_golden(Assertion *assertion, DrawnFrame *frame, Error *
     return ok;
 }
 
-bool assertion_test(Assertion *assertion, const Setup *setup, DrawnFrame *kept, Error *err) {
+bool assertion_test(Assertion *assertion, Setup *setup, DrawnFrame *kept, Error *err) {
     Measure measure = assertion->step->measure;
     DrawnFrame *frame = setup->frame, *other = kept;
     if (measure_group(measure) == AGAINST_GOLDEN && !assertion->script->desc.update)
@@ -73,6 +73,8 @@ bool assertion_test(Assertion *assertion, const Setup *setup, DrawnFrame *kept, 
         record(assertion, metric_compare(measure, frame, &other->picture), frame, other);
     } else if (!metric_of_frame(measure, setup, &reading, err)) {
         return false;
+    } else if (measure == MEASURE_DRIFT) {
+        record(assertion, reading, setup->drift.small, setup->drift.large);
     } else if (reading.kind != READING_NO_FRAME_BEFORE) {
         bool still = measure == MEASURE_FLICKER && drawn_frame_same_shot(frame, setup->before);
         record(assertion, reading, frame, still ? setup->before : NULL);
@@ -99,12 +101,15 @@ static bool save_failure(Assertion *assertion, Renderer *reference, Error *err) 
     if (!assertion->other || !save(assertion, FAILURE_REFERENCE, &assertion->other->picture, err))
         return false;
     const Picture *other = &assertion->other->picture;
-    if (!drawn_frame_same_size(assertion->frame, other))
+    bool by_blocks = assertion->step->measure == MEASURE_DRIFT;
+    if (!by_blocks && !drawn_frame_same_size(assertion->frame, other))
         return true;
     g_auto(Picture) difference = {0};
     if (!picture_init(&difference, frame->width, frame->height, err))
         return false;
-    if (by_depth)
+    if (by_blocks)
+        measure_paint_drift(frame, other, &difference);
+    else if (by_depth)
         measure_paint_depths(&exact.shot.lens, frame, other, &difference);
     else
         measure_paint_colors(frame, other, &difference);
@@ -154,6 +159,14 @@ static void describe(const Assertion *assertion, GString *out) {
     case READING_NO_OBJECTS:
         g_string_append(out, "the scene has no objects, and so no extent");
         break;
+    case READING_UNSETTLED: {
+        const Picture *unsettled = frame->stats.settled ? &other->picture : &frame->picture;
+        g_string_append_printf(out,
+                               "the picture of %dx%d did not settle within the limit on work, so "
+                               "there is no drift to measure",
+                               unsettled->width, unsettled->height);
+        break;
+    }
     default:
         describe_value(assertion, out);
     }

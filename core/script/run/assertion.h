@@ -14,7 +14,7 @@ typedef struct {
 } Assertion;
 
 // Tests the scene or the last frame. `kept` is the frame that the step names, or NULL.
-bool assertion_test(Assertion *assertion, const Setup *setup, DrawnFrame *kept, Error *err);
+bool assertion_test(Assertion *assertion, Setup *setup, DrawnFrame *kept, Error *err);
 bool assertion_holds(const Assertion *assertion);
 // Reports the outcome, and writes the pictures of a failure.
 bool assertion_report(Assertion *assertion, const Setup *setup, Error *err);

@@ -32,6 +32,7 @@ DrawnFrame *drawn_frame_create(void) {
 
 DrawnFrame *drawn_frame_draw(Renderer *renderer, const FrameDesc *desc, Error *err) {
     DrawnFrame *frame = drawn_frame_create();
+    frame->mode = desc->mode;
     frame->shot = desc->shot;
     frame->shot.pose.camera.at = address_copy(&desc->shot.pose.camera.at);
     if (!renderer_draw(renderer, desc, &frame->picture, &frame->stats, err))

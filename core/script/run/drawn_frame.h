@@ -5,6 +5,7 @@
 
 // Counts its references. It owns its pictures and its shot's address.
 typedef struct {
+    FrameMode mode;
     Shot shot;
     Picture picture;
     FrameStats stats;

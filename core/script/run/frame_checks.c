@@ -33,7 +33,7 @@ void frame_checks_begin(FrameChecks *checks, const Step *drawing) {
     }
 }
 
-static bool add_row(GString *table, const Step *step, const Setup *setup, Error *err) {
+static bool add_row(GString *table, const Step *step, Setup *setup, Error *err) {
     g_string_append_printf(table, "%d", setup->frame->number);
     for (int i = 0; i < step->column_count; i++) {
         Reading reading;

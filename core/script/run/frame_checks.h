@@ -13,7 +13,7 @@ typedef struct {
 // Start with `script` and `setup` set and the rest zeroed.
 typedef struct {
     const Script *script;
-    const Setup *setup;
+    Setup *setup;
     FrameCheck *items; // stb_ds; one for each step up to the next that draws
     int failed_line;   // of the first expectation that failed; 0 if none has
 } FrameChecks;

@@ -111,6 +111,10 @@ static bool check(Interpreter *run, const Step *step, Error *err) {
     if (step_expects(step, OF_SCENE) &&
         !(load_scene(run, err) && scene_check_time(run->setup.scene, run->setup.framing.time, err)))
         return false;
+    const FramingDesc *framing = &run->setup.framing;
+    if (step_measures(step, AGAINST_LARGER) &&
+        !drift_pair_check_size(framing->width, framing->height, err))
+        return false;
     if (run->dry)
         return !step_expects(step, AGAINST_GOLDEN) || run->script->desc.update ||
                check_golden_file(step, err);

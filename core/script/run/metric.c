@@ -51,11 +51,24 @@ static bool find_flicker(Renderer *reference, DrawnFrame *frame, DrawnFrame *bef
     return true;
 }
 
-bool metric_of_frame(Measure measure, const Setup *setup, Reading *reading, Error *err) {
+static bool find_drift(Setup *setup, Reading *reading, Error *err) {
+    if (!setup_draw_drift(setup, err))
+        return false;
+    const DrawnFrame *small = setup->drift.small, *large = setup->drift.large;
+    *reading = taken(measure_drift(&small->picture, &large->picture),
+                     has_no_surface(&small->picture) && has_no_surface(&large->picture));
+    if (!small->stats.settled || !large->stats.settled)
+        reading->kind = READING_UNSETTLED;
+    return true;
+}
+
+bool metric_of_frame(Measure measure, Setup *setup, Reading *reading, Error *err) {
     Renderer *reference = setup->renderers[ENGINE_REFERENCE];
     DrawnFrame *frame = setup->frame;
     if (measure == MEASURE_FLICKER)
         return find_flicker(reference, frame, setup->before, reading, err);
+    if (measure == MEASURE_DRIFT)
+        return find_drift(setup, reading, err);
     if (measure_group(measure) == OF_TREE) {
         const TreeStats *tree = &frame->stats.tree;
         const double counts[] = {tree->nodes, (double)tree->children, (double)tree->dropped,

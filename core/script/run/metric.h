@@ -11,6 +11,7 @@ typedef enum {
     READING_NO_FRAME_BEFORE,
     READING_NOT_COUNTED, // the scene's objects can only be estimated
     READING_NO_OBJECTS,
+    READING_UNSETTLED, // one of the pictures that drift compares
 } ReadingKind;
 
 typedef struct {
@@ -18,8 +19,9 @@ typedef struct {
     double value;
 } Reading;
 
-// Of the last frame: against the reference or the frame before, or from its statistics.
-bool metric_of_frame(Measure measure, const Setup *setup, Reading *reading, Error *err);
+// Of the last frame: against the reference, the frame before or a larger picture, or from its
+// statistics.
+bool metric_of_frame(Measure measure, Setup *setup, Reading *reading, Error *err);
 // Against a kept or a golden picture.
 Reading metric_compare(Measure measure, const DrawnFrame *frame, const Picture *other);
 Reading metric_of_scene(Measure measure, const Scene *scene);

@@ -9,7 +9,13 @@ Setup setup_create(Context *context) {
                    .renderer_desc.context = context};
 }
 
+static void drop_drift(Setup *setup) {
+    drift_pair_clear(&setup->drift);
+    g_clear_pointer(&setup->drift_renderer, renderer_destroy);
+}
+
 static void drop_scene(Setup *setup) {
+    drop_drift(setup);
     g_clear_pointer(&setup->frame, drawn_frame_release);
     g_clear_pointer(&setup->before, drawn_frame_release);
     for (EngineKind engine = 0; engine < ENGINE_KINDS; engine++)
@@ -88,6 +94,7 @@ static bool set_light(Light *light, const Step *step, Error *err) {
 }
 
 bool setup_apply(Setup *setup, const Step *step, Error *err) {
+    drop_drift(setup);
     if (step->kind <= STEP_BUDGET)
         set_scene(setup, step);
     else if (step->kind <= STEP_CAMERA)
@@ -97,12 +104,16 @@ bool setup_apply(Setup *setup, const Step *step, Error *err) {
     return step->kind != STEP_LIGHT || set_light(&setup->framing.light, step, err);
 }
 
-static Renderer *get_renderer(Setup *setup, EngineKind engine, Error *err) {
+static Renderer *create_renderer(const Setup *setup, EngineKind engine, Error *err) {
     RendererDesc desc = setup->renderer_desc;
     desc.engine = engine;
     desc.scene = setup->scene;
+    return renderer_create(&desc, err);
+}
+
+static Renderer *get_renderer(Setup *setup, EngineKind engine, Error *err) {
     if (!setup->renderers[engine])
-        setup->renderers[engine] = renderer_create(&desc, err);
+        setup->renderers[engine] = create_renderer(setup, engine, err);
     return setup->renderers[engine];
 }
 
@@ -140,4 +151,13 @@ bool setup_draw(Setup *setup, const Shot *shot, FrameMode mode, Error *err) {
         setup->before->exact = (Picture){0};
     }
     return setup->frame != NULL;
+}
+
+bool setup_draw_drift(Setup *setup, Error *err) {
+    EngineKind engine = setup->renderer_desc.engine;
+    bool live = setup->frame->mode == FRAME_LIVE;
+    if (live && !setup->drift_renderer)
+        setup->drift_renderer = create_renderer(setup, engine, err);
+    Renderer *renderer = live ? setup->drift_renderer : setup->renderers[engine];
+    return renderer && drift_pair_draw(&setup->drift, renderer, setup->frame, setup->samples, err);
 }

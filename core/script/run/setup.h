@@ -1,7 +1,7 @@
 // The scene, camera and renderers that a script's commands have set up, and the last frames drawn.
 #pragma once
 
-#include "core/script/run/drawn_frame.h"
+#include "core/script/run/drift_pair.h"
 #include "core/script/script.h"
 #include "core/view/framing.h"
 
@@ -21,6 +21,9 @@ typedef struct {
     Renderer *renderers[ENGINE_KINDS]; // the reference comes with the scene, the rest when needed
 
     DrawnFrame *frame, *before; // the last two of this scene; NULL where there is none
+
+    DriftPair drift;          // the last one drawn with these settings
+    Renderer *drift_renderer; // for live frames, whose renderer a settled picture would disturb
 } Setup;
 
 Setup setup_create(Context *context);
@@ -33,3 +36,5 @@ bool setup_load(Setup *setup, Notes *notes, Error *err);
 bool setup_shot(const Setup *setup, const CameraText *camera, Shot *shot, Error *err);
 // Draws a new `frame`.
 bool setup_draw(Setup *setup, const Shot *shot, FrameMode mode, Error *err);
+// Makes `drift` the pair for the view of `frame`.
+bool setup_draw_drift(Setup *setup, Error *err);
