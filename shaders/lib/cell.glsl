@@ -4,13 +4,18 @@
 
 const int CELL_ROW = 5; // a solid's children are at most this many cells across
 const int CELL_BITS = 14;
+const int PIXEL_LEVEL = 15; // stands apart: its cells are single pixels
 
 int cell_level(uint cell) {
     return int(cell >> 2 * CELL_BITS);
 }
 
 int cell_shift(int level) {
-    return 2 * level + 1;
+    return level == PIXEL_LEVEL ? 0 : 2 * level + 1;
+}
+
+uint cell_of_pixel(ivec2 pixel) {
+    return uint(PIXEL_LEVEL) << 2 * CELL_BITS | uint(pixel.y << CELL_BITS | pixel.x);
 }
 
 Rect cell_clip(uint cell, Rect rect) {

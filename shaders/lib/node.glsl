@@ -11,12 +11,16 @@ struct Node {
     uvec2 color;
 };
 
+Node node_unpack(Affine matrix, uvec4 head, uvec4 tail) {
+    uint flags = head.z & ((1u << FLAG_EXPONENT_SHIFT) - 1u);
+    return Node(matrix, int(head.z) >> FLAG_EXPONENT_SHIFT, head.x, head.y, flags,
+                head.w, tail.x, tail.w, tail.yz);
+}
+
 Node node_fetch(usamplerBuffer records, int index) {
     int at = index * NODE_TEXELS;
-    uvec4 head = texelFetch(records, at + 3), tail = texelFetch(records, at + 4);
-    uint flags = head.z & ((1u << FLAG_EXPONENT_SHIFT) - 1u);
-    return Node(affine_fetch(records, at), int(head.z) >> FLAG_EXPONENT_SHIFT, head.x, head.y, flags,
-                head.w, tail.x, tail.w, tail.yz);
+    return node_unpack(affine_fetch(records, at), texelFetch(records, at + 3),
+                       texelFetch(records, at + 4));
 }
 
 // A macro, because drivers differ on passing an image with its qualifiers.
@@ -121,13 +125,12 @@ Affine call_matrix(uint call, uint caller_seed) {
 }
 
 // All but the choice of a body, which only a child that is stored needs.
-Node child_make(uvec2 entry) {
-    Node node = node_fetch(nodes, source_parent(entry.x));
-    uint call = body_first(node.body) + source_number(entry.x);
-    node.id = child_id(node, source_number(entry.x), entry.y);
+Node child_of(Node node, uint number, uint cell) {
+    uint call = body_first(node.body) + number;
+    node.id = child_id(node, number, cell);
     node.flags &= ~FLAG_WON;
-    node.cell = entry.y;
-    if (entry.y == 0u) {
+    node.cell = cell;
+    if (cell == 0u) {
         uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
         node.matrix = affine_compose(node.matrix, call_matrix(call, node.seed));
         node.flags = head.x;
@@ -136,4 +139,8 @@ Node child_make(uvec2 entry) {
         node.call = call;
     }
     return node;
+}
+
+Node child_make(uvec2 entry) {
+    return child_of(node_fetch(nodes, source_parent(entry.x)), source_number(entry.x), entry.y);
 }
