@@ -8,6 +8,7 @@ typedef enum {
     FAULT_NO_PYRAMID = 1 << 3,
     FAULT_NO_REPROJECTION = 1 << 4,
     FAULT_WRONG_TRANSFORM = 1 << 5,
+    FAULT_NO_SWEEP = 1 << 6, // of a settled frame
 } TreeFault;
 
 extern const char *const FAULT_NAMES[]; // NULL ends them

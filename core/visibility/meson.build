@@ -7,4 +7,5 @@ sources = files(
   'records.c',
   'store.c',
   'traversal.c',
-  'visbuffer.c')
+  'visbuffer.c',
+  'walk.c')

@@ -28,6 +28,14 @@ enum {
     STORE_LINKS,
     STORE_PENDING, // traversal only: for each node of this round, a mask of its pending children
     STORE_STACK_PENDING, // likewise for the stack
+    STORE_WALK_ROOTS, // the rest are for walk.h
+    STORE_WALK_BINS,
+    STORE_WALKERS,
+    STORE_WALK_BUSY,
+    STORE_WALK_STILL_BUSY,
+    STORE_WALK_COUNTS,
+    STORE_WALK_NODES,
+    STORE_WALK_PENDING,
     STORE_BUFFERS
 };
 

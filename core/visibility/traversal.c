@@ -11,12 +11,19 @@ enum {
     FIRST_WAYS = 1,
     ROUNDS_A_DOUBLING = 4,
     MOST_DOUBLINGS = 12,
-    // The limits on one traversal, which the manual states.
+    // The sweep's work before the walk joins in. Few scenes need as much.
+    LEAD_A_PIXEL = 100,
+    LEAD_BESIDES = 2000000,
+    WINNERS_SHARE = 8, // times the sweep's work, for a walk that won the last traversal
+    // The limits on the sweep and on the walk, which the manual states.
     MOST_ROUNDS = 100000,
     MOST_WORK_A_PIXEL = 2000,
     MOST_WORK_BESIDES = 20000000,
     HURRY = 64,
-    RAYS_A_CHILD = 8, // cost about as much
+    // What else counts as work, by its cost.
+    RAYS_A_CHILD = 8,
+    TESTS_A_CHILD = 3,
+    CHILDREN_A_WALK_ROUND = 1000, // however few rays are left
 };
 
 static size_t stack_limit(void) {
@@ -43,13 +50,14 @@ bool traversal_begin(Traversal *traversal, const ViewRoots *view, bool hurried, 
     store_write_roots(store, view, STORE_PREVIOUS_NODES, false);
     buffer_fill(&store->buffers[STORE_STACK_PENDING], 0, view->root_count * sizeof(uint32_t), NONE);
     traversal->waiting = (uint32_t)view->root_count;
-    traversal->rounds = 0;
-    traversal->work_left =
+    traversal->swept = traversal->walked = (Effort){0};
+    traversal->most_work =
         ((int64_t)visbuffer_pixels(store->visbuffer) * MOST_WORK_A_PIXEL + MOST_WORK_BESIDES) /
         (hurried ? HURRY : 1);
     traversal->gave_up = false;
     passes_define(store->scope.passes, "SETTLE", 1);
     visbuffer_reduce(store->visbuffer);
+    traversal->walk = walk_of(store, view);
     return true;
 }
 
@@ -69,8 +77,8 @@ static void start_round(Traversal *traversal, uint32_t taken, uint32_t admitted)
 
     // What is still open after many rounds is sparse, and gains little from waiting its turn.
     store->block.ways = (uint32_t)FIRST_WAYS
-                        << MIN(traversal->rounds / ROUNDS_A_DOUBLING, MOST_DOUBLINGS);
-    store->block.clock = traversal->rounds++;
+                        << MIN(traversal->swept.rounds / ROUNDS_A_DOUBLING, MOST_DOUBLINGS);
+    store->block.clock = traversal->swept.rounds++;
     store->block.node_capacity = taken + admitted;
     store_send_block(store);
     store_start_lists(store, taken);
@@ -91,17 +99,14 @@ static void push_new(Traversal *traversal, uint32_t taken) {
     traversal->waiting += added;
 }
 
-bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
+static uint32_t slots_to_fill(const Traversal *traversal) {
+    uint32_t slots = traversal->store.slots;
+    return traversal->waiting > CROWDED_STACK * slots ? slots / CROWDED_SHARE : slots;
+}
+
+static bool sweep_round(Traversal *traversal, TreeStats *stats, Error *err) {
     Store *store = &traversal->store;
-    bool crowded = traversal->waiting > CROWDED_STACK * store->slots;
-    uint32_t admitted = crowded ? store->slots / CROWDED_SHARE : store->slots;
-    uint32_t taken = MIN(traversal->waiting, admitted);
-    if (traversal->rounds >= MOST_ROUNDS || traversal->work_left < 0 ||
-        traversal->waiting + admitted > stack_limit()) {
-        traversal->gave_up = true;
-        traversal->waiting = 0;
-        return true;
-    }
+    uint32_t admitted = slots_to_fill(traversal), taken = MIN(traversal->waiting, admitted);
     if (!reserve_stack(store, (size_t)traversal->waiting + admitted, err))
         return false;
 
@@ -116,13 +121,58 @@ bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
     push_new(traversal, taken);
     if (traversal->waiting)
         visbuffer_reduce(store->visbuffer);
-    traversal->work_left -=
+    else
+        traversal->walk_won = false;
+    traversal->swept.work +=
         (int64_t)store->counts[COUNT_MADE] + store->counts[COUNT_RAYS] / RAYS_A_CHILD;
-
-    stats->slots = store->slots;
-    stats->nodes = MAX(stats->nodes, traversal->waiting);
     stats->children += store->counts[COUNT_MADE];
+    return true;
+}
+
+// It leaves the depth pyramid to the sweep: one that is out of date only hides less.
+static bool walk_round(Traversal *traversal, TreeStats *stats, Error *err) {
+    Walk *walk = &traversal->walk;
+    uint32_t tests = 0;
+    if (!walk_step(walk, &tests, err))
+        return false;
+    traversal->walked.rounds++;
+    traversal->walked.work += tests / TESTS_A_CHILD + CHILDREN_A_WALK_ROUND;
+    stats->children += tests;
+    if (!walk->busy) {
+        traversal->waiting = 0;
+        traversal->walk_won = true;
+    }
+    return true;
+}
+
+static bool is_within_limits(const Traversal *traversal, Effort effort) {
+    return effort.rounds < MOST_ROUNDS && effort.work <= traversal->most_work;
+}
+
+static bool is_walks_turn(const Traversal *traversal) {
+    int64_t swept = traversal->swept.work, walked = traversal->walked.work;
+    if (traversal->walk_won)
+        return walked < WINNERS_SHARE * swept;
+    int64_t pixels = visbuffer_pixels(traversal->store.visbuffer);
+    return walked < swept - (pixels * LEAD_A_PIXEL + LEAD_BESIDES);
+}
+
+bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
+    bool can_sweep = !(traversal->store.desc->faults & FAULT_NO_SWEEP) &&
+is_within_limits(traversal, traversal->swept) &&
+                     traversal->waiting + slots_to_fill(traversal) <= stack_limit();
+    bool can_walk = is_within_limits(traversal, traversal->walked) && !traversal->walk.too_deep;
+    if (!can_sweep && !can_walk) {
+        traversal->gave_up = true;
+        traversal->waiting = 0;
+        return true;
+    }
+    bool walks = !can_sweep || (can_walk && is_walks_turn(traversal));
+    if (!(walks ? walk_round : sweep_round)(traversal, stats, err))
+        return false;
+    stats->slots = traversal->store.slots;
+    stats->nodes = MAX(stats->nodes, traversal->waiting);
     stats->rounds++;
     stats->pending = traversal->waiting;
-    return passes_check(store->scope.passes, err);
+    return passes_check(traversal->store.scope.passes, err);
 }

@@ -15,9 +15,10 @@ struct Footprint {
     bool stale; // a cell that is coarser than its solid now needs
 };
 
-// The box that holds all that is drawn below a node. Turned points stick out of their ancestors'
-// bounds, but never past the row's reach, nor by more than their own few pixels.
-Affine culling_box(Node node, bool solid) {
+// How much larger than a node's bounds is the box that holds all that is drawn below it. Turned
+// points stick out of their ancestors' bounds, but never past the row's reach, nor by more than
+// their own few pixels.
+vec3 culling_scale(Node node, bool solid) {
     mat3 slabs = transpose(affine_inward(node.matrix));
     vec3 thinness = min(vec3(length(slabs[0]), length(slabs[1]), length(slabs[2])), 1e15);
     float farthest = length(node.matrix.centre) + affine_radius(node.matrix);
@@ -33,7 +34,11 @@ Affine culling_box(Node node, bool solid) {
 #if SHAPES >> KIND_LINE != 0
     margin += !solid || node_kind(node) >= KIND_LINE ? .75 * pixel : 0.;
 #endif
-    scale += margin * thinness;
+    return scale + margin * thinness;
+}
+
+Affine culling_box(Node node, bool solid) {
+    vec3 scale = culling_scale(node, solid);
     mat3 m = node.matrix.axes;
     return Affine(mat3(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z), node.matrix.centre);
 }

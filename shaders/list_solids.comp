@@ -1,0 +1,28 @@
+// Takes the solid at which a walker has stopped off its stack, and lists it to be drawn at that one
+// pixel. It goes to the pass that would draw it in any round, so its depth is the same to the bit.
+#include "walk.glsl"
+
+#include "ray_test.glsl"
+
+layout(rgba32ui) writeonly uniform uimageBuffer nodes_image;
+layout(std430) buffer pending_block { uint pending_out[]; };
+layout(std430) buffer leaves_block { uvec4 leaves_out[]; };
+layout(std430) buffer pieces_block { uvec2 pieces_out[]; };
+
+void main() {
+    int index = int(invocation());
+    if (!take_walker() || walkers[walker_number].at_solid == 0u)
+        return;
+    walkers[walker_number].at_solid = 0u;
+    uint level = --walkers[walker_number].height;
+    ivec2 pixel = place_in_rows(int(walkers[walker_number].pixel), view.stride);
+    Node node = stack_node(level), parent = stack_node(max(level, 1u) - 1u);
+    if (level > 0u && node_kind(node) <= KIND_BOX && is_leaf(parent, footprint_of(parent))) {
+        pending_out[index] = 1u << (node.call - body_first(parent.body));
+        leaves_out[append(LIST_LEAVES)].xyz = uvec3(index, rect_pack(Rect(pixel, pixel)));
+        node = parent;
+    } else {
+        pieces_out[append(LIST_PIECES)] = uvec2(child_source(index, 0), cell_of_pixel(pixel));
+    }
+    NODE_STORE(nodes_image, index, node)
+}
