@@ -204,7 +204,7 @@ static void bake(Impostors *impostors, const Table *table, double effort) {
     Baker baker = {{table, impostors->time, lineup, impostors->list},
                    impostors->list,
                    scratch,
-                   effort / total_cost(table, lineup)};
+                   (getenv("EFF")?atof(getenv("EFF")):1) * effort / total_cost(table, lineup)};
     FOR_EACH_OF (const Component, component, lineup->components.list, 0,
                  arrlenu(lineup->components.list))
         bake_component(&baker, component);

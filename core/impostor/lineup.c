@@ -4,7 +4,7 @@
 #include "core/scene/animated_table.h"
 #include "core/scene/table/shape.h"
 
-enum { MOST_IMPOSTORS = 1536, CHAIN_LINKS = 6, CYCLE_PASSES = 3, FEATURES = 12 };
+enum { MOST_IMPOSTORS = 768, CHAIN_LINKS = 6, CYCLE_PASSES = 3, FEATURES = 12 };
 
 static const double LINK_SIZE = 0.8;   // of its caller's, from which a call is a link of a chain
 static const double FINEST_STEP = 0.03; // between the features of rows that count as alike
@@ -56,7 +56,7 @@ static void hand_down(Planner *planner, uint32_t index) {
     FOR_EACH_ROW_CALL (call, table, row) {
         if (row_is_shape(&table->rows[call->row]))
             continue;
-        CallEffect callee = table_call_at(table, (uint32_t)(call - table->calls), index, planner->time);
+        CallEffect callee = table_call_at(table, (uint32_t)(call - table->calls), 0, planner->time);
         hand_color(planner, call->row,
                    known ? tint_apply(&callee.tint, color, table->pool, callee.seed) : color, needed);
     }
@@ -86,7 +86,7 @@ static void sketch_row(Planner *planner, uint32_t index, bool cyclic) {
     FOR_EACH_BODY (body, table, row) {
         FOR_EACH_CALL (call, table, body) {
             CallEffect callee =
-                table_call_at(table, (uint32_t)(call - table->calls), index, planner->time);
+                table_call_at(table, (uint32_t)(call - table->calls), 0, planner->time);
             double size = bounds_longest_side(table->rows[call->row].bounds, &callee.matrix) /
                           box_longest(row->bounds);
             const Sketch *below = &planner->sketches[call->row];
@@ -137,7 +137,29 @@ static uint64_t signature_of(const Planner *planner, uint32_t row, double step) 
     return digest_add(DIGEST_START, rounded, sizeof rounded);
 }
 
-// With a step of 0 each row has impostors of its own.
+#define DIGEST(digest, value) digest_add(digest, &(value), sizeof(value))
+
+// Rows that differ only in their seeds, as those near the top of a random scene do, get the same.
+static uint64_t fingerprint_of(const Planner *planner, uint32_t index) {
+    const Table *table = planner->table;
+    const TableRow *row = &table->rows[index];
+    const Lineup *lineup = &planner->lineup;
+    if (lineup->components.list[lineup->components.of[index]].cyclic)
+        return index;
+    uint64_t digest = DIGEST(DIGEST(DIGEST_START, row->bounds), lineup->rows[index].color);
+    FOR_EACH_BODY (body, table, row) {
+        digest = DIGEST(digest, body->threshold);
+        FOR_EACH_CALL (call, table, body) {
+            ImpostorRef ref = lineup->rows[call->row].ref;
+            uint32_t words[] = {ref.levels ? ref.first : ~call->row, call->tint,
+                                call->moves ? 1 + (uint32_t)(call - table->calls) : 0};
+            digest = DIGEST(DIGEST(DIGEST(digest, words), call->matrix), call->color);
+        }
+    }
+    return digest;
+}
+
+// With a step of 0, only equal rows share their impostors.
 static void deal_impostors(Planner *planner, double step) {
     Lineup *lineup = &planner->lineup;
     struct {
@@ -150,7 +172,7 @@ static void deal_impostors(Planner *planner, double step) {
         RowPlan *plan = &lineup->rows[*row];
         if (!sketch->needed)
             continue;
-        uint64_t signature = step > 0 ? signature_of(planner, *row, step) : *row;
+        uint64_t signature = step > 0 ? signature_of(planner, *row, step) : fingerprint_of(planner, *row);
         plan->borrowed = hmgeti(owners, signature) >= 0;
         if (!plan->borrowed) {
             hmput(owners, signature, *row);

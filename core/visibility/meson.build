@@ -10,4 +10,5 @@ sources = files(
   'store.c',
   'traversal.c',
   'varied_code.c',
-  'visbuffer.c')
+  'visbuffer.c',
+  'walk.c')
