@@ -4,14 +4,14 @@
 #include "lib/shape.glsl"
 
 uniform usamplerBuffer impostors;
-uniform samplerBuffer callee_impostors; // see gpu_impostors.c
+uniform usamplerBuffer callee_impostors;
 
 // A node's impostor, as the eye sees it in this sample.
 struct Sight {
     int first; // texel
     int view;
     vec3 half_sides;
-    float pace; // of a ray in the impostor's frame
+    float exposure; // for each unit along a ray
 };
 
 // Four numbers between 0 and 1.
@@ -28,23 +28,24 @@ float rough_log2(float x) {
     return float(floatBitsToInt(x)) * (1. / 8388608.) - 126.957;
 }
 
-// The first of a callee's impostors, and how far above that a node of this size lies.
-int impostor_levels(float index, Affine box, out float level) {
-    level = clamp(rough_log2(affine_pixels(box) / view.tip_pixels) * (1. / LEVEL_OCTAVES), 0.,
-                  index < 0. ? float(IMPOSTOR_LEVELS - 1) : 0.);
-    return int(index < 0. ? -1. - index : index);
+// The first texel of the callee's impostor for a node of this size. It takes one of the two nearest
+// levels by chance, which leaves no edge between them.
+int choose_level(uint word, Affine box, float chance) {
+    float level = rough_log2(affine_pixels(box) / view.tip_pixels) * (1. / LEVEL_OCTAVES) + chance;
+    return (int(word >> 16) + int(clamp(level, 0., float(int(word & 0xffffu))))) * IMPOSTOR_TEXELS;
 }
 
 Sight sight_of(uint call, Shape box, vec4 chances) {
-    vec4 callee = texelFetch(callee_impostors, int(call));
-    float level;
-    int first = impostor_levels(callee.w, box.matrix, level);
-    vec3 heading = -box.eye * callee.xyz, slopes = abs(heading);
+    uvec4 callee = texelFetch(callee_impostors, int(call));
+    vec3 half_sides = uintBitsToFloat(callee.xyz & 0xffff0000u);
+    vec3 facing = vec3(ivec3(callee.xyz & 255u)) * (1. / 255.);
+    vec3 heading = -box.eye * half_sides, slopes = abs(heading);
     float least = largest(slopes) * (FLAT_SLOPE + chances.y * (1. - 2. * FLAT_SLOPE));
     float number = dot(step(least, slopes), vec3(8, 16, 32)) +
                    dot(vec3(lessThan(heading, vec3(0))), vec3(1, 2, 4));
-    return Sight((first + int(level + .999 * chances.z)) * IMPOSTOR_TEXELS, int(number), callee.xyz,
-                 sqrt(dot(heading, heading) / (dot(box.matrix.centre, box.matrix.centre) + TINY)));
+    float exposure = 2. * dot(facing, slopes) + (1. - abs_sum(facing)) * length(heading);
+    return Sight(choose_level(callee.w, box.matrix, chances.z), int(number), half_sides,
+                 exposure * inversesqrt(dot(box.matrix.centre, box.matrix.centre) + TINY));
 }
 
 // In the point's cube: the centre, and the scale. A whole box comes out exact.
@@ -68,7 +69,7 @@ Pores pores_of(uint call, uint whole_id, Shape box, out vec4 core) {
     uvec4 texel = texelFetch(impostors, sight.first + sight.view);
     uvec3 words = texel.xyz;
     core = core_of(texel.w);
-    vec3 extinction = uintBitsToFloat(words & 0xffff0000u) * sight.pace;
+    vec3 extinction = uintBitsToFloat(words & 0xffff0000u) * sight.exposure;
     vec3 near = vec3(ivec3(words >> 8 & 255u)), far = vec3(ivec3(words & 255u));
     // Near 1 the error that log() may have is larger than its result.
     float depth = chances.x < .01 ? chances.x : -log(1. - chances.x);

@@ -20,6 +20,10 @@
 #define IMPOSTOR_LEVELS 3
 #define LEVEL_OCTAVES 2.0F
 
+// Each call has a texel for its callee. For each axis, a word has the top half of the float that is
+// its half side, and a byte for `facing`. The last word has the index of its first impostor in the
+// top half, and its highest level in the bottom half.
+
 // An impostor on the GPU, in texels.
 //
 // A view is a direction: a bit for each axis along which it is steep, above one for each along

@@ -84,8 +84,7 @@ void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3
 #else
 
 // In linear light.
-vec4 mean_color(int impostor, int face, Node node) {
-    int at = impostor * IMPOSTOR_TEXELS + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face;
+vec4 mean_color(int at, Node node) {
     uvec3 words = texelFetch(impostors, at).xyz;
     vec4 inherited = impostor_tinted(at + 1, node, 0u);
     return color_unpack(words.xy) +
@@ -98,11 +97,9 @@ void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3
     vec3 heading = box.inward * ray;
     int axis = entry_axis(box, heading);
     int face = 2 * axis + int((axis == 0 ? heading.x : axis == 1 ? heading.y : heading.z) < 0.);
-    float level;
-    int first = impostor_levels(texelFetch(callee_impostors, int(node.call)).w, box.matrix, level);
-    // A node takes one of the two nearest levels by chance, which leaves no edge between them.
-    float chance = float(int(node_whole_id(node) >> 24)) * (1. / 256.);
-    color = mean_color(first + int(level + chance), face, node);
+    int first = choose_level(texelFetch(callee_impostors, int(node.call)).w, box.matrix,
+                             float(int(node_whole_id(node) >> 24)) * (1. / 256.));
+    color = mean_color(first + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face, node);
     color.rgb = vec3(srgb_encode(color.r), srgb_encode(color.g), srgb_encode(color.b));
 }
 

@@ -50,9 +50,9 @@ static Outcome try_row(Baker *baker, uint32_t row, int level, bool shallow) {
     uint32_t rays = within(cost * RAYS_IN_ALL * baker->share, FEWEST_RAYS, (uint32_t)cost * MOST_RAYS);
     OpeningDesc desc = {
         row, level, within(shallow ? 0 : PARTS_IN_ALL * baker->share, FEWEST_PARTS, MOST_PARTS),
-        within(rays / 8.0, 4, 48), shallow};
+        5 * rays, shallow};
     Opening opening = opening_make(&baker->stock, &desc);
-    impostor_fit(baker->scratch, &baker->stock, &opening, plan->color, (int)rays);
+    impostor_fit(baker->scratch, &baker->stock, &opening, plan->color, (int)rays, level ? impostor_of(baker, row, 0) : NULL);
     double before = impostor_of(baker, row, level)->cover;
     Outcome outcome = {fabs(baker->scratch->cover - before) / greater(before, 1e-30),
                        opening.largest, opening.area};
@@ -100,6 +100,7 @@ static CycleTraits traits_of(const Baker *baker, const uint32_t *rows, uint32_t 
 
 static void keep_haze(Impostor *impostor, const Impostor *deeper) {
     memcpy(impostor->cores, deeper->cores, sizeof deeper->cores);
+    impostor->facing = deeper->facing;
     impostor->cover = deeper->cover;
     for (int i = 0; i < IMPOSTOR_CELLS; i++) {
         Cell *cell = &impostor->cells[i];

@@ -7,6 +7,8 @@
 enum { SHADES_A_MATERIAL = IMPOSTOR_LEVELS * IMPOSTOR_SWATCHES, NEWTON_STEPS = 16 };
 
 static const double OPAQUE_COVER = 0.995;
+static const double ALIGNED_NORMAL = 0.97; // along an axis
+static const double MOST_ALIGNED = 0.98; // so that no direction has no exposure
 
 // What is seen of one swatch, on surfaces that mostly face along one axis.
 typedef struct {
@@ -102,7 +104,7 @@ static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray, cons
 }
 
 // The extinction that stops as much of the cell's rays as the parts did.
-static float fit_extinction(const Survey *survey, int cell, const Tally *tally, Core core) {
+static float fit_extinction(const Survey *survey, int cell, const Tally *tally, Core core, const Impostor *impostor) {
     double wanted = tally->wanted;
     if (wanted >= OPAQUE_COVER * tally->area)
         return EXTINCTION_OPAQUE;
@@ -112,9 +114,10 @@ static float fit_extinction(const Survey *survey, int cell, const Tally *tally, 
         FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays)) {
             if (ray->cell != cell)
                 continue;
-            double stopped = -expm1f((float)(-extinction * ray->chord));
+            double exposure = ray->chord * impostor_exposure(impostor, ray->direction);
+            double stopped = -expm1f((float)(-extinction * exposure));
             missing -= ray->weight * stopped;
-            slope += ray->weight * (1 - stopped) * ray->chord;
+            slope += ray->weight * (1 - stopped) * exposure;
         }
         extinction += missing / (slope + 1e-300);
         if (missing < 0.02 * lesser(wanted, tally->area - wanted))
@@ -147,11 +150,11 @@ static bool merge_bins(Tally *tally) {
     return true;
 }
 
-static Cell fit_cell(const Survey *survey, int index, Tally *tally, Core core) {
+static Cell fit_cell(const Survey *survey, int index, Tally *tally, Core core, const Impostor *impostor) {
     double depth = tally->depth / tally->stopped;
     double reach = sqrt(3 * greater(tally->square_depth / tally->stopped - depth * depth, 0));
     reach = lesser(reach, lesser(depth, 1 - depth));
-    Cell cell = {.extinction = fit_extinction(survey, index, tally, core),
+    Cell cell = {.extinction = fit_extinction(survey, index, tally, core, impostor),
                  .near = (float)(depth - reach),
                  .far = (float)(depth + reach)};
     while (merge_bins(tally))
@@ -187,20 +190,35 @@ static void share_cover(Tally *tallies, const bool *surveyed, Core core) {
 }
 
 // No two surveys share a cell.
-static void fit_cells(Fitter *fitter, int direction, Impostor *impostor) {
-    const Survey *survey = &fitter->surveys[direction];
-    Core core = impostor->cores[direction];
-    bool surveyed[IMPOSTOR_CELLS] = {0};
-    FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays)) {
+static void tally_survey(Fitter *fitter, const Survey *survey, Core core) {
+    FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays))
         fitter->tallies[ray->cell].area += ray->weight;
-        surveyed[ray->cell] = true;
-    }
     FOR_EACH_OF (const Sighting, sighting, survey->sightings, 0, arrlenu(survey->sightings))
         tally_sighting(fitter, core, &survey->rays[sighting->ray], sighting);
+}
+
+static Vec3 find_facing(const Tally *tallies) {
+    Vec3 aligned = {0, 0, 0};
+    double total = 1e-300;
+    FOR_EACH_OF (const Tally, tally, tallies, 0, IMPOSTOR_CELLS) {
+        total += tally->stopped;
+        for (int i = 0; i < 3 * IMPOSTOR_SWATCHES; i++) {
+            const Bin *bin = &tally->bins[i / 3][i % 3];
+            if (fabs(vec_get(bin->normal, i % 3)) > ALIGNED_NORMAL * bin->weight)
+                aligned = vec_add(aligned, vec_along(i % 3, bin->weight));
+        }
+    }
+    return vec_scale(aligned, MOST_ALIGNED / total);
+}
+
+static void fit_cells(Fitter *fitter, const Survey *survey, Core core, Impostor *impostor) {
+    bool surveyed[IMPOSTOR_CELLS] = {0};
+    FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays))
+        surveyed[ray->cell] = true;
     share_cover(fitter->tallies, surveyed, core);
     for (int i = 0; i < IMPOSTOR_CELLS; i++)
         if (surveyed[i] && fitter->tallies[i].stopped > 0)
-            impostor->cells[i] = fit_cell(survey, i, &fitter->tallies[i], core);
+            impostor->cells[i] = fit_cell(survey, i, &fitter->tallies[i], core, impostor);
 }
 
 static void find_means(const Fitter *fitter, Hsva color, Impostor *impostor) {
@@ -220,7 +238,7 @@ static void find_means(const Fitter *fitter, Hsva color, Impostor *impostor) {
 }
 
 void impostor_fit(Impostor *impostor, const Stock *stock, const Opening *opening, Hsva color,
-                  int rays_a_direction) {
+                  int rays_a_direction, const Impostor *lowest) {
     *impostor = (Impostor){.half = opening->half};
     g_autofree Fitter *fitter = g_new0(Fitter, 1);
     fitter->stock = stock;
@@ -232,7 +250,11 @@ void impostor_fit(Impostor *impostor, const Stock *stock, const Opening *opening
     choose_swatches(fitter, color, impostor);
 #pragma omp parallel for schedule(dynamic)
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
-        fit_cells(fitter, i, impostor);
+        tally_survey(fitter, &fitter->surveys[i], impostor->cores[i]);
+    impostor->facing = lowest ? lowest->facing : find_facing(fitter->tallies);
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
+        fit_cells(fitter, &fitter->surveys[i], impostor->cores[i], impostor);
     find_means(fitter, color, impostor);
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         survey_finish(&fitter->surveys[i]);
@@ -246,6 +268,7 @@ void impostor_make_solid(Impostor *impostor, Vec3 half, const Impostor *colors, 
     impostor->half = half;
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         impostor->cores[i] = CORE_WHOLE;
+    impostor->facing = (Vec3){0, 0, 0};
     impostor->cover = 1;
     for (int face = 0; !colors && face < IMPOSTOR_FACES; face++)
         impostor->means[face] = (MeanColor){.inherited = 1, .tint = TINT_UNCHANGED};

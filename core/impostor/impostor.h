@@ -26,7 +26,7 @@ typedef struct {
 } Lobe;
 
 typedef struct {
-    float extinction; // a ray with a chord of length x passes with a chance of exp(-extinction x)
+    float extinction; // a ray passes with a chance of exp(-extinction x); see impostor_exposure()
     float near, far;  // the shares of the chord between which rays are stopped
     uint32_t lobe_count;
     Lobe lobes[IMPOSTOR_LOBES];
@@ -54,6 +54,7 @@ typedef struct {
 
 typedef struct {
     Vec3 half;   // of the box
+    Vec3 facing; // the shares of its surfaces that face along each axis; the rest face any way
     Core cores[IMPOSTOR_DIRECTIONS];
     float cover; // the share of all rays through the box that are stopped
     Cell cells[IMPOSTOR_CELLS];
@@ -78,6 +79,14 @@ typedef struct {
 } Crossing;
 
 Crossing impostor_cross(Vec3 half, Vec3 start, Vec3 step);
+
+// The length of a chord, counted more or less by how much surface it meets in its direction. This
+// does most of what lies between one cell's direction and the next.
+static inline double impostor_exposure(const Impostor *impostor, Vec3 chord) {
+    Vec3 facing = impostor->facing;
+    return 2 * vec_dot(facing, vec_magnitudes(chord)) +
+           (1 - facing.x - facing.y - facing.z) * vec_length(chord);
+}
 
 static inline int impostor_face(Vec3 direction, int axis) {
     return 2 * axis + (vec_get(direction, axis) < 0);

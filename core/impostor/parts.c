@@ -6,6 +6,8 @@
 #include "core/scene/animated_table.h"
 #include "core/scene/table/shape.h"
 
+enum { MOST_INSTANCES = 512 };
+
 static const double FINEST_PART = 1.0 / 64; // of the row's size, below which nothing is opened
 static const double TIP_LEVEL = 0.25; // calls of a node this near to a tip would be farther from it
 
@@ -49,7 +51,7 @@ static bool may_open(const Opener *opener, const Node *node) {
     const Table *table = opener->stock->table;
     const TableRow *row = &table->rows[node->row];
     return !row_is_shape(row) && node->size > FINEST_PART && !is_tip(opener, node) &&
-           (getenv("OPEN") || !row_is_random(table, row) || opener->stock->lineup->rows[node->row].chained);
+           (!row_is_random(table, row) || opener->stock->lineup->rows[node->row].chained);
 }
 
 static bool drifts(const Tint *tint) {
@@ -187,26 +189,38 @@ static void add_instance(Opener *opener, const TableBody *first_body, double wei
 }
 
 // Each body gets its share of the instances, and a rare one gets one all the same.
-static void add_instances(Opener *opener) {
+static void add_instances(Opener *opener, uint32_t wanted) {
     const Table *table = opener->stock->table;
     const TableRow *row = &table->rows[opener->desc->row];
-    uint32_t wanted = opener->desc->instances;
     double owed = 0.5;
     FOR_EACH_BODY (body, table, row) {
         double chance = body_chance(table, row, body);
         double count = floor(owed += chance * wanted);
         owed -= count;
-        bool every = row->body_count <= wanted;
+        bool every = row->body_count <= MOST_INSTANCES;
         count = every ? greater(count, 1) : count;
-        for (int i = 0; i < count && (i == 0 || opener->by_chance); i++)
+        for (int i = 0; i < count; i++)
             add_instance(opener, body, every ? chance / count : 1.0 / wanted);
     }
+}
+
+// A first try tells whether chance plays a part, and how large an instance is.
+static void open_row(Opener *opener) {
+    const OpeningDesc *desc = opener->desc;
+    Vec3 half = opener->opening.half;
+    add_instances(opener, opener->stock->table->rows[desc->row].body_count > MOST_INSTANCES ? 8 : 1);
+    if (!opener->by_chance)
+        return;
+    double parts = greater(arrcount(opener->opening.parts), 1) / arrcount(opener->opening.instances);
+    opening_finish(&opener->opening);
+    opener->opening = (Opening){.half = half};
+    add_instances(opener, (uint32_t)lesser(greater(desc->parts_in_all / parts, 4), MOST_INSTANCES));
 }
 
 Opening opening_make(const Stock *stock, const OpeningDesc *desc) {
     Opener opener = {stock, desc,
                      .opening.half = impostor_half(stock->table->rows[desc->row].bounds)};
-    add_instances(&opener);
+    open_row(&opener);
     Opening *opening = &opener.opening;
     double count = arrcount(opening->instances), total = 0;
     FOR_EACH_OF (const Instance, instance, opening->instances, 0, arrlenu(opening->instances))

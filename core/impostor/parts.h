@@ -60,7 +60,7 @@ typedef struct {
     uint32_t row;
     int level;
     uint32_t most_parts; // of one instance
-    uint32_t instances;  // if chance plays a part
+    uint32_t parts_in_all; // of all instances, if chance plays a part
     bool steady; // calls within the cycle may set colours, but do not shift or scale them
 } OpeningDesc;
 

@@ -107,7 +107,7 @@ static bool meet_impostor(const Caster *caster, const Part *part, Vec3 start, Ve
     double depth = cell->near + (cell->far - cell->near) * (hash >> 20) / 4096.0;
     obstacle->distance = crossing.enter + chord * depth;
     obstacle->alpha *=
-        -expm1f((float)(-cell->extinction * part->plan->density * chord * vec_length(step)));
+        -expm1f((float)(-cell->extinction * part->plan->density * chord * impostor_exposure(impostor, step)));
     obstacle->sighting.level = index - part->plan->ref.first;
     obstacle->sighting.shown = cell;
     return cell->lobe_count > 0;

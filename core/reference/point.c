@@ -46,7 +46,7 @@ static bool meet_haze(const RayPoint *point, Vec3 start, Vec3 step, uint32_t has
         return false;
     const Cell *cell = &impostor->cells[impostor_cell(view, crossing.axis)];
     double chord = crossing.leave - crossing.enter;
-    if (luck(hash, sample, LUCK_STOP) >= -expm1(-cell->extinction * chord * vec_length(step)))
+    if (luck(hash, sample, LUCK_STOP) >= -expm1(-cell->extinction * chord * impostor_exposure(impostor, step)))
         return false;
     const Lobe *lobe = cell_choose_lobe(cell, luck(hash, sample, LUCK_LOBE));
     Tint tint = swatch_tint(&impostor->swatches[lobe->swatch]);

@@ -31,7 +31,7 @@ static_assert(sizeof(ImpostorRecord) == IMPOSTOR_TEXELS * sizeof(uvec4), "as the
 void gpu_impostors_init(GpuImpostors *gpu, const Scope *outer) {
     *gpu = (GpuImpostors){
         .buffers = {[GPU_IMPOSTORS] = {.name = "impostors", .format = GL_RGBA32UI},
-                    [GPU_CALLEE_IMPOSTORS] = {.name = "callee_impostors", .format = GL_RGBA32F}},
+                    [GPU_CALLEE_IMPOSTORS] = {.name = "callee_impostors", .format = GL_RGBA32UI}},
         .scope = {outer->passes, gpu->buffers, GPU_IMPOSTOR_BUFFERS, outer}};
 }
 
@@ -45,8 +45,12 @@ static uint32_t steps_of(double share, uint32_t most) {
     return (uint32_t)(lesser(greater(share, 0), 1) * most + 0.5);
 }
 
+static uint32_t top_half(double value) {
+    return (record_float(value) + 0x8000U) & 0xffff0000U;
+}
+
 static uint32_t record_haze(const Cell *cell) {
-    return ((record_float(cell->extinction) + 0x8000U) & 0xffff0000U) |
+    return top_half(cell->extinction) |
            steps_of(cell->near, UINT8_MAX) << 8 | steps_of(cell->far, UINT8_MAX);
 }
 
@@ -96,16 +100,17 @@ static void record_impostor(ImpostorRecord *record, const Impostor *impostor) {
     }
 }
 
-// For each call, the half sides of its callee's impostor and the index of that, which is negative
-// and counts from -1 if there are several levels.
 static bool send_callees(GpuImpostors *gpu, const Table *table, const Impostors *set, Error *err) {
     size_t count = (set->list ? table->call_count : 0) + CALL_PADDING;
-    g_autofree vec4 *records = g_new0(vec4, count);
+    g_autofree uvec4 *records = g_new0(uvec4, count);
     for (uint32_t i = 0; set->list && i < table->call_count; i++) {
         ImpostorRef ref = set->lineup.rows[table->calls[i].row].ref;
-        Vec3 half = set->list[ref.first].half;
-        records[i] = (vec4){(float)half.x, (float)half.y, (float)half.z,
-                            ref.levels > 1 ? -1 - (float)ref.first : (float)ref.first};
+        const Impostor *lowest = &set->list[ref.first];
+        uint32_t words[3];
+        for (int axis = 0; axis < 3; axis++)
+            words[axis] = top_half(vec_get(lowest->half, axis)) |
+                          steps_of(vec_get(lowest->facing, axis), UINT8_MAX);
+        records[i] = (uvec4){words[0], words[1], words[2], ref.first << 16 | (MAX(ref.levels, 1) - 1)};
     }
     return buffer_upload(&gpu->buffers[GPU_CALLEE_IMPOSTORS], records, count * sizeof *records, err);
 }
