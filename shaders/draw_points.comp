@@ -30,13 +30,12 @@ Point point_of(Affine call, Shape box, Shape leaf, bool drawn, uint push) {
     sides = mat3(step(.5 * half_sides, sides[0]), step(.5 * half_sides, sides[1]),
                  step(.5 * half_sides, sides[2]));
     return Point(call.centre - leaf.eye, drawn ? half_sides : vec3(-1),
-                 Pores(sides * box.pores.chord, sides * box.pores.depth), push);
+                 Pores(sides * box.pores.chord, sides * box.pores.depth, length(leaf.matrix.centre)), push);
 }
 
 float point_meet(Point point, Shape leaf, vec3 ray) {
     vec3 pace = pace_of(leaf.inward * ray);
-    vec3 middle = point.centre * pace, reach = point.half_sides * abs(pace);
-    return meet_slabs(middle - reach, middle + reach, point.pores);
+    return meet_slabs(point.centre * pace, point.half_sides * abs(pace), point.pores);
 }
 #else
 struct Point {
@@ -48,7 +47,7 @@ struct Point {
 
 Point point_of(Affine call, Shape box, Shape leaf, bool drawn, uint push) {
     return Point(box.inward, drawn ? box.eye : vec3(0),
-                 Pores(box.pores.chord, drawn ? box.pores.depth : vec3(0)), push);
+                 Pores(box.pores.chord, drawn ? box.pores.depth : vec3(0), length(leaf.matrix.centre)), push);
 }
 
 float point_meet(Point point, Shape leaf, vec3 ray) {

@@ -7,9 +7,10 @@
 // chord that stops it, and where along its chord that happens.
 struct Pores {
     vec3 chord, depth;
+    float base; // about its distance, beside which a thin point's chord would be lost to rounding
 };
 
-const Pores NO_PORES = Pores(vec3(0), vec3(0));
+const Pores NO_PORES = Pores(vec3(0), vec3(0), 0.);
 
 struct Shape {
     int kind;
@@ -38,23 +39,25 @@ void cross_slabs(vec3 eye, vec3 heading, out vec3 enters, out vec3 leaves) {
     leaves = middle + abs(pace);
 }
 
-float meet_slabs(vec3 enters, vec3 leaves, Pores pores) {
-    float first = largest(enters);
+// The ray is within `reach` of the middle of each slab.
+float meet_slabs(vec3 middle, vec3 reach, Pores pores) {
 #if POROUS
-    float chord = smallest(leaves) - first;
+    precise vec3 ahead = middle - pores.base;
+    precise vec3 enters = ahead - reach, leaves = ahead + reach;
+    float first = largest(enters), chord = smallest(leaves) - first;
     vec2 own = enters.x == first   ? vec2(pores.chord.x, pores.depth.x)
                : enters.y == first ? vec2(pores.chord.y, pores.depth.y)
                                    : vec2(pores.chord.z, pores.depth.z);
-    return chord >= own.x ? first + chord * own.y : -1.;
+    return chord >= own.x ? pores.base + (first + chord * own.y) : -1.;
 #else
-    return first <= smallest(leaves) ? first : -1.;
+    float first = largest(middle - reach);
+    return first <= smallest(middle + reach) ? first : -1.;
 #endif
 }
 
 float meet_cube(vec3 eye, vec3 heading, Pores pores) {
-    vec3 enters, leaves;
-    cross_slabs(eye, heading, enters, leaves);
-    return meet_slabs(enters, leaves, pores);
+    vec3 pace = pace_of(heading);
+    return meet_slabs(-eye * pace, abs(pace), pores);
 }
 
 // Where it enters and leaves the unit ball; the wrong way round for a miss. It starts from the
