@@ -14,16 +14,16 @@ bool may_show(Node root, RayPacket packet, uint farthest) {
 
 void main() {
     uint bin = invocation() / words_a_bin(), word = invocation() % words_a_bin();
-    ivec2 low = ivec2(bin % bins_a_row(), bin / bins_a_row()) << args.w;
+    ivec2 low = ivec2(bin % bins_a_row(), bin / bins_a_row()) << walk.bin_shift;
     if (low.y >= view.size.y)
         return;
-    ivec2 high = min(low + (1 << args.w), view.size) - 1;
+    ivec2 high = min(low + (1 << walk.bin_shift), view.size) - 1;
     RayPacket packet = ray_packet_of(Rect(low, high));
     uint farthest = farthest_drawn(low, high), mask = 0u;
     for (uint bit = 0u; bit < 32u; bit++) {
         uint number = 32u * word + bit;
-        Node root = node_fetch(walk_roots, int(min(number, args.z - 1u)));
-        mask |= number < args.z && may_show(root, packet, farthest) ? 1u << bit : 0u;
+        Node root = node_fetch(walk_roots, int(min(number, walk.root_count - 1u)));
+        mask |= number < walk.root_count && may_show(root, packet, farthest) ? 1u << bit : 0u;
     }
     walk_bins_out[invocation()] = mask;
 }

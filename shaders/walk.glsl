@@ -1,34 +1,34 @@
-// What the passes of a walk share. There are args.x busy walkers, with room for args.y nodes each,
-// and args.z roots. A bin is a square of 2^args.w pixels a side.
+// What the passes of a walk share.
 #include "tree.glsl"
 
 #include "walk_layout.h"
 
+layout(std140) uniform walk_block { WalkBlock walk; };
 layout(std430) buffer walkers_block { Walker walkers[]; };
 layout(rgba32ui) coherent uniform uimageBuffer walk_nodes_image;
 uniform usamplerBuffer walk_busy;  // the numbers of the walkers with more to do
 uniform usamplerBuffer walk_roots; // nearest first
 
 uint bins_a_row() {
-    return uint(view.size.x - 1 >> args.w) + 1u;
+    return uint(view.size.x - 1 >> walk.bin_shift) + 1u;
 }
 
 uint words_a_bin() {
-    return args.z + 31u >> 5;
+    return walk.root_count + 31u >> 5;
 }
 
 int walker_number; // this invocation's
 
 // False past the end of the list.
 bool take_walker() {
-    if (invocation() >= args.x)
+    if (invocation() >= walk.busy_count)
         return false;
     walker_number = int(texelFetch(walk_busy, int(invocation())).x);
     return true;
 }
 
 int stack_place(uint level) {
-    return walker_number * int(args.y) + int(level);
+    return walker_number * int(walk.stack_height) + int(level);
 }
 
 Node stack_node(uint level) {

@@ -4,6 +4,16 @@
 
 #include "layout.h"
 
+RECORD(WalkBlock) {
+    uint busy_count; // of walkers
+    uint stack_height;
+    uint root_count;
+    uint bin_shift;  // a bin is a square of pixels with its own mask of roots
+    uint pixel_step; // from one pixel that is walked to the next
+    uint rough;      // not 0 for WALK_ROUGH; see walk.h
+    vec2 unused;
+};
+
 // A walker follows one pixel's ray at a time. A zeroed one has yet to take a pixel.
 RECORD(Walker) {
     uint pixel;      // its index

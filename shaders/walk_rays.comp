@@ -7,6 +7,8 @@
 
 const int MOST_STEPS = 16, MOST_POPS = 32;
 const uint ROOTS_A_STEP = 32u;
+// A rough walk looks no nearer than a hit's rank may have pushed it.
+const uint ROUGH_DEPTH = RANK_MASK + 8u;
 
 uniform usamplerBuffer walk_bins;
 layout(std430) buffer walk_counts_block { uint walk_counts[]; };
@@ -25,8 +27,13 @@ Segment segment_of(int index) {
 #else
     uint floor_key = 0u;
 #endif
-    return Segment(pixel_ray(place_in_rows(index, view.stride)).direction, floor_key,
-                   texelFetch(depth, index).x);
+    uint drawn = texelFetch(depth, index).x;
+    drawn -= walk.rough != 0u && depth_is_surface(drawn) ? ROUGH_DEPTH : 0u;
+    return Segment(pixel_ray(place_in_rows(index, view.stride)).direction, floor_key, drawn);
+}
+
+vec3 bounds_scale(Node node, bool solid) {
+    return culling_scale(node, solid, walk.rough != 0u ? 0. : ROUNDING);
 }
 
 // The depth at which the segment enters a box, given its slabs; NONE if it does not.
@@ -39,7 +46,8 @@ uint entry_between(vec3 enters, vec3 leaves, int exponent, Segment segment) {
 }
 
 uint entry_into(Node node, Segment segment) {
-    Shape bounds = shape_of(KIND_BOX, culling_box(node, is_terminal(node_kind(node), node.matrix)));
+    vec3 scale = bounds_scale(node, is_terminal(node_kind(node), node.matrix));
+    Shape bounds = shape_of(KIND_BOX, box_scaled(node.matrix, scale));
     vec3 enters, leaves;
     cross_slabs(bounds.eye, bounds.inward * segment.direction, enters, leaves);
     return entry_between(enters, leaves, node.exponent, segment);
@@ -52,7 +60,7 @@ uint entry_into_child(Node parent, uint number, Segment segment) {
     vec3 pace = pace_of(cube.inward * segment.direction);
     Affine call = call_matrix(body_first(parent.body) + number, parent.seed);
     vec3 half_sides = abs(call.axes[0]) + abs(call.axes[1]) + abs(call.axes[2]) +
-                      (culling_scale(parent, false) - 1.);
+                      (bounds_scale(parent, false) - 1.);
     vec3 middle = (call.centre - cube.eye) * pace, reach = half_sides * abs(pace);
     return entry_between(middle - reach, middle + reach, parent.exponent, segment);
 }
@@ -116,19 +124,19 @@ bool next_child(inout Walker walker, Segment segment, out Node child, inout uint
 }
 
 bool next_root(inout Walker walker, Segment segment, out Node root, inout uint tests) {
-    ivec2 bin = place_in_rows(int(walker.pixel), view.stride) >> args.w;
+    ivec2 bin = place_in_rows(int(walker.pixel), view.stride) >> walk.bin_shift;
     uint first_word = (uint(bin.y) * bins_a_row() + uint(bin.x)) * words_a_bin();
-    uint number = args.z - walker.roots_left, tested = 1u;
+    uint number = walk.root_count - walker.roots_left, tested = 1u;
     bool found, more;
     do {
         uint mask = texelFetch(walk_bins, int(first_word + (number >> 5))).x >> (number & 31u);
-        number = mask != 0u ? number + uint(findLSB(mask)) : min(number | 31u, args.z - 1u);
+        number = mask != 0u ? number + uint(findLSB(mask)) : min(number | 31u, walk.root_count - 1u);
         found = mask != 0u && entry_into(node_fetch(walk_roots, int(number)), segment) != NONE;
-        more = !found && tested < ROOTS_A_STEP && number + 1u < args.z;
+        more = !found && tested < ROOTS_A_STEP && number + 1u < walk.root_count;
         number += more ? 1u : 0u;
         tested += more ? 1u : 0u;
     } while (more);
-    walker.roots_left = args.z - number - 1u;
+    walker.roots_left = walk.root_count - number - 1u;
     tests += tested;
     root = node_fetch(walk_roots, int(number));
     return found;
@@ -141,10 +149,10 @@ bool has_pixel(Walker walker) {
 // False if the walker can go no further in this round.
 bool take_step(inout Walker walker, inout uint tests) {
     if (walker.height == 0u && walker.roots_left == 0u) {
-        walker.pixel = atomicAdd(walk_counts[WALK_NEXT_PIXEL], 1u);
+        walker.pixel = atomicAdd(walk_counts[WALK_NEXT_PIXEL], walk.pixel_step);
         if (!has_pixel(walker))
             return false;
-        walker.roots_left = texelFetch(depth, int(walker.pixel)).x != 0u ? args.z : 0u;
+        walker.roots_left = texelFetch(depth, int(walker.pixel)).x != 0u ? walk.root_count : 0u;
     }
     Segment segment = segment_of(int(walker.pixel));
     walker.height = height_in_sight(walker.height, segment);
@@ -156,7 +164,7 @@ bool take_step(inout Walker walker, inout uint tests) {
         found = next_root(walker, segment, node, tests);
     if (!found)
         return true;
-    if (walker.height == args.y) {
+    if (walker.height == walk.stack_height) {
         atomicOr(walk_counts[WALK_OVERFLOW], 1u);
         return false;
     }

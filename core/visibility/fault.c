@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 const char *const FAULT_NAMES[] = {
-    "none",       "no-history",      "no-levels",       "no-pool", "no-evidence",
+    "none",       "no-history",      "no-levels",       "no-pool",  "no-evidence",
     "no-pyramid", "no-reprojection", "wrong-transform", "no-sweep", NULL};
 
 unsigned fault_add(unsigned faults, int name) {
@@ -14,6 +14,7 @@ unsigned fault_add(unsigned faults, int name) {
                                      FAULT_NO_EVIDENCE,
                                      FAULT_NO_PYRAMID,
                                      FAULT_NO_REPROJECTION,
-                                     FAULT_WRONG_TRANSFORM, FAULT_NO_SWEEP};
+                                     FAULT_WRONG_TRANSFORM,
+                                     FAULT_NO_SWEEP};
     return name == 0 ? 0 : faults | FLAGS[name];
 }

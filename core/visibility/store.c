@@ -37,6 +37,7 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
                 [STORE_LINKS] = {.name = "links", .format = GL_RG32UI},
                 [STORE_PENDING] = {.name = "pending", .format = GL_R32UI},
                 [STORE_STACK_PENDING] = {.name = "stack_pending", .format = GL_R32UI},
+                [STORE_WALK_UNIFORMS] = {.name = "walk"},
                 [STORE_WALK_ROOTS] = {.name = "walk_roots", .format = GL_RGBA32UI},
                 [STORE_WALK_BINS] = {.name = "walk_bins", .format = GL_R32UI},
                 [STORE_WALKERS] = {.name = "walkers"},

@@ -28,7 +28,8 @@ enum {
     STORE_LINKS,
     STORE_PENDING, // traversal only: for each node of this round, a mask of its pending children
     STORE_STACK_PENDING, // likewise for the stack
-    STORE_WALK_ROOTS, // the rest are for walk.h
+    STORE_WALK_UNIFORMS, // the rest are for walk.h
+    STORE_WALK_ROOTS,
     STORE_WALK_BINS,
     STORE_WALKERS,
     STORE_WALK_BUSY,

@@ -138,7 +138,7 @@ static bool walk_round(Traversal *traversal, TreeStats *stats, Error *err) {
     traversal->walked.rounds++;
     traversal->walked.work += tests / TESTS_A_CHILD + CHILDREN_A_WALK_ROUND;
     stats->children += tests;
-    if (!walk->busy) {
+    if (walk->done) {
         traversal->waiting = 0;
         traversal->walk_won = true;
     }
@@ -158,8 +158,9 @@ static bool is_walks_turn(const Traversal *traversal) {
 }
 
 bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
-    bool can_sweep = !(traversal->store.desc->faults & FAULT_NO_SWEEP) &&
-is_within_limits(traversal, traversal->swept) &&
+    bool can_sweep = traversal->walk.kind != WALK_ROUGH &&
+                     !(traversal->store.desc->faults & FAULT_NO_SWEEP) &&
+                     is_within_limits(traversal, traversal->swept) &&
                      traversal->waiting + slots_to_fill(traversal) <= stack_limit();
     bool can_walk = is_within_limits(traversal, traversal->walked) && !traversal->walk.too_deep;
     if (!can_sweep && !can_walk) {

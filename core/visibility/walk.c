@@ -12,12 +12,18 @@ enum {
     FIRST_STACK_HEIGHT = 32,
     STACK_GROWTH = 4,
     MOST_STACK_HEIGHT = 8192,
+    TRIAL_RAYS = 256,
+    MOST_ROUNDS_A_TRIAL_RAY = 64, // on average; few scenes need more than 10
     LEAST_BIN_SHIFT = 3,
     MOST_BIN_WORDS = 1 << 18,
 };
 
 Walk walk_of(Store *store, const ViewRoots *view) {
-    return (Walk){.store = store, .view = *view, .stack_height = FIRST_STACK_HEIGHT};
+    bool from_afar = store->visbuffer->viewport.near_clip > 0; // only a light's view has a clip
+    return (Walk){.store = store,
+                  .view = *view,
+                  .kind = from_afar ? WALK_TRIAL : WALK_EXACT,
+                  .stack_height = FIRST_STACK_HEIGHT};
 }
 
 // To the nearest point of its bounds, or near that point if they are sheared.
@@ -37,10 +43,20 @@ static int compare_roots(const void *first, const void *second, void *table) {
     return (a > b) - (a < b);
 }
 
-// The `args` of shaders/walk.glsl.
-static uvec4 sizes_of(const Walk *walk) {
-    return (uvec4){walk->busy, walk->stack_height, (uint32_t)walk->view.root_count,
-                   walk->bin_shift};
+static uint32_t pixel_step(const Walk *walk) {
+    // An odd step does not keep to a few columns.
+    return walk->kind == WALK_TRIAL ? visbuffer_pixels(walk->store->visbuffer) / TRIAL_RAYS | 1 : 1;
+}
+
+static void run(const Walk *walk, const char *pass, uint32_t items) {
+    WalkBlock block = {.busy_count = walk->busy,
+                       .stack_height = walk->stack_height,
+                       .root_count = (uint32_t)walk->view.root_count,
+                       .bin_shift = walk->bin_shift,
+                       .pixel_step = pixel_step(walk),
+                       .rough = walk->kind == WALK_ROUGH};
+    buffer_write(&walk->store->buffers[STORE_WALK_UNIFORMS], 0, sizeof block, &block);
+    passes_run(&walk->store->scope, pass, items, (uvec4){0});
 }
 
 static size_t bin_words(const Walk *walk) {
@@ -63,7 +79,7 @@ static bool bin_roots(Walk *walk, Error *err) {
     qsort_r(roots, sorted.root_count, sizeof *roots, compare_roots, (void *)store->table->table);
     sorted.roots = roots;
     store_write_roots(store, &sorted, STORE_WALK_ROOTS, false);
-    passes_run(&store->scope, "bin_roots", (uint32_t)bin_words(walk), sizes_of(walk));
+    run(walk, "bin_roots", (uint32_t)bin_words(walk));
     return true;
 }
 
@@ -72,14 +88,15 @@ static bool start_walkers(Walk *walk, Error *err) {
     Buffer *buffers = walk->store->buffers;
     size_t room = MIN(STACK_NODES, buffer_limit(GL_RGBA32UI) / sizeof(NodeRecord));
     uint32_t walkers = MIN((uint32_t)room / walk->stack_height, walk->store->slots);
-    walkers = MIN(walkers, visbuffer_pixels(walk->store->visbuffer));
+    walkers = MIN(walkers, visbuffer_pixels(walk->store->visbuffer) / pixel_step(walk));
     size_t nodes = (size_t)walkers * walk->stack_height;
     g_autofree uint32_t *numbers = g_new(uint32_t, walkers);
     for (uint32_t i = 0; i < walkers; i++)
         numbers[i] = i;
     if (!buffer_upload(&buffers[STORE_WALK_BUSY], numbers, walkers * sizeof *numbers, err) ||
+        !buffer_reserve(&buffers[STORE_WALK_UNIFORMS], sizeof(WalkBlock), err) ||
         !buffer_reserve(&buffers[STORE_WALK_STILL_BUSY], walkers * sizeof *numbers, err) ||
-!buffer_reserve(&buffers[STORE_WALKERS], walkers * sizeof(Walker), err) ||
+        !buffer_reserve(&buffers[STORE_WALKERS], walkers * sizeof(Walker), err) ||
         !buffer_reserve(&buffers[STORE_WALK_COUNTS], WALK_COUNTS * sizeof(uint32_t), err) ||
         !buffer_reserve(&buffers[STORE_WALK_NODES], nodes * sizeof(NodeRecord), err) ||
         !buffer_reserve(&buffers[STORE_WALK_PENDING], nodes * sizeof(Rest), err))
@@ -96,18 +113,34 @@ static void draw_solids(const Walk *walk) {
     store->block.node_capacity = walk->busy;
     store_send_block(store);
     store_start_lists(store, 0);
-    passes_run(&store->scope, "list_solids", walk->busy, sizes_of(walk));
+    run(walk, "list_solids", walk->busy);
     store_size_dispatches(store, LIST_BIT(LIST_LEAVES) | LIST_BIT(LIST_PIECES));
     store_run(store, "draw_points", LIST_LEAVES, false, LIST_LEAVES);
     store_run(store, "draw_pieces", LIST_PIECES, 0, 0);
     store_resolve(store);
 }
 
+static void judge_trial(Walk *walk) {
+    bool too_costly = walk->trial_rounds > TRIAL_RAYS * MOST_ROUNDS_A_TRIAL_RAY;
+    if (walk->busy && !too_costly)
+        return;
+    walk->kind = too_costly ? WALK_ROUGH : WALK_EXACT;
+    walk->started = false;
+    if (!too_costly)
+        return;
+    // What a rough walk finds depends on what is drawn already, which depends on the sweep.
+    VisBuffer *visbuffer = walk->store->visbuffer;
+    passes_run(&visbuffer->scope, "erase_depths", visbuffer_pixels(visbuffer), (uvec4){0});
+    visbuffer_reduce(visbuffer);
+    walk->bin_shift = 0;
+}
+
 bool walk_step(Walk *walk, uint32_t *tests, Error *err) {
     Buffer *buffers = walk->store->buffers;
-    if ((!walk->started && !start_walkers(walk, err)) || (!walk->bin_shift && !bin_roots(walk, err)))
+    if ((!walk->started && !start_walkers(walk, err)) ||
+        (!walk->bin_shift && !bin_roots(walk, err)))
         return false;
-    passes_run(&walk->store->scope, "walk_rays", walk->busy, sizes_of(walk));
+    run(walk, "walk_rays", walk->busy);
     const size_t word = sizeof(uint32_t);
     uint32_t counts[WALK_COUNTS];
     buffer_read(&buffers[STORE_WALK_COUNTS], 0, sizeof counts, counts);
@@ -122,6 +155,11 @@ bool walk_step(Walk *walk, uint32_t *tests, Error *err) {
         buffer_copy(&buffers[STORE_WALK_BUSY], 0, &buffers[STORE_WALK_STILL_BUSY], 0,
                     walk->busy * word);
         draw_solids(walk);
+    }
+    walk->done = !walk->busy && walk->kind != WALK_TRIAL;
+    if (walk->kind == WALK_TRIAL) {
+        walk->trial_rounds += walk->busy;
+        judge_trial(walk);
     }
     return true;
 }

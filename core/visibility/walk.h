@@ -5,15 +5,26 @@
 
 #include "core/visibility/store.h"
 
+// The sun is so far away that a float cannot tell small objects apart, and to be sure of the
+// nearest, a ray must try thousands. A shadow needs only one that is about as near.
+typedef enum {
+    WALK_EXACT,
+    WALK_TRIAL, // of a few rays from a distant light, to choose between the other two
+    WALK_ROUGH, // from a blank picture, on which nothing else may draw
+} WalkKind;
+
 // Its buffers are the store's.
 typedef struct {
     Store *store;
     ViewRoots view;
-    uint32_t bin_shift;    // of a square of pixels with its own mask of roots; 0 before there are any
+    WalkKind kind;
     bool started;          // there are walkers
-    uint32_t stack_height; // of each walker
-    uint32_t busy;         // walkers, after the last round; the picture is done when none is
-    bool too_deep;         // no stack is high enough, so the walk cannot go on
+    uint32_t busy;         // walkers, after the last round
+    uint32_t stack_height; // of each
+    uint32_t bin_shift;    // 0 until the roots are sorted into bins
+    uint32_t trial_rounds; // of all its rays together
+    bool done;
+    bool too_deep; // no stack is high enough, so the walk cannot go on
 } Walk;
 
 // It does no work yet, since most walks never have a round. The roots must last as long as it does.

@@ -18,7 +18,7 @@ struct Footprint {
 // How much larger than a node's bounds is the box that holds all that is drawn below it. Turned
 // points stick out of their ancestors' bounds, but never past the row's reach, nor by more than
 // their own few pixels.
-vec3 culling_scale(Node node, bool solid) {
+vec3 culling_scale(Node node, bool solid, float rounding) {
     mat3 slabs = transpose(affine_inward(node.matrix));
     vec3 thinness = min(vec3(length(slabs[0]), length(slabs[1]), length(slabs[2])), 1e15);
     float farthest = length(node.matrix.centre) + affine_radius(node.matrix);
@@ -30,17 +30,20 @@ vec3 culling_scale(Node node, bool solid) {
     float reach = field == FLAG_FIELD_MASK ? 1e30 : exp2(float(field) / CULL_SCALE_STEPS);
     scale = min(vec3(reach), 1. + 3. * view.point_pixels * pixel * thinness);
 #endif
-    float margin = ROUNDING * farthest;
+    float margin = rounding * farthest;
 #if SHAPES >> KIND_LINE != 0
     margin += !solid || node_kind(node) >= KIND_LINE ? .75 * pixel : 0.;
 #endif
     return scale + margin * thinness;
 }
 
+Affine box_scaled(Affine box, vec3 scale) {
+    mat3 m = box.axes;
+    return Affine(mat3(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z), box.centre);
+}
+
 Affine culling_box(Node node, bool solid) {
-    vec3 scale = culling_scale(node, solid);
-    mat3 m = node.matrix.axes;
-    return Affine(mat3(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z), node.matrix.centre);
+    return box_scaled(node.matrix, culling_scale(node, solid, ROUNDING));
 }
 
 bool holds_eye(Node node) {
