@@ -26,10 +26,9 @@ static void print_outcome(void *listener, const Outcome *outcome) {
     result->passed += outcome->kind == OUTCOME_PASSED || outcome->kind == OUTCOME_UPDATED;
     result->failed += outcome->kind == OUTCOME_FAILED;
     const char *joint = outcome->label[0] ? ": " : "";
-    if (outcome->kind == OUTCOME_FAILED || outcome->kind == OUTCOME_WARNING) {
-        (void)fprintf(stderr, "%s:%d:%d: %s: %s%s%s\n    %s\n", result->file, outcome->line,
-                      outcome->column, outcome->kind == OUTCOME_FAILED ? "error" : "warning",
-                      outcome->label, joint, outcome->message, outcome->command);
+    if (outcome->kind == OUTCOME_FAILED) {
+        (void)fprintf(stderr, "%s:%d:%d: error: %s%s%s\n    %s\n", result->file, outcome->line,
+                      outcome->column, outcome->label, joint, outcome->message, outcome->command);
     } else if (!check->quiet) {
         printf("%s:%d: ok: %s%s%s\n", result->file, outcome->line, outcome->label, joint,
                outcome->message);

@@ -18,7 +18,8 @@ typedef struct {
     FrameWriter writer;
     Progress progress;
     Frame frame;
-    uint64_t earlier_views; // of a live film
+    uint64_t earlier_views;         // of a live film
+    int unsettled, first_unsettled; // how many frames did not settle, and the first one's number
 } Render;
 
 // A live frame grows from those before it, so they are drawn even if they are not written.
@@ -91,6 +92,32 @@ static bool count_missing(Render *render, int *missing, Error *err) {
     return true;
 }
 
+// Such a frame is written with a mark, but never over a file that may be better.
+static void note_unsettled(Render *render, Frame *frame) {
+    if (render->unsettled++ == 0)
+        render->first_unsettled = frame->number;
+    metadata_mark_unsettled(frame->metadata);
+    frame->spares_files = frame_files_present(render->options, frame->number) != FILES_NONE;
+    progress_clear(&render->progress);
+    report_warning("frame %d is not settled, %s", frame->number,
+                   frame->spares_files ? "so it does not replace what is there already"
+                                       : "and may lack detail");
+}
+
+static bool check_settled(const Render *render, Error *err) {
+    if (render->unsettled == 0)
+        return true;
+    g_autofree char *which = render->unsettled == 1
+                                 ? g_strdup_printf("frame %d", render->first_unsettled)
+                                 : g_strdup_printf("%d frames, from frame %d,", render->unsettled,
+                                                   render->first_unsettled);
+    return error_input(err,
+                       "%s did not settle within the limit on work, as too much of the scene lies "
+                       "along each ray; thin it out or limit it with 'md', try a smaller --size or "
+                       "--engine reference, or draw a draft with --live",
+                       which);
+}
+
 static bool make_frame(Render *render, int number, Error *err) {
     Frame *frame = &render->frame;
     bool live = render->options->live;
@@ -103,12 +130,9 @@ static bool make_frame(Render *render, int number, Error *err) {
         return false;
     if (kept)
         return true;
-    if (!live && !frame->stats.settled) {
-        progress_clear(&render->progress);
-        report_warning("frame %d is not settled: it reached the limit on updates, and may lack "
-                       "detail; more --nodes may help",
-                       number);
-    }
+    frame->spares_files = false;
+    if (!live && !frame->stats.settled)
+        note_unsettled(render, frame);
     if (!frame_writer_send(&render->writer, frame, err))
         return false;
     progress_step(&render->progress, number);
@@ -184,7 +208,7 @@ bool command_render(Job *job, Error *err) {
                      .writer = {.options = options, .writing = &job->interrupt->writing}};
     interrupt_set_tidy(job->interrupt, tidy_up, &render);
     bool ok = make_frames(&render, err);
-    ok = frame_writer_close(&render.writer, err) && ok;
+    ok = frame_writer_close(&render.writer, err) && ok && check_settled(&render, err);
     interrupt_set_tidy(job->interrupt, NULL, NULL);
     frame_finish(&render.frame);
     renderer_destroy(render.renderer);

@@ -48,3 +48,10 @@ bool depth_file_read_metadata(json_t *metadata, const char *path, Error *err) {
     return json_equal(hash, json_object_get(record, HASH_KEY)) ||
            error_input(err, "'%s' holds other depths than those that '%s' records", path, name);
 }
+
+// The record comes first, since few say so and the depths are slow to read.
+bool depth_file_is_unsettled(const char *path) {
+    g_autofree char *name = depth_file_record_name(path);
+    json_auto_t *record = json_load_file(name, 0, NULL);
+    return metadata_is_unsettled(record) && depth_file_read_metadata(record, path, &(Error){0});
+}

@@ -10,3 +10,5 @@ char *depth_file_record_name(const char *path); // the caller frees it with g_fr
 bool depth_file_write(const char *path, const Picture *picture, json_t *metadata, Error *err);
 // Adds what is recorded. Fails unless the PFM is whole and the record is its own.
 bool depth_file_read_metadata(json_t *metadata, const char *path, Error *err);
+// Whether its own record says that it did not settle.
+bool depth_file_is_unsettled(const char *path);

@@ -70,11 +70,21 @@ static bool is_present(const char *pattern, int frame, PatternName *name) {
            stat(name->text, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
+static bool has_picture(const Options *options, int frame, PatternName *name) {
+    json_auto_t *metadata = json_object();
+    return is_present(options->output, frame, name) &&
+           !(metadata_read_png(metadata, name->text, &(Error){0}) &&
+             metadata_is_unsettled(metadata));
+}
+
+static bool has_depths(const Options *options, int frame, PatternName *name) {
+    return is_present(options->depth, frame, name) && !depth_file_is_unsettled(name->text);
+}
+
 FilesPresent frame_files_present(const Options *options, int frame) {
     PatternName name;
     int wanted = (options->output != NULL) + (options->depth != NULL);
-    int found =
-        is_present(options->output, frame, &name) + is_present(options->depth, frame, &name);
+    int found = has_picture(options, frame, &name) + has_depths(options, frame, &name);
     return found == 0 ? FILES_NONE : found < wanted ? FILES_SOME : FILES_ALL;
 }
 
@@ -98,10 +108,10 @@ bool frame_files_check_same(const Options *options, int frame, const json_t *wan
     PatternName name;
     json_auto_t *of_png = json_object();
     json_auto_t *of_depths = json_object();
-    return (!is_present(options->output, frame, &name) ||
+    return (!has_picture(options, frame, &name) ||
             (metadata_read_png(of_png, name.text, err) &&
              metadata_check_same(wanted, of_png, any_other_views, name.text, err))) &&
-           (!is_present(options->depth, frame, &name) ||
+           (!has_depths(options, frame, &name) ||
             (depth_file_read_metadata(of_depths, name.text, err) &&
              metadata_check_same(wanted, of_depths, any_other_views, name.text, err)));
 }

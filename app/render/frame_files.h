@@ -8,7 +8,8 @@ bool frame_files_check_names(const Options *options, int count, Error *err);
 bool frame_files_guard(const Options *options, int frame, FileGuard *guard, Error *err);
 
 typedef enum { FILES_NONE, FILES_SOME, FILES_ALL } FilesPresent;
-FilesPresent frame_files_present(const Options *options, int frame); // an empty file is none
+// An empty file counts as none, and so does one that records that it did not settle.
+FilesPresent frame_files_present(const Options *options, int frame);
 // The frame with a file that is nearest to `range`, and is not one of it; -1 if there is none.
 int frame_files_find_neighbour(const Options *options, FrameRange range);
 

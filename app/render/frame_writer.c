@@ -101,9 +101,12 @@ static bool write_part(FrameWriter *writer, const Output *output,
 static void *write_frame(void *argument) {
     FrameWriter *writer = argument;
     const Options *options = writer->options;
+    bool to_files = !writer->frame.spares_files;
+    bool depth = options->depth && (to_files || writer->depth_stream.stream);
+    bool picture = options->output && (to_files || writer->picture_stream.stream);
     g_mutex_lock(writer->writing);
-    (void)((!options->depth || write_part(writer, &writer->depth_stream, write_depth)) &&
-           (!options->output || write_part(writer, &writer->picture_stream, write_picture)) &&
+    (void)((!depth || write_part(writer, &writer->depth_stream, write_depth)) &&
+           (!picture || write_part(writer, &writer->picture_stream, write_picture)) &&
            (!options->stats || write_part(writer, &writer->stats_stream, write_stats)));
     g_mutex_unlock(writer->writing);
     return NULL;

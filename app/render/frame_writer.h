@@ -11,6 +11,7 @@ typedef struct {
     Picture picture;
     json_t *metadata;
     FrameStats stats;
+    bool spares_files; // only streams and statistics are written
 } Frame;
 
 void frame_finish(Frame *frame);

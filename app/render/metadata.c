@@ -21,6 +21,8 @@ static const struct {
     {"OtherViews", "with other live frames before it, or another path in its blur"},
 };
 
+static const char UNSETTLED_KEY[] = "Unsettled";
+
 static void set_text(void *metadata, const char *key, const char *value) {
     g_autofree char *valid = g_utf8_make_valid(value, -1);
     json_object_set_new(metadata, key, json_string(valid));
@@ -101,6 +103,14 @@ uint64_t metadata_hash_view(uint64_t hash, const Shot *shot) {
                             {shot->lens.fov, shot->pose.time, camera->at.length}};
     hash = digest_add(hash ? hash : DIGEST_START, numbers, sizeof numbers);
     return digest_add(hash, camera->at.indices, camera->at.length * sizeof *camera->at.indices);
+}
+
+void metadata_mark_unsettled(json_t *metadata) {
+    set_text(metadata, UNSETTLED_KEY, "it reached the limit on work, and may lack detail");
+}
+
+bool metadata_is_unsettled(const json_t *metadata) {
+    return json_object_get(metadata, UNSETTLED_KEY) != NULL;
 }
 
 bool metadata_write_png(json_t *metadata, const char *path, const Picture *picture, bool alpha,

@@ -13,6 +13,10 @@ json_t *metadata_create(const Options *options, const Scene *scene, const Shot *
                         uint64_t other_views);
 uint64_t metadata_hash_view(uint64_t hash, const Shot *shot);
 
+// For a picture that reached the limit on work.
+void metadata_mark_unsettled(json_t *metadata);
+bool metadata_is_unsettled(const json_t *metadata);
+
 bool metadata_write_png(json_t *metadata, const char *path, const Picture *picture, bool alpha,
                         Error *err);
 // Adds what a PNG records. Fails unless the file is whole.

@@ -27,6 +27,8 @@ static bool save_screenshot(Viewer *viewer, Picture *picture, Error *err) {
     if (!renderer_draw(viewer->loaded->renderer, &frame, picture, &stats, err))
         return false;
     json_auto_t *metadata = metadata_create(options, viewer->loaded->scene, &frame.shot, 0);
+    if (!stats.settled)
+        metadata_mark_unsettled(metadata);
     g_autofree char *name = first_free_name();
     g_mutex_lock(viewer->writing);
     bool written = metadata_write_png(metadata, name, picture, false, err);
@@ -34,10 +36,11 @@ static bool save_screenshot(Viewer *viewer, Picture *picture, Error *err) {
     if (!written)
         return false;
     if (!stats.settled)
-        report_warning("%s is not settled: it reached the limit on updates", name);
+        report_warning("%s is not settled: it reached the limit on work, and may lack detail",
+                       name);
     if (!options->quiet)
         report_note("saved %s", name);
-    hud_show(&viewer->hud, "saved %s", name);
+    hud_show(&viewer->hud, "saved %s%s", name, stats.settled ? "" : ", which did not settle");
     return true;
 }
 

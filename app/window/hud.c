@@ -36,7 +36,9 @@ void hud_report(Hud *hud, const Error *err, bool lasting) {
 static const char *state_of(const Viewer *viewer, double now) {
     if (viewer_is_moving(viewer, now))
         return "live";
-    return viewer->settled ? "settled" : "settling";
+    if (!viewer->settled)
+        return "settling";
+    return viewer->stats.settled || viewer->hud.problem[0] ? "settled" : "incomplete";
 }
 
 void hud_update(Viewer *viewer, double now) {

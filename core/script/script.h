@@ -148,14 +148,8 @@ static inline bool step_names_kept_frame(const Step *step) {
 
 void step_finish(Step *step);
 
-// The first three are verdicts on an expectation.
-typedef enum {
-    OUTCOME_PASSED,
-    OUTCOME_FAILED,
-    OUTCOME_UPDATED,
-    OUTCOME_MEASURED,
-    OUTCOME_WARNING
-} OutcomeKind;
+// The first three are verdicts on an expectation, or on a `settle` that fails.
+typedef enum { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_UPDATED, OUTCOME_MEASURED } OutcomeKind;
 
 // What came of one expectation, or a word about another command. Plain data.
 typedef struct {

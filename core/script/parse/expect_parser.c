@@ -62,11 +62,12 @@ bool expect_parse(LineReader *reader) {
         return false;
     if (measure_group(step->measure) == AGAINST_GOLDEN)
         return parse_golden(reader);
-    if (step->measure != MEASURE_SAME && step->measure != MEASURE_SETTLED)
+    bool is_bare = step->measure == MEASURE_SETTLED && line_at_end(reader);
+    if (step->measure != MEASURE_SAME && !is_bare)
         return parse_bound(reader);
     step->comparison = IS_EQUAL;
-    step->number = step->measure == MEASURE_SETTLED;
-    return step->measure == MEASURE_SETTLED || line_name(reader);
+    step->number = is_bare;
+    return is_bare || line_name(reader);
 }
 
 static bool take_column(LineReader *reader) {

@@ -8,8 +8,8 @@ static bool is_about_each_frame(const Step *step) {
     return step->kind == STEP_EXPECT && !step->name && !step_expects(step, OF_SCENE);
 }
 
-static bool says_nothing_shows(const Step *step) {
-    return is_about_each_frame(step) && step->measure == MEASURE_COVERAGE && step->number == 0 &&
+static bool expects_zero(const Step *step, Measure measure) {
+    return is_about_each_frame(step) && step->measure == measure && step->number == 0 &&
            (step->comparison == IS_EQUAL || step->comparison == IS_AT_MOST);
 }
 
@@ -24,13 +24,25 @@ void frame_checks_begin(FrameChecks *checks, const Step *drawing) {
     const Step *end = drawing + 1;
     bool allows_blank = false;
     for (; end <= &arrlast(checks->script->steps) && !step_draws(end); end++)
-        allows_blank |= says_nothing_shows(end);
+        allows_blank |= expects_zero(end, MEASURE_COVERAGE);
     for (const Step *step = drawing + 1; step < end; step++) {
         FrameCheck check = {
             .assertion = {.script = checks->script, .step = step, .allows_blank = allows_blank},
             .table = step->kind == STEP_MEASURE ? start_table(step) : NULL};
         arrput(checks->items, check);
     }
+}
+
+void frame_checks_require_settled(FrameChecks *checks, const Step *settle) {
+    if (checks->setup->frame->stats.settled)
+        return;
+    for (size_t i = 0; i < arrlenu(checks->items); i++)
+        if (expects_zero(checks->items[i].assertion.step, MEASURE_SETTLED))
+            return;
+    checks->failed_line = settle->line;
+    script_report(checks->script, settle, OUTCOME_FAILED,
+                  "the picture did not settle within the limit on work; thin the scene out or use "
+                  "a smaller size, or if that is meant, add 'expect settled == 0'");
 }
 
 static bool add_row(GString *table, const Step *step, Setup *setup, Error *err) {

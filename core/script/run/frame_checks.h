@@ -15,10 +15,12 @@ typedef struct {
     const Script *script;
     Setup *setup;
     FrameCheck *items; // stb_ds; one for each step up to the next that draws
-    int failed_line;   // of the first expectation that failed; 0 if none has
+    int failed_line;   // of the first command that failed; 0 if none has
 } FrameChecks;
 
 void frame_checks_begin(FrameChecks *checks, const Step *drawing);
+// Fails a `settle` whose frame did not settle, unless the script says that it will not.
+void frame_checks_require_settled(FrameChecks *checks, const Step *settle);
 // Takes the setup's last frame. Tables take every frame, and expectations only those `tested`.
 bool frame_checks_add_frame(FrameChecks *checks, bool tested, Error *err);
 // Carries out an `expect` or a `measure`. `kept` is the frame that it names, or NULL.

@@ -40,9 +40,8 @@ static bool draw_frame(Interpreter *run, const Step *step, const Shot *shot, int
     if (!setup_draw(&run->setup, shot, step->kind == STEP_SETTLE ? FRAME_SETTLED : FRAME_LIVE, err))
         return false;
     run->setup.frame->number = number;
-    if (step->kind == STEP_SETTLE && !run->setup.frame->stats.settled)
-        script_report(run->script, step, OUTCOME_WARNING,
-                      "the picture did not settle within the limit of updates");
+    if (step->kind == STEP_SETTLE)
+        frame_checks_require_settled(&run->checks, step);
     return frame_checks_add_frame(&run->checks, tested, err);
 }
 
