@@ -151,10 +151,12 @@ static bool is_within_limits(const Traversal *traversal, Effort effort) {
 
 static bool is_walks_turn(const Traversal *traversal) {
     int64_t swept = traversal->swept.work, walked = traversal->walked.work;
-    if (traversal->walk_won)
-        return walked < WINNERS_SHARE * swept;
     int64_t pixels = visbuffer_pixels(traversal->store.visbuffer);
-    return walked < swept - (pixels * LEAD_A_PIXEL + LEAD_BESIDES);
+    int64_t lead = pixels * LEAD_A_PIXEL + LEAD_BESIDES;
+    // A trial can change the picture, so whether there is one must not depend on earlier frames.
+    if (traversal->walk.kind == WALK_TRIAL)
+        return swept > lead / 2;
+    return traversal->walk_won ? walked < WINNERS_SHARE * swept : walked < swept - lead;
 }
 
 bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <stdlib.h>
 
+#include "core/base/containers.h"
 #include "core/base/math/box.h"
 #include "shaders/walk_layout.h"
 
@@ -90,9 +91,9 @@ static bool start_walkers(Walk *walk, Error *err) {
     uint32_t walkers = MIN((uint32_t)room / walk->stack_height, walk->store->slots);
     walkers = MIN(walkers, visbuffer_pixels(walk->store->visbuffer) / pixel_step(walk));
     size_t nodes = (size_t)walkers * walk->stack_height;
-    g_autofree uint32_t *numbers = g_new(uint32_t, walkers);
+    AUTO_ARRAY uint32_t *numbers = NULL;
     for (uint32_t i = 0; i < walkers; i++)
-        numbers[i] = i;
+        arrput(numbers, i);
     if (!buffer_upload(&buffers[STORE_WALK_BUSY], numbers, walkers * sizeof *numbers, err) ||
         !buffer_reserve(&buffers[STORE_WALK_UNIFORMS], sizeof(WalkBlock), err) ||
         !buffer_reserve(&buffers[STORE_WALK_STILL_BUSY], walkers * sizeof *numbers, err) ||
