@@ -138,7 +138,7 @@ static bool walk_round(Traversal *traversal, TreeStats *stats, Error *err) {
     traversal->walked.rounds++;
     traversal->walked.work += tests / TESTS_A_CHILD + CHILDREN_A_WALK_ROUND;
     stats->children += tests;
-    if (!walk->busy) {
+    if (walk->done) {
         traversal->waiting = 0;
         traversal->walk_won = true;
     }
@@ -151,15 +151,18 @@ static bool is_within_limits(const Traversal *traversal, Effort effort) {
 
 static bool is_walks_turn(const Traversal *traversal) {
     int64_t swept = traversal->swept.work, walked = traversal->walked.work;
-    if (traversal->walk_won)
-        return walked < WINNERS_SHARE * swept;
     int64_t pixels = visbuffer_pixels(traversal->store.visbuffer);
-    return walked < swept - (pixels * LEAD_A_PIXEL + LEAD_BESIDES);
+    int64_t lead = pixels * LEAD_A_PIXEL + LEAD_BESIDES;
+    // A trial can change the picture, so whether there is one must not depend on earlier frames.
+    if (traversal->walk.kind == WALK_TRIAL)
+        return swept > lead / 2;
+    return traversal->walk_won ? walked < WINNERS_SHARE * swept : walked < swept - lead;
 }
 
 bool traversal_step(Traversal *traversal, TreeStats *stats, Error *err) {
-    bool can_sweep = !(traversal->store.desc->faults & FAULT_NO_SWEEP) &&
-is_within_limits(traversal, traversal->swept) &&
+    bool can_sweep = traversal->walk.kind != WALK_ROUGH &&
+                     !(traversal->store.desc->faults & FAULT_NO_SWEEP) &&
+                     is_within_limits(traversal, traversal->swept) &&
                      traversal->waiting + slots_to_fill(traversal) <= stack_limit();
     bool can_walk = is_within_limits(traversal, traversal->walked) && !traversal->walk.too_deep;
     if (!can_sweep && !can_walk) {
