@@ -163,6 +163,46 @@ static bool write_change(Writer *writer, const Loop *loop) {
     return blends;
 }
 
+// Whether a rule, or one that it can lead to, sets a colour, and with it the alpha.
+static bool sets_color_below(const Grammar *grammar, uint32_t top) {
+    struct {
+        uint32_t key;
+    } *rules = NULL;
+    (void)hmintern(rules, top);
+    bool sets = false;
+    for (size_t i = 0; i < hmlenu(rules) && !sets; i++) {
+        const Rule *rule = &grammar->rules[rules[i].key];
+        FOR_EACH_OF (const Definition, definition, grammar->definitions, rule->first_definition,
+                     rule->definition_count) {
+            if (definition->successor != GRAMMAR_NONE)
+                (void)hmintern(rules, definition->successor);
+            FOR_EACH_OF (const Statement, call, grammar->statements, definition->first_statement,
+                         definition->statement_count) {
+                (void)hmintern(rules, call->rule);
+                FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
+                    sets |= loop->color.mode != COLOR_RELATIVE;
+            }
+        }
+    }
+    hmfree(rules);
+    return sets;
+}
+
+// Live frames and depths know no transparency, so a call that `rand` hides, as in `a (rand < 0.5)`,
+// is given no size.
+static void write_hiding(Writer *writer) {
+    const Grammar *grammar = writer->grammar;
+    const Statement *call = writer->call;
+    for (uint32_t i = statement_last_color_set(grammar, call); i < call->loop_count; i++) {
+        const Loop *loop = &grammar->loops[call->first_loop + i];
+        if (!(loop->color_uses & USES_RAND) || loop->color.mode == COLOR_RANDOM ||
+            sets_color_below(grammar, call->rule))
+            continue;
+        (void)write_change(writer, loop);
+        WRITE(writer, "matrix.axes *= float(by.w > 0.); ");
+    }
+}
+
 static void write_color(Writer *writer) {
     const Statement *call = writer->call;
     for (uint32_t i = statement_last_color_set(writer->grammar, call); i < call->loop_count; i++) {
@@ -193,6 +233,7 @@ static void write_program(VariedCode *code, const Statement *call, uint32_t prog
     Writer writer = {code, code->grammar, call, code->matrices};
     WRITE(&writer, "if (program == %uu) { ", program);
     write_matrix(&writer);
+    write_hiding(&writer);
     WRITE(&writer, "} ");
     if (!statement_color_uses(code->grammar, call))
         return;

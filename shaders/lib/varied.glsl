@@ -39,7 +39,7 @@ Affine with_axes(Affine matrix, mat3 axes) {
 }
 
 Affine turned(Affine matrix, int axis, float degrees) {
-    precise float turns = degrees / 360.;
+    precise float turns = degrees * (1. / 360.);
     vec2 turn = fine_circle(2. * PI * (turns - round(turns)));
     int u = (axis + 1) % 3, v = (axis + 2) % 3;
     precise mat3 axes = matrix.axes;
@@ -57,18 +57,6 @@ Affine scaled(Affine matrix, vec3 by) {
     by = mix(by, vec3(1e-6 * largest(abs(by))), equal(by, vec3(0)));
     mat3 m = matrix.axes;
     return with_axes(matrix, mat3(m[0] * by.x, m[1] * by.y, m[2] * by.z));
-}
-
-// `start` is the matrix of the call's record.
-Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
-    uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
-    uint program = head.x >> FLAG_PROGRAM_SHIFT, ordinal = head.z;
-    if (program == 0u)
-        return start;
-    vec4 rand = lineage_rand(lineage_seed(caller_seed, ordinal));
-    Affine matrix = start, once;
-    VARIED_MATRICES
-    return affine_compose(matrix, affine_fetch(varied_calls, int(call) * VARIED_TEXELS));
 }
 
 // The colours below are those of core/grammar/color.h, with their hues in degrees.
@@ -120,6 +108,19 @@ vec4 as_drawn(vec4 color) {
     float hue = 60. * (high == rgb.r ? sixths.x : high == rgb.g ? sixths.y : sixths.z);
     return color.yz == clamp(color.yz, 0., 1.) ? color
                                                : vec4(hue, range / max(high, TINY), high, color.w);
+}
+
+// `start` is the matrix of the call's record.
+Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
+    uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
+    uint program = head.x >> FLAG_PROGRAM_SHIFT, ordinal = head.z;
+    if (program == 0u)
+        return start;
+    vec4 rand = lineage_rand(lineage_seed(caller_seed, ordinal));
+    Affine matrix = start, once;
+    vec4 by, blend;
+    VARIED_MATRICES
+    return affine_compose(matrix, affine_fetch(varied_calls, int(call) * VARIED_TEXELS));
 }
 
 // `typical` is what the call's tint gives.

@@ -64,3 +64,40 @@ TEST(a_deep_address_finds_the_box_that_rand_placed_there) {
     CU_ASSERT(take_agreement(&take) > 0.99);
     take_end(&take);
 }
+
+TEST(live_frames_leave_out_what_rand_hides_and_what_shrinks_past_minsize) {
+    Picture pictures[2];
+    for (int moving = 0; moving < 2; moving++) {
+        g_autofree char *crowd = crowd_text("{ a (rand < 0.5) } box { y 1 a (rand2 > 0.7) } part "
+                                            "{ x 1 s (0.1 + rand * (0.6 + 0.4*cos(T))) } part",
+                                            moving ? "t" : "1.75");
+        g_autofree char *text = g_strconcat(crowd, " rule part { sphere } set minsize 0.7", NULL);
+        Take take = take_start(text, WIDTH, HEIGHT, (RendererDesc){0});
+        take.shot.shade = SHADE_COLOR;
+        take_live(&take, 4);
+        take.shot.pose.time = TIME;
+        take_live(&take, 3);
+        pictures[moving] = take_keep(&take);
+        take_end(&take);
+    }
+    CU_ASSERT(picture_shown(&pictures[0]) > 0.2);
+    CU_ASSERT(share_alike(&pictures[0], &pictures[1]) > 0.98);
+    picture_finish(&pictures[0]);
+    picture_finish(&pictures[1]);
+}
+
+TEST(a_colour_that_a_beat_draws_reaches_the_gpu) {
+    g_autofree char *crowd = crowd_text("1 * { color random } 1 * { b (0.5 + rand/2) } box", "t");
+    for (int synced = 0; synced < 2; synced++) {
+        g_autofree char *text = g_strconcat(crowd, synced ? " set syncrandom true" : "", NULL);
+        Take take = take_start(text, WIDTH, HEIGHT, (RendererDesc){.engine = ENGINE_REFERENCE});
+        take.shot.shade = SHADE_COLOR;
+        take_settle(&take, 1);
+        Picture wanted = take_keep(&take);
+        take_restart(&take, (RendererDesc){0});
+        CU_ASSERT(picture_shown(&wanted) > 0.2);
+        CU_ASSERT(share_alike(&wanted, take_settle(&take, 1)) > 0.99);
+        picture_finish(&wanted);
+        take_end(&take);
+    }
+}

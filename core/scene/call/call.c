@@ -41,6 +41,18 @@ static Color repeat_color(const ColorChange *once, Color from, uint32_t times, L
     return cache->to;
 }
 
+// Leaves out what moves, but keeps an alpha that does not, as it may hide the call.
+static ColorChange still_color(const CallContext *context, const Loop *loop,
+                               const ColorChange *whole) {
+    ColorChange still = loop_set_color(context->grammar, loop);
+    FOR_EACH_OF (const Operator, op, context->grammar->operators, loop->first_operator,
+                 loop->operator_count)
+        if (op->kind == OP_ALPHA && op->uses & context->moving)
+            return still;
+    still.by.alpha = whole->by.alpha;
+    return still;
+}
+
 // Multiplies `matrix` on the right by that of the call's first `loops`, and changes `color` unless
 // it is NULL.
 static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Color random,
@@ -60,7 +72,7 @@ static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Col
             if (!loop_evaluate(grammar, loop, &input, &evaluated.matrix, &evaluated.color, err))
                 return false;
             if (loop->color_uses & context->moving)
-                evaluated.color = loop_set_color(grammar, loop);
+                evaluated.color = still_color(context, loop, &evaluated.color);
             context->work += loop->operator_count;
             loop = &evaluated;
             cache = &unshared;
