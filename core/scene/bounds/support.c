@@ -52,16 +52,19 @@ static Probe through_sweep(const Probe *probe, const Sweep *sweep, const Hull *h
     Vec3 spread = {0, 0, 0};
     double by_box = 0;
     double by_shift = 0;
+    double corner = 0; // squared, of the box along the axes that can turn toward the probe
     for (int j = 0; j < 3; j++) {
         Interval entry = {0, 0};
         for (int i = 0; i < 3; i++)
             entry = interval_add(entry, interval_scale(sweep->linear[i][j], vec_get(from, i)));
         Interval side = {vec_get(hull->box.low, j) - 0.5, vec_get(hull->box.high, j) - 0.5};
         by_box += interval_multiply(entry, side).high;
+        corner += interval_size(entry) > 0 ? pow(interval_size(side), 2) : 0;
         by_shift += interval_scale(sweep->shift[j], vec_get(from, j)).high;
         next.direction = vec_add(next.direction, vec_along(j, (entry.low + entry.high) / 2));
         spread = vec_add(spread, vec_along(j, (entry.high - entry.low) / 2));
     }
+    by_box = lesser(by_box, vec_length(from) * sweep->stretch * sqrt(corner) * (1 + 1e-7));
     double middle =
         vec_dot(from, BOX_UNIT_CENTER) + lesser(by_shift, vec_length(from) * sweep->travel);
     double by_ball = box_support(sweep_point(sweep, hull->center), from) +
