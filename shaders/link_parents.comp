@@ -1,6 +1,7 @@
 // Finds each node's parent in the list, by its id. Writes links: the parent's index, or NONE for a
 // root and for a node whose parent is gone, and the call between them, or NONE for a cell.
-// Where calls vary it writes that call's matrix too, since all the node's descendants will need it.
+// All of a node's descendants need that call's matrix, so one that varies is worked out here. It goes
+// into link_matrices, after a copy of the table's args.x calls, and the link names it there.
 #include "tree.glsl"
 
 #include "id_set.glsl"
@@ -21,10 +22,14 @@ void main() {
     Node above = node_fetch(nodes, parent == NONE ? 0 : int(parent));
     bool related = node.cell != 0u ? above.call == node.call
                                    : node.call - body_first(above.body) < body_count(above.body);
-    links_out[index] = uvec2(related ? parent : NONE, node.cell != 0u ? NONE : node.call);
+    uint call = node.call;
 #if VARIED_TERMS
-    Affine matrix = call_matrix(node.call, above.seed);
-    for (int i = 0; i < 3; i++)
-        imageStore(link_matrices_image, 3 * index + i, affine_texel(matrix, i));
+    if (call_varies(call)) {
+        Affine matrix = call_matrix(call, above.seed);
+        call = args.x + uint(index);
+        for (int i = 0; i < 3; i++)
+            imageStore(link_matrices_image, int(call) * CALL_TEXELS + i, affine_texel(matrix, i));
+    }
 #endif
+    links_out[index] = uvec2(related ? parent : NONE, node.cell != 0u ? NONE : call);
 }

@@ -12,9 +12,9 @@ layout(r32ui) writeonly uniform uimageBuffer marks_image;
 
 const int MOST_STEPS = 4096;
 
-Affine matrix_in_parent(int index, uint call) {
+Affine link_matrix(uint call) {
 #if VARIED_TERMS
-    return affine_fetch(link_matrices, 3 * index);
+    return affine_fetch(link_matrices, int(call) * CALL_TEXELS);
 #else
     return call_matrix(call, 0u); // no seed matters
 #endif
@@ -35,7 +35,7 @@ void main() {
     int top = index;
     for (int steps = 0; link.x != NONE && steps < MOST_STEPS; steps++) {
         if (link.y != NONE)
-            below = affine_compose(matrix_in_parent(top, link.y), below);
+            below = affine_compose(link_matrix(link.y), below);
         top = int(link.x);
         link = texelFetch(links, top).xy;
         // Winners need their ancestors now, so those rank with them.

@@ -97,11 +97,16 @@ static bool reproject(LiveTree *live, const ViewRoots *view, bool follow, Error 
 static bool follow_parents(Store *store, bool animated, Error *err) {
     Buffer *buffers = store->buffers;
     size_t nodes = store->block.node_capacity;
-    size_t matrices = store->table->varied.programs ? nodes : 0;
+    const Buffer *calls = &store->table->buffers[GPU_CALLS];
+    uint32_t call_count = store->table->table->call_count;
+    bool varies = store->table->varied.programs != NULL;
     if (!buffer_reserve(&buffers[STORE_LINKS], nodes * sizeof(uint32_t[2]), err) ||
-        !buffer_reserve(&buffers[STORE_LINK_MATRICES], matrices * sizeof(vec4[3]), err))
+        !buffer_reserve(&buffers[STORE_LINK_MATRICES],
+                        varies ? (call_count + nodes) * sizeof(CallRecord) : 0, err))
         return false;
-    store_run(store, "link_parents", LIST_NODES, 0, 0);
+    if (varies)
+        buffer_copy(&buffers[STORE_LINK_MATRICES], 0, calls, 0, call_count * sizeof(CallRecord));
+    store_run(store, "link_parents", LIST_NODES, call_count, 0);
     store_run(store, "update_matrices", LIST_NODES, animated, 0);
     buffer_swap(&buffers[STORE_NODES], &buffers[STORE_PREVIOUS_NODES]);
     if (animated) { // those that were lost must not count as stored

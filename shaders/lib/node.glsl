@@ -116,10 +116,35 @@ uint child_id(Node parent, uint number, uint cell) {
     return lineage_id(node_whole_id(parent), cell != 0u ? cell : body_first(parent.body) + number);
 }
 
+bool call_varies(uint call) {
+    return VARIED_TERMS != 0 && texelFetch(calls, int(call) * CALL_TEXELS + 3).x >> FLAG_PROGRAM_SHIFT != 0u;
+}
+
 // A call's matrix, in the cube of the node that makes it.
 Affine call_matrix(uint call, uint caller_seed) {
     return vary_matrix(affine_fetch(calls, int(call) * CALL_TEXELS), call, caller_seed, TERMS_NOW);
 }
+
+#if VARIED_TERMS
+// call_matrix() of those of FAN calls in a row that the mask names. Few of them vary, as a rule, and
+// llvmpipe would pay for the scene's programs in each.
+void call_matrices(uint first_call, uint wanted, uint caller_seed, out Affine matrices[FAN]) {
+    uint rest = 0u;
+    for (int i = 0; i < FAN; i++) {
+        matrices[i] = affine_fetch(calls, (int(first_call) + i) * CALL_TEXELS);
+        rest |= call_varies(first_call + uint(i)) ? wanted & 1u << i : 0u;
+    }
+    do {
+        uint lowest = rest & -rest;
+        int number = max((floatBitsToInt(float(int(lowest))) >> 23) - 127, 0); // findLSB() is slow
+        Affine own = call_matrix(first_call + uint(number), caller_seed);
+        for (int i = 0; i < FAN; i++)
+            if (lowest == 1u << i)
+                matrices[i] = own;
+        rest ^= lowest;
+    } while (rest != 0u);
+}
+#endif
 
 uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
     uvec4 paint = texelFetch(call_colors, int(call));
