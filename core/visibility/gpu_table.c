@@ -183,7 +183,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                 [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
                 [GPU_FIXED_MATRICES] = {.name = "fixed_matrices", .format = GL_RGBA32UI},
                 [GPU_VARIED] = {.name = "varied_calls", .format = GL_RGBA32UI},
-                [GPU_TERMS] = {.name = "terms"},
+                [GPU_TERMS] = {.name = "terms", .format = GL_RGBA32F},
             },
         .scope = {passes, gpu->buffers, GPU_TABLE_BUFFERS, NULL},
         .row_flags = g_new0(uint32_t, table->row_count),

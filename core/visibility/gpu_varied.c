@@ -8,24 +8,30 @@
 
 enum { MOST_PROGRAMS = UINT32_MAX >> FLAG_PROGRAM_SHIFT };
 
-// Of one frame's terms. It is 0 only if no call varies.
+// Of one program. It is 0 only if no call varies.
+static size_t texels_each(const VariedCode *code) {
+    return code->programs ? (MAX(code->most_slots, 1) + 3) / 4 : 0;
+}
+
+// Of one frame.
 static size_t count_texels(const VariedCode *code) {
-    return code->programs ? code->slots / 4 + 1 : 0;
+    return hmlenu(code->programs) * texels_each(code);
 }
 
 bool gpu_varied_init(VariedCode *code, const Table *table, Passes *passes, Buffer *terms,
                      Error *err) {
     *code = varied_code_of(table);
-    size_t size = 2 * count_texels(code) * sizeof(vec4);
-    GLint most = 0;
-    glGetIntegerv(GL_MAX_UNIFORM_BLOCK_SIZE, &most);
-    if (size > (size_t)most || hmlenu(code->programs) > MOST_PROGRAMS)
-        return error_machine(err, "the driver's buffers are too small for %zu lines that use rand",
-                             hmlenu(code->programs));
-    passes_define(passes, "VARIED_TERMS", (int)count_texels(code));
+    if (hmlenu(code->programs) > MOST_PROGRAMS)
+        return grammar_error(
+            code->grammar, code->grammar->statements[code->programs[MOST_PROGRAMS].key].place, err,
+            "the GPU engine can draw at most %d statements whose 'rand' differs "
+            "from call to call; use '--engine reference'",
+            MOST_PROGRAMS);
+    passes_define(passes, "VARIED_PROGRAMS", (int)hmlenu(code->programs));
+    passes_define(passes, "VARIED_TERMS", (int)texels_each(code));
     passes_define_code(passes, "VARIED_MATRICES", code->matrices->str);
     passes_define_code(passes, "VARIED_COLORS", code->colors->str);
-    return buffer_reserve(terms, size, err);
+    return buffer_reserve(terms, 2 * count_texels(code) * sizeof(vec4), err);
 }
 
 static Affine matrix_of(const Grammar *grammar, Term term, const ExprInput *input) {
@@ -62,7 +68,8 @@ void gpu_varied_send(const VariedCode *code, const Buffer *terms, double time) {
         return;
     g_autofree vec4 *texels = g_new0(vec4, count_texels(code));
     for (size_t i = 0; i < arrlenu(code->terms); i++)
-        evaluate(code->grammar, code->terms[i], &(ExprInput){.time = time}, texels);
+        evaluate(code->grammar, code->terms[i], &(ExprInput){.time = time},
+                 texels + code->terms[i].program * texels_each(code));
     buffer_write(terms, 0, count_texels(code) * sizeof *texels, texels);
 }
 

@@ -13,7 +13,14 @@ typedef struct {
     const Grammar *grammar;
     const Statement *call;
     GString *text;
+    uint32_t program, slots;
 } Writer;
+
+// Code that several programs may have in common. The map that holds these owns the texts.
+typedef struct {
+    char *key;      // the code
+    GString *value; // the condition under which it runs
+} Block;
 
 #define WRITE(writer, ...) g_string_append_printf((writer)->text, __VA_ARGS__)
 
@@ -26,9 +33,10 @@ static void write_term(Writer *writer, TermKind kind, uint32_t first, uint32_t c
                  [TERM_COLOR] = {"VECTOR_TERM", 4, 4}};
     VariedCode *code = writer->code;
     uint32_t alignment = KINDS[kind].alignment;
-    uint32_t slot = (code->slots + alignment - 1) / alignment * alignment;
-    arrput(code->terms, ((Term){kind, first, count, slot}));
-    code->slots = slot + KINDS[kind].floats;
+    uint32_t slot = (writer->slots + alignment - 1) / alignment * alignment;
+    arrput(code->terms, ((Term){kind, first, count, writer->program, slot}));
+    writer->slots = slot + KINDS[kind].floats;
+    code->most_slots = MAX(code->most_slots, writer->slots);
     WRITE(writer, "%s(%u)", KINDS[kind].macro, slot);
 }
 
@@ -195,7 +203,7 @@ static void write_hiding(Writer *writer) {
     const Statement *call = writer->call;
     for (uint32_t i = statement_last_color_set(grammar, call); i < call->loop_count; i++) {
         const Loop *loop = &grammar->loops[call->first_loop + i];
-        if (!(loop->color_uses & USES_RAND) || loop->color.mode == COLOR_RANDOM ||
+        if (!(loop_alpha_uses(grammar, loop) & USES_RAND) || loop->color.mode == COLOR_RANDOM ||
             sets_color_below(grammar, call->rule))
             continue;
         (void)write_change(writer, loop);
@@ -204,6 +212,7 @@ static void write_hiding(Writer *writer) {
 }
 
 static void write_color(Writer *writer) {
+    WRITE(writer, "varies = true; ");
     const Statement *call = writer->call;
     for (uint32_t i = statement_last_color_set(writer->grammar, call); i < call->loop_count; i++) {
         const Loop *loop = &writer->grammar->loops[call->first_loop + i];
@@ -229,28 +238,50 @@ static void write_color(Writer *writer) {
         WRITE(writer, "color = as_drawn(color); ");
 }
 
-static void write_program(VariedCode *code, const Statement *call, uint32_t program) {
-    Writer writer = {code, code->grammar, call, code->matrices};
-    WRITE(&writer, "if (program == %uu) { ", program);
-    write_matrix(&writer);
-    write_hiding(&writer);
-    WRITE(&writer, "} ");
-    if (!statement_color_uses(code->grammar, call))
-        return;
-    writer.text = code->colors;
-    WRITE(&writer, "if (program == %uu) { varies = true; ", program);
-    write_color(&writer);
-    WRITE(&writer, "} ");
+// Takes what the writer has written.
+static void add_block(Writer *writer, Block **blocks) {
+    const char *text = writer->text->str;
+    if (shgeti(*blocks, text) < 0)
+        shput(*blocks, text, g_string_new("false"));
+    g_string_append_printf(shget(*blocks, text), " || program == %uu", writer->program + 1);
+    g_string_truncate(writer->text, 0);
+}
+
+// Ends the map.
+static GString *join_blocks(Block *blocks) {
+    GString *text = g_string_new("");
+    for (size_t i = 0; i < shlenu(blocks); i++) {
+        g_string_append_printf(text, "if (%s) { %s} ", blocks[i].value->str, blocks[i].key);
+        g_string_free(blocks[i].value, true);
+    }
+    shfree(blocks);
+    return text;
 }
 
 VariedCode varied_code_of(const Table *table) {
     const Motions *motions = &table->motions;
-    VariedCode code = {motions->grammar, g_string_new(""), .colors = g_string_new("")};
+    VariedCode code = {.grammar = motions->grammar};
+    Block *matrices = NULL;
+    Block *colors = NULL;
+    sh_new_strdup(matrices);
+    sh_new_strdup(colors);
+    g_autoptr(GString) text = g_string_new("");
     FOR_EACH_OF (const Motion, motion, motions->records, 0, motions->record_count) {
         uint32_t known = (uint32_t)hmlenu(code.programs);
-        if (motion->varies && hmintern(code.programs, motion->statement) == known)
-            write_program(&code, &code.grammar->statements[motion->statement], known + 1);
+        if (!motion->varies || hmintern(code.programs, motion->statement) != known)
+            continue;
+        const Statement *call = &code.grammar->statements[motion->statement];
+        Writer writer = {&code, code.grammar, call, text, .program = known};
+        write_matrix(&writer);
+        write_hiding(&writer);
+        add_block(&writer, &matrices);
+        if (statement_color_uses(code.grammar, call)) {
+            write_color(&writer);
+            add_block(&writer, &colors);
+        }
     }
+    code.matrices = join_blocks(matrices);
+    code.colors = join_blocks(colors);
     return code;
 }
 

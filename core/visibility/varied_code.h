@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     TermKind kind;
     uint32_t first, count;
-    uint32_t slot; // its first float
+    uint32_t program, slot; // from 0; its first float among those of the program
 } Term;
 
 // Zeroed, it has no programs. The array and the map are stb_ds's.
@@ -26,7 +26,7 @@ typedef struct {
     const Grammar *grammar;
     GString *matrices, *colors;
     Term *terms;
-    uint32_t slots;
+    uint32_t most_slots; // of any program
     struct {
         uint32_t key; // a statement
     } * programs;

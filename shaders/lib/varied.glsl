@@ -5,13 +5,13 @@
 // on `rand` is a term, which the CPU works out for each frame.
 
 // Where the terms of this frame start, and those of the frame before.
-const int TERMS_NOW = 0, TERMS_EARLIER = VARIED_TERMS;
+const int TERMS_NOW = 0, TERMS_EARLIER = VARIED_PROGRAMS * VARIED_TERMS;
 
 #if VARIED_TERMS
 #include "core/grammar/expression/operations.h"
 #include "lib/operators.glsl"
 
-layout(std140) uniform terms_block { vec4 terms[2 * VARIED_TERMS]; };
+uniform samplerBuffer terms; // VARIED_TERMS texels for each program
 uniform usamplerBuffer varied_calls; // one for each call
 
 // Results are precise, as in affine_compose().
@@ -22,8 +22,14 @@ uniform usamplerBuffer varied_calls; // one for each call
     }
 EXPR_OPERATIONS(OPERATION)
 
-#define TERM(index) terms[first_term + (index) / 4][(index) % 4]
-#define VECTOR_TERM(index) terms[first_term + (index) / 4]
+// All programs so share their fetches, and those that differ only in numbers share their code.
+void fetch_terms(uint program, int first_term, out vec4 own[VARIED_TERMS]) {
+    for (int i = 0; i < VARIED_TERMS; i++)
+        own[i] = texelFetch(terms, first_term + max(int(program) - 1, 0) * VARIED_TERMS + i);
+}
+
+#define TERM(index) own[(index) / 4][(index) % 4]
+#define VECTOR_TERM(index) own[(index) / 4]
 #define MATRIX_TERM(index) \
     affine_unpack(VECTOR_TERM(index), VECTOR_TERM(index + 4), VECTOR_TERM(index + 8))
 
@@ -118,7 +124,8 @@ Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
         return start;
     vec4 rand = lineage_rand(lineage_seed(caller_seed, ordinal));
     Affine matrix = start, once;
-    vec4 by, blend;
+    vec4 by, blend, own[VARIED_TERMS];
+    fetch_terms(program, first_term, own);
     VARIED_MATRICES
     return affine_compose(matrix, affine_fetch(varied_calls, int(call) * VARIED_TEXELS));
 }
@@ -127,9 +134,9 @@ Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
 uvec2 vary_color(uvec2 typical, uint call, uvec2 caller_color, uint callee_seed) {
     uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
     uint program = head.x >> FLAG_PROGRAM_SHIFT, ordinal = head.z;
-    const int first_term = TERMS_NOW;
     vec4 rand = lineage_rand(callee_seed);
-    vec4 color = color_unpack(caller_color) * vec4(360, 1, 1, 1), by, blend;
+    vec4 color = color_unpack(caller_color) * vec4(360, 1, 1, 1), by, blend, own[VARIED_TERMS];
+    fetch_terms(program, TERMS_NOW, own);
     bool varies = false;
     VARIED_COLORS
     return varies ? color_pack(vec4(fract(color.x / 360.), color.yzw)) : typical;

@@ -45,11 +45,8 @@ static Color repeat_color(const ColorChange *once, Color from, uint32_t times, L
 static ColorChange still_color(const CallContext *context, const Loop *loop,
                                const ColorChange *whole) {
     ColorChange still = loop_set_color(context->grammar, loop);
-    FOR_EACH_OF (const Operator, op, context->grammar->operators, loop->first_operator,
-                 loop->operator_count)
-        if (op->kind == OP_ALPHA && op->uses & context->moving)
-            return still;
-    still.by.alpha = whole->by.alpha;
+    if (!(loop_alpha_uses(context->grammar, loop) & context->moving))
+        still.by.alpha = whole->by.alpha;
     return still;
 }
 

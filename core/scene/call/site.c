@@ -52,6 +52,13 @@ ColorChange loop_set_color(const Grammar *grammar, const Loop *loop) {
     return change;
 }
 
+uint32_t loop_alpha_uses(const Grammar *grammar, const Loop *loop) {
+    uint32_t uses = 0;
+    FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator, loop->operator_count)
+        uses |= op->kind == OP_ALPHA ? op->uses : 0;
+    return uses;
+}
+
 bool loop_sets_color(const Grammar *grammar, const Loop *loop) {
     return loop_set_color(grammar, loop).mode != COLOR_RELATIVE;
 }

@@ -32,6 +32,7 @@ ExprInput seed_input(uint32_t seed, double time);
 
 // A loop's last `color` alone: all of its change of colour that does not move with time.
 ColorChange loop_set_color(const Grammar *grammar, const Loop *loop);
+uint32_t loop_alpha_uses(const Grammar *grammar, const Loop *loop); // USES_ flags
 bool loop_sets_color(const Grammar *grammar, const Loop *loop);
 // The last loop of a statement that sets the colour, or 0. None before it has any effect on colour.
 uint32_t statement_last_color_set(const Grammar *grammar, const Statement *call);

@@ -237,10 +237,8 @@ void key_count_state(KeySpace *keys, const StateKey *key) {
 
 static bool has_random_alpha(const Grammar *grammar, const Statement *call) {
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
-        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
-                     loop->operator_count)
-            if (op->kind == OP_ALPHA && grammar->operands[op->first_operand].uses & USES_RAND)
-                return true;
+        if (loop_alpha_uses(grammar, loop) & USES_RAND)
+            return true;
     return false;
 }
 
