@@ -119,7 +119,8 @@ bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *er
     *desc = (FrameDesc){.mode = options->live ? FRAME_LIVE : FRAME_SETTLED,
                         .samples = samples,
                         .later = sequence->later,
-                        .later_count = moments - 1};
+                        .later_count = moments - 1,
+.no_depths = !options->depth};
     for (int i = 1; i < moments; i++) {
         Shot shot;
         if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err))

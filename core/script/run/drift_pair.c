@@ -38,6 +38,7 @@ bool drift_pair_draw(DriftPair *pair, Renderer *renderer, DrawnFrame *frame, int
     desc.shot.lens.width *= ENLARGEMENT;
     desc.shot.lens.height *= ENLARGEMENT;
     desc.samples = LARGE_SAMPLES;
+    desc.no_depths = true;
     pair->large = drawn_frame_draw(renderer, &desc, err);
     return pair->large != NULL;
 }
