@@ -64,13 +64,15 @@ static void evaluate(const Grammar *grammar, Term term, const ExprInput *input, 
 }
 
 void gpu_varied_send(const VariedCode *code, const Buffer *terms, double time) {
-    if (!code->terms)
+    size_t count = count_texels(code);
+    if (count == 0)
         return;
-    g_autofree vec4 *texels = g_new0(vec4, count_texels(code));
+    vec4 *texels = g_new0(vec4, count);
     for (size_t i = 0; i < arrlenu(code->terms); i++)
         evaluate(code->grammar, code->terms[i], &(ExprInput){.time = time},
                  texels + code->terms[i].program * texels_each(code));
-    buffer_write(terms, 0, count_texels(code) * sizeof *texels, texels);
+    buffer_write(terms, 0, count * sizeof *texels, texels);
+    g_free(texels);
 }
 
 void gpu_varied_keep(const VariedCode *code, const Buffer *terms) {

@@ -82,7 +82,7 @@ static void mark_below(KeySpace *keys, Component component) {
 // At most how many calls in the whole scene have a `rand` below them.
 static double count_seeds_needed(const KeySpace *keys) {
     const Grammar *grammar = keys->grammar;
-    g_autofree double *needed = g_new0(double, arrcount(grammar->rules) + 1);
+    double *needed = g_new0(double, arrcount(grammar->rules) + 1);
     FOR_EACH_OF (const Component, component, keys->rule_cycles.list, 0,
                  arrlenu(keys->rule_cycles.list)) {
         for (uint32_t i = 0; i < component->count; i++) {
@@ -102,7 +102,9 @@ static double count_seeds_needed(const KeySpace *keys) {
             }
         }
     }
-    return needed[GRAMMAR_START];
+    double all = needed[GRAMMAR_START];
+    g_free(needed);
+    return all;
 }
 
 // KEY_NO_COLOR once there are too many.

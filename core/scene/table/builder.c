@@ -108,7 +108,7 @@ void builder_set_gauge(TableBuilder *builder, TableCall *call, const Affine *sha
     if (affine_equal(shape, &AFFINE_IDENTITY) || !affine_invert(shape, &inverse))
         return;
     arrput(builder->table.gauges, affine_vector(&inverse, (Vec3){1, 1, 1}));
-    call->gauge = arrcount(builder->table.gauges);
+    call->gauge = arrcount(builder->table.gauges) & 0xffffff; // a table has fewer calls
 }
 
 Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry) {
