@@ -60,11 +60,19 @@ Point points[FAN];
 // Returns the mask of the children, from `first` on, that are its to draw.
 uint gather_points(Node node, Shape leaf, int first, uint wanted) {
     uint done = 0u;
+#if VARIED_TERMS
+    Affine locals[FAN];
+    call_matrices(body_first(node.body) + uint(first), wanted, node.seed, locals);
+#endif
     for (int i = 0; i < FAN; i++) {
         uint call = body_first(node.body) + uint(first + i);
         uint flags = texelFetch(calls, int(call) * CALL_TEXELS + 3).x;
         int kind = int(flags & FLAG_KIND_MASK);
+#if VARIED_TERMS
+        Affine local = locals[i];
+#else
         Affine local = call_matrix(call, node.seed);
+#endif
         Affine box = affine_compose(node.matrix, local);
         bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_terminal(kind, box);
         bool drawn = mine && within_size_limits(call, flags, box, node.exponent);
