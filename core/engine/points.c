@@ -1,7 +1,6 @@
 #include "core/engine/points.h"
 
 #include "shaders/impostor_layout.h"
-#include <stdlib.h> //TEMP
 
 static const double FADE_OCTAVES = 1;
 
@@ -13,7 +12,6 @@ PointSample point_sample_at(int index, int count) {
     for (int other = 0; other < count; other++)
         rank += fmod(other * step, 1) < fmod(index * step, 1);
     double octaves = FADE_OCTAVES * ((rank + 0.5) / count - 0.5);
-    if (getenv("OCT")) octaves += atof(getenv("OCT")); //TEMP
     return (PointSample){true, (uint32_t)index, POINT_PIXELS * (float)exp2(octaves)};
 }
 

@@ -1,7 +1,6 @@
 #include "core/impostor/bake.h"
 
 #include "core/impostor/fit.h"
-#include <stdio.h> //TEMP
 
 // The effort is shared among the impostors, so that a bake takes about as long for any table.
 enum { FEWEST_PARTS = 32, MOST_PARTS = 400, FEWEST_RAYS = 12, MOST_RAYS = 384, MOST_PASSES = 10 };
@@ -56,7 +55,6 @@ static Outcome try_row(Baker *baker, uint32_t row, int level, bool shallow) {
     double before = impostor_of(baker, row, level)->cover;
     Outcome outcome = {fabs(baker->scratch->cover - before) / greater(before, 1e-30),
                        opening.largest, opening.area};
-    if (getenv("DBG")) fprintf(stderr,"row %u level %d parts %zu inst %zu rays %u core %.2f cover %.3f largest %.3f area %.2f\n",row,level,arrlenu(opening.parts),arrlenu(opening.instances),rays,baker->scratch->cores[25].scale,baker->scratch->cover,opening.largest,opening.area); //TEMP
     opening_finish(&opening);
     return outcome;
 }
@@ -205,7 +203,7 @@ static void bake(Impostors *impostors, const Table *table, double effort) {
     Baker baker = {{table, impostors->time, lineup, impostors->list},
                    impostors->list,
                    scratch,
-                   (getenv("EFF")?atof(getenv("EFF")):1) * effort / total_cost(table, lineup)};
+                   effort / total_cost(table, lineup)};
     FOR_EACH_OF (const Component, component, lineup->components.list, 0,
                  arrlenu(lineup->components.list))
         bake_component(&baker, component);
