@@ -66,7 +66,8 @@ RECORD(ViewBlock) {
 // ---- Nodes and calls
 
 // In every engine, a rule is a point when the longest side of its bounds is at most this many pixel
-// widths, taken at their centre. A point is drawn as that solid box.
+// widths, taken at their centre. core/engine/points.h says how a sample varies that, and
+// core/impostor/impostor.h what a point looks like.
 #define POINT_PIXELS 1.5F
 
 // In the order of RowKind.
@@ -118,7 +119,7 @@ RECORD(CallRecord) {
 RECORD(ColorRecord) {
     uint tint; // NONE: the colour below replaces the caller's
     uint hue_saturation, value_alpha;
-    uint unused;
+    uint padding; // to a texel
 };
 
 // Saturation, value and alpha, and after them the hue's shift, scale and offset, and `random`.

@@ -120,7 +120,7 @@ bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *er
                         .samples = samples,
                         .later = sequence->later,
                         .later_count = moments - 1,
-.no_depths = !options->depth};
+                        .no_depths = !options->depth};
     for (int i = 1; i < moments; i++) {
         Shot shot;
         if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err))

@@ -9,7 +9,7 @@
 typedef struct {
     bool porous;     // a point lets the ray through as often as its objects would
     uint32_t number; // which decides the ray's luck
-    float pixels; // the longest side of a point
+    float pixels;    // the longest side of a point
 } PointSample;
 
 // That at a pixel's centre, which gives the depths.
@@ -19,4 +19,4 @@ typedef struct {
 // so that a rule fades into its calls as the camera comes nearer.
 PointSample point_sample_at(int index, int count);
 
-double lens_tip_pixels(const Lens *lens);      // see shaders/impostor_layout.h
+double lens_tip_pixels(const Lens *lens); // see shaders/impostor_layout.h

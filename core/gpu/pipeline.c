@@ -28,7 +28,8 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
         .block.transparent = desc->transparent,
     };
     // Every macro has a value from the start, so that a variant's text does not depend on history.
-    static const char *const MACROS[] = {"LENS", "PEEL", "SETTLE", "SHADE", "FLOAT_OUTPUT", "POINTS", "POROUS"};
+    static const char *const MACROS[] = {"LENS",         "PEEL",   "SETTLE", "SHADE",
+                                         "FLOAT_OUTPUT", "POINTS", "POROUS"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
     for (int i = 0; i < PIPELINE_BUFFERS; i++) // a pass may name one that this frame does not use

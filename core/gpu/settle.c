@@ -81,7 +81,7 @@ static bool begin_shadow(Settler *settler, Error *err) {
                          .tile = tiling_tile(map_tiling(settler), settler->map_tile, 0),
                          .peel = true,
                          .near_clip = settler->shadows.views[settler->map].near,
- .points = POINT_SAMPLE_SOLID};
+                         .points = POINT_SAMPLE_SOLID};
     viewport.points.porous = gpu_impostors_any(&settler->pipeline->impostors);
     return begin_traversal(settler, SETTLE_SHADOWS, &shot, &viewport, err);
 }
@@ -102,7 +102,8 @@ static bool begin_tile(Settler *settler, Error *err) {
 static Viewport tile_viewport(const Settler *settler) {
     return (Viewport){.lens = settler->frame->desc.shot.lens,
                       .tile = tiling_tile(picture_tiling(settler), settler->tile, APRON),
-                      .peel = settler->pipeline->table.translucent, .points = POINT_SAMPLE_SOLID};
+                      .peel = settler->pipeline->table.translucent,
+                      .points = POINT_SAMPLE_SOLID};
 }
 
 static bool begin_depths(Settler *settler, Error *err) {
@@ -199,7 +200,8 @@ static bool collect_shadow(Settler *settler, Error *err) {
 static void output_depths(Settler *settler) {
     Pipeline *pipeline = settler->pipeline;
     pipeline_send_block(pipeline, tiling_tile(picture_tiling(settler), settler->tile, 0));
-    passes_run(&pipeline->scope, "output_depths", visbuffer_pixels(&pipeline->visbuffer), (uvec4){0});
+    passes_run(&pipeline->scope, "output_depths", visbuffer_pixels(&pipeline->visbuffer),
+               (uvec4){0});
     settler->has_depths = true;
 }
 
@@ -225,9 +227,8 @@ static bool collect_sample(Settler *settler, Error *err) {
     if (!pipeline_depth_stats(pipeline, false, (Vec3){0}, &depths, err))
         return false;
     pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
-    if (!pipeline_shade(
-            pipeline, settler->drawn.shade, false,
-            (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER}, err))
+    if (!pipeline_shade(pipeline, settler->drawn.shade, false,
+                        (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER}, err))
         return false;
     if (peel(settler, FAINTEST_LAYER))
         return begin_layer(settler, err);

@@ -22,10 +22,10 @@ typedef struct {
     int lit_moment;          // the one that the overview and the shadow maps show
     KeyLight key;
     ShadowPlan shadows;
-    Shot drawn;                         // by the traversal in progress
-    bool porous; // the samples see through points, so the depths need a traversal of their own
+    Shot drawn;      // by the traversal in progress
+    bool porous;     // the samples see through points, so the depths need a traversal of their own
     bool has_depths; // of this tile
-    bool fades;                         // from a live frame of the same size
+    bool fades;      // from a live frame of the same size
     bool view_inexact, shadows_inexact; // some traversal ran into its limit
 } Settler;
 

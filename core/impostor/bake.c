@@ -46,12 +46,14 @@ static Impostor *impostor_of(const Baker *baker, uint32_t row, int level) {
 static Outcome try_row(Baker *baker, uint32_t row, int level, bool shallow) {
     const RowPlan *plan = &baker->stock.lineup->rows[row];
     double cost = cost_of(baker->stock.table, row);
-    uint32_t rays = within(cost * RAYS_IN_ALL * baker->share, FEWEST_RAYS, (uint32_t)cost * MOST_RAYS);
-    OpeningDesc desc = {
-        row, level, within(shallow ? 0 : PARTS_IN_ALL * baker->share, FEWEST_PARTS, MOST_PARTS),
-        5 * rays, shallow};
+    uint32_t rays =
+        within(cost * RAYS_IN_ALL * baker->share, FEWEST_RAYS, (uint32_t)cost * MOST_RAYS);
+    OpeningDesc desc = {row, level,
+                        within(shallow ? 0 : PARTS_IN_ALL * baker->share, FEWEST_PARTS, MOST_PARTS),
+                        5 * rays, shallow};
     Opening opening = opening_make(&baker->stock, &desc);
-    impostor_fit(baker->scratch, &baker->stock, &opening, plan->color, (int)rays, level ? impostor_of(baker, row, 0) : NULL);
+    impostor_fit(baker->scratch, &baker->stock, &opening, plan->color, (int)rays,
+                 level ? impostor_of(baker, row, 0) : NULL);
     double before = impostor_of(baker, row, level)->cover;
     Outcome outcome = {fabs(baker->scratch->cover - before) / greater(before, 1e-30),
                        opening.largest, opening.area};
@@ -67,7 +69,7 @@ static void start_tips(Baker *baker, const uint32_t *rows, uint32_t count) {
     FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
         uint32_t other = table->rows[*row].successor;
         if (other != NO_ROW && lineup->rows[other].ref.levels &&
- lineup->components.of[other] != lineup->components.of[*row])
+            lineup->components.of[other] != lineup->components.of[*row])
             successor = &baker->list[lineup->rows[other].ref.first];
     }
     FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
@@ -80,8 +82,8 @@ static void start_tips(Baker *baker, const uint32_t *rows, uint32_t count) {
 
 // What there is to see of a cycle.
 typedef struct {
-    bool only_tips;   // it draws nothing on the way down
-    bool named_tips;  // the file says what they are
+    bool only_tips;  // it draws nothing on the way down
+    bool named_tips; // the file says what they are
 } CycleTraits;
 
 static CycleTraits traits_of(const Baker *baker, const uint32_t *rows, uint32_t count) {
@@ -161,7 +163,8 @@ static void bake_component(Baker *baker, const Component *component) {
                 levels[level] = *baker->scratch;
             }
             // A part that is larger than its caller looks for the level above.
-            for (int above = level + 1; component->cyclic && level && above <= IMPOSTOR_LEVELS; above++)
+            for (int above = level + 1; component->cyclic && level && above <= IMPOSTOR_LEVELS;
+                 above++)
                 levels[above - 1] = levels[level - 1];
         }
         if (component->cyclic)
@@ -187,9 +190,11 @@ static void find_motion(Impostors *impostors, const Table *table) {
             if (!table_call_uses_time(table, index))
                 continue;
             const Grammar *grammar = table->motions.grammar;
-            const Statement *statement = &grammar->statements[table_motion(table, index)->statement];
+            const Statement *statement =
+                &grammar->statements[table_motion(table, index)->statement];
             impostors->moves = true;
-            FOR_EACH_OF (const Loop, loop, grammar->loops, statement->first_loop, statement->loop_count)
+            FOR_EACH_OF (const Loop, loop, grammar->loops, statement->first_loop,
+                         statement->loop_count)
                 impostors->recolors |= loop->color_uses & USES_TIME;
         }
     }
@@ -242,7 +247,10 @@ void impostors_update(Impostors *impostors, const AnimatedTable *animated, doubl
     if (!first && !stale)
         return;
     bool every_frame = style == POINTS_LIVE && impostors->recolors;
-    bake(impostors, table, style == POINTS_POROUS ? 1 : every_frame ? EVERY_FRAME_EFFORT : SOLID_EFFORT);
+    bake(impostors, table,
+         style == POINTS_POROUS ? 1
+         : every_frame          ? EVERY_FRAME_EFFORT
+                                : SOLID_EFFORT);
     impostors->edition++;
 }
 

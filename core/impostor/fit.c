@@ -8,7 +8,7 @@ enum { SHADES_A_MATERIAL = IMPOSTOR_LEVELS * IMPOSTOR_SWATCHES, NEWTON_STEPS = 1
 
 static const double OPAQUE_COVER = 0.995;
 static const double ALIGNED_NORMAL = 0.97; // along an axis
-static const double MOST_ALIGNED = 0.98; // so that no direction has no exposure
+static const double MOST_ALIGNED = 0.98;   // so that no direction has no exposure
 
 // What is seen of one swatch, on surfaces that mostly face along one axis.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     double area, stopped, depth, square_depth; // the last two are sums over what is stopped
-    double wanted; // of the area, for the core to stop
+    double wanted;                             // of the area, for the core to stop
     Bin bins[IMPOSTOR_SWATCHES][3];
 } Tally;
 
@@ -39,8 +39,9 @@ static Tint tint_of_shade(const Fitter *fitter, size_t index) {
     const Material *material = &fitter->opening->materials[index / SHADES_A_MATERIAL].key;
     if (material->first_impostor == UINT32_MAX)
         return material->tint;
-    const Impostor *below = &fitter->stock->impostors[material->first_impostor +
-                                                      index % SHADES_A_MATERIAL / IMPOSTOR_SWATCHES];
+    const Impostor *below =
+        &fitter->stock
+             ->impostors[material->first_impostor + index % SHADES_A_MATERIAL / IMPOSTOR_SWATCHES];
     return tint_compose(&material->tint, &below->swatches[index % IMPOSTOR_SWATCHES].tint,
                         &(bool){0});
 }
@@ -80,11 +81,11 @@ static void add_to_bin(Bin bins[3], Vec3 normal, double weight) {
 }
 
 // Each ray stands for one that crosses the core as it crosses the box.
-static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray, const Sighting *sighting) {
+static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray,
+                           const Sighting *sighting) {
     Tally *tally = &fitter->tallies[ray->cell];
     double weight = sighting->weight;
-    double distance =
-        (sighting->distance - vec_dot(core.centre, ray->direction)) / core.scale;
+    double distance = (sighting->distance - vec_dot(core.centre, ray->direction)) / core.scale;
     double depth = lesser(greater((distance - ray->enter) / ray->chord, 0), 1);
     tally->stopped += weight;
     tally->depth += weight * depth;
@@ -104,7 +105,8 @@ static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray, cons
 }
 
 // The extinction that stops as much of the cell's rays as the parts did.
-static float fit_extinction(const Survey *survey, int cell, const Tally *tally, Core core, const Impostor *impostor) {
+static float fit_extinction(const Survey *survey, int cell, const Tally *tally, Core core,
+                            const Impostor *impostor) {
     double wanted = tally->wanted;
     if (wanted >= OPAQUE_COVER * tally->area)
         return EXTINCTION_OPAQUE;
@@ -137,7 +139,8 @@ static bool merge_bins(Tally *tally) {
         heaviest = bins[2].weight > heaviest->weight ? &bins[2] : heaviest;
         for (Bin *bin = bins; bin < bins + 3; bin++) {
             count += bin->weight > 0;
-            if (bin->weight > 0 && bin != heaviest && (!lightest || bin->weight < lightest->weight)) {
+            if (bin->weight > 0 && bin != heaviest &&
+                (!lightest || bin->weight < lightest->weight)) {
                 lightest = bin;
                 partner = heaviest;
             }
@@ -145,12 +148,14 @@ static bool merge_bins(Tally *tally) {
     }
     if (count <= IMPOSTOR_LOBES || !lightest)
         return false;
-    *partner = (Bin){partner->weight + lightest->weight, vec_add(partner->normal, lightest->normal)};
+    *partner =
+        (Bin){partner->weight + lightest->weight, vec_add(partner->normal, lightest->normal)};
     *lightest = (Bin){0};
     return true;
 }
 
-static Cell fit_cell(const Survey *survey, int index, Tally *tally, Core core, const Impostor *impostor) {
+static Cell fit_cell(const Survey *survey, int index, Tally *tally, Core core,
+                     const Impostor *impostor) {
     double depth = tally->depth / tally->stopped;
     double reach = sqrt(3 * greater(tally->square_depth / tally->stopped - depth * depth, 0));
     reach = lesser(reach, lesser(depth, 1 - depth));

@@ -5,9 +5,9 @@
 Crossing impostor_cross(Vec3 half, Vec3 start, Vec3 step) {
     Crossing crossing = {-INFINITY, INFINITY, 0};
     for (int axis = 0; axis < 3; axis++) {
-        RaySpan inside = ray_span_in_slab((RaySpan){crossing.enter, crossing.leave},
-                                          vec_get(start, axis), vec_get(step, axis),
-                                          vec_get(half, axis));
+        RaySpan inside =
+            ray_span_in_slab((RaySpan){crossing.enter, crossing.leave}, vec_get(start, axis),
+                             vec_get(step, axis), vec_get(half, axis));
         crossing = (Crossing){inside.enter, inside.leave,
                               inside.enter > crossing.enter ? axis : crossing.axis};
     }

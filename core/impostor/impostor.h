@@ -2,8 +2,8 @@
 //
 // A point has a core: its box, shrunk to where most of its objects are. That is filled with a haze
 // which stops as many rays as the objects would, and answers with their colours and normals. All of
-// that depends on the face by which a ray enters and on its direction, so an impostor has a cell for
-// each pair. shaders/impostor.glsl reads them on the GPU.
+// that depends on the face by which a ray enters and on its direction, so an impostor has a cell
+// for each pair. shaders/impostor.glsl reads them on the GPU.
 //
 // An impostor's frame is its row's, centred on the bounds and scaled so that they reach 1 along
 // their longest axis.

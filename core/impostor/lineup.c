@@ -6,7 +6,7 @@
 
 enum { MOST_IMPOSTORS = 768, CHAIN_LINKS = 6, CYCLE_PASSES = 3, FEATURES = 12 };
 
-static const double LINK_SIZE = 0.8;   // of its caller's, from which a call is a link of a chain
+static const double LINK_SIZE = 0.8;    // of its caller's, from which a call is a link of a chain
 static const double FINEST_STEP = 0.03; // between the features of rows that count as alike
 
 // A rough account of what lies below a row, by which rows that look alike are found.
@@ -58,7 +58,8 @@ static void hand_down(Planner *planner, uint32_t index) {
             continue;
         CallEffect callee = table_call_at(table, (uint32_t)(call - table->calls), 0, planner->time);
         hand_color(planner, call->row,
-                   known ? tint_apply(&callee.tint, color, table->pool, callee.seed) : color, needed);
+                   known ? tint_apply(&callee.tint, color, table->pool, callee.seed) : color,
+                   needed);
     }
 }
 
@@ -127,9 +128,17 @@ static uint64_t signature_of(const Planner *planner, uint32_t row, double step) 
     Vec3 half = impostor_half(planner->table->rows[row].bounds);
     Vec3 set = vec_scale(sketch->set, 2 / sketch->area);
     Vec3 change = vec_scale(sketch->change, 2 / sketch->area);
-    double features[FEATURES] = {log(half.x), log(half.y), log(half.z), log(sketch->area),
-                                 set.x,       set.y,       set.z,       change.x,
-                                 change.y,    change.z,    2 * sketch->inherited / sketch->area,
+    double features[FEATURES] = {log(half.x),
+                                 log(half.y),
+                                 log(half.z),
+                                 log(sketch->area),
+                                 set.x,
+                                 set.y,
+                                 set.z,
+                                 change.x,
+                                 change.y,
+                                 change.z,
+                                 2 * sketch->inherited / sketch->area,
                                  log(greater(plan->color.alpha, 1e-3))};
     int64_t rounded[FEATURES + 1] = {[FEATURES] = 2 * sketch->endless + plan->hairy};
     for (int i = 0; i < FEATURES; i++)
@@ -172,11 +181,13 @@ static void deal_impostors(Planner *planner, double step) {
         RowPlan *plan = &lineup->rows[*row];
         if (!sketch->needed)
             continue;
-        uint64_t signature = step > 0 ? signature_of(planner, *row, step) : fingerprint_of(planner, *row);
+        uint64_t signature =
+            step > 0 ? signature_of(planner, *row, step) : fingerprint_of(planner, *row);
         plan->borrowed = hmgeti(owners, signature) >= 0;
         if (!plan->borrowed) {
             hmput(owners, signature, *row);
-            plan->ref = (ImpostorRef){lineup->impostor_count, sketch->endless ? IMPOSTOR_LEVELS : 1};
+            plan->ref =
+                (ImpostorRef){lineup->impostor_count, sketch->endless ? IMPOSTOR_LEVELS : 1};
             lineup->impostor_count += plan->ref.levels;
         }
         if (lineup->impostor_count > MOST_IMPOSTORS)

@@ -55,7 +55,8 @@ static Tint blended(const Blend *blend, Hsva color, const Hsva *pool) {
         return tint_constant(mean);
     Hsva had = tint_apply(blend->heaviest, telling(color), pool, 0);
     Tint change = TINT_UNCHANGED;
-    change.hue_shift = mean.saturation > 0 ? mean.hue - had.hue + (mean.hue < had.hue ? 1.F : 0) : 0;
+    change.hue_shift =
+        mean.saturation > 0 ? mean.hue - had.hue + (mean.hue < had.hue ? 1.F : 0) : 0;
     change.scale[0] = ratio(mean.saturation, had.saturation);
     change.scale[1] = ratio(mean.value, had.value);
     change.scale[2] = ratio(mean.alpha, had.alpha);
@@ -115,7 +116,8 @@ static double brightness(const Blend *blend) {
     return blend->weight > 0 ? vec_dot(blend->light, (Vec3){0.2, 0.7, 0.1}) / blend->weight : 0;
 }
 
-// In this order, evenly spread draws give evenly spread colours even if they fall on several points.
+// In this order, evenly spread draws give evenly spread colours even if they fall on several
+// points.
 static void rank_by_brightness(const Blend *blends, uint32_t count, uint32_t *ranks) {
     for (uint32_t i = 0; i < count; i++) {
         ranks[i] = 0;
@@ -145,8 +147,9 @@ void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
         shades[i].swatch = ranks[shades[i].swatch];
     for (uint32_t i = 0; i < impostor->swatch_count; i++) {
         Tint tint = blends[i].heaviest ? blended(&blends[i], color, pool) : TINT_UNCHANGED;
-        impostor->swatches[ranks[i]] = (Swatch){tint, fmaxf(tint_apply(&tint, color, pool, 0).alpha, 1e-5F),
-                                         total > 0 ? (float)(blends[i].weight / total) : 1};
+        impostor->swatches[ranks[i]] =
+            (Swatch){tint, fmaxf(tint_apply(&tint, color, pool, 0).alpha, 1e-5F),
+                     total > 0 ? (float)(blends[i].weight / total) : 1};
     }
 }
 

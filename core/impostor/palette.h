@@ -10,8 +10,9 @@ typedef struct {
 } Shade;
 
 // Fills the impostor's swatches. For a node of `color`, they give the shades' mean in linear light.
-void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool, Impostor *impostor);
+void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
+                    Impostor *impostor);
 
 // Of the impostor's swatches, with these weights.
-MeanColor palette_mean(const Impostor *impostor, const double weights[IMPOSTOR_SWATCHES], Hsva color,
-                       const Hsva *pool);
+MeanColor palette_mean(const Impostor *impostor, const double weights[IMPOSTOR_SWATCHES],
+                       Hsva color, const Hsva *pool);

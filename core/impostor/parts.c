@@ -41,7 +41,8 @@ static double level_of(const Opener *opener, const Node *node) {
 // Only the making of a cycle's lowest level looks into its tips.
 static bool is_tip(const Opener *opener, const Node *node) {
     const Components *components = &opener->stock->lineup->components;
-    return components->list[components->of[node->row]].cyclic && level_of(opener, node) < TIP_LEVEL &&
+    return components->list[components->of[node->row]].cyclic &&
+           level_of(opener, node) < TIP_LEVEL &&
            (opener->desc->level > 0 || !in_own_cycle(opener, node->row));
 }
 
@@ -63,8 +64,12 @@ static void open_body(Opener *opener, Node caller, const TableBody *body) {
     opener->by_chance |= row_is_random(table, &table->rows[caller.row]);
     for (uint32_t call = body->first_call; call < body->first_call + body->call_count; call++) {
         CallEffect callee = table_call_at(table, call, caller.seed, opener->stock->time);
-        Node node = {affine_compose(&caller.matrix, &callee.matrix), caller.tint,
-                     table->calls[call].row, callee.seed, 0, false};
+        Node node = {affine_compose(&caller.matrix, &callee.matrix),
+                     caller.tint,
+                     table->calls[call].row,
+                     callee.seed,
+                     0,
+                     false};
         bool held = opener->desc->steady && in_own_cycle(opener, node.row) && drifts(&callee.tint);
         if (!held && tint_changes(&callee.tint))
             node.tint = tint_compose(&caller.tint, &callee.tint, &(bool){0});
@@ -163,8 +168,12 @@ static void add_instance(Opener *opener, const TableBody *first_body, double wei
     const Table *table = opener->stock->table;
     Opening *opening = &opener->opening;
     Box bounds = table->rows[opener->desc->row].bounds;
-    Node top = {affine_times(&AFFINE_IDENTITY, 2 / box_longest(bounds)), TINT_UNCHANGED,
-                opener->desc->row, lineage_mix(arrcount(opening->instances) + 1), 1, true};
+    Node top = {affine_times(&AFFINE_IDENTITY, 2 / box_longest(bounds)),
+                TINT_UNCHANGED,
+                opener->desc->row,
+                lineage_mix(arrcount(opening->instances) + 1),
+                1,
+                true};
     top.matrix.origin = vec_scale(box_center(bounds), -2 / box_longest(bounds));
     arrsetlen(opener->nodes, 0);
     arrsetlen(opener->closed, 0);
@@ -208,10 +217,12 @@ static void add_instances(Opener *opener, uint32_t wanted) {
 static void open_row(Opener *opener) {
     const OpeningDesc *desc = opener->desc;
     Vec3 half = opener->opening.half;
-    add_instances(opener, opener->stock->table->rows[desc->row].body_count > MOST_INSTANCES ? 8 : 1);
+    add_instances(opener,
+                  opener->stock->table->rows[desc->row].body_count > MOST_INSTANCES ? 8 : 1);
     if (!opener->by_chance)
         return;
-    double parts = greater(arrcount(opener->opening.parts), 1) / arrcount(opener->opening.instances);
+    double parts =
+        greater(arrcount(opener->opening.parts), 1) / arrcount(opener->opening.instances);
     opening_finish(&opener->opening);
     opener->opening = (Opening){.half = half};
     add_instances(opener, (uint32_t)lesser(greater(desc->parts_in_all / parts, 4), MOST_INSTANCES));

@@ -18,10 +18,10 @@ typedef struct {
     Vec3 faces[3]; // in the row's frame, each as long as its area
     RowKind kind;
     const RowPlan *plan;
-    double level;      // above a tip
-    double alpha;      // by which its cover is multiplied
-    double aim, aims;  // the chance that a ray which is aimed at some part is aimed at this one, and
-                       // the sum up to and with it
+    double level;     // above a tip
+    double alpha;     // by which its cover is multiplied
+    double aim, aims; // the chance that a ray which is aimed at some part is aimed at this one, and
+                      // the sum up to and with it
     uint32_t material; // into the opening's `materials`
 } Part;
 
@@ -59,9 +59,9 @@ typedef struct {
 typedef struct {
     uint32_t row;
     int level;
-    uint32_t most_parts; // of one instance
+    uint32_t most_parts;   // of one instance
     uint32_t parts_in_all; // of all instances, if chance plays a part
-    bool steady; // calls within the cycle may set colours, but do not shift or scale them
+    bool steady;           // calls within the cycle may set colours, but do not shift or scale them
 } OpeningDesc;
 
 Opening opening_make(const Stock *stock, const OpeningDesc *desc);

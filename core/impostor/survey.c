@@ -56,9 +56,9 @@ static Vec3 choose_direction(const Caster *caster, int ray, const double draws[D
 }
 
 static Vec3 point_on_face(Vec3 half, int axis, double side, const double draws[DRAWS]) {
-    Vec3 unit = vec_add(vec_along(axis, side),
-                        vec_add(vec_along((axis + 1) % 3, 2 * draws[DRAW_U] - 1),
-                                vec_along((axis + 2) % 3, 2 * draws[DRAW_V] - 1)));
+    Vec3 unit =
+        vec_add(vec_along(axis, side), vec_add(vec_along((axis + 1) % 3, 2 * draws[DRAW_U] - 1),
+                                               vec_along((axis + 2) % 3, 2 * draws[DRAW_V] - 1)));
     return (Vec3){unit.x * half.x, unit.y * half.y, unit.z * half.z};
 }
 
@@ -106,8 +106,8 @@ static bool meet_impostor(const Caster *caster, const Part *part, Vec3 start, Ve
     double chord = crossing.leave - crossing.enter;
     double depth = cell->near + (cell->far - cell->near) * (hash >> 20) / 4096.0;
     obstacle->distance = crossing.enter + chord * depth;
-    obstacle->alpha *=
-        -expm1f((float)(-cell->extinction * part->plan->density * chord * impostor_exposure(impostor, step)));
+    obstacle->alpha *= -expm1f((float)(-cell->extinction * part->plan->density * chord *
+                                       impostor_exposure(impostor, step)));
     obstacle->sighting.level = index - part->plan->ref.first;
     obstacle->sighting.shown = cell;
     return cell->lobe_count > 0;
@@ -123,10 +123,12 @@ static double meet_part(Caster *caster, const Probe *probe, const Part *part, ui
         return 0;
     if (part->plan->hairy) // it is met all the same, as if through its middle
         start = vec_scale(step, vec_dot(start, step) / vec_dot(step, step));
-    Obstacle obstacle = {-vec_dot(start, step) / vec_dot(step, step), part->alpha,
+    Obstacle obstacle = {-vec_dot(start, step) / vec_dot(step, step),
+                         part->alpha,
                          {.part = part, .normal = vec_scale(probe->direction, -1)}};
-    bool met = part->plan->ref.levels ? meet_impostor(caster, part, start, step, hash, &obstacle)
-                                      : part->plan->hairy || meet_shape(part, start, step, &obstacle);
+    bool met = part->plan->ref.levels
+                   ? meet_impostor(caster, part, start, step, hash, &obstacle)
+                   : part->plan->hairy || meet_shape(part, start, step, &obstacle);
     if (met) {
         size_t place = arrlenu(caster->obstacles);
         arrput(caster->obstacles, obstacle);
@@ -156,8 +158,8 @@ static void note_sightings(Caster *caster, SurveyRay ray) {
     double through = 1;
     for (size_t i = 0; i < arrlenu(caster->obstacles) && through > 0; i++) {
         const Obstacle *obstacle = &caster->obstacles[i];
-        double stopped = through * (1 - obstacle->alpha) < FAINTEST ? through
-                                                                     : through * obstacle->alpha;
+        double stopped =
+            through * (1 - obstacle->alpha) < FAINTEST ? through : through * obstacle->alpha;
         Sighting sighting = obstacle->sighting;
         sighting.ray = arrcount(caster->survey->rays);
         sighting.weight = (float)(ray.weight * stopped);
@@ -200,7 +202,11 @@ static void cast(Caster *caster, Probe probe) {
                                  lineage_seed(probe.hash, i));
     SurveyRay ray = {impostor_cell(view_of(caster, probe.direction), crossing.axis),
                      (float)(probe.instance->weight / density),
-0, nearest, probe.direction, (float)(crossing.enter - RUN_UP), (float)(crossing.leave - crossing.enter)};
+                     0,
+                     nearest,
+                     probe.direction,
+                     (float)(crossing.enter - RUN_UP),
+                     (float)(crossing.leave - crossing.enter)};
     note_sightings(caster, ray);
 }
 
@@ -216,8 +222,8 @@ static void cast_one(Caster *caster, int direction, int axis, int number) {
             &opening->instances[(size_t)(draws[DRAW_INSTANCE] * arrcount(opening->instances))],
         .hash = lineage_seed(stream, (uint32_t)number)};
     if (axis < 3)
-        probe.origin = point_on_face(opening->half, axis,
-                                     vec_get(probe.direction, axis) < 0 ? 1 : -1, draws);
+        probe.origin =
+            point_on_face(opening->half, axis, vec_get(probe.direction, axis) < 0 ? 1 : -1, draws);
     else if (probe.instance->part_count)
         probe.origin = point_on_part(opening, &probe, draws);
     else
@@ -230,8 +236,8 @@ void survey_run(Survey *survey, const Stock *stock, const Opening *opening, int 
     // Even rays would mostly miss sparse parts, and aimed ones only add noise among dense parts.
     double aimed = 0.7 * greater(1 - opening->fill, 0);
     int a_face = 4 * (int)ceil(ray_count * (1 - aimed) / 12); // each sign of a flat slope as often
-    Caster caster = {survey,     stock, opening, {0},
-                     3 * a_face, 4 * (int)ceil(ray_count * aimed / 4), NULL, NULL};
+    Caster caster = {survey, stock, opening, {0}, 3 * a_face, 4 * (int)ceil(ray_count * aimed / 4),
+                     NULL,   NULL};
     impostor_slopes(direction, caster.slopes);
     arrsetlen(survey->rays, 0);
     arrsetlen(survey->sightings, 0);

@@ -33,7 +33,8 @@ static bool meet_solid(const RayPoint *point, Vec3 start, Vec3 step, Hit *hit) {
         return false;
     hit->distance = crossing.enter;
     hit->normal = vec_along(crossing.axis, 1);
-    hit->color = mean_color(&point->impostor->means[impostor_face(step, crossing.axis)], point->color);
+    hit->color =
+        mean_color(&point->impostor->means[impostor_face(step, crossing.axis)], point->color);
     return true;
 }
 
@@ -46,7 +47,8 @@ static bool meet_haze(const RayPoint *point, Vec3 start, Vec3 step, uint32_t has
         return false;
     const Cell *cell = &impostor->cells[impostor_cell(view, crossing.axis)];
     double chord = crossing.leave - crossing.enter;
-    if (luck(hash, sample, LUCK_STOP) >= -expm1(-cell->extinction * chord * impostor_exposure(impostor, step)))
+    if (luck(hash, sample, LUCK_STOP) >=
+        -expm1(-cell->extinction * chord * impostor_exposure(impostor, step)))
         return false;
     const Lobe *lobe = cell_choose_lobe(cell, luck(hash, sample, LUCK_LOBE));
     Tint tint = swatch_tint(&impostor->swatches[lobe->swatch]);

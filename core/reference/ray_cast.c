@@ -46,7 +46,7 @@ RayCaster ray_caster_of(const Table *table, const ViewRoots *view, const Lens *l
                          .color = root->color,
                          .row = root->row,
                          .seed = root->seed,
-.id = root->id,
+                         .id = root->id,
                          .exponent = root->exponent};
         fit_ball(&node, &table->rows[node.row]);
         arrput(roots, node);
@@ -180,7 +180,8 @@ static void visit(const RayCaster *caster, Walk *walk, CastNode *node) {
     node->rays = ray_packet_meet_ball(&walk->packet, node->rays, node->centre, node->radius);
     if (!node->rays)
         return;
-    if (row->kind != ROW_GROUP && (row->kind != ROW_RULE || size_in_pixels(&caster->lens, node) <= walk->points.pixels)) {
+    if (row->kind != ROW_GROUP &&
+        (row->kind != ROW_RULE || size_in_pixels(&caster->lens, node) <= walk->points.pixels)) {
         draw(caster, walk, node);
         return;
     }

@@ -12,8 +12,8 @@ typedef struct {
     const ViewRoots *view;
     Lens lens;
     const Impostors *impostors; // NULL where only depths are wanted
-    bool opaque;     // stop at the first surface whose alpha is above 0
-    CastNode *roots; // nearest first
+    bool opaque;                // stop at the first surface whose alpha is above 0
+    CastNode *roots;            // nearest first
 } RayCaster;
 
 // `table` and `view` must outlive it.

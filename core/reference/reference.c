@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     RayCaster caster;
     Shading shading;
-    int samples; // 0 for depths alone
+    int samples;         // 0 for depths alone
     PointSample *points; // for each sample; NULL if they are solid
     Picture *picture;
 } Job;
@@ -37,8 +37,9 @@ static void store_block(const Job *job, const Block *block) {
             continue;
         size_t pixel = (size_t)(picture->height - 1 - y) * (size_t)picture->width + (size_t)x;
         int samples = block->samples[i];
-        float values[CHANNELS] = {
-            [CHANNEL_Z] = block->centres >> i & 1 ? block->depth[i] : INFINITY, [CHANNEL_BACKDROP_A] = 1};
+        float values[CHANNELS] = {[CHANNEL_Z] =
+                                      block->centres >> i & 1 ? block->depth[i] : INFINITY,
+                                  [CHANNEL_BACKDROP_A] = 1};
         for (int c = 0; samples && c < 3; c++) {
             values[CHANNEL_R + c] = (float)(vec_get(block->sums[i].light, c) / samples);
             values[CHANNEL_BACKDROP_R + c] = (float)vec_get(job->shading.background, c);

@@ -50,8 +50,8 @@ static uint32_t top_half(double value) {
 }
 
 static uint32_t record_haze(const Cell *cell) {
-    return top_half(cell->extinction) |
-           steps_of(cell->near, UINT8_MAX) << 8 | steps_of(cell->far, UINT8_MAX);
+    return top_half(cell->extinction) | steps_of(cell->near, UINT8_MAX) << 8 |
+           steps_of(cell->far, UINT8_MAX);
 }
 
 static uint32_t record_core(Core core, Vec3 half) {
@@ -72,15 +72,17 @@ static CellRecord record_cell(const Cell *cell) {
         sum = i + 1 < cell->lobe_count ? sum + lobe->share : 1;
         record.choices[i] = (uint16_t)(steps_of(sum, whole) << LOBE_SWATCH_BITS | lobe->swatch);
         for (int axis = 0; axis < 3; axis++) // in an even number of steps, so that 0 is exact
-            record.normals[i] |= steps_of((lobe->normal[axis] + 1) / 2, (1U << LOBE_NORMAL_BITS) - 2)
-                                 << axis * LOBE_NORMAL_BITS;
+            record.normals[i] |=
+                steps_of((lobe->normal[axis] + 1) / 2, (1U << LOBE_NORMAL_BITS) - 2)
+                << axis * LOBE_NORMAL_BITS;
     }
     return record;
 }
 
 static void record_impostor(ImpostorRecord *record, const Impostor *impostor) {
     for (int view = 0; view < IMPOSTOR_VIEWS; view++) {
-        record->views[view][3] = record_core(impostor->cores[impostor_direction(view)], impostor->half);
+        record->views[view][3] =
+            record_core(impostor->cores[impostor_direction(view)], impostor->half);
         for (int axis = 0; axis < 3; axis++)
             record->views[view][axis] = record_haze(&impostor->cells[impostor_cell(view, axis)]);
     }
@@ -110,9 +112,11 @@ static bool send_callees(GpuImpostors *gpu, const Table *table, const Impostors 
         for (int axis = 0; axis < 3; axis++)
             words[axis] = top_half(vec_get(lowest->half, axis)) |
                           steps_of(vec_get(lowest->facing, axis), UINT8_MAX);
-        records[i] = (uvec4){words[0], words[1], words[2], ref.first << 16 | (MAX(ref.levels, 1) - 1)};
+        records[i] =
+            (uvec4){words[0], words[1], words[2], ref.first << 16 | (MAX(ref.levels, 1) - 1)};
     }
-    return buffer_upload(&gpu->buffers[GPU_CALLEE_IMPOSTORS], records, count * sizeof *records, err);
+    return buffer_upload(&gpu->buffers[GPU_CALLEE_IMPOSTORS], records, count * sizeof *records,
+                         err);
 }
 
 bool gpu_impostors_send(GpuImpostors *gpu, const AnimatedTable *animated, double time,

@@ -25,7 +25,8 @@ void visbuffer_init(VisBuffer *visbuffer, const Scope *outer) {
 }
 
 Viewport viewport_of_lens(const Lens *lens) {
-    return (Viewport){.lens = *lens, .tile = {0, 0, lens->width, lens->height}, .points = POINT_SAMPLE_SOLID};
+    return (Viewport){
+        .lens = *lens, .tile = {0, 0, lens->width, lens->height}, .points = POINT_SAMPLE_SOLID};
 }
 
 bool viewport_equal(const Viewport *a, const Viewport *b) {
@@ -34,7 +35,7 @@ bool viewport_equal(const Viewport *a, const Viewport *b) {
            a->lens.height == b->lens.height && memcmp(&a->tile, &b->tile, sizeof a->tile) == 0 &&
            a->shift_x == b->shift_x && a->shift_y == b->shift_y && a->peel == b->peel &&
            a->near_clip == b->near_clip && a->points.porous == b->points.porous &&
- a->points.number == b->points.number && a->points.pixels == b->points.pixels;
+           a->points.number == b->points.number && a->points.pixels == b->points.pixels;
 }
 
 double depth_to_distance(uint32_t key) {

@@ -7,7 +7,7 @@
 
 // The arrays are stb_ds arrays; a missing entry is NO_ROW.
 typedef struct {
-    uint32_t *of_state;   // only for states that are rules and draw something
+    uint32_t *of_state; // only for states that are rules and draw something
 } RowMap;
 
 // Fills an empty builder and map. Fails where an expression does, and where there would be too many

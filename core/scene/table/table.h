@@ -21,8 +21,7 @@ enum { TABLE_FAN = 8, TABLE_BODY_CALLS = 4 * TABLE_FAN };
 // Shapes are given in the row's own frame. A solid that contains the eye is not drawn.
 typedef enum {
     ROW_GROUP,    // an inner node of the bounding volume hierarchy; never drawn itself
-    ROW_RULE,     // a call of a rule; when small, a "point", drawn as its box: see POINT_PIXELS in
-                  // shaders/layout.h
+    ROW_RULE,     // a call of a rule; when small, a "point": see POINT_PIXELS in shaders/layout.h
     ROW_BOX,      // the cube from 0 to 1
     ROW_SPHERE,   // the ball inside that cube
     ROW_CYLINDER, // the cylinder inside that cube, along y, with flat ends

@@ -156,6 +156,7 @@ TEST(a_set_that_would_split_the_scene_is_refused_at_its_place) {
 TEST(a_rule_without_end_that_does_not_shrink_is_counted_but_not_drawn) {
     static const char *const TEXTS[] = {"e\nrule e md unlimited { box { x 1 } e }",
                                         "e\nrule e md unlimited { box { x 1 s 0.9999 } e }",
+                                        "e\nrule e md unlimited { box { s (0.7 + rand) } e }",
                                         "e\nrule e md unlimited { box { s 2 } e { x 1 } e }"};
     for (size_t i = 0; i < sizeof TEXTS / sizeof *TEXTS; i++) {
         CU_ASSERT_EQUAL(twins_refusal(TEXTS[i], "give it an 'md'"), 2);
@@ -169,7 +170,10 @@ TEST(a_rule_that_chance_ends_or_that_shrinks_by_turns_is_drawn) {
     static const char *const TEXTS[] = {
         "f rule f md unlimited { k 2 * { x 9 s 0.5 } f } rule k w 9 { box { y 1 } k } rule k { }",
         "9 * { x 1 } k rule k w 150 { box { y 1 } k } rule k md unlimited { }",
-        "e rule e md unlimited { box { x 1 s 1 0.5 0.5 rz 90 } e }"};
+        "e rule e md unlimited { box { x 1 s 1 0.5 0.5 rz 90 } e }",
+        "e rule e md unlimited { box { x 1 s 0.6 } e { y 1 s (rand) } e }",
+        "e rule e { { x 1 } f { y 1 s 0.5 } f } rule e { 2 * { x 1 s 0.7 } f } rule f { box e }"
+        " set maxdepth unlimited set maxobjects unlimited"};
     for (size_t i = 0; i < sizeof TEXTS / sizeof *TEXTS; i++)
         CU_ASSERT_EQUAL(twins_refusal(TEXTS[i], ""), 0);
 }

@@ -24,7 +24,7 @@ static bool is_last_run(const void *context, const StateKey *key, uint32_t defin
 
 CapEffect cap_effect(const StateGraph *graph, DepthCap cap) {
     Wanted wanted = {is_last_run, &(Capped){&graph->keys, cap}};
-    return reach_find(graph, wanted, 0) == REACH_NEVER              ? CAP_IDLE
-           : reach_find(graph, wanted, UNSEEN_SCALE) == REACH_NEVER ? CAP_UNSEEN
-                                                                    : CAP_SHOWS;
+    return reach_find(graph, wanted) == REACH_NEVER      ? CAP_IDLE
+           : reach_at_scale(graph, wanted, UNSEEN_SCALE) ? CAP_SHOWS
+                                                         : CAP_UNSEEN;
 }

@@ -216,7 +216,7 @@ bool inner_sets_run_rest(InnerSets *sets, const StateGraph *graph, Error *err) {
             seen[set->offset] || !has_effect(sets, set))
             continue;
         seen[set->offset] = true;
-        Reach reach = reach_find(graph, (Wanted){sets_look, &(Look){grammar, set->offset}}, 0);
+        Reach reach = reach_find(graph, (Wanted){sets_look, &(Look){grammar, set->offset}});
         if (reach == REACH_PERHAPS)
             return inner_set_refuse(grammar, set, err);
         if (reach == REACH_SURELY)

@@ -16,5 +16,8 @@ double *reach_chances(const StateGraph *graph, Wanted wanted);
 // NEVER includes a chance that is too small to show. PERHAPS is a search that gave up.
 typedef enum { REACH_NEVER, REACH_PERHAPS, REACH_SURELY } Reach;
 
-// A call that is scaled by less than `least_scale` in the world does not count.
-Reach reach_find(const StateGraph *graph, Wanted wanted, double least_scale);
+Reach reach_find(const StateGraph *graph, Wanted wanted);
+
+// Whether such a body runs in a call that is scaled by at least `least_scale` in the world, as far
+// as the largest calls of each generation tell. True if the search gives up.
+bool reach_at_scale(const StateGraph *graph, Wanted wanted, double least_scale);
