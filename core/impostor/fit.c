@@ -1,6 +1,7 @@
 #include "core/impostor/fit.h"
 
 #include "core/impostor/core_box.h"
+#include "core/impostor/lobes.h"
 #include "core/impostor/palette.h"
 #include "core/impostor/survey.h"
 
@@ -10,16 +11,10 @@ static const double OPAQUE_COVER = 0.995;
 static const double ALIGNED_NORMAL = 0.97; // along an axis
 static const double MOST_ALIGNED = 0.98;   // so that no direction has no exposure
 
-// What is seen of one swatch, on surfaces that mostly face along one axis.
-typedef struct {
-    double weight;
-    Vec3 normal;
-} Bin;
-
 typedef struct {
     double area, stopped, depth, square_depth; // the last two are sums over what is stopped
     double wanted;                             // of the area, for the core to stop
-    Bin bins[IMPOSTOR_SWATCHES][3];
+    Bins bins;
 } Tally;
 
 typedef struct {
@@ -74,12 +69,6 @@ static void choose_swatches(Fitter *fitter, Hsva color, Impostor *impostor) {
             fitter->swatches[i] = shades[next++].swatch;
 }
 
-static void add_to_bin(Bin bins[3], Vec3 normal, double weight) {
-    Vec3 size = vec_magnitudes(normal);
-    Bin *bin = &bins[size.x >= greater(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2];
-    *bin = (Bin){bin->weight + weight, vec_add(bin->normal, vec_scale(normal, weight))};
-}
-
 // Each ray stands for one that crosses the core as it crosses the box.
 static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray,
                            const Sighting *sighting) {
@@ -91,7 +80,7 @@ static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray,
     tally->depth += weight * depth;
     tally->square_depth += weight * depth * depth;
     if (!sighting->shown) {
-        add_to_bin(tally->bins[fitter->swatches[shade_index(sighting, 0)]], sighting->normal,
+        bins_add(&tally->bins, fitter->swatches[shade_index(sighting, 0)], sighting->normal,
                    weight);
         return;
     }
@@ -99,7 +88,7 @@ static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray,
         Vec3 own = {lobe->normal[0], lobe->normal[1], lobe->normal[2]};
         Vec3 turned = affine_pull_back(&sighting->part->inward, own);
         double length = sqrt(vec_dot(own, own) / (vec_dot(turned, turned) + 1e-300));
-        add_to_bin(tally->bins[fitter->swatches[shade_index(sighting, lobe->swatch)]],
+        bins_add(&tally->bins, fitter->swatches[shade_index(sighting, lobe->swatch)],
                    vec_scale(turned, length), weight * lobe->share);
     }
 }
@@ -128,32 +117,6 @@ static float fit_extinction(const Survey *survey, int cell, const Tally *tally, 
     return (float)lesser(greater(extinction / core.scale, 0), EXTINCTION_OPAQUE);
 }
 
-// Joins the lightest bin that can be spared to another of its swatch. False if there is room for
-// all that are left.
-static bool merge_bins(Tally *tally) {
-    Bin *lightest = NULL, *partner = NULL;
-    int count = 0;
-    for (int swatch = 0; swatch < IMPOSTOR_SWATCHES; swatch++) {
-        Bin *bins = tally->bins[swatch];
-        Bin *heaviest = &bins[bins[1].weight > bins[0].weight];
-        heaviest = bins[2].weight > heaviest->weight ? &bins[2] : heaviest;
-        for (Bin *bin = bins; bin < bins + 3; bin++) {
-            count += bin->weight > 0;
-            if (bin->weight > 0 && bin != heaviest &&
-                (!lightest || bin->weight < lightest->weight)) {
-                lightest = bin;
-                partner = heaviest;
-            }
-        }
-    }
-    if (count <= IMPOSTOR_LOBES || !lightest)
-        return false;
-    *partner =
-        (Bin){partner->weight + lightest->weight, vec_add(partner->normal, lightest->normal)};
-    *lightest = (Bin){0};
-    return true;
-}
-
 static Cell fit_cell(const Survey *survey, int index, Tally *tally, Core core,
                      const Impostor *impostor) {
     double depth = tally->depth / tally->stopped;
@@ -162,17 +125,7 @@ static Cell fit_cell(const Survey *survey, int index, Tally *tally, Core core,
     Cell cell = {.extinction = fit_extinction(survey, index, tally, core, impostor),
                  .near = (float)(depth - reach),
                  .far = (float)(depth + reach)};
-    while (merge_bins(tally))
-        continue;
-    for (uint32_t i = 0; i < 3 * IMPOSTOR_SWATCHES; i++) {
-        const Bin *bin = &tally->bins[i / 3][i % 3];
-        if (bin->weight == 0)
-            continue;
-        Vec3 normal = vec_scale(bin->normal, 1 / bin->weight);
-        cell.lobes[cell.lobe_count++] = (Lobe){(float)(bin->weight / tally->stopped),
-                                               {(float)normal.x, (float)normal.y, (float)normal.z},
-                                               i / 3};
-    }
+    cell.lobe_count = bins_to_lobes(&tally->bins, cell.lobes);
     return cell;
 }
 
@@ -208,7 +161,7 @@ static Vec3 find_facing(const Tally *tallies) {
     FOR_EACH_OF (const Tally, tally, tallies, 0, IMPOSTOR_CELLS) {
         total += tally->stopped;
         for (int i = 0; i < 3 * IMPOSTOR_SWATCHES; i++) {
-            const Bin *bin = &tally->bins[i / 3][i % 3];
+            const Bin *bin = &tally->bins.of[i / 3][i % 3];
             if (fabs(vec_get(bin->normal, i % 3)) > ALIGNED_NORMAL * bin->weight)
                 aligned = vec_add(aligned, vec_along(i % 3, bin->weight));
         }

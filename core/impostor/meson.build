@@ -5,6 +5,7 @@ sources = files(
   'fit.c',
   'impostor.c',
   'lineup.c',
+  'lobes.c',
   'palette.c',
   'parts.c',
   'survey.c')
