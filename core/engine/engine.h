@@ -13,7 +13,7 @@ extern const char *const ENGINE_NAMES[ENGINE_KINDS + 1]; // NULL ends them
 typedef struct {
     bool needs_context; // it draws with OpenGL
     bool has_store;     // it keeps a tree of nodes, so a live frame grows from those before it
-    bool has_effects;   // transparency, particles and motion blur
+    bool has_effects;   // particles and motion blur
     int default_samples;
 } EngineTraits;
 

@@ -10,6 +10,7 @@ typedef struct {
     AnimatedTable animated;
     RootFinder finder;
     Impostors impostors[POINT_STYLES];
+    bool transparent;
 } Reference;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     Shading shading;
     int samples;         // 0 for depths alone
     PointSample *points; // for each sample; NULL if they are solid
+    bool transparent;
     Picture *picture;
 } Job;
 
@@ -39,10 +41,11 @@ static void store_block(const Job *job, const Block *block) {
         int samples = block->samples[i];
         float values[CHANNELS] = {[CHANNEL_Z] =
                                       block->centres >> i & 1 ? block->depth[i] : INFINITY,
-                                  [CHANNEL_BACKDROP_A] = 1};
+                                  [CHANNEL_BACKDROP_A] = !job->transparent};
         for (int c = 0; samples && c < 3; c++) {
             values[CHANNEL_R + c] = (float)(vec_get(block->sums[i].light, c) / samples);
-            values[CHANNEL_BACKDROP_R + c] = (float)vec_get(job->shading.background, c);
+            if (!job->transparent)
+                values[CHANNEL_BACKDROP_R + c] = (float)vec_get(job->shading.background, c);
             values[CHANNEL_A] = (float)(block->sums[i].cover / samples);
         }
         if (job->samples)
@@ -157,6 +160,7 @@ static bool step(void *state, FrameJob *frame, Error *err) {
         return false;
     Job job = {.caster = ray_caster_of(&reference->animated.table, &view, &shot->lens),
                .shading = shading_of(shot),
+               .transparent = reference->transparent,
                .picture = frame->picture};
     job.points = style_points(reference, &frame->desc, &job.caster);
     frame->picture->tone_curve = false;
@@ -179,6 +183,7 @@ static void *create(const RendererDesc *desc, Error *err) {
     (void)err;
     Reference *reference = g_new0(Reference, 1);
     reference->animated = animated_table_of(desc->scene);
+    reference->transparent = desc->transparent;
     root_finder_init(&reference->finder, &reference->animated);
     return reference;
 }
