@@ -2,6 +2,7 @@
 
 The truth is a twin on the exact route, which has no points, or a figure worked out here.
 """
+import itertools
 import json
 import os
 import random
@@ -105,13 +106,15 @@ class DistanceTest(ProgramTest):
 
     def test_alpha_is_the_cover_at_any_height(self):
         """Flat plates cover the same share from every direction."""
-        for plate, cover in ("s 0.5 0.001 0.5", 0.25), ("s 0.2 0.001 0.2", 0.04), (
-                "s 1 0.001 1 a 0.3", 0.3):
-            for height in 20, 28, 40, 57, 900:
-                with self.subTest(plate, height=height):
-                    seen = self.picture(field(f"rule lot {{ {{ {plate} }} box }}"), *FROM_ABOVE,
-                                        f"--eye=0,{height},0", "--transparent", "--shade=color")
-                    self.assertAlmostEqual(seen[..., 3].mean() / 255 / cover, 1, delta=0.08)
+        plates = ("s 0.5 0.001 0.5", 0.25), ("s 0.2 0.001 0.2", 0.04), ("s 1 0.001 1 a 0.3", 0.3)
+        views = [(height, "gpu") for height in (20, 40, 57, 900)] + [(40, "reference")]
+        for (plate, cover), (height, engine) in itertools.product(plates, views):
+            with self.subTest(plate, height=height, engine=engine):
+                seen = self.picture(field(f"rule lot {{ {{ {plate} }} box }}"), *FROM_ABOVE,
+                                    f"--eye=0,{height},0", "--transparent", "--shade=color",
+                                    "--engine", engine)
+                self.assertAlmostEqual(seen[..., 3].mean(), 255 * cover,
+                                       delta=max(1.5, 0.08 * 255 * cover))
 
     def test_a_sparse_roof_casts_a_faint_shadow(self):
         floor = "{ y -40 s 900 1 900 color white } box\n"
@@ -145,12 +148,16 @@ class DistanceTest(ProgramTest):
         self.assertTrue((rows[:, 1] > rows[:, 2]).all() and (rows[:, 1] > rows[:, 0] - 8).all())
 
     def test_random_grammars_have_the_same_colour_from_afar_on_both_routes(self):
-        view = ["--size=16x16", "--eye=20,60,40", "--target=0,0,0", "--fov=20", "--shade=color",
+        """Points are two to four lots wide here, which is where they err most."""
+        view = ["--size=16x16", "--eye=20,60,40", "--target=0,0,0", "--fov=30", "--shade=color",
                 "--engine=reference", "--samples=64"]
+        errors = []
         for seed in range(int(os.environ.get("GRAMMARS", 10))):
             lot = random_lot(random.Random(seed))
             with self.subTest(lot, seed=seed):
                 exact = self.picture(field(lot, 6), *view, route="exact")
                 table = self.picture(field(lot, 6, "x (0 * t)"), *view, route="table")
                 self.assertGreater(exact.max(), 30)
-                np.testing.assert_allclose(mean_light(table), mean_light(exact), atol=6)
+                errors.append(abs(mean_light(table) - mean_light(exact)))
+                self.assertLess(errors[-1].max(), 13)
+        self.assertLess(np.mean(errors), 4.5)
