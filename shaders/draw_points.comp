@@ -29,8 +29,9 @@ Point point_of(Affine call, Shape box, Shape leaf, bool drawn, uint push) {
     // The call may have swapped the axes.
     sides = mat3(step(.5 * half_sides, sides[0]), step(.5 * half_sides, sides[1]),
                  step(.5 * half_sides, sides[2]));
-    return Point(call.centre - leaf.eye, drawn ? half_sides : vec3(-1),
-                 Pores(sides * box.pores.chord, sides * box.pores.depth, length(leaf.matrix.centre)), push);
+    Pores pores =
+        Pores(sides * box.pores.chord, sides * box.pores.depth, length(leaf.matrix.centre));
+    return Point(call.centre - leaf.eye, drawn ? half_sides : vec3(-1), pores, push);
 }
 
 float point_meet(Point point, Shape leaf, vec3 ray) {
@@ -46,8 +47,9 @@ struct Point {
 };
 
 Point point_of(Affine call, Shape box, Shape leaf, bool drawn, uint push) {
-    return Point(box.inward, drawn ? box.eye : vec3(0),
-                 Pores(box.pores.chord, drawn ? box.pores.depth : vec3(0), length(leaf.matrix.centre)), push);
+    Pores pores =
+        Pores(box.pores.chord, drawn ? box.pores.depth : vec3(0), length(leaf.matrix.centre));
+    return Point(box.inward, drawn ? box.eye : vec3(0), pores, push);
 }
 
 float point_meet(Point point, Shape leaf, vec3 ray) {

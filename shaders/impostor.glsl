@@ -73,5 +73,6 @@ Pores pores_of(uint call, uint whole_id, Shape box, out vec4 core) {
     vec3 near = vec3(ivec3(words >> 8 & 255u)), far = vec3(ivec3(words & 255u));
     // Near 1 the error that log() may have is larger than its result.
     float depth = chances.x < .01 ? chances.x : -log(1. - chances.x);
-    return Pores(depth / (extinction + TINY), mix(near, far, chances.w) * (1. / 255.), length(box.matrix.centre));
+    return Pores(depth / (extinction + TINY), mix(near, far, chances.w) * (1. / 255.),
+                 length(box.matrix.centre));
 }

@@ -1,7 +1,7 @@
 // Finds each node's parent in the list, by its id. Writes links: the parent's index, or NONE for a
 // root and for a node whose parent is gone, and the call between them, or NONE for a cell.
-// All of a node's descendants need that call's matrix, so one that varies is worked out here. It goes
-// into link_matrices, after a copy of the table's args.x calls, and the link names it there.
+// All of a node's descendants need that call's matrix, so one that varies is worked out here. It
+// goes into link_matrices, after a copy of the table's args.x calls, and the link names it there.
 #include "tree.glsl"
 
 #include "id_set.glsl"

@@ -1,5 +1,6 @@
-// Lists a node whose children are to be made. Larger nodes have lower classes, and size_dispatches.comp admits
-// whole classes while there is room, so what a full list drops does not depend on the order.
+// Lists a node whose children are to be made. Larger nodes have lower classes, and
+// size_dispatches.comp admits whole classes while there is room, so what a full list drops does not
+// depend on the order.
 
 layout(std430) buffer parents_block { uvec4 parents_out[]; };
 

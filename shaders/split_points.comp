@@ -1,6 +1,7 @@
 // Runs before there is a pyramid. It at once stores the leaves among the unhidden children of last
 // frame's winners. They replace points that have grown too large, whose gaps would let everything
-// behind them be opened. scatter_stored.comp scatters them. The other children are listed to be made again.
+// behind them be opened. scatter_stored.comp scatters them. The other children are listed to be
+// made again.
 #include "tree.glsl"
 
 #include "write_node.glsl"

@@ -130,7 +130,8 @@ bool next_root(inout Walker walker, Segment segment, out Node root, inout uint t
     bool found, more;
     do {
         uint mask = texelFetch(walk_bins, int(first_word + (number >> 5))).x >> (number & 31u);
-        number = mask != 0u ? number + uint(findLSB(mask)) : min(number | 31u, walk.root_count - 1u);
+        number = mask != 0u ? number + uint(findLSB(mask))
+                            : min(number | 31u, walk.root_count - 1u);
         found = mask != 0u && entry_into(node_fetch(walk_roots, int(number)), segment) != NONE;
         more = !found && tested < ROOTS_A_STEP && number + 1u < walk.root_count;
         number += more ? 1u : 0u;

@@ -142,7 +142,7 @@ static void bake_cycle_level(Baker *baker, const uint32_t *rows, uint32_t count,
                              greater(most.largest, outcome.largest), 0};
         }
         tip *= most.largest;
-        if (tip < (level ? 1.5 * exp2(-LEVEL_OCTAVES) : FINEST_TIP) ||
+        if (tip < (level ? 1.5 * exp2f(-LEVEL_OCTAVES) : FINEST_TIP) ||
             (most.change < SETTLED_COVER && tip < 0.5))
             return;
     }
@@ -204,10 +204,10 @@ static void bake(Impostors *impostors, const Table *table, double effort) {
     const Lineup *lineup = &impostors->lineup;
     g_free(impostors->list);
     impostors->list = g_new0(Impostor, lineup->impostor_count);
-    g_autofree Impostor *scratch = g_new(Impostor, 1);
+    Impostor scratch;
     Baker baker = {{table, impostors->time, lineup, impostors->list},
                    impostors->list,
-                   scratch,
+                   &scratch,
                    effort / total_cost(table, lineup)};
     FOR_EACH_OF (const Component, component, lineup->components.list, 0,
                  arrlenu(lineup->components.list))

@@ -1,7 +1,7 @@
 #include "core/impostor/core_box.h"
 
-static const double WHOLE_FROM =
-    0.9; // a scale that is only noise, and would leave gaps in a tiling
+// A larger scale is only noise, and would leave gaps in a tiling.
+static const double WHOLE_FROM = 0.9;
 
 static Vec3 in_cube(Vec3 v, Vec3 half) {
     return (Vec3){v.x / half.x, v.y / half.y, v.z / half.z};

@@ -81,7 +81,7 @@ static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray,
     tally->square_depth += weight * depth * depth;
     if (!sighting->shown) {
         bins_add(&tally->bins, fitter->swatches[shade_index(sighting, 0)], sighting->normal,
-                   weight);
+                 weight);
         return;
     }
     FOR_EACH_OF (const Lobe, lobe, sighting->shown->lobes, 0, sighting->shown->lobe_count) {
@@ -89,7 +89,7 @@ static void tally_sighting(Fitter *fitter, Core core, const SurveyRay *ray,
         Vec3 turned = affine_pull_back(&sighting->part->inward, own);
         double length = sqrt(vec_dot(own, own) / (vec_dot(turned, turned) + 1e-300));
         bins_add(&tally->bins, fitter->swatches[shade_index(sighting, lobe->swatch)],
-                   vec_scale(turned, length), weight * lobe->share);
+                 vec_scale(turned, length), weight * lobe->share);
     }
 }
 
@@ -135,9 +135,10 @@ static void share_cover(Tally *tallies, const bool *surveyed, Core core) {
     double factor = 1 / (core.scale * core.scale);
     for (int pass = 0; pass < 4; pass++) {
         double missing = 0, roomy = 0;
-        for (Tally *tally = tallies; tally < tallies + IMPOSTOR_CELLS; tally++) {
-            if (!surveyed[tally - tallies])
+        for (int i = 0; i < IMPOSTOR_CELLS; i++) {
+            if (!surveyed[i])
                 continue;
+            Tally *tally = &tallies[i];
             tally->wanted = lesser(factor * tally->stopped, tally->area);
             missing += tally->stopped / (core.scale * core.scale) - tally->wanted;
             roomy += tally->wanted < tally->area ? tally->stopped : 0;
@@ -158,7 +159,8 @@ static void tally_survey(Fitter *fitter, const Survey *survey, Core core) {
 static Vec3 find_facing(const Tally *tallies) {
     Vec3 aligned = {0, 0, 0};
     double total = 1e-300;
-    FOR_EACH_OF (const Tally, tally, tallies, 0, IMPOSTOR_CELLS) {
+    for (int cell = 0; cell < IMPOSTOR_CELLS; cell++) {
+        const Tally *tally = &tallies[cell];
         total += tally->stopped;
         for (int i = 0; i < 3 * IMPOSTOR_SWATCHES; i++) {
             const Bin *bin = &tally->bins.of[i / 3][i % 3];

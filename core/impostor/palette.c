@@ -130,7 +130,7 @@ static void rank_by_brightness(const Blend *blends, uint32_t count, uint32_t *ra
 
 void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
                     Impostor *impostor) {
-    g_autofree Features *features = g_new(Features, count);
+    Features *features = g_new(Features, count);
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
         features[i] = features_of(&shades[i].tint, color, pool);
@@ -138,6 +138,7 @@ void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
         total += shades[i].weight;
     }
     impostor->swatch_count = group_shades(shades, features, count);
+    g_free(features);
     Blend blends[IMPOSTOR_SWATCHES] = {0};
     for (uint32_t i = 0; i < count; i++)
         blend_in(&blends[shades[i].swatch], &shades[i].tint, shades[i].weight, color, pool);

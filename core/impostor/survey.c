@@ -104,7 +104,7 @@ static bool meet_impostor(const Caster *caster, const Part *part, Vec3 start, Ve
         return false;
     const Cell *cell = &impostor->cells[impostor_cell(view, crossing.axis)];
     double chord = crossing.leave - crossing.enter;
-    double depth = cell->near + (cell->far - cell->near) * (hash >> 20) / 4096.0;
+    double depth = cell->near + (cell->far - cell->near) * ((hash >> 20) / 4096.0);
     obstacle->distance = crossing.enter + chord * depth;
     obstacle->alpha *= -expm1f((float)(-cell->extinction * part->plan->density * chord *
                                        impostor_exposure(impostor, step)));

@@ -41,7 +41,7 @@ static void store_block(const Job *job, const Block *block) {
         int samples = block->samples[i];
         float values[CHANNELS] = {[CHANNEL_Z] =
                                       block->centres >> i & 1 ? block->depth[i] : INFINITY,
-                                  [CHANNEL_BACKDROP_A] = !job->transparent};
+                                  [CHANNEL_BACKDROP_A] = job->transparent ? 0 : 1};
         for (int c = 0; samples && c < 3; c++) {
             values[CHANNEL_R + c] = (float)(vec_get(block->sums[i].light, c) / samples);
             if (!job->transparent)

@@ -27,10 +27,8 @@ const EngineTraits *engine_traits(EngineKind engine) {
 static bool check_able(const RendererDesc *desc, const FrameDesc *frame, Error *err) {
     const EngineTraits *traits = engine_traits(desc->engine);
     const char *name = ENGINE_NAMES[desc->engine];
-    if (!traits->has_effects &&
-        (desc->particles || desc->motion_blur || frame->later_count > 0))
-        return error_input(err, "the %s engine has no --particles or --shutter",
-                           name);
+    if (!traits->has_effects && (desc->particles || desc->motion_blur || frame->later_count > 0))
+        return error_input(err, "the %s engine has no --particles or --shutter", name);
     if (!traits->has_store && frame->shot.shade == SHADE_TREE && frame->mode != FRAME_DEPTHS)
         return error_input(
             err, "shade mode 'tree' shows the node store, and the %s engine has none", name);

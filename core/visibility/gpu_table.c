@@ -16,7 +16,7 @@ static void make_body(const GpuTable *gpu, size_t index, void *record) {
 }
 
 static void make_color(const GpuTable *gpu, size_t index, void *record) {
-    *(ColorRecord *)record = record_color(gpu->table, &gpu->table->calls[index]);
+    *(ColorRecord *)record = record_color(&gpu->table->calls[index]);
 }
 
 static void make_tint(const GpuTable *gpu, size_t index, void *record) {

@@ -21,7 +21,7 @@ VariedRecord record_varied(const Table *table, const Motion *motion);
 // `inward` is the caller's.
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,
                        uint32_t row_flags);
-ColorRecord record_color(const Table *table, const TableCall *call);
+ColorRecord record_color(const TableCall *call);
 TintRecord record_tint(const Tint *tint);
 uint32_t record_float(double value); // its bits, for a pass's arguments
 NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags);

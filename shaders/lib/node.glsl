@@ -29,9 +29,9 @@ Node node_fetch(usamplerBuffer records, int index) {
     {                                                                                              \
         int texel = int(index) * NODE_TEXELS;                                                      \
         uint flag_word = node.flags | uint(node.exponent) << FLAG_EXPONENT_SHIFT;                  \
-        imageStore(image, texel, affine_texel(node.matrix, 0));                                      \
-        imageStore(image, texel + 1, affine_texel(node.matrix, 1));                                  \
-        imageStore(image, texel + 2, affine_texel(node.matrix, 2));                                  \
+        imageStore(image, texel, affine_texel(node.matrix, 0));                                    \
+        imageStore(image, texel + 1, affine_texel(node.matrix, 1));                                \
+        imageStore(image, texel + 2, affine_texel(node.matrix, 2));                                \
         imageStore(image, texel + 3, uvec4(node.id, node.body, flag_word, node.cell));             \
         imageStore(image, texel + 4, uvec4(node.seed, node.color, node.call));                     \
     }
@@ -121,7 +121,8 @@ uint child_id(Node parent, uint number, uint cell) {
 }
 
 bool call_varies(uint call) {
-    return VARIED_TERMS != 0 && texelFetch(calls, int(call) * CALL_TEXELS + 3).x >> FLAG_PROGRAM_SHIFT != 0u;
+    return VARIED_TERMS != 0 &&
+           texelFetch(calls, int(call) * CALL_TEXELS + 3).x >> FLAG_PROGRAM_SHIFT != 0u;
 }
 
 // A call's matrix, in the cube of the node that makes it.
@@ -130,8 +131,8 @@ Affine call_matrix(uint call, uint caller_seed) {
 }
 
 #if VARIED_TERMS
-// call_matrix() of those of FAN calls in a row that the mask names. Few of them vary, as a rule, and
-// llvmpipe would pay for the scene's programs in each.
+// call_matrix() of those of FAN calls in a row that the mask names. Few of them vary, as a rule,
+// and llvmpipe would pay for the scene's programs in each.
 void call_matrices(uint first_call, uint wanted, uint caller_seed, out Affine matrices[FAN]) {
     uint rest = 0u;
     for (int i = 0; i < FAN; i++) {

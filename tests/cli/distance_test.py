@@ -90,7 +90,7 @@ class DistanceTest(ProgramTest):
 
     def test_a_solid_point_has_the_mean_in_linear_light_of_what_shows(self):
         buried = "rule lot { { color white } box { s 0.9 color blue } box }"
-        inherited = "rule lot { box } rule lot { { h 120 } box } rule lot w 2 { { color blue } box }"
+        inherited = "rule lot { box } rule lot { { h 120 } box } rule lot w 2 { { c blue } box }"
         for lot, light in ((MIX, [0.5, (1 + decode(128)) / 2, 0.5]), (buried, [1, 1, 1]),
                            (inherited, [0.25, 0.25, 0.5])):
             for engine in ENGINES:

@@ -106,7 +106,7 @@ static bool add_placed_callees(const StateGraph *graph, const PlacedCall *caller
                                PlacedCall **callees) {
     uint64_t stride = edge->count / BEAM_CALLS + 1;
     for (uint64_t n = edge->first; n < edge->first + edge->count; n += stride) {
-        PlacedCall callee = {real_callee(graph, caller->call, edge, n), caller->matrix};
+        PlacedCall callee = {real_callee(graph, caller->call, edge, n), caller->matrix, 0};
         if (!real_place(graph, caller->call, edge, n, &callee.matrix, &(Error){0}))
             return false;
         callee.scale = shape_stretch(&callee.matrix);
