@@ -76,7 +76,7 @@ uint gather_points(Node node, Shape leaf, int first, uint wanted) {
         Affine local = call_matrix(call, node.seed);
 #endif
         Affine box = affine_compose(node.matrix, local);
-        bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_terminal(kind, box);
+        bool mine = (wanted >> i & 1u) != 0u && kind <= KIND_BOX && is_terminal(flags, box);
         bool drawn = mine && within_size_limits(call, flags, box, node.exponent);
         uint id = lineage_id(node.id, call);
         Shape shape = shape_of(KIND_BOX, box);

@@ -41,8 +41,8 @@
 // A TintRecord for each swatch.
 #define IMPOSTOR_FIRST_SWATCH (IMPOSTOR_FIRST_CELL + IMPOSTOR_CELLS * CELL_TEXELS)
 #define SWATCH_TEXELS 4
-// For each face, the set part of its mean colour as four half words, and the inherited share. Then
-// a TintRecord.
+// For each face, the set part of its mean colour as four half words, the inherited share, and the
+// impostor's `layers`. Then a TintRecord.
 #define IMPOSTOR_FIRST_MEAN (IMPOSTOR_FIRST_SWATCH + IMPOSTOR_SWATCHES * SWATCH_TEXELS)
 #define MEAN_TEXELS 5
 #define IMPOSTOR_TEXELS (IMPOSTOR_FIRST_MEAN + IMPOSTOR_FACES * MEAN_TEXELS)

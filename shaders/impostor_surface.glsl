@@ -74,6 +74,10 @@ void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3
     int swatch = int(word_of(choices, lobe >> 1) >> 16 * (lobe & 1)) & IMPOSTOR_SWATCHES - 1;
     color = impostor_tinted(sight.first + IMPOSTOR_FIRST_SWATCH + SWATCH_TEXELS * swatch, node,
                             id + view.sample_number);
+#if PEEL
+    float layers = uintBitsToFloat(texelFetch(impostors, sight.first + IMPOSTOR_FIRST_MEAN).w);
+    color.a = color.a < 1. ? 1. - pow(1. - color.a, layers) : 1.; // see impostor_faded()
+#endif
 
     uint word = word_of(texelFetch(impostors, at + 1 + (lobe >> 2)), lobe & 3);
     normal = (normal_of_lobe(word, chances.yz) * sight.half_sides) * box.inward;

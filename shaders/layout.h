@@ -84,14 +84,16 @@ RECORD(ViewBlock) {
 #define FLAG_CALLS_PRIMITIVES 8U // some call of the row is of a primitive
 #define FLAG_SIZE_LIMITED 16U    // of a call
 #define FLAG_WON 32U             // of a node: it won a pixel in the frame before
-#define FLAG_CULL_SCALE_SHIFT                                                                      \
-    6 // cull_scale is 2^(field / CULL_SCALE_STEPS); the largest field is no bound
+// cull_scale is 2^(field / CULL_SCALE_STEPS); the largest field is no bound.
+#define FLAG_CULL_SCALE_SHIFT 6
+#define FLAG_CULL_SCALE_MASK 127U
 #define FLAG_FINEST_SHIFT 13 // the smallest call is 2^(-field / FINEST_STEPS) of the row's size
-#define FLAG_FIELD_MASK 127U
+#define FLAG_FINEST_MASK 63U
+#define FLAG_NEVER_POINT 0x80000U
 #define FLAG_EXPONENT_SHIFT 20                 // of a node, signed
 #define FLAG_PROGRAM_SHIFT FLAG_EXPONENT_SHIFT // of a call that varies: see lib/varied.glsl
 #define CULL_SCALE_STEPS 32.0F
-#define FINEST_STEPS 8.0F
+#define FINEST_STEPS 6.0F
 
 #define BODY_COUNT_BITS 6 // a body is its first call, above its number of calls
 #define CALL_PADDING 64U  // the passes read this far past the last call

@@ -8,7 +8,7 @@ const int RAY_TEST_AREA = 144; // pixels, up to which the test is worth its cost
 // A small node that probably has points among its children. A wrong guess costs time only, since
 // make_children.comp finds points too.
 bool is_leaf(Node node, Footprint print) {
-    uint field = node.flags >> FLAG_FINEST_SHIFT & FLAG_FIELD_MASK;
+    uint field = node.flags >> FLAG_FINEST_SHIFT & FLAG_FINEST_MASK;
     return !print.solid && print.in_view && rect_area(print.rect) <= RAY_TEST_AREA &&
            print.pixels * exp2(-float(field) / FINEST_STEPS) <= view.point_pixels;
 }

@@ -46,7 +46,7 @@ uint entry_between(vec3 enters, vec3 leaves, int exponent, Segment segment) {
 }
 
 uint entry_into(Node node, Segment segment) {
-    vec3 scale = bounds_scale(node, is_terminal(node_kind(node), node.matrix));
+    vec3 scale = bounds_scale(node, is_terminal(node.flags, node.matrix));
     Shape bounds = shape_of(KIND_BOX, box_scaled(node.matrix, scale));
     vec3 enters, leaves;
     cross_slabs(bounds.eye, bounds.inward * segment.direction, enters, leaves);
@@ -115,7 +115,7 @@ bool next_child(inout Walker walker, Segment segment, out Node child, inout uint
     child = child_of(parent, number, 0u);
     // A last child takes its parent's place, so a chain needs little room. But list_solids.comp
     // needs the parent of a solid.
-    if (rest.children == 0u && !is_terminal(node_kind(child), child.matrix))
+    if (rest.children == 0u && !is_terminal(child.flags, child.matrix))
         walker.height--;
     bool exists = within_size_limits(child.call, child.flags, child.matrix, child.exponent);
     child.body = choose_body(texelFetch(calls, int(child.call) * CALL_TEXELS + 3), child.seed);
@@ -172,7 +172,7 @@ bool take_step(inout Walker walker, inout uint tests) {
     int place = stack_place(walker.height++);
     NODE_STORE(walk_nodes_image, place, node)
     walk_pending[place] = Rest(mask_of_calls(node), 0u);
-    walker.at_solid = uint(is_terminal(node_kind(node), node.matrix));
+    walker.at_solid = uint(is_terminal(node.flags, node.matrix));
     return walker.at_solid == 0u;
 }
 

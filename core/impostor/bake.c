@@ -102,6 +102,7 @@ static void keep_haze(Impostor *impostor, const Impostor *deeper) {
     memcpy(impostor->cores, deeper->cores, sizeof deeper->cores);
     impostor->facing = deeper->facing;
     impostor->cover = deeper->cover;
+    impostor->layers = deeper->layers;
     for (int i = 0; i < IMPOSTOR_CELLS; i++) {
         Cell *cell = &impostor->cells[i];
         cell->extinction = cell->lobe_count ? deeper->cells[i].extinction : 0;

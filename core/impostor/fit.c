@@ -7,7 +7,7 @@
 
 enum { SHADES_A_MATERIAL = IMPOSTOR_LEVELS * IMPOSTOR_SWATCHES, NEWTON_STEPS = 16 };
 
-static const double OPAQUE_COVER = 0.995;
+static const double OPAQUE_COVER = 0.995, MOST_LAYERS = 1e4;
 static const double ALIGNED_NORMAL = 0.97; // along an axis
 static const double MOST_ALIGNED = 0.98;   // so that no direction has no exposure
 
@@ -197,6 +197,17 @@ static void find_means(const Fitter *fitter, Hsva color, Impostor *impostor) {
     impostor->cover = (float)(stopped / area);
 }
 
+static float find_layers(const Survey *surveys) {
+    double layers = 0, stopped = 1e-300;
+    FOR_EACH_OF (const Survey, survey, surveys, 0, IMPOSTOR_DIRECTIONS) {
+        FOR_EACH_OF (const SurveyRay, ray, survey->rays, 0, arrlenu(survey->rays)) {
+            layers += (double)ray->weight * ray->layers;
+            stopped += (double)ray->weight * ray->stopped;
+        }
+    }
+    return (float)lesser(greater(layers / stopped, 1), MOST_LAYERS);
+}
+
 void impostor_fit(Impostor *impostor, const Stock *stock, const Opening *opening, Hsva color,
                   int rays_a_direction, const Impostor *lowest) {
     *impostor = (Impostor){.half = opening->half};
@@ -216,6 +227,7 @@ void impostor_fit(Impostor *impostor, const Stock *stock, const Opening *opening
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         fit_cells(fitter, &fitter->surveys[i], impostor->cores[i], impostor);
     find_means(fitter, color, impostor);
+    impostor->layers = find_layers(fitter->surveys);
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         survey_finish(&fitter->surveys[i]);
     g_free(fitter->swatches);
@@ -229,7 +241,7 @@ void impostor_make_solid(Impostor *impostor, Vec3 half, const Impostor *colors, 
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         impostor->cores[i] = CORE_WHOLE;
     impostor->facing = (Vec3){0, 0, 0};
-    impostor->cover = 1;
+    impostor->cover = impostor->layers = 1;
     for (int face = 0; !colors && face < IMPOSTOR_FACES; face++)
         impostor->means[face] = (MeanColor){.inherited = 1, .tint = TINT_UNCHANGED};
     double alpha = 0;

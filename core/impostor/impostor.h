@@ -56,7 +56,8 @@ typedef struct {
     Vec3 half;   // of the box
     Vec3 facing; // the shares of its surfaces that face along each axis; the rest face any way
     Core cores[IMPOSTOR_DIRECTIONS];
-    float cover; // the share of all rays through the box that are stopped
+    float cover;  // the share of all rays through the box that are stopped
+    float layers; // the surfaces along such a ray, which all show in a node that is fainter
     Cell cells[IMPOSTOR_CELLS];
     Swatch swatches[IMPOSTOR_SWATCHES];
     uint32_t swatch_count;
@@ -112,6 +113,11 @@ Vec3 lobe_choose_normal(const Lobe *lobe, double chance, double other_chance);
 
 // Its alpha is 1 for the objects that the extinction stands for, and less for fainter ones.
 Tint swatch_tint(const Swatch *swatch);
+
+// What a ray that the haze has stopped sees of a node with `alpha` times the row's greatest.
+static inline double impostor_faded(const Impostor *impostor, double alpha) {
+    return 1 - pow(1 - lesser(alpha, 1), impostor->layers);
+}
 
 Vec3 linear_light(Hsva color);
 Hsva color_of_light(Vec3 light, float alpha);

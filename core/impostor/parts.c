@@ -100,7 +100,7 @@ static double alpha_of(const Stock *stock, const Part *part, Hsva color) {
     FOR_EACH_OF (const Swatch, swatch, impostor->swatches, 0, impostor->swatch_count)
         alpha += swatch->share * tint_apply(&swatch->tint, color, stock->table->pool, 0).alpha /
                  swatch->opacity;
-    return lesser(alpha, 1);
+    return impostor_faded(impostor, alpha);
 }
 
 static double box_area(Vec3 half) {

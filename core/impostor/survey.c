@@ -11,7 +11,7 @@ static const double RUN_UP = 8; // to the centre, from where a ray starts outsid
 
 // A part in a ray's way.
 typedef struct {
-    double distance, alpha;
+    double distance, alpha, layers;
     Sighting sighting;
 } Obstacle;
 
@@ -108,6 +108,7 @@ static bool meet_impostor(const Caster *caster, const Part *part, Vec3 start, Ve
     obstacle->distance = crossing.enter + chord * depth;
     obstacle->alpha *= -expm1f((float)(-cell->extinction * part->plan->density * chord *
                                        impostor_exposure(impostor, step)));
+    obstacle->layers = impostor->layers;
     obstacle->sighting.level = index - part->plan->ref.first;
     obstacle->sighting.shown = cell;
     return cell->lobe_count > 0;
@@ -125,6 +126,7 @@ static double meet_part(Caster *caster, const Probe *probe, const Part *part, ui
         start = vec_scale(step, vec_dot(start, step) / vec_dot(step, step));
     Obstacle obstacle = {-vec_dot(start, step) / vec_dot(step, step),
                          part->alpha,
+                         1,
                          {.part = part, .normal = vec_scale(probe->direction, -1)}};
     bool met = part->plan->ref.levels
                    ? meet_impostor(caster, part, start, step, hash, &obstacle)
@@ -155,6 +157,8 @@ static void find_clearances(const Balls *balls, const Probe *probe, float *restr
 }
 
 static void note_sightings(Caster *caster, SurveyRay ray) {
+    FOR_EACH_OF (const Obstacle, obstacle, caster->obstacles, 0, arrlenu(caster->obstacles))
+        ray.layers += (float)(obstacle->alpha * obstacle->layers);
     double through = 1;
     for (size_t i = 0; i < arrlenu(caster->obstacles) && through > 0; i++) {
         const Obstacle *obstacle = &caster->obstacles[i];
@@ -202,6 +206,7 @@ static void cast(Caster *caster, Probe probe) {
                                  lineage_seed(probe.hash, i));
     SurveyRay ray = {impostor_cell(view_of(caster, probe.direction), crossing.axis),
                      (float)(probe.instance->weight / density),
+                     0,
                      0,
                      nearest,
                      probe.direction,

@@ -7,6 +7,7 @@ typedef struct {
     int cell;
     float weight;       // the area that the ray stands for
     float stopped;      // the share of it
+    float layers;       // the surfaces in its way, each counted by its alpha
     Vec3 origin;        // where it is nearest to the box's centre
     Vec3 direction;     // unit
     float enter, chord; // of the box

@@ -57,6 +57,7 @@ static bool meet_haze(const RayPoint *point, Vec3 start, Vec3 step, uint32_t has
     hit->normal =
         lobe_choose_normal(lobe, luck(hash, sample, LUCK_TILT), luck(hash, sample, LUCK_TURN));
     hit->color = tint_apply(&tint, point->color, point->pool, hash + sample.number);
+    hit->color.alpha = (float)impostor_faded(impostor, hit->color.alpha);
     return true;
 }
 

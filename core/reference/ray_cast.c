@@ -180,7 +180,7 @@ static void visit(const RayCaster *caster, Walk *walk, CastNode *node) {
     node->rays = ray_packet_meet_ball(&walk->packet, node->rays, node->centre, node->radius);
     if (!node->rays)
         return;
-    if (row->kind != ROW_GROUP &&
+    if (row->kind != ROW_GROUP && !row->never_point &&
         (row->kind != ROW_RULE || size_in_pixels(&caster->lens, node) <= walk->points.pixels)) {
         draw(caster, walk, node);
         return;

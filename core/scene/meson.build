@@ -10,6 +10,8 @@ sources = [builtin_data, files(
   'locate.c',
   'scene.c',
   'bounds/bounds.c',
+  'bounds/hairlines.c',
+  'bounds/likely.c',
   'bounds/overlap.c',
   'bounds/support.c',
   'call/beat.c',

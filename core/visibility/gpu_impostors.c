@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     uint16_t set[4];
-    float inherited, unused;
+    float inherited, layers;
     TintRecord tint;
 } MeanRecord;
 
@@ -94,8 +94,9 @@ static void record_impostor(ImpostorRecord *record, const Impostor *impostor) {
     }
     for (int face = 0; face < IMPOSTOR_FACES; face++) {
         const MeanColor *mean = &impostor->means[face];
-        record->means[face] =
-            (MeanRecord){.inherited = mean->inherited, .tint = record_tint(&mean->tint)};
+        record->means[face] = (MeanRecord){.inherited = mean->inherited,
+                                           .layers = impostor->layers,
+                                           .tint = record_tint(&mean->tint)};
         for (int i = 0; i < 4; i++)
             record->means[face].set[i] =
                 (uint16_t)steps_of(i < 3 ? vec_get(mean->set, i) : mean->set_alpha, UINT16_MAX);

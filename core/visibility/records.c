@@ -26,13 +26,15 @@ static double longest_side(const Affine *matrix, Box box) {
 }
 
 // Rounds up.
-static uint32_t log_field(double ratio, float steps) {
-    return (uint32_t)fmin(fmax(ceil(log2(ratio) * steps - 1e-6), 0), FLAG_FIELD_MASK);
+static uint32_t log_field(double ratio, float steps, uint32_t mask) {
+    return (uint32_t)fmin(fmax(ceil(log2(ratio) * steps - 1e-6), 0), mask);
 }
 
 uint32_t record_row_flags(const Table *table, const TableRow *row) {
-    uint32_t flags = (uint32_t)row->kind | log_field(row->cull_scale, CULL_SCALE_STEPS)
-                                               << FLAG_CULL_SCALE_SHIFT;
+    uint32_t flags =
+        (uint32_t)row->kind | log_field(row->cull_scale, CULL_SCALE_STEPS, FLAG_CULL_SCALE_MASK)
+                                  << FLAG_CULL_SCALE_SHIFT;
+    flags |= row->never_point ? FLAG_NEVER_POINT : 0;
     double size = box_longest(row->bounds);
     double finest = size;
     FOR_EACH_ROW_CALL (call, table, row) {
@@ -43,7 +45,7 @@ uint32_t record_row_flags(const Table *table, const TableRow *row) {
         else if (callee->kind == ROW_RULE)
             finest = fmin(finest, longest_side(&call->matrix, callee->bounds));
     }
-    return flags | log_field(size / finest, FINEST_STEPS) << FLAG_FINEST_SHIFT;
+    return flags | log_field(size / finest, FINEST_STEPS, FLAG_FINEST_MASK) << FLAG_FINEST_SHIFT;
 }
 
 uint32_t record_body(const TableBody *body) {

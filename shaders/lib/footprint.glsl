@@ -26,8 +26,8 @@ vec3 culling_scale(Node node, bool solid, float rounding) {
 
     vec3 scale = vec3(1);
 #if REACH
-    uint field = solid ? 0u : node.flags >> FLAG_CULL_SCALE_SHIFT & FLAG_FIELD_MASK;
-    float reach = field == FLAG_FIELD_MASK ? 1e30 : exp2(float(field) / CULL_SCALE_STEPS);
+    uint field = solid ? 0u : node.flags >> FLAG_CULL_SCALE_SHIFT & FLAG_CULL_SCALE_MASK;
+    float reach = field == FLAG_CULL_SCALE_MASK ? 1e30 : exp2(float(field) / CULL_SCALE_STEPS);
     scale = min(vec3(reach), 1. + 3. * view.point_pixels * pixel * thinness);
 #endif
     float margin = rounding * farthest;
@@ -54,7 +54,7 @@ bool holds_eye(Node node) {
 
 Footprint footprint_of(Node node) {
     Footprint print;
-    print.solid = is_terminal(node_kind(node), node.matrix);
+    print.solid = is_terminal(node.flags, node.matrix);
     print.pixels = affine_pixels(node.matrix);
     Affine box = culling_box(node, print.solid);
     print.rect = rect_of_box(box);

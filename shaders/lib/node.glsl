@@ -69,8 +69,10 @@ float affine_pixels(Affine matrix) {
 }
 
 // A solid is drawn as it is: a primitive, or a rule that is as small as a point.
-bool is_terminal(int kind, Affine matrix) {
-    return kind == KIND_RULE ? affine_pixels(matrix) <= view.point_pixels : kind != KIND_GROUP;
+bool is_terminal(uint flags, Affine matrix) {
+    uint kind = flags & (FLAG_KIND_MASK | FLAG_NEVER_POINT);
+    return kind == uint(KIND_RULE) ? affine_pixels(matrix) <= view.point_pixels
+                                   : (kind & FLAG_KIND_MASK) > uint(KIND_RULE);
 }
 
 // The id of the solid that a cell is part of, or the node's own.

@@ -116,6 +116,23 @@ class DistanceTest(ProgramTest):
                 self.assertAlmostEqual(seen[..., 3].mean(), 255 * cover,
                                        delta=max(1.5, 0.08 * 255 * cover))
 
+    def test_an_opaque_copy_elsewhere_leaves_a_field_its_layers(self):
+        layers = "rule lot { 4 * { y 0.1 } 1 * { s 1 0.01 1 } box }"
+        text = field(layers, start="a 0.3") + " { x 9000 } tile"
+        for engine in ENGINES:
+            seen = self.picture(text, *FROM_ABOVE, "--transparent", "--engine", engine)
+            self.assertAlmostEqual(seen[..., 3].mean() / 255, 1 - 0.7 ** 4, delta=0.05)
+
+    def test_dots_and_lines_in_a_tiny_rule_stay_a_pixel_wide(self):
+        view = ["--size=48x27", "--eye=28,18,40", "--target=28,18,0", "--shade=color", "--samples=2"]
+        for shape, engine in itertools.product(("dot", "line", "grid"), ENGINES):
+            exact, table = (
+                self.picture(f"10 * {{ x 5 ry {turn} }} 6 * {{ y 5 }} star\n"
+                             f"rule star {{ {{ s 0.1 }} {shape} }}", *view, "--engine", engine)
+                for turn in ("0", "(0 * t)"))
+            self.assertGreater(np.count_nonzero(exact[..., 0]), 50)
+            np.testing.assert_array_equal(table, exact)
+
     def test_a_sparse_roof_casts_a_faint_shadow(self):
         floor = "{ y -40 s 900 1 900 color white } box\n"
         view = [*FROM_ABOVE, "--eye=0,-10,0", "--target=0,-40,0", "--sun=0,1,0", "--phong=0,0.3,0"]

@@ -67,8 +67,7 @@ class Accidents(VerdictTest):
         self.assertEqual(self.pixels("x/y/a.png").shape, (24, 32, 3))
 
     def test_a_scene_s_warnings_are_shown_by_check_and_before_an_error(self):
-        warned = "set seed initial { x (0 * t) } r rule r { box } rule r { sphere }"
-        self.write("a.es", warned)
+        self.write("a.es", "set raytracer::nonsense 1\nbox")
         self.assertRegex(self.check(FRAME + "expect coverage > 0").stderr, r"a\.es:.*warning")
         self.write("a.es", "set raytracer::nonsense 1\n0 * { x 1 } box\nmissing")
         for done in (self.check(FRAME + "expect coverage > 0", status=2),

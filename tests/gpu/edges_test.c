@@ -13,20 +13,23 @@ TEST(default_samples_come_close_to_256) {
     take_end(&take);
 }
 
-static void compare_tiled(Take *take) {
-    take_settle(take, 4);
+static void compare_tiled(Take *take, int samples, double least_psnr) {
+    take_settle(take, samples);
     Picture whole = take_keep(take);
     CU_ASSERT(picture_shown(&whole) > 0.2);
     take_restart(take, (RendererDesc){.tile_side = 64});
-    CU_ASSERT(measure_psnr(take_settle(take, 4), &whole) >= 40);
+    CU_ASSERT(measure_psnr(take_settle(take, samples), &whole) >= least_psnr);
     CU_ASSERT(measure_depths(&take->shot.lens, &take->picture, &whole).agreement >= 0.999);
     picture_finish(&whole);
     take_end(take);
 }
 
 TEST(tiles_make_the_picture_that_one_piece_does) {
-    Take take = take_start(SPONGE, 171, 113, (RendererDesc){0});
-    compare_tiled(&take);
+    Take take = take_start(SPONGE, 157, 113, (RendererDesc){0});
+    compare_tiled(&take, 2, 60);
+    // From this size tiles get a finer overview, which moves the shadow maps and so their grain.
+    take = take_start(SPONGE, 171, 113, (RendererDesc){0});
+    compare_tiled(&take, 8, 40);
 }
 
 static const char ROOM[] =
@@ -35,7 +38,7 @@ static const char ROOM[] =
 
 TEST(tiles_meet_across_the_back_of_a_panorama) {
     Take take = take_start(ROOM, 160, 80, (RendererDesc){0});
-    compare_tiled(&take);
+    compare_tiled(&take, 4, 40);
 }
 
 TEST(a_panorama_has_no_seam) {

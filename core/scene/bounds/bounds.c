@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "core/base/containers.h"
-#include "core/scene/bounds/support.h"
+#include "core/scene/bounds/likely.h"
 #include "core/scene/table/shape.h"
 
 // Work is counted in calls looked at. Where it runs out, bounds are looser but still hold.
@@ -24,6 +24,7 @@ typedef struct {
     Support support;
     Components components;
     BoundsResult result;
+    Likely likely;
 } Fitter;
 
 typedef struct {
@@ -119,6 +120,16 @@ static void store(Fitter *fitter, Extent extent, uint32_t index) {
         fitter->result.outcome = BOUNDS_TOO_LARGE;
 }
 
+static void trim_to_likely(Fitter *fitter, Extent extent, uint32_t row) {
+    Hull *hull = &fitter->support.hulls[extent][row];
+    double radius = likely_radius(&fitter->likely, extent, row);
+    if (radius == INFINITY || hull_is_empty(hull))
+        return;
+    hull->box = box_meet(hull->box, box_around(BOX_UNIT_CENTER, (Vec3){radius, radius, radius}));
+    if (radius < hull->radius)
+        *hull = (Hull){hull->box, BOX_UNIT_CENTER, radius};
+}
+
 static void fit_row(Fitter *fitter, Extent extent, uint32_t index) {
     const TableRow *row = &fitter->table->rows[index];
     Hull *hull = &fitter->support.hulls[extent][index];
@@ -138,6 +149,7 @@ static void fit_row(Fitter *fitter, Extent extent, uint32_t index) {
     }
     if (!hull_is_empty(hull))
         hull->radius = lesser(hull->radius, ball_radius(fitter, extent, index));
+    trim_to_likely(fitter, extent, index);
     store(fitter, extent, index);
 }
 
@@ -212,6 +224,8 @@ static bool enclose_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
         growing = false;
         for (uint32_t i = 0; i < cycle.count; i++) {
             double radius = ball_radius(fitter, extent, cycle.rows[i]);
+            if (radius > SHAPE_MAX_COORDINATE * SHAPE_MAX_COORDINATE)
+                return false;
             growing |= radius > hulls[cycle.rows[i]].radius * (1 + 1e-7);
             hulls[cycle.rows[i]].radius = radius;
         }
@@ -241,17 +255,32 @@ static void tighten_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
     }
 }
 
-static void fit_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
-    bool bounded = extent == EXTENT_POINTS || shrinks(fitter, cycle);
-    if (bounded && extent == EXTENT_SHAPES)
+// False if the cycle may not shrink.
+static bool enclose_surely(Fitter *fitter, Extent extent, Cycle cycle) {
+    if (extent == EXTENT_SHAPES && !shrinks(fitter, cycle))
+        return false;
+    if (extent == EXTENT_SHAPES)
         center_cycle(fitter, cycle);
     for (uint32_t i = 0; extent == EXTENT_POINTS && i < cycle.count; i++) {
         Box box = fitter->table->rows[cycle.rows[i]].bounds;
         fitter->support.hulls[extent][cycle.rows[i]] = (Hull){box, box_center(box), 0};
     }
-    if (!bounded || !enclose_cycle(fitter, extent, cycle)) {
-        blame_largest_call(fitter, cycle);
-        return;
+    return enclose_cycle(fitter, extent, cycle);
+}
+
+static void fit_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
+    bool sure = enclose_surely(fitter, extent, cycle);
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        uint32_t row = cycle.rows[i];
+        if (!sure && likely_radius(&fitter->likely, extent, row) == INFINITY) {
+            blame_largest_call(fitter, cycle);
+            return;
+        }
+        if (!sure)
+            fitter->support.hulls[extent][row] =
+                (Hull){box_around(BOX_UNIT_CENTER, (Vec3){INFINITY, INFINITY, INFINITY}),
+                       BOX_UNIT_CENTER, INFINITY};
+        trim_to_likely(fitter, extent, row);
     }
     tighten_cycle(fitter, extent, cycle);
     for (uint32_t i = 0; i < cycle.count; i++)
@@ -306,6 +335,7 @@ static void fit_rows(Fitter *fitter) {
         Cycle cycle = {&fitter->components.order[component.first], component.count};
         for (Extent extent = 0; extent < EXTENTS && fitter->result.outcome == BOUNDS_FOUND;
              extent++) {
+            likely_measure(&fitter->likely, extent, cycle.rows, &component);
             if (component.cyclic)
                 fit_cycle(fitter, extent, cycle);
             else
@@ -315,7 +345,8 @@ static void fit_rows(Fitter *fitter) {
 }
 
 BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
-    Fitter fitter = {table, {.table = table}, bounds_components(table), {0}};
+    Fitter fitter = {
+        .table = table, .support.table = table, .components = bounds_components(table)};
     Support *support = &fitter.support;
     double share = SEARCH_WORK / (6.0 * EXTENTS * table->row_count);
     support->budget = (size_t)greater(LEAST_BUDGET, lesser(share, MOST_BUDGET));
@@ -323,7 +354,10 @@ BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
         arrput(support->hulls[i % EXTENTS], (Hull){.box = BOX_EMPTY});
     assert(support->hulls[EXTENT_SHAPES] && support->hulls[EXTENT_POINTS]); // there is a top row
     measure_calls(&fitter, time);
+    if (fitter.result.outcome == BOUNDS_FOUND)
+        fitter.likely = likely_start(support, time);
     fit_rows(&fitter);
+    likely_finish(&fitter.likely);
     fitter.result.scene = support->hulls[EXTENT_SHAPES][table->top_row].box;
     for (uint32_t i = 0; call_boxes && !fitter.result.outcome && i < table->call_count; i++)
         call_boxes[i] = call_box(&fitter, &table->calls[i]);

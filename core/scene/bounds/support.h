@@ -1,5 +1,5 @@
 // How far the tree below a row reaches in a direction, by branch and bound. In convex
-// geometry this is the support function. For bounds.c alone.
+// geometry this is the support function. For this folder alone.
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,7 @@
 #include "core/scene/compile/compile.h"
 
 #include "core/base/containers.h"
+#include "core/scene/bounds/hairlines.h"
 #include "core/scene/bounds/overlap.h"
 #include "core/scene/call/site_tint.h"
 #include "core/scene/compile/census/census.h"
@@ -172,6 +173,7 @@ static Obstacle follow_table_route(Compiled *compiled, Error *err) {
                           err))
         return (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
     (void)repairs_apply(repairs, graph, &compiled->rows, &compiled->built, &compiled->undrawable);
+    hairlines_keep_open(&compiled->built.table);
     return add_bounds_and_hierarchy(compiled, err);
 }
 

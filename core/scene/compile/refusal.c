@@ -39,9 +39,12 @@ void refuse_many_rows(const StateGraph *graph, Error *err) {
     g_free(states);
     grammar_error(grammar, place_of(grammar, grammar->rules[most].first_definition), err,
                   "the scene is too large to expand, and its 'md' counters, loops and 'maxdepth' "
-                  "need more than the rule table's limit of %u rows; lower them, or write 'md "
-                  "unlimited'",
-                  graph->keys.options.most_states);
+                  "need more than the rule table's limit of %u rows; %s",
+                  graph->keys.options.most_states,
+                  grammar->settings.depth_first.value
+                      ? "'set recursion depth' makes 'maxdepth' the 'md' of every rule, so remove "
+                        "it, or lower 'maxdepth'"
+                      : "lower them, or write 'md unlimited'");
 }
 
 static void refuse_far(const Grammar *grammar, uint32_t place, Error *err) {

@@ -92,7 +92,8 @@ static bool compile_loop(Compiler *compiler, const Statement *call, uint32_t ind
     if (loop->count > 1) {
         if (program->loop_count == MOTION_LOOPS)
             return grammar_error(grammar, call->place, err,
-                                 "a call may have at most %d loops from the first that uses %s on",
+                                 "a call may have at most %d loops, counted from the first that "
+                                 "uses %s; move the inner loops into a rule of their own",
                                  MOTION_LOOPS, program->varies ? "t or rand" : "t");
         program->loops[program->loop_count] = index;
         emit(compiler, MOTION_BEGIN, program->loop_count++);

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t first_body, body_count; // alternatives; one for a group, none for a primitive
     // What `md unlimited >` names, or NO_ROW. No call need reach it. Any primitive counts as a box.
     uint32_t successor;
+    bool never_point; // of a rule: it is opened however small it is
 } TableRow;
 
 typedef struct {

@@ -56,6 +56,25 @@ TEST(an_endless_rule_with_rand_opens_and_its_bounds_hold) {
     scene_destroy(scene);
 }
 
+// Were every `rand` 1, the rule would go on for ever in a line.
+TEST(a_scale_that_may_reach_1_has_bounds_near_those_of_its_objects) {
+    static const char *const SCALES[] = {"rand", "0.5 + 0.5*rand", "0.3 + 0.75*rand"};
+    for (size_t i = 0; i < 2 * sizeof SCALES / sizeof *SCALES; i++) {
+        g_autofree char *text = g_strdup_printf(
+            "set maxobjects unlimited 5000 * { ry (t) } r rule r md %s { box { x 1 s (%s) } r }",
+            i % 2 ? "300" : "unlimited", SCALES[i / 2]);
+        Scene *scene = leaves_parse(text, 0);
+        g_auto(AnimatedTable) animated = leaves_table_at(scene, 0);
+        AUTO_ARRAY Leaf *boxes = leaves_below(&animated.table, leaves_top(scene->table), 40, true);
+        double farthest = 0, bound = scene->table->rows[scene->table->top_row].bounds.high.x;
+        for (size_t k = 0; k < arrlenu(boxes); k++)
+            farthest = fmax(farthest, box_transform(&boxes[k].matrix, BOX_UNIT).high.x);
+        CU_ASSERT(scene->notes->count == 0 && arrlen(boxes) > 100000);
+        CU_ASSERT(bound > farthest && bound < 6 * farthest);
+        scene_destroy(scene);
+    }
+}
+
 TEST(an_operand_without_a_useful_bound_is_refused_at_its_place) {
     static const char *const OPERANDS[] = {"1/rand", "1/(rand - 0.5)", "tan(pi*rand)"};
     for (size_t i = 0; i < sizeof OPERANDS / sizeof *OPERANDS; i++) {

@@ -18,7 +18,8 @@ TEST(the_sponge_is_one_row_bounded_by_the_unit_cube) {
     Scene *scene = leaves_load("sponge");
     const Table *table = scene->table;
     const TableRow *row = &table->rows[table->calls[0].row];
-    CU_ASSERT_EQUAL(table->row_count, 2);
+    CU_ASSERT_EQUAL(table->row_count, 3); // with the top, and the box that its tips are
+    CU_ASSERT_EQUAL(table->rows[row->successor].kind, ROW_BOX);
     CU_ASSERT(vec_largest(row->bounds.low) == 0);
     CU_ASSERT(vec_largest(vec_sub(row->bounds.high, (Vec3){1, 1, 1})) == 0);
     CU_ASSERT(row->cull_scale == 1);
