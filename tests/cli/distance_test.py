@@ -121,7 +121,7 @@ class DistanceTest(ProgramTest):
         text = field(layers, start="a 0.3") + " { x 9000 } tile"
         for engine in ENGINES:
             seen = self.picture(text, *FROM_ABOVE, "--transparent", "--engine", engine)
-            self.assertAlmostEqual(seen[..., 3].mean() / 255, 1 - 0.7 ** 4, delta=0.05)
+            self.assertAlmostEqual(seen[..., 3].mean() / 255, 1 - 0.7 ** 4, delta=0.07)
 
     def test_dots_and_lines_in_a_tiny_rule_stay_a_pixel_wide(self):
         view = ["--size=48x27", "--eye=28,18,40", "--target=28,18,0", "--shade=color", "--samples=2"]

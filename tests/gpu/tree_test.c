@@ -82,11 +82,11 @@ TEST(a_scene_with_no_end_uses_up_the_limit_once_for_all_samples) {
     Take take = take_start("set raytracer::shadows false r rule r md 200 > box {\n"
                            "  { x 1 rz 27 s 0.9 } r { y 1 rx 31 s 0.9 } r }",
                            48, 48, (RendererDesc){0});
-    take_draw(&take, (FrameDesc){.samples = 4, .no_depths = true});
+    take_draw(&take, (FrameDesc){.samples = 4});
     CU_ASSERT_FALSE(take.stats.settled);
     // 25 million for the sweep, and three times as many tests for the walk.
     CU_ASSERT(take.stats.tree.children < 120000000);
-    CU_ASSERT(picture_shown(&take.picture) > 0.05);
+    CU_ASSERT(picture_mean(&take.picture) > 2); // the hurried samples still draw something
     take_end(&take);
 }
 

@@ -12,16 +12,6 @@ static const double POWER = 24, MARGIN = 1.6;
 
 enum { SAMPLES = 128, MOST_SAMPLED_CALLS = 1024, CYCLE_WORK = 1000000 };
 
-static bool has_random_size(const Grammar *grammar, const Motion *motion) {
-    const Statement *call = &grammar->statements[motion->statement];
-    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
-        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
-                     loop->operator_count)
-            if ((op->kind == OP_SCALE || op->kind == OP_MATRIX) && op->uses & USES_RAND)
-                return motion->varies;
-    return false;
-}
-
 // The power mean of a motion's stretch, as a share of the `most`. That counts as a sample too, in
 // case it is too rare to be drawn.
 static double likely_share(Sweeper *sweeper, Motion motion, double most) {
@@ -47,7 +37,7 @@ Likely likely_start(const Support *support, Interval time) {
     } *shares = NULL;
     FOR_EACH_OF (const Motion, motion, table->motions.records, 0, table->motions.record_count) {
         if (row_is_shape(&table->rows[table->calls[motion->call].row]) ||
-            !has_random_size(table->motions.grammar, motion))
+            !motion_has_random_size(table->motions.grammar, motion))
             continue;
         if (!likely.stretches) {
             likely.stretches = g_new(double, table->call_count);

@@ -5,17 +5,37 @@
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 #include "core/scene/bounds/bounds.h"
+#include "core/scene/call/site.h"
 #include "core/scene/table/shape.h"
 
 static double room_of(const TableRow *row) {
     return pow(box_longest(row->bounds), 3);
 }
 
+// The matrix of a call that varies is only one of many, and the same one in every row of a chain.
+static double typical_stretch(const Table *table, const TableCall *call) {
+    enum { SAMPLES = 16 };
+    double stretch = shape_stretch(&call->matrix);
+    if (!call->varies || stretch < BOUNDS_SHRINKING || row_is_shape(&table->rows[call->row]))
+        return stretch;
+    const Motion *motion = table_motion(table, (uint32_t)(call - table->calls));
+    if (!motion_has_random_size(table->motions.grammar, motion))
+        return stretch;
+    double sum = 0;
+    for (uint32_t sample = 0; sample < SAMPLES; sample++) {
+        ExprInput input = seed_input(lineage_mix(sample + 1), 0);
+        Affine matrix;
+        motion_run(&table->motions, motion, &input, &matrix, &(Tint){0});
+        sum += shape_stretch(&matrix);
+    }
+    return fmin(sum / SAMPLES, stretch);
+}
+
 // A call that shrinks counts once, since it ends as one point.
 static double volume_of(const Table *table, const double *volumes, const TableBody *body) {
     double volume = 0;
     FOR_EACH_CALL (call, table, body) {
-        double stretch = shape_stretch(&call->matrix);
+        double stretch = typical_stretch(table, call);
         double below = volumes[call->row];
         if (stretch < BOUNDS_SHRINKING)
             below = fmin(below, room_of(&table->rows[call->row]));

@@ -79,3 +79,13 @@ uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, ui
         count++;
     return count;
 }
+
+bool motion_has_random_size(const Grammar *grammar, const Motion *motion) {
+    const Statement *call = &grammar->statements[motion->statement];
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
+        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
+                     loop->operator_count)
+            if ((op->kind == OP_SCALE || op->kind == OP_MATRIX) && op->uses & USES_RAND)
+                return motion->varies;
+    return false;
+}

@@ -65,5 +65,8 @@ ExprInput motion_input(const Motion *motion, double time);
 void motion_run(const Motions *motions, const Motion *motion, const ExprInput *input,
                 Affine *matrix, Tint *tint);
 
+// Whether it varies, and scales by `rand`.
+bool motion_has_random_size(const Grammar *grammar, const Motion *motion);
+
 // How many of a statement's first loops have matrices that use none of the USES_ flags `moving`.
 uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, uint32_t moving);

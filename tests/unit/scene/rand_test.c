@@ -66,11 +66,11 @@ TEST(a_scale_that_may_reach_1_has_bounds_near_those_of_its_objects) {
         Scene *scene = leaves_parse(text, 0);
         g_auto(AnimatedTable) animated = leaves_table_at(scene, 0);
         AUTO_ARRAY Leaf *boxes = leaves_below(&animated.table, leaves_top(scene->table), 40, true);
-        double farthest = 0, bound = scene->table->rows[scene->table->top_row].bounds.high.x;
+        double farthest = 0, bound = scene->summary.bounds.high.x;
         for (size_t k = 0; k < arrlenu(boxes); k++)
             farthest = fmax(farthest, box_transform(&boxes[k].matrix, BOX_UNIT).high.x);
         CU_ASSERT(scene->notes->count == 0 && arrlen(boxes) > 100000);
-        CU_ASSERT(bound > farthest && bound < 6 * farthest);
+        CU_ASSERT(bound > farthest && bound < 3 * farthest);
         scene_destroy(scene);
     }
 }
