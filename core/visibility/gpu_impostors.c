@@ -105,7 +105,7 @@ static void record_impostor(ImpostorRecord *record, const Impostor *impostor) {
 
 static bool send_callees(GpuImpostors *gpu, const Table *table, const Impostors *set, Error *err) {
     size_t count = (set->list ? table->call_count : 0) + CALL_PADDING;
-    g_autofree uvec4 *records = g_new0(uvec4, count);
+    uvec4 *records = g_new0(uvec4, count);
     for (uint32_t i = 0; set->list && i < table->call_count; i++) {
         ImpostorRef ref = set->lineup.rows[table->calls[i].row].ref;
         const Impostor *lowest = &set->list[ref.first];
@@ -116,8 +116,10 @@ static bool send_callees(GpuImpostors *gpu, const Table *table, const Impostors 
         records[i] =
             (uvec4){words[0], words[1], words[2], ref.first << 16 | (MAX(ref.levels, 1) - 1)};
     }
-    return buffer_upload(&gpu->buffers[GPU_CALLEE_IMPOSTORS], records, count * sizeof *records,
-                         err);
+    bool sent =
+        buffer_upload(&gpu->buffers[GPU_CALLEE_IMPOSTORS], records, count * sizeof *records, err);
+    g_free(records);
+    return sent;
 }
 
 bool gpu_impostors_send(GpuImpostors *gpu, const AnimatedTable *animated, double time,
@@ -129,11 +131,13 @@ bool gpu_impostors_send(GpuImpostors *gpu, const AnimatedTable *animated, double
     if (gpu->sent == set && gpu->sent_edition == set->edition)
         return true;
     uint32_t count = set->lineup.impostor_count;
-    g_autofree ImpostorRecord *records = g_new0(ImpostorRecord, count + 1);
+    ImpostorRecord *records = g_new0(ImpostorRecord, count + 1);
     for (uint32_t i = 0; i < count; i++)
         record_impostor(&records[i], &set->list[i]);
-    if (!buffer_upload(&gpu->buffers[GPU_IMPOSTORS], records, (count + 1) * sizeof *records, err) ||
-        !send_callees(gpu, &animated->table, set, err))
+    bool sent =
+        buffer_upload(&gpu->buffers[GPU_IMPOSTORS], records, (count + 1) * sizeof *records, err);
+    g_free(records);
+    if (!sent || !send_callees(gpu, &animated->table, set, err))
         return false;
     gpu->sent = set;
     gpu->sent_edition = set->edition;

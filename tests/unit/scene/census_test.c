@@ -172,8 +172,8 @@ TEST(a_rule_that_chance_ends_or_that_shrinks_by_turns_is_drawn) {
         "9 * { x 1 } k rule k w 150 { box { y 1 } k } rule k md unlimited { }",
         "e rule e md unlimited { box { x 1 s 1 0.5 0.5 rz 90 } e }",
         "e rule e md unlimited { box { x 1 s 0.6 } e { y 1 s (rand) } e }",
-        "e rule e { { x 1 } f { y 1 s 0.5 } f } rule e { 2 * { x 1 s 0.7 } f } rule f { box e }"
-        " set maxdepth unlimited set maxobjects unlimited"};
+        ("e rule e { { x 1 } f { y 1 s 0.5 } f } rule e { 2 * { x 1 s 0.7 } f } rule f { box e }"
+         " set maxdepth unlimited set maxobjects unlimited")};
     for (size_t i = 0; i < sizeof TEXTS / sizeof *TEXTS; i++)
         CU_ASSERT_EQUAL(twins_refusal(TEXTS[i], ""), 0);
 }
