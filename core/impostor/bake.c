@@ -3,7 +3,7 @@
 #include "core/impostor/fit.h"
 
 // The effort is shared among the impostors, so that a bake takes about as long for any table.
-enum { FEWEST_PARTS = 32, MOST_PARTS = 400, FEWEST_RAYS = 12, MOST_RAYS = 384, MOST_PASSES = 10 };
+enum { FEWEST_PARTS = 32, MOST_PARTS = 400, FEWEST_RAYS = 12, MOST_RAYS = 768, MOST_PASSES = 10 };
 static const double PARTS_IN_ALL = 8000, RAYS_IN_ALL = 6000; // rays from each direction
 static const double SOLID_EFFORT = 0.15, EVERY_FRAME_EFFORT = 0.005;
 static const double CYCLE_COST = 2, CHANCE_COST = 3;
