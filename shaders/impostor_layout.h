@@ -20,6 +20,11 @@
 #define IMPOSTOR_LEVELS 3
 #define LEVEL_OCTAVES 2.0F
 
+// The most that any solid point of a table does to its node's colour: the macro POINT_COLORS.
+#define POINTS_PLAIN 0
+#define POINTS_TINTED 1
+#define POINTS_MIXED 2 // with colours that are set
+
 // Each call has a texel for its callee. For each axis, a word has the top half of the float that is
 // its half side, and a byte for `facing`. The last word has the index of its first impostor in the
 // top half, and its highest level in the bottom half.

@@ -87,14 +87,6 @@ void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3
 
 #else
 
-// In linear light.
-vec4 mean_color(int at, Node node) {
-    uvec3 words = texelFetch(impostors, at).xyz;
-    vec4 inherited = impostor_tinted(at + 1, node, 0u);
-    return color_unpack(words.xy) +
-           uintBitsToFloat(words.z) * vec4(srgb_decode(inherited.rgb), inherited.a);
-}
-
 // The mean of the surfaces that it stands for, on a face of its box.
 void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3 normal) {
     vec3 ray = pixel_ray(pixel).direction;
@@ -103,8 +95,14 @@ void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3
     int face = 2 * axis + int((axis == 0 ? heading.x : axis == 1 ? heading.y : heading.z) < 0.);
     int first = choose_level(texelFetch(callee_impostors, int(node.call)).w, box.matrix,
                              float(int(node_whole_id(node) >> 24)) * (1. / 256.));
-    color = mean_color(first + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face, node);
+    int at = first + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face;
+    color = impostor_tinted(at + 1, node, 0u);
+#if POINT_COLORS == POINTS_MIXED
+    uvec3 words = texelFetch(impostors, at).xyz;
+    color = color_unpack(words.xy) +
+            uintBitsToFloat(words.z) * vec4(srgb_decode(color.rgb), color.a);
     color.rgb = vec3(srgb_encode(color.r), srgb_encode(color.g), srgb_encode(color.b));
+#endif
 }
 
 #endif

@@ -17,7 +17,7 @@ uvec3 surface_of(Fragment fragment) {
     Shape shape = shape_of(node_kind(solid), solid.matrix);
     vec4 color = color_to_rgba(color_unpack(solid.color));
     vec3 normal = shape_normal(shape, pixel_ray(pixel).direction);
-#if POINTS
+#if POROUS || POINT_COLORS != POINTS_PLAIN
     if (node_kind(solid) == KIND_RULE)
         point_surface(solid, shape, pixel, color, normal);
 #endif

@@ -28,8 +28,8 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
         .block.transparent = desc->transparent,
     };
     // Every macro has a value from the start, so that a variant's text does not depend on history.
-    static const char *const MACROS[] = {"LENS",         "PEEL",   "SETTLE", "SHADE",
-                                         "FLOAT_OUTPUT", "POINTS", "POROUS"};
+    static const char *const MACROS[] = {"LENS",         "PEEL",         "SETTLE", "SHADE",
+                                         "FLOAT_OUTPUT", "POINT_COLORS", "POROUS"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
     for (int i = 0; i < PIPELINE_BUFFERS; i++) // a pass may name one that this frame does not use
@@ -55,7 +55,7 @@ bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Er
     if (!animated_table_seek(&pipeline->animated, time, err) ||
         !gpu_impostors_send(&pipeline->impostors, &pipeline->animated, time, style, err))
         return false;
-    passes_define(pipeline->scope.passes, "POINTS", gpu_impostors_any(&pipeline->impostors));
+    passes_define(pipeline->scope.passes, "POINT_COLORS", pipeline->impostors.point_colors);
     return true;
 }
 

@@ -122,6 +122,18 @@ static bool send_callees(GpuImpostors *gpu, const Table *table, const Impostors 
     return sent;
 }
 
+static int point_colors_of(const Impostors *set) {
+    int most = POINTS_PLAIN;
+    FOR_EACH_OF (const Impostor, impostor, set->list, 0, set->lineup.impostor_count) {
+        FOR_EACH_OF (const MeanColor, mean, impostor->means, 0, IMPOSTOR_FACES) {
+            if (mean->set_alpha > 0)
+                return POINTS_MIXED;
+            most = tint_changes(&mean->tint) ? POINTS_TINTED : most;
+        }
+    }
+    return most;
+}
+
 bool gpu_impostors_send(GpuImpostors *gpu, const AnimatedTable *animated, double time,
                         PointStyle style, Error *err) {
     // Live frames and solid ones differ only in what they make of motion.
@@ -139,6 +151,7 @@ bool gpu_impostors_send(GpuImpostors *gpu, const AnimatedTable *animated, double
     g_free(records);
     if (!sent || !send_callees(gpu, &animated->table, set, err))
         return false;
+    gpu->point_colors = style == POINTS_POROUS ? POINTS_MIXED : point_colors_of(set);
     gpu->sent = set;
     gpu->sent_edition = set->edition;
     return true;

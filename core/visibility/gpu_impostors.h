@@ -12,6 +12,7 @@ typedef struct {
     Scope scope;
     const Impostors *sent;
     uint32_t sent_edition;
+    int point_colors; // of those that were sent
 } GpuImpostors;
 
 // It must not move afterwards, and `outer` must outlive it.
