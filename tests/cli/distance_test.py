@@ -124,7 +124,8 @@ class DistanceTest(ProgramTest):
             self.assertAlmostEqual(seen[..., 3].mean() / 255, 1 - 0.7 ** 4, delta=0.07)
 
     def test_dots_and_lines_in_a_tiny_rule_stay_a_pixel_wide(self):
-        view = ["--size=48x27", "--eye=28,18,40", "--target=28,18,0", "--shade=color", "--samples=2"]
+        view = ["--size=48x27", "--eye=28,18,40", "--target=28,18,0", "--shade=color",
+                "--samples=2"]
         for shape, engine in itertools.product(("dot", "line", "grid"), ENGINES):
             exact, table = (
                 self.picture(f"10 * {{ x 5 ry {turn} }} 6 * {{ y 5 }} star\n"
