@@ -12,5 +12,7 @@ const Command COMMANDS[] = {
      FOR_EXPORT, 1, 1, command_export},
     {"bench", "[NAME...]", "time live frames of fixed scenes; needs no display", FOR_BENCH, 0,
      INT_MAX, command_bench},
+    {"devices", "[--json]", "list the OpenGL devices, by the numbers that --device takes",
+     FOR_DEVICES, 0, 0, command_devices},
     {0},
 };

@@ -12,6 +12,7 @@ app_dep = declare_dependency(
     'bench/bench_measure.c',
     'commands/bench.c',
     'commands/check.c',
+    'commands/devices.c',
     'commands/export.c',
     'commands/info.c',
     'commands/render.c',

@@ -38,12 +38,8 @@ typedef struct {
 #define DEPTH_MANTISSA_BITS 21
 #define DEPTH_EXPONENT_BIAS 1023
 #define EXPONENT_LIMIT 880 // of a node, which leaves room for the float that it scales
-#define PYRAMID_LEVELS 15
-
-// A fragment is a texel: its pixel, its depth, the child that drew it, and these flags.
-#define FRAGMENT_CELL 1U // the child is a cell
-#define FRAGMENT_TIE 2U  // the pixel had this very depth already
-#define PIXEL_BITS 27    // of a pixel's index
+#define PYRAMID_LEVELS 7   // a work group reduces 64 x 64 pixels to one
+#define BIN_SIDE 8         // passes over pixels skip the bins, squares of them, that are empty
 
 RECORD(ViewBlock) {
     uvec4 levels[PYRAMID_LEVELS]; // of the depth pyramid: first texel, stride, rows
@@ -52,16 +48,27 @@ RECORD(ViewBlock) {
     ivec2 size;                   // of the viewport, which is the picture or a tile of it
     vec2 tilt;                    // cosine and sine
     int stride;
-    int top_level;
+    uint tie_capacity;
     float focal;        // pixels a radian at the lens's axis
     float half_fov;     // radians
     float widest_pixel; // radians
     uint near_clip;     // a depth; nothing nearer is drawn
-    uint fragment_capacity;
     float point_pixels; // POINT_PIXELS, or near it
     float tip_pixels;   // see impostor_layout.h
     uint sample_number;
+    uint padding;
 };
+
+// What a picture shows on the whole. Fog and the depth shades follow it.
+RECORD(ScaleBlock) {
+    int unit_exponent;
+    float typical_depth; // in units of 2^unit_exponent
+    uint nearest;        // a depth
+    float backlit;       // the share of the surfaces that stand between the key light and the rest
+};
+
+#define SURVEY_SCALE 1U    // renew the scale
+#define SURVEY_ALL_BINS 2U // shade the empty ones too
 
 // ---- Nodes and calls
 
@@ -80,22 +87,21 @@ RECORD(ViewBlock) {
 #define KIND_LINE 6
 #define KIND_DOT 7
 
-#define FLAG_KIND_MASK 7U
-#define FLAG_CALLS_PRIMITIVES 8U // some call of the row is of a primitive
-#define FLAG_SIZE_LIMITED 16U    // of a call
-#define FLAG_WON 32U             // of a node: it won a pixel in the frame before
+#define FLAG_KIND_MASK 15U
+#define FLAG_SIZE_LIMITED 16U // of a call
+#define FLAG_NEVER_POINT 32U
 // cull_scale is 2^(field / CULL_SCALE_STEPS); the largest field is no bound.
 #define FLAG_CULL_SCALE_SHIFT 6
 #define FLAG_CULL_SCALE_MASK 127U
 #define FLAG_FINEST_SHIFT 13 // the smallest call is 2^(-field / FINEST_STEPS) of the row's size
 #define FLAG_FINEST_MASK 63U
-#define FLAG_NEVER_POINT 0x80000U
 #define FLAG_EXPONENT_SHIFT 20                 // of a node, signed
 #define FLAG_PROGRAM_SHIFT FLAG_EXPONENT_SHIFT // of a call that varies: see lib/varied.glsl
 #define CULL_SCALE_STEPS 32.0F
 #define FINEST_STEPS 6.0F
 
 #define BODY_COUNT_BITS 6 // a body is its first call, above its number of calls
+#define LEVEL_SHIFT 26    // a node's call, under the low bits of its depth in the tree
 #define CALL_PADDING 64U  // the passes read this far past the last call
 
 // A matrix takes the cube from -1 to 1 onto a row's bounds. Each vec4 holds a half axis and one
@@ -106,7 +112,7 @@ RECORD(NodeRecord) {
     uint cell; // of a solid: the square of pixels that this node covers, or 0
     uint seed;
     uint hue_saturation, value_alpha;
-    uint call;
+    uint call; // by which it finds all that the nodes of one call share
 };
 #define NODE_TEXELS 5
 
@@ -123,6 +129,33 @@ RECORD(ColorRecord) {
     uint hue_saturation, value_alpha;
     uint padding; // to a texel
 };
+
+// Of a body. It is kept at the index of its first call.
+RECORD(BodyTraits) {
+    uint carved; // a mask of its spheres, cylinders and triangles
+    uint tail;   // a mask of its largest call, if that leads to a rule nearly as large
+    // In points: the size up to which all its children are solids, and all are such nodes.
+    float bare_size, twig_size;
+};
+
+// The box around a call's bounds, along the axes of its caller's cube: a byte for each side, from
+// -CALL_BOX_RANGE to CALL_BOX_RANGE.
+RECORD(CallBox) {
+    uint low, high;
+};
+#define CALL_BOX_RANGE 2.0F
+
+// A body's calls become solids in order of size, and a tier is the first so many of them: see
+// tree/tier.glsl. A body has one for each of its calls.
+RECORD(TierRecord) {
+    vec4 gauge; // one over the half sides of the row's bounds, and the size of the tier's last call
+    // xyz: the box around its calls, as two sides of 16 bits along each axis of the caller's cube,
+    // from -TIER_RANGE to TIER_RANGE; the ends stand for no bound. w: a mask of its calls.
+    uvec4 extent;
+};
+#define TIER_RANGE 8.0F
+#define TIER_STEPS 65536.0F
+#define NEVER_SOLID 1e30F // a size
 
 // Saturation, value and alpha, and after them the hue's shift, scale and offset, and `random`.
 RECORD(TintRecord) {
@@ -162,11 +195,25 @@ RECORD(StepRecord) {
 
 #define STORE_LEVELS 4U // the map and its history buffers
 #define TILE_SLOTS 8U
+#define MOST_ROOTS 16384U
+#define FEWEST_ID_PLACES 64U
 
-// A node's claim is its claim to a slot: its key and its tile. A node that leaves the store has
-// the key NONE, and one of these reasons.
-#define CLAIM_HIDDEN 0U
-#define CLAIM_REPLACED 1U // by a point, a root or finer cells
+// What one frame knows of a node's children. The first three are masks.
+RECORD(Marks) {
+    uint open;       // not stored when the frame began
+    uint won;        // those that own a pixel
+    uint favourites; // those that owned one in the frame before
+    uint first_cell; // of a solid, whose children are cells; else 0
+};
+
+RECORD(Kin) {
+    uint source;   // its parent and its number there, or NONE
+    uint call;     // what follow_parents.comp, renew.comp or a walk keeps here
+    uint unstored; // a mask of its children, which lasts from one sample to the next
+    uint needed;   // not 0 if a winner follows it
+};
+#define SOURCE_GONE (NONE - 1U) // the node is dropped at the end of the frame
+#define NO_ROOT (NONE - 1U)     // an empty place in the table of the roots' ids
 
 #define SWITCH_NO_LEVELS 1U
 #define SWITCH_NO_EVIDENCE 2U
@@ -174,74 +221,103 @@ RECORD(StepRecord) {
 #define SWITCH_NO_POOL 8U
 
 RECORD(TreeBlock) {
-    vec4 camera_move[3]; // from the last view space to this one
+    vec4 camera_move[3]; // from the last view space to this one, with its step in 2^move_exponent
     vec4 to_world[3];    // likewise, in units of 2^world_exponent
     vec2 size_limits;    // log2 of the least and the most
-    int world_exponent;
+    int move_exponent, world_exponent;
     int rim_exponent; // out of view, nothing is kept that is larger or farther than this
     uint clock;
-    uint root_count; // the first nodes of the list
-    uint node_capacity, child_capacity;
-    uint id_set_buckets;
-    uint grid;       // tiles along the map's side
-    uint map_slots;  // of all levels
-    uint pool_slots; // for each of its two probes
-    float knee;      // the angle from the axis inside which most tiles lie
-    uint ways;       // settling: slots for each place of the map
+    uint root_count;  // the first nodes of the list
+    uint root_places; // of the table of the roots' ids
+    uint node_capacity, entry_capacity;
+    // The budgets for what a frame adds, besides the nearest at each place: nodes, and the children
+    // that those will make.
+    uint new_nodes;
+    uint growth, growth_after_cut, growth_without_rays;
+    uint ray_budget;       // the children that all its rays may make
+    uint id_places;        // the most that the set of stored ids has
+    uint grid;             // tiles along the map's side
+    uint map_slots;        // of all levels
+    uint pool_slots;       // for each of its two probes
+    float knee;            // the angle from the axis inside which most tiles lie
+    uint places;           // slots for which the sprouts of a round collide
+    uint places_with_rays; // of those, while rays do well
+    uint ways;             // of those, for each place of the picture
+    int cell_margin;       // pixels by which the samples of a frame may differ
     uint switches;
 };
 
-    // ---- Work lists
+// ---- Work lists
 
-#define LIST_NODES 0 // it grows all through a frame; its range is the latest part
-// Leaves: nodes so small that all their children are points, which are drawn together.
-// Those that won a pixel last frame are listed as winners, and go first.
-#define LIST_WINNERS 1
-#define LIST_LEAVES 2
-#define LIST_OCCLUDERS 3 // parents of solids, which are drawn before there is a pyramid
-#define LIST_PARENTS 4   // other nodes with children to make
-#define LIST_CHILDREN 5
-#define LIST_PIECES 6     // primitives, or cells of them, of at most 64 pixels, drawn one by one
-#define LIST_UNHIDDEN 7   // other children that the pyramid does not hide
-#define LIST_CANDIDATES 8 // those of them that want a slot
-#define LIST_FRAGMENTS 9
-#define LIST_TIES 10 // fragments that are as near as an earlier one
-#define LISTS 11
-
-// Words of the `counts` buffer. The lengths of the lists come first.
-#define COUNT_MADE 11
-#define COUNT_DROPPED 12
-#define COUNT_OFFERED 13 // in the last round
-#define COUNT_STACK 14
-#define COUNT_LOST 15    // stored nodes that the frame before found no slot for
-#define COUNT_CARRIED 16 // roots, and nodes from the frame before
-#define COUNT_RAYS 17    // that were cut against pieces, while settling
-#define COUNTS 18
-// Then, for each list of parents, the children that each class of parent asks for.
-#define PARENT_CLASSES 128
-
-// The part of a list that a pass runs over.
-RECORD(Range) {
-    uvec4 groups; // for the indirect dispatch
-    uint first, end;
-    uint classes; // how many size classes of parents the list of children has room for
-    uint flipped; // of LIST_PARENTS: it is being written to the first half of its buffer
+// Whatever appends to a list also sizes the dispatch that runs over it.
+RECORD(List) {
+    uint groups_x, groups_y, groups_z;
+    uint size;
+    uint first;    // its place in its buffer
+    uint finished; // work groups of the pass that fills it
+    uint classes;  // of sprouts: how many there is room for
+    uint links;    // likewise, of the chain that each may start
 };
+
+#define LIST_NODES 0U
+#define LIST_LAST_NODES 1U
+#define LIST_TIES 2U
+#define LIST_OWNED 3U    // the pixels of the bins in which some pixel has an owner
+#define LIST_SHADED 4U   // those of the bins that are to be shaded
+#define LIST_OCCLUDED 5U // a quarter of those
+#define LIST_DOUBTS 6U   // its size is about that of the doubtful area
+#define LIST_RAYS 7U
+#define LIST_ROUNDS 8U
+
+// Each round has three lists of a node and a mask of its children.
+#define ROUND_WINNERS 0U // of pixels, in the frame before
+#define ROUND_GROWN 1U   // those of them that were points, and are now too large
+#define ROUND_CARRIED 2U // the other nodes of the frame before
+#define ROUND_LAST 4U    // its parents are what the frame leaves undone
+#define ROUNDS (ROUND_LAST + 1U)
+#define GROWING_ROUNDS 3U
+#define LIST_LEAVES(round) (LIST_ROUNDS + 3U * (round)) // small nodes, whose solids go together
+#define LIST_PARENTS(round) (LIST_LEAVES(round) + 1U)   // children to be made one by one
+#define LIST_SPROUTS(round) (LIST_LEAVES(round) + 2U)   // children that are visible, to be stored
+#define LISTS LIST_LEAVES(ROUNDS)
+
+// How a pass draws.
+#define DRAW_BLIND 1U     // there is no pyramid yet
+#define DRAW_ONE_PIXEL 2U // of each leaf, which its kin names; and nothing is listed
+
+// Above an entry's index. Of a leaf: it is the node itself, and not its children. Of a parent: the
+// children are to be stored even if they seem bare.
+#define ENTRY_FLAG 0x80000000U
+#define MOST_NODES (1U << 21) // so that an owner has room for two children's numbers
+
+#define SPROUT_CLASSES GROUP_SIZE
+#define RAY_BIN_SIDE 32
+
+#define COUNT_MADE 0U
+#define COUNT_DEFERRED 1U // children that found no room
+#define COUNT_RAYS 2U     // that were cut against single solids
+#define COUNT_CARRIED 3U  // roots, and nodes from the frame before
+#define COUNT_COLLISIONS 4U
+#define COUNT_HELD 5U // by the map, each history buffer and the pool
+#define COUNT_LOST (COUNT_HELD + STORE_LEVELS + 1U)
+#define COUNT_OPEN 11U    // not 0 if some pixel still lets light through
+#define COUNT_NEAREST 12U // the complement of a depth
+#define COUNT_SURFACES 13U
+#define COUNT_OCTAVES 14U
+#define COUNT_FRACTIONS 15U // 256ths of an octave
+#define COUNT_BACKLIT 16U
+#define COUNT_SPENT 17U      // of the budgets of new nodes and of their children
+#define COUNT_SHORT_RAYS 19U // that ran out of steps
+// The clock up to which no ray is traced, or 0 if the last ones did well. It outlasts a frame.
+#define COUNT_RESTING_UNTIL 20U
+// Not 0 if most of the last rays ran out of steps, so that only a few are tried next. Likewise.
+#define COUNT_ON_TRIAL 21U
+#define COUNT_DEMANDS 22U // two for each class of sprouts
+#define COUNTS (COUNT_DEMANDS + 2U * SPROUT_CLASSES)
 
     // ---- Shading. Lengths are in view space, in units of 2^unit_exponent.
 
 #define MOST_SHADOW_MAPS 6
-#define BIN_SIDE 8 // shading skips the bins, squares of pixels, in which nothing is drawn
-
-// Words of the `counters` buffer.
-#define COUNTER_BINS 0
-#define COUNTER_NEAREST 1 // the complement of a depth
-#define COUNTER_SURFACES 2
-#define COUNTER_OCTAVES 3
-#define COUNTER_FRACTIONS 4 // 256ths of an octave
-#define COUNTER_OPEN 5      // not 0 if some pixel still lets light through
-#define COUNTER_BACKLIT 6
-#define COUNTERS 7
 
 // A picture of depths from the light, with a perspective lens.
 RECORD(ShadowMap) {
@@ -252,7 +328,7 @@ RECORD(ShadowMap) {
 };
 
 RECORD(ShadingBlock) {
-    vec4 key;                     // toward the key light, or with w = 1 its place
+    vec4 key;                     // toward the key light; w is its distance, or 0
     vec4 up;                      // toward the zenith
     vec4 zenith, horizon, ground; // linear colours behind the scene
     vec4 sky_tint, key_tint;
@@ -264,13 +340,10 @@ RECORD(ShadingBlock) {
     vec2 jitter;         // from 0 to 1, and new for each sample
     int output_stride, output_pixels, overview_stride;
     int map_count, map_side;
-    int unit_exponent;
-    float typical_depth;
+    int key_exponent; // of its distance
     float diffuse, ambient, specular, fog, exposure;
     uint transparent;
-    uint bin_count;
-    uint shadowed;   // for a live frame, which has no maps
-    float key_share; // likewise: of the key light, what gets into the view
+    uint shadowed; // for a live frame, which has no maps
 };
 
 // ---- Particles
@@ -288,7 +361,6 @@ RECORD(EmitterBlock) {
     float lifetime;
     int square_shift, squares_a_row; // each square of pixels emits at most one particle a frame
     uint first_new;
-    uint followed_nodes;
 };
 
 #ifdef __STDC__
@@ -297,7 +369,8 @@ _Static_assert(sizeof(NodeRecord) == sizeof(vec4) * NODE_TEXELS, "a node is whol
 _Static_assert(sizeof(CallRecord) == sizeof(vec4) * CALL_TEXELS, "a call is whole texels");
 _Static_assert(sizeof(MotionRecord) == sizeof(vec4) * MOTION_TEXELS, "a motion is whole texels");
 _Static_assert(sizeof(ColorRecord) == sizeof(vec4), "paint is one texel");
-_Static_assert(sizeof(Range) == 2 * sizeof(vec4), "std140 and std430 agree on an array of ranges");
+_Static_assert(sizeof(Marks) == sizeof(vec4) && sizeof(Kin) == sizeof(vec4), "each is one texel");
+_Static_assert(COUNT_LOST < COUNT_OPEN, "counts do not overlap");
 #endif
 
 #endif

@@ -7,10 +7,10 @@
 RECORD(WalkBlock) {
     uint busy_count; // of walkers
     uint stack_height;
-    uint root_count;
-    uint bin_shift;  // a bin is a square of pixels with its own mask of roots
-    uint pixel_step; // from one pixel that is walked to the next
-    uint rough;      // not 0 for WALK_ROUGH; see walk.h
+    uint first_solid; // of the nodes that the walk may write
+    uint bin_shift;   // a bin is a square of pixels with its own mask of roots
+    uint pixel_step;  // from one pixel that is walked to the next
+    uint rough;       // not 0 for WALK_ROUGH; see walk.h
     vec2 unused;
 };
 

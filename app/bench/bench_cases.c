@@ -20,7 +20,7 @@
 // Orbits turn one degree a frame, and the dive takes 20 frames a level.
 const BenchCase BENCH_CASES[] = {
     {"sponge",
-     NULL,
+     "sponge",
      "key 0 eye 1.4509 1.2 1.7618 target 0.5 0.5 0.5\n"
      "key 1 eye -0.1174 1.2 1.9544 target 0.5 0.5 0.5\n"},
     {"overlap",
@@ -60,11 +60,16 @@ const BenchCase BENCH_CASES[] = {
      "key 0 eye 26 14 0 target 0 3 0\n"
      "key 1 eye 13 14 22.52 target 0 3 0\n"},
     {"dive",
-     NULL,
+     "sponge",
      "key 0 eye 2 1.7 2.4 target 1 1 1 at 0.19^30\n"
      "key 1 eye 2 1.7 2.4 target 1 1 1 at 0.19^33\n"},
     {"roots-still", SWARM("0"), OVER_SWARM},
     {"roots-moving", SWARM("t"), OVER_SWARM},
+    {"showcase", "showcase", NULL},
+    {"blossom", "blossom", NULL},
+    {"curl", "curl", NULL},
+    {"bud", "bud", NULL},
+    {"temple", "temple", NULL},
     {0},
 };
 // clang-format on

@@ -3,8 +3,8 @@
 
 typedef struct {
     const char *name;
-    const char *scene; // EisenScript, or NULL for the built-in sponge
-    const char *path;
+    const char *scene; // the name of a built-in scene, or else EisenScript
+    const char *path;  // NULL for the turntable, from the scene's own camera, lens and light
 } BenchCase;
 
 extern const BenchCase BENCH_CASES[]; // ends with a case that has no name

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <stb_ds.h>
 
+#include "app/render/sequence.h"
 #include "core/base/clock.h"
 #include "core/base/files/file.h"
 #include "core/reference/measure.h"
@@ -10,11 +11,12 @@
 #include "core/view/path/path.h"
 
 // Frames before the first timed one fill the tree. Every fifth timed frame meets the reference.
-enum { WARM_FRAMES = 10, COMPARE_EVERY = 5, FPS = 60 };
+enum { WARM_FRAMES = 10, COMPARE_EVERY = 5, FPS = 60, TURN_SECONDS = 6 };
 
 typedef struct {
     Scene *scene;
     Path *path;
+    Sequence turntable; // if there is no path
     FrameDesc frame;
     int frames; // to time
 
@@ -24,19 +26,31 @@ typedef struct {
         *samples; // stb_ds; compared afterwards, so that the reference does not disturb the clock
     double children, rounds, nodes; // means over the frames
     uint32_t slots;
-    double memory_mb; // of the process, after the last frame
-    json_t *passes;   // mean times, by name
+    uint32_t dispatches, waits; // the most of any frame
+    uint64_t gpu_bytes;         // likewise
+    double memory_mb;           // of the process, after the last frame
+    json_t *passes;             // mean times, by name
 } Trial;
 
 static bool place_camera(Trial *trial, int timed, Error *err) {
     Shot *shot = &trial->frame.shot;
-    return path_place(trial->path, trial->scene, (double)(timed + WARM_FRAMES) / FPS,
-                      shot->lens.fov, shot, err);
+    int number = timed + WARM_FRAMES;
+    if (trial->path)
+        return path_place(trial->path, trial->scene, (double)number / FPS, shot->lens.fov, shot,
+                          err);
+    FrameDesc turned;
+    if (!sequence_describe(&trial->turntable, number, &turned, err))
+        return false;
+    *shot = turned.shot;
+    return true;
 }
 
 static bool add_frame(Trial *trial, const Picture *picture, const TreeStats *tree, double ms,
                       Error *err) {
     trial->slots = tree->slots;
+    trial->dispatches = MAX(trial->dispatches, tree->dispatches);
+    trial->waits = MAX(trial->waits, tree->waits);
+    trial->gpu_bytes = MAX(trial->gpu_bytes, tree->gpu_bytes);
     trial->nodes += (double)tree->nodes / trial->frames;
     trial->rounds += (double)tree->rounds / trial->frames;
     trial->children += (double)tree->children / trial->frames;
@@ -119,13 +133,29 @@ static json_t *sum_up(const char *name, const Trial *trial, double agreement) {
     qsort(times, (size_t)count, sizeof *times, compare_times);
     for (int i = 0; i < count; i++)
         total += times[i];
-    return json_pack(
-        "{ss si sf sf sf sf sf sf sf sI sf sf sO}", "name", name, "frames", count, "median_ms",
-        (times[(count - 1) / 2] + times[count / 2]) / 2, "p99_ms",
-        times[(99 * count + 99) / 100 - 1], "first_picture_ms", trial->first_picture_ms,
-        "children_per_second", 1000 * trial->children * count / total, "children", trial->children,
-        "rounds", trial->rounds, "nodes", trial->nodes, "slots", (json_int_t)trial->slots,
-        "memory_mb", trial->memory_mb, "agreement", agreement, "passes", trial->passes);
+    return json_pack("{ss si sf sf sf sf sf sf sf sI sI sI sf sf sf sO}", "name", name, "frames",
+                     count, "median_ms", (times[(count - 1) / 2] + times[count / 2]) / 2, "p99_ms",
+                     times[(99 * count + 99) / 100 - 1], "first_picture_ms",
+                     trial->first_picture_ms, "children_per_second",
+                     1000 * trial->children * count / total, "children", trial->children, "rounds",
+                     trial->rounds, "nodes", trial->nodes, "slots", (json_int_t)trial->slots,
+                     "dispatches", (json_int_t)trial->dispatches, "waits", (json_int_t)trial->waits,
+                     "memory_mb", trial->memory_mb, "gpu_mb", (double)trial->gpu_bytes / (1 << 20),
+                     "agreement", agreement, "passes", trial->passes);
+}
+
+// `film` must outlive the trial.
+static bool load_case(Trial *trial, const BenchCase *bench, const Options *film, Error *err) {
+    const Builtin *builtin = builtin_find(BUILTIN_SCENES, bench->scene);
+    const char *text = builtin ? builtin->text : bench->scene;
+    trial->scene = scene_parse(builtin ? builtin->file : bench->name, text, strlen(text),
+                               &(SceneDesc){0}, err);
+    if (!trial->scene)
+        return false;
+    if (!bench->path)
+        return sequence_init(&trial->turntable, film, trial->scene, err);
+    trial->path = path_parse(bench->name, bench->path, strlen(bench->path), err);
+    return trial->path != NULL;
 }
 
 json_t *bench_measure(const BenchCase *bench, Context *context, const Options *options, Size size,
@@ -136,20 +166,21 @@ json_t *bench_measure(const BenchCase *bench, Context *context, const Options *o
                    .frames = options->timed_frames ? options->timed_frames : 50,
                    .start = clock_seconds(),
                    .passes = passes};
-    const char *text = bench->scene ? bench->scene : builtin_find(BUILTIN_SCENES, "sponge")->text;
-    trial.scene = scene_parse(bench->name, text, strlen(text), &(SceneDesc){0}, err);
-    trial.path =
-        trial.scene ? path_parse(bench->name, bench->path, strlen(bench->path), err) : NULL;
+    Options film = {.framing = {.width = size.width, .height = size.height},
+                    .turntable = TURN_SECONDS,
+                    .fps = FPS};
+    bool ok = load_case(&trial, bench, &film, err);
     RendererDesc plain = options_renderer(options, context, trial.scene), profiled = plain;
     profiled.timed = true;
     double agreement = 1;
-    bool ok = trial.path && fly(&trial, &plain, err) &&
-              find_worst_agreement(&trial, &agreement, err) && fly(&trial, &profiled, err);
+    ok = ok && fly(&trial, &plain, err) && find_worst_agreement(&trial, &agreement, err) &&
+         fly(&trial, &profiled, err);
     json_t *result = ok ? sum_up(bench->name, &trial, agreement) : NULL;
     for (size_t i = 0; i < arrlenu(trial.samples); i++)
         picture_finish(&trial.samples[i]);
     arrfree(trial.samples);
     arrfree(trial.times);
+    sequence_finish(&trial.turntable);
     path_destroy(trial.path);
     scene_destroy(trial.scene);
     return result;

@@ -23,6 +23,8 @@ static void print_result(const char *name, const json_t *result) {
            "slots, %.0f MB\n",
            figure(result, "first_picture_ms"), figure(result, "children_per_second") / 1e6,
            figure(result, "nodes"), figure(result, "slots"), figure(result, "memory_mb"));
+    printf("  at most %.0f dispatches and %.0f waits a frame, %.0f MB of GPU buffers\n",
+           figure(result, "dispatches"), figure(result, "waits"), figure(result, "gpu_mb"));
     const char *pass;
     json_t *ms;
     json_object_foreach(json_object_get(result, "passes"), pass, ms) {
@@ -36,7 +38,7 @@ bool command_bench(Job *job, Error *err) {
     for (int i = 0; i < options->operand_count; i++)
         if (!check_name(options->operands[i], err))
             return false;
-    job->context = context_create(options->device, err);
+    job->context = options_open_context(options, CONTEXT_PLAIN, err);
     if (!job->context)
         return false;
     Size size = options->framing.width > 0 ? (Size){options->framing.width, options->framing.height}

@@ -88,7 +88,7 @@ static bool load_all(Check *check) {
 
 static bool run_one(Job *job, const Script *script, Error *err) {
     if (script->needs_context && !job->context)
-        job->context = context_create(job->options.device, err);
+        job->context = options_open_context(&job->options, CONTEXT_DEBUG, err);
     return (!script->needs_context || job->context) && script_run(script, job->context, err);
 }
 

@@ -20,4 +20,5 @@ typedef struct {
 // On failure main() prints `err`, and exits with its kind.
 typedef bool CommandRun(Job *job, Error *err);
 
-CommandRun command_view, command_render, command_check, command_info, command_export, command_bench;
+CommandRun command_view, command_render, command_check, command_info, command_export, command_bench,
+    command_devices;

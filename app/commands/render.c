@@ -152,7 +152,7 @@ static bool start_renderer(Render *render, Error *err) {
                                 "the gpu engine");
     Job *job = render->job;
     if (engine_traits(options->engine)->needs_context &&
-        !(job->context = context_create(options->device, err)))
+        !(job->context = options_open_context(options, CONTEXT_PLAIN, err)))
         return false;
     RendererDesc desc = options_renderer(options, job->context, job->scene);
     render->renderer = renderer_create(&desc, err);

@@ -95,6 +95,14 @@ static bool run(Viewer *viewer, Error *err) {
     return true;
 }
 
+static bool open_window(Viewer *viewer, const Options *options, Error *err) {
+    Size size = {viewer->shot.lens.width, viewer->shot.lens.height};
+    if (!window_open(&viewer->window, size, options->framing.width > 0, err))
+        return false;
+    options_note_software(options, viewer->window.context);
+    return true;
+}
+
 static bool open_trace(Viewer *viewer, const char *path, Error *err) {
     g_mutex_lock(viewer->writing);
     bool ok = trace_writer_open(&viewer->trace_writer, path, clock_seconds(), err);
@@ -131,12 +139,10 @@ static bool guard_files(FileGuard *guard, const Options *options, Error *err) {
 bool command_view(Job *job, Error *err) {
     const Options *options = &job->options;
     Viewer viewer = {.guard = &job->guard, .writing = &job->interrupt->writing};
-    const Lens *lens = &viewer.shot.lens;
     interrupt_set_tidy(job->interrupt, finish_files, &viewer);
     x11_on_loss(lose_display, &viewer);
     bool ok = guard_files(&job->guard, options, err) && edit_start(&viewer, options, err) &&
-              window_open(&viewer.window, (Size){lens->width, lens->height},
-                          options->framing.width > 0, err) &&
+              open_window(&viewer, options, err) &&
               (!options->trace || open_trace(&viewer, options->trace, err)) &&
               screen_init(&viewer, err) && run(&viewer, err);
     // The frames before a failure are the ones that a user wants to see.

@@ -7,7 +7,7 @@ enum {
     FOR_SHOT = FOR_VIEW | FOR_RENDER,
     FOR_SCENE = FOR_SHOT | FOR_INFO | FOR_EXPORT,
     FOR_GPU = FOR_RENDER | FOR_CHECK | FOR_BENCH,
-    FOR_ALL = FOR_SCENE | FOR_GPU,
+    FOR_ALL = FOR_SCENE | FOR_GPU | FOR_DEVICES,
 };
 
 // clang-format off
@@ -17,7 +17,7 @@ const OptionRow OPTION_ROWS[] = {
     {"output", "FILE", "a .csv, .obj or .ply file; - writes CSV to standard output",
      FOR_EXPORT, option_text, AT(output), .letter = 'o'},
     {"json", NULL, "print one JSON object",
-     FOR_INFO | FOR_BENCH, option_flag, .field = AT(json)},
+     FOR_INFO | FOR_BENCH | FOR_DEVICES, option_flag, .field = AT(json)},
 
     {"define", "NAME=VALUE", "override a #define, or iterations, angle, width or thinning of a .lsys",
      FOR_SCENE, option_define, AT(defines), .letter = 'D'},
@@ -108,7 +108,8 @@ const OptionRow OPTION_ROWS[] = {
      "repeated", FOR_SHOT, option_fault, AT(faults), .names = FAULT_NAMES},
     {"engine", "NAME", "the tree on the GPU, or the reference ray caster on the CPU",
      FOR_RENDER, option_choice, AT(engine), .names = ENGINE_NAMES, .recorded = true},
-    {"device", "N", "which GPU, counted from 0 (default: the first hardware one)",
+    {"device", "N", "which GPU, as 'thicket devices' numbers them (default: the first hardware "
+     "one)",
      FOR_GPU, option_whole, AT(device), .max = 255},
 
     {"update", NULL, "write the golden files that 'expect image' and 'expect depth' name",
@@ -129,7 +130,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_VIEW, option_text, .field = AT(trace)},
 
     {"quiet", NULL, "print no progress and no notes",
-     FOR_SCENE | FOR_CHECK, option_flag, AT(quiet), .letter = 'q'},
+     FOR_SCENE | FOR_GPU, option_flag, AT(quiet), .letter = 'q'},
     {"help", NULL, "show this help",
      FOR_ALL, option_flag, AT(help), .letter = 'h'},
     {0},

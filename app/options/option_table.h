@@ -11,6 +11,7 @@ typedef enum {
     FOR_INFO = 1 << 3,
     FOR_EXPORT = 1 << 4,
     FOR_BENCH = 1 << 5,
+    FOR_DEVICES = 1 << 6,
 } CommandFlag;
 
 extern const OptionRow OPTION_ROWS[]; // ends with a row that has no name

@@ -17,6 +17,21 @@ void options_finish(Options *options) {
     address_finish(&options->at);
 }
 
+Context *options_open_context(const Options *options, ContextKind kind, Error *err) {
+    Context *context = context_create(options->device, kind, err);
+    if (context)
+        options_note_software(options, context);
+    return context;
+}
+
+void options_note_software(const Options *options, const Context *context) {
+    const ContextDevice *device = context_device(context);
+    if (device->software && options->device == CONTEXT_ANY_DEVICE && !options->quiet)
+        report_note("drawing in software, with %s, which is slow; 'thicket devices' lists the "
+                    "devices",
+                    device->renderer);
+}
+
 GrammarDesc options_grammar(const Options *options) {
     GrammarDesc desc = {options->has_seed ? SEED_SET : SEED_DEFAULT, options->seed,
                         options->defines, arrlenu(options->defines), NULL};

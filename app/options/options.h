@@ -56,6 +56,11 @@ typedef struct {
 
 void options_finish(Options *options);
 
+// On the device that was asked for, with the note below.
+Context *options_open_context(const Options *options, ContextKind kind, Error *err);
+// Says so if the context is a software renderer's that nobody chose.
+void options_note_software(const Options *options, const Context *context);
+
 // Borrows from `options`.
 GrammarDesc options_grammar(const Options *options);
 RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene);

@@ -65,18 +65,26 @@ static bool write_picture(FrameWriter *writer, Error *err) {
            metadata_write_png(frame->metadata, name.text, &frame->picture, alpha, err);
 }
 
+static json_t *describe_held(const uint32_t held[TREE_SHELVES]) {
+    return json_pack("{sI s[III] sI}", "map", (json_int_t)held[0], "history", (json_int_t)held[1],
+                     (json_int_t)held[2], (json_int_t)held[3], "pool", (json_int_t)held[4]);
+}
+
 static bool write_stats(FrameWriter *writer, Error *err) {
     const Frame *frame = &writer->frame;
     const TreeStats *tree = &frame->stats.tree;
     json_t *passes = json_object();
     for (int i = 0; i < tree->pass_count; i++)
         json_object_set_new(passes, tree->passes[i].name, json_real(tree->passes[i].ms));
-    json_auto_t *line =
-        json_pack("{si sf sI sI sI sI sI sI sb so}", "frame", frame->number, "ms", frame->stats.ms,
-                  "nodes", (json_int_t)tree->nodes, "children", (json_int_t)tree->children, "slots",
-                  (json_int_t)tree->slots, "dropped", (json_int_t)tree->dropped, "pending",
-                  (json_int_t)tree->pending, "rounds", (json_int_t)tree->rounds, "settled",
-                  frame->stats.settled, "passes", passes);
+    json_auto_t *line = json_pack(
+        "{si sf sI sI sI sI sI sI sI sI sI so sI sf sb so}", "frame", frame->number, "ms",
+        frame->stats.ms, "nodes", (json_int_t)tree->nodes, "children", (json_int_t)tree->children,
+        "slots", (json_int_t)tree->slots, "dropped", (json_int_t)tree->dropped, "pending",
+        (json_int_t)tree->pending, "rounds", (json_int_t)tree->rounds, "dispatches",
+        (json_int_t)tree->dispatches, "waits", (json_int_t)tree->waits, "collisions",
+        (json_int_t)tree->collisions, "held", describe_held(tree->held), "traced",
+        (json_int_t)tree->traced, "gpu_mb", (double)tree->gpu_bytes / (1 << 20), "settled",
+        frame->stats.settled, "passes", passes);
     g_autofree char *text = json_dumps(line, JSON_REAL_PRECISION(7));
     if (writer->stats_stream.stream) {
         (void)fprintf(writer->stats_stream.stream, "%s\n", text);

@@ -172,6 +172,11 @@ static float draw_figure_rows(const Viewer *viewer, Overlay *overlay, float x, f
     y = draw_figure(overlay, x, y, "size", "%dx%d", hud->drawn_size.width, hud->drawn_size.height);
     y = draw_figure(overlay, x, y, "nodes", "%u", tree->nodes);
     y = draw_figure(overlay, x, y, "slots", "%u", tree->slots);
+    y = draw_figure(overlay, x, y, "map", "%u", tree->held[0]);
+    y = draw_figure(overlay, x, y, "history", "%u %u %u", tree->held[1], tree->held[2],
+                    tree->held[3]);
+    y = draw_figure(overlay, x, y, "pool", "%u", tree->held[4]);
+    y = draw_figure(overlay, x, y, "collisions", "%" PRIu64, tree->collisions);
     y = draw_figure(overlay, x, y, "children", "%" PRIu64, tree->children);
     y = draw_figure(overlay, x, y, "pending", "%" PRIu64, viewer->settled ? 0 : tree->pending);
     y = draw_figure(overlay, x, y, "picture", "%s", state_of(viewer, clock_seconds()));

@@ -3,4 +3,4 @@
 #include <stddef.h>
 
 const char *const LENS_NAMES[] = {"perspective", "fisheye360", "dome", "equirect", NULL};
-const char *const SHADE_NAMES[] = {"lit", "position", "depth", "tree", "color", NULL};
+const char *const SHADE_NAMES[] = {"lit", "position", "depth", "tree", "color", "level", NULL};

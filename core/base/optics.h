@@ -8,6 +8,7 @@ typedef enum {
     SHADE_DEPTH,
     SHADE_TREE,
     SHADE_COLOR,
+    SHADE_LEVEL,
     SHADE_MODES
 } ShadeMode;
 

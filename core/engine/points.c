@@ -1,16 +1,37 @@
 #include "core/engine/points.h"
 
+#include <assert.h>
+#include <stdlib.h>
+
+#include "core/base/containers.h"
 #include "shaders/impostor_layout.h"
 
 static const double FADE_OCTAVES = 1;
 
+// The sizes are evenly spaced, in an order that follows neither the samples' places nor the moments
+// of a shutter.
+static double size_order(int index) {
+    return fmod(index * (sqrt(5) - 2), 1);
+}
+
+static int compare_sizes(const void *first, const void *second) {
+    double a = size_order(*(const int *)first), b = size_order(*(const int *)second);
+    return (a < b) - (a > b);
+}
+
+int point_sample_by_size(int first, int end, int place) {
+    AUTO_ARRAY int *samples = NULL;
+    for (int index = first; index < end; index++)
+        arrput(samples, index);
+    assert(samples);
+    qsort(samples, arrlenu(samples), sizeof *samples, compare_sizes);
+    return samples[place];
+}
+
 PointSample point_sample_at(int index, int count) {
-    // The sizes are evenly spaced, in an order that follows neither the samples' places nor the
-    // moments of a shutter.
-    const double step = sqrt(5) - 2;
     int rank = 0;
     for (int other = 0; other < count; other++)
-        rank += fmod(other * step, 1) < fmod(index * step, 1);
+        rank += size_order(other) < size_order(index);
     double octaves = FADE_OCTAVES * ((rank + 0.5) / count - 0.5);
     return (PointSample){true, (uint32_t)index, POINT_PIXELS * (float)exp2(octaves)};
 }

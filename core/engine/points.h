@@ -19,4 +19,7 @@ typedef struct {
 // so that a rule fades into its calls as the camera comes nearer.
 PointSample point_sample_at(int index, int count);
 
+// Of the samples from `first` to before `end`, the one with `place` others that have larger points.
+int point_sample_by_size(int first, int end, int place);
+
 double lens_tip_pixels(const Lens *lens); // see shaders/impostor_layout.h

@@ -2,8 +2,11 @@
 
 #include <assert.h>
 #include <glib.h>
+#include <string.h>
 
 enum { SMALLEST_BUFFER = 64, MEBIBYTE = 1 << 20 };
+
+static uint64_t waits;
 
 static size_t texel_size(GLenum format) {
     return format == GL_R32UI || format == GL_R32F ? 4 : format == GL_RG32UI ? 8 : 16;
@@ -31,8 +34,18 @@ static GLuint texture_of(const Buffer *buffer, GLenum format) {
     return texture;
 }
 
+// Returns OpenGL's error. A caller may try again with less, so it is none for a debug context.
+static GLenum allocate(size_t size) {
+    bool debugging = glIsEnabled(GL_DEBUG_OUTPUT);
+    glDisable(GL_DEBUG_OUTPUT);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_COPY);
+    if (debugging)
+        glEnable(GL_DEBUG_OUTPUT);
+    return glGetError();
+}
+
 bool buffer_reserve(Buffer *buffer, size_t size, Error *err) {
-    size = MAX(size, SMALLEST_BUFFER);
+    size = (size + SMALLEST_BUFFER - !!size) / SMALLEST_BUFFER * SMALLEST_BUFFER;
     if (size <= buffer->size)
         return true;
     if (size > fetch_limit(buffer->format))
@@ -41,9 +54,11 @@ bool buffer_reserve(Buffer *buffer, size_t size, Error *err) {
     buffer_finish(buffer);
     glGenBuffers(1, &buffer->id);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->id);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_COPY);
-    if (glGetError() == GL_OUT_OF_MEMORY)
+    GLenum code = allocate(size);
+    if (code == GL_OUT_OF_MEMORY)
         return error_machine(err, "out of memory for %zu MiB of %s", size / MEBIBYTE, buffer->name);
+    if (code != GL_NO_ERROR) // it is an earlier call's
+        return error_machine(err, "OpenGL reports 0x%04x", code);
     buffer->size = size;
     if (buffer->format)
         buffer->texture = texture_of(buffer, buffer->format);
@@ -55,7 +70,7 @@ bool buffer_reserve(Buffer *buffer, size_t size, Error *err) {
 bool buffer_grow(Buffer *buffer, size_t size, Error *err) {
     if (size <= buffer->size)
         return true;
-    Buffer larger = {.name = buffer->name, .format = buffer->format};
+    Buffer larger = {.name = buffer->name, .format = buffer->format, .implied = buffer->implied};
     bool ok = buffer_reserve(&larger, size, err);
     if (ok) {
         buffer_copy(&larger, 0, buffer, 0, buffer->size);
@@ -76,15 +91,18 @@ void buffer_finish(Buffer *buffer) {
     if (buffer->texture)
         glDeleteTextures(2, (GLuint[]){buffer->texture, buffer->quads});
     if (buffer->id)
-        glDeleteBuffers(1, &buffer->id);
-    *buffer = (Buffer){.name = buffer->name, .format = buffer->format};
+        glDeleteBuffers(2, (GLuint[]){buffer->id, buffer->staging});
+    *buffer = (Buffer){.name = buffer->name, .format = buffer->format, .implied = buffer->implied};
 }
 
 // False if there is nothing to do.
 static bool bind_span(GLenum target, const Buffer *buffer, size_t offset, size_t size) {
     assert(offset + size <= buffer->size);
+    if (size == 0)
+        return false;
+    barrier_issue(barrier_before_read(buffer->use, GL_BUFFER_UPDATE_BARRIER_BIT));
     glBindBuffer(target, buffer->id);
-    return size > 0;
+    return true;
 }
 
 void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *data) {
@@ -92,9 +110,46 @@ void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *
         glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
 }
 
-void buffer_read(const Buffer *buffer, size_t offset, size_t size, void *data) {
+void buffer_stage(Buffer *buffer, size_t offset, size_t size) {
+    if (!buffer->staging)
+        glGenBuffers(1, &buffer->staging);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->staging);
+    if (size > buffer->staging_size) {
+        glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
+        buffer->staging_size = size;
+    }
     if (bind_span(GL_COPY_READ_BUFFER, buffer, offset, size))
-        glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)offset, 0,
+                            (GLsizeiptr)size);
+}
+
+bool buffer_collect(const Buffer *buffer, size_t size, void *data) {
+    if (size > buffer->staging_size)
+        return false;
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer->staging);
+    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)size, data);
+    return true;
+}
+
+void buffer_read(Buffer *buffer, size_t offset, size_t size, void *data) {
+    waits++;
+    buffer_stage(buffer, offset, size);
+    (void)buffer_collect(buffer, size, data);
+}
+
+void buffer_read_rows(Buffer *buffer, size_t offset, size_t row_size, size_t rows, size_t stride,
+                      void *data) {
+    char *packed = stride == row_size ? data : g_malloc_n(rows, row_size);
+    buffer_read(buffer, offset, rows * row_size, packed);
+    if (packed == data)
+        return;
+    for (size_t row = 0; row < rows; row++)
+        memcpy((char *)data + row * stride, packed + row * row_size, row_size);
+    g_free(packed);
+}
+
+uint64_t buffer_waits(void) {
+    return waits;
 }
 
 void buffer_fill(const Buffer *buffer, size_t offset, size_t size, uint32_t word) {
@@ -114,6 +169,8 @@ void buffer_copy(const Buffer *to, size_t to_offset, const Buffer *from, size_t 
 void buffer_swap(Buffer *a, Buffer *b) {
     assert(a->format == b->format);
     Buffer was_a = *a;
-    *a = (Buffer){a->name, a->format, b->id, b->texture, b->quads, b->size};
-    *b = (Buffer){b->name, b->format, was_a.id, was_a.texture, was_a.quads, was_a.size};
+    *a = *b;
+    *b = was_a;
+    b->name = a->name;
+    a->name = was_a.name;
 }

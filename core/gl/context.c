@@ -9,13 +9,15 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-enum { MOST_DEVICES = 64, TEXT_SIZE = 512 };
+enum { TEXT_SIZE = 2 * CONTEXT_TEXT_SIZE + 16 };
 
 struct Context {
     EGLDisplay display; // none where a window owns the context
     EGLContext handle;
-    bool loaded;
-    bool too_old; // a display opened, but its driver refused the version
+    ContextKind kind;
+    ContextDevice device;
+    bool listening; // to debug messages
+    bool too_old;   // a display opened, but its driver refused the version
     char driver[TEXT_SIZE];
     char debug_message[TEXT_SIZE]; // the first since context_check()
 };
@@ -31,18 +33,33 @@ static void GLAD_API_PTR keep_debug_message(GLenum source, GLenum type, GLuint i
         (void)snprintf(context->debug_message, sizeof context->debug_message, "%s", message);
 }
 
+// Of the current context. EGL's own word is not enough: a GPU with no driver gets llvmpipe, and
+// Zink may run on it.
+static void describe_renderer(ContextDevice *device, ContextLoader loader) {
+    static const char *const SOFTWARE[] = {"llvmpipe", "softpipe", "SwiftShader", NULL};
+    PFNGLGETSTRINGPROC get = (PFNGLGETSTRINGPROC)loader("glGetString");
+    const char *renderer = get ? (const char *)get(GL_RENDERER) : NULL;
+    const char *version = get ? (const char *)get(GL_VERSION) : NULL;
+    g_strlcpy(device->renderer, renderer ? renderer : "", sizeof device->renderer);
+    g_strlcpy(device->version, version ? version : "", sizeof device->version);
+    for (const char *const *name = SOFTWARE; *name; name++)
+        device->software = device->software || strstr(device->renderer, *name);
+}
+
 static bool load_functions(Context *context, ContextLoader loader, Error *err) {
     if (!gladLoadGL(loader))
         return error_machine(err, "cannot load OpenGL 4.3 from the driver");
     (void)snprintf(context->driver, sizeof context->driver, "%s, OpenGL %s",
-                   (const char *)glGetString(GL_RENDERER), (const char *)glGetString(GL_VERSION));
+                   context->device.renderer, context->device.version);
     if (!GLAD_GL_VERSION_4_3)
         return error_machine(err, "Thicket needs OpenGL 4.3, but the driver is %s",
                              context->driver);
-    context->loaded = true;
-    glEnable(GL_DEBUG_OUTPUT);
-    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    glDebugMessageCallback(keep_debug_message, context);
+    if (context->kind == CONTEXT_DEBUG) {
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        glDebugMessageCallback(keep_debug_message, context);
+        context->listening = true;
+    }
     return true;
 }
 
@@ -55,64 +72,97 @@ static void close_display(Context *context) {
     context->handle = EGL_NO_CONTEXT;
 }
 
-static bool open_display(Context *context, EGLenum platform, void *native) {
+static bool make_current(Context *context, const EGLint *attributes) {
     static const EGLint CONFIG[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                     EGL_OPENGL_BIT, EGL_NONE};
-    static const EGLint VERSION[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                     4,
-                                     EGL_CONTEXT_MINOR_VERSION,
-                                     3,
-                                     EGL_CONTEXT_OPENGL_DEBUG,
-                                     EGL_TRUE,
-                                     EGL_NONE};
-    EGLDisplay display = eglGetPlatformDisplay(platform, native, NULL);
-    if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL))
-        return false;
-    context->display = display;
+    EGLDisplay display = context->display;
     EGLConfig config = NULL;
     EGLint found = 0;
     if (eglBindAPI(EGL_OPENGL_API) && eglChooseConfig(display, CONFIG, &config, 1, &found) && found)
-        context->handle = eglCreateContext(display, config, EGL_NO_CONTEXT, VERSION);
-    if (context->handle != EGL_NO_CONTEXT &&
-        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle))
-        return true;
-    context->too_old = true;
-    close_display(context);
+        context->handle = eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
+    if (context->handle == EGL_NO_CONTEXT ||
+        !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle))
+        return false;
+    describe_renderer(&context->device, eglGetProcAddress);
+    return true;
+}
+
+static bool refuse(Context *context, const char *problem) {
+    g_strlcpy(context->device.problem, problem, sizeof context->device.problem);
     return false;
 }
 
-static int list_devices(EGLDeviceEXT devices[MOST_DEVICES]) {
+static bool open_display(Context *context, EGLenum platform, void *native) {
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+                              4,
+                              EGL_CONTEXT_MINOR_VERSION,
+                              3,
+                              EGL_CONTEXT_OPENGL_DEBUG,
+                              context->kind == CONTEXT_DEBUG,
+                              EGL_NONE};
+    EGLDisplay display = eglGetPlatformDisplay(platform, native, NULL);
+    if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL))
+        return refuse(context, "its driver is missing, or may not open it");
+    context->display = display;
+    if (make_current(context, version))
+        return true;
+    context->too_old = true;
+    // A context of any version can still say what the driver is.
+    bool has_opengl = context->handle == EGL_NO_CONTEXT && make_current(context, NULL);
+    close_display(context);
+    return refuse(context, has_opengl ? "its OpenGL is older than 4.3"
+                                      : "its driver offers no OpenGL without a display");
+}
+
+static int list_devices(EGLDeviceEXT devices[CONTEXT_MOST_DEVICES]) {
     PFNEGLQUERYDEVICESEXTPROC query =
         (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     EGLint count = 0;
-    return query && query(MOST_DEVICES, devices, &count) ? count : 0;
+    return query && query(CONTEXT_MOST_DEVICES, devices, &count) ? count : 0;
 }
 
-static bool is_software(EGLDeviceEXT device) {
+static bool is_listed_as_software(EGLDeviceEXT device) {
     PFNEGLQUERYDEVICESTRINGEXTPROC query =
         (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
     const char *extensions = query ? query(device, EGL_EXTENSIONS) : NULL;
     return extensions && strstr(extensions, "EGL_MESA_device_software");
 }
 
+static bool open_listed(Context *context, EGLDeviceEXT *devices, int number) {
+    context->device =
+        (ContextDevice){.number = number, .software = is_listed_as_software(devices[number])};
+    return open_display(context, EGL_PLATFORM_DEVICE_EXT, devices[number]);
+}
+
 static bool open_best(Context *context, EGLDeviceEXT *devices, int count) {
-    for (int software = 0; software < 2; software++)
-        for (int i = 0; i < count; i++)
-            if (is_software(devices[i]) == software &&
-                open_display(context, EGL_PLATFORM_DEVICE_EXT, devices[i]))
-                return true;
+    bool refused[CONTEXT_MOST_DEVICES] = {0};
+    for (int i = 0; i < count; i++) {
+        if (is_listed_as_software(devices[i]))
+            continue;
+        refused[i] = !open_listed(context, devices, i);
+        if (refused[i])
+            continue;
+        if (!context->device.software)
+            return true;
+        close_display(context);
+    }
+    for (int i = 0; i < count; i++)
+        if (!refused[i] && open_listed(context, devices, i))
+            return true;
+    context->device = (ContextDevice){.number = CONTEXT_ANY_DEVICE};
     return open_display(context, EGL_PLATFORM_SURFACELESS_MESA, NULL);
 }
 
 static bool open_device(Context *context, int device, Error *err) {
-    EGLDeviceEXT devices[MOST_DEVICES];
+    EGLDeviceEXT devices[CONTEXT_MOST_DEVICES];
     int count = list_devices(devices);
     if (count > 0 && device >= count)
-        return error_input(err, "there is no device %d: this machine's are 0 to %d", device,
-                           count - 1);
-    if (device == CONTEXT_ANY_DEVICE
-            ? open_best(context, devices, count)
-            : count > 0 && open_display(context, EGL_PLATFORM_DEVICE_EXT, devices[device]))
+        return error_input(err,
+                           "there is no device %d: this machine's are 0 to %d; 'thicket devices' "
+                           "lists them",
+                           device, count - 1);
+    if (device == CONTEXT_ANY_DEVICE ? open_best(context, devices, count)
+                                     : count > 0 && open_listed(context, devices, device))
         return true;
     if (context->too_old)
         return error_machine(err, "Thicket needs OpenGL 4.3, and the driver is older");
@@ -120,8 +170,9 @@ static bool open_device(Context *context, int device, Error *err) {
                               "Mesa's (libegl-mesa0 and libgl1-mesa-dri on Debian)");
 }
 
-Context *context_create(int device, Error *err) {
+Context *context_create(int device, ContextKind kind, Error *err) {
     Context *context = g_new0(Context, 1);
+    context->kind = kind;
     if (open_device(context, device, err) && load_functions(context, eglGetProcAddress, err))
         return context;
     context_destroy(context);
@@ -130,6 +181,8 @@ Context *context_create(int device, Error *err) {
 
 Context *context_adopt(ContextLoader loader, Error *err) {
     Context *context = g_new0(Context, 1);
+    context->device.number = CONTEXT_ANY_DEVICE;
+    describe_renderer(&context->device, loader);
     if (load_functions(context, loader, err))
         return context;
     context_destroy(context);
@@ -139,7 +192,7 @@ Context *context_adopt(ContextLoader loader, Error *err) {
 void context_destroy(Context *context) {
     if (!context)
         return;
-    if (context->loaded)
+    if (context->listening)
         glDebugMessageCallback(NULL, NULL);
     if (context->display != EGL_NO_DISPLAY) {
         close_display(context);
@@ -148,8 +201,25 @@ void context_destroy(Context *context) {
     g_free(context);
 }
 
+const ContextDevice *context_device(const Context *context) {
+    return &context->device;
+}
+
 const char *context_driver(const Context *context) {
     return context->driver;
+}
+
+int context_list_devices(ContextDevice devices[CONTEXT_MOST_DEVICES]) {
+    EGLDeviceEXT handles[CONTEXT_MOST_DEVICES];
+    int count = list_devices(handles);
+    for (int i = 0; i < count; i++) {
+        Context trial = {0};
+        if (open_listed(&trial, handles, i))
+            close_display(&trial);
+        devices[i] = trial.device;
+    }
+    eglReleaseThread();
+    return count;
 }
 
 bool context_check(Context *context, Error *err) {
@@ -158,8 +228,10 @@ bool context_check(Context *context, Error *err) {
         return true;
     if (code == GL_OUT_OF_MEMORY)
         error_machine(err, "the GPU is out of memory");
-    else
+    else if (context->debug_message[0])
         error_machine(err, "OpenGL reports 0x%04x: %s", code, context->debug_message);
+    else
+        error_machine(err, "OpenGL reports error 0x%04x", code);
     context->debug_message[0] = '\0';
     return false;
 }

@@ -17,6 +17,8 @@ glad_dep = declare_dependency(
 
 uses = [base_dep, glad_dep, dependency('egl')]
 sources = files(
+  'barrier.c',
+  'bindings.c',
   'buffer.c',
   'context.c',
   'passes.c',

@@ -1,46 +1,36 @@
 #include "core/gl/passes.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
 #include <glib.h>
 #include <stb_ds.h>
 
+#include "core/gl/bindings.h"
 #include "core/gl/program.h"
 
-enum { NAME_SIZE = 64, MOST_BINDINGS = 32, DEFINES_SIZE = 512 };
-
-// A buffer that a program names, and where the program expects it.
-typedef struct {
-    char name[NAME_SIZE];
-    GLenum target;
-    GLuint unit;
-    bool quads;
-} Binding;
+enum { MOST_MACROS = 32, FILL_GROUPS = 64 };
 
 typedef struct {
-    const char *name;
-    char defines[DEFINES_SIZE];
+    char *name, *code; // `code` is NULL for a number
+    int value;
+} Macro;
+
+typedef struct {
+    const Pass *pass;
+    uint32_t named;          // a bit for each macro that its text names
+    int values[MOST_MACROS]; // of those
     GLuint program;
     GLint args; // location, or -1
-    Binding bindings[MOST_BINDINGS];
-    int binding_count;
+    Bindings bindings;
 } Variant;
-
-typedef struct {
-    char *macro, *code;
-} CodeMacro;
 
 struct Passes {
     Variant *variants; // stb_ds array
-    struct {
-        char *key;
-        int value;
-    } * macros; // stb_ds map
-    char defines[DEFINES_SIZE];
-    CodeMacro *code_macros; // stb_ds array
-    bool timed;
+    Macro macros[MOST_MACROS];
+    int macro_count;
+    uint64_t dispatches;
+    bool timed, wide;
     Timers timers;
     Error failure;
 };
@@ -50,9 +40,17 @@ void scope_finish(Scope *scope) {
         buffer_finish(&scope->buffers[i]);
 }
 
-Passes *passes_create(bool timed) {
+uint64_t scope_size(const Scope *scope) {
+    uint64_t size = 0;
+    for (int i = 0; i < scope->count; i++)
+        size += scope->buffers[i].size + scope->buffers[i].staging_size;
+    return size;
+}
+
+Passes *passes_create(bool timed, bool wide) {
     Passes *passes = g_new0(Passes, 1);
     passes->timed = timed;
+    passes->wide = wide;
     return passes;
 }
 
@@ -63,167 +61,158 @@ void passes_destroy(Passes *passes) {
     for (size_t i = 0; i < arrlenu(passes->variants); i++)
         glDeleteProgram(passes->variants[i].program);
     arrfree(passes->variants);
-    shfree(passes->macros);
-    for (size_t i = 0; i < arrlenu(passes->code_macros); i++) {
-        g_free(passes->code_macros[i].macro);
-        g_free(passes->code_macros[i].code);
+    for (int i = 0; i < passes->macro_count; i++) {
+        g_free(passes->macros[i].name);
+        g_free(passes->macros[i].code);
     }
-    arrfree(passes->code_macros);
     timers_finish(&passes->timers);
     g_free(passes);
 }
 
+static Macro *macro_called(Passes *passes, const char *name) {
+    for (int i = 0; i < passes->macro_count; i++)
+        if (strcmp(passes->macros[i].name, name) == 0)
+            return &passes->macros[i];
+    assert(passes->macro_count < MOST_MACROS);
+    Macro *macro = &passes->macros[passes->macro_count++];
+    macro->name = g_strdup(name);
+    return macro;
+}
+
 void passes_define(Passes *passes, const char *macro, int value) {
-    shput(passes->macros, macro, value);
-    size_t used = 0;
-    for (size_t i = 0; i < shlenu(passes->macros); i++) {
-        used += (size_t)snprintf(passes->defines + used, DEFINES_SIZE - used, "#define %s %d\n",
-                                 passes->macros[i].key, passes->macros[i].value);
-        assert(used < DEFINES_SIZE);
-    }
+    macro_called(passes, macro)->value = value;
 }
 
 void passes_define_code(Passes *passes, const char *macro, const char *code) {
-    arrput(passes->code_macros, ((CodeMacro){g_strdup(macro), g_strdup(code)}));
+    Macro *entry = macro_called(passes, macro);
+    g_free(entry->code);
+    entry->code = g_strdup(code);
 }
 
-static GLuint link_pass(Passes *passes, const char *name) {
-    char file[NAME_SIZE];
-    (void)snprintf(file, sizeof file, "%s.comp", name);
-    g_autoptr(GString) defines = g_string_new(passes->defines);
-    for (size_t i = 0; i < arrlenu(passes->code_macros); i++) {
-        CodeMacro entry = passes->code_macros[i];
-        if (strstr(program_text(file), entry.macro))
-            g_string_append_printf(defines, "#define %s %s\n", entry.macro, entry.code);
+// It gets no other macros, so that it keeps its place in the driver's cache when those change.
+static void link_variant(Passes *passes, Variant *variant) {
+    g_autofree char *file = g_strconcat(variant->pass->shader, ".comp", NULL);
+    g_autoptr(GString) defines = g_string_new("");
+    for (int i = 0; i < passes->macro_count; i++) {
+        const Macro *macro = &passes->macros[i];
+        if (!strstr(program_text(file), macro->name))
+            continue;
+        variant->named |= 1U << i;
+        variant->values[i] = macro->value;
+        if (macro->code)
+            g_string_append_printf(defines, "#define %s %s\n", macro->name, macro->code);
+        else
+            g_string_append_printf(defines, "#define %s %d\n", macro->name, macro->value);
     }
-    return program_link((const char *[]){file, NULL}, defines->str, &passes->failure);
+    variant->program = program_link((const char *[]){file, NULL}, defines->str, &passes->failure);
 }
 
-static GLuint count_resources(GLuint program, GLenum interface) {
-    GLint count = 0;
-    glGetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &count);
-    return (GLuint)count;
+static bool is_current(const Passes *passes, const Variant *variant) {
+    for (int i = 0; i < passes->macro_count; i++)
+        if (variant->named >> i & 1 && variant->values[i] != passes->macros[i].value)
+            return false;
+    return true;
 }
 
-static Binding *add_binding(Variant *variant, GLenum interface, GLuint index, GLenum target,
-                            GLuint unit) {
-    assert(variant->binding_count < MOST_BINDINGS);
-    Binding *binding = &variant->bindings[variant->binding_count++];
-    *binding = (Binding){.target = target, .unit = unit};
-    glGetProgramResourceName(variant->program, interface, index, NAME_SIZE, NULL, binding->name);
-    char *ending = strstr(binding->name, target == GL_IMAGE_BUFFER     ? "_image"
-                                         : target == GL_TEXTURE_BUFFER ? "_quads"
-                                                                       : "_block");
-    if (ending)
-        *ending = '\0';
-    binding->quads = ending && target == GL_TEXTURE_BUFFER;
-    return binding;
-}
-
-static void find_bindings(Variant *variant) {
-    GLuint program = variant->program;
-    for (GLuint i = 0; i < count_resources(program, GL_SHADER_STORAGE_BLOCK); i++) {
-        add_binding(variant, GL_SHADER_STORAGE_BLOCK, i, GL_SHADER_STORAGE_BUFFER, i);
-        glShaderStorageBlockBinding(program, i, i);
-    }
-    for (GLuint i = 0; i < count_resources(program, GL_UNIFORM_BLOCK); i++) {
-        add_binding(variant, GL_UNIFORM_BLOCK, i, GL_UNIFORM_BUFFER, i);
-        glUniformBlockBinding(program, i, i);
-    }
-    GLuint textures = 0, images = 0;
-    for (GLuint i = 0; i < count_resources(program, GL_UNIFORM); i++) {
-        static const GLenum ASKED[] = {GL_TYPE, GL_LOCATION};
-        GLint told[2] = {0};
-        glGetProgramResourceiv(program, GL_UNIFORM, i, 2, ASKED, 2, NULL, told);
-        const Binding *binding = NULL;
-        if (told[0] == GL_SAMPLER_BUFFER || told[0] == GL_UNSIGNED_INT_SAMPLER_BUFFER)
-            binding = add_binding(variant, GL_UNIFORM, i, GL_TEXTURE_BUFFER, textures++);
-        if (told[0] == GL_UNSIGNED_INT_IMAGE_BUFFER)
-            binding = add_binding(variant, GL_UNIFORM, i, GL_IMAGE_BUFFER, images++);
-        if (binding)
-            glProgramUniform1i(program, told[1], (GLint)binding->unit);
-    }
-    variant->args = glGetUniformLocation(program, "args");
-}
-
-static const Variant *find_variant(Passes *passes, const char *name) {
-    for (size_t i = 0; i < arrlenu(passes->variants); i++) {
-        const Variant *variant = &passes->variants[i];
-        if (strcmp(variant->name, name) == 0 && strcmp(variant->defines, passes->defines) == 0)
-            return variant;
-    }
-    Variant variant = {.name = name, .program = link_pass(passes, name)};
+static const Variant *find_variant(Passes *passes, const Pass *pass) {
+    for (size_t i = 0; i < arrlenu(passes->variants); i++)
+        if (passes->variants[i].pass == pass && is_current(passes, &passes->variants[i]))
+            return &passes->variants[i];
+    Variant variant = {.pass = pass};
+    link_variant(passes, &variant);
     if (!variant.program)
         return NULL;
-    memcpy(variant.defines, passes->defines, DEFINES_SIZE);
-    find_bindings(&variant);
+    bindings_find(&variant.bindings, variant.program);
+    variant.args = glGetUniformLocation(variant.program, "args");
     arrput(passes->variants, variant);
     return &arrlast(passes->variants);
 }
 
-static const Buffer *find_buffer(const Scope *scope, const char *name) {
-    for (; scope; scope = scope->outer)
-        for (int i = 0; i < scope->count; i++)
-            if (strcmp(scope->buffers[i].name, name) == 0)
-                return &scope->buffers[i];
-    return NULL;
-}
-
-static void bind(const Binding *binding, const Scope *scope) {
-    const Buffer *buffer = find_buffer(scope, binding->name);
-    assert(buffer && buffer->id);
-    if (binding->target == GL_TEXTURE_BUFFER) {
-        glActiveTexture(GL_TEXTURE0 + binding->unit);
-        glBindTexture(GL_TEXTURE_BUFFER, binding->quads ? buffer->quads : buffer->texture);
-    } else if (binding->target == GL_IMAGE_BUFFER) {
-        glBindImageTexture(binding->unit, buffer->texture, 0, GL_FALSE, 0, GL_READ_WRITE,
-                           buffer->format);
-    } else {
-        glBindBufferBase(binding->target, binding->unit, buffer->id);
-    }
-}
-
-static bool begin_pass(const Scope *scope, const char *name, uvec4 args) {
+// Returns the program, or 0 if it cannot run.
+static GLuint begin_pass(const Scope *scope, const Pass *pass, uvec4 args, GLbitfield barriers) {
     Passes *passes = scope->passes;
-    const Variant *variant = passes->failure.kind ? NULL : find_variant(passes, name);
+    const Variant *variant = passes->failure.kind ? NULL : find_variant(passes, pass);
     if (!variant)
-        return false;
+        return 0;
     glUseProgram(variant->program);
     glUniform4ui(variant->args, args.x, args.y, args.z, args.w);
-    for (int i = 0; i < variant->binding_count; i++)
-        bind(&variant->bindings[i], scope);
+    bindings_bind(&variant->bindings, scope, pass, barriers);
     if (passes->timed)
-        timers_start(&passes->timers, name);
-    return true;
+        timers_start(&passes->timers, strrchr(pass->shader, '/') + 1);
+    return variant->program;
 }
 
 static void end_pass(Passes *passes) {
-    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    passes->dispatches++;
     if (passes->timed)
         timers_stop(&passes->timers);
 }
 
-void passes_run(const Scope *scope, const char *name, uint32_t items, uvec4 args) {
-    if (!begin_pass(scope, name, args))
+void passes_run(const Scope *scope, const Pass *pass, uint32_t items, uvec4 args) {
+    if (!begin_pass(scope, pass, args, 0))
         return;
     uint32_t groups = (items + GROUP_SIZE - 1) / GROUP_SIZE;
     glDispatchCompute(MIN(groups, GROUPS_A_ROW), (groups + GROUPS_A_ROW - 1) / GROUPS_A_ROW, 1);
     end_pass(scope->passes);
 }
 
-void passes_run_indirect(const Scope *scope, const char *name, const Buffer *groups, size_t offset,
+void passes_run_indirect(const Scope *scope, const Pass *pass, Buffer *groups, size_t offset,
                          uvec4 args) {
-    if (!begin_pass(scope, name, args))
+    if (!begin_pass(scope, pass, args, barrier_before_read(groups->use, GL_COMMAND_BARRIER_BIT)))
         return;
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, groups->id);
     glDispatchComputeIndirect((GLintptr)offset);
     end_pass(scope->passes);
 }
 
+void fills_add(Fills *fills, Buffer *buffer, size_t size, uint32_t word) {
+    assert(fills->count < PASS_MOST_FILLS && size <= buffer->size);
+    fills->list[fills->count].buffer = buffer;
+    fills->list[fills->count].size = size;
+    fills->list[fills->count++].word = word;
+}
+
+static void fill_by_pass(Passes *passes, const Fills *fills) {
+    static const Pass FILL = {"lib/fill", .writes = {"target0", "target1", "target2", "target3",
+                                                     "target4", "target5", "target6", "target7"}};
+    Buffer targets[PASS_MOST_FILLS];
+    GLuint spans[PASS_MOST_FILLS][3] = {0};
+    for (int i = 0; i < PASS_MOST_FILLS; i++) {
+        targets[i] = *fills->list[i < fills->count ? i : 0].buffer;
+        targets[i].name = FILL.writes[i];
+        spans[i][0] = (GLuint)((fills->list[i].size + sizeof(uvec4) - 1) / sizeof(uvec4));
+        spans[i][1] = (spans[i][0] + FILL_GROUPS - 1) / FILL_GROUPS;
+        spans[i][2] = fills->list[i].word;
+    }
+    GLuint program =
+        begin_pass(&(Scope){passes, targets, PASS_MOST_FILLS, NULL}, &FILL, (uvec4){0}, 0);
+    if (!program)
+        return;
+    glUniform3uiv(glGetUniformLocation(program, "fills"), PASS_MOST_FILLS, spans[0]);
+    glDispatchCompute(FILL_GROUPS, 1, 1);
+    end_pass(passes);
+    for (int i = 0; i < fills->count; i++)
+        fills->list[i].buffer->use = targets[i].use;
+}
+
+// A software driver clears a buffer ten times as fast as it runs a pass over it.
+void passes_fill(Passes *passes, const Fills *fills) {
+    if (passes->wide) {
+        fill_by_pass(passes, fills);
+        return;
+    }
+    for (int i = 0; i < fills->count; i++)
+        buffer_fill(fills->list[i].buffer, 0, fills->list[i].size, fills->list[i].word);
+}
+
 bool passes_check(const Passes *passes, Error *err) {
     if (passes->failure.kind)
         *err = passes->failure;
     return !passes->failure.kind;
+}
+
+uint64_t passes_dispatches(const Passes *passes) {
+    return passes->dispatches;
 }
 
 Timers *passes_timers(Passes *passes) {

@@ -7,6 +7,7 @@
 #include "core/gpu/particles.h"
 #include "core/gpu/screen.h"
 #include "core/gpu/settle.h"
+#include "core/visibility/live_store.h"
 
 enum { STORE_PICTURE_UPDATES = 24, ON_SCREEN_STEP_MS = 12 };
 
@@ -14,7 +15,6 @@ typedef struct {
     Pipeline pipeline;
     RootFinder finder; // the live tree's own, which relates each frame to the one before
     LiveTree live;
-    int depth_exponent; // of the last live frame
     Particles particles;
     Settler settler;
     Screen screen;
@@ -50,54 +50,68 @@ static void *create(const RendererDesc *desc, Error *err) {
 static void reset(void *state) {
     GpuEngine *gpu = state;
     live_reset(&gpu->live);
-    gpu->depth_exponent = 0;
     gpu->particles.time = NAN;
 }
 
-static bool draw_live(GpuEngine *gpu, FrameJob *frame, Error *err) {
+static bool shade_live(GpuEngine *gpu, const Shot *shot, const ViewRoots *view, Error *err) {
     Pipeline *pipeline = &gpu->pipeline;
-    const Shot *shot = &frame->desc.shot;
-    TreeStats *stats = &frame->stats.tree;
-    Tile whole = viewport_of_lens(&shot->lens).tile;
-    // Otherwise the bins with nothing in them keep what the output is cleared to.
-    bool shade_all = shot->light.sky.given || pipeline->planes > 1;
-    ViewRoots view;
-    KeyLight key;
-    DepthStats depths;
-    if (!pipeline_style_points(pipeline, shot->pose.time, POINTS_LIVE, err) ||
-        !pipeline_find_roots(pipeline, &gpu->finder, shot, &view, err) ||
-        !live_update(&gpu->live, &view, &shot->lens, gpu->depth_exponent, stats, err) ||
-        !lighting_find_key(&gpu->finder, shot, &view, &key, err) ||
-        !pipeline_set_output(pipeline, whole, err) ||
-        !pipeline_depth_stats(pipeline, shade_all, key.toward, &depths, err))
-        return false;
-    stats->nearest = depths.nearest;
-    pipeline_set_scale(pipeline, &shot->pose.camera, depths);
-    gpu->depth_exponent = pipeline->block.unit_exponent;
-    lighting_describe(shot, key, &pipeline->block);
-    pipeline->block.key_share = lighting_key_share(key, depths.typical, depths.backlit);
     pipeline->block.jitter = (vec2){0.125F, 0.125F};
-    pipeline_send_block(pipeline, whole);
-    pipeline_clear_output(pipeline);
-    if (!pipeline_shade(pipeline, shot->shade, true, (uvec4){0}, err))
-        return false;
+    pipeline_send_block(pipeline, pipeline->output);
+    pipeline_shade(pipeline, shot->shade, true, (uvec4){0});
     if (shot->shade == SHADE_TREE) {
         Scope scope = scope_within(&pipeline->scope, &gpu->live.store.scope);
-        passes_run(&scope, "show_store", visbuffer_pixels(&pipeline->visbuffer), (uvec4){0});
+        pipeline_run_on_pixels(pipeline, &scope, PASS_SHOW_STORE, (uvec4){0});
         return true;
     }
     return !pipeline->desc->particles || !pipeline->desc->scene->moves ||
-           particles_draw(&gpu->particles, pipeline, &gpu->live, &view, err);
+           particles_draw(&gpu->particles, pipeline, &gpu->live, view, err);
 }
 
-// Settling leaves its store empty, so the picture of the store is that of a live tree that has
+static bool draw_live(GpuEngine *gpu, const Shot *shot, Error *err) {
+    Pipeline *pipeline = &gpu->pipeline;
+    Tile whole = viewport_of_lens(&shot->lens).tile;
+    ViewRoots view;
+    KeyLight key;
+    if (!pipeline_style_points(pipeline, shot->pose.time, POINTS_LIVE, err) ||
+        !pipeline_find_roots(pipeline, &gpu->finder, shot, &view, err) ||
+        !lighting_find_key(&gpu->finder, shot, &view, &key, err) ||
+        !pipeline_set_output(pipeline, whole, err))
+        return false;
+    // Otherwise the bins with nothing in them keep what the output is cleared to.
+    bool shade_all = shot->light.sky.given || pipeline->planes > 1;
+    const Camera *camera = &shot->pose.camera;
+    LiveFrame frame = {.view = &view,
+                       .lens = shot->lens,
+                       .focus = vec_length(vec_sub(camera->target, camera->eye)),
+                       .survey = {SURVEY_SCALE | (shade_all ? SURVEY_ALL_BINS : 0), key.toward}};
+    lighting_describe(shot, key, &pipeline->block);
+    if (!shade_all)
+        pipeline_clear_output(pipeline, &frame.fills);
+    return pipeline_clear_occlusion(pipeline, visbuffer_pixels_for(whole), true, &frame.fills,
+                                    err) &&
+           live_draw(&gpu->live, &frame, err) && shade_live(gpu, shot, &view, err);
+}
+
+// A window gets the figures of the frame before, which it need not wait for.
+static void read_live_stats(Store *store, const FrameJob *frame, TreeStats *stats) {
+    if (frame->picture)
+        live_store_stage_stats(store);
+    live_store_collect_stats(store, stats);
+    if (!frame->picture)
+        live_store_stage_stats(store);
+}
+
+// Settling does not use the map, so the picture of the store is that of a live tree that has
 // filled. One more update tells the last nodes whether they won a pixel.
 static bool draw_filled_store(GpuEngine *gpu, FrameJob *frame, Error *err) {
     reset(gpu);
-    for (int i = 0; i < STORE_PICTURE_UPDATES && (i == 0 || frame->stats.tree.pending); i++)
-        if (!draw_live(gpu, frame, err))
+    TreeStats stats = {.pending = 1};
+    for (int i = 0; i < STORE_PICTURE_UPDATES && stats.pending; i++) {
+        if (!draw_live(gpu, &frame->desc.shot, err))
             return false;
-    return draw_live(gpu, frame, err);
+        read_live_stats(&gpu->live.store, frame, &stats);
+    }
+    return draw_live(gpu, &frame->desc.shot, err);
 }
 
 static bool draw_settled(GpuEngine *gpu, FrameJob *frame, Error *err) {
@@ -110,27 +124,42 @@ static bool draw_settled(GpuEngine *gpu, FrameJob *frame, Error *err) {
 
 static bool draw(GpuEngine *gpu, FrameJob *frame, Error *err) {
     bool live = frame->desc.mode == FRAME_LIVE;
-    if (!live && frame->desc.shot.shade != SHADE_TREE)
-        return draw_settled(gpu, frame, err);
+    TreeStats *stats = &frame->stats.tree;
+    uint64_t waits = buffer_waits();
+    if (!live && frame->desc.shot.shade != SHADE_TREE) {
+        bool ok = draw_settled(gpu, frame, err);
+        stats->waits += (uint32_t)(buffer_waits() - waits);
+        return ok;
+    }
     frame->done = true;
     frame->stats.settled = !live;
     if (!live && !frame->picture) { // the window goes on showing its live store
-        frame->stats.tree.nearest = INFINITY;
+        stats->nearest = INFINITY;
         return true;
     }
-    bool ok = live ? draw_live(gpu, frame, err) : draw_filled_store(gpu, frame, err);
-    if (ok && frame->picture)
+    if (!(live ? draw_live(gpu, &frame->desc.shot, err) : draw_filled_store(gpu, frame, err))) {
+        live_reset(&gpu->live); // it has missed a move of the camera
+        return false;
+    }
+    stats->waits = (uint32_t)(buffer_waits() - waits);
+    if (frame->picture)
         pipeline_read_output(&gpu->pipeline, frame->picture);
-    return ok;
+    read_live_stats(&gpu->live.store, frame, stats);
+    return true;
 }
 
 static bool step(void *state, FrameJob *frame, Error *err) {
     GpuEngine *gpu = state;
     Passes *passes = gpu->pipeline.scope.passes;
     TreeStats *stats = &frame->stats.tree;
+    uint64_t dispatches = passes_dispatches(passes);
     pipeline_choose_output(&gpu->pipeline, frame);
     if (!draw(gpu, frame, err))
         return false;
+    stats->dispatches += (uint32_t)(passes_dispatches(passes) - dispatches);
+    stats->gpu_bytes = pipeline_size(&gpu->pipeline) + scope_size(&gpu->live.store.scope) +
+                       scope_size(&gpu->settler.traversal.store.scope) +
+                       scope_size(&gpu->particles.scope);
     stats->pass_count = timers_collect(passes_timers(passes), stats->passes, TREE_MAX_TIMERS);
     return passes_check(passes, err) && context_check(gpu->pipeline.desc->context, err);
 }
@@ -144,7 +173,7 @@ static void present(void *state, int width, int height) {
 }
 
 static double depth_at(void *state, int x, int y) {
-    const GpuEngine *gpu = state;
+    GpuEngine *gpu = state;
     Tile shown = gpu->pipeline.output;
     float depth = INFINITY;
     if (x >= 0 && y >= 0 && x < shown.width && y < shown.height)

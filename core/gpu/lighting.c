@@ -73,12 +73,13 @@ static void tint_lights(SkySetting sky, double sun_height, ShadingBlock *block) 
 }
 
 void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
-    double range = ldexp(key.range, -block->unit_exponent);
-    block->key = range < 1e6 ? with_w(vec_scale(key.toward, range), 1) : with_w(key.toward, 0);
+    block->key_exponent = 0;
+    double range = isfinite(key.range) ? fmax(frexp(key.range, &block->key_exponent), 0.5) : 0;
+    block->key = with_w(key.toward, (float)range);
     block->up = with_w(zenith_of(&shot->pose.camera), 0);
     Rgb plain = shot->light.background.value;
     // The reference has no sky, and its picture of the colours must be the same.
-    bool graded = shot->light.sky.given && shot->shade != SHADE_COLOR;
+    bool graded = shot->light.sky.given && shot->shade != SHADE_COLOR && shot->shade != SHADE_LEVEL;
     SkySetting sky = graded ? shot->light.sky : (SkySetting){false, plain, plain, plain};
     block->zenith = linear_color(sky.zenith);
     block->horizon = linear_color(sky.horizon);
@@ -93,14 +94,6 @@ void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
     block->specular = (float)(SPECULAR * phong.z);
     block->fog = (float)shot->light.fog.value;
     block->exposure = (float)exp2(shot->light.exposure.value);
-}
-
-// In the open, only small hollows are backlit. In a tunnel, nearly a quarter of the view is.
-float lighting_key_share(KeyLight key, double typical, double backlit) {
-    const double open = 0.08, tunnel = 0.2, let_in = 0.1, lamp_indoors = 4;
-    if (key.range < lamp_indoors * typical)
-        return 1;
-    return (float)(1 - (1 - let_in) * fmin(fmax((backlit - open) / (tunnel - open), 0), 1));
 }
 
 // Structure Synth counts the focus from 0 to 1 between its clipping planes, 5 and 60 units from the

@@ -15,12 +15,8 @@ typedef struct {
 bool lighting_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
                        Error *err);
 
-// Sets the block's lights and colours. Its unit must be set.
+// Sets the block's lights and colours.
 void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block);
-
-// For a frame without shadow maps: about how much of the key light gets into a view of that typical
-// depth, when the share `backlit` of its surfaces stands between the light and the rest.
-float lighting_key_share(KeyLight key, double typical, double backlit);
 
 // The camera for a point of the aperture's unit disc. It turns so that the plane in focus stays
 // put.

@@ -6,5 +6,6 @@ sources = files(
   'pipeline.c',
   'screen.c',
   'settle.c',
+  'shading_passes.c',
   'shadows.c',
   'tiles.c')

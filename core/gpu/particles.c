@@ -1,7 +1,7 @@
 #include "core/gpu/particles.h"
 
-#include "core/visibility/gpu_varied.h"
-#include "core/visibility/records.h"
+#include "core/visibility/table/gpu_varied.h"
+#include "core/visibility/table/records.h"
 
 enum { BATCH = 16384, BATCHES = 48 }; // one batch a frame, in a ring
 static const double LIFETIME = 0.75;  // seconds
@@ -31,21 +31,20 @@ static void choose_squares(EmitterBlock *block, ivec2 size) {
     } while (block->squares_a_row * rows > BATCH);
 }
 
-static void emit(Particles *particles, const Store *store) {
-    const size_t size = BATCH * sizeof(ParticleRecord);
-    buffer_fill(&particles->buffers[PARTICLES_RECORDS], particles->batches++ % BATCHES * size, size,
-                0);
-    passes_run_indirect(&particles->scope, "emit_particles", &store->buffers[STORE_RANGES],
-                        LIST_FRAGMENTS * sizeof(Range), (uvec4){0});
+static void emit(Particles *particles) {
+    particles->batches++;
+    passes_run(&particles->scope, &SHADING_PASSES[PASS_EMIT_PARTICLES], BATCH, (uvec4){0});
 }
 
 static void move(Particles *particles, Pipeline *pipeline) {
-    uint32_t pixels = visbuffer_pixels(&pipeline->visbuffer);
     uint32_t count = BATCH * (particles->batches < BATCHES ? particles->batches : BATCHES);
-    buffer_fill(&particles->buffers[PARTICLES_STREAKS], 0, pixels * sizeof(uint32_t), 0);
-    passes_run(&particles->scope, "move_particles", count, (uvec4){.x = count});
+    Fills fills = {0};
+    fills_add(&fills, &particles->buffers[PARTICLES_STREAKS],
+              visbuffer_pixels(&pipeline->visbuffer) * sizeof(uint32_t), 0);
+    passes_fill(particles->scope.passes, &fills);
+    passes_run(&particles->scope, &SHADING_PASSES[PASS_MOVE_PARTICLES], count, (uvec4){.x = count});
     Scope with_output = scope_within(&particles->scope, &pipeline->scope);
-    passes_run(&with_output, "show_particles", pixels, (uvec4){0});
+    pipeline_run_on_pixels(pipeline, &with_output, PASS_SHOW_PARTICLES, (uvec4){0});
 }
 
 bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *live,
@@ -60,8 +59,7 @@ bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *li
     EmitterBlock block = {.up = pipeline->block.up,
                           .seconds = (float)seconds,
                           .lifetime = (float)LIFETIME,
-                          .first_new = particles->batches % BATCHES * BATCH,
-                          .followed_nodes = live->followed};
+                          .first_new = particles->batches % BATCHES * BATCH};
     record_matrix(block.camera_move, &view->camera_move);
     choose_squares(&block, pipeline->visbuffer.view.size);
     if (!buffer_upload(&buffers[PARTICLES_EMITTER], &block, sizeof block, err) ||
@@ -75,8 +73,9 @@ bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *li
     if (continues)
         move(particles, pipeline);
     // New bounds change the frames of calls that have not moved.
-    if (continues && seconds > 0 && particles->revision == pipeline->table.revision)
-        emit(particles, &live->store);
+    if (continues && seconds > 0 && live->followed &&
+        particles->revision == pipeline->table.revision)
+        emit(particles);
     buffer_copy(&buffers[PARTICLES_EARLIER_CALLS], 0, calls, 0, calls->size);
     gpu_varied_keep(&pipeline->table.varied, &pipeline->table.buffers[GPU_TERMS]);
     particles->time = pipeline->table.time;

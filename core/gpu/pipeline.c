@@ -1,26 +1,30 @@
 #include "core/gpu/pipeline.h"
 
+#include <stdlib.h>
+
+#include "core/gl/context.h"
 #include "core/scene/motion/sweep.h"
 #include "core/visibility/fault.h"
-#include "core/visibility/gpu_motion.h"
-#include "core/visibility/records.h"
+#include "core/visibility/table/gpu_motion.h"
+#include "core/visibility/table/records.h"
 #include "shaders/tone_map.h"
 
 bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
-    Passes *passes = passes_create(desc->timed);
+    // The tests have a software driver behave as a wide GPU may.
+    bool stale = getenv("THICKET_STALE_DEPTH") != NULL;
+    bool wide = stale || !context_device(desc->context)->software;
+    Passes *passes = passes_create(desc->timed, wide);
+    passes_define(passes, "STALE_DEPTH", stale);
     *pipeline = (Pipeline){
         .desc = desc,
         .animated = animated_table_of(desc->scene),
         .buffers =
             {
                 [PIPELINE_SHADING] = {.name = "shading"},
-                [PIPELINE_COUNTERS] = {.name = "counters"},
                 [PIPELINE_OCCLUSION] = {.name = "occlusion", .format = GL_R32UI},
-                [PIPELINE_BINS] = {.name = "bins", .format = GL_R32UI},
                 [PIPELINE_PIXELS] = {.name = "pixels", .format = GL_R32UI},
                 [PIPELINE_CHANNELS] = {.name = "channels", .format = GL_R32UI},
                 [PIPELINE_SUMS] = {.name = "sums", .format = GL_RGBA32F},
-                [PIPELINE_TRANSMITTANCE] = {.name = "transmittance", .format = GL_R32F},
                 [PIPELINE_OVERVIEW] = {.name = "overview", .format = GL_R32UI},
                 [PIPELINE_SHADOWS] = {.name = "shadows", .format = GL_RG32UI},
             },
@@ -28,7 +32,7 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
         .block.transparent = desc->transparent,
     };
     // Every macro has a value from the start, so that a variant's text does not depend on history.
-    static const char *const MACROS[] = {"LENS",         "PEEL",         "SETTLE", "SHADE",
+    static const char *const MACROS[] = {"LENS",         "PEEL",         "LEVEL_COLORS", "SHADE",
                                          "FLOAT_OUTPUT", "POINT_COLORS", "POROUS"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
@@ -38,13 +42,18 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
     bool ok = gpu_table_init(&pipeline->table, passes, &pipeline->animated.table,
                              desc->faults & FAULT_WRONG_TRANSFORM, err);
     gpu_impostors_init(&pipeline->impostors, &pipeline->table.scope);
-    visbuffer_init(&pipeline->visbuffer, &pipeline->impostors.scope);
-    return ok && gpu_motion_upload(&pipeline->table, err);
+    ok = ok && lists_init(&pipeline->lists, &pipeline->impostors.scope, err);
+    if (!ok)
+        return false;
+    visbuffer_init(&pipeline->visbuffer, &pipeline->lists);
+    gpu_table_size_batches(&pipeline->table, wide);
+    return gpu_motion_upload(&pipeline->table, err);
 }
 
 void pipeline_finish(Pipeline *pipeline) {
     scope_finish(&pipeline->scope);
     scope_finish(&pipeline->visbuffer.scope);
+    scope_finish(&pipeline->lists.scope);
     gpu_impostors_finish(&pipeline->impostors);
     gpu_table_finish(&pipeline->table);
     animated_table_finish(&pipeline->animated);
@@ -78,50 +87,11 @@ bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *sho
     return true;
 }
 
-static void run_and_count(Pipeline *pipeline, const char *pass, uint32_t items, uvec4 args,
-                          uint32_t counters[COUNTERS]) {
-    buffer_fill(&pipeline->buffers[PIPELINE_COUNTERS], 0, COUNTERS * sizeof *counters, 0);
-    passes_run(&pipeline->scope, pass, items, args);
-    buffer_read(&pipeline->buffers[PIPELINE_COUNTERS], 0, COUNTERS * sizeof *counters, counters);
-}
-
-bool pipeline_depth_stats(Pipeline *pipeline, bool all, Vec3 to_key, DepthStats *depths,
-                          Error *err) {
-    ivec2 size = pipeline->visbuffer.view.size;
-    uint32_t bins =
-        (uint32_t)((size.x + BIN_SIDE - 1) / BIN_SIDE * ((size.y + BIN_SIDE - 1) / BIN_SIDE));
-    if (!buffer_reserve(&pipeline->buffers[PIPELINE_BINS], bins * sizeof(uint32_t), err))
-        return false;
-    uint32_t counters[COUNTERS];
-    uvec4 args = {all, record_float(to_key.x), record_float(to_key.y), record_float(to_key.z)};
-    run_and_count(pipeline, "depth_stats", bins, args, counters);
-    pipeline->block.bin_count = counters[COUNTER_BINS];
-    double octaves = counters[COUNTER_OCTAVES] + counters[COUNTER_FRACTIONS] / 256.0;
-    uint32_t count = counters[COUNTER_SURFACES];
-    *depths = (DepthStats){
-        depth_to_distance(~counters[COUNTER_NEAREST]),
-        depth_to_distance(count ? (uint32_t)ldexp(octaves / count, DEPTH_MANTISSA_BITS) : NONE),
-        counters[COUNTER_BACKLIT] / fmax(count, 1)};
-    return true;
-}
-
-void pipeline_set_scale(Pipeline *pipeline, const Camera *camera, DepthStats depths) {
-    double typical = isfinite(depths.typical) ? depths.typical
-                                              : vec_length(vec_sub(camera->target, camera->eye));
-    pipeline->block.typical_depth = (float)frexp(typical, &pipeline->block.unit_exponent);
-}
-
-bool pipeline_peel(Pipeline *pipeline, int layer, uint32_t faintest) {
-    uint32_t counters[COUNTERS];
-    run_and_count(pipeline, "peel", visbuffer_pixels(&pipeline->visbuffer),
-                  (uvec4){.x = (uint32_t)layer, .y = faintest}, counters);
-    return counters[COUNTER_OPEN] != 0;
-}
-
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
     bool floats = frame->picture && frame->desc.channels & ~CHANNEL_BIT(CHANNEL_Z);
     pipeline->planes = floats ? CHANNELS : 1;
     passes_define(pipeline->scope.passes, "FLOAT_OUTPUT", floats);
+    passes_define(pipeline->scope.passes, "LEVEL_COLORS", frame->desc.shot.shade == SHADE_LEVEL);
     if (frame->picture)
         frame->picture->tone_curve = frame->desc.shot.shade == SHADE_LIT;
 }
@@ -139,12 +109,12 @@ bool pipeline_set_output(Pipeline *pipeline, Tile output, Error *err) {
                           err);
 }
 
-void pipeline_clear_output(Pipeline *pipeline) {
+void pipeline_clear_output(Pipeline *pipeline, Fills *fills) {
     uint32_t backdrop = tone_map_pixel((vec4){0}, pipeline->block.horizon, false);
     size_t size = plane_size(pipeline);
-    buffer_fill(&pipeline->buffers[PIPELINE_PIXELS], 0, size,
-                pipeline->desc->transparent ? 0 : backdrop);
-    buffer_fill(&pipeline->buffers[PIPELINE_CHANNELS], 0, size, record_float(INFINITY));
+    fills_add(fills, &pipeline->buffers[PIPELINE_PIXELS], size,
+              pipeline->desc->transparent ? 0 : backdrop);
+    fills_add(fills, &pipeline->buffers[PIPELINE_CHANNELS], size, record_float(INFINITY));
 }
 
 void pipeline_send_block(Pipeline *pipeline, Tile resolved) {
@@ -160,38 +130,57 @@ void pipeline_send_block(Pipeline *pipeline, Tile resolved) {
     buffer_write(&pipeline->buffers[PIPELINE_SHADING], 0, sizeof *block, block);
 }
 
-bool pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args, Error *err) {
-    passes_define(pipeline->scope.passes, "SHADE", shade == SHADE_TREE ? SHADE_DEPTH : (int)shade);
-    uint32_t pixels = pipeline->block.bin_count * BIN_SIDE * BIN_SIDE;
-    if (shade == SHADE_LIT) {
-        uint32_t pixels_a_cell = live ? 4 : 1;
-        size_t size = visbuffer_pixels(&pipeline->visbuffer) / pixels_a_cell * sizeof(uint32_t);
-        if (!buffer_reserve(&pipeline->buffers[PIPELINE_OCCLUSION], size, err))
-            return false;
-        buffer_fill(&pipeline->buffers[PIPELINE_OCCLUSION], 0, size, NONE);
-        passes_run(&pipeline->scope, "ambient_occlusion", pixels / pixels_a_cell, (uvec4){0});
-    }
-    passes_run(&pipeline->scope, live ? "shade_live" : "accumulate", pixels, args);
+bool pipeline_clear_occlusion(Pipeline *pipeline, size_t pixels, bool live, Fills *fills,
+                              Error *err) {
+    Buffer *occlusion = &pipeline->buffers[PIPELINE_OCCLUSION];
+    size_t size = pixels / (live ? 4 : 1) * sizeof(uint32_t);
+    if (!buffer_reserve(occlusion, size, err))
+        return false;
+    fills_add(fills, occlusion, size, NONE);
     return true;
 }
 
-static void read_plane(const Pipeline *pipeline, int buffer, int plane, const Picture *picture,
+static void run_on_list(Pipeline *pipeline, ShadingPassId pass, uint32_t list, uvec4 args) {
+    lists_run(&pipeline->lists, &pipeline->scope, &SHADING_PASSES[pass], list, args);
+}
+
+void pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args) {
+    ShadeMode shown = shade == SHADE_TREE    ? SHADE_DEPTH
+                      : shade == SHADE_LEVEL ? SHADE_COLOR
+                                             : shade;
+    passes_define(pipeline->scope.passes, "SHADE", (int)shown);
+    if (shade == SHADE_LIT)
+        run_on_list(pipeline, live ? PASS_OCCLUDE_LIVE : PASS_OCCLUDE_SAMPLE,
+                    live ? LIST_OCCLUDED : LIST_SHADED, (uvec4){0});
+    run_on_list(pipeline, live ? PASS_SHADE_LIVE : PASS_ACCUMULATE, LIST_SHADED, args);
+}
+
+void pipeline_run_on_pixels(const Pipeline *pipeline, const Scope *scope, ShadingPassId pass,
+                            uvec4 args) {
+    passes_run(scope, &SHADING_PASSES[pass], visbuffer_pixels(&pipeline->visbuffer), args);
+}
+
+static void read_plane(Pipeline *pipeline, int buffer, int plane, const Picture *picture,
                        void *to) {
     const size_t word = sizeof(uint32_t);
     Tile tile = pipeline->output;
     size_t stride = (size_t)picture->width * word;
     char *first = (char *)to + (size_t)(picture->height - tile.y - tile.height) * stride +
                   (size_t)tile.x * word;
-    size_t rows = tile.width == picture->width ? 1 : (size_t)tile.height;
-    size_t size = plane_size(pipeline) / rows;
-    for (size_t row = 0; row < rows; row++)
-        buffer_read(&pipeline->buffers[buffer], ((size_t)plane * rows + row) * size, size,
-                    first + row * stride);
+    buffer_read_rows(&pipeline->buffers[buffer], (size_t)plane * plane_size(pipeline),
+                     (size_t)tile.width * word, (size_t)tile.height, stride, first);
 }
 
-void pipeline_read_output(const Pipeline *pipeline, Picture *picture) {
+void pipeline_read_output(Pipeline *pipeline, Picture *picture) {
     read_plane(pipeline, PIPELINE_PIXELS, 0, picture, picture->rgba);
     for (int i = 0; i < CHANNELS; i++)
         if (picture->channels[i])
             read_plane(pipeline, PIPELINE_CHANNELS, i, picture, picture->channels[i]);
+}
+
+uint64_t pipeline_size(const Pipeline *pipeline) {
+    uint64_t size = 0;
+    for (const Scope *scope = &pipeline->scope; scope; scope = scope->outer)
+        size += scope_size(scope);
+    return size;
 }

@@ -4,19 +4,17 @@
 
 #include "core/engine/engine.h"
 #include "core/gpu/lighting.h"
-#include "core/visibility/gpu_impostors.h"
-#include "core/visibility/gpu_table.h"
+#include "core/gpu/shading_passes.h"
+#include "core/visibility/table/gpu_impostors.h"
+#include "core/visibility/table/gpu_table.h"
 #include "core/visibility/visbuffer.h"
 
 enum {
     PIPELINE_SHADING,
-    PIPELINE_COUNTERS,
-    PIPELINE_BINS, // the squares of pixels that are to be shaded
     PIPELINE_OCCLUSION,
     PIPELINE_PIXELS,
-    PIPELINE_CHANNELS,      // a plane of floats for each
-    PIPELINE_SUMS,          // settled frames only
-    PIPELINE_TRANSMITTANCE, // through the transparency layers so far
+    PIPELINE_CHANNELS, // a plane of floats for each
+    PIPELINE_SUMS,     // settled frames only
     PIPELINE_OVERVIEW,
     PIPELINE_SHADOWS,
     PIPELINE_BUFFERS
@@ -27,6 +25,7 @@ typedef struct {
     AnimatedTable animated;
     GpuTable table;
     GpuImpostors impostors;
+    Lists lists;
     VisBuffer visbuffer;
     Buffer buffers[PIPELINE_BUFFERS];
     Scope scope;
@@ -46,31 +45,24 @@ bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Er
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
                          Error *err);
 
-// What is in the visibility buffer. Distances are +infinity if nothing is.
-typedef struct {
-    double nearest, typical;
-    double backlit; // the share of the surfaces that stand between the key light and the rest
-} DepthStats;
-
-// Also lists the bins that pipeline_shade() runs over: those with something in them, or `all`.
-bool pipeline_depth_stats(Pipeline *pipeline, bool all, Vec3 to_key, DepthStats *depths,
-                          Error *err);
-// Sets the block's unit and typical depth.
-void pipeline_set_scale(Pipeline *pipeline, const Camera *camera, DepthStats depths);
-
 // Sets what the output holds for this frame.
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame);
 bool pipeline_set_output(Pipeline *pipeline, Tile output, Error *err);
-// Fills it with the plain backdrop, infinitely far away.
-void pipeline_clear_output(Pipeline *pipeline);
+// For the plain backdrop, infinitely far away.
+void pipeline_clear_output(Pipeline *pipeline, Fills *fills);
 // Sends the block, set to write this part of the picture to the output.
 void pipeline_send_block(Pipeline *pipeline, Tile resolved);
 
-// Runs a shading pass over the listed bins, after the ambient occlusion that the mode needs.
-bool pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args, Error *err);
+// Readies the ambient occlusion for a picture of so many pixels.
+bool pipeline_clear_occlusion(Pipeline *pipeline, size_t pixels, bool live, Fills *fills,
+                              Error *err);
 
-// Runs peel.comp; false if no pixel is left to draw.
-bool pipeline_peel(Pipeline *pipeline, int layer, uint32_t faintest);
+// Runs a shading pass over the surveyed bins, after the ambient occlusion that the mode needs.
+void pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args);
+void pipeline_run_on_pixels(const Pipeline *pipeline, const Scope *scope, ShadingPassId pass,
+                            uvec4 args);
 
 // Copies the output to its place in a picture.
-void pipeline_read_output(const Pipeline *pipeline, Picture *picture);
+void pipeline_read_output(Pipeline *pipeline, Picture *picture);
+
+uint64_t pipeline_size(const Pipeline *pipeline); // of its buffers, in bytes

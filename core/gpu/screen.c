@@ -24,6 +24,7 @@ void screen_show(Screen *screen, const Buffer *pixels, int width, int height, in
     if (screen->width != width || screen->height != height)
         resize(screen, width, height);
     glBindTexture(GL_TEXTURE_2D, screen->texture);
+    barrier_issue(barrier_before_read(pixels->use, GL_PIXEL_BUFFER_BARRIER_BIT));
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels->id);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8_REV,
                     NULL);

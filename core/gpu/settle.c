@@ -1,7 +1,9 @@
 #include "core/gpu/settle.h"
 
+#include <string.h>
+
 #include "core/gpu/tiles.h"
-#include "core/visibility/records.h"
+#include "core/visibility/table/records.h"
 
 enum {
     APRON = 16, // pixels around a tile, for ambient occlusion
@@ -13,9 +15,25 @@ enum {
     FADE_SAMPLES = 6,
 };
 
+static int moment_at(const FrameDesc *desc, int sample) {
+    return (int)((int64_t)sample * (desc->later_count + 1) / desc->samples);
+}
+
 static int moment_of(const Settler *settler) {
+    return moment_at(&settler->frame->desc, settler->sample);
+}
+
+// The samples of one moment are drawn from the largest points to the smallest, so that each can
+// start from the nodes of the one before.
+static int drawn_sample(const Settler *settler) {
     const FrameDesc *desc = &settler->frame->desc;
-    return (int)((int64_t)settler->sample * (desc->later_count + 1) / desc->samples);
+    int first = settler->sample, end = first;
+    while (first > 0 && moment_at(desc, first - 1) == moment_of(settler))
+        first--;
+    while (end < desc->samples && moment_at(desc, end) == moment_of(settler))
+        end++;
+    return settler->porous ? point_sample_by_size(first, end, settler->sample - first)
+                           : settler->sample;
 }
 
 static const Shot *shot_of(const Settler *settler) {
@@ -32,33 +50,49 @@ static Tiling map_tiling(const Settler *settler) {
     return tiling_of(settler->shadows.side, settler->shadows.side, 0);
 }
 
-static bool begin_layer(Settler *settler, Error *err) {
+static bool begin_layer(Settler *settler, bool same_view, Error *err) {
     ViewRoots view;
     // A scene that ran into the limit once would use it all up again for every sample and map.
     bool hurried =
         settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
     return pipeline_find_roots(settler->pipeline, &settler->finder, &settler->drawn, &view, err) &&
-           traversal_begin(&settler->traversal, &view, hurried, err);
+           traversal_begin(&settler->traversal, &view, hurried, same_view, err);
+}
+
+// Whether a sample can start from the nodes of the traversal before.
+static bool follows_on(const Settler *settler, const Shot *shot, const Viewport *viewport) {
+    const Viewport *last = &settler->pipeline->visbuffer.viewport;
+    const Pose *was = &settler->drawn.pose;
+    return settler->phase >= SETTLE_DEPTHS && was->time == shot->pose.time &&
+           memcmp(&was->camera, &shot->pose.camera, offsetof(Camera, at)) == 0 &&
+           address_equal(&was->camera.at, &shot->pose.camera.at) &&
+           memcmp(&last->tile, &viewport->tile, sizeof last->tile) == 0 &&
+           viewport->points.pixels <= last->points.pixels;
 }
 
 static bool begin_traversal(Settler *settler, SettlePhase phase, const Shot *shot,
                             const Viewport *viewport, Error *err) {
-    Pipeline *pipeline = settler->pipeline;
+    VisBuffer *visbuffer = &settler->pipeline->visbuffer;
+    bool same_view = phase == SETTLE_SAMPLES && follows_on(settler, shot, viewport);
     settler->phase = phase;
     settler->drawn = *shot;
     settler->layer = 0;
-    if (!visbuffer_begin(&pipeline->visbuffer, viewport, err))
+    if (!visbuffer_begin(visbuffer, viewport, err))
         return false;
-    size_t size =
-        pipeline->table.translucent ? visbuffer_pixels(&pipeline->visbuffer) * sizeof(float) : 0;
-    return buffer_reserve(&pipeline->buffers[PIPELINE_TRANSMITTANCE], size, err) &&
-           begin_layer(settler, err);
+    Fills fills = {0};
+    visbuffer_forget_owners(visbuffer, &fills);
+    if (viewport->peel)
+        fills_add(&fills, &visbuffer->buffers[VISBUFFER_PEELED],
+                  visbuffer_pixels(visbuffer) * sizeof(uint32_t), 0);
+    passes_fill(visbuffer->scope.passes, &fills);
+    return begin_layer(settler, same_view, err);
 }
 
 // Readies the next transparency layer; false if there is none.
 static bool peel(Settler *settler, uint32_t faintest) {
     Pipeline *pipeline = settler->pipeline;
-    return pipeline->table.translucent && pipeline_peel(pipeline, settler->layer++, faintest);
+    return pipeline->table.translucent &&
+           visbuffer_peel(&pipeline->visbuffer, settler->layer++, faintest);
 }
 
 // ---- The four kinds of traversal
@@ -95,7 +129,9 @@ static bool begin_tile(Settler *settler, Error *err) {
     if (!pipeline_set_output(pipeline, output, err) ||
         !buffer_reserve(&pipeline->buffers[PIPELINE_SUMS], size, err))
         return false;
-    buffer_fill(&pipeline->buffers[PIPELINE_SUMS], 0, size, 0);
+    Fills fills = {0};
+    fills_add(&fills, &pipeline->buffers[PIPELINE_SUMS], size, 0);
+    passes_fill(pipeline->scope.passes, &fills);
     return true;
 }
 
@@ -115,7 +151,8 @@ static bool begin_depths(Settler *settler, Error *err) {
 static bool begin_sample(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     const Shot *lit = shot_of(settler);
-    Sample sample = sample_at(settler->sample, settler->frame->desc.samples);
+    int number = drawn_sample(settler);
+    Sample sample = sample_at(number, settler->frame->desc.samples);
     Shot shot = *lit;
     shot.pose.camera =
         camera_defocus(&lit->light, &lit->pose.camera, sample.aperture_x, sample.aperture_y);
@@ -123,10 +160,11 @@ static bool begin_sample(Settler *settler, Error *err) {
     viewport.shift_x = sample.shift_x;
     viewport.shift_y = sample.shift_y;
     if (settler->porous)
-        viewport.points = point_sample_at(settler->sample, settler->frame->desc.samples);
+        viewport.points = point_sample_at(number, settler->frame->desc.samples);
     pipeline->block.jitter = (vec2){(float)sample.jitter_x, (float)sample.jitter_y};
     lighting_describe(lit, settler->key, &pipeline->block);
-    shadows_describe(&settler->shadows, lit, &shot.pose.camera, &pipeline->block);
+    shadows_describe(&settler->shadows, lit, &shot.pose.camera, settler->scale.unit_exponent,
+                     &pipeline->block);
     return begin_traversal(settler, SETTLE_SAMPLES, &shot, &viewport, err) &&
            (settler->sample > 0 || begin_tile(settler, err));
 }
@@ -146,22 +184,34 @@ static bool begin_next(Settler *settler, Error *err) {
 static bool plan_shadows(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     ShadowPlan *plan = &settler->shadows;
-    double typical = ldexp(pipeline->block.typical_depth, pipeline->block.unit_exponent);
+    double typical = ldexp(settler->scale.typical_depth, settler->scale.unit_exponent);
     *plan =
         shadows_plan(&pipeline->visbuffer, &settler->frame->desc.shot.lens, typical, settler->key);
     size_t texels = (size_t)plan->count * (size_t)plan->side * (size_t)plan->side;
     return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS], texels * SHADOW_TEXEL_SIZE, err);
 }
 
+// The picture may show what the overview is too coarse for, so a blank one takes the camera's.
+static void find_scale(Settler *settler, const Camera *camera) {
+    Buffer *buffer = &settler->pipeline->visbuffer.buffers[VISBUFFER_SCALE];
+    ScaleBlock *scale = &settler->scale;
+    visbuffer_survey(&settler->pipeline->visbuffer, (Survey){.flags = SURVEY_SCALE});
+    buffer_read(buffer, 0, sizeof *scale, scale);
+    settler->frame->stats.tree.nearest = depth_to_distance(scale->nearest);
+    if (scale->nearest != NONE)
+        return;
+    double focus = vec_length(vec_sub(camera->target, camera->eye));
+    scale->typical_depth = (float)frexp(focus, &scale->unit_exponent);
+    buffer_write(buffer, 0, sizeof *scale, scale);
+}
+
 static bool collect_overview(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     const Shot *shot = shot_of(settler);
-    const VisBuffer *visbuffer = &pipeline->visbuffer;
+    VisBuffer *visbuffer = &pipeline->visbuffer;
     size_t size = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
     ViewRoots view;
-    DepthStats depths;
     if (!buffer_reserve(&pipeline->buffers[PIPELINE_OVERVIEW], size, err) ||
-        !pipeline_depth_stats(pipeline, false, (Vec3){0}, &depths, err) ||
         !roots_find(&settler->finder, &shot->pose, &view, err) ||
         !lighting_find_key(&settler->finder, shot, &view, &settler->key, err))
         return false;
@@ -169,8 +219,7 @@ static bool collect_overview(Settler *settler, Error *err) {
                 size);
     pipeline->block.overview_size = visbuffer->view.size;
     pipeline->block.overview_stride = visbuffer->view.stride;
-    pipeline_set_scale(pipeline, &shot->pose.camera, depths);
-    settler->frame->stats.tree.nearest = depths.nearest;
+    find_scale(settler, &shot->pose.camera);
 
     settler->lit_moment = moment_of(settler);
     settler->shadows = (ShadowPlan){0};
@@ -183,13 +232,14 @@ static bool collect_shadow(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     const Shot *shot = shot_of(settler);
     Tile tile = pipeline->visbuffer.viewport.tile;
-    shadows_describe(&settler->shadows, shot, &shot->pose.camera, &pipeline->block);
+    shadows_describe(&settler->shadows, shot, &shot->pose.camera, settler->scale.unit_exponent,
+                     &pipeline->block);
     pipeline_send_block(pipeline, tile);
-    passes_run(&pipeline->scope, "map_shadows", visbuffer_pixels(&pipeline->visbuffer),
-               (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer, (uint32_t)tile.x,
-                       (uint32_t)tile.y});
+    pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_MAP_SHADOWS,
+                           (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer,
+                                   (uint32_t)tile.x, (uint32_t)tile.y});
     if (peel(settler, FAINTEST_SHADOW))
-        return begin_layer(settler, err);
+        return begin_layer(settler, true, err);
     if (++settler->map_tile == tiling_count(map_tiling(settler))) {
         settler->map_tile = 0;
         settler->map++;
@@ -200,8 +250,7 @@ static bool collect_shadow(Settler *settler, Error *err) {
 static void output_depths(Settler *settler) {
     Pipeline *pipeline = settler->pipeline;
     pipeline_send_block(pipeline, tiling_tile(picture_tiling(settler), settler->tile, 0));
-    passes_run(&pipeline->scope, "output_depths", visbuffer_pixels(&pipeline->visbuffer),
-               (uvec4){0});
+    pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_OUTPUT_DEPTHS, (uvec4){0});
     settler->has_depths = true;
 }
 
@@ -211,9 +260,10 @@ static void resolve_samples(Settler *settler, bool last) {
     bool fading = !last && settler->fades && settler->sample < FADE_SAMPLES;
     uint32_t kept = fading ? (uint32_t)(256 - 256 / (FADE_SAMPLES + 1 - settler->sample)) : 0;
     if (last || !settler->frame->picture)
-        passes_run(&pipeline->scope, "resolve_samples", visbuffer_pixels(&pipeline->visbuffer),
-                   (uvec4){(uint32_t)settler->sample, kept, record_float(viewport->shift_x),
-                           record_float(viewport->shift_y)});
+        pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_RESOLVE_SAMPLES,
+                               (uvec4){(uint32_t)settler->sample, kept,
+                                       record_float(viewport->shift_x),
+                                       record_float(viewport->shift_y)});
     if (last && settler->frame->picture)
         pipeline_read_output(pipeline, settler->frame->picture);
 }
@@ -221,17 +271,19 @@ static void resolve_samples(Settler *settler, bool last) {
 static bool collect_sample(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     Tiling tiling = picture_tiling(settler);
-    DepthStats depths;
     if (!settler->has_depths)
         output_depths(settler);
-    if (!pipeline_depth_stats(pipeline, false, (Vec3){0}, &depths, err))
+    Fills fills = {0};
+    if (!pipeline_clear_occlusion(pipeline, visbuffer_pixels(&pipeline->visbuffer), false, &fills,
+                                  err))
         return false;
+    passes_fill(pipeline->scope.passes, &fills);
+    visbuffer_survey(&pipeline->visbuffer, (Survey){0});
     pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
-    if (!pipeline_shade(pipeline, settler->drawn.shade, false,
-                        (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER}, err))
-        return false;
+    pipeline_shade(pipeline, settler->drawn.shade, false,
+                   (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER});
     if (peel(settler, FAINTEST_LAYER))
-        return begin_layer(settler, err);
+        return begin_layer(settler, true, err);
 
     bool last = ++settler->sample == settler->frame->desc.samples;
     resolve_samples(settler, last);
@@ -265,7 +317,7 @@ bool settler_begin(Settler *settler, FrameJob *frame, Error *err) {
 }
 
 bool settler_step(Settler *settler, Error *err) {
-    if (settler->traversal.waiting)
+    if (!settler->traversal.done)
         return traversal_step(&settler->traversal, &settler->frame->stats.tree, err);
 
     if (settler->phase == SETTLE_SHADOWS)

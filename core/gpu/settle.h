@@ -17,9 +17,10 @@ typedef struct {
 
     FrameJob *frame;
     SettlePhase phase;
-    int tile, sample, layer; // of the picture
+    int tile, sample, layer; // of the picture; see drawn_sample() for the order of the samples
     int map, map_tile;       // of the shadows
     int lit_moment;          // the one that the overview and the shadow maps show
+    ScaleBlock scale;        // of the overview
     KeyLight key;
     ShadowPlan shadows;
     Shot drawn;      // by the traversal in progress

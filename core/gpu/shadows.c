@@ -3,7 +3,7 @@
 #include "core/base/containers.h"
 #include <glib.h>
 
-#include "core/visibility/records.h"
+#include "core/visibility/table/records.h"
 
 enum { CASCADES = 3, LEAST_SIDE = 128, MOST_SIDE = 2048, CUBE_FACES = 6 };
 static const double CASCADE_RATIO = 3.5;  // of the farthest depths of one map and the one before
@@ -24,7 +24,7 @@ typedef struct {
 } Ball;
 
 // Returns an stb_ds array.
-static Receiver *read_receivers(const VisBuffer *overview) {
+static Receiver *read_receivers(VisBuffer *overview) {
     const Lens *lens = &overview->viewport.lens;
     size_t size = visbuffer_pixels(overview) * sizeof(uint32_t);
     uint32_t *keys = g_malloc(size);
@@ -86,7 +86,7 @@ static void view_all_round(KeyLight key, ShadowPlan *plan) {
                         .fov = 95};
 }
 
-ShadowPlan shadows_plan(const VisBuffer *overview, const Lens *picture, double typical_depth,
+ShadowPlan shadows_plan(VisBuffer *overview, const Lens *picture, double typical_depth,
                         KeyLight key) {
     AUTO_ARRAY Receiver *receivers = read_receivers(overview);
     ShadowPlan plan = {0};
@@ -139,9 +139,9 @@ Shot shadows_shot(const ShadowPlan *plan, int map, const Shot *from) {
 }
 
 void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *reader,
-                      ShadingBlock *block) {
+                      int unit_exponent, ShadingBlock *block) {
     Affine own = camera_axes(reader);
-    double unit = ldexp(1, -block->unit_exponent);
+    double unit = ldexp(1, -unit_exponent);
     block->map_count = plan->count;
     block->map_side = plan->side;
     for (int i = 0; i < MOST_SHADOW_MAPS; i++)

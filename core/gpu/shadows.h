@@ -21,12 +21,12 @@ typedef struct {
 } ShadowPlan;
 
 // `overview` holds a small picture of the whole view, and `picture` is the lens of the real one.
-ShadowPlan shadows_plan(const VisBuffer *overview, const Lens *picture, double typical_depth,
+ShadowPlan shadows_plan(VisBuffer *overview, const Lens *picture, double typical_depth,
                         KeyLight key);
 
 // The shot that draws a map, for the shot that the plan was made from.
 Shot shadows_shot(const ShadowPlan *plan, int map, const Shot *from);
 
-// The maps as a camera near that of `from` reads them.
+// The maps as a camera near that of `from` reads them, in units of 2^unit_exponent.
 void shadows_describe(const ShadowPlan *plan, const Shot *from, const Camera *reader,
-                      ShadingBlock *block);
+                      int unit_exponent, ShadingBlock *block);

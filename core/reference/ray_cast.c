@@ -16,7 +16,7 @@ struct CastNode {
     double longest;          // side of its bounds
     RaySet rays;
     Hsva color;
-    uint32_t row, seed, id;
+    uint32_t row, seed, id, level;
     int exponent;
 };
 
@@ -47,6 +47,7 @@ RayCaster ray_caster_of(const Table *table, const ViewRoots *view, const Lens *l
                          .row = root->row,
                          .seed = root->seed,
                          .id = root->id,
+                         .level = root->level,
                          .exponent = root->exponent};
         fit_ball(&node, &table->rows[node.row]);
         arrput(roots, node);
@@ -95,7 +96,7 @@ static void draw_point(const RayCaster *caster, Walk *walk, const CastNode *node
     RayPoint point = point_of(caster->impostors, caster->table, node->row, box, tips, node->color,
                               node->id, walk->points);
     FOR_EACH_RAY (i, node->rays) {
-        Hit hit = {.exponent = node->exponent};
+        Hit hit = {.exponent = node->exponent, .level = node->level};
         if (!point_meet(&point, &packet->rays[i], &hit) || hit.distance >= packet->limit[i] ||
             hit.color.alpha <= 0)
             continue;
@@ -122,7 +123,7 @@ static void draw(const RayCaster *caster, Walk *walk, const CastNode *node) {
         if (distance >= packet->limit[i])
             continue;
         Vec3 normal = shape_normal(&shape, &packet->rays[i], distance);
-        ray_packet_add_hit(packet, i, (Hit){distance, node->exponent, normal, color});
+        ray_packet_add_hit(packet, i, (Hit){distance, node->exponent, normal, color, node->level});
     }
 }
 
@@ -155,6 +156,7 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         if (!child.rays || (call->size_limited && is_outside_size_limits(caster, call, &child)))
             continue;
         child.row = call->row;
+        child.level = node->level + 1;
         child.id = lineage_id(node->id, body->first_call + i);
         child.seed = row->kind == ROW_GROUP ? node->seed : lineage_seed(node->seed, call->ordinal);
         child.color = call->varies ? tint_apply(&own.tint, node->color, table->pool, child.seed)

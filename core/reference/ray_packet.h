@@ -15,6 +15,7 @@ typedef struct {
     int exponent;
     Vec3 normal;
     Hsva color;
+    uint32_t level; // of its node, as in Root
 } Hit;
 
 // Ray i is in column i % PACKET_SIDE and row i / PACKET_SIDE, from the bottom left. Start zeroed.

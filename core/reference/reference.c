@@ -127,7 +127,7 @@ static double median_depth(Picture *picture) {
 static bool render(Job *job, const FrameDesc *desc, Error *err) {
     if (desc->mode == FRAME_DEPTHS)
         return render_blocks(job, 0, err);
-    if (!shade_shows_color(desc->shot.shade)) {
+    if (shade_shows_distance(desc->shot.shade)) {
         if (!render_blocks(job, 0, err))
             return false;
         job->shading.median = median_depth(job->picture);

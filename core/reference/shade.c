@@ -3,6 +3,7 @@
 #include <float.h>
 #include <stb_ds.h>
 
+#include "shaders/level_color.h"
 #include "shaders/tone_map.h"
 
 static const Vec3 TOWARD_KEY_LIGHT = {-3.0 / 7, 6.0 / 7, -2.0 / 7};
@@ -32,6 +33,11 @@ static Vec3 light_from(const Shading *shading, const RayPacket *packet, size_t r
         Rgb color = hsva_to_rgb(hit->color);
         return vec_scale(decode((Vec3){color.red, color.green, color.blue}),
                          shading->mode == SHADE_LIT ? sky + key : 1);
+    }
+    if (shading->mode == SHADE_LEVEL) {
+        uint32_t bytes = level_color(hit->level);
+        return decode(
+            vec_scale((Vec3){bytes & 255, bytes >> 8 & 255, bytes >> 16 & 255}, 1.0 / 255));
     }
     double depth = shade_depth(packet, ray), farness = depth / (depth + shading->median);
     if (shading->mode == SHADE_DEPTH)

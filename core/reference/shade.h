@@ -7,11 +7,15 @@
 typedef struct {
     ShadeMode mode;  // any but SHADE_TREE
     Vec3 background; // linear light
-    double median;   // of the picture's depths; not used by the modes that show colour
+    double median;   // of the picture's depths; only for the modes that show distance
 } Shading;
 
 static inline bool shade_shows_color(ShadeMode mode) {
     return mode == SHADE_LIT || mode == SHADE_COLOR;
+}
+
+static inline bool shade_shows_distance(ShadeMode mode) {
+    return mode == SHADE_DEPTH || mode == SHADE_POSITION;
 }
 
 typedef struct {

@@ -3,10 +3,10 @@
 #include <stb_ds.h>
 #include <stdio.h>
 
-const char *const MEASURE_NAMES[] = {"agreement",  "holes",   "leaks",   "strays",   "coverage",
-                                     "difference", "psnr",    "same",    "image",    "depth",
-                                     "flicker",    "drift",   "nodes",   "children", "dropped",
-                                     "pending",    "settled", "objects", "extent",   NULL};
+const char *const MEASURE_NAMES[] = {
+    "agreement",  "holes", "leaks",      "strays", "coverage", "difference", "psnr",    "same",
+    "image",      "depth", "flicker",    "drift",  "nodes",    "children",   "dropped", "pending",
+    "dispatches", "waits", "collisions", "traced", "settled",  "objects",    "extent",  NULL};
 const char *const COMPARISON_NAMES[] = {">=", "<=", ">", "<", "==", NULL};
 
 void step_finish(Step *step) {

@@ -7,19 +7,24 @@
 typedef struct {
     Store store;
     uint32_t asked_slots; // the most so far; the driver may have allowed fewer
-    uint32_t marked;      // the nodes whose marks may be set
-    uint32_t node_count;  // at the end of the last update
-    // How many nodes followed their parents in the last update. They are the first of the list, and
-    // the `previous_nodes` buffer has them as they were before.
-    uint32_t followed;
-    uint32_t moves;    // of the camera, since the nodes last followed their parents
-    uint64_t clearing; // the visibility buffer's `clearings` at the last update
+    bool grown;           // the last frame has left nodes
+    bool still;           // nothing changed in it
+    bool followed;        // in the last frame; `previous_nodes` then has them as they were before
+    uint32_t moves;       // of the camera, since the nodes last followed their parents
+    uint32_t frames;      // ever drawn
+    uint64_t clearing;    // the visibility buffer's `clearings` at the last frame
     double time;
 } LiveTree;
 
+typedef struct {
+    const ViewRoots *view; // must follow that of the last frame, from the same finder
+    Lens lens;
+    double focus; // the distance to the camera's target
+    Survey survey;
+    Fills fills; // the caller's, which go with the frame's own
+} LiveFrame;
+
 void live_reset(LiveTree *live);
 
-// One frame: reprojects the tree, draws it, scatters it anew and grows it by a few levels. `view`
-// must follow that of the last update, from the same finder. 2^depth_exponent is the typical depth.
-bool live_update(LiveTree *live, const ViewRoots *view, const Lens *lens, int depth_exponent,
-                 TreeStats *stats, Error *err);
+// Fills the visibility buffer and surveys it, in a fixed number of dispatches and with no wait.
+bool live_draw(LiveTree *live, LiveFrame *frame, Error *err);

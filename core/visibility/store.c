@@ -1,14 +1,26 @@
 #include "core/visibility/store.h"
 
+#include <assert.h>
 #include <glib.h>
 
-#include "core/visibility/records.h"
+#include "core/base/containers.h"
+#include "core/base/math/box.h"
+#include "core/visibility/table/records.h"
 
+static_assert(MOST_ROOTS == MAX_ROOTS, "the shaders have room for all the roots");
+
+// Where the lists lie, in entries for each node. Those that are not in use together share a place.
+// A round may list a node three times: for the children that had to wait, for leaves that were not
+// bare after all, and for the rest.
 enum {
-    CHILDREN_A_SLOT = 6,
-    FEWEST_CHILDREN = 1 << 17,
-    GRID_STEP = 1 << (STORE_LEVELS - 1), // so that every level has whole tiles
+    CARRIED_LEAVES_AT,
+    WINNERS_AT,
+    LEAVES_AT,
+    SPROUTS_AT = 5,
+    PARENTS_AT = 8,
+    ENTRIES_A_NODE = 11
 };
+enum { ENTRY_SIZE = 2 * sizeof(uint32_t) };
 
 void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const RendererDesc *desc) {
     *store = (Store){
@@ -18,29 +30,27 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
         .buffers =
             {
                 [STORE_UNIFORMS] = {.name = "tree"},
-                [STORE_RANGES] = {.name = "ranges"},
-                [STORE_COUNTS] = {.name = "counts"},
+                [STORE_ROOTS] = {.name = "roots", .format = GL_RGBA32UI},
+                [STORE_ROOT_DEPTHS] = {.name = "root_depths", .format = GL_R32UI},
+                [STORE_ROOT_BINS] = {.name = "root_bins", .format = GL_R32UI},
                 [STORE_NODES] = {.name = "nodes", .format = GL_RGBA32UI},
                 [STORE_PREVIOUS_NODES] = {.name = "previous_nodes", .format = GL_RGBA32UI},
-                [STORE_NODE_MARKS] = {.name = "marks", .format = GL_R32UI},
+                [STORE_MARKS] = {.name = "marks", .format = GL_RGBA32UI},
+                [STORE_KIN] = {.name = "kin", .format = GL_RGBA32UI},
+                [STORE_ENTRIES] = {.name = "entries", .format = GL_RG32UI},
                 [STORE_KEYS] = {.name = "keys", .format = GL_R32UI},
-                [STORE_LEAVES] = {.name = "leaves", .format = GL_RGBA32UI},
-                [STORE_PARENTS] = {.name = "parents"},
-                [STORE_CHILDREN] = {.name = "children", .format = GL_RG32UI},
-                [STORE_PIECES] = {.name = "pieces", .format = GL_RG32UI},
-                [STORE_UNHIDDEN] = {.name = "unhidden", .format = GL_RG32UI},
-                [STORE_CANDIDATES] = {.name = "candidates", .format = GL_RG32UI},
-                [STORE_CHILD_CLAIMS] = {.name = "child_claims", .format = GL_RG32UI},
-                [STORE_NODE_CLAIMS] = {.name = "node_claims", .format = GL_RG32UI},
+                [STORE_PLACES] = {.name = "places", .format = GL_R32UI},
+                [STORE_NEW_INDICES] = {.name = "new_indices", .format = GL_R32UI},
                 [STORE_ID_SET] = {.name = "id_set", .format = GL_RGBA32UI},
-                [STORE_ID_INDICES] = {.name = "id_indices", .format = GL_R32UI},
-                [STORE_LINKS] = {.name = "links", .format = GL_RG32UI},
+                [STORE_PREVIOUS_KEYS] = {.name = "previous_keys", .format = GL_R32UI},
+                [STORE_CLAIMS] = {.name = "claims", .format = GL_RGBA32UI},
+                [STORE_ROOT_IDS] = {.name = "root_ids", .format = GL_RG32UI},
                 [STORE_LINK_MATRICES] = {.name = "link_matrices", .format = GL_RGBA32UI},
-                [STORE_PENDING] = {.name = "pending", .format = GL_R32UI},
-                [STORE_STACK_PENDING] = {.name = "stack_pending", .format = GL_R32UI},
+                [STORE_DOUBTS] = {.name = "doubts", .format = GL_R32UI},
+                [STORE_RAY_PIXELS] = {.name = "ray_pixels", .format = GL_R32UI},
+                [STORE_LAST_TALLY] = {.name = "last_tally"},
+                [STORE_SPARE_MARKS] = {.name = "spare_marks", .format = GL_RGBA32UI},
                 [STORE_WALK_UNIFORMS] = {.name = "walk"},
-                [STORE_WALK_ROOTS] = {.name = "walk_roots", .format = GL_RGBA32UI},
-                [STORE_WALK_BINS] = {.name = "walk_bins", .format = GL_R32UI},
                 [STORE_WALKERS] = {.name = "walkers"},
                 [STORE_WALK_BUSY] = {.name = "walk_busy", .format = GL_R32UI},
                 [STORE_WALK_STILL_BUSY] = {.name = "walk_still_busy"},
@@ -56,51 +66,99 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
     };
 }
 
-// The map and its history buffers get about half of the slots, and the pool the rest.
-static void divide_slots(TreeBlock *block, uint32_t slots) {
-    double slots_a_tile = TILE_SLOTS * (1 - pow(0.25, STORE_LEVELS)) / 0.75;
-    block->grid =
-        GRID_STEP * (uint32_t)fmax(round(sqrt(slots / 2.0 / slots_a_tile) / GRID_STEP), 1);
-    block->map_slots = (uint32_t)lround(block->grid * block->grid * slots_a_tile);
-    block->pool_slots = (slots - block->map_slots) / 2;
+uint32_t store_most_nodes(void) {
+    return (uint32_t)MIN(buffer_limit(GL_RGBA32UI) / sizeof(NodeRecord), MOST_NODES - 1);
 }
 
-bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err) {
-    // A frame's list holds the winners of the last, those that then displace them, and the roots.
-    size_t most_nodes = buffer_limit(GL_RGBA32UI) / sizeof(NodeRecord);
-    if (most_nodes < roots + 2 * (size_t)TREE_MIN_SLOTS)
-        return error_machine(err, "the driver's buffers are too small for a tree");
-    size_t most_slots = (size_t)fmin((double)(most_nodes - roots) / 2, 1 << 25);
-    store->slots = slots < most_slots ? slots : (uint32_t)most_slots;
-    size_t nodes = 2 * (size_t)store->slots + roots;
-    size_t children = CHILDREN_A_SLOT * (size_t)store->slots + FEWEST_CHILDREN;
-    divide_slots(&store->block, store->slots);
-    store->block.node_capacity = (uint32_t)nodes;
-    store->block.child_capacity = (uint32_t)children;
+uint32_t store_place(const Store *store, uint32_t list) {
+    uint32_t round = (list - LIST_ROUNDS) / (LIST_LEAVES(1) - LIST_LEAVES(0));
+    uint32_t at = list == LIST_LEAVES(ROUND_CARRIED)    ? CARRIED_LEAVES_AT
+                  : list == LIST_PARENTS(ROUND_WINNERS) ? WINNERS_AT
+                  : list == LIST_LEAVES(round)          ? LEAVES_AT
+                  : list == LIST_SPROUTS(round)         ? SPROUTS_AT
+                                                        : PARENTS_AT;
+    return at * store->room;
+}
 
-    const size_t word = sizeof(uint32_t);
-    const size_t sizes[STORE_BUFFERS] = {
-        [STORE_UNIFORMS] = sizeof(TreeBlock),
-        [STORE_RANGES] = LISTS * sizeof(Range),
-        [STORE_COUNTS] = (COUNTS + 2 * PARENT_CLASSES) * word,
-        [STORE_NODES] = nodes * sizeof(NodeRecord),
-        [STORE_NODE_MARKS] = nodes * word,
-        [STORE_KEYS] = store->slots * word,
-        [STORE_LEAVES] = nodes * sizeof(uvec4),
-        [STORE_PARENTS] = 2 * nodes * sizeof(uvec4),
-        [STORE_CHILDREN] = children * 2 * word,
-        [STORE_PIECES] = children * 2 * word,
-        [STORE_UNHIDDEN] = children * 2 * word,
-        [STORE_CANDIDATES] = children * 2 * word,
-        [STORE_CHILD_CLAIMS] = children * 2 * word,
-    };
-    for (int i = 0; i < STORE_BUFFERS; i++)
-        if (!buffer_grow(&store->buffers[i], sizes[i] ? sizes[i] : word, err))
-            return false;
+bool store_clear_places(Store *store, uint32_t places, Fills *fills, Error *err) {
+    size_t size = (size_t)places * GROWING_ROUNDS * sizeof(uint32_t);
+    store->block.places = places;
+    if (!buffer_reserve(&store->buffers[STORE_PLACES], size, err))
+        return false;
+    fills_add(fills, &store->buffers[STORE_PLACES], size, NONE);
     return true;
 }
 
-void store_aim(Store *store, const ViewRoots *view) {
+bool store_reserve(Store *store, uint32_t nodes, uint32_t parents, Error *err) {
+    if (nodes <= store->room)
+        return true;
+    Buffer *buffers = store->buffers;
+    Buffer entries = {.name = buffers[STORE_ENTRIES].name, .format = buffers[STORE_ENTRIES].format};
+    bool ok = buffer_grow(&buffers[STORE_NODES], nodes * sizeof(NodeRecord), err) &&
+              buffer_grow(&buffers[STORE_MARKS], nodes * sizeof(Marks), err) &&
+              buffer_grow(&buffers[STORE_KIN], nodes * sizeof(Kin), err) &&
+              buffer_reserve(&entries, (size_t)nodes * ENTRIES_A_NODE * ENTRY_SIZE, err);
+    if (ok) {
+        size_t from = (size_t)PARENTS_AT * store->room;
+        store->room = nodes;
+        store->block.entry_capacity = nodes * ENTRIES_A_NODE;
+        buffer_copy(&entries, (size_t)PARENTS_AT * nodes * ENTRY_SIZE, &buffers[STORE_ENTRIES],
+                    from * ENTRY_SIZE, (size_t)parents * ENTRY_SIZE);
+        buffer_swap(&entries, &buffers[STORE_ENTRIES]);
+    }
+    buffer_finish(&entries);
+    return ok;
+}
+
+typedef struct {
+    uint32_t depth, index;
+} RootPlace;
+
+// No more than the distance to any point of it: the widest gap between the eye and one of the slabs
+// of its reach.
+static uint32_t root_depth(const Table *table, const Root *root) {
+    const TableRow *row = &table->rows[root->row];
+    Affine cube = affine_from_box(row->bounds);
+    Affine box = affine_compose(&root->matrix, &cube);
+    double gap = 0;
+    for (int i = 0; i < 4; i++) {
+        Vec3 normal = i < 3 ? vec_cross(box.axis[(i + 1) % 3], box.axis[(i + 2) % 3]) : box.origin;
+        Vec3 extents = vec_magnitudes(affine_pull_back(&box, normal));
+        double reach = row->cull_scale * (extents.x + extents.y + extents.z);
+        gap = fmax(gap, (fabs(vec_dot(box.origin, normal)) - reach) / vec_length(normal));
+    }
+    return depth_of_distance(0.99 * gap, root->exponent);
+}
+
+static int compare_places(const void *first, const void *second) {
+    const RootPlace *a = first, *b = second;
+    return a->depth != b->depth ? (a->depth > b->depth) - (a->depth < b->depth)
+                                : (a->index > b->index) - (a->index < b->index);
+}
+
+static bool send_roots(Store *store, const ViewRoots *view, uint32_t *indices, Error *err) {
+    const GpuTable *gpu = store->table;
+    AUTO_ARRAY RootPlace *places = NULL;
+    AUTO_ARRAY NodeRecord *records = NULL;
+    AUTO_ARRAY uint32_t *depths = NULL;
+    for (uint32_t i = 0; i < view->root_count; i++)
+        arrput(places, ((RootPlace){root_depth(gpu->table, &view->roots[i]), i}));
+    if (places)
+        qsort(places, view->root_count, sizeof *places, compare_places);
+    for (size_t i = 0; i < arrlenu(places); i++) {
+        const Root *root = &view->roots[places[i].index];
+        arrput(records, record_root(gpu->table, root, gpu->row_flags[root->row]));
+        arrput(depths, places[i].depth);
+        if (indices)
+            indices[places[i].index] = (uint32_t)i;
+    }
+    return buffer_upload(&store->buffers[STORE_ROOTS], records, arrlenu(records) * sizeof *records,
+                         err) &&
+           buffer_upload(&store->buffers[STORE_ROOT_DEPTHS], depths,
+                         arrlenu(depths) * sizeof *depths, err);
+}
+
+bool store_aim(Store *store, const ViewRoots *view, uint32_t *indices, Error *err) {
     const Table *table = store->table->table;
     TreeBlock *block = &store->block;
     record_matrix(block->to_world, &view->to_world);
@@ -108,85 +166,29 @@ void store_aim(Store *store, const ViewRoots *view) {
     block->size_limits = (vec2){table->min_size > 0 ? (float)log2(table->min_size) : -1e9F,
                                 table->max_size > 0 ? (float)log2(table->max_size) : 1e9F};
     block->knee = (float)lens_extent(&store->visbuffer->viewport.lens).widest_angle;
+    block->root_count = (uint32_t)view->root_count;
+    return send_roots(store, view, indices, err) &&
+           buffer_upload(&store->buffers[STORE_UNIFORMS], block, sizeof *block, err);
 }
 
 void store_send_block(const Store *store) {
     buffer_write(&store->buffers[STORE_UNIFORMS], 0, sizeof store->block, &store->block);
 }
 
-void store_write_roots(const Store *store, const ViewRoots *view, int buffer, bool opened) {
-    const GpuTable *gpu = store->table;
-    size_t first = opened ? view->opened_count : 0, count = first + view->root_count;
-    NodeRecord *records = g_new0(NodeRecord, count);
-    for (size_t i = 0; i < first; i++) {
-        records[i].id = view->opened_ids[i];
-        record_matrix(records[i].matrix, &AFFINE_IDENTITY);
-    }
-    for (size_t i = first; i < count; i++) {
-        const Root *root = &view->roots[i - first];
-        records[i] = record_root(gpu->table, root, gpu->row_flags[root->row]);
-    }
-    buffer_write(&store->buffers[buffer], 0, count * sizeof *records, records);
-    g_free(records);
+void store_plant_roots(const Store *store) {
+    buffer_copy(&store->buffers[STORE_NODES], 0, &store->buffers[STORE_ROOTS], 0,
+                store->block.root_count * sizeof(NodeRecord));
 }
 
-void store_set_count(const Store *store, int which, uint32_t value) {
-    buffer_fill(&store->buffers[STORE_COUNTS], (size_t)which * sizeof value, sizeof value, value);
+void store_start_lists(const Store *store, uint32_t nodes) {
+    Tally tally = {0};
+    for (uint32_t list = 0; list < LIST_ROUNDS; list++)
+        tally.lists[list] = list_of(0, list == LIST_NODES ? nodes : 0);
+    for (uint32_t list = LIST_ROUNDS; list < LISTS; list++)
+        tally.lists[list] = list_of(store_place(store, list), 0);
+    buffer_write(&store->visbuffer->lists->buffer, 0, sizeof tally, &tally);
 }
 
-void store_rewind_nodes(const Store *store) {
-    buffer_fill(&store->buffers[STORE_RANGES], LIST_NODES * sizeof(Range), sizeof(Range), 0);
-}
-
-void store_start_lists(const Store *store, uint32_t count) {
-    const Buffer *counts = &store->buffers[STORE_COUNTS];
-    buffer_fill(counts, 0, counts->size, 0);
-    store_set_count(store, LIST_NODES, count);
-    buffer_fill(&store->buffers[STORE_RANGES], 0, LISTS * sizeof(Range), 0);
-}
-
-void store_read_counts(Store *store) {
-    buffer_read(&store->buffers[STORE_COUNTS], 0, sizeof store->counts, store->counts);
-}
-
-void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1) {
-    passes_run_indirect(&store->scope, pass, &store->buffers[STORE_RANGES],
-                        (size_t)list * sizeof(Range), (uvec4){.x = arg0, .y = arg1});
-}
-
-void store_size_dispatches(const Store *store, uint32_t list_bits) {
-    passes_run(&store->scope, "size_dispatches", 1, (uvec4){.x = list_bits});
-}
-
-void store_draw_points(const Store *store, bool before_pyramid) {
-    store_run(store, "classify", LIST_NODES, before_pyramid, 0);
-    store_size_dispatches(store, LIST_BIT(LIST_WINNERS) | LIST_BIT(LIST_LEAVES));
-    if (before_pyramid)
-        store_run(store, "draw_points", LIST_WINNERS, true, LIST_WINNERS);
-    store_run(store, "draw_points", LIST_LEAVES, before_pyramid, LIST_LEAVES);
-}
-
-void store_make_children(const Store *store, int parents, uint32_t octaves) {
-    bool before_pyramid = parents == LIST_OCCLUDERS;
-    store_run(store, "list_children", parents, (uint32_t)parents, octaves);
-    store_size_dispatches(store, LIST_BIT(LIST_CHILDREN));
-    store_run(store, "make_children", LIST_CHILDREN, before_pyramid, 0);
-    store_size_dispatches(store, LIST_BIT(LIST_PIECES) | LIST_BIT(LIST_UNHIDDEN));
-    store_run(store, "draw_pieces", LIST_PIECES, 0, 0);
-    if (before_pyramid)
-        return;
-    store_run(store, "ray_cull", LIST_UNHIDDEN, 0, 0);
-    store_size_dispatches(store, LIST_BIT(LIST_CANDIDATES));
-}
-
-void store_admit_children(const Store *store, bool losers_too) {
-    store_run(store, "scatter", LIST_CANDIDATES, 0, 0);
-    store_run(store, "append_winners", LIST_CANDIDATES, losers_too, 0);
-}
-
-void store_resolve(const Store *store) {
-    store_size_dispatches(store, LIST_BIT(LIST_FRAGMENTS));
-    store_run(store, "resolve", LIST_FRAGMENTS, 0, 0);
-    store_size_dispatches(store, LIST_BIT(LIST_TIES));
-    store_run(store, "resolve_ties", LIST_TIES, 0, 0);
+void store_run(const Store *store, PassId pass, uint32_t list, uvec4 args) {
+    lists_run(store->visbuffer->lists, &store->scope, &PASSES[pass], list, args);
 }

@@ -1,37 +1,38 @@
-// The store of nodes and its work lists, and the steps that live and settled frames share.
+// The store of nodes: its buffers and their sizes, and the roots that each frame starts with.
 #pragma once
 
 #include "core/engine/engine.h"
 #include "core/view/zoom/roots.h"
 #include "core/visibility/fault.h"
-#include "core/visibility/gpu_table.h"
+#include "core/visibility/table/gpu_table.h"
 #include "core/visibility/visbuffer.h"
 
 enum {
     STORE_UNIFORMS,
-    STORE_RANGES,
-    STORE_COUNTS,
+    STORE_ROOTS, // nearest first
+    STORE_ROOT_DEPTHS,
+    STORE_ROOT_BINS,
     STORE_NODES,
-    STORE_PREVIOUS_NODES, // live: the nodes of the frame before; traversal: the stack
-    STORE_NODE_MARKS,     // live: who won a pixel; traversal: the children that are still pending
-    STORE_KEYS,
-    STORE_LEAVES,
-    STORE_PARENTS,
-    STORE_CHILDREN,
-    STORE_PIECES,
-    STORE_UNHIDDEN,
-    STORE_CANDIDATES,
-    STORE_CHILD_CLAIMS,
-    STORE_NODE_CLAIMS, // live only
-    STORE_ID_SET,      // see shaders/id_set.glsl
-    STORE_ID_INDICES,
-    STORE_LINKS,
+    STORE_PREVIOUS_NODES, // live: those of the frame before; settled: room to compact them into
+    STORE_MARKS,
+    STORE_KIN,
+    STORE_ENTRIES, // of the rounds' lists
+    STORE_PLACES,  // for which sprouts collide
+    STORE_ID_SET,
+
+    STORE_KEYS, // one for each slot; these are for live.h
+    STORE_PREVIOUS_KEYS,
+    STORE_NEW_INDICES,
+    STORE_CLAIMS,
+    STORE_ROOT_IDS,
     STORE_LINK_MATRICES,
-    STORE_PENDING, // traversal only: for each node of this round, a mask of its pending children
-    STORE_STACK_PENDING, // likewise for the stack
+    STORE_DOUBTS,
+    STORE_RAY_PIXELS,
+    STORE_LAST_TALLY,
+
+    STORE_SPARE_MARKS, // for traversal.h
+
     STORE_WALK_UNIFORMS, // the rest are for walk.h
-    STORE_WALK_ROOTS,
-    STORE_WALK_BINS,
     STORE_WALKERS,
     STORE_WALK_BUSY,
     STORE_WALK_STILL_BUSY,
@@ -49,39 +50,32 @@ typedef struct {
     Scope scope;
     TreeBlock block;
     uint32_t slots;
-    uint32_t counts[COUNTS]; // as last read
+    uint32_t room; // for nodes, in the buffers; it may be more than the block's capacity
 } Store;
 
 // It must not move afterwards. The arguments must outlive it, and scope_finish() frees it.
 void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const RendererDesc *desc);
 
-// Makes room for about this many slots, or as many as the driver's buffers hold, and for `roots`
-// nodes that take no slot. The nodes stay.
-bool store_resize(Store *store, uint32_t slots, size_t roots, Error *err);
+uint32_t store_most_nodes(void); // that the driver's buffers hold
 
-// Sets the parts of the block that follow the camera and the visibility buffer's lens.
-void store_aim(Store *store, const ViewRoots *view);
+// Makes room for at least so many nodes. They stay, and so do the first `parents` entries of the
+// list of parents, which may move.
+bool store_reserve(Store *store, uint32_t nodes, uint32_t parents, Error *err);
+
+// Where one of the rounds' lists starts among the entries.
+uint32_t store_place(const Store *store, uint32_t list);
+
+// Sets the block's slots for the sprouts of each round, and adds their clearing to `fills`.
+bool store_clear_places(Store *store, uint32_t places, Fills *fills, Error *err);
+
+// Sends the roots, and the block with those parts set that follow the camera and the lens.
+// `indices`, unless NULL, gets the index that each root has among the nodes.
+bool store_aim(Store *store, const ViewRoots *view, uint32_t *indices, Error *err);
 void store_send_block(const Store *store);
+void store_plant_roots(const Store *store); // copies them to the start of the nodes
 
-// Writes the records of the roots to a buffer. With `opened`, the nodes that the root finder has
-// opened come first, as empty groups, so that their stored copies are dropped like those of roots.
-void store_write_roots(const Store *store, const ViewRoots *view, int buffer, bool opened);
+// Empties the lists, but for `nodes` nodes, and zeroes the counters.
+void store_start_lists(const Store *store, uint32_t nodes);
 
-// Empties every list but the nodes, of which there are `count`, none of them planned yet.
-void store_start_lists(const Store *store, uint32_t count);
-void store_set_count(const Store *store, int which, uint32_t value);
-void store_rewind_nodes(const Store *store); // the next plan takes them all again
-void store_read_counts(Store *store);        // waits for the GPU
-
-#define LIST_BIT(list) (1U << (list))
-void store_size_dispatches(const Store *store, uint32_t list_bits);
-// Runs a pass over the planned part of a list.
-void store_run(const Store *store, const char *pass, int list, uint32_t arg0, uint32_t arg1);
-
-// The steps that both ways of growing the tree are made of.
-void store_draw_points(const Store *store, bool before_pyramid); // of the planned nodes
-// Makes the children of the listed parents, and draws those that are small primitives. A parent
-// that lies `octaves` behind what is drawn, unless that is 0, is listed again instead.
-void store_make_children(const Store *store, int parents, uint32_t octaves);
-void store_admit_children(const Store *store, bool losers_too); // those that passed
-void store_resolve(const Store *store);
+// Runs a pass over a list.
+void store_run(const Store *store, PassId pass, uint32_t list, uvec4 args);

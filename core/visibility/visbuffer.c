@@ -3,10 +3,17 @@
 #include <glib.h>
 #include <string.h>
 
-// Points that arrive in no order lead a pixel about ln(layers) + 0.6 times.
-enum { FRAGMENTS_A_PIXEL = 6, FEWEST_FRAGMENTS = 1 << 16, BLOCK = 4 };
+#include "core/visibility/table/records.h"
 
-void visbuffer_init(VisBuffer *visbuffer, const Scope *outer) {
+enum {
+    BLOCK = BIN_SIDE,
+    QUAD = 4,
+    GROUP_SIDE = 1 << (PYRAMID_LEVELS - 1),
+    FEWEST_TIES = 1 << 16,
+    MOST_PIXELS = 1 << 27
+};
+
+void visbuffer_init(VisBuffer *visbuffer, Lists *lists) {
     *visbuffer = (VisBuffer){
         .buffers =
             {
@@ -15,12 +22,18 @@ void visbuffer_init(VisBuffer *visbuffer, const Scope *outer) {
                 [VISBUFFER_BLANK] = {.name = "blank", .format = GL_R32UI},
                 [VISBUFFER_RAYS] = {.name = "rays", .format = GL_RGBA32F},
                 [VISBUFFER_SURFACES] = {.name = "surfaces", .format = GL_RG32UI},
-                [VISBUFFER_TIES] = {.name = "ties", .format = GL_R32UI},
+                [VISBUFFER_PYRAMID] = {.name = "pyramid", .format = GL_R32UI},
+                [VISBUFFER_OWNERS] = {.name = "owners", .format = GL_R32UI},
+                [VISBUFFER_IDS] = {.name = "ids", .format = GL_R32UI},
+                [VISBUFFER_TIES] = {.name = "ties", .format = GL_RGBA32UI},
                 [VISBUFFER_PEELED] = {.name = "peeled", .format = GL_R32UI},
                 [VISBUFFER_ALPHAS] = {.name = "alphas", .format = GL_R32UI},
-                [VISBUFFER_FRAGMENTS] = {.name = "fragments", .format = GL_RGBA32UI},
+                [VISBUFFER_TRANSMITTANCE] = {.name = "transmittance", .format = GL_R32F},
+                [VISBUFFER_BINS] = {.name = "bins", .format = GL_R32UI},
+                [VISBUFFER_SCALE] = {.name = "scale"},
             },
-        .scope = {outer->passes, visbuffer->buffers, VISBUFFER_BUFFERS, outer},
+        .scope = {lists->scope.passes, visbuffer->buffers, VISBUFFER_BUFFERS, &lists->scope},
+        .lists = lists,
     };
 }
 
@@ -45,35 +58,34 @@ double depth_to_distance(uint32_t key) {
     return ldexp(1 + mantissa, (int)(key >> DEPTH_MANTISSA_BITS) - DEPTH_EXPONENT_BIAS);
 }
 
-static uint32_t distance_to_depth(double distance) {
-    int exponent = 0;
-    double mantissa = 2 * frexp(distance, &exponent) - 1;
-    return distance > 0 ? (uint32_t)(exponent - 1 + DEPTH_EXPONENT_BIAS) << DEPTH_MANTISSA_BITS |
-                              (uint32_t)ldexp(mantissa, DEPTH_MANTISSA_BITS)
-                        : 0;
+uint32_t depth_of_distance(double distance, int exponent) {
+    int own = 0;
+    double mantissa = 2 * frexp(distance, &own) - 1;
+    uint32_t octave = (uint32_t)CLAMP(own + exponent - 1 + DEPTH_EXPONENT_BIAS, 0, 2046);
+    return distance > 0
+               ? octave << DEPTH_MANTISSA_BITS | (uint32_t)ldexp(mantissa, DEPTH_MANTISSA_BITS)
+               : 0;
+}
+
+static uint32_t parts(uint32_t length, uint32_t part) {
+    return (length + part - 1) / part;
 }
 
 static uint32_t padded(uint32_t length) {
-    return (length + BLOCK - 1) / BLOCK * BLOCK;
+    return parts(length, BLOCK) * BLOCK;
 }
 
 // Returns the texels of all levels.
 static size_t lay_out_pyramid(ViewBlock *view) {
-    uint32_t stride = padded((uint32_t)view->size.x);
-    uint32_t rows = padded((uint32_t)view->size.y);
-    uint32_t texels = stride * rows;
-    view->stride = (int)stride;
-    view->levels[0] = (uvec4){0, stride, rows, 0};
-    int top = 0;
-    do {
-        view->levels[++top] = (uvec4){texels, stride / 2, rows / 2, 0};
-        texels += stride * rows / 4;
-        stride = padded(stride / BLOCK);
-        rows = padded(rows / BLOCK);
-        view->levels[++top] = (uvec4){texels, stride, rows, 0};
+    uint32_t width = padded((uint32_t)view->size.x), height = padded((uint32_t)view->size.y);
+    uint32_t texels = 0;
+    view->stride = (int)width;
+    for (int level = 0; level < PYRAMID_LEVELS; level++) {
+        uint32_t stride = parts(width, (uint32_t)QUAD << level) * QUAD,
+                 rows = parts(height, 1U << level);
+        view->levels[level] = (uvec4){texels, stride, rows, 0};
         texels += stride * rows;
-    } while (stride > BLOCK || rows > BLOCK);
-    view->top_level = top;
+    }
     return texels;
 }
 
@@ -81,9 +93,13 @@ uint32_t visbuffer_pixels(const VisBuffer *visbuffer) {
     return visbuffer->view.levels[0].y * visbuffer->view.levels[0].z;
 }
 
+size_t visbuffer_pixels_for(Tile tile) {
+    return (size_t)padded((uint32_t)tile.width) * padded((uint32_t)tile.height);
+}
+
 static size_t most_pixels(LensKind kind) {
     size_t words_a_pixel = kind == LENS_PERSPECTIVE ? 2 : 4; // of the surfaces, or of the rays
-    return MIN(buffer_limit(GL_R32UI) / (words_a_pixel * sizeof(uint32_t)), 1U << PIXEL_BITS);
+    return MIN(buffer_limit(GL_R32UI) / (words_a_pixel * sizeof(uint32_t)), MOST_PIXELS);
 }
 
 double visbuffer_fit(const Lens *lens) {
@@ -101,18 +117,38 @@ static bool reserve(VisBuffer *visbuffer, size_t texels, Error *err) {
     if (visbuffer_pixels(visbuffer) > most_pixels(visbuffer->viewport.lens.kind))
         return error_machine(err, "the driver's buffers are too small for %dx%d pixels at once",
                              visbuffer->view.size.x, visbuffer->view.size.y);
-    size_t fragment_size = sizeof(uvec4);
-    size_t fragments = (size_t)visbuffer_pixels(visbuffer) * FRAGMENTS_A_PIXEL + FEWEST_FRAGMENTS;
-    fragments = MIN(fragments, buffer_limit(GL_R32UI) / fragment_size);
-    visbuffer->view.fragment_capacity = (uint32_t)fragments - 1;
-    return buffer_reserve(&buffers[VISBUFFER_DEPTH], texels * sizeof(uint32_t), err) &&
+    size_t layered = visbuffer->viewport.peel ? words : 0;
+    return buffer_reserve(&buffers[VISBUFFER_DEPTH], words, err) &&
            buffer_reserve(&buffers[VISBUFFER_BLANK], words, err) &&
            buffer_reserve(&buffers[VISBUFFER_RAYS], has_rays ? 4 * words : 0, err) &&
+           buffer_reserve(&buffers[VISBUFFER_PYRAMID], texels * sizeof(uint32_t), err) &&
+           buffer_reserve(&buffers[VISBUFFER_OWNERS], words, err) &&
            buffer_reserve(&buffers[VISBUFFER_SURFACES], 2 * words, err) &&
-           buffer_reserve(&buffers[VISBUFFER_TIES], fragments * sizeof(uint32_t), err) &&
-           buffer_reserve(&buffers[VISBUFFER_PEELED], visbuffer->viewport.peel ? words : 0, err) &&
-           buffer_reserve(&buffers[VISBUFFER_ALPHAS], visbuffer->viewport.peel ? words : 0, err) &&
-           buffer_reserve(&buffers[VISBUFFER_FRAGMENTS], fragments * fragment_size, err);
+           buffer_reserve(&buffers[VISBUFFER_IDS], words, err) &&
+           buffer_reserve(&buffers[VISBUFFER_TIES], visbuffer->view.tie_capacity * sizeof(uvec4),
+                          err) &&
+           buffer_reserve(&buffers[VISBUFFER_PEELED], layered, err) &&
+           buffer_reserve(&buffers[VISBUFFER_ALPHAS], layered, err) &&
+           buffer_reserve(&buffers[VISBUFFER_TRANSMITTANCE], layered, err) &&
+           buffer_reserve(&buffers[VISBUFFER_BINS], words / BIN_SIDE / BIN_SIDE, err) &&
+           buffer_reserve(&buffers[VISBUFFER_SCALE], sizeof(ScaleBlock), err);
+}
+
+static uint32_t most_ties(void) {
+    return (uint32_t)MIN(buffer_limit(GL_RGBA32UI) / sizeof(uvec4), 1U << 24);
+}
+
+// In a picture that is kept, every pixel ties with itself.
+static uint32_t tie_capacity(const VisBuffer *visbuffer) {
+    uint64_t wanted = MAX(visbuffer_pixels(visbuffer), 2 * (uint64_t)visbuffer->most_ties);
+    return (uint32_t)MIN(wanted + FEWEST_TIES, most_ties());
+}
+
+bool visbuffer_has_room_for_ties(VisBuffer *visbuffer, uint32_t ties) {
+    if (ties <= visbuffer->view.tie_capacity)
+        return true;
+    visbuffer->most_ties = MAX(visbuffer->most_ties, ties);
+    return tie_capacity(visbuffer) == visbuffer->view.tie_capacity;
 }
 
 static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
@@ -134,12 +170,13 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
         .size = {tile->width, tile->height},
         .corner = {(float)(tile->x + 0.5 + viewport->shift_x - lens->width / 2.0),
                    (float)(tile->y + 0.5 + viewport->shift_y - lens->height / 2.0)},
-        .near_clip = distance_to_depth(viewport->near_clip),
+        .near_clip = depth_of_distance(viewport->near_clip, 0),
         .point_pixels = viewport->points.pixels,
         .tip_pixels = (float)lens_tip_pixels(lens),
         .sample_number = viewport->points.number,
     };
     size_t texels = lay_out_pyramid(view);
+    view->tie_capacity = tie_capacity(visbuffer);
     if (!reserve(visbuffer, texels, err) ||
         !buffer_upload(&visbuffer->buffers[VISBUFFER_VIEW], view, sizeof *view, err)) {
         visbuffer->viewport = (Viewport){.lens.kind = LENS_KINDS};
@@ -148,11 +185,19 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
     passes_define(visbuffer->scope.passes, "LENS", (int)viewport->lens.kind);
     passes_define(visbuffer->scope.passes, "PEEL", viewport->peel);
     passes_define(visbuffer->scope.passes, "POROUS", viewport->points.porous);
-    if (same_blank)
-        return true;
-    buffer_fill(&visbuffer->buffers[VISBUFFER_DEPTH], 0, texels * sizeof(uint32_t), 0);
-    passes_run(&visbuffer->scope, "rays", visbuffer_pixels(visbuffer), (uvec4){0});
+    if (!same_blank)
+        passes_run(&visbuffer->scope, &PASSES[PASS_RAYS], visbuffer_pixels(visbuffer), (uvec4){0});
     return true;
+}
+
+bool visbuffer_widen_ties(VisBuffer *visbuffer, Error *err) {
+    Viewport viewport = visbuffer->viewport;
+    return visbuffer->view.tie_capacity == tie_capacity(visbuffer) ||
+           set_viewport(visbuffer, &viewport, err);
+}
+
+static size_t plane_size(const VisBuffer *visbuffer) {
+    return visbuffer_pixels(visbuffer) * sizeof(uint32_t);
 }
 
 bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
@@ -160,17 +205,41 @@ bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err)
     if (!viewport_equal(&visbuffer->viewport, viewport) && !set_viewport(visbuffer, viewport, err))
         return false;
     Buffer *buffers = visbuffer->buffers;
-    size_t words = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
-    buffer_copy(&buffers[VISBUFFER_DEPTH], 0, &buffers[VISBUFFER_BLANK], 0, words);
-    if (viewport->peel)
-        buffer_fill(&buffers[VISBUFFER_PEELED], 0, words, 0);
+    buffer_copy(&buffers[VISBUFFER_DEPTH], 0, &buffers[VISBUFFER_BLANK], 0, plane_size(visbuffer));
     return true;
 }
 
+void visbuffer_forget_owners(VisBuffer *visbuffer, Fills *fills) {
+    fills_add(fills, &visbuffer->buffers[VISBUFFER_OWNERS], plane_size(visbuffer), NONE);
+}
+
+static void build_pyramid(VisBuffer *visbuffer, PassId pass, uvec4 args) {
+    Buffer *buffers = visbuffer->buffers;
+    uvec4 pixels = visbuffer->view.levels[0];
+    buffer_copy(&buffers[VISBUFFER_PYRAMID], 0, &buffers[VISBUFFER_DEPTH], 0,
+                plane_size(visbuffer));
+    passes_run(&visbuffer->scope, &PASSES[pass],
+               parts(pixels.y, GROUP_SIDE) * parts(pixels.z, GROUP_SIDE) * GROUP_SIZE, args);
+}
+
 void visbuffer_reduce(VisBuffer *visbuffer) {
-    for (int level = 0; level < visbuffer->view.top_level; level += 2) {
-        uvec4 from = visbuffer->view.levels[level];
-        passes_run(&visbuffer->scope, "reduce", from.y * from.z / (BLOCK * BLOCK),
-                   (uvec4){.x = (uint32_t)level});
-    }
+    build_pyramid(visbuffer, PASS_REDUCE, (uvec4){0});
+}
+
+void visbuffer_list_owned(VisBuffer *visbuffer) {
+    build_pyramid(visbuffer, PASS_LIST_OWNED, (uvec4){0});
+}
+
+void visbuffer_survey(VisBuffer *visbuffer, Survey survey) {
+    build_pyramid(visbuffer, PASS_SURVEY,
+                  (uvec4){survey.flags, record_float(survey.to_key.x),
+                          record_float(survey.to_key.y), record_float(survey.to_key.z)});
+}
+
+bool visbuffer_peel(VisBuffer *visbuffer, int layer, uint32_t faintest) {
+    Tally tally;
+    passes_run(&visbuffer->scope, &PASSES[PASS_PEEL], visbuffer_pixels(visbuffer),
+               (uvec4){.x = (uint32_t)layer, .y = faintest});
+    lists_read(visbuffer->lists, &tally);
+    return tally.counts[COUNT_OPEN] != 0;
 }

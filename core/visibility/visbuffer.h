@@ -3,8 +3,9 @@
 #pragma once
 
 #include "core/engine/points.h"
-#include "core/gl/passes.h"
 #include "core/view/lens.h"
+#include "core/visibility/lists.h"
+#include "core/visibility/pass_table.h"
 
 // In pixels from the picture's bottom left corner.
 typedef struct {
@@ -25,24 +26,31 @@ enum {
     VISBUFFER_DEPTH,
     VISBUFFER_BLANK, // what the depths are cleared to
     VISBUFFER_RAYS,
+    VISBUFFER_PYRAMID,
+    VISBUFFER_OWNERS, // for each pixel that has yet to be resolved, the child that drew it
     VISBUFFER_SURFACES,
+    VISBUFFER_IDS,
     VISBUFFER_TIES,
     VISBUFFER_PEELED,
     VISBUFFER_ALPHAS,
-    VISBUFFER_FRAGMENTS,
+    VISBUFFER_TRANSMITTANCE, // through the transparency layers so far
+    VISBUFFER_BINS,
+    VISBUFFER_SCALE,
     VISBUFFER_BUFFERS
 };
 
 typedef struct {
     Buffer buffers[VISBUFFER_BUFFERS];
     Scope scope;
+    Lists *lists;
+    uint32_t most_ties; // that a frame has listed
     Viewport viewport;
     ViewBlock view;
     uint64_t clearings; // goes up whenever what was drawn is lost
 } VisBuffer;
 
-// It must not move afterwards. `outer` must outlive it, and scope_finish() frees it.
-void visbuffer_init(VisBuffer *visbuffer, const Scope *outer);
+// It must not move afterwards. `lists` must outlive it, and scope_finish() frees it.
+void visbuffer_init(VisBuffer *visbuffer, Lists *lists);
 
 Viewport viewport_of_lens(const Lens *lens); // the whole picture
 bool viewport_equal(const Viewport *a, const Viewport *b);
@@ -50,12 +58,34 @@ bool viewport_equal(const Viewport *a, const Viewport *b);
 // The share of each side, up to 1, at which the driver's buffers hold the whole picture.
 double visbuffer_fit(const Lens *lens);
 
-// Clears it, and sets the viewport for it and for the passes that follow.
+// Clears its depths, and sets the viewport for it and for the passes that follow.
 bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err);
 
 // Pixels in the padded rows that each of its buffers has.
 uint32_t visbuffer_pixels(const VisBuffer *visbuffer);
+size_t visbuffer_pixels_for(Tile tile);
 
-void visbuffer_reduce(VisBuffer *visbuffer); // builds the depth pyramid
+void visbuffer_forget_owners(VisBuffer *visbuffer, Fills *fills);
+
+// False if a frame that listed so many has lost some, and the second function can mend that.
+bool visbuffer_has_room_for_ties(VisBuffer *visbuffer, uint32_t ties);
+bool visbuffer_widen_ties(VisBuffer *visbuffer, Error *err); // if there is need
+
+void visbuffer_reduce(VisBuffer *visbuffer);     // builds the depth pyramid
+void visbuffer_list_owned(VisBuffer *visbuffer); // does so too, and fills LIST_OWNED
+
+typedef struct {
+    uint32_t flags; // SURVEY_
+    Vec3 to_key;    // toward the key light
+} Survey;
+
+// Builds the depth pyramid, and fills LIST_SHADED. This and the next may each run once after the
+// lists are started.
+void visbuffer_survey(VisBuffer *visbuffer, Survey survey);
+
+// Readies the transparency layer behind this one; false if no pixel lets through more than
+// `faintest` 256ths of the light.
+bool visbuffer_peel(VisBuffer *visbuffer, int layer, uint32_t faintest);
 
 double depth_to_distance(uint32_t key);
+uint32_t depth_of_distance(double distance, int exponent); // times 2^exponent

@@ -1,16 +1,14 @@
 #include "core/visibility/walk.h"
 
 #include <glib.h>
-#include <stdlib.h>
 
 #include "core/base/containers.h"
-#include "core/base/math/box.h"
+#include "core/visibility/rounds.h"
 #include "shaders/walk_layout.h"
 
 enum {
-    STACK_NODES = 1 << 19, // of all walkers together
-    // With this there are so few walkers that their fragments always fit the list.
     FIRST_STACK_HEIGHT = 32,
+    STACK_NODES = WALK_MOST_WALKERS * FIRST_STACK_HEIGHT, // of all walkers together
     STACK_GROWTH = 4,
     MOST_STACK_HEIGHT = 8192,
     TRIAL_RAYS = 256,
@@ -19,29 +17,11 @@ enum {
     MOST_BIN_WORDS = 1 << 18,
 };
 
-Walk walk_of(Store *store, const ViewRoots *view) {
+Walk walk_of(Store *store) {
     bool from_afar = store->visbuffer->viewport.near_clip > 0; // only a light's view has a clip
     return (Walk){.store = store,
-                  .view = *view,
                   .kind = from_afar ? WALK_TRIAL : WALK_EXACT,
                   .stack_height = FIRST_STACK_HEIGHT};
-}
-
-// To the nearest point of its bounds, or near that point if they are sheared.
-static double log_distance(const Table *table, const Root *root) {
-    Affine cube = affine_from_box(table->rows[root->row].bounds);
-    Affine box = affine_compose(&root->matrix, &cube);
-    Vec3 nearest = box.origin;
-    for (int i = 0; i < 3; i++) {
-        double along = -vec_dot(nearest, box.axis[i]) / vec_dot(box.axis[i], box.axis[i]);
-        nearest = vec_add(nearest, vec_scale(box.axis[i], fmin(fmax(along, -1), 1)));
-    }
-    return log2(vec_length(nearest)) + root->exponent;
-}
-
-static int compare_roots(const void *first, const void *second, void *table) {
-    double a = log_distance(table, first), b = log_distance(table, second);
-    return (a > b) - (a < b);
 }
 
 static uint32_t pixel_step(const Walk *walk) {
@@ -49,38 +29,32 @@ static uint32_t pixel_step(const Walk *walk) {
     return walk->kind == WALK_TRIAL ? visbuffer_pixels(walk->store->visbuffer) / TRIAL_RAYS | 1 : 1;
 }
 
-static void run(const Walk *walk, const char *pass, uint32_t items) {
+static void run(const Walk *walk, PassId pass, uint32_t items) {
     WalkBlock block = {.busy_count = walk->busy,
                        .stack_height = walk->stack_height,
-                       .root_count = (uint32_t)walk->view.root_count,
+                       .first_solid = walk->first_solid,
                        .bin_shift = walk->bin_shift,
                        .pixel_step = pixel_step(walk),
                        .rough = walk->kind == WALK_ROUGH};
     buffer_write(&walk->store->buffers[STORE_WALK_UNIFORMS], 0, sizeof block, &block);
-    passes_run(&walk->store->scope, pass, items, (uvec4){0});
+    passes_run(&walk->store->scope, &PASSES[pass], items, (uvec4){.x = ROUND_WINNERS});
 }
 
 static size_t bin_words(const Walk *walk) {
     ivec2 size = walk->store->visbuffer->view.size;
     return (size_t)(((size.x - 1) >> walk->bin_shift) + 1) *
-           (size_t)(((size.y - 1) >> walk->bin_shift) + 1) * ((walk->view.root_count + 31) / 32);
+           (size_t)(((size.y - 1) >> walk->bin_shift) + 1) *
+           ((walk->store->block.root_count + 31) / 32);
 }
 
 static bool bin_roots(Walk *walk, Error *err) {
     Store *store = walk->store;
-    ViewRoots sorted = walk->view;
     walk->bin_shift = LEAST_BIN_SHIFT;
-    while (bin_words(walk) > MAX(MOST_BIN_WORDS, sorted.root_count))
+    while (bin_words(walk) > MOST_BIN_WORDS)
         walk->bin_shift++;
-    if (!buffer_reserve(&store->buffers[STORE_WALK_ROOTS], sorted.root_count * sizeof(NodeRecord),
-                        err) ||
-        !buffer_reserve(&store->buffers[STORE_WALK_BINS], bin_words(walk) * sizeof(uint32_t), err))
+    if (!buffer_reserve(&store->buffers[STORE_ROOT_BINS], bin_words(walk) * sizeof(uint32_t), err))
         return false;
-    g_autofree Root *roots = g_memdup2(sorted.roots, sorted.root_count * sizeof *roots);
-    qsort_r(roots, sorted.root_count, sizeof *roots, compare_roots, (void *)store->table->table);
-    sorted.roots = roots;
-    store_write_roots(store, &sorted, STORE_WALK_ROOTS, false);
-    run(walk, "bin_roots", (uint32_t)bin_words(walk));
+    run(walk, PASS_BIN_ROOTS, (uint32_t)bin_words(walk));
     return true;
 }
 
@@ -109,16 +83,17 @@ static bool start_walkers(Walk *walk, Error *err) {
     return true;
 }
 
+// It borrows the lists of the first round.
 static void draw_solids(const Walk *walk) {
-    Store *store = walk->store;
-    store->block.node_capacity = walk->busy;
-    store_send_block(store);
-    store_start_lists(store, 0);
-    run(walk, "list_solids", walk->busy);
-    store_size_dispatches(store, LIST_BIT(LIST_LEAVES) | LIST_BIT(LIST_PIECES));
-    store_run(store, "draw_points", LIST_LEAVES, false, LIST_LEAVES);
-    store_run(store, "draw_pieces", LIST_PIECES, 0, 0);
-    store_resolve(store);
+    const Store *store = walk->store;
+    const uint32_t round = ROUND_WINNERS;
+    for (uint32_t list = LIST_LEAVES(round); list <= LIST_SPROUTS(round); list++)
+        lists_set(store->visbuffer->lists, list, list_of(store_place(store, list), 0));
+    run(walk, PASS_LIST_SOLIDS, walk->busy);
+    store_run(store, PASS_DRAW_POINTS, LIST_LEAVES(round),
+              (uvec4){round, round, round, DRAW_BLIND | DRAW_ONE_PIXEL});
+    store_run(store, PASS_CULL_CHILDREN, LIST_PARENTS(round), (uvec4){.x = round, .y = DRAW_BLIND});
+    rounds_release(store);
 }
 
 static void judge_trial(Walk *walk) {
@@ -131,17 +106,19 @@ static void judge_trial(Walk *walk) {
         return;
     // What a rough walk finds depends on what is drawn already, which depends on the sweep.
     VisBuffer *visbuffer = walk->store->visbuffer;
-    passes_run(&visbuffer->scope, "erase_depths", visbuffer_pixels(visbuffer), (uvec4){0});
+    rounds_release(walk->store);
+    run(walk, PASS_ERASE_DEPTHS, visbuffer_pixels(visbuffer));
     visbuffer_reduce(visbuffer);
     walk->bin_shift = 0;
 }
 
-bool walk_step(Walk *walk, uint32_t *tests, Error *err) {
+bool walk_step(Walk *walk, uint32_t nodes, uint32_t *tests, Error *err) {
+    walk->first_solid = nodes;
     Buffer *buffers = walk->store->buffers;
     if ((!walk->started && !start_walkers(walk, err)) ||
         (!walk->bin_shift && !bin_roots(walk, err)))
         return false;
-    run(walk, "walk_rays", walk->busy);
+    run(walk, PASS_WALK_RAYS, walk->busy);
     const size_t word = sizeof(uint32_t);
     uint32_t counts[WALK_COUNTS];
     buffer_read(&buffers[STORE_WALK_COUNTS], 0, sizeof counts, counts);

@@ -5,6 +5,8 @@
 
 #include "core/visibility/store.h"
 
+enum { WALK_MOST_WALKERS = 1 << 14 };
+
 // The sun is so far away that a float cannot tell small objects apart, and to be sure of the
 // nearest, a ray must try thousands. A shadow needs only one that is about as near.
 typedef enum {
@@ -16,8 +18,8 @@ typedef enum {
 // Its buffers are the store's.
 typedef struct {
     Store *store;
-    ViewRoots view;
     WalkKind kind;
+    uint32_t first_solid;  // in the store's nodes
     bool started;          // there are walkers
     uint32_t busy;         // walkers, after the last round
     uint32_t stack_height; // of each
@@ -27,8 +29,9 @@ typedef struct {
     bool too_deep; // no stack is high enough, so the walk cannot go on
 } Walk;
 
-// It does no work yet, since most walks never have a round. The roots must last as long as it does.
-Walk walk_of(Store *store, const ViewRoots *view);
+// It does no work yet, since most walks never have a round.
+Walk walk_of(Store *store);
 
-// One round. `tests` is how many times it tested a ray against a node.
-bool walk_step(Walk *walk, uint32_t *tests, Error *err);
+// One round. The store must have room for a node for each walker after its first `nodes`. `tests`
+// is how many times it tested a ray against a node.
+bool walk_step(Walk *walk, uint32_t nodes, uint32_t *tests, Error *err);

@@ -3,7 +3,7 @@
 // Every lens but perspective is a chart: two angles, one for each axis of the picture, in which no
 // step is shorter than the angle between the directions at its ends.
 //
-// Shading starts from each ray's origin. Drawing (rect.glsl, shape.glsl and ray_packet.glsl) saves
+// Shading starts from each ray's origin. Drawing (rect, shape, ray_packet and scan.glsl) saves
 // work by taking it to be the eye, so a lens with other origins needs its own case there.
 #include "lib/math.glsl"
 
@@ -112,6 +112,10 @@ vec2 lens_project(vec3 direction) {
     return position_of_chart(chart_of_direction(direction));
 #endif
 }
+
+// The most by which a size in pixels changes, as a share of itself, over a step as long as its
+// distance. Straight behind a fisheye360 lens it is more, and a point's overhang may be missed.
+const float DENSITY_SLOPE = LENS == LENS_PERSPECTIVE ? 5. : 2. * MOST_STRETCH;
 
 // Pixels a radian around a unit direction.
 float lens_density(vec3 direction) {

@@ -41,3 +41,8 @@ vec4 lineage_rand(uint seed) {
 vec4 noise_from(uint hash) {
     return (vec4(ivec4(uvec4(hash) >> uvec4(0, 8, 16, 24) & 255u)) + .5) / 256.;
 }
+
+// An even spread of 24 bits of a hash over `count` places.
+uint spread(uint hash, uint count) {
+    return min(uint(int(float(int(hash >> 8)) * (float(count) / 16777216.))), count - 1u);
+}

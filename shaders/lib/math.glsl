@@ -11,6 +11,23 @@ float smallest(vec3 v) {
     return min(min(v.x, v.y), v.z);
 }
 
+// As the two above, for a result that counts only if it is positive. Floats are slower to compare
+// on software drivers, which look for NaN.
+float largest_if_positive(vec3 v) {
+    ivec3 bits = floatBitsToInt(v);
+    return intBitsToFloat(max(max(bits.x, bits.y), bits.z));
+}
+
+float smallest_if_positive(vec3 v) {
+    ivec3 bits = floatBitsToInt(v);
+    return intBitsToFloat(min(min(bits.x, bits.y), bits.z));
+}
+
+// The number of the lowest bit that is set, or 0. findLSB() is slow on software drivers.
+int lowest_bit(uint mask) {
+    return max((floatBitsToInt(float(int(mask & -mask))) >> 23 & 255) - 127, 0);
+}
+
 float abs_sum(vec3 v) {
     return abs(v.x) + abs(v.y) + abs(v.z);
 }

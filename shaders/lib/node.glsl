@@ -8,14 +8,14 @@ const int CHILD_BITS = 5;
 struct Node {
     Affine matrix;
     int exponent;
-    uint id, body, flags, cell, seed, call;
+    uint id, body, flags, cell, seed, call, level;
     uvec2 color;
 };
 
 Node node_unpack(Affine matrix, uvec4 head, uvec4 tail) {
     uint flags = head.z & ((1u << FLAG_EXPONENT_SHIFT) - 1u);
-    return Node(matrix, int(head.z) >> FLAG_EXPONENT_SHIFT, head.x, head.y, flags,
-                head.w, tail.x, tail.w, tail.yz);
+    return Node(matrix, int(head.z) >> FLAG_EXPONENT_SHIFT, head.x, head.y, flags, head.w, tail.x,
+                tail.w & ((1u << LEVEL_SHIFT) - 1u), tail.w >> LEVEL_SHIFT, tail.yz);
 }
 
 Node node_fetch(usamplerBuffer records, int index) {
@@ -29,11 +29,12 @@ Node node_fetch(usamplerBuffer records, int index) {
     {                                                                                              \
         int texel = int(index) * NODE_TEXELS;                                                      \
         uint flag_word = node.flags | uint(node.exponent) << FLAG_EXPONENT_SHIFT;                  \
+        uint call_word = node.call | node.level << LEVEL_SHIFT;                                    \
         imageStore(image, texel, affine_texel(node.matrix, 0));                                    \
         imageStore(image, texel + 1, affine_texel(node.matrix, 1));                                \
         imageStore(image, texel + 2, affine_texel(node.matrix, 2));                                \
         imageStore(image, texel + 3, uvec4(node.id, node.body, flag_word, node.cell));             \
-        imageStore(image, texel + 4, uvec4(node.seed, node.color, node.call));                     \
+        imageStore(image, texel + 4, uvec4(node.seed, node.color, call_word));                     \
     }
 
 int node_kind(Node node) {
@@ -48,7 +49,12 @@ uint body_count(uint body) {
     return body & ((1u << BODY_COUNT_BITS) - 1u);
 }
 
-// An empty group. It replaces a node that the root finder has opened, or that has lost its parent.
+uint mask_of_calls(Node node) {
+    uint count = body_count(node.body);
+    return count == 0u ? 0u : NONE >> (32u - count);
+}
+
+// An empty group. It replaces a node that has lost its parent.
 bool is_hollow(Node node) {
     return node_kind(node) == KIND_GROUP && body_count(node.body) == 0u;
 }
@@ -105,7 +111,7 @@ uint choose_body(uvec4 call_head, uint seed) {
     return call_head.w > 1u ? texelFetch(bodies, int(low)).y : call_head.y;
 }
 
-// A child in a work list is its parent's index and its own number, and its cell if it has one.
+// A child that is not stored is known by its parent's index and its own number.
 uint child_source(int parent, int number) {
     return uint(parent << CHILD_BITS | number);
 }
@@ -132,27 +138,6 @@ Affine call_matrix(uint call, uint caller_seed) {
     return vary_matrix(affine_fetch(calls, int(call) * CALL_TEXELS), call, caller_seed, TERMS_NOW);
 }
 
-#if VARIED_TERMS
-// call_matrix() of those of FAN calls in a row that the mask names. Few of them vary, as a rule,
-// and llvmpipe would pay for the scene's programs in each.
-void call_matrices(uint first_call, uint wanted, uint caller_seed, out Affine matrices[FAN]) {
-    uint rest = 0u;
-    for (int i = 0; i < FAN; i++) {
-        matrices[i] = affine_fetch(calls, (int(first_call) + i) * CALL_TEXELS);
-        rest |= call_varies(first_call + uint(i)) ? wanted & 1u << i : 0u;
-    }
-    do {
-        uint lowest = rest & -rest;
-        int number = max((floatBitsToInt(float(int(lowest))) >> 23) - 127, 0); // findLSB() is slow
-        Affine own = call_matrix(first_call + uint(number), caller_seed);
-        for (int i = 0; i < FAN; i++)
-            if (lowest == 1u << i)
-                matrices[i] = own;
-        rest ^= lowest;
-    } while (rest != 0u);
-}
-#endif
-
 uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
     uvec4 paint = texelFetch(call_colors, int(call));
     uvec2 typical = paint.x == NONE ? paint.yz : tint_apply(paint.x, caller_color, callee_seed);
@@ -163,7 +148,6 @@ uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
 Node child_of(Node node, uint number, uint cell) {
     uint call = body_first(node.body) + number;
     node.id = child_id(node, number, cell);
-    node.flags &= ~FLAG_WON;
     node.cell = cell;
     if (cell == 0u) {
         uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
@@ -172,10 +156,13 @@ Node child_of(Node node, uint number, uint cell) {
         node.seed = node_kind(node) == KIND_GROUP ? node.seed : lineage_seed(node.seed, head.z);
         node.color = color_of_callee(call, node.color, node.seed);
         node.call = call;
+        node.level++;
     }
     return node;
 }
 
-Node child_make(uvec2 entry) {
-    return child_of(node_fetch(nodes, source_parent(entry.x)), source_number(entry.x), entry.y);
+// For what child_of() returns.
+void choose_own_body(inout Node child) {
+    uint body = choose_body(texelFetch(calls, int(child.call) * CALL_TEXELS + 3), child.seed);
+    child.body = child.cell == 0u ? body : child.body;
 }

@@ -17,14 +17,6 @@ int rect_area(Rect rect) {
     return sides.x * sides.y;
 }
 
-uvec2 rect_pack(Rect rect) {
-    return uvec2(rect.low.y << 16 | rect.high.y, rect.low.x << 16 | rect.high.x);
-}
-
-Rect rect_unpack(uvec2 words) {
-    return Rect(ivec2(words.yx) >> 16, ivec2(words.yx & 0xffffu));
-}
-
 // The samples between two positions of the picture.
 Rect rect_between(vec2 low, vec2 high) {
     vec2 size = vec2(view.size);
@@ -42,22 +34,6 @@ Rect rect_unwrapped(Rect rect) {
         rect = Rect(ivec2(0, rect.low.y), ivec2(view.size.x - 1, rect.high.y));
 #endif
     return rect;
-}
-
-// Steps through a rectangle row by row. At the last pixel, or if `wanted` is false, it stays where
-// it is and returns false.
-bool rect_advance(Rect rect, inout ivec2 pixel, bool wanted) {
-    bool more = wanted && pixel != rect.high;
-    pixel = !more                   ? pixel
-            : pixel.x < rect.high.x ? pixel + ivec2(1, 0)
-                                    : ivec2(rect.low.x, pixel.y + 1);
-    return more;
-}
-
-// Pixel `number` in that order.
-ivec2 rect_pixel(Rect rect, int number) {
-    int width = rect.high.x - rect.low.x + 1, row = int((float(number) + .5) / float(width));
-    return rect.low + ivec2(number - row * width, row);
 }
 
 // For noise from 0 to below 1.

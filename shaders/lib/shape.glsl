@@ -2,6 +2,8 @@
 #include "lib/affine.glsl"
 
 #define HAS_SHAPE(kind) ((SHAPES >> kind & 1) != 0)
+#define CARVED_SHAPES \
+    (HAS_SHAPE(KIND_SPHERE) || HAS_SHAPE(KIND_CYLINDER) || HAS_SHAPE(KIND_TRIANGLE))
 
 // How a point lets rays through. For a ray that enters by the faces of each axis: the shortest
 // chord that stops it, and where along its chord that happens.
@@ -50,8 +52,8 @@ float meet_slabs(vec3 middle, vec3 reach, Pores pores) {
                                    : vec2(pores.chord.z, pores.depth.z);
     return chord >= own.x ? pores.base + (first + chord * own.y) : -1.;
 #else
-    float first = largest(middle - reach);
-    return first <= smallest(middle + reach) ? first : -1.;
+    float first = largest_if_positive(middle - reach);
+    return first <= smallest_if_positive(middle + reach) ? first : -1.;
 #endif
 }
 
@@ -86,7 +88,7 @@ float meet_cylinder(vec3 eye, vec3 heading) {
 float meet_triangle(vec3 eye, vec3 heading) {
     float span = -eye.z / (heading.z == 0. ? 1e-20 : heading.z);
     vec2 at = eye.xy + span * heading.xy;
-    return min(at.x, at.y) >= -1. && at.x + at.y <= 0. ? span : -1.;
+    return span > 0. && min(at.x, at.y) >= -1. && at.x + at.y <= 0. ? span : -1.;
 }
 
 float meet_line(Affine line, Ray ray) {
@@ -107,14 +109,24 @@ float meet_dot(vec3 centre, ivec2 pixel) {
     return max(abs(gap.x), abs(gap.y)) <= .5 ? span : -1.;
 }
 
+// A sphere, a cylinder or a triangle: one that is cut out of its cube.
+bool is_carved(int kind) {
+    return CARVED_SHAPES && kind >= KIND_SPHERE && kind <= KIND_TRIANGLE;
+}
+
+float meet_carved(int kind, vec3 eye, vec3 heading) {
+    float span = HAS_SHAPE(KIND_SPHERE) ? cross_ball(eye, heading).x : -1.;
+    if (HAS_SHAPE(KIND_CYLINDER) && kind == KIND_CYLINDER)
+        span = meet_cylinder(eye, heading);
+    if (HAS_SHAPE(KIND_TRIANGLE) && kind == KIND_TRIANGLE)
+        span = meet_triangle(eye, heading);
+    return span;
+}
+
 float shape_meet(Shape shape, ivec2 pixel, Ray ray) {
     vec3 heading = shape.inward * ray.direction;
-    if (HAS_SHAPE(KIND_SPHERE) && shape.kind == KIND_SPHERE)
-        return cross_ball(shape.eye, heading).x;
-    if (HAS_SHAPE(KIND_CYLINDER) && shape.kind == KIND_CYLINDER)
-        return meet_cylinder(shape.eye, heading);
-    if (HAS_SHAPE(KIND_TRIANGLE) && shape.kind == KIND_TRIANGLE)
-        return meet_triangle(shape.eye, heading);
+    if (is_carved(shape.kind))
+        return meet_carved(shape.kind, shape.eye, heading);
     if (HAS_SHAPE(KIND_LINE) && shape.kind == KIND_LINE)
         return meet_line(shape.matrix, ray);
     if (HAS_SHAPE(KIND_DOT) && shape.kind == KIND_DOT)

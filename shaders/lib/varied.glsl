@@ -1,6 +1,6 @@
 // Calls that vary: each node works them out with the `rand` of its own seed.
 //
-// core/visibility/varied_code.c writes a program for each of their statements, as the macros
+// core/visibility/table/varied_code.c writes a program for each of their statements, as the macros
 // VARIED_MATRICES and VARIED_COLORS, and a call's flags name its program. All that does not depend
 // on `rand` is a term, which the CPU works out for each frame.
 

@@ -15,6 +15,15 @@ class FaultsTest(ProgramTest):
     def test_no_history(self):
         self.assert_caught("no-history", "history.check", "agreement")
 
+    def test_no_levels(self):
+        self.assert_caught("no-levels", "history.check", "dropped")
+
+    def test_no_pool(self):
+        self.assert_caught("no-pool", "history.check", "agreement")
+
+    def test_no_reprojection(self):
+        self.assert_caught("no-reprojection", "history.check", "agreement")
+
     def test_no_evidence(self):
         self.assert_caught("no-evidence", "evidence.check", "agreement")
 

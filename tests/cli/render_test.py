@@ -46,7 +46,10 @@ class Pictures(ProgramTest):
         lines = [json.loads(line) for line in self.read("s.jsonl").splitlines()]
         self.assertEqual([line["frame"] for line in lines], [2, 4, 6])
         for line in lines:
-            self.assertLessEqual({"ms", "nodes", "children"}, line.keys())
+            self.assertLessEqual({"ms", "nodes", "children", "dispatches", "waits", "collisions",
+                                  "traced", "gpu_mb"}, line.keys())
+            self.assertEqual(list(line["held"]), ["map", "history", "pool"])
+            self.assertEqual(len(line["held"]["history"]), 3)
             self.assertGreater(len(line["passes"]), 1)
 
     def test_a_png_records_the_command_that_makes_it_again(self):

@@ -30,16 +30,16 @@ class RepeatableTest(ProgramTest):
                 with self.subTest(name=name, options=options):
                     self.assert_same(self.fly(name, *options, threads=1), self.fly(name, *options))
 
-    def test_an_eighth_of_the_nodes(self):
+    def test_the_smallest_store(self):
         for name in ("sponge", "dust"):
             with self.subTest(name=name):
                 full = self.fly(name, "--live", "--frames", "0:12")[2]
-                eighth = ("--nodes", full["slots"] // 8)
+                least = ("--nodes", 1024)
                 settled = self.fly(name, "--frames", "12:12")
-                self.assert_same(settled, self.fly(name, "--frames", "12:12", *eighth))
-                _, depth, tight = self.fly(name, "--live", "--frames", "0:12", *eighth)
+                self.assert_same(settled, self.fly(name, "--frames", "12:12", *least))
+                _, depth, tight = self.fly(name, "--live", "--frames", "0:12", *least)
                 live, exact = np.isfinite(depth), np.isfinite(settled[1])
                 self.assertGreater((live & exact).sum() / (live | exact).sum(), 0.9)
-                # The last frame's winners, those that displaced them, and the one root.
+                # The last frame's winners, as many new nodes, and the one root.
                 self.assertLessEqual(tight["nodes"], 2 * tight["slots"] + 1)
-                self.assertGreater(tight["dropped"], full["dropped"])
+                self.assertGreater(tight["collisions"], full["collisions"])

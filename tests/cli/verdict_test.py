@@ -110,6 +110,12 @@ class Worlds(VerdictTest):
         np.testing.assert_allclose([float(row["coverage"]) * 32 * 24 for row in rows],
                                    (2 * np.round(side / 2)) ** 2, atol=0.01)
 
+    def test_the_counts_of_a_frame_s_work_are_measures(self):
+        names = ["dispatches", "waits", "collisions", "traced"]
+        expectations = "".join(f"expect {name} < 1000000\n" for name in names)
+        self.check(f"{FRAME}engine gpu\nrun 1\n{expectations}measure {' '.join(names)} a.csv")
+        self.assertEqual(self.read("a.csv").decode().split()[0].split(","), ["frame", *names])
+
     def test_tables_follow_each_other_on_standard_output_and_need_their_file(self):
         script = FRAME + "expect coverage > 0\nmeasure holes -\nmeasure leaks "
         self.assertRegex(self.check(script + "-").stdout,

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/grammar/parse.h"
-#include "core/visibility/gpu_motion.h"
-#include "core/visibility/records.h"
+#include "core/visibility/table/gpu_motion.h"
+#include "core/visibility/table/records.h"
 #include "tests/gpu/take.h"
 #include "tests/unit/grammar/cases.h"
 
@@ -82,12 +82,12 @@ static float move_on_gpu(Passes *passes, const Grammar *grammar, double time) {
 
 TEST(each_operation_is_right_in_the_shader) {
     Error err = {0};
-    Context *context = context_create(CONTEXT_ANY_DEVICE, &err);
+    Context *context = context_create(CONTEXT_ANY_DEVICE, CONTEXT_DEBUG, &err);
     CU_ASSERT_PTR_NOT_NULL_FATAL(context);
     for (const Case *c = CASES; c < CASES + CASE_COUNT; c++) {
         g_autofree char *text = g_strdup_printf("{ x (%s) } box", c->text);
         Grammar *grammar = grammar_parse("a.es", text, strlen(text), NULL, &err);
-        Passes *passes = passes_create(false);
+        Passes *passes = passes_create(false, false);
         CU_ASSERT_FATAL(grammar && passes);
         double truth = g_ascii_strtod(c->value, NULL);
         double value = move_on_gpu(passes, grammar, c->t);

@@ -22,7 +22,7 @@ void take_restart(Take *take, RendererDesc desc) {
 
 Take take_start(const char *text, int width, int height, RendererDesc desc) {
     Error err = {0};
-    Take take = {.context = context_create(CONTEXT_ANY_DEVICE, &err)};
+    Take take = {.context = context_create(CONTEXT_ANY_DEVICE, CONTEXT_DEBUG, &err)};
     require(take.context, &err);
     take.scene = text ? scene_parse("test.es", text, strlen(text), &(SceneDesc){0}, &err)
                       : scene_load("sponge", &(SceneDesc){0}, &err);

@@ -26,6 +26,19 @@ TEST(every_shape_is_exact_in_every_lens) {
     take_end(&take);
 }
 
+// Its leaves have from one to five of them, so most batches have places to spare.
+TEST(small_triangles_and_spheres_are_exact) {
+    Take take = take_start("set shade depth 12 * { x 1 } 12 * { y 1 } 1 * { s 0.6 } tuft\n"
+                           "rule tuft { 5 * { rz 70 ry 20 } triangle[0,0,0;1,0,0;0,0.5,0.3] }\n"
+                           "rule tuft { triangle[0,0,0;1,0,0;0,1,0] { z 0.5 s 0.4 } sphere }",
+                           96, 96, (RendererDesc){0});
+    take_settle(&take, 1);
+    CU_ASSERT(take_agreement(&take) >= 0.999);
+    take_live(&take, 4);
+    CU_ASSERT(take_agreement(&take) >= 0.999);
+    take_end(&take);
+}
+
 TEST(settled_bytes_depend_on_neither_the_store_nor_earlier_frames) {
     Take take = take_start(SPONGE, 128, 96, (RendererDesc){0});
     take_settle(&take, 2);
@@ -104,7 +117,7 @@ TEST(size_limits_and_choices_match_the_reference) {
 }
 
 TEST(a_still_picture_only_improves_in_a_tight_store) {
-    Take take = take_start(SPONGE, 192, 108, (RendererDesc){.slots = TREE_MIN_SLOTS});
+    Take take = take_start(SPONGE, 640, 360, (RendererDesc){.slots = TREE_MIN_SLOTS});
     take_live(&take, 6);
     CU_ASSERT(take.stats.tree.dropped > 0);
     for (int frame = 0; frame < 6; frame++) {

@@ -1,5 +1,6 @@
 """What tests of the built program share. $THICKET names it; the default is build/thicket."""
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -14,6 +15,7 @@ THICKET = Path(os.environ.get("THICKET", ROOT / "build/thicket")).resolve()
 SANITIZED = b"__asan_init" in THICKET.read_bytes()
 EXAMPLES = Path("/usr/share/structure-synth/Examples")
 PATIENCE = 240  # seconds; only a hang takes this long
+SOFTWARE_NOTE = re.compile(r"^thicket: note: drawing in software.*\n", re.MULTILINE)
 
 
 class ProgramTest(unittest.TestCase):
@@ -43,12 +45,18 @@ class ProgramTest(unittest.TestCase):
         return sorted(path.name for path in self.folder.iterdir())
 
     def call(self, *command, status=0, env=None, **options):
-        """Runs a command and checks its exit status. `stdout` is bytes and `stderr` is text."""
+        """Runs a command and checks its exit status. `stdout` is bytes and `stderr` is text.
+
+        Whether there is a GPU is no matter of most tests, so notes of a software renderer are
+        moved from `stderr` to `software_notes`.
+        """
         options.setdefault("stdout", subprocess.PIPE)
         done = subprocess.run([str(word) for word in command], cwd=self.folder, timeout=PATIENCE,
                               env=self.env | (env or {}), stderr=subprocess.PIPE, **options)
         done.stderr = done.stderr.decode(errors="replace")
         self.assertEqual(done.returncode, status, f"{command}\n{done.stderr}")
+        done.software_notes = SOFTWARE_NOTE.findall(done.stderr)
+        done.stderr = SOFTWARE_NOTE.sub("", done.stderr)
         return done
 
     def thicket(self, *arguments, **options):

@@ -154,6 +154,19 @@ class Flight(WindowTest):
         self.assertIn(frames[-1][0], ("refine", "redraw"))
         self.assertLessEqual([kind for kind, _ in frames].count("redraw"), 3)
 
+    def test_a_fault_reaches_the_live_frames_and_software_is_noted(self):
+        def nodes(*fault):
+            self.open("sway", "--target-fps=0", "--trace=t.json", *fault, until="live")
+            for _ in range(5):
+                self.command()  # each takes a frame
+            self.quit()
+            self.wait_for(lambda: not self.x.screen().root.query_tree().children, "it to close")
+            return [event["args"]["nodes"] for event in json.loads(self.read("t.json"))
+                    ["traceEvents"] if event["name"] == "live"][2:5]  # each has the last one's
+
+        self.assertLess(max(nodes("--fault=no-reprojection", "--quiet")), min(nodes()))
+        self.assertEqual(self.log().count("note: drawing in software"), 1)
+
     def test_no_display_or_an_old_driver_is_the_machine_s_failure(self):
         old = {"MESA_GL_VERSION_OVERRIDE": "3.3"}
         self.assertIn("OpenGL 4.3", self.thicket("view", "a.es", env=old, status=3).stderr)

@@ -40,8 +40,8 @@ Overlay *overlay_create(Error *err) {
     glVertexBindingDivisor(0, 1);
     glBindVertexBuffer(0, overlay->buffer, 0, sizeof(Patch));
     glBindVertexArray(0);
-    overlay->program =
-        program_link((const char *[]){"overlay.vert", "overlay.frag", NULL}, "", err);
+    overlay->program = program_link(
+        (const char *[]){"overlay/overlay.vert", "overlay/overlay.frag", NULL}, "", err);
     if (overlay->program)
         return overlay;
     overlay_destroy(overlay);

@@ -71,8 +71,15 @@ bool metric_of_frame(Measure measure, Setup *setup, Reading *reading, Error *err
         return find_drift(setup, reading, err);
     if (measure_group(measure) == OF_TREE) {
         const TreeStats *tree = &frame->stats.tree;
-        const double counts[] = {tree->nodes, (double)tree->children, (double)tree->dropped,
-                                 (double)tree->pending, frame->stats.settled};
+        const double counts[] = {tree->nodes,
+                                 (double)tree->children,
+                                 (double)tree->dropped,
+                                 (double)tree->pending,
+                                 tree->dispatches,
+                                 tree->waits,
+                                 (double)tree->collisions,
+                                 tree->traced,
+                                 frame->stats.settled};
         *reading = taken(counts[measure - MEASURE_NODES], false);
         return true;
     }

@@ -183,7 +183,8 @@ static void add_child(Opening *opening, uint32_t parent_index, uint32_t body, ui
                   .id = lineage_id(parent->id, index),
                   .color = parent->color,
                   .parent_id = parent->id,
-                  .call = index};
+                  .call = index,
+                  .level = parent->level + 1};
     if (call->moves || call->tint != TINT_NONE)
         child.color = tint_apply(&effect.tint, parent->color, table->pool, child.seed);
     Affine matrix = affine_compose(&parent->matrix, &effect.matrix);

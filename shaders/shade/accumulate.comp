@@ -1,0 +1,30 @@
+// Shades transparency layer args.x of a sample and adds it to the sums, as premultiplied colour and
+// coverage. A layer that would let through less than args.y / 256 of the light counts as opaque.
+#define OCCLUSION_SHIFT 0
+#include "shade/lighting.glsl"
+#include "shade/shadow.glsl"
+
+uniform samplerBuffer transmittance;
+layout(std430) buffer sums_block { vec4 sums_out[]; }; // as an image, it crashes lavapipe 22.3
+
+ivec2 occlusion_lead() {
+    return ivec2(shading.jitter * 2.);
+}
+
+float key_light_at(vec3 point, vec3 normal, float unoccluded) {
+    return light_reaching(point, normal) * mix(unoccluded, 1., .75);
+}
+
+void main() {
+    ivec2 pixel;
+    bool exists = take_bin_pixel(0, pixel);
+    int index = pixel_index(pixel);
+    uint key = depth_at(pixel);
+    uvec2 surface = texelFetch(surfaces, index).xy;
+    float through = args.x == 0u ? 1. : texelFetch(transmittance, index).x;
+    float alpha = alpha_at(index);
+    float share = through * (1. - alpha) * 256. > float(args.y) ? through * alpha : through;
+    vec4 light = share * vec4(shade(pixel, key, surface, pixel_ray(pixel)), 1);
+    if (output_index(pixel) >= 0 && exists && depth_is_surface(key))
+        sums_out[index] += light;
+}

@@ -1,0 +1,80 @@
+// Screen-space ambient occlusion for each square of 2^OCCLUSION_SHIFT pixels. Its radii are
+// angles, so it is the same at every scale. Four neighbours share one spiral of taps between them,
+// and lighting.glsl joins theirs. Writes the unoccluded share in a byte under the top of the depth.
+#include "shade/shading.glsl"
+
+uniform usamplerBuffer overview;
+layout(r32ui) writeonly uniform uimageBuffer occlusion_image;
+
+const int TAPS = 6;
+const float LEAST_RADIUS = 1.5; // pixels
+const float MOST_RADIUS = .14;  // of the picture's mean side
+const float GOLDEN_ANGLE = 2.39996323;
+
+// The surface seen at a position of the picture; w is 0 where there is none.
+vec4 surface_at(vec2 position) {
+    vec2 nearest = floor(position - view.corner + .5);
+    bool in_viewport =
+        all(greaterThanEqual(nearest, vec2(0))) && all(lessThan(nearest, vec2(view.size)));
+    uint key = in_viewport ? depth_at(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1)))) : NONE;
+    nearest += view.corner;
+#if TILED
+    // Past a tile's edge the overview stands in.
+    vec2 shrink = vec2(shading.overview_size) / view.picture;
+    vec2 coarse = floor((position + .5 * view.picture) * shrink);
+    if (!in_viewport && all(lessThan(abs(position), .5 * view.picture))) {
+        ivec2 pixel = clamp(ivec2(coarse), ivec2(0), shading.overview_size - 1);
+        key = texelFetch(overview, pixel.y * shading.overview_stride + pixel.x).x;
+        nearest = (coarse + .5) / shrink - .5 * view.picture;
+    }
+#endif
+    vec3 point = ray_point(lens_ray(nearest), span_of(key), scale.unit_exponent);
+    return vec4(point, depth_is_surface(key));
+}
+
+// Where the picture shows what lies an offset, in pixels at the lens's density, beside a ray.
+vec2 position_beside(ivec2 pixel, Ray ray, vec2 offset) {
+#if LENS == LENS_PERSPECTIVE
+    return vec2(pixel) + view.corner + offset;
+#else
+    vec3 aside = tangents(ray.direction) * (offset / ray.density);
+    return lens_project(normalize(ray.direction + aside));
+#endif
+}
+
+void main() {
+    ivec2 pixel;
+    bool exists = take_bin_pixel(OCCLUSION_SHIFT, pixel);
+    ivec2 cell = pixel >> OCCLUSION_SHIFT;
+    uint key = depth_at(pixel);
+    Ray ray = pixel_ray(pixel);
+    vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
+    float span = span_of(key), pixel_width = lens_pixel_width(ray, span);
+    vec3 point = ray_point(ray, span, scale.unit_exponent);
+
+    float most = max(MOST_RADIUS * sqrt(view.picture.x * view.picture.y), 2. * LEAST_RADIUS);
+    float octaves = log2(most / LEAST_RADIUS) / float(TAPS);
+    float quarter = float((cell.x & 1) + 2 * (cell.y & 1));
+    float turn = fract(shading.jitter.y + quarter * .25);
+    vec2 offset = fine_circle((2. * turn - 1.) * PI);
+    float radius = LEAST_RADIUS * exp2(octaves * fract(shading.jitter.x + quarter * .75));
+    float growth = exp2(octaves);
+    const mat2 SPIN =
+        mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
+
+    float blocked = 0.;
+    for (int i = 0; i < TAPS; i++) {
+        vec4 other = surface_at(position_beside(pixel, ray, offset * radius));
+        vec3 toward = (other.xyz - point) / (radius * pixel_width);
+        float square = dot(toward, toward) + TINY;
+        // What is far in front for its distance in the picture floats free, and blocks little.
+        blocked += other.w * max(dot(toward, normal) * inversesqrt(square) - .08, 0.) /
+                (1. + square / 64.);
+        offset = SPIN * offset;
+        radius *= growth;
+    }
+    float unoccluded = depth_is_surface(key) ? clamp(1. - 2. * blocked / float(TAPS), 0., 1.) : 1.;
+    uint word = key & ~255u | uint(int(unoccluded * 255. + .5));
+    if (exists)
+        imageStore(occlusion_image, occlusion_index(cell, OCCLUSION_SHIFT), uvec4(word));
+}

@@ -1,0 +1,4 @@
+// Ambient occlusion for a sample of a settled frame.
+#define OCCLUSION_SHIFT 0
+#define TILED 1
+#include "shade/ambient_occlusion.glsl"

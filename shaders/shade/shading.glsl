@@ -1,0 +1,62 @@
+// What the shading passes share.
+#include "raster/visbuffer.glsl"
+
+layout(std140) uniform shading_block { ShadingBlock shading; };
+layout(std140) uniform scale_block { ScaleBlock scale; };
+
+#include "lib/lists.glsl"
+#include "lib/surface.glsl"
+#include "tone_map.h"
+
+// As in ShadeMode.
+#define SHADE_LIT 0
+#define SHADE_POSITION 1
+#define SHADE_DEPTH 2
+#define SHADE_COLOR 4
+
+// This invocation's pixel of the visibility buffer; false if it has none.
+bool take_pixel(out ivec2 pixel) {
+    pixel = place_in_rows(int(invocation()), view.stride);
+    return all(lessThan(pixel, view.size));
+}
+
+uniform usamplerBuffer bins;
+
+// This invocation's pixel of the listed bins, taking one in 2^shift each way; false, and a pixel
+// that is safe to read, if it has none. Callers do not return on that but guard what they write,
+// since llvmpipe reads a uniform once for each invocation inside any branch.
+bool take_bin_pixel(int shift, out ivec2 pixel) {
+    bool listed = invocation() < lists[LIST_SHADED].size >> 2 * shift;
+    ivec2 own = pixel_of_bins(bins, listed ? invocation() : 0u, shift);
+    pixel = min(own, view.size - 1);
+    return listed && pixel == own;
+}
+
+// The occlusion has a cell for each square of 2^shift pixels.
+int occlusion_index(ivec2 cell, int shift) {
+    return cell.y * (view.stride >> shift) + cell.x;
+}
+
+// Where a pixel goes in the output, or -1.
+int output_index(ivec2 pixel) {
+    bool resolved = pixel == clamp(pixel, shading.first, shading.last);
+    int row = shading.output_origin.y - pixel.y, column = shading.output_origin.x + pixel.x;
+    return resolved ? row * shading.output_stride + column : -1;
+}
+
+float span_of(uint key) {
+    return depth_span(key, scale.unit_exponent, 40);
+}
+
+// The Z channel: in the camera's own units, as far as a float goes.
+float true_depth(uint key, uint normal_word) {
+    const uint INFINITE = 0x7f800000u;
+    return depth_is_surface(key) ? depth_span(surface_true_depth(key, normal_word), 0, 126)
+                                 : uintBitsToFloat(INFINITE);
+}
+
+vec3 backdrop(vec3 ray) {
+    float height = dot(ray, shading.up.xyz), rise = 1. - abs(height);
+    vec3 pole = mix(shading.ground.rgb, shading.zenith.rgb, bvec3(height > 0.));
+    return mix(pole, shading.horizon.rgb, rise * rise * rise);
+}
