@@ -84,7 +84,8 @@ typedef enum {
     PRIMITIVE_LINE,
     PRIMITIVE_TRIANGLE, // the rule's `corners`
     PRIMITIVE_MESH,     // walls from the call before; see CallState
-    PRIMITIVE_CYLINDER, // a turtle's segment: inside the unit cube, along y
+    PRIMITIVE_SEGMENT,  // a turtle's stem: a tube that exports tell from the others
+    PRIMITIVE_TUBE,     // inside the unit cube, along y, with closed ends and the rule's `taper`
     PRIMITIVE_JOINT,    // a sphere that closes a bend between segments; drawn, but not counted
     PRIMITIVE_IGNORED,  // Structure Synth's `cylinder`, which draws nothing
     PRIMITIVE_TEMPLATE, // neither drawn nor counted
@@ -110,7 +111,11 @@ typedef struct {
     uint32_t first_definition, definition_count; // in file order; none for a primitive
     double total_weight;
     Vec3 corners[3];
+    // The share by which a tube's top is narrower than the unit cube: 1 makes a cone. If it is
+    // negative, the bottom is narrower. A multiple of 1 / TAPER_STEPS.
+    double taper;
 } Rule;
+enum { TAPER_STEPS = 127 };
 
 // A `#define` with a range.
 typedef struct {

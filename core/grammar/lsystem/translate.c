@@ -278,7 +278,7 @@ static void fit_units(Grammar *grammar) {
 }
 
 bool lsystem_translate(Reader *reader, const LSystem *lsystem) {
-    static const Primitive KINDS[] = {PRIMITIVE_NONE, PRIMITIVE_CYLINDER, PRIMITIVE_JOINT,
+    static const Primitive KINDS[] = {PRIMITIVE_NONE, PRIMITIVE_SEGMENT, PRIMITIVE_JOINT,
                                       PRIMITIVE_TRIANGLE};
     Grammar *grammar = reader->grammar;
     for (int i = 0; i <= TRIANGLE; i++) {

@@ -76,7 +76,7 @@ void mesh_of_object(const SceneObject *object, Mesh *mesh) {
             {{d, 0, 0}, {0, d, 0}, {0, 0, d}},
             vec_sub(affine_point(&matrix, BOX_UNIT_CENTER), vec_scale(BOX_UNIT_CENTER, d))};
     }
-    if (kind == PRIMITIVE_SPHERE || kind == PRIMITIVE_CYLINDER)
+    if (kind == PRIMITIVE_SPHERE || kind == PRIMITIVE_SEGMENT || kind == PRIMITIVE_TUBE)
         add_round(mesh, &matrix, kind == PRIMITIVE_SPHERE);
     else if (kind == PRIMITIVE_DOT)
         add_simplex(mesh, &matrix, &BOX_UNIT_CENTER, 1);

@@ -121,7 +121,8 @@ bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shap
         return solid(ROW_BOX, *matrix, shape);
     case PRIMITIVE_GRID:
         return solid(ROW_GROUP, *matrix, shape);
-    case PRIMITIVE_CYLINDER:
+    case PRIMITIVE_SEGMENT:
+    case PRIMITIVE_TUBE:
         return solid(ROW_CYLINDER, *matrix, shape);
     case PRIMITIVE_SPHERE:
     case PRIMITIVE_JOINT:

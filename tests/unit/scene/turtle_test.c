@@ -18,7 +18,7 @@ static void add_centre(Sums *sums, Vec3 c) {
 
 static bool add_segment(void *context, const SceneObject *object, Error *err) {
     (void)err;
-    if (object->rule->primitive == PRIMITIVE_CYLINDER)
+    if (object->rule->primitive == PRIMITIVE_SEGMENT)
         add_centre(context, affine_point(&object->here.matrix, (Vec3){0.5, 0.5, 0.5}));
     return true;
 }
