@@ -83,9 +83,10 @@ RECORD(ScaleBlock) {
 #define KIND_BOX 2
 #define KIND_SPHERE 3
 #define KIND_CYLINDER 4
-#define KIND_TRIANGLE 5
-#define KIND_LINE 6
-#define KIND_DOT 7
+#define KIND_FRUSTUM 5
+#define KIND_TRIANGLE 6
+#define KIND_LINE 7
+#define KIND_DOT 8
 
 #define FLAG_KIND_MASK 15U
 #define FLAG_SIZE_LIMITED 16U // of a call
@@ -95,6 +96,10 @@ RECORD(ScaleBlock) {
 #define FLAG_CULL_SCALE_MASK 127U
 #define FLAG_FINEST_SHIFT 13 // the smallest call is 2^(-field / FINEST_STEPS) of the row's size
 #define FLAG_FINEST_MASK 63U
+// A primitive needs neither of those fields, and has its taper there: signed, in steps.
+#define FLAG_TAPER_SHIFT FLAG_CULL_SCALE_SHIFT
+#define FLAG_TAPER_BITS 8
+#define FLAG_TAPER_STEPS 127
 #define FLAG_EXPONENT_SHIFT 20                 // of a node, signed
 #define FLAG_PROGRAM_SHIFT FLAG_EXPONENT_SHIFT // of a call that varies: see lib/varied.glsl
 #define CULL_SCALE_STEPS 32.0F
@@ -132,7 +137,7 @@ RECORD(ColorRecord) {
 
 // Of a body. It is kept at the index of its first call.
 RECORD(BodyTraits) {
-    uint carved; // a mask of its spheres, cylinders and triangles
+    uint carved; // a mask of its spheres, cylinders, frusta and triangles
     uint tail;   // a mask of its largest call, if that leads to a rule nearly as large
     // In points: the size up to which all its children are solids, and all are such nodes.
     float bare_size, twig_size;

@@ -86,6 +86,7 @@ typedef enum {
     PRIMITIVE_MESH,     // walls from the call before; see CallState
     PRIMITIVE_SEGMENT,  // a turtle's stem: a tube that exports tell from the others
     PRIMITIVE_TUBE,     // inside the unit cube, along y, with closed ends and the rule's `taper`
+    PRIMITIVE_CONE,     // a tube whose taper is 1, and which exports call by its own name
     PRIMITIVE_JOINT,    // a sphere that closes a bend between segments; drawn, but not counted
     PRIMITIVE_IGNORED,  // Structure Synth's `cylinder`, which draws nothing
     PRIMITIVE_TEMPLATE, // neither drawn nor counted

@@ -122,6 +122,7 @@ static void add_part(Opener *opener, const Node *node) {
     const Impostor *impostor = plan->ref.levels ? &stock->impostors[plan->ref.first] : NULL;
     Part part = {.half = impostor ? impostor->half : impostor_half(row->bounds),
                  .kind = row->kind,
+                 .taper = row->taper,
                  .plan = plan,
                  .level = level_of(opener, node)};
     Affine cube = affine_from_box(row->bounds);

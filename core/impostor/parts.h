@@ -17,6 +17,7 @@ typedef struct {
     Vec3 half;
     Vec3 faces[3]; // in the row's frame, each as long as its area
     RowKind kind;
+    double taper;
     const RowPlan *plan;
     double level;     // above a tip
     double alpha;     // by which its cover is multiplied

@@ -85,10 +85,11 @@ static bool meet_shape(const Part *part, Vec3 start, Vec3 step, Obstacle *obstac
     if (part->kind == ROW_TRIANGLE) // whose own frame starts at a corner
         obstacle->distance = intersect_triangle(vec_add(start, (Vec3){1, 1, 0}), step, 2);
     else
-        obstacle->distance = intersect_solid(part->kind, start, step);
+        obstacle->distance = intersect_solid(part->kind, part->taper, start, step);
     if (obstacle->distance == INFINITY)
         return false;
-    Vec3 normal = intersect_normal(part->kind, vec_add(start, vec_scale(step, obstacle->distance)));
+    Vec3 normal = intersect_normal(part->kind, part->taper,
+                                   vec_add(start, vec_scale(step, obstacle->distance)));
     normal = vec_scale(normal, vec_dot(normal, step) > 0 ? -1 : 1);
     obstacle->sighting.normal = vec_unit(affine_pull_back(&part->inward, normal));
     return true;

@@ -4,6 +4,7 @@
 
 bool shape_init(RayShape *shape, const TableRow *row, const Affine *matrix) {
     shape->kind = row->kind == ROW_RULE ? ROW_BOX : row->kind;
+    shape->taper = row->taper;
     shape->matrix = *matrix;
     if (row->kind == ROW_LINE || row->kind == ROW_DOT)
         return true;
@@ -52,13 +53,14 @@ double shape_distance(const RayShape *shape, const Lens *lens, const Ray *ray) {
     Vec3 start = affine_point(&shape->inverse, ray->origin);
     Vec3 step = affine_vector(&shape->inverse, ray->direction);
     return shape->kind == ROW_TRIANGLE ? intersect_triangle(start, step, 1)
-                                       : intersect_solid(shape->kind, start, step);
+                                       : intersect_solid(shape->kind, shape->taper, start, step);
 }
 
 Vec3 shape_normal(const RayShape *shape, const Ray *ray, double distance) {
     if (shape->kind == ROW_LINE || shape->kind == ROW_DOT)
         return vec_scale(ray->direction, -1);
-    Vec3 n = intersect_normal(shape->kind, affine_point(&shape->inverse, ray_point(ray, distance)));
+    Vec3 n = intersect_normal(shape->kind, shape->taper,
+                              affine_point(&shape->inverse, ray_point(ray, distance)));
     Vec3 normal = vec_unit(affine_pull_back(&shape->inverse, n));
     return vec_dot(normal, ray->direction) > 0 ? vec_scale(normal, -1) : normal;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     RowKind kind;
+    double taper;
     Affine matrix;  // to view space: of a solid from the cube -1 to 1, else from the row's frame
     Affine inverse; // solids and triangles only
 } RayShape;

@@ -10,10 +10,10 @@ typedef struct {
 } Below;
 
 static void pass_on(const Below *below, const Affine *back, const Shape *shape) {
-    uint32_t known = below->built->shape_rows[shape->kind];
+    uint32_t row = builder_find_shape_row(below->built, shape);
     Affine matrix = affine_compose(back, &shape->matrix);
-    if (known)
-        below->visit(below->context, known - 1, &matrix);
+    if (row != NO_ROW)
+        below->visit(below->context, row, &matrix);
 }
 
 static bool take_object(void *context, const SceneObject *object, Error *err) {

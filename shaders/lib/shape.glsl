@@ -3,7 +3,10 @@
 
 #define HAS_SHAPE(kind) ((SHAPES >> kind & 1) != 0)
 #define CARVED_SHAPES \
-    (HAS_SHAPE(KIND_SPHERE) || HAS_SHAPE(KIND_CYLINDER) || HAS_SHAPE(KIND_TRIANGLE))
+    (HAS_SHAPE(KIND_SPHERE) || HAS_SHAPE(KIND_CYLINDER) || HAS_SHAPE(KIND_FRUSTUM) || \
+     HAS_SHAPE(KIND_TRIANGLE))
+// Where there are frusta, a cylinder is one of them, so that a ray pays for only one test.
+#define PLAIN_CYLINDERS (HAS_SHAPE(KIND_CYLINDER) && !HAS_SHAPE(KIND_FRUSTUM))
 
 // How a point lets rays through. For a ray that enters by the faces of each axis: the shortest
 // chord that stops it, and where along its chord that happens.
@@ -16,6 +19,7 @@ const Pores NO_PORES = Pores(vec3(0), vec3(0), 0.);
 
 struct Shape {
     int kind;
+    float taper;
     Affine matrix;
     mat3 inward;
     vec3 eye; // in the cube
@@ -24,7 +28,19 @@ struct Shape {
 
 Shape shape_of(int kind, Affine matrix) {
     mat3 inward = affine_inward(matrix);
-    return Shape(kind, matrix, inward, -(inward * matrix.centre), NO_PORES);
+    return Shape(kind, 0., matrix, inward, -(inward * matrix.centre), NO_PORES);
+}
+
+float taper_of(uint flags) {
+    int steps = bitfieldExtract(int(flags), FLAG_TAPER_SHIFT, FLAG_TAPER_BITS);
+    return HAS_SHAPE(KIND_FRUSTUM) ? float(steps) / float(FLAG_TAPER_STEPS) : 0.;
+}
+
+// Of a node that is drawn as it is.
+Shape shape_of_solid(uint flags, Affine matrix) {
+    Shape shape = shape_of(int(flags & FLAG_KIND_MASK), matrix);
+    shape.taper = taper_of(flags);
+    return shape;
 }
 
 // Distance along the ray for each unit along each axis; finite even where the ray is parallel.
@@ -85,6 +101,53 @@ float meet_cylinder(vec3 eye, vec3 heading) {
     return enters <= crossing.z ? enters : -1.;
 }
 
+bool is_frustum(int kind) {
+    return HAS_SHAPE(KIND_FRUSTUM) && (kind == KIND_FRUSTUM || kind == KIND_CYLINDER);
+}
+
+// A ray's way through a frustum, counted in the cube's units from its nearest approach.
+struct Passage {
+    vec3 nearest, along;
+    float middle, pace;      // the ray's distance to that approach, and for each unit from there
+    float wall, end, leaves; // where it enters the wall and the slab between the ends, and leaves
+};
+
+// The method is that of ray_span_in_cone() in core/scene/table/intersect.c.
+Passage cross_frustum(float taper, vec3 eye, vec3 heading) {
+    float pace = inversesqrt(dot(heading, heading) + TINY);
+    precise vec3 along = heading * pace + 1e-10; // so that it is not parallel to the axis or an end
+    float middle = -dot(eye, along);
+    vec3 at = eye + middle * along;
+    float radius = 1. - .5 * (abs(taper) + taper * at.y), widening = -.5 * taper * along.y;
+    float a = dot(along.xz, along.xz) - widening * widening;
+    float b = dot(at.xz, along.xz) - radius * widening, c = dot(at.xz, at.xz) - radius * radius;
+    vec2 lean = radius * along.xz - widening * at.xz;
+    float moment = at.x * along.z - at.z * along.x, square = dot(lean, lean) - moment * moment;
+    float q = abs(b) + sqrt(max(square, 0.)) + 1e-20;
+    vec2 roots = vec2(q / (a == 0. ? 1e-20 : a), c / q);
+    vec2 wall = b < 0. ? roots.yx : -roots;
+    if (a < 0.)
+        wall = widening > 0. ? vec2(wall.x, 1e30) : vec2(-1e30, wall.y);
+    else if (square < 0.)
+        wall.y = -1e30;
+    float rise = 1. / along.y;
+    vec2 ends = -at.y * rise + vec2(-1, 1) * abs(rise);
+    return Passage(at, along, middle * pace, pace, wall.x, ends.x, min(wall.y, ends.y));
+}
+
+float meet_frustum(float taper, vec3 eye, vec3 heading) {
+    Passage way = cross_frustum(taper, eye, heading);
+    float enters = max(way.wall, way.end);
+    return enters <= way.leaves ? way.middle + enters * way.pace : -1.;
+}
+
+vec3 frustum_normal(float taper, vec3 eye, vec3 heading) {
+    Passage way = cross_frustum(taper, eye, heading);
+    vec2 across = way.nearest.xz + clamp(way.wall, -2., 2.) * way.along.xz;
+    across *= inversesqrt(dot(across, across) + TINY);
+    return way.end > way.wall ? vec3(0, 1, 0) : vec3(across.x, .5 * taper, across.y);
+}
+
 float meet_triangle(vec3 eye, vec3 heading) {
     float span = -eye.z / (heading.z == 0. ? 1e-20 : heading.z);
     vec2 at = eye.xy + span * heading.xy;
@@ -109,15 +172,17 @@ float meet_dot(vec3 centre, ivec2 pixel) {
     return max(abs(gap.x), abs(gap.y)) <= .5 ? span : -1.;
 }
 
-// A sphere, a cylinder or a triangle: one that is cut out of its cube.
+// A sphere, a cylinder, a frustum or a triangle: one that is cut out of its cube.
 bool is_carved(int kind) {
     return CARVED_SHAPES && kind >= KIND_SPHERE && kind <= KIND_TRIANGLE;
 }
 
-float meet_carved(int kind, vec3 eye, vec3 heading) {
+float meet_carved(int kind, float taper, vec3 eye, vec3 heading) {
     float span = HAS_SHAPE(KIND_SPHERE) ? cross_ball(eye, heading).x : -1.;
-    if (HAS_SHAPE(KIND_CYLINDER) && kind == KIND_CYLINDER)
+    if (PLAIN_CYLINDERS && kind == KIND_CYLINDER)
         span = meet_cylinder(eye, heading);
+    if (is_frustum(kind))
+        span = meet_frustum(taper, eye, heading);
     if (HAS_SHAPE(KIND_TRIANGLE) && kind == KIND_TRIANGLE)
         span = meet_triangle(eye, heading);
     return span;
@@ -126,7 +191,7 @@ float meet_carved(int kind, vec3 eye, vec3 heading) {
 float shape_meet(Shape shape, ivec2 pixel, Ray ray) {
     vec3 heading = shape.inward * ray.direction;
     if (is_carved(shape.kind))
-        return meet_carved(shape.kind, shape.eye, heading);
+        return meet_carved(shape.kind, shape.taper, shape.eye, heading);
     if (HAS_SHAPE(KIND_LINE) && shape.kind == KIND_LINE)
         return meet_line(shape.matrix, ray);
     if (HAS_SHAPE(KIND_DOT) && shape.kind == KIND_DOT)
@@ -144,7 +209,7 @@ vec3 shape_normal(Shape shape, vec3 ray) {
                                      : vec3(0, 0, 1);
 
     if (HAS_SHAPE(KIND_SPHERE) && shape.kind == KIND_SPHERE ||
-        HAS_SHAPE(KIND_CYLINDER) && shape.kind == KIND_CYLINDER) {
+        PLAIN_CYLINDERS && shape.kind == KIND_CYLINDER) {
         vec3 curved = vec3(1, shape.kind == KIND_SPHERE, 1);
         vec3 eye = shape.eye * curved, along = heading * curved;
         float pace = 1. / (dot(along, along) + TINY), middle = -dot(eye, along) * pace;
@@ -153,6 +218,8 @@ vec3 shape_normal(Shape shape, vec3 ray) {
         bool on_end = shape.kind == KIND_CYLINDER && enters.y > middle - back;
         normal = on_end ? vec3(0, 1, 0) : nearest - back * along;
     }
+    if (is_frustum(shape.kind))
+        normal = frustum_normal(shape.taper, shape.eye, heading);
     if (HAS_SHAPE(KIND_TRIANGLE) && shape.kind == KIND_TRIANGLE)
         normal = vec3(0, 0, 1);
     normal = normal * shape.inward;

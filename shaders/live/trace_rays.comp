@@ -66,7 +66,7 @@ uint next_root(uint number, uint drawn) {
 }
 
 void try_solid(Node solid, inout Hit hit) {
-    float span = shape_meet(shape_of(node_kind(solid), solid.matrix), pixel, ray);
+    float span = shape_meet(shape_of_solid(solid.flags, solid.matrix), pixel, ray);
     uint key = depth_key(span, depth_offset(solid.exponent) + (solid.id & RANK_MASK));
     if (span > 0. && key < hit.key)
         hit = Hit(solid, key);

@@ -44,6 +44,7 @@ float point_meet(Point point, Shape leaf, vec3 ray) {
 
 struct Carving {
     int kind;
+    float taper;
     mat3 inward;
     vec3 eye; // likewise
 };
@@ -109,7 +110,7 @@ uint gather_batch(Node node, Shape leaf, uint wanted, inout uvec2 rest) {
         Shape shape = shape_of(KIND_BOX, box);
         if (carved)
             carvings[max(i - POINT_BATCH, 0)] =
-                Carving(kind, shape.inward, drawn ? shape.eye : vec3(0));
+                Carving(kind, taper_of(flags), shape.inward, drawn ? shape.eye : vec3(0));
         else
             hold_point(i, call, id, kind, locals[i], shape, leaf, drawn);
         pushes[i] = (id & RANK_MASK) << DEPTH_FLOAT_SHIFT;
@@ -122,5 +123,5 @@ float meet_in_batch(int i, Shape leaf, vec3 ray) {
     if (i < POINT_BATCH)
         return point_meet(points[i], leaf, ray);
     Carving carving = carvings[i - POINT_BATCH];
-    return meet_carved(carving.kind, carving.eye, carving.inward * ray);
+    return meet_carved(carving.kind, carving.taper, carving.eye, carving.inward * ray);
 }

@@ -31,7 +31,7 @@ Stop draw_until_tie(Shape shape, uint offset, uint owner, Patch area) {
 
 // Each ray is cut against the whole solid.
 void draw_piece(Node piece, uint owner, Patch area) {
-    Shape shape = shape_of(node_kind(piece), piece.matrix);
+    Shape shape = shape_of_solid(piece.flags, piece.matrix);
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
 #if POROUS
     if (shape.kind == KIND_RULE) {

@@ -17,7 +17,7 @@ struct Surface {
 };
 
 Surface surface_of(ivec2 pixel, Node solid) {
-    Shape shape = shape_of(node_kind(solid), solid.matrix);
+    Shape shape = shape_of_solid(solid.flags, solid.matrix);
     vec4 color = color_to_rgba(color_unpack(solid.color));
     vec3 normal = shape_normal(shape, pixel_ray(pixel).direction);
 #if POROUS || POINT_COLORS != POINTS_PLAIN

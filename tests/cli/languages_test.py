@@ -5,6 +5,8 @@ import math
 import re
 import signal
 
+import numpy as np
+
 from tests.support.program import ROOT, ProgramTest
 
 SCENE = "#define N 3\nN * { x 1 s 0.5 hue 40 } r\nrule r md 2 > sphere { box { y 1 } r }\n"
@@ -162,6 +164,20 @@ class Languages(ProgramTest):
                 ("a.lsys", "iterations 14\naxiom F\nF -> F[+F]F[-F]F", "6103515625 objects")):
             self.write(name, text)
             self.assertRegex(self.thicket("export", name, "-o", "a.csv", status=2).stderr, cause)
+
+    def test_tubes_and_cones_are_closed_and_give_way_to_rules(self):
+        kinds = [row["kind"] for row in self.rows("tube cone::shiny")]
+        self.assertEqual(kinds, ["tube", "cone"])
+        self.assertEqual([row["kind"] for row in self.rows("cone rule cone { box }")], ["box"])
+        for shape, volume in ("tube", 0.75), ("cone", 0.25), ("{ fy } cone", 0.25):  # of 12 sides
+            self.thicket("export", self.write("a.es", shape), "-o", "a.obj")
+            lines = [line.split() for line in self.read("a.obj").decode().splitlines()]
+            corners = np.array([line[1:4] for line in lines if line[0] == "v"], float) + 1
+            faces = [corners[[int(i) - 1 for i in line[1:]]] for line in lines if line[0] == "f"]
+            fans = np.array([face[[0, i - 1, i]] for face in faces for i in range(2, len(face))])
+            self.assertAlmostEqual(np.linalg.det(fans).sum() / 6, volume, 5)
+            areas = np.cross(fans[:, 1] - fans[:, 0], fans[:, 2] - fans[:, 0])
+            self.assertGreater(np.linalg.norm(areas, axis=1).min(), 0.1)
 
     def test_a_concave_polygon_is_filled_exactly(self):
         rows = self.rows("axiom {ff-f-f+f-f-ff}", name="a.lsys")

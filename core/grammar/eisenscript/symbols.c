@@ -89,7 +89,8 @@ static bool make_primitive(Reader *reader, Span name, Rule *rule) {
     rule->primitive = span_is(base, "point") ? PRIMITIVE_DOT : find_primitive(base);
     if (rule->primitive == PRIMITIVE_IGNORED)
         reader_warn(reader, reader_place(reader, name.at),
-                    "as in Structure Synth, 'cylinder' draws nothing");
+                    "as in Structure Synth, 'cylinder' draws nothing; 'tube' draws one");
+    rule->taper = rule->primitive == PRIMITIVE_CONE ? 1 : 0;
     if (rule->primitive != PRIMITIVE_NONE)
         return true;
     if (!tag)

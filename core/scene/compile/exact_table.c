@@ -26,8 +26,9 @@ typedef struct {
 } Collector;
 
 static bool is_copy(const Recent *recent, const Shape *shape, Hsva color) {
-    return recent->shape.kind == shape->kind && recent->color.hue == color.hue &&
-           recent->color.saturation == color.saturation && recent->color.value == color.value &&
+    return recent->shape.kind == shape->kind && recent->shape.taper == shape->taper &&
+           recent->color.hue == color.hue && recent->color.saturation == color.saturation &&
+           recent->color.value == color.value &&
            affine_equal(&recent->shape.matrix, &shape->matrix);
 }
 
@@ -57,7 +58,7 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     }
     if (size < expand_least_size(distance) || is_spare_copy(collector, shape, color))
         return;
-    uint32_t row = builder_shape_row(collector->builder, shape->kind);
+    uint32_t row = builder_shape_row(collector->builder, shape->kind, shape->taper);
     TableCall call = builder_plain_call(row, &shape->matrix, collector->shapes++);
     call.tint = TINT_ABSOLUTE;
     call.color = color;

@@ -105,7 +105,7 @@ bool mesh_walls_add(const KeySpace *keys, const StateKey *mesh, TableBuilder *bu
     for (int i = 0; i < count; i++) {
         Tint graded = known ? tint_constant(mesh_color(from, to, triangles[i].along))
                             : undone(&call.tint, 1 - triangles[i].along);
-        TableCall wall = builder_plain_call(builder_shape_row(builder, ROW_TRIANGLE),
+        TableCall wall = builder_plain_call(builder_shape_row(builder, ROW_TRIANGLE, 0),
                                             &triangles[i].shape.matrix, (uint32_t)i);
         builder_set_tint(builder, &wall, &graded);
         builder_add_call(builder, &wall);

@@ -65,7 +65,7 @@ static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t 
     if (!affine_invert(world, &back) || !shape_of_primitive(rule, world, &shape))
         return false;
     *matrix = affine_compose(&back, &shape.matrix);
-    *row = builder_shape_row(writer->builder, shape.kind);
+    *row = builder_shape_row(writer->builder, shape.kind, shape.taper);
     return true;
 }
 
@@ -135,7 +135,7 @@ static void note_successor(Writer *writer, uint32_t row, uint32_t successor) {
         return;
     uint32_t other = state_rule(writer->graph, successor)->definition_count
                          ? row_of(writer, successor, ROW_RULE)
-                         : builder_shape_row(writer->builder, ROW_BOX);
+                         : builder_shape_row(writer->builder, ROW_BOX, 0);
     writer->builder->table.rows[row].successor = other;
 }
 
@@ -165,7 +165,7 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
         return mesh_walls_add(&writer->graph->keys, &state->key, writer->builder,
                               writer->undrawable, err);
     TableCall grid =
-        builder_plain_call(builder_shape_row(writer->builder, ROW_GROUP), &AFFINE_IDENTITY, 0);
+        builder_plain_call(builder_shape_row(writer->builder, ROW_GROUP, 0), &AFFINE_IDENTITY, 0);
     builder_add_call(writer->builder, &grid);
     return true;
 }
@@ -192,7 +192,7 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
     for (uint32_t state = 0; state < arrcount(graph->states); state++) {
         arrput(map->of_state, NO_ROW);
         if (subtrees[state].visible && state_rule(graph, state)->primitive == PRIMITIVE_GRID)
-            (void)builder_shape_row(builder, ROW_GROUP); // before any body is open
+            (void)builder_shape_row(builder, ROW_GROUP, 0); // before any body is open
     }
     builder->table.top_row = row_of(&writer, graph->start, ROW_GROUP);
     bool written = true;

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "core/base/math/box.h"
+#include "core/scene/table/shape.h"
 
 static void add_corner(Mesh *mesh, const Affine *matrix, Vec3 local) {
     mesh->corners[mesh->corner_count++] = affine_point(matrix, local);
@@ -37,20 +38,20 @@ static void add_prism(Mesh *mesh, const SceneObject *object) {
     }
 }
 
-// Rings around y, closed at each end by a fan.
-static void add_round(Mesh *mesh, const Affine *matrix, bool ball) {
-    int rings = ball ? MESH_RINGS - 1 : 2;
+// Rings around y, closed at each end by a fan. At a cone's tip the fan is its wall.
+static void add_round(Mesh *mesh, const Affine *matrix, bool ball, double taper) {
+    int rings = ball ? MESH_RINGS - 1 : fabs(taper) == 1 ? 1 : 2;
     int top = (rings - 1) * MESH_SIDES;
     int pole = rings * MESH_SIDES;
     for (int i = 0; i < pole; i++) {
         int ring = i / MESH_SIDES;
         int next = ring * MESH_SIDES + (i + 1) % MESH_SIDES;
         double polar = M_PI * (ring + 1) / MESH_RINGS;
-        double radius = ball ? sin(polar) / 2 : 0.5;
+        double height = ball ? (1 - cos(polar)) / 2 : taper == -1 ? 1 : ring;
+        double radius = (ball ? sin(polar) : shape_tube_width(taper, height)) / 2;
         double around = 2 * M_PI * i / MESH_SIDES;
         add_corner(mesh, matrix,
-                   (Vec3){0.5 + radius * sin(around), ball ? (1 - cos(polar)) / 2 : ring,
-                          0.5 + radius * cos(around)});
+                   (Vec3){0.5 + radius * sin(around), height, 0.5 + radius * cos(around)});
         if (ring == 0)
             add_face(mesh, (Face){3, {next, i, pole}});
         add_face(mesh, i >= top ? (Face){3, {i, next, pole + 1}}
@@ -76,8 +77,9 @@ void mesh_of_object(const SceneObject *object, Mesh *mesh) {
             {{d, 0, 0}, {0, d, 0}, {0, 0, d}},
             vec_sub(affine_point(&matrix, BOX_UNIT_CENTER), vec_scale(BOX_UNIT_CENTER, d))};
     }
-    if (kind == PRIMITIVE_SPHERE || kind == PRIMITIVE_SEGMENT || kind == PRIMITIVE_TUBE)
-        add_round(mesh, &matrix, kind == PRIMITIVE_SPHERE);
+    if (kind == PRIMITIVE_SPHERE || kind == PRIMITIVE_SEGMENT || kind == PRIMITIVE_TUBE ||
+        kind == PRIMITIVE_CONE)
+        add_round(mesh, &matrix, kind == PRIMITIVE_SPHERE, object->rule->taper);
     else if (kind == PRIMITIVE_DOT)
         add_simplex(mesh, &matrix, &BOX_UNIT_CENTER, 1);
     else if (kind == PRIMITIVE_LINE)

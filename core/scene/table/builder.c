@@ -1,5 +1,6 @@
 #include "core/scene/table/builder.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/base/containers.h"
@@ -52,7 +53,7 @@ TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordina
 }
 
 static void add_grid_lines(TableBuilder *builder, uint32_t row) {
-    uint32_t line = builder_shape_row(builder, ROW_LINE);
+    uint32_t line = builder_shape_row(builder, ROW_LINE, 0);
     builder_add_body(builder, row, UINT32_MAX, NO_SOURCE);
     for (int i = 0; i < SHAPE_GRID_LINES; i++) {
         Shape shape = shape_grid_line(i);
@@ -61,13 +62,25 @@ static void add_grid_lines(TableBuilder *builder, uint32_t row) {
     }
 }
 
-uint32_t builder_shape_row(TableBuilder *builder, RowKind kind) {
-    if (builder->shape_rows[kind])
-        return builder->shape_rows[kind] - 1;
+static size_t shape_slot(RowKind kind, double taper) {
+    assert(fabs(taper) <= 1);
+    return kind == ROW_FRUSTUM ? (size_t)(ROW_DOT + 1 + lround((1 + taper) * TAPER_STEPS)) : kind;
+}
+
+uint32_t builder_find_shape_row(const TableBuilder *builder, const Shape *shape) {
+    uint32_t known = builder->shape_rows[shape_slot(shape->kind, shape->taper)];
+    return known ? known - 1 : NO_ROW;
+}
+
+uint32_t builder_shape_row(TableBuilder *builder, RowKind kind, double taper) {
+    uint32_t *known = &builder->shape_rows[shape_slot(kind, taper)];
+    if (*known)
+        return *known - 1;
     uint32_t index = builder_add_row(builder, kind);
-    builder->shape_rows[kind] = index + 1;
+    *known = index + 1;
     builder->table.has_hairlines |= kind == ROW_LINE || kind == ROW_DOT;
     TableRow *row = &builder->table.rows[index];
+    row->taper = taper;
     if (kind == ROW_TRIANGLE || kind == ROW_LINE)
         row->bounds = shape_pad_bounds(shape_box(row, &AFFINE_IDENTITY));
     if (kind == ROW_GROUP)

@@ -20,8 +20,9 @@ typedef struct {
 // Zeroed, it is empty.
 typedef struct {
     Table table;
-    BodySource *sources;              // one for each body
-    uint32_t shape_rows[ROW_DOT + 1]; // 1 + the row of each kind of Shape, once it has one
+    BodySource *sources; // one for each body
+    // 1 + the row of each kind of Shape, and then of each taper, once it has one
+    uint32_t shape_rows[ROW_DOT + 1 + 2 * TAPER_STEPS + 1];
     TintEntry *known_tints;
 } TableBuilder;
 
@@ -35,8 +36,10 @@ void builder_add_call(TableBuilder *builder, const TableCall *call);
 // A call that changes no colour.
 TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordinal);
 
-// The one row that shapes of a kind share. Making a grid's row ends the body being added to.
-uint32_t builder_shape_row(TableBuilder *builder, RowKind kind);
+// The one row that shapes of a kind and a taper share. Making a grid's row ends the body being
+// added to.
+uint32_t builder_shape_row(TableBuilder *builder, RowKind kind, double taper);
+uint32_t builder_find_shape_row(const TableBuilder *builder, const Shape *shape); // or NO_ROW
 // TINT_NONE for a tint that changes nothing. Equal tints share an entry.
 uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint);
 uint32_t builder_add_tint(TableBuilder *builder, const Tint *tint);

@@ -3,9 +3,10 @@
 
 #include "core/scene/table/table.h"
 
-// A box, a sphere or a cylinder that fills the cube from -1 to 1. A ray from inside it misses.
-double intersect_solid(RowKind kind, Vec3 start, Vec3 step);
+// A box, a sphere, a cylinder or a frustum that fills the cube from -1 to 1. A ray from inside it
+// misses. `taper` is the row's.
+double intersect_solid(RowKind kind, double taper, Vec3 start, Vec3 step);
 // The triangle that reaches `side` from the origin along x and along y.
 double intersect_triangle(Vec3 start, Vec3 step, double side);
 // At a point of either. It may have any length, and face either way.
-Vec3 intersect_normal(RowKind kind, Vec3 point);
+Vec3 intersect_normal(RowKind kind, double taper, Vec3 point);

@@ -90,9 +90,9 @@ static bool line(Vec3 from, Vec3 to, Shape *shape) {
     if (!(length >= SMALLEST))
         return false;
     Vec3 side = perpendicular(along);
-    *shape =
-        (Shape){ROW_LINE, affine_centered(along, vec_scale(side, length), vec_cross(along, side),
-                                          vec_add(from, vec_scale(along, 0.5)))};
+    *shape = (Shape){ROW_LINE, .matrix = affine_centered(along, vec_scale(side, length),
+                                                         vec_cross(along, side),
+                                                         vec_add(from, vec_scale(along, 0.5)))};
     return true;
 }
 
@@ -104,12 +104,17 @@ static bool triangle(Vec3 a, Vec3 b, Vec3 c, Shape *shape) {
     double area = vec_length(normal);
     if (!(longest >= sqrt(SMALLEST) && area > NOTHING * longest * longest))
         return false;
-    *shape = (Shape){ROW_TRIANGLE, {{u, v, vec_scale(normal, longest / area)}, a}};
+    *shape = (Shape){ROW_TRIANGLE, .matrix = {{u, v, vec_scale(normal, longest / area)}, a}};
     return true;
 }
 
 static bool solid(RowKind kind, Affine matrix, Shape *shape) {
-    *shape = (Shape){kind, matrix};
+    *shape = (Shape){kind, .matrix = matrix};
+    return shape_thicken(&shape->matrix);
+}
+
+static bool tube(double taper, Affine matrix, Shape *shape) {
+    *shape = (Shape){taper == 0 ? ROW_CYLINDER : ROW_FRUSTUM, matrix, taper};
     return shape_thicken(&shape->matrix);
 }
 
@@ -123,7 +128,8 @@ bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shap
         return solid(ROW_GROUP, *matrix, shape);
     case PRIMITIVE_SEGMENT:
     case PRIMITIVE_TUBE:
-        return solid(ROW_CYLINDER, *matrix, shape);
+    case PRIMITIVE_CONE:
+        return tube(primitive->taper, *matrix, shape);
     case PRIMITIVE_SPHERE:
     case PRIMITIVE_JOINT:
         return solid(ROW_SPHERE, cube(center, vec_length(matrix->axis[2])), shape);
@@ -183,6 +189,14 @@ int shape_mesh(const Affine *from, const Affine *to, int strips,
     return count;
 }
 
+// From its middle. It is the hull of its two ends.
+static double frustum_support(double taper, Vec3 direction) {
+    double across = vec_length((Vec3){direction.x, 0, direction.z});
+    return greater(shape_tube_width(taper, 0) * across - direction.y,
+                   shape_tube_width(taper, 1) * across + direction.y) /
+           2;
+}
+
 static inline double support(const TableRow *row, Vec3 direction) {
     double middle = vec_dot(direction, BOX_UNIT_CENTER);
     switch (row->kind) {
@@ -190,6 +204,8 @@ static inline double support(const TableRow *row, Vec3 direction) {
         return middle + vec_length(direction) / 2;
     case ROW_CYLINDER:
         return middle + (fabs(direction.y) + vec_length((Vec3){direction.x, 0, direction.z})) / 2;
+    case ROW_FRUSTUM:
+        return middle + frustum_support(row->taper, direction);
     case ROW_TRIANGLE:
         return greater(0, greater(direction.x, direction.y));
     case ROW_LINE:

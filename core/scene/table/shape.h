@@ -16,6 +16,7 @@ enum {
 typedef struct {
     RowKind kind;  // a grid is a ROW_GROUP of twelve lines
     Affine matrix; // invertible
+    double taper;  // as a row's
 } Shape;
 
 typedef struct {
@@ -25,6 +26,11 @@ typedef struct {
 
 static inline bool row_is_shape(const TableRow *row) {
     return row->kind != ROW_GROUP && row->kind != ROW_RULE;
+}
+
+// Of a tube that fills the unit cube: its width at a height from 0 to 1.
+static inline double shape_tube_width(double taper, double height) {
+    return 1 - fabs(taper) * (taper > 0 ? height : 1 - height);
 }
 
 // Any drawn primitive but a mesh, under a matrix that may be singular. False if it has no size.

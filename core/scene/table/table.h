@@ -25,6 +25,7 @@ typedef enum {
     ROW_BOX,      // the cube from 0 to 1
     ROW_SPHERE,   // the ball inside that cube
     ROW_CYLINDER, // the cylinder inside that cube, along y, with flat ends
+    ROW_FRUSTUM,  // that cylinder, with one end narrowed by the row's `taper`
     ROW_TRIANGLE, // (0,0,0), (1,0,0), (0,1,0); seen from both sides
     // (0,0.5,0.5) to (1,0.5,0.5). A ray meets it at its point nearest to the ray's line, if the
     // two are at most half of lens_pixel_width() apart; the depth is that point's.
@@ -51,6 +52,7 @@ typedef struct {
     // What `md unlimited >` names, or NO_ROW. No call need reach it. Any primitive counts as a box.
     uint32_t successor;
     bool never_point; // of a rule: it is opened however small it is
+    double taper;     // as a Rule's; 0 for all but a frustum
 } TableRow;
 
 typedef struct {

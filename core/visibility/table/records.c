@@ -6,6 +6,7 @@
 #include "core/base/math/box.h"
 
 static_assert(KIND_RULE == ROW_RULE && KIND_BOX == ROW_BOX && KIND_DOT == ROW_DOT, "kinds agree");
+static_assert(KIND_FRUSTUM == ROW_FRUSTUM && FLAG_TAPER_STEPS == TAPER_STEPS, "tapers agree");
 static_assert(TABLE_BODY_CALLS < 1 << BODY_COUNT_BITS, "a body's count fits its field");
 static_assert(2 * TABLE_BODY_CALLS <= CALL_PADDING, "passes read inside the padding");
 
@@ -37,6 +38,10 @@ static uint32_t log_field(double ratio, float steps, uint32_t mask) {
 }
 
 uint32_t record_row_flags(const Table *table, const TableRow *row) {
+    if (row->kind == ROW_FRUSTUM) {
+        uint32_t steps = (uint32_t)lround(row->taper * TAPER_STEPS);
+        return KIND_FRUSTUM | (steps & ((1U << FLAG_TAPER_BITS) - 1)) << FLAG_TAPER_SHIFT;
+    }
     uint32_t flags =
         (uint32_t)row->kind | log_field(row->cull_scale, CULL_SCALE_STEPS, FLAG_CULL_SCALE_MASK)
                                   << FLAG_CULL_SCALE_SHIFT;

@@ -43,7 +43,8 @@ static void add_corners(Extent *extent, const Affine *matrix, Box box) {
 }
 
 // The shapes are those that table.h describes.
-static void add_shape(Extent *extent, const Affine *matrix, RowKind kind) {
+static void add_shape(Extent *extent, const Affine *matrix, const TableRow *row) {
+    RowKind kind = row->kind;
     Vec3 middle = affine_point(matrix, (Vec3){0.5, 0.5, 0.5});
     add_point(extent, kind == ROW_TRIANGLE ? matrix->origin : middle);
     if (kind == ROW_BOX)
@@ -57,6 +58,12 @@ static void add_shape(Extent *extent, const Affine *matrix, RowKind kind) {
         double along = fabs(vec_get(matrix->axis[1], axis));
         add_range(extent, axis, vec_get(middle, axis),
                   (kind == ROW_SPHERE ? hypot(across, along) : across + along) / 2);
+    }
+    for (int i = 0; kind == ROW_FRUSTUM && i < 6; i++) {
+        int axis = i / 2, end = i % 2;
+        double across = hypot(vec_get(matrix->axis[0], axis), vec_get(matrix->axis[2], axis));
+        add_range(extent, axis, vec_get(affine_point(matrix, (Vec3){0.5, end, 0.5}), axis),
+                  across * fmin(1, end ? 1 - row->taper : 1 + row->taper) / 2);
     }
 }
 
@@ -108,7 +115,7 @@ static void open_node(Survey *survey, const Node *node, Vec3 outward, Node **nex
             if (callee->kind == ROW_RULE)
                 add_corners(&survey->points, &matrix, callee->bounds);
             if (callee->kind != ROW_RULE && callee->kind != ROW_GROUP)
-                add_shape(&survey->shapes, &matrix, callee->kind);
+                add_shape(&survey->shapes, &matrix, callee);
             else if (callee->kind == ROW_RULE && size < SPECK)
                 add_point(&survey->shapes, middle);
             else
@@ -156,7 +163,7 @@ static double check_rows(const Table *table, size_t width) {
             continue;
         Survey survey = {table, NOTHING, NOTHING};
         if (row->kind != ROW_RULE && row->kind != ROW_GROUP)
-            add_shape(&survey.shapes, &AFFINE_IDENTITY, row->kind);
+            add_shape(&survey.shapes, &AFFINE_IDENTITY, row);
         for (int side = 0; side < 6 && descend(&survey, index, OUTWARD[side], width);)
             side++;
         Excess shapes = excess_over(&survey.shapes, row->bounds, 1);
@@ -226,6 +233,7 @@ static void check_tight(const Scene *scene, double gap) {
 static const Sample FINITE[] = {
     {"boxes.es", TWIG("{ matrix 1 0.4 0 0 1 0 0.3 0 0.5 fx } box")},
     {"spheres.es", TWIG("sphere")},
+    {"cones.es", TWIG("{ rx 25 s 1 2 0.6 } cone")},
     {"grids.es", TWIG("{ s 2 1 0.5 } grid")},
     {"lines.es", TWIG("line")},
     {"dots.es", "{ s 9 } box 30 * { ry 12 } 1 * { x 9 s 0.001 } dot"},
