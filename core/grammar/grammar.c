@@ -4,6 +4,7 @@
 
 #include "core/base/containers.h"
 #include "core/base/graph.h"
+#include "core/grammar/parameters/instances.h"
 
 const PrimitiveInfo PRIMITIVES[] = {
     [PRIMITIVE_NONE] = {.name = "rule"},
@@ -38,6 +39,7 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->sliders);
     arrfree(grammar->files);
     arrfree(grammar->texts);
+    instances_destroy(grammar->instances);
     source_finish(&grammar->source);
     g_free(grammar);
 }
@@ -92,6 +94,59 @@ bool *grammar_rules_that_draw(const Grammar *grammar) {
     return draws;
 }
 
+bool definition_set_weight(const Grammar *grammar, Definition *definition, double weight,
+                           uint32_t place, Error *err) {
+    definition->weight = fmax(weight, 0);
+    return weight <= 1e30 || grammar_error(grammar, place, err, "the limit for a weight is 1e30");
+}
+
+bool definition_set_depth(const Grammar *grammar, Definition *definition, double depth,
+                          uint32_t place, Error *err) {
+    if (depth > INT32_MAX)
+        return grammar_error(grammar, place, err,
+                             "the limit for a depth is %d; or write 'unlimited'", INT32_MAX);
+    // Structure Synth takes -1 for no depth at all.
+    definition->max_depth = depth == -1 ? 0 : (uint32_t)fmax(depth, 1);
+    definition->stays_retired = depth < 1 && depth != -1;
+    return true;
+}
+
+static bool past_product(const Grammar *grammar, const Statement *call, Error *err) {
+    return grammar_error(grammar, call->place, err,
+                         "the loops make too many calls: the limit is %u for one loop and 10^18 "
+                         "for one rule",
+                         INT32_MAX);
+}
+
+bool statement_repeat(const Grammar *grammar, Statement *call, double count, Error *err) {
+    if (count > INT32_MAX || call->product > GRAMMAR_MAX_PRODUCT / (uint64_t)count)
+        return past_product(grammar, call, err);
+    call->product *= (uint64_t)count;
+    return true;
+}
+
+bool statement_follow(const Grammar *grammar, Statement *call, uint64_t *product, Error *err) {
+    call->first_ordinal = *product;
+    *product += call->product;
+    return *product <= GRAMMAR_MAX_PRODUCT || past_product(grammar, call, err);
+}
+
+uint32_t definition_statements_before(const Grammar *grammar, const Definition *definition,
+                                      const SetStatement *set) {
+    if (!definition->bound)
+        return set->before_statement;
+    uint32_t low = 0, high = definition->statement_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (grammar->statements[definition->first_statement + middle].position <
+            set->before_statement)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 // Structure Synth marks a random colour by an absolute hue above 360, and `h` adds to that mark.
 static const Color RANDOM_MARK = {1000, 1, 1, 1};
 
@@ -124,7 +179,7 @@ static void merge_operator(ColorChange *change, const Operator *op, float operan
 static void settle_mode(const Loop *loop, ColorChange *change) {
     if (change->mode != COLOR_ABSOLUTE)
         return;
-    if (loop->color_uses) {
+    if (loop->color_uses || loop->turns) {
         change->mode = loop->color.mode;
         change->by.hue -= 360 * floorf(change->by.hue / 360);
         if (loop->color_uses & USES_TIME)

@@ -29,6 +29,19 @@ typedef union {
 
 enum { USES_TIME = 1, USES_RAND = 2 }; // what a value depends on; 0 for a constant
 
+// As it is written, an expression may also use `i` and its rule's parameters. No derivation meets
+// those: see parameters/instances.h.
+enum { VARIABLE_TURN = VARIABLES, VARIABLE_PARAMETER };
+enum { USES_TURN = 4, USES_PARAMETER = 8, USES_BINDING = USES_TURN | USES_PARAMETER };
+#define EXPR_NO_DIGITS UINT32_MAX // the index of a number that was not written: its value is all
+
+static inline uint32_t variable_uses(uint32_t variable) {
+    return variable == VARIABLE_TIME   ? USES_TIME
+           : variable < VARIABLES      ? USES_RAND
+           : variable == VARIABLE_TURN ? USES_TURN
+                                       : USES_PARAMETER;
+}
+
 typedef struct {
     double value; // valid if it is constant
     uint32_t first_step, step_count;
@@ -45,7 +58,24 @@ typedef struct {
     // is. A matrix may be singular. The colour's mode is always valid.
     Affine matrix;
     ColorChange color;
+    uint32_t count_operand; // 1 + its index, if the count uses a parameter
+    uint32_t turns;         // how many turns of a written loop it joins; 0 if it is as written
 } Loop;
+
+// What a call, or a retirement, hands to a rule with parameters.
+typedef struct {
+    uint32_t first, count; // operands, as they are written
+    uint32_t uses, place;
+    uint32_t caller;            // the instance whose parameters they use
+    uint32_t loop;              // of the written call, whose turns `i` counts
+    uint32_t first_turn, turns; // the values of `i` in this statement's calls
+    uint32_t callee;            // the instance, once it is known to be that of every call; else 0
+} Arguments;
+
+// Whether the calls of one statement may have different values.
+static inline bool arguments_vary(Arguments arguments) {
+    return arguments.uses & (USES_RAND | USES_TURN);
+}
 
 // A statement that makes `product` calls. In call n of them, from 0, the first loop varies fastest;
 // its matrix is A^i B^j ... in the order of the loops. Its index in an address is first_ordinal +
@@ -56,6 +86,8 @@ typedef struct {
     uint32_t uses; // USES_ flags of all its loops
     uint64_t product, first_ordinal;
     uint32_t place;
+    uint32_t position; // in a `bound` definition: how many written statements came before
+    Arguments arguments;
 } Statement;
 
 #define DEPTH_UNLIMITED UINT32_MAX
@@ -72,6 +104,10 @@ typedef struct {
     uint32_t first_set, set_count;
     uint64_t product; // of all its calls together
     uint32_t place;
+    uint32_t weight_operand, depth_operand; // 1 + the index of each, if it uses a parameter
+    Arguments arguments;                    // for the successor
+    uint32_t written;                       // of an instance: what it was made from; else 0
+    bool bound;                             // its statements were made from the written ones
 } Definition;
 
 // Shapes are in the call's frame.
@@ -115,6 +151,10 @@ typedef struct {
     // The share by which a tube's top is narrower than the unit cube: 1 makes a cone. If it is
     // negative, the bottom is narrower. A multiple of 1 / TAPER_STEPS.
     double taper;
+    uint32_t parameter_count;
+    // Of an instance, and else 0: the rule that it was made from, the first of its values among the
+    // operands, and how many instances in a row first led to it.
+    uint32_t written, first_value, ancestors;
 } Rule;
 enum { TAPER_STEPS = 127 };
 
@@ -143,6 +183,8 @@ typedef struct {
     uint64_t digest;  // of what was taken from it
 } NamedFile;
 
+typedef struct Instances Instances;
+
 typedef struct {
     Source source; // with the text of each included file in its place
     bool is_lsystem;
@@ -168,6 +210,7 @@ typedef struct {
     uint32_t seed;         // as the caller gave it, or 1
     uint32_t lineage_seed; // for the top node: the last top-level `set seed`, or else `seed`
     Notes notes;
+    Instances *instances; // NULL if no rule has parameters
 } Grammar;
 
 void grammar_destroy(Grammar *grammar); // accepts NULL
@@ -194,6 +237,29 @@ static inline const char *grammar_name(const Grammar *grammar) {
 static inline const char *grammar_rule_name(const Grammar *grammar, uint32_t rule) {
     return grammar->texts + grammar->rules[rule].name;
 }
+
+// What an instance was made from. Any other rule or definition is its own.
+static inline uint32_t rule_as_written(const Grammar *grammar, uint32_t rule) {
+    return grammar->rules[rule].written ? grammar->rules[rule].written : rule;
+}
+
+static inline uint32_t definition_as_written(const Grammar *grammar, uint32_t definition) {
+    uint32_t written = grammar->definitions[definition].written;
+    return written ? written : definition;
+}
+
+// Each reports a value past its limit, whether it was written or came from a parameter.
+bool definition_set_weight(const Grammar *grammar, Definition *definition, double weight,
+                           uint32_t place, Error *err);
+bool definition_set_depth(const Grammar *grammar, Definition *definition, double depth,
+                          uint32_t place, Error *err);
+bool statement_repeat(const Grammar *grammar, Statement *call, double count, Error *err);
+// Numbers its calls after the `product` that its body has so far, and adds them to that.
+bool statement_follow(const Grammar *grammar, Statement *call, uint64_t *product, Error *err);
+
+// How many of a definition's statements come before one of its sets.
+uint32_t definition_statements_before(const Grammar *grammar, const Definition *definition,
+                                      const SetStatement *set);
 
 // Gives every operand a value, and reports the first that fails unless `err` is NULL. Without
 // `input`, one that varies is 1.

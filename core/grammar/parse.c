@@ -102,5 +102,12 @@ Grammar *grammar_parse(const char *name, const char *text, size_t length, const 
     Error unused;
     Grammar *grammar =
         parse_once(name, all, (Reader){.desc = desc, .err = &unused, .strict = true});
-    return grammar ? grammar : parse_once(name, all, (Reader){.desc = desc, .err = err});
+    bool again = false; // likewise, a rule may be named a(1) unless that reading fails
+    if (!grammar)
+        grammar = parse_once(name, all, (Reader){.desc = desc, .err = &unused, .again = &again});
+    if (!grammar && !again)
+        *err = unused;
+    return grammar || !again
+               ? grammar
+               : parse_once(name, all, (Reader){.desc = desc, .err = err, .with_parameters = true});
 }

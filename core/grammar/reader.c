@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/grammar/expression/parser.h"
+#include "core/grammar/parameters/instances.h"
 
 void text_append(Text *text, const Text *from, size_t start, size_t length) {
     if (length == 0)
@@ -109,17 +110,54 @@ static bool is_nonzero_integer(Span word) {
     return span_number(word, &value) && value != 0 && word.at[0] != '.';
 }
 
+static int find_parameter(const Reader *reader, Span name) {
+    return reader->parameters ? span_find(name, (const char *const *)reader->parameters) : -1;
+}
+
+bool operand_is_bare(const Reader *reader, Span word) {
+    if (span_starts(word, "-") || span_starts(word, "+"))
+        word = span_from(word, 1);
+    Span name = {word.at, 0};
+    while (name.length < word.length && char_is_word(word.at[name.length]))
+        name.length++;
+    return find_parameter(reader, name) >= 0 || (reader->with_parameters && span_is(name, "i"));
+}
+
+// Adds the steps of an expression. A parameter hides any other variable of its name.
+static bool take_expression(Reader *reader, Span *rest, Precedence loosest) {
+    static const char *const NAMES[VARIABLE_PARAMETER] = {"t",     "rand",  "rand2",
+                                                          "rand3", "rand4", "i"};
+    const char *names[VARIABLE_PARAMETER + MAX_PARAMETERS + 1] = {0};
+    uint32_t variables[VARIABLE_PARAMETER + MAX_PARAMETERS] = {0}, count = 0;
+    for (; reader->parameters && reader->parameters[count]; count++) {
+        names[count] = reader->parameters[count];
+        variables[count] = VARIABLE_PARAMETER + count;
+    }
+    for (uint32_t i = 0; i < (reader->with_parameters ? VARIABLE_PARAMETER : VARIABLES); i++) {
+        if (find_parameter(reader, span_of(NAMES[i])) < 0) {
+            names[count] = NAMES[i];
+            variables[count++] = i;
+        }
+    }
+    Grammar *grammar = reader->grammar;
+    size_t first = arrlenu(grammar->steps);
+    ExprDesc desc = {names, .steps = &grammar->steps, .texts = &grammar->texts};
+    if (!expr_parse(&desc, rest, loosest, reader->err))
+        return reader_blame(reader, rest->at);
+    FOR_EACH_OF (ExprStep, step, grammar->steps, first, arrlenu(grammar->steps) - first)
+        if (step->op == EXPR_VARIABLE)
+            step->index = variables[step->index];
+    return true;
+}
+
 static bool add_expression(Reader *reader, Span rest) {
-    static const char *const NAMES[VARIABLES + 1] = {"t", "rand", "rand2", "rand3", "rand4", NULL};
-    ExprDesc desc = {NAMES, .steps = &reader->grammar->steps, .texts = &reader->grammar->texts};
-    if (!expr_parse(&desc, &rest, PRECEDENCE_PREFIX, reader->err))
-        return reader_blame(reader, rest.at);
-    return rest.length == 0 ||
-           reader_error(reader, rest.at, "put the whole expression in parentheses");
+    return take_expression(reader, &rest, PRECEDENCE_PREFIX) &&
+           (rest.length == 0 ||
+            reader_error(reader, rest.at, "put the whole expression in parentheses"));
 }
 
 static bool add_steps(Reader *reader, Span word) {
-    if (memchr(word.at, '(', word.length))
+    if (memchr(word.at, '(', word.length) || operand_is_bare(reader, word))
         return add_expression(reader, word);
     Span below = word;
     Span above;
@@ -135,34 +173,64 @@ static bool add_steps(Reader *reader, Span word) {
     return ok;
 }
 
-bool operand_read(Reader *reader, Span word, Operand *operand) {
-    Grammar *grammar = reader->grammar;
+// Of the steps from `first` on, which were read at `at`.
+static bool make_operand(Reader *reader, const char *at, uint32_t first, Operand *operand) {
+    const Grammar *grammar = reader->grammar;
     // One that varies holds 1, with which every operator is valid.
-    *operand = (Operand){
-        .value = 1, .first_step = arrcount(grammar->steps), .place = reader_place(reader, word.at)};
-    if (!add_steps(reader, word) || !reader_check_steps(reader, word.at, 0))
+    *operand =
+        (Operand){1, first, arrcount(grammar->steps) - first, .place = reader_place(reader, at)};
+    if (!reader_check_steps(reader, at, 0))
         return false;
-    const ExprStep *steps = grammar->steps + operand->first_step;
-    operand->step_count = arrcount(grammar->steps) - operand->first_step;
+    const ExprStep *steps = grammar->steps + first;
     for (const ExprStep *step = steps; step < steps + operand->step_count; step++)
         if (step->op == EXPR_VARIABLE)
-            operand->uses |= step->index == VARIABLE_TIME ? USES_TIME : USES_RAND;
+            operand->uses |= variable_uses(step->index);
+    if (operand->uses & USES_TURN && !reader->in_loop)
+        return reader_error(reader, at,
+                            "'i' counts the turns of a loop, and has a value only in that loop's "
+                            "braces and in the arguments of its call");
     const char *fault =
         operand->uses ? NULL : expr_evaluate(steps, operand->step_count, NULL, &operand->value);
-    return !fault || reader_error(reader, word.at, "%s", fault);
+    return !fault || reader_error(reader, at, "%s", fault);
 }
 
-bool operand_read_constant(Reader *reader, Span word, double *value) {
+bool operand_read(Reader *reader, Span word, Operand *operand) {
+    uint32_t first = arrcount(reader->grammar->steps);
+    return add_steps(reader, word) && make_operand(reader, word.at, first, operand);
+}
+
+bool operand_take(Reader *reader, Span *rest, Operand *operand) {
+    const char *at = rest->at;
+    uint32_t first = arrcount(reader->grammar->steps);
+    return take_expression(reader, rest, PRECEDENCE_OR) && make_operand(reader, at, first, operand);
+}
+
+bool operand_read_fixed(Reader *reader, Span word, double *value, uint32_t *later) {
     Operand operand;
     if (!operand_read(reader, word, &operand))
         return false;
     *value = operand.value;
-    return !operand.uses ||
-           reader_error(reader, word.at, "only the operands inside braces may use t or rand");
+    if (operand.uses & (USES_TIME | USES_RAND))
+        return reader_error(reader, word.at,
+                            "only arguments and the operands inside braces may use t or rand");
+    if (!later)
+        return !operand.uses || reader_error(reader, word.at, "this cannot use a parameter");
+    if (operand.uses)
+        arrput(reader->grammar->operands, operand);
+    *later = operand.uses ? arrcount(reader->grammar->operands) : 0;
+    return true;
+}
+
+bool operand_read_constant(Reader *reader, Span word, double *value) {
+    return operand_read_fixed(reader, word, value, NULL);
+}
+
+bool operand_read_count(Reader *reader, Span word, double *value, uint32_t *later) {
+    return operand_read_fixed(reader, word, value, later) &&
+           (*value == floor(*value) ||
+            reader_error(reader, word.at, "'%.*s' is not a whole number", SPAN_QUOTED(word)));
 }
 
 bool operand_read_whole(Reader *reader, Span word, double *value) {
-    return operand_read_constant(reader, word, value) &&
-           (*value == floor(*value) ||
-            reader_error(reader, word.at, "'%.*s' is not a whole number", SPAN_QUOTED(word)));
+    return operand_read_count(reader, word, value, NULL);
 }

@@ -33,6 +33,11 @@ typedef struct {
     Text text; // what words point into; if it is empty, they point into the source
     size_t pool_pixels;
     uint32_t forgiven; // wrong values that gave only a warning
+
+    // EisenScript has parameters, and `i`, only in a last reading. An earlier one asks for that.
+    bool with_parameters, *again;
+    char **parameters; // of the rule that is being read; NULL ends them, or stands for none
+    bool in_loop;      // `i` has a value
 } Reader;
 
 uint32_t reader_place(const Reader *reader, const char *at);
@@ -59,3 +64,11 @@ bool reader_override(const Reader *reader, Span name, Span *value);
 bool operand_read(Reader *reader, Span word, Operand *operand);
 bool operand_read_constant(Reader *reader, Span word, double *value);
 bool operand_read_whole(Reader *reader, Span word, double *value);
+// Takes an expression that needs no parentheses off `rest`.
+bool operand_take(Reader *reader, Span *rest, Operand *operand);
+// A constant, or else an expression of parameters: that is added to the grammar's operands, `later`
+// gets 1 + its index, and the value is 1.
+bool operand_read_fixed(Reader *reader, Span word, double *value, uint32_t *later);
+bool operand_read_count(Reader *reader, Span word, double *value, uint32_t *later); // and whole
+// Whether a word starts with a parameter or `i`, which may stand without parentheses.
+bool operand_is_bare(const Reader *reader, Span word);

@@ -42,9 +42,19 @@ static bool unknown_operator(const Lexer *lexer) {
                         SPAN_QUOTED(lexer->word), suggestion.hint);
 }
 
+// A parameter that is spelt like an operator is that operator, or `s 2 h 9` could be read two ways.
+static bool at_operand(const Lexer *lexer) {
+    return lexer_at_number(lexer) ||
+           (operand_is_bare(lexer->reader, lexer->word) && !find_word(lexer->word));
+}
+
 static bool read_operands(Lexer *lexer, const Word *word, uint32_t count, Operator *op) {
     while (op->operand_count < count) {
-        if (!lexer_at_number(lexer)) {
+        if (!at_operand(lexer)) {
+            if (operand_is_bare(lexer->reader, lexer->word))
+                return reader_error(lexer->reader, lexer->word.at,
+                                    "'%.*s' is an operator here; for the parameter, write (%.*s)",
+                                    SPAN_QUOTED(lexer->word), SPAN_QUOTED(lexer->word));
             char what[64];
             (void)snprintf(what, sizeof what,
                            count == 1 ? "%u number after '%s'" : "%u numbers after '%s'", count,
@@ -98,7 +108,7 @@ static bool read_operator(Lexer *lexer, Operator *op) {
         ((op->kind == OP_COLOR || op->kind == OP_BLEND) && !read_color(lexer, op)) ||
         !read_operands(lexer, word, word->operands, op))
         return false;
-    return op->kind != OP_SCALE || !lexer_at_number(lexer) || read_operands(lexer, word, 3, op);
+    return op->kind != OP_SCALE || !at_operand(lexer) || read_operands(lexer, word, 3, op);
 }
 
 static void add_operator(Grammar *grammar, Loop *loop, const Operator *op) {

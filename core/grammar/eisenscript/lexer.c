@@ -145,6 +145,11 @@ bool lexer_at(const Lexer *lexer, const char *word) {
     return span_is(lexer->word, word);
 }
 
+bool lexer_next_is(const Lexer *lexer, const char *word) {
+    Lexer ahead = *lexer;
+    return lexer_next(&ahead) && lexer_at(&ahead, word);
+}
+
 bool lexer_at_number(const Lexer *lexer) {
     char first = *lexer->word.at;
     return char_is_digit(first) || first == '+' || first == '-' ||

@@ -59,6 +59,8 @@ typedef struct {
     size_t at;
     bool expressions;
     int depth;
+    const bool *hidden;
+    const uint32_t *places;
 } Walk;
 
 static void walk_on(Walk *walk) {
@@ -69,6 +71,9 @@ static void walk_on(Walk *walk) {
 
 static bool may_replace(const Walk *walk, size_t length) {
     size_t end = walk->at + length;
+    for (size_t i = walk->at; walk->hidden && i < end; i++)
+        if (walk->hidden[walk->places[i]])
+            return false;
     return walk->depth == 0 || (!char_is_word(walk->line.at[walk->at - 1]) &&
                                 (end == walk->line.length || !char_is_word(walk->line.at[end])));
 }
@@ -134,7 +139,10 @@ bool macros_expand(Macros *macros, Reader *reader, Text *line) {
     // Structure Synth gives up on a line after so many rounds, and parses what it has by then.
     for (int round = 0; !reader->strict || macros->in_order_defined || round < MAX_ROUNDS;
          round++) {
-        Walk walk = {.line = text_span(line), .expressions = !reader->strict};
+        Walk walk = {.line = text_span(line),
+                     .expressions = !reader->strict,
+                     .hidden = macros->hidden,
+                     .places = line->places};
         Macro *macro = first_in_line(macros, walk);
         if (macros->work > MAX_WORK)
             return grammar_error(reader->grammar, place, reader->err,

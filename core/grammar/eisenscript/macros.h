@@ -20,6 +20,7 @@ typedef struct {
 // Zeroed, it is empty and tries names in ascending order.
 typedef struct {
     bool in_order_defined;
+    const bool *hidden; // from hiding_find(); borrowed
     Macro *all;
     MacroNode *nodes;
     uint32_t first[256]; // the node for each first byte

@@ -1,8 +1,11 @@
 #include "core/grammar/eisenscript/parser.h"
 
+#include <glib.h>
+
 #include "core/grammar/eisenscript/brace.h"
 #include "core/grammar/eisenscript/include.h"
 #include "core/grammar/eisenscript/preprocess.h"
+#include "core/grammar/eisenscript/signature.h"
 #include "core/grammar/eisenscript/symbols.h"
 #include "core/grammar/set.h"
 
@@ -25,64 +28,76 @@ static const char *const MODIFIERS[] = {"weight", "w", "maxdepth", "md", NULL};
 
 static bool at_name(const Lexer *lexer) {
     static const char *const RESERVED[] = {"", "{", "}", "*", ">", "rule", "set", "v", NULL};
-    return !lexer_at_number(lexer) && !brace_is_operator(lexer->word) &&
-           span_find(lexer->word, RESERVED) < 0 && span_find(lexer->word, MODIFIERS) < 0;
+    Span name = signature_name(lexer);
+    return !lexer_at_number(lexer) && !brace_is_operator(name) && span_find(name, RESERVED) < 0 &&
+           span_find(name, MODIFIERS) < 0;
 }
 
-static bool read_name(Parser *parser, uint32_t *rule) {
+// `list` gets what follows the name in parentheses.
+static bool read_name(Parser *parser, uint32_t *rule, Span *list) {
     Lexer *lexer = &parser->lexer;
+    Signature signature = {.name = signature_name(lexer)};
     if (at_name(lexer)) {
-        *rule = symbols_find(&parser->symbols, lexer->reader, lexer->word);
-        return lexer_next(lexer);
+        *rule = symbols_find(&parser->symbols, lexer->reader, signature.name);
+        bool ok = signature_read(lexer, &signature);
+        *list = signature.list;
+        return ok;
     }
     if (char_is_word(*lexer->word.at) && !lexer_at_number(lexer))
         return reader_error(lexer->reader, lexer->word.at,
                             "expected a rule's name, but '%.*s' is a reserved word",
-                            SPAN_QUOTED(lexer->word));
+                            SPAN_QUOTED(signature.name));
     return lexer_expected(lexer, "a rule's name");
 }
 
-static bool past_product(const Parser *parser, uint32_t place) {
-    const Reader *reader = parser->lexer.reader;
-    return grammar_error(reader->grammar, place, reader->err,
-                         "the loops make too many calls: the limit is %u for one loop and 10^18 "
-                         "for one rule",
-                         INT32_MAX);
+static bool read_callee(Parser *parser, uint32_t *rule, Arguments *arguments) {
+    Reader *reader = parser->lexer.reader;
+    Span list = {0};
+    arguments->place = reader_place(reader, parser->lexer.word.at);
+    return read_name(parser, rule, &list) && arguments_read(reader, list, arguments);
+}
+
+// A rule may have the name of a parameter, so only the '*' tells a bare count from a call.
+static bool at_count(const Lexer *lexer) {
+    return lexer_at_number(lexer) ||
+           (operand_is_bare(lexer->reader, lexer->word) && lexer_next_is(lexer, "*"));
 }
 
 static bool read_loop(Parser *parser, Statement *call) {
     Lexer *lexer = &parser->lexer;
+    Reader *reader = lexer->reader;
     double count = 0;
-    if (call->loop_count == GRAMMAR_MAX_LOOPS)
-        return reader_error(lexer->reader, lexer->word.at,
-                            "the call is past the limit of %d nested loops", GRAMMAR_MAX_LOOPS);
-    if (!operand_read_whole(lexer->reader, lexer->word, &count) || !lexer_next(lexer))
+    uint32_t later = 0;
+    if (!operand_read_count(reader, lexer->word, &count, &later) || !lexer_next(lexer))
         return false;
     if (!lexer_at(lexer, "*"))
         return lexer_expected(lexer, "'*' after a loop's count");
     count = fmax(count, 1);
-    if (count > INT32_MAX || call->product > GRAMMAR_MAX_PRODUCT / (uint64_t)count)
-        return past_product(parser, call->place);
-    parser->statements += call->loop_count++ > 0;
-    call->product *= (uint64_t)count;
-    return lexer_next(lexer) && brace_read(lexer, (uint32_t)count);
+    reader->in_loop = true;
+    bool ok = statement_repeat(reader->grammar, call, count, reader->err) && lexer_next(lexer) &&
+              brace_read(lexer, (uint32_t)count);
+    reader->in_loop = false;
+    if (ok)
+        arrlast(reader->grammar->loops).count_operand = later;
+    return ok;
 }
 
 static bool read_loops(Parser *parser, Statement *call) {
     Lexer *lexer = &parser->lexer;
-    if (lexer_at(lexer, "{")) {
-        call->loop_count = 1;
-        if (!brace_read(lexer, 1))
+    for (bool chained = false; lexer_at(lexer, "{") || at_count(lexer); call->loop_count++) {
+        bool lone = lexer_at(lexer, "{");
+        chained |= lone;
+        // Structure Synth has either one lone brace, or only loops.
+        if (chained && call->loop_count > 0 && lexer->reader->strict)
+            return lexer_expected(lexer, "a rule's name");
+        if (call->loop_count == GRAMMAR_MAX_LOOPS)
+            return reader_error(lexer->reader, lexer->word.at,
+                                "the call is past the limit of %d nested loops", GRAMMAR_MAX_LOOPS);
+        parser->statements += call->loop_count > 0;
+        if (!(lone ? brace_read(lexer, 1) : read_loop(parser, call)))
             return false;
-    } else {
-        while (lexer_at_number(lexer))
-            if (!read_loop(parser, call))
-                return false;
+        call->arguments.loop = lone ? call->arguments.loop : call->loop_count;
     }
-    if (lexer_at(lexer, "{") || lexer_at_number(lexer))
-        return reader_error(lexer->reader, lexer->word.at,
-                            "expected a rule's name; in a chain of braces, each needs a count: "
-                            "1 * { ... }");
     return true;
 }
 
@@ -90,17 +105,20 @@ static bool read_call(Parser *parser, Body *body) {
     Reader *reader = parser->lexer.reader;
     Statement call = {.first_loop = arrcount(reader->grammar->loops),
                       .product = 1,
-                      .first_ordinal = body->product,
-                      .place = reader_place(reader, parser->lexer.word.at)};
-    if (!read_loops(parser, &call) || !read_name(parser, &call.rule))
+                      .place = reader_place(reader, parser->lexer.word.at),
+                      .arguments.loop = GRAMMAR_NONE};
+    if (!read_loops(parser, &call))
         return false;
+    reader->in_loop = call.arguments.loop != GRAMMAR_NONE;
+    bool ok = read_callee(parser, &call.rule, &call.arguments) &&
+              statement_follow(reader->grammar, &call, &body->product, reader->err);
+    reader->in_loop = false;
     for (uint32_t i = 0; i < call.loop_count; i++) {
         const Loop *loop = &reader->grammar->loops[call.first_loop + i];
         call.uses |= loop->matrix_uses | loop->color_uses;
     }
     arrput(body->calls, call);
-    body->product += call.product;
-    return body->product <= GRAMMAR_MAX_PRODUCT || past_product(parser, call.place);
+    return ok;
 }
 
 static bool read_set(Parser *parser, Body *body) {
@@ -142,7 +160,7 @@ static bool read_statement(Parser *parser, Body *body) {
         return reader_error(lexer->reader, lexer->word.at,
                             "the file is past the limit of %d statements and loops",
                             MAX_STATEMENTS);
-    Span bare = at_name(lexer) ? lexer->word : (Span){0};
+    Span bare = at_name(lexer) && !at_count(lexer) ? signature_name(lexer) : (Span){0};
     if (!(lexer_at(lexer, "set") ? read_set(parser, body) : read_call(parser, body))) {
         blame_keyword(parser, parser->names_before[0]);
         blame_keyword(parser, parser->names_before[1]);
@@ -154,39 +172,47 @@ static bool read_statement(Parser *parser, Body *body) {
 }
 
 static bool read_weight(Lexer *lexer, Definition *definition) {
-    if (!operand_read_constant(lexer->reader, lexer->word, &definition->weight))
+    Reader *reader = lexer->reader;
+    uint32_t place = reader_place(reader, lexer->word.at);
+    double weight = 0;
+    if (!operand_read_fixed(reader, lexer->word, &weight, &definition->weight_operand) ||
+        !definition_set_weight(reader->grammar, definition, weight, place, reader->err))
         return false;
-    if (definition->weight > 1e30)
-        return reader_error(lexer->reader, lexer->word.at, "the limit for a weight is 1e30");
-    if (definition->weight < 0)
-        reader_warn(lexer->reader, reader_place(lexer->reader, lexer->word.at),
-                    "a negative weight counts as 0");
-    definition->weight = fmax(definition->weight, 0);
+    if (weight < 0)
+        reader_warn(reader, place, "a negative weight counts as 0");
     return lexer_next(lexer);
+}
+
+static bool read_successor(Parser *parser, Definition *definition) {
+    const Reader *reader = parser->lexer.reader;
+    definition->arguments = (Arguments){0};
+    return read_callee(parser, &definition->successor, &definition->arguments) &&
+           (!(definition->arguments.uses & USES_RAND) ||
+            grammar_error(reader->grammar, definition->arguments.place, reader->err,
+                          "a successor is no call of its own, and has no rand; pass a parameter"));
 }
 
 static bool read_depth(Parser *parser, Definition *definition) {
     Lexer *lexer = &parser->lexer;
-    double depth = DEPTH_UNLIMITED;
-    if (!lexer_at(lexer, "unlimited")) {
-        if (!lexer_at_number(lexer))
-            return char_is_word(*lexer->word.at)
-                       ? reader_unknown(lexer->reader, lexer->word, "depth",
-                                        (const char *const[]){"unlimited", NULL})
-                       : lexer_expected(lexer, "a depth");
-        if (!operand_read_whole(lexer->reader, lexer->word, &depth))
+    Reader *reader = lexer->reader;
+    double depth = 0;
+    if (lexer_at_number(lexer) || operand_is_bare(reader, lexer->word)) {
+        if (!operand_read_count(reader, lexer->word, &depth, &definition->depth_operand) ||
+            !definition_set_depth(reader->grammar, definition, depth,
+                                  reader_place(reader, lexer->word.at), reader->err))
             return false;
-        if (depth > INT32_MAX)
-            return reader_error(lexer->reader, lexer->word.at,
-                                "the limit for a depth is %d; or write 'unlimited'", INT32_MAX);
+    } else if (lexer_at(lexer, "unlimited")) {
+        definition->max_depth = DEPTH_UNLIMITED;
+        definition->stays_retired = false;
+        definition->depth_operand = 0;
+    } else {
+        return char_is_word(*lexer->word.at)
+                   ? reader_unknown(reader, lexer->word, "depth",
+                                    (const char *const[]){"unlimited", NULL})
+                   : lexer_expected(lexer, "a depth");
     }
-    // Structure Synth takes -1 for no depth at all.
-    definition->max_depth = depth == -1 ? 0 : (uint32_t)fmax(depth, 1);
-    definition->stays_retired = depth < 1 && depth != -1;
-    if (!lexer_next(lexer))
-        return false;
-    return !lexer_at(lexer, ">") ||
-           (lexer_next(lexer) && read_name(parser, &definition->successor));
+    return lexer_next(lexer) &&
+           (!lexer_at(lexer, ">") || (lexer_next(lexer) && read_successor(parser, definition)));
 }
 
 static bool read_modifiers(Parser *parser, Definition *definition) {
@@ -232,6 +258,27 @@ static bool read_body(Parser *parser, Span name) {
     return lexer_next(lexer);
 }
 
+// Brings the parameters into scope.
+static bool read_head(Parser *parser, Definition *definition) {
+    Reader *reader = parser->lexer.reader;
+    Span list = {0};
+    Parameters parameters;
+    if (!read_name(parser, &definition->rule, &list) || !parameters_read(reader, list, &parameters))
+        return false;
+    Rule *rule = &reader->grammar->rules[definition->rule];
+    if (rule->definition_count++ > 0 && rule->parameter_count != parameters.count)
+        return grammar_error(reader->grammar, definition->place, reader->err,
+                             "an earlier definition of '%.80s' has %u parameter%s, but this has %u",
+                             grammar_rule_name(reader->grammar, definition->rule),
+                             rule->parameter_count, rule->parameter_count == 1 ? "" : "s",
+                             parameters.count);
+    rule->parameter_count = parameters.count;
+    reader->parameters = g_new0(char *, parameters.count + 1);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        reader->parameters[i] = g_strndup(parameters.names[i].at, parameters.names[i].length);
+    return true;
+}
+
 static bool read_rule(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     Reader *reader = lexer->reader;
@@ -240,16 +287,17 @@ static bool read_rule(Parser *parser) {
                             MAX_DEFINITIONS);
     if (!lexer_next(lexer))
         return false;
-    Span name = lexer->word;
+    Span name = signature_name(lexer);
     if (symbols_is_primitive(name))
         return reader_error(reader, name.at, "'%.*s' is a primitive, and cannot be redefined",
                             SPAN_QUOTED(name));
     Definition definition = {
         .weight = 1, .successor = GRAMMAR_NONE, .place = reader_place(reader, name.at)};
     parser->names_before[0] = parser->names_before[1] = (Span){0};
-    bool ok = read_name(parser, &definition.rule) && read_modifiers(parser, &definition) &&
+    bool ok = read_head(parser, &definition) && read_modifiers(parser, &definition) &&
               read_body(parser, name);
     parser->names_before[0] = parser->names_before[1] = (Span){0};
+    g_clear_pointer(&reader->parameters, g_strfreev);
     close_body(reader->grammar, &parser->inner, &definition);
     arrput(reader->grammar->definitions, definition);
     return ok;
@@ -257,16 +305,19 @@ static bool read_rule(Parser *parser) {
 
 bool eisenscript_parse(Reader *reader) {
     Grammar *grammar = reader->grammar;
-    Rule start = {.name = reader_add_text(reader, span_of("the top level"))};
+    Rule start = {.name = reader_add_text(reader, span_of("the top level")), .definition_count = 1};
     arrput(grammar->rules, start);
     arrput(grammar->definitions, ((Definition){.weight = 1, .successor = GRAMMAR_NONE}));
+    if (reader->again)
+        *reader->again = true;
     Parser parser = {0};
     bool ok = include_files(reader) && preprocess(reader) && lexer_start(&parser.lexer, reader);
     while (ok && parser.lexer.word.length > 0)
         ok = lexer_at(&parser.lexer, "rule") ? read_rule(&parser)
                                              : read_statement(&parser, &parser.top);
     close_body(grammar, &parser.top, &grammar->definitions[GRAMMAR_START]);
-    ok = ok && symbols_resolve(&parser.symbols, reader);
+    ok = ok && symbols_resolve(&parser.symbols, reader) && arguments_check_all(reader) &&
+         instances_start(grammar, reader->err);
     symbols_finish(&parser.symbols);
     return ok;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/grammar/eisenscript/hiding.h"
 #include "core/grammar/eisenscript/macros.h"
 #include "core/grammar/twister.h"
 
@@ -236,6 +237,8 @@ bool preprocess(Reader *reader) {
                             "Structure Synth; open the EisenScript file that it loads instead");
     g_autoptr(GHashTable) drawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Preprocessor pre = {.reader = reader, .drawn = drawn, .sliders.in_order_defined = true};
+    g_autofree bool *hidden = hiding_find(reader);
+    pre.macros.hidden = pre.sliders.hidden = hidden;
     twister_seed(&pre.twister, reader->grammar->seed);
     Text text = {0};
     bool ok = expand_macros(&pre, &text) && (!pre.sliders.all || expand_sliders(&pre, &text)) &&

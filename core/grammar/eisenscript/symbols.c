@@ -120,8 +120,6 @@ static void sort_definitions(Grammar *grammar) {
 
 bool symbols_resolve(const Symbols *symbols, Reader *reader) {
     Grammar *grammar = reader->grammar;
-    for (size_t i = 0; i < arrlenu(grammar->definitions); i++)
-        grammar->rules[grammar->definitions[i].rule].definition_count++;
     for (size_t i = 0; i < arrlenu(symbols->first_use); i++) {
         Rule *rule = &grammar->rules[i + 1];
         if (rule->definition_count > 0)

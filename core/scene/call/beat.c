@@ -7,7 +7,7 @@ bool statement_follows_seed_initial(const Grammar *grammar, uint32_t definition,
     const Definition *body = &grammar->definitions[definition];
     FOR_EACH_OF (const SetStatement, set, grammar->sets, body->first_set, body->set_count)
         if (set->kind == SET_SEED_INITIAL &&
-            set->before_statement <= statement - body->first_statement)
+            definition_statements_before(grammar, body, set) <= statement - body->first_statement)
             return true;
     return false;
 }

@@ -5,14 +5,26 @@
 #include "core/base/containers.h"
 #include "core/scene/table/shape.h"
 
+// Instances bring loops without end, which share these entries.
+enum { SHARED_ENTRIES = 64 };
+
 struct LoopCache {
+    uint32_t loop;
     uint32_t matrix_times, color_times;
     Affine matrix;
     Color from, to;
 };
 
 LoopCache *loop_cache_create(const Grammar *grammar) {
-    return g_new0(LoopCache, arrcount(grammar->loops) + 1);
+    return g_new0(LoopCache, grammar_written_loops(grammar) + SHARED_ENTRIES);
+}
+
+static LoopCache *entry_of_loop(const CallContext *context, uint32_t loop) {
+    uint32_t own = grammar_written_loops(context->grammar);
+    LoopCache *entry = &context->cache[loop < own ? loop : own + loop % SHARED_ENTRIES];
+    if (entry->loop != loop)
+        *entry = (LoopCache){.loop = loop};
+    return entry;
 }
 
 CallState call_start(const Grammar *grammar) {
@@ -63,7 +75,9 @@ static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Col
         Loop evaluated;
         LoopCache unshared;
         unshared.matrix_times = unshared.color_times = 0;
-        LoopCache *cache = context->cache ? &context->cache[call->first_loop + i] : &unshared;
+        LoopCache *cache = context->cache && times[i] > 1
+                               ? entry_of_loop(context, call->first_loop + i)
+                               : &unshared;
         if (loop->matrix_uses || (color && loop->color_uses)) {
             ExprInput input = seed_input(site.seed, context->time);
             if (!loop_evaluate(grammar, loop, &input, &evaluated.matrix, &evaluated.color, err))
@@ -126,6 +140,8 @@ bool call_count_depth(const Grammar *grammar, uint32_t definition, uint32_t limi
                       DepthCounter **counters) {
     if (limit == 0)
         return true;
+    bool stays_retired = grammar->definitions[definition].stays_retired;
+    definition = definition_as_written(grammar, definition);
     size_t count = arrlenu(*counters);
     size_t at = 0;
     while (at < count && (*counters)[at].definition < definition)
@@ -139,7 +155,7 @@ bool call_count_depth(const Grammar *grammar, uint32_t definition, uint32_t limi
         (*counters)[at].runs++;
         return true;
     }
-    if (!grammar->definitions[definition].stays_retired)
+    if (!stays_retired)
         arrdel(*counters, at);
     return false;
 }

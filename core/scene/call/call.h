@@ -53,7 +53,8 @@ typedef enum {
     CALL_FAILS,     // an expression failed, and the error says where
 } CallFate;
 
-// Turns the caller's state into the callee's. `random` is the colour for a `color random`.
+// Turns the caller's state into the callee's, whose rule is the written one: see site_callee().
+// `random` is the colour for a `color random`.
 CallFate call_apply(CallContext *context, CallSite site, Color random, CallState *state,
                     Error *err);
 // Only the matrix of the call's first `loops`, which may be ALL_LOOPS. Fails where an expression
@@ -61,7 +62,8 @@ CallFate call_apply(CallContext *context, CallSite site, Color random, CallState
 bool site_matrix(const Grammar *grammar, CallSite site, uint32_t loops, double time, Affine *matrix,
                  Error *err);
 
-// How often a definition with an `md` has run on the way down to a call.
+// How often a definition with an `md` has run on the way down to a call. Its instances count
+// together.
 typedef struct {
     uint32_t definition, runs;
 } DepthCounter;

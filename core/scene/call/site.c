@@ -19,6 +19,14 @@ uint64_t site_ordinal(const Grammar *grammar, CallSite site) {
     return grammar->statements[site.statement].first_ordinal + site.n;
 }
 
+uint32_t site_callee(const Grammar *grammar, CallSite site) {
+    const Statement *call = &grammar->statements[site.statement];
+    if (call->arguments.count == 0)
+        return call->rule;
+    ExprInput draws = seed_input(site.seed, 0);
+    return instance_of_call(grammar, site.statement, site.n, &draws);
+}
+
 uint64_t site_color_draws(const Grammar *grammar, CallSite site) {
     const Statement *call = &grammar->statements[site.statement];
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];

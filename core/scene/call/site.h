@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/math/interval.h"
-#include "core/grammar/grammar.h"
+#include "core/grammar/parameters/instances.h"
 
 typedef struct {
     uint32_t statement; // into the grammar's `calls`
@@ -16,6 +16,8 @@ CallSite site_of_ordinal(const Grammar *grammar, uint32_t definition, uint64_t o
                          uint32_t seed);
 // Its index among the calls of its body, as an address has it.
 uint64_t site_ordinal(const Grammar *grammar, CallSite site);
+// The rule that it runs, or GRAMMAR_NONE; see instance_of_call().
+uint32_t site_callee(const Grammar *grammar, CallSite site);
 // How many times it repeats a `color random`.
 uint64_t site_color_draws(const Grammar *grammar, CallSite site);
 

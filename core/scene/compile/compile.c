@@ -83,6 +83,10 @@ static Obstacle find_states(Compiled *compiled, Error *err) {
                                                                      : OBSTACLE_NONE};
     if (scalings_could_coarsen(&graph->keys.scalings))
         return (Obstacle){.kind = OBSTACLE_TOO_MANY_SCALINGS};
+    if (!options->horizon &&
+        plan_limits(compiled->grammar, &compiled->plan).generations == UNLIMITED &&
+        horizon_definition(graph) != GRAMMAR_NONE)
+        return (Obstacle){.kind = OBSTACLE_ENDLESS_VALUES};
     if (options->cap_count > 0)
         refuse_endless_rule(compiled->grammar, options->caps[0].definition, err);
     else
@@ -92,6 +96,11 @@ static Obstacle find_states(Compiled *compiled, Error *err) {
 
 static void judge_caps(Compiled *compiled) {
     const StateOptions *options = &compiled->plan.states;
+    if (options->horizon)
+        compiled->cap_effect = horizon_effect(&compiled->graph);
+    if (compiled->cap_effect == CAP_SHOWS)
+        refuse_endless_rule(compiled->grammar, horizon_definition(&compiled->graph),
+                            &compiled->undrawable);
     for (int i = 0; i < options->cap_count && compiled->cap_effect != CAP_SHOWS; i++) {
         CapEffect effect = cap_effect(&compiled->graph, options->caps[i]);
         compiled->cap_effect = MAX(compiled->cap_effect, effect);
@@ -123,6 +132,11 @@ static Obstacle obstacle_of_bounds(const Compiled *compiled, const BoundsResult 
     } else {
         uint32_t body = body_of_call(table, bounds->call);
         uint32_t definition = compiled->built.sources[body].definition;
+        if (definition != GRAMMAR_NONE && compiled->grammar->definitions[definition].written) {
+            if (!compiled->plan.states.horizon) // its parameters may shrink what it draws
+                return (Obstacle){.kind = OBSTACLE_ENDLESS_VALUES};
+            definition = definition_as_written(compiled->grammar, definition);
+        }
         if (compiled->plan.states.cap_count < MOST_DEPTH_CAPS && definition != GRAMMAR_NONE &&
             !state_options_cap(&compiled->plan.states, definition))
             return (Obstacle){OBSTACLE_NO_SHRINKING,
@@ -180,6 +194,7 @@ static Obstacle follow_table_route(Compiled *compiled, Error *err) {
 bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled, Error *err) {
     Error first = {0}; // the error to report is that of the plan which came first
     for (Plan plan = plan_make(grammar, budget);;) {
+        instances_forget(grammar);
         *compiled = (Compiled){.grammar = grammar,
                                .plan = plan,
                                .settings = grammar->settings,

@@ -89,10 +89,12 @@ static Forecast forecast(const Grammar *grammar, const Plan *plan) {
 static Plan plan_within(const Grammar *grammar, uint64_t budget, bool lifted) {
     Plan plan = {.expansion = {.budget = budget, .lift_default_limits = lifted},
                  .states.most_states = MOST_STATES};
+    instances_forget(grammar);
     Forecast expected = forecast(grammar, &plan);
     if (expected == FORECAST_NOTHING_BY_DEFAULT && !lifted)
         return plan_within(grammar, budget, true);
     plan.exact = expected != FORECAST_TOO_LARGE;
+    instances_forget(grammar);
     Expansion trial; // one that only counts takes half as long as one that keeps the objects
     if (expected == FORECAST_NEEDS_LUCK && expand(grammar, &plan.expansion, &trial, &(Error){0}))
         plan.exact = trial.derivation.end != END_OVER_BUDGET;
@@ -126,6 +128,8 @@ bool plan_revise(Grammar *grammar, Plan *plan, Obstacle obstacle) {
         *plan = plan_within(grammar, plan->expansion.budget, true);
     else if (obstacle.kind == OBSTACLE_NO_SHRINKING)
         plan->states.caps[plan->states.cap_count++] = obstacle.cap;
+    else if (obstacle.kind == OBSTACLE_ENDLESS_VALUES)
+        plan->states.horizon = true;
     else if (obstacle.kind == OBSTACLE_EARLY_SET)
         raise_set(grammar, plan, obstacle);
     else if (obstacle.kind == OBSTACLE_AT_THIS_TIME)

@@ -26,6 +26,7 @@ typedef enum {
     OBSTACLE_NOTHING_DRAWN,     // within the default limits
     OBSTACLE_TOO_MANY_SCALINGS, // for each to have its own state
     OBSTACLE_NO_SHRINKING,      // in a rule that never ends; `cap` would end it
+    OBSTACLE_ENDLESS_VALUES,    // of the parameters of a rule that never ends
     OBSTACLE_EARLY_SET,         // `set` is inside a rule, but must hold from the start
     // These two come with an error.
     OBSTACLE_AT_THIS_TIME, // as with 1/t

@@ -27,16 +27,56 @@ void refuse_endless_rule(const Grammar *grammar, uint32_t definition, Error *err
                   name_of(grammar, definition));
 }
 
-void refuse_many_rows(const StateGraph *graph, Error *err) {
+// The written rule that has the most states.
+static uint32_t busiest_rule(const StateGraph *graph) {
     const Grammar *grammar = graph->keys.grammar;
     uint32_t *states = g_new0(uint32_t, arrcount(grammar->rules) + 1);
     uint32_t most = GRAMMAR_START;
     FOR_EACH_OF (const State, state, graph->states, 0, arrlenu(graph->states)) {
-        uint32_t rule = state->key.rule;
+        uint32_t rule = rule_as_written(grammar, state->key.rule);
         if (grammar->rules[rule].primitive == PRIMITIVE_NONE && ++states[rule] >= states[most])
             most = rule;
     }
     g_free(states);
+    return most;
+}
+
+// The first `rand` in an argument, or NULL.
+static const Arguments *random_arguments(const Grammar *grammar) {
+    FOR_EACH_OF (const Statement, call, grammar->statements, 0, arrlenu(grammar->statements))
+        if (call->arguments.uses & USES_RAND)
+            return &call->arguments;
+    return NULL;
+}
+
+// False if parameters are not the cause.
+static bool blame_parameters(const StateGraph *graph, uint32_t rule, Error *err) {
+    const Grammar *grammar = graph->keys.grammar;
+    bool seeds_fit = graph->keys.seeded_states <= graph->keys.most_seeded_states &&
+                     arrlenu(graph->states) > graph->keys.options.most_states;
+    const Arguments *random = seeds_fit ? NULL : random_arguments(grammar);
+    uint32_t instances = 0;
+    FOR_EACH_OF (const Rule, each, grammar->rules, 0, arrlenu(grammar->rules))
+        instances += each->written != 0 && each->written == rule;
+    if (random)
+        grammar_error(grammar, random->place, err,
+                      "with 'rand' in an argument, every call of this line and above it needs a "
+                      "row of the rule table, and there are too many; use 'rand' inside braces, or "
+                      "make the scene smaller");
+    else if (instances > 1)
+        grammar_error(grammar, place_of(grammar, grammar->rules[rule].first_definition), err,
+                      "the scene is too large to expand, and the parameters of '%.80s' take too "
+                      "many different values for the rule table; end the rule sooner, or let it "
+                      "shrink with 's' and pass on only a few values",
+                      grammar_rule_name(grammar, rule));
+    return random || instances > 1 || instances_check(grammar, err) != INSTANCES_SOUND;
+}
+
+void refuse_many_rows(const StateGraph *graph, Error *err) {
+    const Grammar *grammar = graph->keys.grammar;
+    uint32_t most = busiest_rule(graph);
+    if (blame_parameters(graph, most, err))
+        return;
     grammar_error(grammar, place_of(grammar, grammar->rules[most].first_definition), err,
                   "the scene is too large to expand, and its 'md' counters, loops and 'maxdepth' "
                   "need more than the rule table's limit of %u rows; %s",

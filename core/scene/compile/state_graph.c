@@ -17,7 +17,8 @@ typedef struct {
 
 void state_graph_check_size(StateGraph *graph) {
     uint64_t most = graph->keys.options.most_states;
-    graph->overflowed |= graph->keys.scalings.sizes_move || arrlenu(graph->states) > most ||
+    graph->overflowed |= instances_check(graph->keys.grammar, NULL) == INSTANCES_FULL ||
+                         graph->keys.scalings.sizes_move || arrlenu(graph->states) > most ||
                          arrlenu(graph->edges) > most * EDGES_A_STATE ||
                          arrlenu(graph->alternatives) > most * EDGES_A_STATE ||
                          hmlenu(graph->keys.counters) > most * EDGES_A_STATE / 2;
@@ -54,13 +55,13 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
                            Choice **choices) {
     const Grammar *grammar = graph->keys.grammar;
     graph->overflowed |= arrcount(*choices) > graph->keys.options.most_states;
-    if (retirements > arrcount(grammar->definitions) + SPARE_RETIREMENTS)
+    if (retirements > grammar_written_definitions(grammar) + SPARE_RETIREMENTS)
         key.rule = GRAMMAR_NONE;
     if (key.rule == GRAMMAR_NONE || grammar->rules[key.rule].primitive || graph->overflowed) {
         arrput(*choices, ((Choice){key, GRAMMAR_NONE, chance}));
         return;
     }
-    const Rule *rule = &grammar->rules[key.rule];
+    const Rule copy = grammar->rules[key.rule], *rule = &copy; // a retirement may move the rules
     uint32_t certain = key.beat                 ? beat_choose(grammar, key.beat, rule, retirements)
                        : rule->total_weight > 0 ? GRAMMAR_NONE
                                                 : rule->first_definition;
@@ -80,7 +81,8 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
 // A retirement that is certain needs no state of its own, unless it uses up a draw of a beat.
 static uint32_t target_of(StateGraph *graph, StateKey key) {
     const Grammar *grammar = graph->keys.grammar;
-    for (uint32_t i = 0; i < arrcount(grammar->definitions) && key.rule != GRAMMAR_NONE; i++) {
+    for (uint32_t i = 0; i < grammar_written_definitions(grammar) && key.rule != GRAMMAR_NONE;
+         i++) {
         const Rule *rule = &grammar->rules[key.rule];
         StateKey retired = key;
         if (rule->definition_count != 1 ||
@@ -125,7 +127,8 @@ static uint32_t successor_of(StateGraph *graph, const Choice *choice) {
     StateKey key = choice->key;
     key.seeded = false;
     key.beat = 0;
-    key_enter_rule(&graph->keys, &key, definition->successor);
+    key_enter_rule(&graph->keys, &key,
+                   instance_of_successor(graph->keys.grammar, choice->definition));
     return state_of(graph, &key);
 }
 
@@ -137,9 +140,10 @@ static bool add_alternative(StateGraph *graph, const Choice *choice, uint32_t th
                                .successor = NO_STATE,
                                .chance = choice->chance};
     if (choice->definition != GRAMMAR_NONE) {
-        const Definition *definition = &graph->keys.grammar->definitions[choice->definition];
-        for (uint32_t i = 0; i < definition->statement_count; i++)
-            if (!add_edges(graph, choice, definition->first_statement + i, err))
+        instance_open(graph->keys.grammar, choice->definition);
+        Definition definition = graph->keys.grammar->definitions[choice->definition];
+        for (uint32_t i = 0; i < definition.statement_count; i++)
+            if (!add_edges(graph, choice, definition.first_statement + i, err))
                 return false;
         alternative.successor = successor_of(graph, choice);
     } else if (choice->key.rule != GRAMMAR_NONE) {
@@ -181,6 +185,8 @@ bool state_graph_expand(StateGraph *graph, uint32_t state, Error *err) {
     graph->states[state].first_alternative = first;
     graph->states[state].alternative_count = arrcount(graph->alternatives) - first;
     state_graph_check_size(graph);
+    if (added && instances_check(graph->keys.grammar, NULL) == INSTANCES_FAILED)
+        return instances_check(graph->keys.grammar, err) == INSTANCES_SOUND;
     return added;
 }
 

@@ -11,8 +11,12 @@ enum { FEW_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18 };
 enum { MOST_COLORS = 4096 };
 
 // What lies below a rule. A mesh counts only if no call with braces comes between. Grading is
-// a call for which grades_mesh() holds.
+// a call for which grades_mesh() holds. A `rand` in an argument picks the callee, so no state above
+// it can do without its seed.
 enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4, BELOW_CHOICE = 8, BELOW_GRADING = 16 };
+enum { BELOW_RANDOM_ARGUMENT = 32, BELOW_DOT = 64 };
+
+static const double SPECK = 1e-10; // of its caller's frame; no row's bounds are so small
 
 static Components rule_components(const Grammar *grammar) {
     Graph graph = {0};
@@ -47,6 +51,7 @@ static bool grades_mesh(const Grammar *grammar, const unsigned *below, const Sta
 static unsigned find_below(const Grammar *grammar, const unsigned *below, const Rule *rule) {
     bool round = rule->primitive == PRIMITIVE_SPHERE || rule->primitive == PRIMITIVE_JOINT;
     unsigned found = round ? BELOW_SPHERE : rule->primitive == PRIMITIVE_MESH ? BELOW_MESH : 0;
+    found |= rule->primitive == PRIMITIVE_DOT ? BELOW_DOT : 0;
     found |= rule->definition_count > 1 ? BELOW_CHOICE : 0;
     for (uint32_t d = 0; d < rule->definition_count; d++) {
         const Definition *definition = &grammar->definitions[rule->first_definition + d];
@@ -56,6 +61,7 @@ static unsigned find_below(const Grammar *grammar, const unsigned *below, const 
             const Statement *call = &grammar->statements[definition->first_statement + i];
             found |= below[call->rule] & (call->loop_count ? ~(unsigned)BELOW_MESH : ~0U);
             found |= call->uses & USES_RAND ? BELOW_RAND : 0;
+            found |= call->arguments.uses & USES_RAND ? BELOW_RAND | BELOW_RANDOM_ARGUMENT : 0;
             found |= grades_mesh(grammar, below, call) ? BELOW_GRADING : 0;
             found |=
                 statement_draws_color(grammar, definition->first_statement + i) ? BELOW_CHOICE : 0;
@@ -160,12 +166,15 @@ uint32_t state_options_cap(const StateOptions *options, uint32_t definition) {
 
 uint32_t key_depth_limit(const KeySpace *keys, uint32_t definition) {
     uint32_t own = definition_depth_limit(&keys->grammar->definitions[definition]);
-    return own ? own : state_options_cap(&keys->options, definition);
+    return own ? own
+               : state_options_cap(&keys->options,
+                                   definition_as_written(keys->grammar, definition));
 }
 
 bool key_rules_recur(const KeySpace *keys, uint32_t rule, uint32_t other) {
-    uint32_t component = keys->rule_cycles.of[rule];
-    return component == keys->rule_cycles.of[other] && keys->rule_cycles.list[component].cyclic;
+    uint32_t component = keys->rule_cycles.of[rule_as_written(keys->grammar, rule)];
+    return component == keys->rule_cycles.of[rule_as_written(keys->grammar, other)] &&
+           keys->rule_cycles.list[component].cyclic;
 }
 
 static bool limits_size(const KeySpace *keys) {
@@ -173,11 +182,16 @@ static bool limits_size(const KeySpace *keys) {
 }
 
 static bool follows_scaling(const KeySpace *keys, uint32_t rule) {
-    return limits_size(keys) || keys->below[rule] & BELOW_SPHERE;
+    return limits_size(keys) || keys->below[rule_as_written(keys->grammar, rule)] & BELOW_SPHERE;
 }
 
 void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule) {
-    unsigned below = keys->below[rule];
+    if (rule == GRAMMAR_NONE ||
+        (keys->options.horizon && keys->grammar->rules[rule].ancestors > INSTANCE_HORIZON)) {
+        key->rule = GRAMMAR_NONE;
+        return;
+    }
+    unsigned below = keys->below[rule_as_written(keys->grammar, rule)];
     bool primitive = keys->grammar->rules[rule].primitive != PRIMITIVE_NONE;
     if (!key_rules_recur(keys, key->rule, rule))
         key->counters = 0;
@@ -213,17 +227,16 @@ bool key_enter_definition(KeySpace *keys, StateKey *key, uint32_t definition) {
         CounterLink link = {arrpop(keys->scratch), key->counters};
         key->counters = 1 + hmintern(keys->counters, link);
     }
-    uint32_t successor = keys->grammar->definitions[definition].successor;
-    if (!runs && successor == GRAMMAR_NONE)
-        key->rule = GRAMMAR_NONE;
-    else if (!runs)
-        key_enter_rule(keys, key, successor);
+    if (!runs)
+        key_enter_rule(keys, key, instance_of_successor(keys->grammar, definition));
     return runs;
 }
 
 // `calls` more states may have to keep their seeds.
 static bool passes_seed(const KeySpace *keys, const StateKey *caller, uint32_t rule,
                         uint64_t calls) {
+    if (keys->below[rule] & BELOW_RANDOM_ARGUMENT)
+        return caller->seeded;
     return caller->seeded && keys->below[rule] & BELOW_RAND &&
            keys->seeded_states + calls <= keys->most_seeded_states &&
            keys->seeded_calls <= MOST_SEEDED_CALLS;
@@ -246,7 +259,8 @@ static bool has_random_alpha(const Grammar *grammar, const Statement *call) {
 
 bool key_varies(const KeySpace *keys, const StateKey *caller, uint32_t statement) {
     const Statement *call = &keys->grammar->statements[statement];
-    return (follows_scaling(keys, call->rule) &&
+    return arguments_vary(call->arguments) ||
+           (follows_scaling(keys, call->rule) &&
             (caller->scaling != 0 || !scalings_stay_even(&keys->scalings, call))) ||
            keys->below[call->rule] & (BELOW_MESH | BELOW_GRADING) ||
            passes_seed(keys, caller, call->rule, call->product) ||
@@ -292,6 +306,22 @@ static void note_braces(KeySpace *keys, StateKey *key, CallSite site, Color colo
     key->mesh_moving = (uint8_t)(call->uses & key_moving_uses(key));
 }
 
+// Whether parameters have left a call too small to be seen, at any time. A dot never is.
+static bool is_speck(const KeySpace *keys, const StateKey *caller, const Statement *call,
+                     const Affine *matrix) {
+    const Grammar *grammar = keys->grammar;
+    if (!keys->options.horizon || !grammar->rules[caller->rule].written ||
+        keys->below[call->rule] & (BELOW_DOT | BELOW_MESH) ||
+        key_rules_recur(keys, caller->rule, call->rule))
+        return false;
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
+        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
+                     loop->operator_count)
+            if ((op->kind == OP_SCALE || op->kind == OP_MATRIX) && op->uses)
+                return false;
+    return affine_largest_axis_entry(matrix) < SPECK;
+}
+
 bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
     const Statement *call = &keys->grammar->statements[site.statement];
     CallState callee;
@@ -304,7 +334,9 @@ bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
                         ? scalings_follow(&keys->scalings, &scaled, &key->scaling)
                         : CALL_RUNS;
     derivation_note_fate(&keys->dropped, fate);
-    if (fate != CALL_RUNS) {
+    bool speck = is_speck(keys, key, call, &callee.here.matrix);
+    keys->has_specks |= speck;
+    if (fate != CALL_RUNS || speck) {
         key->rule = GRAMMAR_NONE;
         return true;
     }
@@ -314,8 +346,9 @@ bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
         note_braces(keys, key, site, callee.here.color);
     // A statement that has begun to pass its seed on goes on doing so.
     key->seeded = passes_seed(keys, key, call->rule, call->product - site.n) &&
-                  (site.n == 0 || call->product <= keys->most_seeded_states);
+                  (site.n == 0 || call->product <= keys->most_seeded_states ||
+                   keys->below[call->rule] & BELOW_RANDOM_ARGUMENT);
     key->seed = site.seed;
-    key_enter_rule(keys, key, callee.rule);
+    key_enter_rule(keys, key, site_callee(keys->grammar, site));
     return true;
 }

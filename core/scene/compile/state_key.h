@@ -8,8 +8,9 @@
 #include "core/scene/compile/scaling.h"
 
 enum { MOST_DEPTH_CAPS = 16 };
+enum { INSTANCE_HORIZON = 8192 }; // twice the longest address
 
-// An `md` for a definition that never ends and does not shrink.
+// An `md` for a written definition that never ends and does not shrink.
 typedef struct {
     uint32_t definition, depth;
 } DepthCap;
@@ -20,6 +21,9 @@ typedef struct {
     bool coarse;          // follows scalings only roughly, for far fewer states
     DepthCap caps[MOST_DEPTH_CAPS];
     int cap_count;
+    // Ends a rule whose parameters take new values for ever: after INSTANCE_HORIZON of them, and
+    // where they have shrunk a call to a speck.
+    bool horizon;
 } StateOptions;
 
 // 0 if it has none.
@@ -59,7 +63,7 @@ typedef struct {
     const Grammar *grammar;
     StateOptions options;
     Components rule_cycles;
-    unsigned *below; // for each rule, what can lie below it
+    unsigned *below; // for each written rule, what can lie below it
     LoopCache *cache;
     DepthCounter *scratch;
     struct {
@@ -70,6 +74,7 @@ typedef struct {
         Color key;
     } * colors; // a key's colour is 1 + its index here
     uint64_t seeded_states, seeded_calls, most_seeded_states;
+    bool has_specks;    // which the horizon dropped
     Derivation dropped; // which limits dropped a call
 } KeySpace;
 
@@ -84,7 +89,8 @@ bool key_rules_recur(const KeySpace *keys, uint32_t rule, uint32_t other);
 StateKey key_of_top_level(KeySpace *keys);
 Color key_color(const KeySpace *keys, uint32_t color); // COLOR_START for KEY_NO_COLOR
 
-// Hands a key on to a rule, and forgets what cannot matter there.
+// Hands a key on to a rule, and forgets what cannot matter there. The key's rule may then be
+// GRAMMAR_NONE.
 void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule);
 // Counts a run of a definition. False if it retires, and the key is then its successor's.
 bool key_enter_definition(KeySpace *keys, StateKey *key, uint32_t definition);

@@ -46,6 +46,13 @@ static bool stop_over_budget(Expander *expander) {
     return expander->stopped = true;
 }
 
+// Too many of them are a matter for another route.
+static bool heed_instances(Expander *expander) {
+    return instances_check(expander->grammar, NULL) == INSTANCES_FULL
+               ? stop_over_budget(expander)
+               : instances_check(expander->grammar, expander->err) == INSTANCES_SOUND;
+}
+
 static bool draw(Expander *expander, const Rule *rule) {
     const CallState *state = &expander->call.state;
     bool drawn = primitive_is_drawn(rule->primitive, state->has_previous);
@@ -107,6 +114,9 @@ static bool follow_address(Expander *expander, uint32_t index) {
 // that is past the budget will not run, so it is only counted.
 static bool start_body(Expander *expander, uint32_t index) {
     const Grammar *grammar = expander->grammar;
+    instance_open(grammar, index);
+    if (grammar->instances && instances_check(grammar, NULL) != INSTANCES_SOUND)
+        return heed_instances(expander);
     const Definition *definition = &grammar->definitions[index];
     if (expander->call.on_address && expander->level < expander->search->length &&
         !follow_address(expander, index))
@@ -116,7 +126,9 @@ static bool start_body(Expander *expander, uint32_t index) {
     uint32_t set = definition->first_set;
     uint32_t last_set = set + definition->set_count;
     for (uint32_t i = 0; i <= definition->statement_count; i++) {
-        for (; set < last_set && grammar->sets[set].before_statement == i; set++)
+        for (; set < last_set &&
+               definition_statements_before(grammar, definition, &grammar->sets[set]) == i;
+             set++)
             apply_set(expander, &grammar->sets[set]);
         if (i == definition->statement_count)
             break;
@@ -150,7 +162,7 @@ static bool run_call(Expander *expander, CallFate fate) {
     expander->context.work += arrlenu(call->counters) / 16;
     while (++expander->context.work / WORK_PER_BUDGET <= expander->desc.budget) {
         if (fate != CALL_RUNS || call->state.rule == GRAMMAR_NONE)
-            return true;
+            return !grammar->instances || heed_instances(expander);
         const Rule *rule = &grammar->rules[call->state.rule];
         if (rule->primitive != PRIMITIVE_NONE)
             return draw(expander, rule);
@@ -158,7 +170,7 @@ static bool run_call(Expander *expander, CallFate fate) {
         const Definition *definition = &grammar->definitions[index];
         if (call_count_depth(grammar, index, definition_depth_limit(definition), &call->counters))
             return start_body(expander, index);
-        call->state.rule = definition->successor;
+        call->state.rule = instance_of_successor(grammar, index);
     }
     return stop_over_budget(expander);
 }
@@ -196,6 +208,8 @@ static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t 
     CallFate fate = call_apply(&expander->context, site, random, &call->state, expander->err);
     if (fate == CALL_OVERFLOWS)
         note_overflow(expander, site.statement);
+    if (fate == CALL_RUNS)
+        call->state.rule = site_callee(expander->grammar, site);
     return fate != CALL_FAILS && run_call(expander, fate);
 }
 

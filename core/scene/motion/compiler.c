@@ -10,6 +10,9 @@
 static const double MOST_OUTLIER = 1e4;
 static const Interval USUAL = {0.01, 0.99};
 
+// Each call of a loop that uses `i` has the code of all the turns before it.
+enum { MOST_VARIED_TURNS = 16 };
+
 typedef struct {
     const Grammar *grammar;
     Motions *motions;
@@ -128,6 +131,11 @@ static bool check_operand(const Grammar *grammar, const Operator *op, const Oper
 static bool check_varied(const MotionCompiler *motion_compiler, const Statement *call, Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count) {
+        if (loop->turns > MOST_VARIED_TURNS && (loop->matrix_uses | loop->color_uses) & USES_RAND)
+            return grammar_error(grammar, call->place, err,
+                                 "in a rule that is called so often, a loop with 'i' and 'rand' "
+                                 "may have at most %d turns; use 'rand' in the rule that it calls",
+                                 MOST_VARIED_TURNS);
         FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
                      loop->operator_count) {
             motion_compiler->builder->table.motions.fades |= op->kind == OP_ALPHA && op->uses;

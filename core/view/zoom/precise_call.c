@@ -73,6 +73,10 @@ static double evaluate(const Reader *reader, const ExprStep **end, mpfr_ptr x) {
         mpfr_set_d(x, reader->input.variables[step->index], MPFR_RNDN);
         return reader->input.variables[step->index];
     }
+    if (step->op == EXPR_NUMBER && step->index == EXPR_NO_DIGITS) {
+        mpfr_set_d(x, step->value, MPFR_RNDN);
+        return step->value;
+    }
     if (step->op >= EXPR_NUMBER) {
         step->op == EXPR_PI
             ? mpfr_const_pi(x, MPFR_RNDN)

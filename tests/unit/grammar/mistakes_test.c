@@ -48,7 +48,7 @@ TEST(broken_syntax_is_reported_where_it_breaks) {
     expect_mistakes("a.es", (Mistake[]){{"rule r { box", 1, 13, "'}' to close the rule 'r'"},
                                         {"rule r { box\nrule q { }", 2, 1, "'}' to close"},
                                         {"{ s 1 2 } box", 1, 9, "3 numbers after 's'"},
-                                        {"{ x 1 } { y 1 } box", 1, 9, "1 * {"},
+                                        {"{ x 1 } { y 1 } }", 1, 17, "a rule's name"},
                                         {"2.5 * { } box", 1, 1, "whole number"},
                                         {"{ x 1.5/2 } box", 1, 5, "(1.5/2)"},
                                         {"{ x 0,5 } box", 1, 5, "decimal comma"},
@@ -59,6 +59,28 @@ TEST(broken_syntax_is_reported_where_it_breaks) {
                                         {"set pivot [0 0", 1, 11, "never closed"},
                                         {"rule r w (t) { }", 1, 10, "inside braces"},
                                         {0}});
+}
+
+TEST(a_mistake_with_parameters_gets_its_place) {
+    expect_mistakes("a.es",
+                    (Mistake[]){{"box\n{ } r(1, 2) rule r(n) { }", 2, 5, "takes 1 argument"},
+                                {"rule r(n) md 2 > r { }", 1, 18, "this call gives 0"},
+                                {"box(1)", 1, 1, "takes 0 arguments"},
+                                {"rule r(n) { } rule r { } r(1)", 1, 20, "earlier definition"},
+                                {"rule r(n, N) { } r(1, 2)", 1, 11, "'N' already"},
+                                {"rule r(n, 2) { } r(1, 2)", 1, 11, "parameter's name"},
+                                {"rule r(len) { { x (lne) } box }", 1, 20, "mean 'len'"},
+                                {"rule r(n) { } r(n)\nr(1)", 1, 17, "unknown name 'n'"},
+                                {"rule r(n) { r(1 2) }", 1, 17, "',' or ')'"},
+                                {"rule r(h) { { y h } box }", 1, 17, "write (h)"},
+                                {"rule r(n) { { y n/2 } box }", 1, 18, "in parentheses"},
+                                {"rule r(n) { set maxdepth (n) }", 1, 26, "cannot use a parameter"},
+                                {"rule r(n) md 2 > r(rand) { }", 1, 18, "no rand"},
+                                {"3 * { } { x (i) } box", 1, 13, "turns of a loop"},
+                                {"3 * { x (1/(i-2)) } box", 1, 9, "zero at i = 2"},
+                                {"99 * { h i blend red 1 } box", 1, 1, "a loop of its own"},
+                                {"2000 * { x (i*t) } box", 1, 1, "at most 1000 turns"},
+                                {0}});
 }
 
 TEST(the_caret_stands_in_the_line_as_it_was_written) {

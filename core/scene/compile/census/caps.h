@@ -11,3 +11,6 @@ typedef enum {
 } CapEffect;
 
 CapEffect cap_effect(const StateGraph *graph, DepthCap cap);
+CapEffect horizon_effect(const StateGraph *graph); // likewise; see StateOptions
+// One with no `md` that has led to ever new instances as far as the horizon, or GRAMMAR_NONE.
+uint32_t horizon_definition(const StateGraph *graph);

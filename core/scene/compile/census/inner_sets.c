@@ -148,9 +148,10 @@ Obstacle inner_sets_run(InnerSets *sets, const StateGraph *graph, uint32_t state
     FOR_EACH_SET (set, grammar, definition) {
         if (!sets->in_order[set - grammar->sets])
             continue;
-        sets->colored = sets->colored || draws_color(grammar, definition->first_statement + done,
-                                                     set->before_statement - done);
-        done = set->before_statement;
+        uint32_t before = definition_statements_before(grammar, definition, set);
+        sets->colored = sets->colored ||
+                        draws_color(grammar, definition->first_statement + done, before - done);
+        done = before;
         Obstacle obstacle = run_set(sets, set, err);
         if (obstacle.kind != OBSTACLE_NONE)
             return obstacle;
