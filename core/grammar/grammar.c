@@ -4,7 +4,6 @@
 
 #include "core/base/containers.h"
 #include "core/base/graph.h"
-#include "core/grammar/parameters/instances.h"
 
 const PrimitiveInfo PRIMITIVES[] = {
     [PRIMITIVE_NONE] = {.name = "rule"},
@@ -39,7 +38,8 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->sliders);
     arrfree(grammar->files);
     arrfree(grammar->texts);
-    instances_destroy(grammar->instances);
+    if (grammar->instances)
+        grammar->destroy_instances(grammar->instances);
     source_finish(&grammar->source);
     g_free(grammar);
 }

@@ -211,6 +211,7 @@ typedef struct {
     uint32_t lineage_seed; // for the top node: the last top-level `set seed`, or else `seed`
     Notes notes;
     Instances *instances; // NULL if no rule has parameters
+    void (*destroy_instances)(Instances *instances);
 } Grammar;
 
 void grammar_destroy(Grammar *grammar); // accepts NULL

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/grammar/expression/parser.h"
-#include "core/grammar/parameters/instances.h"
 
 void text_append(Text *text, const Text *from, size_t start, size_t length) {
     if (length == 0)

@@ -7,6 +7,7 @@ enum {
     MAX_DEFINITIONS = 100000,
     MAX_STATEMENTS = 1000000, // each of calls, braces and sets
     MAX_STEPS = 4000000,      // numbers and operations in all operands
+    MAX_PARAMETERS = 32,      // of one rule
 };
 
 // Bytes that remember where in the source they came from. Both are stb_ds arrays.

@@ -46,16 +46,17 @@ TWINS = [
      "set maxdepth 7 r rule r { box { x 1 } r { y 1 } r }"),
     ("set minsize 0.3 r(0) rule r(n) { sphere { x 1 s 0.7 0.6 0.7 } r(n+1) }",
      "set minsize 0.3 r rule r { sphere { x 1 s 0.7 0.6 0.7 } r }"),
-    ("r(0) rule r(n) md 6 w 2 { box { x 1 } r(n+1) { y 1 } r(n) } rule r(n) md 3 { { z 1 } r(n*2) }",
+    ("r(0) rule r(n) md 6 w 2 { box { x 1 } r(n+1) { y 1 } r(n) }"
+     "rule r(n) md 3 { { z 1 } r(n*2) }",
      "r rule r md 6 w 2 { box { x 1 } r { y 1 } r } rule r md 3 { { z 1 } r }"),
     ("p(0) rule p(n) { n * { } box 3 * { x i } q set seed initial 4 * { y 1 } q }"
      "rule q { box } rule q { cone }",
      "p rule p { { x 1 } q { x 3 } q { x 6 } q set seed initial 4 * { y 1 } q }"
      "rule q { box } rule q { cone }"),
-    ("2 * { y 1 } 3 * { x 1 } p(i) rule p(a) { { z a } box }",
+    ("2 * { y 1 } 3 * { x 1 } p(i) rule p(k) { { z k } box }",
      "2 * { y 1 } 1 * { x 1 } p 2 * { y 1 } 1 * { x 2 z 1 } p 2 * { y 1 } 1 * { x 3 z 2 } p "
      "rule p { { z 1 } box }"),
-    ("2 * { x i } 2 * { y 1 } p(i) rule p(a) { { z a } box }",
+    ("2 * { x i } 2 * { y 1 } p(i) rule p(k) { { z k } box }",
      "{ x 1 y 1 z 1 } box { x 3 y 1 z 1 } box { x 1 y 2 z 2 } box { x 3 y 2 z 2 } box"),
     ("2 * { z 1 } 7 * { ry (9*i) x 1 h (50*i) b (1 + 0.4*sin(i)) } { y 1 } box",
      turns("ry (9*{i}) x 1 h (50*{i}) b (1 + 0.4*sin({i}))", 7, "2 * { z 1 }", "1 * { y 1 } box")),
@@ -117,7 +118,8 @@ class Parameters(ProgramTest):
         heights = [math.sin(2)]
         while len(heights) < 400:
             heights.append(1 - (heights[-1] * 0.99 + 0.1) / 1.001)
-        np.testing.assert_allclose(self.objects(text, "--time", 2)[1][:, 1] - 0.5, heights, atol=1e-9)
+        centres = self.objects(text, "--time", 2)[1]
+        np.testing.assert_allclose(centres[:, 1] - 0.5, heights, atol=1e-9)
 
     def test_the_gpu_moves_arguments_and_turns(self):
         text = "p(sin(t)) rule p(k) { 9 * { ry 40 x 1.5 y (0.1*i*k) } cone }"
@@ -159,6 +161,7 @@ class Parameters(ProgramTest):
                 (endless + "{ s 0.5 } r(n/2) { s 0.5 } r(n/2 + 1) }", "2:6: .*different values"),
                 (endless + "2 * { s 0.5 } r(rand) }", "3:15: .*'rand' in an argument"),
                 (endless + "{ s 0.5 } r(n*2) }", "3:13: .*not finite"),
+                (endless + "999 * { x (" + "sin(i*t) + " * 9 + "n) } box }", "3:1: .*fewer turns"),
                 ("r(5)\nrule r(n) { (n/2) * { } box }", r"2:13: .*2.5.*not a whole.*r\(5\)"),
                 ("r(5/2 + 0*t)\nrule r(n) { n * { } box }", "2:13: .*cannot change with t")):
             self.write("a.es", text)

@@ -7,6 +7,7 @@
 #include "core/grammar/eisenscript/preprocess.h"
 #include "core/grammar/eisenscript/signature.h"
 #include "core/grammar/eisenscript/symbols.h"
+#include "core/grammar/parameters/instances.h"
 #include "core/grammar/set.h"
 
 // Statements wait here until their body ends, since rules may interrupt the top level.

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "core/grammar/eisenscript/lexer.h"
-#include "core/grammar/parameters/instances.h"
 
 typedef struct {
     Span name;

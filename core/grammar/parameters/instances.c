@@ -39,6 +39,11 @@ static void mark_written_uses(Grammar *grammar) {
             (call->uses & ~(uint32_t)USES_BINDING) | (call->uses & USES_PARAMETER ? carried : 0);
 }
 
+static void destroy(Instances *instances) {
+    g_hash_table_unref(instances->known);
+    g_free(instances);
+}
+
 bool instances_start(Grammar *grammar, Error *err) {
     Binder binder = {grammar, grammar_size(grammar), GRAMMAR_START, .err = err};
     bool any = false;
@@ -51,6 +56,7 @@ bool instances_start(Grammar *grammar, Error *err) {
     }
     mark_written_uses(grammar);
     if (any) {
+        grammar->destroy_instances = destroy;
         grammar->instances = g_new(Instances, 1);
         *grammar->instances =
             (Instances){grammar, grammar_size(grammar),
@@ -60,18 +66,7 @@ bool instances_start(Grammar *grammar, Error *err) {
     return true;
 }
 
-void instances_destroy(Instances *instances) {
-    if (instances)
-        g_hash_table_unref(instances->known);
-    g_free(instances);
-}
-
-void instances_forget(const Grammar *of) {
-    Instances *instances = of->instances;
-    if (!instances)
-        return;
-    Grammar *grammar = instances->grammar;
-    GrammarSize size = instances->written;
+static void shrink(Grammar *grammar, GrammarSize size) {
     arrsetlen(grammar->rules, size.rules);
     arrsetlen(grammar->definitions, size.definitions);
     arrsetlen(grammar->statements, size.statements);
@@ -81,6 +76,13 @@ void instances_forget(const Grammar *of) {
     arrsetlen(grammar->steps, size.steps);
     FOR_EACH_OF (Statement, call, grammar->statements, 0, size.statements)
         call->arguments.callee = 0;
+}
+
+void instances_forget(const Grammar *grammar) {
+    Instances *instances = grammar->instances;
+    if (!instances)
+        return;
+    shrink(instances->grammar, instances->written);
     g_hash_table_remove_all(instances->known);
     instances->state = INSTANCES_SOUND;
 }

@@ -9,20 +9,17 @@
 
 #include "core/grammar/grammar.h"
 
-enum { MAX_PARAMETERS = 32 };
-
 // For the parser, at its end. Binds the rules without parameters, where they need it.
 bool instances_start(Grammar *grammar, Error *err);
-void instances_destroy(Instances *instances); // accepts NULL
 // Takes all instances out of the grammar, with any failure.
 void instances_forget(const Grammar *grammar);
 
 // The rule that call `n` of a statement runs, or GRAMMAR_NONE. `draws` has that call's `rand`.
 uint32_t instance_of_call(const Grammar *grammar, uint32_t statement, uint64_t n,
                           const ExprInput *draws);
-uint32_t instance_of_successor(const Grammar *grammar, uint32_t definition); // or GRAMMAR_NONE
-// Comes before any use of a definition's statements.
-void instance_open(const Grammar *grammar, uint32_t definition);
+// These two take a definition.
+uint32_t instance_of_successor(const Grammar *grammar, uint32_t index); // or GRAMMAR_NONE
+void instance_open(const Grammar *grammar, uint32_t index); // before any use of its statements
 
 typedef enum {
     INSTANCES_SOUND,

@@ -10,8 +10,9 @@
 static const double MOST_OUTLIER = 1e4;
 static const Interval USUAL = {0.01, 0.99};
 
-// Each call of a loop that uses `i` has the code of all the turns before it.
-enum { MOST_VARIED_TURNS = 16 };
+// Each call of a loop that uses `i` has the code of all the turns before it. A shader's loops
+// must be short: see docs/architecture.md.
+enum { MOST_VARIED_TURNS = 16, MOST_TURN_STEPS = 30000 };
 
 typedef struct {
     const Grammar *grammar;
@@ -156,6 +157,24 @@ static bool check_varied(const MotionCompiler *motion_compiler, const Statement 
     return true;
 }
 
+static bool check_turns(const Grammar *grammar, const Statement *call, Error *err) {
+    uint64_t steps = 0;
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count) {
+        if (loop->turns <= 1 || !(loop->matrix_uses | loop->color_uses))
+            continue;
+        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
+                     loop->operator_count)
+            FOR_EACH_OF (const Operand, operand, grammar->operands, op->first_operand,
+                         op->operand_count)
+                steps += 1 + (operand->uses ? operand->step_count : 1);
+    }
+    return steps <= MOST_TURN_STEPS ||
+           grammar_error(grammar, call->place, err,
+                         "with 'i' written out, this call moves by more than %d numbers and "
+                         "operations; give its loop fewer turns",
+                         MOST_TURN_STEPS);
+}
+
 static bool compile(MotionCompiler *motion_compiler, const Statement *call, Program *program,
                     Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
@@ -163,7 +182,8 @@ static bool compile(MotionCompiler *motion_compiler, const Statement *call, Prog
     compiler.motions->grammar = grammar;
     if (!compiler.motions->matrix_count)
         (void)add_matrix(compiler.motions, &AFFINE_IDENTITY);
-    if (program->varies && !check_varied(motion_compiler, call, err))
+    if (!check_turns(grammar, call, err) ||
+        (program->varies && !check_varied(motion_compiler, call, err)))
         return false;
     compiler.motions->timed |= (call->uses & USES_TIME) != 0;
     program->first_step = compiler.motions->step_count;
