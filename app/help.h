@@ -7,7 +7,8 @@
 
 #define HELP_SUMMARY "render 3D L-systems of unlimited size"
 #define HELP_SCENE                                                                                 \
-    "SCENE is an EisenScript file (.es), a turtle L-system (.lsys) or a built-in scene."
+    "SCENE is an EisenScript file (.es), a turtle L-system (.lsys), a model of cpfg's (.l) or a "  \
+    "built-in scene."
 #define HELP_STATUS "0 done; 1 an expectation failed; 2 bad input or usage; 3 the machine failed."
 
 // The row's help, with its choices if it has any. The caller frees it with g_free().

@@ -14,13 +14,13 @@ bool command_export(Job *job, Error *err) {
     const Options *options = &job->options;
     ExportFormat format = EXPORT_CSV;
     if (!options->output)
-        return error_input(err, "export needs -o FILE, ending in .csv, .obj or .ply");
+        return error_input(err, "export needs -o FILE, ending in .csv, .obj, .ply or .str");
     if (!guard_write(&job->guard, options->output, "-o", 0, err) ||
         !export_format(options->output, &format, err))
         return false;
     job->scene = options_load_scene(options, options->operands[0], true, &job->guard, err);
     Output out;
-    if (!job->scene || !export_check_size(job->scene, err) ||
+    if (!job->scene || !export_check(job->scene, format, err) ||
         !output_open(&out, options->output, err))
         return false;
     g_autofree char *unfinished = g_strdup(out.temporary); // a copy, since another thread reads it

@@ -1,5 +1,6 @@
 // thicket render: a picture or a film, as files or a stream.
 #include "app/commands/commands.h"
+#include "app/options/growth.h"
 #include "app/render/frame_files.h"
 #include "app/render/frame_writer.h"
 #include "app/render/progress.h"
@@ -14,6 +15,7 @@ typedef struct {
     Job *job;
     const Options *options;
     Sequence sequence;
+    Growth growth;
     Renderer *renderer;
     FrameWriter writer;
     Progress progress;
@@ -126,6 +128,8 @@ static bool make_frame(Render *render, int number, Error *err) {
         return true;
     FrameDesc desc;
     if (!prepare_frame(render, number, &desc, err) ||
+        !growth_follow(&render->growth, render->options, render->job->context, render->job->scene,
+                       &desc, &render->renderer, err) ||
         !renderer_draw(render->renderer, &desc, &frame->picture, &frame->stats, err))
         return false;
     if (kept)
@@ -212,6 +216,7 @@ bool command_render(Job *job, Error *err) {
     interrupt_set_tidy(job->interrupt, NULL, NULL);
     frame_finish(&render.frame);
     renderer_destroy(render.renderer);
+    growth_finish(&render.growth);
     sequence_finish(&render.sequence);
     return ok;
 }

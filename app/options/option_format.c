@@ -3,6 +3,7 @@
 #include <stb_ds.h>
 
 #include "app/options/option_table.h"
+#include "core/grammar/plant/plant.h"
 #include "core/view/camera_text.h"
 
 void format_word(GString *out, const char *word) {
@@ -11,7 +12,20 @@ void format_word(GString *out, const char *word) {
     g_string_append_printf(out, " %s", plain ? word : quoted);
 }
 
-void format_seed(GString *out, const Options *options) {
+void format_model_files(GString *out, const Options *options) {
+    const char *const names[] = {" --view", " --materials", " --colormap"};
+    const char *const files[] = {options->view, options->materials, options->colormap};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (files[i])
+            format_word(g_string_append(out, names[i]), files[i]);
+}
+
+// No --seed stands for cpfg's own random numbers, or for the seed in a .lsys file.
+void format_seed(GString *out, const Options *options, const Scene *scene) {
+    const Grammar *grammar = scene->grammar;
+    if (!grammar->seed_given && grammar->plant &&
+        (grammar->seed != 1 || grammar->plant->lsystem.notation == NOTATION_CPFG))
+        return;
     g_string_append_printf(out, " --%s %u", options->has_toolbar_seed ? "toolbar-seed" : "seed",
                            options_grammar(options).seed);
 }

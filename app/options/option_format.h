@@ -7,7 +7,8 @@
 
 // Each appends to `out`, with a blank before every word.
 void format_word(GString *out, const char *word); // quoted if it needs to be
-void format_seed(GString *out, const Options *options);
+void format_seed(GString *out, const Options *options, const Scene *scene);
+void format_model_files(GString *out, const Options *options);
 void format_defines(GString *out, const Options *options);
 void format_recorded(GString *out, const Options *options); // those rows that were given
 void format_camera(GString *out, const Shot *shot);         // with the lens and the time

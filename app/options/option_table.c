@@ -14,12 +14,14 @@ enum {
 const OptionRow OPTION_ROWS[] = {
     {"output", "FILE", "a PNG, where %d or %04d takes the frame number; - writes raw RGB24 to "
      "standard output", FOR_RENDER, option_text, AT(output), .letter = 'o'},
-    {"output", "FILE", "a .csv, .obj or .ply file; - writes CSV to standard output",
+    {"output", "FILE", "a .csv, .obj or .ply file, or .str for an L-system's word; - writes "
+     "CSV to standard output",
      FOR_EXPORT, option_text, AT(output), .letter = 'o'},
     {"json", NULL, "print one JSON object",
      FOR_INFO | FOR_BENCH | FOR_DEVICES, option_flag, .field = AT(json)},
 
-    {"define", "NAME=VALUE", "override a #define, or iterations, angle, width or thinning of a .lsys",
+    {"define", "NAME=VALUE", "override a define, or an L-system's iterations, or a .lsys file's "
+     "angle, width or thinning",
      FOR_SCENE, option_define, AT(defines), .letter = 'D'},
     {"seed", "N", "as 'set seed N' placed first in the file (default 1)",
      FOR_SCENE, option_whole, AT(seed), .given = AT(has_seed), .min = INT32_MIN, .max = UINT32_MAX},
@@ -28,6 +30,14 @@ const OptionRow OPTION_ROWS[] = {
     {"time", "T", "the scene's time in seconds (default 0)",
      FOR_SCENE, option_number, AT(framing.time), .given = AT(has_time),
      .min = -1e9, .max = 1e9},
+    {"grow", "N", "play an L-system's derivation, at N steps a second",
+     FOR_SCENE, option_number, AT(grow), .min = 1e-6, .max = 1e6, .recorded = true},
+    {"view", "FILE", "a cpfg model's view file (default: the .v file beside it)",
+     FOR_SCENE, option_text, .field = AT(view)},
+    {"materials", "FILE", "its materials (default: the .mat file beside it)",
+     FOR_SCENE, option_text, .field = AT(materials)},
+    {"colormap", "FILE", "or its colour map (default: the .map file beside it)",
+     FOR_SCENE, option_text, .field = AT(colormap)},
 
     {"size", "WxH", "pixels (default 1280x720; 1024x1024 for dome, 2048x1024 for equirect)",
      FOR_SHOT, option_size, .field = AT(framing)},

@@ -33,8 +33,13 @@ void options_note_software(const Options *options, const Context *context) {
 }
 
 GrammarDesc options_grammar(const Options *options) {
-    GrammarDesc desc = {options->has_seed ? SEED_SET : SEED_DEFAULT, options->seed,
-                        options->defines, arrlenu(options->defines), NULL};
+    GrammarDesc desc = {.seed_kind = options->has_seed ? SEED_SET : SEED_DEFAULT,
+                        .seed = options->seed,
+                        .defines = options->defines,
+                        .define_count = arrlenu(options->defines),
+                        .view = options->view,
+                        .materials = options->materials,
+                        .colormap = options->colormap};
     if (options->has_toolbar_seed) {
         desc.seed_kind = SEED_TOOLBAR;
         desc.seed = options->toolbar_seed;
@@ -55,6 +60,21 @@ RendererDesc options_renderer(const Options *options, Context *context, const Sc
                           .motion_blur = options->shutter > 0};
 }
 
+double options_grown_steps(const Options *options, const Scene *grown, double time) {
+    double all = grown->grammar->plant_steps;
+    // A frame's time is a quotient, which must not miss a whole step by rounding.
+    double steps = round(options->grow * time * 1e9) / 1e9;
+    return options->grow > 0 ? fmin(fmax(steps, 0), all) : all;
+}
+
+static bool check_scene(const Options *options, const Scene *scene, FileGuard *guard, Error *err) {
+    if (options->grow > 0 && !scene->grammar->plant)
+        return error_input(err,
+                           "--grow plays the derivation of an L-system, and this is EisenScript");
+    return scene_guard_inputs(scene, guard, err) &&
+           (!options->has_time || scene_check_time(scene, options->framing.time, err));
+}
+
 Scene *options_load_scene(const Options *options, const char *name, bool count_only,
                           FileGuard *guard, Error *err) {
     Notes notes = {0};
@@ -63,11 +83,15 @@ Scene *options_load_scene(const Options *options, const char *name, bool count_o
     Scene *scene = scene_load(name, &desc, err);
     for (size_t i = 0; i < notes.count; i++)
         report_scene_note(name, &notes.items[i], options->quiet);
-    if (scene && scene_guard_inputs(scene, guard, err) &&
-        (!options->has_time || scene_check_time(scene, options->framing.time, err)))
+    bool ok = scene && check_scene(options, scene, guard, err);
+    if (ok && !(count_only && options->grow > 0))
         return scene;
+    Scene *stage =
+        ok ? scene_stage(scene, options_grown_steps(options, scene, options->framing.time), &desc,
+                         err)
+           : NULL;
     scene_destroy(scene);
-    return NULL;
+    return stage;
 }
 
 static bool shot_of_default_size(FramingDesc framing, LensKind lens, const Scene *scene, Shot *shot,

@@ -23,6 +23,8 @@ typedef struct {
     const char **defines; // an stb_ds array
     uint32_t seed, toolbar_seed;
     bool has_seed, has_toolbar_seed;
+    const char *view, *materials, *colormap;
+    double grow; // steps a second, or 0
 
     FramingDesc framing; // its size is 0 and its address NULL unless they were given
     Address at;
@@ -65,9 +67,10 @@ void options_note_software(const Options *options, const Context *context);
 GrammarDesc options_grammar(const Options *options);
 RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene);
 // Prints the scene's notes, even if it fails, and enters its files in `guard`.
-// For `count_only`, see SceneDesc.
+// For `count_only`, see SceneDesc; with --grow it gives the plant as it is at --time.
 Scene *options_load_scene(const Options *options, const char *name, bool count_only,
                           FileGuard *guard, Error *err);
+double options_grown_steps(const Options *options, const Scene *grown, double time);
 // As framing_shot(), but a size of 0 follows the lens.
 // The caller ends `shot->pose.camera.at` with address_finish().
 bool options_shot(const FramingDesc *framing, const Scene *scene, Shot *shot, Error *err);

@@ -14,7 +14,7 @@ static const struct {
     {"Software", "by another version"},
     {"Scene", "from another scene"},
     {"SceneHash", "from another text of the scene"},
-    {"Files", "from another image for the colour pool, or another included file"},
+    {"Files", "from another image for the colour pool, or another file that the scene reads"},
     {"Seed", "with another seed"},
     {"Settings", "with other settings"}, // first: a size changes the framing too
     {"Camera", "with another camera or time"},
@@ -82,7 +82,7 @@ json_t *metadata_create(const Options *options, const Scene *scene, const Shot *
     json_object_set_new(metadata, "SceneHash", json_sprintf("%016" PRIx64, scene->hash));
     format_files(text, scene->grammar);
     take_text(metadata, "Files", text);
-    format_seed(text, options);
+    format_seed(text, options, scene);
     take_text(metadata, "Seed", text);
     format_settings(text, options, shot);
     take_text(metadata, "Settings", text);

@@ -1,5 +1,9 @@
 #include "app/render/sequence.h"
 
+#include <string.h>
+
+#include "app/options/growth.h"
+#include "app/render/pattern.h"
 #include "app/report.h"
 
 static bool check_options(const Options *options, Error *err) {
@@ -33,6 +37,12 @@ static int turntable_frames(const Options *options) {
     return (int)fmax(1, floor(options->turntable * options->fps + 0.001));
 }
 
+static bool takes_frames(const char *output) {
+    PatternName name;
+    return !output || strcmp(output, "-") == 0 ||
+           (pattern_expand(output, 0, &name, &(Error){0}) && name.numbered);
+}
+
 // Of the whole film, whichever part of it this run makes.
 static int last_frame(const Sequence *sequence) {
     const Options *options = sequence->options;
@@ -40,7 +50,12 @@ static int last_frame(const Sequence *sequence) {
         return 0;
     if (sequence->path)
         return path_last_frame(sequence->path, options->fps);
-    return options->turntable > 0 ? turntable_frames(options) : options->frames.last;
+    if (options->turntable > 0)
+        return turntable_frames(options);
+    if (options->has_frames || !takes_frames(options->output ? options->output : options->depth))
+        return options->frames.last;
+    return (int)fmin(ceil(growth_duration(options, sequence->scene) * options->fps - 0.001),
+                     OPTIONS_MAX_FRAME);
 }
 
 static bool load_path(Sequence *sequence, Error *err) {

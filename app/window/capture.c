@@ -24,7 +24,8 @@ static bool save_screenshot(Viewer *viewer, Picture *picture, Error *err) {
     const Options *options = &viewer->options;
     FrameDesc frame = {.shot = viewer_shot(viewer), .samples = options->samples};
     FrameStats stats;
-    if (!renderer_draw(viewer->loaded->renderer, &frame, picture, &stats, err))
+    if (!screen_follow_growth(viewer, &frame, err) ||
+        !renderer_draw(viewer->loaded->renderer, &frame, picture, &stats, err))
         return false;
     json_auto_t *metadata = metadata_create(options, viewer->loaded->scene, &frame.shot, 0);
     if (!stats.settled)
@@ -64,7 +65,8 @@ void capture_command(Viewer *viewer, int step) {
     Shot shot = viewer_shot(viewer);
     g_autoptr(GString) command = g_string_new("thicket render");
     format_word(command, operand);
-    format_seed(command, &viewer->options);
+    format_seed(command, &viewer->options, viewer->loaded->scene);
+    format_model_files(command, &viewer->options);
     format_defines(command, &viewer->options);
     format_size_and_shade(command, &shot);
     format_camera(command, &shot);

@@ -154,9 +154,10 @@ void edit_reload(Viewer *viewer, int step) {
 }
 
 void edit_open(Viewer *viewer, const char *name) {
-    // The defines belonged to the other scene.
+    // These belonged to the other scene.
     Options options = viewer->options;
     options.defines = NULL;
+    options.view = options.materials = options.colormap = NULL;
     if (!load(viewer, name, options))
         return;
     address_finish(&viewer->flight.camera.at);

@@ -45,6 +45,7 @@ void loaded_scene_destroy(LoadedScene *loaded) {
     if (!loaded)
         return;
     renderer_destroy(loaded->renderer);
+    growth_finish(&loaded->growth);
     root_finder_finish(&loaded->finder);
     animated_table_finish(&loaded->animated);
     scene_destroy(loaded->scene);
@@ -73,9 +74,11 @@ const char **loaded_scene_current_defines(const LoadedScene *loaded, const Optio
     if (arrlenu(options->defines) == 0)
         return NULL;
     size_t length = 0;
-    g_autofree char *text = file_read(loaded->name, SOURCE_MAX_BYTES, &length, &(Error){0});
+    bool slides = arrlen(loaded->scene->grammar->sliders) > 0;
+    g_autofree char *text =
+        slides ? file_read(loaded->name, SOURCE_MAX_BYTES, &length, &(Error){0}) : NULL;
     const Source *shown = &loaded->scene->grammar->source;
-    Grammar *before = parse_as_written(loaded->name, shown->text, shown->length);
+    Grammar *before = parse_as_written(loaded->name, slides ? shown->text : NULL, shown->length);
     Grammar *now = parse_as_written(loaded->name, text, length);
     const char **current = NULL;
     for (size_t i = 0; i < arrlenu(options->defines); i++) {

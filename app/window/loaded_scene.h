@@ -1,7 +1,7 @@
 // The scene that the window shows, with its renderer and what the camera needs to move in it.
 #pragma once
 
-#include "app/options/options.h"
+#include "app/options/growth.h"
 #include "app/window/file_watch.h"
 #include "core/view/zoom/roots.h"
 
@@ -12,6 +12,7 @@ typedef struct {
     AnimatedTable animated; // with `finder`, for the camera; the renderer has its own
     RootFinder finder;
     Renderer *renderer; // NULL until loaded_scene_attach()
+    Growth growth;
 } LoadedScene;
 
 // Prints the scene's notes, and enters its files in `guard`. `earlier`, which may be NULL, says how

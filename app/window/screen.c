@@ -39,23 +39,34 @@ static Size size_to_draw(const Viewer *viewer, double scale) {
     return (Size){(int)ceil(scale * lens->width), (int)ceil(scale * lens->height)};
 }
 
+bool screen_follow_growth(Viewer *viewer, FrameDesc *frame, Error *err) {
+    LoadedScene *loaded = viewer->loaded;
+    const Scene *shown = loaded->growth.stage;
+    bool ok = growth_follow(&loaded->growth, &viewer->options, viewer->window.context,
+                            loaded->scene, frame, &loaded->renderer, err);
+    if (loaded->growth.stage != shown)
+        viewer->drawn = (Size){0};
+    return ok;
+}
+
 // A fault of the scene's, such as an expression that fails at this time, is shown and not fatal.
 static bool draw_scene(Viewer *viewer, DrawKind kind, double seconds, Error *err) {
     Shot shot = viewer_shot(viewer);
     Size size = size_to_draw(viewer, kind == DRAW_LIVE ? pacer_scale(&viewer->pacer) : 1);
     shot.lens.width = size.width;
     shot.lens.height = size.height;
-    Renderer *renderer = viewer->loaded->renderer;
+    LoadedScene *loaded = viewer->loaded;
     FrameDesc frame = {.mode = kind == DRAW_REFINE ? FRAME_SETTLED : FRAME_LIVE,
                        .shot = shot,
                        .samples = viewer->options.samples,
                        .on_screen = true};
-    bool goes_on = kind == DRAW_REFINE && renderer_in_progress(renderer);
+    bool goes_on = kind == DRAW_REFINE && renderer_in_progress(loaded->renderer);
     Error failure;
-    if ((goes_on || renderer_begin(renderer, &frame, &failure)) &&
-        renderer_step(renderer, &viewer->stats, &failure)) {
+    if ((goes_on || (screen_follow_growth(viewer, &frame, &failure) &&
+                     renderer_begin(loaded->renderer, &frame, &failure))) &&
+        renderer_step(loaded->renderer, &viewer->stats, &failure)) {
         viewer->drawn = size;
-        viewer->settled = kind == DRAW_REFINE && !renderer_in_progress(renderer);
+        viewer->settled = kind == DRAW_REFINE && !renderer_in_progress(loaded->renderer);
         if (kind != DRAW_REFINE || viewer->settled)
             flight_observe(&viewer->flight, viewer->stats.tree.nearest,
                            viewer->settled ? INFINITY : seconds);

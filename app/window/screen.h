@@ -9,3 +9,5 @@ void screen_close(Viewer *viewer);
 // Fails only if the machine does.
 bool screen_update(Viewer *viewer, double seconds, Error *err);
 bool screen_redraw(Viewer *viewer, Error *err);
+// Before a frame is drawn; see growth_follow().
+bool screen_follow_growth(Viewer *viewer, FrameDesc *frame, Error *err);

@@ -67,5 +67,7 @@ static inline bool viewer_is_moving(const Viewer *viewer, double now) {
 
 static inline bool viewer_time_runs(const Viewer *viewer) {
     bool path_runs = viewer->on_path && viewer->shot.pose.time < path_duration(viewer->path);
-    return !viewer->paused && (path_runs || viewer->loaded->scene->moves);
+    bool grows = viewer->options.grow > 0 &&
+                 viewer->shot.pose.time < growth_duration(&viewer->options, viewer->loaded->scene);
+    return !viewer->paused && (path_runs || grows || viewer->loaded->scene->moves);
 }

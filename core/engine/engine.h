@@ -31,6 +31,7 @@ typedef struct {
     unsigned faults; // TreeFault flags
     int tile_side;   // of the tiles that a large picture is settled in; 0 is the default
     bool timed;      // time each pass
+    struct ProgramCache *programs; // may be NULL; it outlives the renderer
 } RendererDesc;
 
 typedef enum {

@@ -7,7 +7,6 @@
 #include <stb_ds.h>
 
 #include "core/gl/bindings.h"
-#include "core/gl/program.h"
 
 enum { MOST_MACROS = 32, FILL_GROUPS = 64 };
 
@@ -27,6 +26,7 @@ typedef struct {
 
 struct Passes {
     Variant *variants; // stb_ds array
+    ProgramCache *programs, *own_programs;
     Macro macros[MOST_MACROS];
     int macro_count;
     uint64_t dispatches;
@@ -47,8 +47,10 @@ uint64_t scope_size(const Scope *scope) {
     return size;
 }
 
-Passes *passes_create(bool timed, bool wide) {
+Passes *passes_create(bool timed, bool wide, ProgramCache *programs) {
     Passes *passes = g_new0(Passes, 1);
+    passes->own_programs = programs ? NULL : program_cache_create();
+    passes->programs = programs ? programs : passes->own_programs;
     passes->timed = timed;
     passes->wide = wide;
     return passes;
@@ -58,8 +60,7 @@ void passes_destroy(Passes *passes) {
     if (!passes)
         return;
     glUseProgram(0);
-    for (size_t i = 0; i < arrlenu(passes->variants); i++)
-        glDeleteProgram(passes->variants[i].program);
+    g_clear_pointer(&passes->own_programs, program_cache_destroy);
     arrfree(passes->variants);
     for (int i = 0; i < passes->macro_count; i++) {
         g_free(passes->macros[i].name);
@@ -104,7 +105,7 @@ static void link_variant(Passes *passes, Variant *variant) {
         else
             g_string_append_printf(defines, "#define %s %d\n", macro->name, macro->value);
     }
-    variant->program = program_link((const char *[]){file, NULL}, defines->str, &passes->failure);
+    variant->program = program_cache_link(passes->programs, file, defines->str, &passes->failure);
 }
 
 static bool is_current(const Passes *passes, const Variant *variant) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/gl/pass.h"
+#include "core/gl/program.h"
 #include "core/gl/timers.h"
 #include "shaders/layout.h"
 
@@ -18,8 +19,9 @@ static inline Scope scope_within(const Scope *scope, const Scope *outer) {
     return (Scope){scope->passes, scope->buffers, scope->count, outer};
 }
 
-// A `wide` driver is one on hardware, or is to be treated as one.
-Passes *passes_create(bool timed, bool wide);
+// A `wide` driver is one on hardware, or is to be treated as one. With no cache, the passes have
+// one of their own.
+Passes *passes_create(bool timed, bool wide, ProgramCache *programs);
 void passes_destroy(Passes *passes); // accepts NULL
 
 // Sets a macro for the passes that follow, of those whose text names it. Each variant is compiled

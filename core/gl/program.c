@@ -1,8 +1,10 @@
 #include "core/gl/program.h"
 
 #include <assert.h>
+#include <glib.h>
 #include <string.h>
 
+#include "core/base/containers.h"
 #include "core/gl/shader_text.h"
 
 const char *program_text(const char *file) {
@@ -54,4 +56,32 @@ GLuint program_link(const char *const *files, const char *defines, Error *err) {
     }
     glDeleteProgram(program);
     return 0;
+}
+
+struct ProgramCache {
+    struct {
+        char *key; // its file and its macros
+        GLuint value;
+    } * programs;
+};
+
+ProgramCache *program_cache_create(void) {
+    ProgramCache *cache = g_new0(ProgramCache, 1);
+    sh_new_strdup(cache->programs);
+    return cache;
+}
+
+void program_cache_destroy(ProgramCache *cache) {
+    for (size_t i = 0; i < shlenu(cache->programs); i++)
+        glDeleteProgram(cache->programs[i].value);
+    shfree(cache->programs);
+    g_free(cache);
+}
+
+GLuint program_cache_link(ProgramCache *cache, const char *file, const char *defines, Error *err) {
+    g_autofree char *key = g_strconcat(file, defines, NULL);
+    GLuint program = shget(cache->programs, key);
+    if (!program && (program = program_link((const char *[]){file, NULL}, defines, err)))
+        shput(cache->programs, key, program);
+    return program;
 }

@@ -13,7 +13,7 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
     // The tests have a software driver behave as a wide GPU may.
     bool stale = getenv("THICKET_STALE_DEPTH") != NULL;
     bool wide = stale || !context_device(desc->context)->software;
-    Passes *passes = passes_create(desc->timed, wide);
+    Passes *passes = passes_create(desc->timed, wide, desc->programs);
     passes_define(passes, "STALE_DEPTH", stale);
     *pipeline = (Pipeline){
         .desc = desc,

@@ -81,20 +81,32 @@ static float in_255ths(double x) {
     return (float)(round(round(x * 65535) / 257) / 255);
 }
 
-Color color_from_rgb(Rgb rgb) {
+// A grey has the hue -1.
+static void find_hsv(Rgb rgb, double hsv[3]) {
     double red = round(rgb.red * 65535.0);
     double green = round(rgb.green * 65535.0);
     double blue = round(rgb.blue * 65535.0);
     double high = fmax(red, fmax(green, blue));
     double range = high - fmin(red, fmin(green, blue));
-    if (range == 0)
-        return (Color){-1, 0, in_255ths(high / 65535), 1};
-    double sixths = high == red     ? (green - blue) / range
+    double sixths = range == 0      ? 0
+                    : high == red   ? (green - blue) / range
                     : high == green ? 2 + (blue - red) / range
                                     : 4 + (red - green) / range;
-    double hundredths = round((sixths < 0 ? sixths + 6 : sixths) * 6000);
-    return (Color){(float)floor(hundredths / 100), in_255ths(range / high), in_255ths(high / 65535),
-                   1};
+    hsv[0] = range == 0 ? -1 : round((sixths < 0 ? sixths + 6 : sixths) * 6000) / 100;
+    hsv[1] = range == 0 ? 0 : range / high;
+    hsv[2] = high / 65535;
+}
+
+Color color_from_exact_rgb(Rgb rgb) {
+    double hsv[3];
+    find_hsv(rgb, hsv);
+    return (Color){(float)hsv[0], (float)hsv[1], (float)hsv[2], 1};
+}
+
+Color color_from_rgb(Rgb rgb) {
+    double hsv[3];
+    find_hsv(rgb, hsv);
+    return (Color){(float)floor(hsv[0]), in_255ths(hsv[1]), in_255ths(hsv[2]), 1};
 }
 
 Rgb color_to_rgb(Color color) {

@@ -40,6 +40,7 @@ Color color_apply(const ColorChange *change, Color color);
 Color color_repeat(const ColorChange *change, Color color, uint32_t times, uint64_t *work);
 
 Color color_from_rgb(Rgb rgb); // rounded as in Structure Synth: to whole degrees and 255ths
+Color color_from_exact_rgb(Rgb rgb);
 Rgb color_to_rgb(Color color); // clamped
 
 // #rgb, #rrggbb, #aarrggbb, their longer forms, or an SVG name.

@@ -40,6 +40,8 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->texts);
     if (grammar->instances)
         grammar->destroy_instances(grammar->instances);
+    if (grammar->plant)
+        grammar->release_plant(grammar->plant);
     source_finish(&grammar->source);
     g_free(grammar);
 }

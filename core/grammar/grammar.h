@@ -1,4 +1,4 @@
-// A parsed scene as plain data. Both languages come out in this form.
+// A parsed scene as plain data. All the languages come out in this form.
 //
 // The arrays are stb_ds's, and items refer to each other by index. A `place` is an offset into the
 // source's text, from which grammar_error() finds the file and the line.
@@ -168,15 +168,28 @@ typedef struct {
 // --seed acts as `set seed` does, and --toolbar-seed as the field in Structure Synth's window.
 typedef enum { SEED_DEFAULT, SEED_SET, SEED_TOOLBAR } SeedKind;
 
+// The most that growing an L-system may take.
+typedef struct {
+    uint64_t modules;       // of a word that is written out
+    uint64_t small_modules; // up to this, modules with arguments are not worth sharing
+    uint64_t work;          // about one for each module that is read or written
+    uint64_t calls, rules;  // that can be drawn
+} PlantLimits;
+
+typedef struct Plant Plant; // see plant/plant.h
+
 typedef struct {
     SeedKind seed_kind;
     uint32_t seed;
     const char *const *defines; // each NAME=VALUE
     size_t define_count;
     Notes *notes; // may be NULL; gets those that were made before a failure
+    // The files of a cpfg model; each is NULL for the one beside it.
+    const char *view, *materials, *colormap;
+    const PlantLimits *plant_limits; // NULL for the defaults
 } GrammarDesc;
 
-// A file that the text names: one that it includes, or a pool's image.
+// A file that the text names or implies, such as one that it includes, or a pool's image.
 typedef struct {
     uint32_t path;    // offset into `texts`; as the process finds it
     const char *role; // static; for messages, such as "an included file"
@@ -187,7 +200,16 @@ typedef struct Instances Instances;
 
 typedef struct {
     Source source; // with the text of each included file in its place
-    bool is_lsystem;
+    // Of an L-system: what the rules were grown from, and for how many steps. Else NULL.
+    Plant *plant;
+    void (*release_plant)(Plant *plant);
+    double plant_steps;
+    // Of a plant with more different objects than can be drawn. It then has no rules.
+    struct {
+        double objects;
+        Box box;
+    } overflow;
+
     bool unlimited; // the default limits do not hold
     Rule *rules;
     Definition *definitions;
@@ -206,8 +228,9 @@ typedef struct {
     // After the top-level sets. Both default limits are UNLIMITED, and not `given`, in a turtle
     // grammar and where a rule has `md unlimited`.
     Settings settings;
-    SeedKind seed_kind;    // SEED_SET or SEED_TOOLBAR
-    uint32_t seed;         // as the caller gave it, or 1
+    SeedKind seed_kind; // SEED_SET or SEED_TOOLBAR
+    uint32_t seed;      // as the caller gave it, or 1
+    bool seed_given;
     uint32_t lineage_seed; // for the top node: the last top-level `set seed`, or else `seed`
     Notes notes;
     Instances *instances; // NULL if no rule has parameters

@@ -3,8 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
+#include "core/grammar/cpfg/parser.h"
 #include "core/grammar/eisenscript/parser.h"
-#include "core/grammar/lsystem/parser.h"
+#include "core/grammar/lsys/parser.h"
+#include "core/grammar/plant/grow.h"
 
 static void gather_uses(Grammar *grammar) {
     for (uint32_t i = 0; i < arrcount(grammar->statements); i++)
@@ -52,8 +54,8 @@ static void limit_depth_first(Grammar *grammar) {
 
 static void complete(Grammar *grammar) {
     gather_uses(grammar);
-    sum_weights(grammar);
-    grammar->unlimited = grammar->is_lsystem;
+    if (!grammar->plant)
+        sum_weights(grammar);
     for (uint32_t i = 0; i < arrcount(grammar->definitions); i++)
         grammar->unlimited |= grammar->definitions[i].max_depth == DEPTH_UNLIMITED;
     apply_top_sets(grammar);
@@ -66,15 +68,23 @@ static void complete(Grammar *grammar) {
     }
 }
 
+typedef bool Parser(Reader *reader);
+
+static Parser *parser_of(const char *name) {
+    const char *dot = strrchr(name, '.');
+    Span ending = span_of(dot ? dot : "");
+    return span_is(ending, ".lsys") ? lsys_parse
+           : span_is(ending, ".l")  ? cpfg_parse
+                                    : eisenscript_parse;
+}
+
 static Grammar *parse_once(const char *name, Span text, Reader reader) {
     Grammar *grammar = reader.grammar = g_new0(Grammar, 1);
-    Span path = span_of(name);
-    grammar->is_lsystem = path.length >= 5 && span_is(span_from(path, path.length - 5), ".lsys");
     grammar->seed_kind = reader.desc->seed_kind == SEED_TOOLBAR ? SEED_TOOLBAR : SEED_SET;
-    grammar->seed = reader.desc->seed_kind == SEED_DEFAULT ? 1 : reader.desc->seed;
+    grammar->seed_given = reader.desc->seed_kind != SEED_DEFAULT;
+    grammar->seed = grammar->seed_given ? reader.desc->seed : 1;
     bool ok = source_init(&grammar->source, name, text.at, text.length, reader.err) &&
-              (grammar->is_lsystem ? !reader.strict && lsystem_parse(&reader)
-                                   : eisenscript_parse(&reader));
+              parser_of(name)(&reader) && (!grammar->plant || plant_grow(grammar, reader.err));
     text_finish(&reader.text);
     if (!ok) {
         if (reader.desc->notes)
@@ -98,8 +108,19 @@ Grammar *grammar_parse(const char *name, const char *text, size_t length, const 
             return NULL;
         }
     }
+    if ((desc->view || desc->materials || desc->colormap) && parser_of(name) != cpfg_parse) {
+        error_input(err, "--view, --materials and --colormap are for cpfg's models, ending in .l");
+        return NULL;
+    }
     Span all = {text, length};
     Error unused;
+    if (parser_of(name) != eisenscript_parse) {
+        // A plant may fail by one method, and then succeed by another.
+        Grammar *grown = parse_once(name, all, (Reader){.desc = desc, .err = &unused});
+        if (!grown)
+            *err = unused;
+        return grown;
+    }
     Grammar *grammar =
         parse_once(name, all, (Reader){.desc = desc, .err = &unused, .strict = true});
     bool again = false; // likewise, a rule may be named a(1) unless that reading fails

@@ -68,6 +68,10 @@ typedef struct {
     VectorSetting eye, target, up;
     NumberSetting fov;
     TextSetting at; // an address, not yet parsed
+    // For automatic framing: the way from the subject to the eye, and the share of the picture that
+    // it fills. Only cpfg's view files give them.
+    VectorSetting viewpoint;
+    NumberSetting fill;
 
     ChoiceSetting lens, shade; // a LensKind and a ShadeMode
     Light light;

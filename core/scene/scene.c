@@ -5,14 +5,12 @@
 #include "core/base/digest.h"
 #include "core/base/files/file.h"
 #include "core/grammar/parse.h"
+#include "core/grammar/plant/grow.h"
 #include "core/scene/builtin.h"
 #include "core/scene/compile/compile.h"
 
-Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
-                   Error *err) {
-    Grammar *grammar = grammar_parse(name, text, length, &desc->grammar, err);
-    if (!grammar)
-        return NULL;
+// Takes over the grammar.
+static Scene *compile_scene(Grammar *grammar, const SceneDesc *desc, Error *err) {
     Scene *scene = g_new(Scene, 1);
     Compiled *compiled = g_new(Compiled, 1);
     bool ok = compile(grammar, desc->exact_budget, desc->count_only, compiled, err);
@@ -31,6 +29,20 @@ Scene *scene_parse(const char *name, const char *text, size_t length, const Scen
     if (!ok)
         g_clear_pointer(&scene, scene_destroy);
     return scene;
+}
+
+Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
+                   Error *err) {
+    Grammar *grammar = grammar_parse(name, text, length, &desc->grammar, err);
+    return grammar ? compile_scene(grammar, desc, err) : NULL;
+}
+
+Scene *scene_stage(const Scene *grown, double steps, const SceneDesc *desc, Error *err) {
+    Grammar *grammar = plant_stage(grown->grammar, steps, err);
+    Scene *stage = grammar ? compile_scene(grammar, desc, err) : NULL;
+    if (stage && (stage->built_in = grown->built_in))
+        stage->name = grown->name;
+    return stage;
 }
 
 bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err) {

@@ -33,6 +33,8 @@ Scene *scene_load(const char *name, const SceneDesc *desc, Error *err);
 // The ending of `name` picks the language.
 Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
                    Error *err);
+// An L-system as it is after fewer steps. A fraction is on the way to the next.
+Scene *scene_stage(const Scene *grown, double steps, const SceneDesc *desc, Error *err);
 void scene_destroy(Scene *scene); // accepts NULL
 
 // Enters the scene's file and those that it names.

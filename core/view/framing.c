@@ -54,11 +54,11 @@ static Vec3 dome_pitch(Vec3 back, double tilt, Vec3 *forward) {
     return vec_sub(vec_scale(level, -cos(zenith)), vec_along(1, sin(zenith)));
 }
 
-static bool place_toward(const Subject *subject, Vec3 back, bool has_target, Shot *shot,
-                         int *visibility, Error *err) {
+static bool place_toward(const Subject *subject, Vec3 back, double fill, bool has_target,
+                         Shot *shot, int *visibility, Error *err) {
     Camera *camera = &shot->pose.camera;
     const Lens *lens = &shot->lens;
-    double slope = FILL * tan(lens->fov * M_PI / 360);
+    double slope = fill * tan(lens->fov * M_PI / 360);
     double slopes[2] = {slope * lens->width / lens->height, slope};
     if (lens->kind != LENS_PERSPECTIVE)
         slopes[0] = slopes[1] = lens->kind == LENS_DOME && lens->fov < 160
@@ -81,11 +81,15 @@ static bool place_toward(const Subject *subject, Vec3 back, bool has_target, Sho
 
 // The usual viewpoint gives way to a mirror image of it that shows far more, as when a wall is in
 // the way or a flat subject is seen edge on. Those from below come last.
-static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error *err) {
+static bool place_eye(const Subject *subject, const Settings *settings, bool has_target, Shot *shot,
+                      Error *err) {
     Vec3 usual = viewpoint(subject->box);
     Shot unplaced = *shot;
     int best = 0;
-    if (!place_toward(subject, usual, has_target, shot, &best, err))
+    if (settings->viewpoint.given)
+        return place_toward(subject, settings->viewpoint.value, settings->fill.value, has_target,
+                            shot, &best, err);
+    if (!place_toward(subject, usual, FILL, has_target, shot, &best, err))
         return false;
     for (int mirror = 1; mirror < 8; mirror++) {
         Vec3 back = {mirror & 1 ? -usual.x : usual.x, mirror & 4 ? -usual.y : usual.y,
@@ -93,7 +97,7 @@ static bool place_eye(const Subject *subject, bool has_target, Shot *shot, Error
         Shot other = unplaced;
         int visibility = 0;
         Error along_up;
-        if (place_toward(subject, back, has_target, &other, &visibility, &along_up) &&
+        if (place_toward(subject, back, FILL, has_target, &other, &visibility, &along_up) &&
             visibility > FAR_MORE * best) {
             *shot = other;
             best = visibility;
@@ -165,7 +169,7 @@ static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *sho
         Subject subject =
             subject_find(scene, &animated.table, camera->at.indices, camera->at.length, end);
         camera->target = has_target ? camera->target : box_center(subject.box);
-        bool placed = has_eye || place_eye(&subject, has_target, shot, err);
+        bool placed = has_eye || place_eye(&subject, scene->settings, has_target, shot, err);
         subject_finish(&subject);
         if (!placed)
             return false;

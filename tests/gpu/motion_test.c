@@ -87,7 +87,7 @@ TEST(each_operation_is_right_in_the_shader) {
     for (const Case *c = CASES; c < CASES + CASE_COUNT; c++) {
         g_autofree char *text = g_strdup_printf("{ x (%s) } box", c->text);
         Grammar *grammar = grammar_parse("a.es", text, strlen(text), NULL, &err);
-        Passes *passes = passes_create(false, false);
+        Passes *passes = passes_create(false, false, NULL);
         CU_ASSERT_FATAL(grammar && passes);
         double truth = g_ascii_strtod(c->value, NULL);
         double value = move_on_gpu(passes, grammar, c->t);

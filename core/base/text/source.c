@@ -69,6 +69,14 @@ void source_append(Source *source, Span lines, SourcePos from) {
     source->length = (size_t)(end - source->text);
 }
 
+Source source_copy(const Source *source) {
+    Source copy = {g_strdup(source->name), g_memdup2(source->text, source->length + 1),
+                   source->length, NULL};
+    FOR_EACH_OF (const SourcePart, part, source->parts, 0, arrlenu(source->parts))
+        arrput(copy.parts, ((SourcePart){part->start, g_strdup(part->file), part->line}));
+    return copy;
+}
+
 void source_finish(Source *source) {
     for (size_t i = 0; i < arrlenu(source->parts); i++)
         g_free(source->parts[i].file);

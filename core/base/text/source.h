@@ -28,6 +28,7 @@ typedef struct {
 // Both copy what they keep. UTF-16 and text above SOURCE_MAX_BYTES are refused.
 bool source_init(Source *source, const char *name, const char *bytes, size_t length, Error *err);
 bool source_read(Source *source, const char *path, Error *err);
+Source source_copy(const Source *source);
 void source_finish(Source *source); // accepts a zeroed source
 
 // Replaces each spelling in the first column by the one beside it, which is no longer. NULL ends

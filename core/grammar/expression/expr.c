@@ -1,7 +1,6 @@
 #include "core/grammar/expression/expr.h"
 
 #include <math.h>
-#include <stddef.h>
 
 #define INFO(name, spelling, arity, precedence, traits)                                            \
     {#spelling, arity, PRECEDENCE_##precedence, traits},
@@ -71,25 +70,33 @@ static const char *explain(ExprOp op, double y, double result) {
     return isnan(result) ? "the result is not a number" : "the result is not finite";
 }
 
-const char *expr_evaluate(const ExprStep *steps, uint32_t count, const double *variables,
-                          double *value) {
+const char *expr_run(const ExprStep *steps, uint32_t count, const double *variables,
+                     const ExprHost *host, double *value) {
     double stack[EXPR_MAX_STACK + 1] = {0};
     const char *fault = NULL;
     int spoilt = 0; // the entry that the fault has flowed into
     int top = -1;
     for (const ExprStep *step = steps; step < steps + count; step++) {
-        top += 1 - EXPR_OPS[step->op].arity;
+        if (step->op >= EXPR_SKIP) {
+            step += step->op == EXPR_SKIP || stack[top--] == 0 ? step->index : 0;
+            continue;
+        }
+        int arity = step->op == EXPR_CALL ? (int)step->value : EXPR_OPS[step->op].arity;
+        top += 1 - arity;
         double x = stack[top];
         double y = stack[top + 1];
+        const char *refusal = NULL;
         stack[top] = step->op == EXPR_VARIABLE ? variables[step->index]
+                     : step->op == EXPR_CALL
+                         ? host->call(host->context, step->index, &stack[top], arity, &refusal)
                      : step->op >= EXPR_NUMBER ? step->value
                                                : expr_apply(step->op, x, y);
         if (spoilt > top && expr_short_circuits(step->op, x))
             fault = NULL;
         if (!fault || spoilt > top)
             spoilt = top;
-        if (!fault && !isfinite(stack[top]))
-            fault = explain(step->op, y, stack[top]);
+        if (!fault)
+            fault = refusal || isfinite(stack[top]) ? refusal : explain(step->op, y, stack[top]);
     }
     *value = stack[0];
     return fault;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "core/grammar/expression/operations.h"
@@ -18,6 +19,10 @@ typedef enum {
     EXPR_NUMBER,
     EXPR_PI,
     EXPR_VARIABLE,
+    // These come only from a parser with a scope, and only expr_run() takes them.
+    EXPR_CALL,        // pops `value` arguments, and pushes what the host's function `index` gives
+    EXPR_SKIP,        // leaves out the next `index` steps
+    EXPR_SKIP_UNLESS, // the same, if the value that it pops is 0
 } ExprOp;
 enum { EXPR_OPERATION_COUNT = EXPR_NUMBER };
 
@@ -61,7 +66,19 @@ static inline bool expr_short_circuits(ExprOp op, double x) {
 
 bool expr_is_discontinuous(const ExprStep *steps, uint32_t count);
 
+typedef struct {
+    // Gives the function's value, and sets `*fault` if it has none.
+    double (*call)(void *context, uint32_t function, const double *arguments, int count,
+                   const char **fault);
+    void *context;
+} ExprHost;
+
 // Returns NULL, or the cause of the first failure, such as "division by zero". The value is then
 // what infinities and NaNs make of it.
-const char *expr_evaluate(const ExprStep *steps, uint32_t count, const double *variables,
-                          double *value);
+const char *expr_run(const ExprStep *steps, uint32_t count, const double *variables,
+                     const ExprHost *host, double *value);
+
+static inline const char *expr_evaluate(const ExprStep *steps, uint32_t count,
+                                        const double *variables, double *value) {
+    return expr_run(steps, count, variables, NULL, value);
+}

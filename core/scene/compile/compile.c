@@ -191,6 +191,14 @@ static Obstacle follow_table_route(Compiled *compiled, Error *err) {
     return add_bounds_and_hierarchy(compiled, err);
 }
 
+static void take_overflow(Compiled *compiled) {
+    const Grammar *grammar = compiled->grammar;
+    double objects = grammar->overflow.objects;
+    compiled->count = (Subtree){objects, log(objects), true, true};
+    compiled->box = grammar->overflow.box;
+    refuse_overflow(grammar, &compiled->undrawable);
+}
+
 bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled, Error *err) {
     Error first = {0}; // the error to report is that of the plan which came first
     for (Plan plan = plan_make(grammar, budget);;) {
@@ -204,6 +212,8 @@ bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compi
         Obstacle obstacle =
             plan.exact ? (Obstacle){.kind = follow_exact_route(compiled, count_only, report)}
                        : follow_table_route(compiled, report);
+        if (obstacle.kind == OBSTACLE_NONE && grammar->overflow.objects > 0)
+            take_overflow(compiled);
         if (obstacle.kind == OBSTACLE_NONE)
             return true;
         compiled_finish(compiled);

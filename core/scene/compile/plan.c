@@ -57,7 +57,7 @@ static bool has_cycle(const StateGraph *graph) {
 
 static Forecast forecast(const Grammar *grammar, const Plan *plan) {
     // Expansion knows no time, and a turtle with productions is compiled to share its rules.
-    if (grammar->uses & USES_TIME || (grammar->is_lsystem && arrcount(grammar->definitions) > 1))
+    if (grammar->uses & USES_TIME || (grammar->plant && arrcount(grammar->definitions) > 1))
         return FORECAST_TOO_LARGE;
     if (!can_be_counted(grammar))
         return FORECAST_MAY_FIT;

@@ -1,6 +1,7 @@
 #include "core/scene/compile/refusal.h"
 
 #include "core/base/math/box.h"
+#include "core/grammar/plant/plant.h"
 #include "core/scene/bounds/overlap.h"
 
 // The top level has no name to point at, so its first call stands for it.
@@ -88,7 +89,7 @@ void refuse_many_rows(const StateGraph *graph, Error *err) {
 }
 
 static void refuse_far(const Grammar *grammar, uint32_t place, Error *err) {
-    if (grammar->is_lsystem)
+    if (grammar->plant)
         error_at(err, (SourcePos){.file = grammar_name(grammar)},
                  "the scene grows past the limit of %g units; lower its width",
                  SHAPE_MAX_COORDINATE);
@@ -112,9 +113,17 @@ void refuse_large_row(const Grammar *grammar, const TableBuilder *built, Error *
     refuse_far(grammar, place_of(grammar, definition), err);
 }
 
+void refuse_overflow(const Grammar *grammar, Error *err) {
+    error_at(
+        err, (SourcePos){.file = grammar_name(grammar)},
+        "the plant's %.0f objects are past the limit of %.0f that can be drawn when their rules "
+        "cannot be shared; use fewer iterations",
+        grammar->overflow.objects, (double)grammar->plant->limits.calls);
+}
+
 void refuse_pile(const Grammar *grammar, const TableBuilder *built, uint32_t row, Error *err) {
     uint32_t definition = definition_of_row(built, row);
-    if (grammar->is_lsystem)
+    if (grammar->plant)
         error_at(err, (SourcePos){.file = grammar_name(grammar)},
                  "the branches pile up past the limit of %d segments in one place, which cannot "
                  "be drawn; use fewer iterations",

@@ -11,4 +11,5 @@ void refuse_many_rows(const StateGraph *graph, Error *err);
 void refuse_far_call(const Grammar *grammar, uint32_t statement, Error *err);
 void refuse_large_row(const Grammar *grammar, const TableBuilder *built, Error *err);
 // See overlap.h.
+void refuse_overflow(const Grammar *grammar, Error *err);
 void refuse_pile(const Grammar *grammar, const TableBuilder *built, uint32_t row, Error *err);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/grammar/plant/plant.h"
 #include "core/scene/compile/compile.h"
 
 const char *const ROUTE_NAMES[] = {"exact", "table", "mixed"};
@@ -16,14 +17,16 @@ static void note_ending(const Compiled *compiled, const SceneSummary *summary, N
                   by_depth ? DEFAULT_MAX_GENERATIONS : DEFAULT_MAX_OBJECTS,
                   by_depth ? "generations" : "objects", summary->ended_by, summary->ended_by);
     if (!compiled->plan.exact && grammar_has_choices(compiled->grammar) && !summary->endless &&
-        !compiled->grammar->is_lsystem)
+        !compiled->grammar->plant)
         notes_add(notes, NOTE_REMARK, NULL, NULL,
                   "the scene goes through the rule table, where weighted rules choose by a hash of "
                   "each call's address and not as in Structure Synth");
 }
 
 static const char *why_empty(const Grammar *grammar, const SceneSummary *summary) {
-    if (grammar->is_lsystem)
+    if (grammar->plant && grammar->plant->lsystem.notation == NOTATION_CPFG)
+        return "; its word has no symbol that draws";
+    if (grammar->plant)
         return "; only F and the letters of a 'draw' line make segments";
     if (grammar->definitions[GRAMMAR_START].statement_count == 0)
         return ", since there is no call outside a rule";

@@ -5,6 +5,7 @@
 #include <stb_sprintf.h>
 #include <string.h>
 
+#include "core/grammar/plant/word_text.h"
 #include "core/scene/export/mesh.h"
 #include "core/scene/export/objects.h"
 
@@ -19,17 +20,21 @@ typedef struct {
 
 bool export_format(const char *path, ExportFormat *format, Error *err) {
     const char *dot = strcmp(path, "-") == 0 ? ".csv" : strrchr(path, '.');
-    int found =
-        span_find(span_of(dot ? dot : ""), (const char *const[]){".csv", ".obj", ".ply", NULL});
+    int found = span_find(span_of(dot ? dot : ""),
+                          (const char *const[]){".csv", ".obj", ".ply", ".str", NULL});
     if (found < 0)
-        return error_input(err, "cannot tell the format of '%s': end it in .csv, .obj or .ply",
-                           path);
+        return error_input(
+            err, "cannot tell the format of '%s': end it in .csv, .obj, .ply or .str", path);
     *format = (ExportFormat)found;
     return true;
 }
 
-bool export_check_size(const Scene *scene, Error *err) {
+bool export_check(const Scene *scene, ExportFormat format, Error *err) {
     const SceneSummary *summary = &scene->summary;
+    if (format == EXPORT_WORD)
+        return scene->grammar->plant ||
+               error_input(err,
+                           "a .str file holds the word of an L-system, and this is EisenScript");
     if (summary->objects <= EXPORT_MAX_OBJECTS)
         return true;
     char count[64] = "endlessly many";
@@ -37,12 +42,11 @@ bool export_check_size(const Scene *scene, Error *err) {
         (void)snprintf(count, sizeof count, "%.0f", summary->objects);
     else if (!summary->endless)
         (void)snprintf(count, sizeof count, "about 10^%.1f", summary->log10_objects);
-    return error_input(err,
-                       "the scene has %s objects, and the limit for export is %d; cut it with %s",
-                       count, EXPORT_MAX_OBJECTS,
-                       scene->grammar->is_lsystem
-                           ? "-D iterations=N"
-                           : "a lower maxdepth on its rules, 'set minsize' or 'set maxobjects'");
+    return error_input(
+        err, "the scene has %s objects, and the limit for export is %d; cut it with %s", count,
+        EXPORT_MAX_OBJECTS,
+        scene->grammar->plant ? "-D iterations=N"
+                              : "a lower maxdepth on its rules, 'set minsize' or 'set maxobjects'");
 }
 
 static void put_numbers(FILE *out, char separator, const double *numbers, int count, int digits) {
@@ -124,6 +128,8 @@ static bool run_pass(const Scene *scene, double time, Exporter *exporter, Pass p
 
 bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Error *err) {
     Exporter exporter = {.out = out};
+    if (format == EXPORT_WORD)
+        return word_text_write(scene->grammar, out, err);
     if (format == EXPORT_CSV)
         (void)fputs("kind,x,y,z,r,g,b,a,m00,m01,m02,m10,m11,m12,m20,m21,m22\n", out);
     if (format != EXPORT_PLY)

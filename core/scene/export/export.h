@@ -1,4 +1,4 @@
-// A scene's objects as CSV, OBJ or PLY, written as they are derived.
+// A scene's objects as CSV, OBJ or PLY, written as they are derived; or an L-system's word.
 #pragma once
 
 #include <stdio.h>
@@ -6,10 +6,11 @@
 #include "core/scene/scene.h"
 
 enum { EXPORT_MAX_OBJECTS = 50000000 };
-typedef enum { EXPORT_CSV, EXPORT_OBJ, EXPORT_PLY } ExportFormat;
+typedef enum { EXPORT_CSV, EXPORT_OBJ, EXPORT_PLY, EXPORT_WORD } ExportFormat;
 
 // By the name's ending; "-" takes CSV.
 bool export_format(const char *path, ExportFormat *format, Error *err);
-bool export_check_size(const Scene *scene, Error *err);
+// Refuses a scene that the format cannot hold.
+bool export_check(const Scene *scene, ExportFormat format, Error *err);
 // `time` is in seconds.
 bool export_write(const Scene *scene, double time, ExportFormat format, FILE *out, Error *err);

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "core/base/containers.h"
+#include "core/grammar/plant/grow.h"
 #include "core/scene/call/beat.h"
 #include "core/scene/compile/compile.h"
 #include "core/scene/expand/random.h"
@@ -99,8 +100,16 @@ static bool walk_graph(const StateGraph *graph, const ObjectsDesc *desc, Error *
     return ok;
 }
 
+static bool visit_part(void *context, const Grammar *part, Error *err) {
+    return expand(part, context, &(Expansion){0}, err);
+}
+
 bool scene_each_object(const Scene *scene, const ObjectsDesc *desc, Error *err) {
     const Compiled *compiled = scene->compiled;
+    if (scene->grammar->overflow.objects > 0)
+        return plant_each_part(scene->grammar, visit_part,
+                               &(ExpandDesc){desc->most_objects, false, desc->context, desc->visit},
+                               err);
     if (!compiled->plan.exact)
         return walk_graph(&compiled->graph, desc, err);
     ExpandDesc again = compiled->plan.expansion;

@@ -1,0 +1,59 @@
+#include "app/options/growth.h"
+
+#include "core/view/zoom/anchor.h"
+#include "core/view/zoom/roots.h"
+
+double growth_duration(const Options *options, const Scene *grown) {
+    return options->grow > 0 ? grown->grammar->plant_steps / options->grow : 0;
+}
+
+static bool move_into_world(const Scene *grown, Camera *camera, Error *err) {
+    if (camera->at.length == 0)
+        return true;
+    g_auto(AnimatedTable) animated = animated_table_of(grown);
+    RootFinder finder;
+    root_finder_init(&finder, &animated);
+    Camera given = *camera;
+    bool ok = anchor_express(&finder.tree.chains, &given, &(Address){0}, 0, camera, err);
+    root_finder_finish(&finder);
+    return ok;
+}
+
+static bool show_stage(Growth *growth, const Options *options, Context *context, const Scene *grown,
+                       double steps, Renderer **renderer, Error *err) {
+    Scene *stage = NULL;
+    if (steps < grown->grammar->plant_steps &&
+        !(stage = scene_stage(grown, steps, &(SceneDesc){0}, err)))
+        return false;
+    RendererDesc desc = options_renderer(options, context, stage ? stage : grown);
+    if (!growth->programs)
+        growth->programs = program_cache_create();
+    desc.programs = growth->programs;
+    Renderer *next = renderer_create(&desc, err);
+    if (!next) {
+        scene_destroy(stage);
+        return false;
+    }
+    renderer_destroy(*renderer);
+    scene_destroy(growth->stage);
+    *renderer = next;
+    growth->stage = stage;
+    return true;
+}
+
+bool growth_follow(Growth *growth, const Options *options, Context *context, const Scene *grown,
+                   FrameDesc *frame, Renderer **renderer, Error *err) {
+    double steps = options_grown_steps(options, grown, frame->shot.pose.time);
+    double shown = (growth->stage ? growth->stage : grown)->grammar->plant_steps;
+    if (steps != shown && !show_stage(growth, options, context, grown, steps, renderer, err))
+        return false;
+    for (int i = 0; growth->stage && i < frame->later_count; i++)
+        if (frame->later[i].pose.camera.at.length > 0)
+            return error_input(err, "with --grow and --shutter, the camera cannot have an address");
+    return !growth->stage || move_into_world(grown, &frame->shot.pose.camera, err);
+}
+
+void growth_finish(Growth *growth) {
+    g_clear_pointer(&growth->stage, scene_destroy);
+    g_clear_pointer(&growth->programs, program_cache_destroy);
+}

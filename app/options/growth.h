@@ -1,0 +1,20 @@
+// --grow: the scene, and a renderer for it, at each moment of an L-system's derivation.
+#pragma once
+
+#include "app/options/options.h"
+#include "core/gl/program.h"
+
+// Zeroed, it has drawn nothing yet.
+typedef struct {
+    Scene *stage; // NULL while the renderer draws the grown plant
+    ProgramCache *programs;
+} Growth;
+
+// Replaces `*renderer` unless it draws the scene as it is at the frame's time.
+// Addresses are those of the grown plant, so the frame's camera is moved into the world. Without
+// --grow it does nothing.
+bool growth_follow(Growth *growth, const Options *options, Context *context, const Scene *grown,
+                   FrameDesc *frame, Renderer **renderer, Error *err);
+void growth_finish(Growth *growth); // after the renderer is destroyed
+
+double growth_duration(const Options *options, const Scene *grown); // in seconds; 0 without --grow
