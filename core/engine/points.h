@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "core/scene/scene.h"
 #include "core/view/lens.h"
 #include "shaders/layout.h"
 
@@ -11,6 +12,10 @@ typedef struct {
     uint32_t number; // which decides the ray's luck
     float pixels;    // the longest side of a point
 } PointSample;
+
+static inline bool points_are_porous(const Scene *scene, int samples) {
+    return samples > 1 && !scene->grammar->solid_points;
+}
 
 // That at a pixel's centre, which gives the depths.
 #define POINT_SAMPLE_SOLID ((PointSample){.pixels = POINT_PIXELS})

@@ -308,7 +308,7 @@ bool settler_begin(Settler *settler, FrameJob *frame, Error *err) {
     settler->view_inexact = settler->shadows_inexact = false;
     settler->has_depths = false;
     frame->stats.tree.nearest = INFINITY;
-    bool porous = frame->desc.samples > 1;
+    bool porous = points_are_porous(settler->pipeline->desc->scene, frame->desc.samples);
     if (!pipeline_style_points(settler->pipeline, frame->desc.shot.pose.time,
                                porous ? POINTS_POROUS : POINTS_SOLID, err))
         return false;

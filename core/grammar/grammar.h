@@ -209,6 +209,7 @@ typedef struct {
         double objects;
         Box box;
     } overflow;
+    bool solid_points; // of a plant so thin that it would not show otherwise
 
     bool unlimited; // the default limits do not hold
     Rule *rules;

@@ -139,7 +139,8 @@ static bool render(Job *job, const FrameDesc *desc, Error *err) {
 static PointSample *style_points(Reference *reference, const FrameDesc *desc, RayCaster *caster) {
     if (desc->mode == FRAME_DEPTHS)
         return NULL;
-    PointStyle style = desc->samples > 1 ? POINTS_POROUS : POINTS_SOLID;
+    PointStyle style =
+        points_are_porous(reference->animated.scene, desc->samples) ? POINTS_POROUS : POINTS_SOLID;
     Impostors *impostors = &reference->impostors[style];
     impostors_update(impostors, &reference->animated, desc->shot.pose.time, style);
     caster->impostors = impostors;

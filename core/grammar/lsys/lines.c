@@ -4,6 +4,8 @@
 
 #include "core/grammar/lsystem/syntax.h"
 
+enum { MOST_SEPARATORS = 100 }; // that are looked at in one entry, and entries in one line
+
 // A grammar that is pasted from a book has the typesetter's signs.
 static const char *const SIGNS[][2] = {
     {"\u2192", "->"}, {"\u27f6", "->"}, {"\u21d2", "->"}, {"\u2212", "-"}, {"\u2013", "-"},
@@ -198,27 +200,39 @@ static bool classify(Span text, Entry *entry) {
     return find_arrow(without_parentheses(bare), entry);
 }
 
+// After a production with an arrow, only another with one is plain enough, or a whole keyword.
+static bool starts_entry(Span piece, bool after_arrow) {
+    Entry next;
+    if (!classify(piece, &next) || next.head.length == 0)
+        return false;
+    if (next.key != KEY_PRODUCTION)
+        return next.value.length > 0 &&
+               (next.head.length > 1 ||
+                (!after_arrow && (next.key == KEY_AXIOM || char_is_digit(*next.value.at))));
+    return has_arrow(piece) || (!after_arrow && g_ascii_isalnum(*next.head.at) &&
+                                (next.head.length == 1 || next.head.at[1] == '('));
+}
+
 // A comma or a semicolon is a symbol too, unless a whole entry follows it.
 static const char *find_separator(Span text, const Entry *first) {
     if (first->key == KEY_SET || first->key == KEY_COLORS)
         return NULL;
-    bool after_arrow = first->key == KEY_PRODUCTION && has_arrow(text);
-    const char *start = first->key == KEY_PRODUCTION ? text.at + 1 : first->value.at;
-    for (int depth = 0; start < span_end(text); start++) {
-        depth += (*start == '(') - (*start == ')' && depth > 0);
-        if (depth > 0 || (*start != ',' && *start != ';'))
+    bool is_production = first->key == KEY_PRODUCTION;
+    bool wrapped = is_production && *without_label(text).at == '(';
+    int depth = 0, tried = 0;
+    for (const char *at = is_production ? text.at : first->value.at; at < span_end(text); at++) {
+        bool branches = first->key <= KEY_PREMISE && first->key != KEY_IDLE;
+        depth += *at == '(' || (*at == '[' && branches);
+        depth -= depth > 0 && (*at == ')' || (*at == ']' && branches));
+        if (depth > 0 || (*at != ',' && *at != ';') || ++tried > MOST_SEPARATORS)
             continue;
-        Span rest = span_between(start + 1, span_end(text));
-        const char *end = syntax_find_sign(rest, (char[]){*start, '\0'}, false);
-        Span piece = end ? span_between(rest.at, end) : rest;
-        Entry next, alone;
-        if (span_trim(rest).length == 0 && start[-1] == ')' && *without_label(text).at == '(')
-            return start;
-        if (classify(piece, &next) && classify(span_between(text.at, start), &alone) &&
-            (next.key == KEY_PRODUCTION
-                 ? next.head.length > 0 && (has_arrow(piece) || !after_arrow)
-                 : next.value.length > 0 && (next.head.length > 1 || !after_arrow)))
-            return start;
+        Span rest = span_between(at + 1, span_end(text));
+        const char *end = syntax_find_sign(rest, (char[]){*at, '\0'}, false);
+        if ((wrapped && span_trim(rest).length == 0) ||
+            (starts_entry(end ? span_between(rest.at, end) : rest,
+                          is_production && has_arrow(text)) &&
+             at > text.at && classify(span_between(text.at, at), &(Entry){0})))
+            return at;
     }
     return NULL;
 }
@@ -256,7 +270,11 @@ static bool read_line(Reader *reader, Span line, Entry **entries) {
         *value = span_trim(span_between(value->at, span_end(line)));
         return true;
     }
+    size_t most = arrlenu(*entries) + MOST_SEPARATORS;
     for (Span text = span_trim(line); text.length > 0;) {
+        if (arrlenu(*entries) == most)
+            return reader_error(reader, text.at, "past the limit of %d entries in a line",
+                                MOST_SEPARATORS);
         (void)classify(text, &entry);
         const char *separator = find_separator(text, &entry);
         if (!classify(separator ? span_between(text.at, separator) : text, &entry))

@@ -7,6 +7,7 @@
 #include "core/grammar/turtle/measure.h"
 
 static const double PIXELS_ACROSS = 450;  // of the plant, in cpfg's usual window
+static const double LEAST_COVER = 5e-4;   // of a square around the plant
 static const double OVERLAY_DEPTH = 1e-3; // in sizes of the plant
 
 typedef struct {
@@ -135,6 +136,18 @@ static double finish_rules(Grammar *grammar) {
     return measure_fit_units(grammar, plant->unit);
 }
 
+// Stems keep their width while the plant grows with every iteration, until it covers nothing.
+static void keep_visible(Grammar *grammar) {
+    if (arrlenu(grammar->definitions) == 1)
+        return;
+    double size = size_of(grammar);
+    grammar->solid_points = measure_area(grammar) < LEAST_COVER * size * size;
+    if (grammar->solid_points)
+        notes_add(&grammar->notes, NOTE_REMARK, NULL, NULL,
+                  "the stems are too thin to show beside the whole plant, so its distant parts are "
+                  "drawn solid");
+}
+
 static void explain_limit(const Growing *growing, const char *needs_word) {
     Error *err = growing->err;
     const char *cause = needs_word ? needs_word : growing->worldly;
@@ -160,6 +173,7 @@ bool plant_grow(Grammar *grammar, Error *err) {
     double size = plant->style.pixel_widths ? size_of(grammar) : 0;
     if (size > 0)
         measure_widen(grammar, plant->pixel = size / PIXELS_ACROSS);
+    keep_visible(grammar);
     plant->unit = finish_rules(grammar);
     if (plant->unit > 1)
         notes_add(&grammar->notes, NOTE_REMARK, NULL, NULL,

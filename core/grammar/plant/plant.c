@@ -35,6 +35,7 @@ Grammar *plant_copy_grammar(const Grammar *grown, double steps) {
                       .plant = g_rc_box_acquire(grown->plant),
                       .release_plant = release,
                       .plant_steps = steps,
+                      .solid_points = grown->solid_points,
                       .unlimited = true,
                       .written_rules = grown->written_rules,
                       .settings = grown->settings,

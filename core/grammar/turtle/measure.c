@@ -74,6 +74,20 @@ double measure_objects(const Grammar *grammar) {
     return counts[GRAMMAR_START];
 }
 
+double measure_area(const Grammar *grammar) {
+    g_autofree double *areas = g_new0(double, arrlenu(grammar->rules) + 1);
+    for (size_t i = 0; i < arrlenu(grammar->definitions); i++) {
+        const Definition *definition = definition_in_order(grammar, i);
+        FOR_EACH_TURTLE_CALL(call, grammar, definition) {
+            const Vec3 *axes = grammar->loops[call->first_loop].matrix.axis;
+            areas[definition->rule] +=
+                vec_length(axes[0]) * vec_length(axes[1]) *
+                (areas[call->rule] + PRIMITIVES[grammar->rules[call->rule].primitive].counted);
+        }
+    }
+    return areas[GRAMMAR_START];
+}
+
 void measure_widen(Grammar *grammar, double factor) {
     FOR_EACH_OF (const Statement, call, grammar->statements, 0, arrlenu(grammar->statements)) {
         Primitive primitive = grammar->rules[call->rule].primitive;

@@ -8,6 +8,7 @@
 // small if rules call rules.
 Box measure_box(const Grammar *grammar, bool thin);
 double measure_objects(const Grammar *grammar);
+double measure_area(const Grammar *grammar); // roughly, of all the objects seen from their sides
 
 // Multiplies the widths of all stems and joints.
 void measure_widen(Grammar *grammar, double factor);

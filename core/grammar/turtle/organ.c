@@ -4,7 +4,7 @@
 #include "core/grammar/turtle/stem.h"
 
 enum { RING_SIDES = 48, PATCH_DIVISIONS = 8, MOST_PATCHES = 1024 };
-static const double DISC_THICKNESS = 1e-3; // in diameters
+static const double DISC_THICKNESS = 2e-5; // in diameters
 
 static void draw_ring(Turtle *turtle, const Affine *frame, double radius, Color color) {
     const Pen *pen = &turtle->top->pen;
