@@ -159,8 +159,6 @@ class Languages(ProgramTest):
                 ("a.es", "{ x (1/0) } box", "division by zero"),
                 ("a.es", "{ s 1e999 } box", "not a finite"),
                 ("a.es", "#javascript\n", "JavaScript"),
-                ("a.lsys", "axiom A\nA(x) -> F", "2:1: .*parametric"),
-                ("a.lsys", "axiom A\nB < A -> F", "2:1: .*context-sensitive"),
                 ("a.lsys", "iterations 14\naxiom F\nF -> F[+F]F[-F]F", "6103515625 objects")):
             self.write(name, text)
             self.assertRegex(self.thicket("export", name, "-o", "a.csv", status=2).stderr, cause)

@@ -27,9 +27,9 @@ class Limits(ProgramTest):
                 ("a.es", "r rule r md 200000 > box { r r }", "limit of 150000 rows"),
                 ("a.es", "r rule r md 99 > box { { s 2 } r { s 2 } r }", "limit of 1e+18 units"),
                 ("a.lsys", "axiom " + "[" * 9999, "limit of 4000 nested"),
-                ("a.lsys", "iterations 1001\naxiom F", "limit of 1000"),
+                ("a.lsys", "iterations 100001\naxiom F", "limit of 100000"),
                 ("a.lsys", "iterations 999\naxiom F\nF -> FF", "limit of 1e100"),
-                ("a.lsys", "iterations 30\naxiom F\nF -> F+F\nF -> F-F", "weighted rules")):
+                ("a.lsys", "iterations 40\naxiom F$\nF -> F$F", "limit of 64000000 modules")):
             self.assertIn(cause, self.capped("info", self.write(name, text), status=2).stderr)
 
     def test_rules_that_never_shrink_give_a_count_and_a_picture(self):

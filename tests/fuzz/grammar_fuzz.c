@@ -3,6 +3,7 @@
 // too, so that inputs reach the rule table.
 #include "core/grammar/parse.h"
 #include "core/scene/scene.h"
+#include "tests/fuzz/plant.h"
 
 #ifndef FUZZ_NAME
 #define FUZZ_NAME "fuzz.es"
@@ -19,8 +20,9 @@ static bool is_small(const Grammar *grammar) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error err;
-    Grammar *grammar = grammar_parse(FUZZ_NAME, (const char *)data, size, NULL, &err);
-    SceneDesc desc = {.exact_budget = 200};
+    SceneDesc desc = {.grammar.plant_limits = &SMALL_PLANT, .exact_budget = 200};
+    Grammar *grammar = grammar_parse(FUZZ_NAME, (const char *)data, size, &desc.grammar, &err);
+    try_plant(grammar);
     if (grammar && is_small(grammar))
         scene_destroy(scene_parse(FUZZ_NAME, (const char *)data, size, &desc, &err));
     grammar_destroy(grammar);

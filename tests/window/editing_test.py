@@ -24,6 +24,17 @@ class Editing(WindowTest):
         super().setUp()
         self.write(NAME, SCENE)
 
+    def test_a_plant_grows_and_then_settles(self):
+        self.write("a.lsys", "width 0.5\niterations 3\naxiom F\nF -> FF")
+        self.open("a.lsys", "--grow", "4")
+        grown = self.settled_screen()
+        self.assertGreaterEqual(float(self.view()["time"]), 0.75)
+        self.key("t", "0")
+        young = self.settled_screen()
+        self.assertEqual((float(self.view()["time"]), self.view()["grow"]), (0, "4"))
+        self.assertGreater(top(grown).any(axis=2).sum(), 0)
+        self.assertEqual(top(young).any(axis=2).sum(), 0)
+
     def test_the_whole_loop(self):
         self.write("thicket-0001.png", "an earlier picture")
         self.open(NAME, size=(240, 180))

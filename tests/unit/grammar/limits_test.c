@@ -32,15 +32,11 @@ TEST(each_limit_is_exactly_the_stated_one) {
     expect_limit("a.es", "", "#define Q%d 1\n", 100000, "");
     expect_limit("a.es", "", "1 * { } ", 64, "box");
     expect_limit("a.es", "{ x (", "-", 62, "1) } box");
-    expect_limit("a.lsys", "axiom {", "f+", 999, "}");
+    expect_limit("a.lsys", "axiom {", "f+", 4999, "}");
 }
 
 TEST(macros_that_never_end_are_refused) {
     parse_refused("a.es", "#define A A\n{ x A } box", "expands to itself");
     parse_refused("a.es", "#define A B B\n#define B A A\nA", "expands to itself");
     parse_refused("a.es", "#define A 1A (float:0-1)\n{ x A } box", "expands to itself");
-}
-
-TEST(a_weighted_turtle_grammar_says_why_it_is_limited) {
-    parse_refused("a.lsys", "iterations 60\naxiom X\nX -> XX\nX -> X+X", "weighted rules");
 }

@@ -101,18 +101,45 @@ TEST(a_turtle_grammar_names_what_it_cannot_read) {
     expect_mistakes("a.lsys", (Mistake[]){{"axiom F\nitertions 3", 2, 1, "mean 'iterations'"},
                                           {"angle 22,5", 1, 7, "decimal comma"},
                                           {"F (0,5) -> FF", 1, 4, "decimal comma"},
-                                          {"axiom F\nF = FF", 2, 1, "'F -> F+F'"},
-                                          {"axiom F\nF -> FF, X -> F", 2, 12, "line of its own"},
+                                          {"axiom F\nF FF", 2, 1, "'F -> F+F'"},
+                                          {"axiom F\nF -> FF X -> F", 2, 11, "line of its own"},
                                           {"F (2) -> FF : 3", 1, 15, "weight already"},
                                           {"F -> FF : 0,5", 1, 11, "decimal comma"},
-                                          {"angle 30\u00b0", 1, 7, "not a number"},
-                                          {"axiom F(1)", 1, 8, "parametric"},
-                                          {"A(s) : s > 1 -> F", 1, 1, "parametric"},
-                                          {"A > B -> F", 1, 1, "context-sensitive"},
+                                          {"axiom F\nA(s) \u2192 F(z)", 2, 10, "unknown name 'z'"},
+                                          {"axiom A(0)\nA(s) -> F(1/s)", 2, 11, "by zero"},
+                                          {"axiom F\nA(s, s) -> F", 2, 6, "two parameters"},
+                                          {"axiom F\nA(s) -> F(s", 2, 12, "expected ',' or ')'"},
+                                          {"axiom F\nAB -> F", 2, 1, "one symbol"},
+                                          {"axiom F(ran(1, 2))", 1, 9, "takes 1"},
+                                          {"define r\naxiom F", 1, 9, "expected a value"},
+                                          {"tropism 0 -1 0\naxiom F", 1, 9, "susceptibility"},
                                           {"axiom F[+F", 1, 11, "expected ']'"},
                                           {"axiom F]", 1, 8, "closes nothing"},
+                                          {"axiom F{ff", 1, 8, "expected '}'"},
                                           {"F -> FF", 1, 1, "no axiom"},
                                           {0}});
+}
+
+#define HEAD "lsystem: 1\nderivation length: 1\naxiom: A(1)\n"
+
+TEST(a_model_of_cpfg_names_its_mistakes_through_macros) {
+    expect_mistakes(
+        "no such folder/a.l",
+        (Mistake[]){{"#define LONG 1.23456\n/* a\nb */" HEAD "A(x) --> F(LONG) F(y)", 6, 20, "'y'"},
+                    {"#define HALF(v) (v/2)\n" HEAD "A(x) --> F(HALF(x + z))", 5, 21, "'z'"},
+                    {"#define BAD (1 +)\n" HEAD "A(x) -->\n\tF(BAD)", 6, 4, "expected a value"},
+                    {"#define M(a, b) \\\n a\n" HEAD "A(x) --> M(1)", 6, 10, "takes 2"},
+                    {HEAD "A(x) -> F", 4, 6, "'-->'"},
+                    {HEAD "A(x) : * {x++;} --> F", 4, 12, "no '++'"},
+                    {HEAD "A(x) : * {x = 1 x = 2;} --> F", 4, 17, "expected ';'"},
+                    {HEAD "A(x) : * {while (x) {x = 2;}} --> F", 4, 17, "has not ended"},
+                    {HEAD "ignor: F\nA(x) --> F", 4, 1, "mean 'ignore'"},
+                    {HEAD "A(x) --> ?(7, 1)F$\nendlsystem\nlsystem: 2\nhomomorphism\nF --> G", 4,
+                     10, "label 7"},
+                    {"#if 1\n" HEAD, 1, 2, "no #endif"},
+                    {HEAD "/* open", 4, 1, "no end"},
+                    {"lsystem: 1\naxiom: F", 1, 1, "derivation length"},
+                    {0}});
 }
 
 TEST(a_setting_that_is_not_honoured_gives_one_warning) {
@@ -132,11 +159,15 @@ TEST(a_wrong_value_that_structure_synth_accepts_gives_a_warning) {
     grammar_destroy(grammar);
 }
 
-TEST(a_turtle_symbol_from_another_notation_gives_a_warning) {
-    const char *texts[] = {"axiom F%F%", "axiom F$", "axiom F // The stem", "axiom F // F // f"};
-    for (size_t i = 0; i < 4; i++) {
+TEST(a_turtle_symbol_from_another_notation_gives_a_note) {
+    const char *texts[] = {"axiom FG", "axiom F~F~", "axiom F // Side stem", "axiom FJ",
+                           "axiom F#(2)F", "axiom A(1)\nA(x) -> F\nA(x) : x > 0 -> f",
+                           // These are as they should be.
+                           "axiom F // F // f", "axiom FJ\nJ -> F", "draw G\naxiom G",
+                           "axiom F$F%F{.G.+G.}"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         Grammar *grammar = parse_accepted("a.lsys", texts[i], NULL);
-        CU_ASSERT_EQUAL(grammar->notes.count, i < 3);
+        CU_ASSERT_EQUAL(grammar->notes.count, i < 6);
         grammar_destroy(grammar);
     }
 }

@@ -12,6 +12,7 @@ unit_sources = files(
   'repaint_test.c',
   'route_test.c',
   'scaling_test.c',
+  'sharing_test.c',
   'turtle_test.c',
   'twins.c',
 )
