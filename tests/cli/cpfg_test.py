@@ -65,6 +65,16 @@ class Language(Model):
         for form in text, "\ufeff" + text.replace("\n", "\r\n"), text.replace("\t", "    ").upper():
             self.assertEqual(self.word(form), "F[+F[+A]B]")
 
+    def test_a_head_may_take_several_lines(self):
+        body = '''A(x) : x > 5 --> C
+\tA(x) : { y = 1;
+\t    printf("{"); } x > 2 --> B(y)
+  A(x)
+    : x > 0
+    --> DOUBLE(GetDerivationLength(0))'''
+        macros = "#define TWICE(x) D(2*x)\n#define DOUBLE TWICE"
+        self.assertEqual(self.word(model("A(6)A(3)A(1)", body, before=macros)), "CB(1)D(2)")
+
     def test_statements_arrays_and_globals(self):
         body = """define: { array t[2][3] = {1, 2, 3, 4, 5, 6}; array sums[2]; }
 Start: { step = 0; }
@@ -122,6 +132,9 @@ A(r) --> F(step)"""
     def test_a_context_free_model_has_no_limit(self):
         self.write("a.l", model("A(1)", "EndEach: {n = n + 1;}\nA(s) --> F(s)[+(n)A(s*0.7)]-A(s/2)", 34))
         self.assertIn(f" {2 ** 34 - 1}\n".encode(), self.thicket("info", "a.l").stdout)
+        self.write("a.v", "initial line width: 1 pixels\ninitial color: 1")
+        self.thicket("render", "a.l", "--engine", "reference", "--size", "64x64", "-o", "a.png")
+        self.assertGreater((self.pixels("a.png")[..., 0] > 128).mean(), 0.01)
 
 
 class Turtle(Model):

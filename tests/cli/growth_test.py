@@ -24,6 +24,12 @@ class Growth(PlantTest):
         stems = self.at("iterations 3\naxiom F\nF -> [+F]FF", 0.5)
         self.assert_same_points(stems.ends, [[-0.5, 0, 0], [0, 1, 0], [0, 1.5, 0]])
 
+    def test_no_stem_jumps_as_a_step_starts(self):
+        for text, length in ("axiom F\nF -> F(3)", 1.5), ("axiom F(3)\nF(x) -> F", 2.5):
+            self.assert_near(self.at(text, 0.25).lengths, [length])
+        text = "iterations 2\naxiom AA\nA -> A\nhomomorphism\nA -> F(1 + ran(1))"
+        self.assert_near(self.at(text, 0.5).lengths, self.at(text, 1).lengths)
+
     def test_a_model_grows_through_its_homomorphism(self):
         self.name = "a.l"
         self.assert_near(sorted(self.at(MODEL, 1.25).lengths), [1, 2.5, 4])

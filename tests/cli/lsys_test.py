@@ -13,6 +13,7 @@ ONE_PLANT = (
     "angle  : 22.5°\niterations : 4\n",
     "ORDER 4; delta=22.5\nw: X\nRule 1: X --> F[-X]F\n   [+X]-X\nRule 2: F => FF\n",
     "initiator = X, angle 45/2, N=4\nalphabet: X, F\nX -> F[-X]F[+X]-X, F -> FF",
+    "#define STEPS 4\nn = STEPS\nδ=22.5◦\nX\nX→F[-X]F[+X]-X\nF→FF",
 )
 FORKS = """define along 0.8
 #define aside 0.55 /* of the parent's length */
@@ -38,7 +39,7 @@ class Notations(PlantTest):
         self.assertEqual(stems.count, count, text)
         self.assert_near([stems.lengths.sum(), *stems.middles.mean(axis=0)], [length, *middle], 1e-3)
 
-    def test_one_plant_as_five_kinds_of_source_print_it(self):
+    def test_one_plant_as_six_kinds_of_source_print_it(self):
         for text in ONE_PLANT:
             self.assert_figures(text, 130, 130, (1.2747, 19.555, 0))
             self.assertEqual(self.said, "")
@@ -47,6 +48,8 @@ class Notations(PlantTest):
         self.assert_figures(FORKS, 511, 39.696, (-0.0069738, 2.5007, -0.33291))
         self.assertEqual(self.word(FORKS, "-D", "aside=0.25", "-D", "iterations=1"),
                          "!(0.1)F(1)[&(42)B(0.25,0.07)]/(137.5)A(0.8,0.07)")
+        self.assert_near(self.objects("define delta 1\naxiom F(delta)+F", "-D", "delta=2").ends,
+                         [[0, 2, 0], [-1, 2, 0]])
         self.assertIn("cannot override 'asid'", self.refusal(FORKS, "-D", "asid=1"))
 
     def test_a_condition_ends_the_growth(self):
@@ -95,6 +98,7 @@ class Notations(PlantTest):
             "F (0.7) -> FA\nF (0.3) -> FB", "F -> (0.7) FA\nF -> (.3) FB",
             "F -0.7-> FA\nF -0.3-> FB", "define p 0.7\nF -> FA : p\nF -> FB : 1 - p")}
         self.assertEqual(len(words), 1)
+        self.assertEqual(self.word("axiom F\nF -> [A] (0.999)\nF -> [B] (0.001)"), "[A]")
         self.assertEqual(set(words.pop()), set("FAB"))
 
 
@@ -113,6 +117,10 @@ class Turtle(PlantTest):
                            if line.startswith("v ")], float)
         ring = points[(np.abs(points[:, 1] - 4) < 1e-9) & (np.abs(points[:, 0]) > 0.01)]
         self.assert_near(np.hypot(ring[:, 0], ring[:, 2]), 0.25, 0.003)
+
+    def test_a_stem_that_is_given_no_width_is_no_wider_than_it_is_long(self):
+        self.assert_near(sorted(self.objects("axiom F(2) F(0.02)").widths), [0.02, 0.1])
+        self.assert_near(self.objects("width 0.1\naxiom F(2) F(0.02)").widths, [0.1, 0.1])
 
     def test_dots_mark_a_polygon_and_g_acts_only_there(self):
         self.assert_near(self.objects("axiom {[+G.]G[.][-G.]}", kind="triangle").area, 0.5)

@@ -162,6 +162,11 @@ static bool expand(Expansion *expansion, const Text *text, size_t start, size_t 
         Span token = {text->bytes + at, c_macros_token_length((Span){text->bytes + at, end - at})};
         Macro *macro = char_is_word(*token.at) ? mention(expansion->macros, token) : NULL;
         size_t next = at + token.length;
+        // Another name for a macro takes that one's arguments.
+        if (macro && !macro->parameters && next < end && text->bytes[next] == '(') {
+            Macro *named = mention(expansion->macros, span_of(macro->body));
+            macro = named && named->parameters ? named : macro;
+        }
         while (macro && macro->parameters && next < end && char_is_blank(text->bytes[next]))
             next++;
         if (!macro || macro->running ||

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "core/grammar/cpfg/c_macros.h"
 #include "core/grammar/cpfg/statements.h"
 
-enum { MOST_SUBSYSTEMS = 256 };
+enum { MOST_SUBSYSTEMS = 256, ARROW_LENGTH = 3 };
 
 // The first four are in the order of BlockKind.
 typedef enum {
@@ -68,8 +69,10 @@ static bool take_spelling(Span *rest, const char *spelling) {
     return true;
 }
 
+// Old models mark with -o> what a ray tracer should draw only once.
 static const char *find_arrow(Span text) {
-    return memmem(text.at, text.length, "-->", 3);
+    const char *arrow = memmem(text.at, text.length, "-->", ARROW_LENGTH);
+    return arrow ? arrow : memmem(text.at, text.length, "-o>", ARROW_LENGTH);
 }
 
 // A row of symbols may spell one, and have a condition.
@@ -96,22 +99,32 @@ static Span take_line(Span *rest) {
     return line;
 }
 
+// `after` is what follows the line. A tab says that it goes on with a word, which may end in a
+// weight.
+static bool starts_production(Span line, Span after) {
+    const char *colon = syntax_find_sign(line, ":", false);
+    after = span_trim(after);
+    Span next = take_line(&after);
+    if (find_arrow(line) || span_starts(next, "-->") ||
+        (span_starts(next, ":") && (find_arrow(next) || span_starts(span_trim(after), "-->"))) ||
+        (colon && memchr(colon, '{', (size_t)(span_end(line) - colon))))
+        return true;
+    return *line.at != '\t' &&
+           (syntax_find_sign(line, "<", false) || syntax_find_sign(line, ">", false) ||
+            (colon && colon > span_trim(line).at &&
+             !span_number(span_trim(span_between(colon + 1, span_end(line))), &(double){0})));
+}
+
 // A word goes on over the indented lines that start nothing else.
 static Span take_word(Span *rest) {
     Span word = take_line(rest);
     for (Span after = *rest; after.length > 0;) {
         Span line = take_line(&after);
-        Span text = span_trim(line);
-        if (text.length == 0)
+        if (span_trim(line).length == 0)
             continue;
-        bool starts_head =
-            *line.at != '\t' &&
-            (syntax_find_sign(text, "<", false) || syntax_find_sign(text, ">", false) ||
-             (*text.at != ':' && syntax_find_sign(text, ":", false)));
-        if (find_arrow(line) || starts_head ||
-            take_keyword(&(Span){line.at, line.length + 1}) != PRODUCTION ||
-            (!char_is_blank(*line.at) && span_trim(word).length > 0) ||
-            span_starts(span_trim(after), "-->"))
+        if ((!char_is_blank(*line.at) && span_trim(word).length > 0) ||
+            starts_production(line, after) ||
+            take_keyword(&(Span){line.at, line.length + 1}) != PRODUCTION)
             break;
         word = span_between(word.at, span_end(line));
         *rest = after;
@@ -140,11 +153,12 @@ static bool take_head(Parser *parser, Span *head) {
     Span all = parser->rest;
     int depth = 0;
     bool guarded = false, stray = false;
-    for (size_t i = 0; i < all.length && !stray; i++) {
+    for (size_t i = 0; i < all.length && !stray;
+         i += guarded ? c_macros_token_length(span_from(all, i)) : 1) {
         Span rest = span_from(all, i);
-        if (span_starts(rest, "-->") && depth <= 0) {
+        if ((span_starts(rest, "-->") || span_starts(rest, "-o>")) && depth <= 0) {
             *head = (Span){all.at, i};
-            parser->rest = span_from(rest, strlen("-->"));
+            parser->rest = span_from(rest, ARROW_LENGTH);
             return true;
         }
         guarded |= *rest.at == ':';
@@ -187,6 +201,10 @@ static bool read_production(Parser *parser) {
     Span word = take_word(&parser->rest);
     const char *weight = syntax_find_sign(word, ":", false);
     Span successor = span_trim(weight ? span_between(word.at, weight) : word);
+    if (find_arrow(word))
+        return reader_error(parser->reader, find_arrow(word),
+                            "each production needs a line of its own; a \\ at the end of a line "
+                            "joins it to the next");
     syntax->in_production = true;
     if ((colon && memchr(head.at, '\n', head.length) && !check_not_statement(parser, pattern)) ||
         !syntax_read_predecessor(syntax, pattern, &production) ||
@@ -253,7 +271,9 @@ static bool read_statement(Parser *parser, Heading keyword) {
     switch (keyword) {
     case LENGTH:
         parser->has_length |= is_main;
-        return !is_main || syntax_read_steps(syntax, value);
+        return !is_main || (syntax_read_constant(syntax, value, &number) &&
+                            (plant_set_steps(parser->plant, trunc(number), parser->reader->err) ||
+                             reader_blame(parser->reader, span_trim(value).at)));
     case AXIOM:
         parser->has_axiom |= is_main;
         return !is_main || syntax_read_word(syntax, value, &lsystem->axiom);

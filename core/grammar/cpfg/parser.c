@@ -21,22 +21,15 @@ static bool check_overrides(CMacros *macros, Plant *plant) {
     for (size_t i = 0; i < reader->desc->define_count; i++) {
         Span value, name = split_override(reader, i, &value);
         double steps = 0;
-        if (!span_is(name, ITERATIONS)) {
-            if (!c_macros_was_named(macros, name))
-                return error_input(reader->err,
-                                   "cannot override '%.*s': the model has no such macro, and it is "
-                                   "not 'iterations'",
-                                   SPAN_QUOTED(name));
-        } else if (span_number(value, &steps) && steps >= 0 && steps <= LSYSTEM_MAX_STEPS &&
-                   steps == floor(steps)) {
-            plant->lsystem.step_count = (uint32_t)steps;
-        } else {
+        if (span_is(name, ITERATIONS) && !(span_read_number(value, &steps, reader->err) &&
+                                           plant_set_steps(plant, steps, reader->err)))
+            return false;
+        if (!span_is(name, ITERATIONS) && !c_macros_was_named(macros, name))
             return error_input(reader->err,
-                               "iterations must be a whole number from 0 to the limit of %d",
-                               LSYSTEM_MAX_STEPS);
-        }
+                               "cannot override '%.*s': the model has no such macro, and it is not "
+                               "'iterations'",
+                               SPAN_QUOTED(name));
     }
-    plant->full_steps = plant->lsystem.step_count;
     return true;
 }
 

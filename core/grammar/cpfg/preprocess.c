@@ -57,6 +57,9 @@ static bool clean(Reader *reader, const Text *raw, Text *out) {
             Span comment;
             (void)span_split(&rest, '\n', &comment);
             length = comment.length;
+            if (!line_is_blank && !in_directive && !char_is_blank(comment.at[-1]) && length > 2 &&
+                strchr("F[]+-&^(", comment.at[2]))
+                reader_warn(reader, raw->places[at], "'//' starts a comment; two rolls are '/ /'");
         } else if (length == 0 && span_starts(rest, "/*")) {
             const char *end = memmem(rest.at + 2, rest.length - 2, "*/", 2);
             if (!end)

@@ -164,10 +164,11 @@ bool statements_declare_globals(Syntax *syntax, Span block, uint32_t known) {
     while (block.length > 0) {
         Span name = syntax_take_name(&block);
         Span after = block;
+        bool filled = name.length > 0 && name.at[-1] == '&' && name.at[-2] != '&'; // by fscanf
         if (name.length == 0 && block.length > 0)
             block = span_from(block, c_macros_token_length(block));
-        else if (take_assignment_sign(&after) && syntax_find(syntax, name) < (int)known &&
-                 !syntax_declare_variable(syntax, name))
+        else if ((filled || take_assignment_sign(&after)) &&
+                 syntax_find(syntax, name) < (int)known && !syntax_declare_variable(syntax, name))
             return false;
     }
     syntax_keep_names(syntax);

@@ -54,7 +54,7 @@ bool surface_files_read_patches(Reader *reader, Span text, double scale, const C
         if (count == MOST_PATCHES)
             return reader_error(reader, text.at, "past the limit of %d patches", MOST_PATCHES);
         if (!read_labelled(reader, &text, "TOP COLOR:", &color, 1) ||
-            !read_labelled(reader, &text, "BR:", NULL, 0))
+            !read_labelled(reader, &text, "BR:", points, 0))
             return false;
         (void)span_split(&text, '\n', &neighbours);
         if (numbers_take(&text, points, 16 * 3) < 16 * 3)

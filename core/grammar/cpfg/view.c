@@ -309,7 +309,13 @@ static bool read_line(View *view, Span text) {
         return true;
     (void)span_split(&line.rest, ':', &line.name);
     line.name = span_trim(line.name);
-    int kind = span_find(line.name, FILE_COMMANDS), command = span_find(line.name, COMMANDS);
+    g_autoptr(GString) spaced = g_string_new("");
+    for (Span rest = line.name; rest.length > 0; rest = span_trim(rest)) {
+        Span word = span_take_to_blank(&rest);
+        g_string_append_printf(spaced, "%s%.*s", spaced->len ? " " : "", SPAN_QUOTED(word));
+    }
+    int kind = span_find(span_of(spaced->str), FILE_COMMANDS);
+    int command = span_find(span_of(spaced->str), COMMANDS);
     if (kind >= 0)
         return read_files(view, (FileKind)kind, &line);
     if (command >= 0)

@@ -181,6 +181,9 @@ static bool unknown_name(const Parser *parser, Span word) {
     AUTO_ARRAY const char **names = NULL;
     for (const char *const *name = parser->desc->variables; *name; name++)
         arrput(names, *name);
+    const ExprScope *scope = parser->desc->scope;
+    for (size_t i = 0; scope && scope->functions[i]; i++)
+        arrput(names, scope->functions[i]);
     arrput(names, "pi");
     for (int op = 0; op < EXPR_OPERATION_COUNT; op++)
         if (EXPR_OPS[op].precedence == PRECEDENCE_FUNCTION)

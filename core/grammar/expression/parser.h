@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     ExprName (*look_up)(void *context, Span word, char next);
     void *context;
+    const char *const *functions; // to suggest in messages; NULL ends them
 } ExprScope;
 
 typedef struct {

@@ -48,6 +48,7 @@ static const struct {
     {"step", KEY_STEP},
     {"gravity", KEY_GRAVITY},
     {"random seed", KEY_SEED},
+    {"random scale", KEY_LEFT_OUT},
     {"seed", KEY_SEED},
     {"draw", KEY_DRAW},
     {"colors", KEY_COLORS},
@@ -209,8 +210,9 @@ static bool starts_entry(Span piece, bool after_arrow) {
         return next.value.length > 0 &&
                (next.head.length > 1 ||
                 (!after_arrow && (next.key == KEY_AXIOM || char_is_digit(*next.value.at))));
-    return has_arrow(piece) || (!after_arrow && g_ascii_isalnum(*next.head.at) &&
-                                (next.head.length == 1 || next.head.at[1] == '('));
+    return has_arrow(piece) ||
+           (!after_arrow && char_is_blank(*piece.at) && g_ascii_isalnum(*next.head.at) &&
+            (next.head.length == 1 || next.head.at[1] == '('));
 }
 
 // A comma or a semicolon is a symbol too, unless a whole entry follows it.
@@ -241,9 +243,10 @@ static bool refuse_line(Reader *reader, Span line) {
     Span word = span_take_to_blank(&line);
     word.length -= word.length > 1 && word.at[word.length - 1] == ':';
     if (word.length == 1 || syntax_take_name(&(Span){word.at, word.length}).length < word.length)
-        return reader_error(reader, word.at,
-                            "expected a production, such as 'F -> F+F', or a keyword and its "
-                            "value, such as 'angle 25'");
+        return reader_error(
+            reader, word.at,
+            "expected a production, such as 'F -> F+F', or a keyword and its "
+            "value, such as 'angle 25'; a line that goes on with a word is indented");
     Suggestion suggestion = {.word = word};
     for (size_t i = 0; i < G_N_ELEMENTS(KEYWORDS); i++)
         suggestion_offer(&suggestion, KEYWORDS[i].spelling);
@@ -251,25 +254,49 @@ static bool refuse_line(Reader *reader, Span line) {
                         suggestion.hint);
 }
 
-// The book breaks a long successor into lines.
-static bool continues(Span line, const Entry *last) {
-    Span text = span_trim(line);
+// And not a keyword that is misspelt.
+static bool is_word(Span text) {
     size_t letters = 0;
     while (letters < text.length && g_ascii_islower(text.at[letters + (letters == 0)]))
         letters++;
-    return (last->key == KEY_PRODUCTION || last->key == KEY_AXIOM) && letters < 3 &&
-           (text.at > line.at || last->value.length == 0 || strchr("[]{}+-&^/\\|!(", *text.at));
+    return letters < 3;
+}
+
+static bool holds_word(const Entry *entry) {
+    return entry->key == KEY_PRODUCTION || entry->key == KEY_AXIOM || entry->key == KEY_PREMISE;
+}
+
+// The book breaks a long successor into lines, and prints some axioms with no label.
+static bool read_bare_word(Reader *reader, Span line, Entry **entries) {
+    Span text = span_trim(line);
+    Entry *last = arrlen(*entries) > 0 ? &arrlast(*entries) : NULL;
+    if (last && holds_word(last) && is_word(text) &&
+        (text.at > line.at || last->value.length == 0 || strchr("[]{}+-&^/\\|!(", *text.at))) {
+        last->value = span_trim(span_between(last->value.at, span_end(line)));
+        return true;
+    }
+    if (!is_word(text))
+        return refuse_line(reader, text);
+    arrput(*entries, ((Entry){KEY_AXIOM, {text.at, 0}, .value = text}));
+    return true;
+}
+
+// An axiom needs no label if it is the only one, and comes before the productions.
+static bool check_bare_axiom(Reader *reader, const Entry *entries) {
+    const Entry *first = NULL;
+    FOR_EACH_OF (const Entry, entry, entries, 0, arrlenu(entries)) {
+        if (first && holds_word(entry) && entry->key != KEY_PRODUCTION &&
+            (entry->head.length == 0 || (first->key == KEY_AXIOM && first->head.length == 0)))
+            return refuse_line(reader, (entry->head.length ? first : entry)->value);
+        first = !first && holds_word(entry) && !span_is(entry->head, "n") ? entry : first;
+    }
+    return true;
 }
 
 static bool read_line(Reader *reader, Span line, Entry **entries) {
     Entry entry;
-    if (!classify(line, &entry) && !has_arrow(line)) {
-        if (arrlen(*entries) == 0 || !continues(line, &arrlast(*entries)))
-            return refuse_line(reader, span_trim(line));
-        Span *value = &arrlast(*entries).value;
-        *value = span_trim(span_between(value->at, span_end(line)));
-        return true;
-    }
+    if (!classify(line, &entry) && !has_arrow(line))
+        return read_bare_word(reader, line, entries);
     size_t most = arrlenu(*entries) + MOST_SEPARATORS;
     for (Span text = span_trim(line); text.length > 0;) {
         if (arrlenu(*entries) == most)
@@ -347,5 +374,5 @@ bool lines_read(Reader *reader, Entry **entries) {
         for (size_t i = first; i < arrlenu(*entries); i++)
             (*entries)[i].commented = commented;
     }
-    return true;
+    return check_bare_axiom(reader, *entries);
 }

@@ -6,6 +6,7 @@
 typedef enum {
     KEY_PRODUCTION,
     KEY_IDLE,
+    KEY_LEFT_OUT,
     KEY_DIALECT,
     KEY_DEFINE,
     KEY_SET,

@@ -31,14 +31,9 @@ static bool set_number(Parser *parser, Key key, Span name, double value) {
     Plant *plant = parser->plant;
     Style *style = &plant->style;
     Error *err = parser->reader->err;
-    if (key == KEY_ITERATIONS) {
-        if (value < 0 || value > LSYSTEM_MAX_STEPS ||
-            (value != floor(value) && plant->lsystem.notation != NOTATION_HOUDINI))
-            return error_input(err, "iterations must be a whole number from 0 to the limit of %d",
-                               LSYSTEM_MAX_STEPS);
-        plant->full_steps = value;
-        plant->lsystem.step_count = (uint32_t)ceil(value);
-    } else if (key == KEY_SEED) {
+    if (key == KEY_ITERATIONS)
+        return plant_set_steps(plant, value, err);
+    if (key == KEY_SEED) {
         Grammar *grammar = parser->reader->grammar;
         grammar->seed = grammar->seed_given ? grammar->seed : (uint32_t)fmod(fabs(value), 0x1p32);
     } else if (key == KEY_ANGLE || key == KEY_GRAVITY) {
@@ -125,8 +120,18 @@ static bool read_entry(Parser *parser, const Entry *entry) {
     Span value = entry->value;
     double number = 0;
     switch (entry->key) {
-    case KEY_PRODUCTION:
+    case KEY_PRODUCTION: // n = STEPS looks like one
+        if (span_is(entry->head, "n") &&
+            span_starts(span_trim(span_between(span_end(entry->head), value.at)), "=") &&
+            syntax_read_constant(syntax, value, &number))
+            return plant_set_steps(parser->plant, number, parser->reader->err) ||
+                   reader_blame(parser->reader, value.at);
         return productions_read(syntax, entry, parser->stage);
+    case KEY_LEFT_OUT:
+        reader_warn(parser->reader, reader_place(parser->reader, entry->head.at),
+                    "'%.*s' is ignored; ran() and nran() vary an argument",
+                    SPAN_QUOTED(entry->head));
+        return true;
     case KEY_IDLE:
     case KEY_DIALECT:
     case KEY_DEFINE:
@@ -174,14 +179,14 @@ static bool read_overrides(Parser *parser) {
         Span name;
         span_split(&text, '=', &name);
         Key key = lines_key_of(name);
-        bool defined = syntax_find(&parser->syntax, name) >= 0;
+        int defined = syntax_find(&parser->syntax, name);
         double value = 0;
-        if (key < KEY_ITERATIONS && !defined)
+        if (key < KEY_ITERATIONS && defined < 0)
             return error_input(reader->err,
                                "cannot override '%.*s': only a define, or a number such as angle, "
                                "iterations, width or thinning",
                                SPAN_QUOTED(name));
-        if (key >= KEY_ITERATIONS && !(defined && name.length == 1) &&
+        if (key >= KEY_ITERATIONS && !(defined >= 0 && parser->syntax.used[defined]) &&
             !(span_read_number(text, &value, reader->err) && set_number(parser, key, name, value)))
             return false;
     }
@@ -229,6 +234,7 @@ static void complete_style(Parser *parser) {
     for (int i = 0; houdini && i < 3; i++)
         arrput(style->surfaces, surface_of_leaf((uint8_t) "JKM" [i],
                                                 style -> palette ? (Color) { 0 } : LEAF_GREENS[i]));
+    style->slims = !parser->has_width;
     if (houdini || !parser->has_width)
         style->width *= style->step;
     if (!style->palette)

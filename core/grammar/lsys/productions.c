@@ -110,15 +110,37 @@ static bool check_predecessor(Syntax *syntax, const Production *production, Span
             return reader_error(syntax->reader, head.at, "a bracket or a brace cannot be replaced");
     return production->strict.count == 1 ||
            reader_error(syntax->reader, head.at,
-                        "expected a keyword, or one symbol before the arrow; a context is written "
-                        "as in L < A > R");
+                        "expected one symbol, of one character, before the arrow; a context is "
+                        "written as in L < A > R, and a weight as in A (0.3)");
+}
+
+// As in F -> F[+F] (0.3). After any other symbol it is that one's argument.
+static Span take_trailing_weight(Syntax *syntax, Span *word) {
+    const char *open = memchr(word->at, '(', word->length);
+    double value = 0;
+    if (!open || open == word->at || span_end(*word)[-1] != ')')
+        return (Span){0};
+    Span before = span_trim(span_between(word->at, open));
+    Span inside = span_trim(span_between(open + 1, span_end(*word) - 1));
+    if (before.length == 0 || !span_number(inside, &value))
+        return (Span){0};
+    if (span_end(before)[-1] == ']') {
+        *word = before;
+        return inside;
+    }
+    if (char_is_blank(open[-1]) && value > 0 && value < 1)
+        reader_warn(syntax->reader, reader_place(syntax->reader, open),
+                    "this is the argument of '%c'; a weight would follow a colon",
+                    span_end(before)[-1]);
+    return (Span){0};
 }
 
 bool productions_read(Syntax *syntax, const Entry *entry, StageKind stage) {
     Span head = entry->head, word = entry->value;
     const char *colon = head.length > 1 ? syntax_find_sign(span_from(head, 1), ":", false) : NULL;
     Span pattern = span_trim(colon ? span_between(head.at, colon) : head);
-    Span weights[] = {entry->weight, take_head_weight(&pattern), take_first_weight(&word), {0}};
+    Span weights[] = {
+        entry->weight, take_head_weight(&pattern), take_first_weight(&word), {0}, {0}};
     Production production = {0};
     syntax_drop_names(syntax);
     if (!syntax_read_predecessor(syntax, pattern, &production) ||
@@ -127,6 +149,7 @@ bool productions_read(Syntax *syntax, const Entry *entry, StageKind stage) {
                                          &production.condition)))
         return false;
     weights[3] = take_last_weight(syntax, &word);
+    weights[4] = take_trailing_weight(syntax, &word);
     for (size_t i = 0; i < G_N_ELEMENTS(weights); i++)
         if (weights[i].at && !read_weight(syntax, weights[i], &production))
             return false;

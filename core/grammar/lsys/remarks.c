@@ -73,13 +73,28 @@ static bool check_word(Check *check, Slice word) {
            grammar_error(grammar, unclosed->place, check->reader->err, "expected '}' for this '{'");
 }
 
+// As in e = 0.2.
+static void check_not_setting(Reader *reader, const LSystem *lsystem,
+                              const Production *production) {
+    uint8_t symbol = lsystem->letters[production->strict.first].symbol;
+    if (!lsystem->written[symbol] && production->successor.count > 0 &&
+        char_is_digit((char)lsystem->letters[production->successor.first].symbol))
+        reader_warn(
+            reader, production->place,
+            "this is a production for '%c', which no word has; a number is set by 'define', "
+            "'angle', 'tropism' or the like",
+            symbol);
+}
+
 bool remarks_check_words(Reader *reader, const Plant *plant) {
     const LSystem *lsystem = &plant->lsystem;
     Check check = {.reader = reader, .plant = plant};
     FOR_EACH_OF (const Letter, letter, lsystem->letters, 0, arrlenu(lsystem->letters))
         check.marks |= letter->symbol == SYMBOL_MARKED_BRACE;
     bool ok = check_word(&check, lsystem->axiom);
-    FOR_EACH_OF (const Production, p, lsystem->productions, 0, arrlenu(lsystem->productions))
+    FOR_EACH_OF (const Production, p, lsystem->productions, 0, arrlenu(lsystem->productions)) {
+        check_not_setting(reader, lsystem, p);
         ok = ok && check_word(&check, p->successor);
+    }
     return ok;
 }

@@ -5,11 +5,12 @@ static const double LARGEST_SHAPE = 1e6;
 
 typedef enum {
     REMAINDER,
+    ATAN, // it may take a second argument
+    STEP_COUNT,
     FABS,
     TRUNC,
     SIGN,
     POW,
-    ATAN,
     HASH,
     FUNC,
     CURVE_X,
@@ -25,29 +26,32 @@ typedef enum {
     FIRST_ARRAY,
 } Builtin;
 
-static const struct {
-    const char *name;
-    int least, most;
-} BUILTINS[FIRST_ARRAY] = {
-    [REMAINDER] = {"%", 2, 2},    [FABS] = {"fabs", 1, 1},      [TRUNC] = {"trunc", 1, 1},
-    [SIGN] = {"sign", 1, 1},      [POW] = {"pow", 2, 2},        [ATAN] = {"atan", 1, 2},
-    [HASH] = {"rand", 1, 1},      [FUNC] = {"func", 2, 2},      [CURVE_X] = {"curveX", 2, 2},
-    [CURVE_Y] = {"curveY", 2, 2}, [CURVE_Z] = {"curveZ", 2, 2}, [CURVE_LENGTH] = {"curveGAL", 1, 1},
-    [STOP] = {"stop", 1, 1},      [SRAND] = {"srand", 1, 1},    [RAN] = {"ran", 1, 1},
-    [NRAN] = {"nran", 2, 2},      [BRAN] = {"bran", 2, 2},      [BIRAN] = {"biran", 2, 2},
-};
+// In the order of Builtin.
+static const char *const NAMES[FIRST_ARRAY + 1] = {"%",        "atan",   "GetDerivationLength",
+                                                   "fabs",     "trunc",  "sign",
+                                                   "pow",      "rand",   "func",
+                                                   "curveX",   "curveY", "curveZ",
+                                                   "curveGAL", "stop",   "srand",
+                                                   "ran",      "nran",   "bran",
+                                                   "biran"};
+static const int ARITIES[FIRST_ARRAY] = {2, 1, 1, 1, 1, 1, 2, 1, 2, 2, 2, 2, 1, 1, 1, 1, 2, 2, 2};
+
+const char *const *functions_names(void) {
+    return NAMES + FABS;
+}
 
 // They reach outside the model: to files, to the terminal, or to cpfg's window.
-static const char *const IDLE[] = {"printf", "fopen",   "fclose",  "fscan",  "fscanf", "fprintf",
-                                   "fflush", "vvXmin",  "vvXmax",  "vvYmin", "vvYmax", "vvZmin",
-                                   "vvZmax", "vvScale", "display", NULL};
+static const char *const IDLE[] = {
+    "printf", "fopen",  "fclose", "fscan",  "fscanf", "fprintf", "fflush",  "vvXmin",
+    "vvXmax", "vvYmin", "vvYmax", "vvZmin", "vvZmax", "vvScale", "display", "SetDerivationLength",
+    NULL};
 
 ExprName functions_look_up(LSystem *lsystem, Span word) {
     for (uint32_t i = 0; i < FIRST_ARRAY; i++) {
-        if (span_is(word, BUILTINS[i].name)) {
+        if (span_is(word, NAMES[i])) {
             lsystem->random |= i > SRAND;
             lsystem->has_memory |= i == STOP;
-            return (ExprName){NAME_FUNCTION, i, 0, BUILTINS[i].least, BUILTINS[i].most};
+            return (ExprName){NAME_FUNCTION, i, 0, ARITIES[i], ARITIES[i] + (i == ATAN)};
         }
     }
     return (ExprName){.kind = span_find(word, IDLE) < 0 ? NAME_UNKNOWN : NAME_IDLE};
@@ -115,6 +119,8 @@ double functions_call(void *context, uint32_t function, const double *arguments,
     switch ((Builtin)function) {
     case REMAINDER:
         return y == 0 ? refuse(fault, "division by zero") : fmod(x, y);
+    case STEP_COUNT:
+        return environment->lsystem->step_count;
     case FABS:
         return fabs(x);
     case TRUNC:

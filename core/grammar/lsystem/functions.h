@@ -16,6 +16,7 @@ typedef struct {
 
 // Its kind is NAME_UNKNOWN if there is no such function. Notes in `lsystem` what a use implies.
 ExprName functions_look_up(LSystem *lsystem, Span word);
+const char *const *functions_names(void); // the usual ones; NULL ends them
 // The function that gives an array's element. The one after it gives that element's variable.
 ExprName functions_of_array(const LSystem *lsystem, uint32_t array);
 

@@ -4,7 +4,7 @@
 
 #include "core/grammar/lsystem/functions.h"
 
-enum { MOST_NAMES = 4096, MOST_LETTERS = 4000000, MOST_DEPTH = 10000000 };
+enum { MOST_LETTERS = 4000000, MOST_DEPTH = 10000000 };
 
 Syntax syntax_create(Reader *reader, LSystem *lsystem) {
     Syntax syntax = {reader, lsystem, .spellings = g_string_chunk_new(256)};
@@ -25,6 +25,7 @@ bool syntax_declare(Syntax *syntax, Span name, ExprName meaning) {
     arrlast(syntax->names) =
         g_string_chunk_insert_len(syntax->spellings, name.at, (gssize)name.length);
     arrput(syntax->names, NULL);
+    syntax->used[arrlen(syntax->meanings)] = false;
     arrput(syntax->meanings, meaning);
     return true;
 }
@@ -88,6 +89,8 @@ static ExprName look_up(void *context, Span word, char next) {
     if (next != '(' && !span_is(word, "%")) {
         int index = syntax_find(syntax, word);
         ExprName name = index < 0 ? (ExprName){0} : syntax->meanings[index];
+        if (index >= 0)
+            syntax->used[index] = true;
         syntax->lsystem->timed |= name.kind == NAME_VARIABLE && name.index == VARIABLE_STEP;
         return name;
     }
@@ -101,8 +104,10 @@ static ExprName look_up(void *context, Span word, char next) {
 
 bool syntax_take_formula(Syntax *syntax, Span *rest, Formula *formula) {
     LSystem *lsystem = syntax->lsystem;
-    ExprDesc desc = {
-        syntax->names, {.degrees = true}, &lsystem->steps, .scope = &(ExprScope){look_up, syntax}};
+    ExprDesc desc = {syntax->names,
+                     {.degrees = true},
+                     &lsystem->steps,
+                     .scope = &(ExprScope){look_up, syntax, functions_names()}};
     *rest = span_trim(*rest);
     *formula = (Formula){{arrcount(lsystem->steps), 0}, reader_place(syntax->reader, rest->at)};
     if (!expr_parse(&desc, rest, PRECEDENCE_OR, syntax->reader->err))
@@ -151,32 +156,19 @@ bool syntax_read_constant(Syntax *syntax, Span text, double *value) {
     return !fault || reader_error(syntax->reader, text.at, "%s", fault);
 }
 
-// cpfg drops a fraction.
-static bool read_count(Syntax *syntax, Span text, const char *what, uint32_t most,
-                       uint32_t *count) {
-    double value = 0;
-    if (!syntax_read_constant(syntax, text, &value))
-        return false;
-    if (value < 0 || value > most ||
-        (value != floor(value) && syntax->lsystem->notation == NOTATION_BOOK))
-        return reader_error(syntax->reader, span_trim(text).at,
-                            "%s must be a whole number from 0 to the limit of %u", what, most);
-    *count = (uint32_t)value;
-    return true;
-}
-
-bool syntax_read_steps(Syntax *syntax, Span text) {
-    return read_count(syntax, text, "iterations", LSYSTEM_MAX_STEPS, &syntax->lsystem->step_count);
-}
-
 bool syntax_read_depth(Syntax *syntax, Span text, StageKind stage) {
-    uint32_t *depth = &arrlast(syntax->lsystem->subsystems).stages[stage].depth;
+    double depth = 0;
+    text = span_trim(text);
     if (stage == STAGE_PRODUCTION)
         return reader_error(syntax->reader, text.at,
                             "a maximum depth belongs under 'decomposition' or 'homomorphism'");
-    bool ok = read_count(syntax, text, "a depth", MOST_DEPTH, depth);
-    *depth = MAX(*depth, 1);
-    return ok;
+    if (!syntax_read_constant(syntax, text, &depth))
+        return false;
+    if (depth < 0 || depth > MOST_DEPTH)
+        return reader_error(syntax->reader, text.at, "a depth must be from 0 to the limit of %d",
+                            MOST_DEPTH);
+    arrlast(syntax->lsystem->subsystems).stages[stage].depth = MAX((uint32_t)depth, 1);
+    return true;
 }
 
 bool syntax_read_condition(Syntax *syntax, Span text, Formula *condition) {

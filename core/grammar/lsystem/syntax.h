@@ -5,12 +5,15 @@
 #include "core/grammar/lsystem/lsystem.h"
 #include "core/grammar/reader.h"
 
+enum { MOST_NAMES = 4096 };
+
 typedef struct {
     Reader *reader;
     LSystem *lsystem;
     // The names in scope, the innermost last. NULL follows them.
     const char **names;
     ExprName *meanings;
+    bool used[MOST_NAMES];
     GStringChunk *spellings;
     uint32_t global_count; // of those names; the rest belong to the production at hand
     bool in_production;
@@ -35,7 +38,6 @@ bool syntax_take_formula(Syntax *syntax, Span *rest, Formula *formula);
 bool syntax_read_formula(Syntax *syntax, Span text, Formula *formula); // all of the text
 Formula syntax_number(Syntax *syntax, double value, const char *at);
 bool syntax_read_constant(Syntax *syntax, Span text, double *value);
-bool syntax_read_steps(Syntax *syntax, Span text); // the number of the derivation's steps
 bool syntax_read_depth(Syntax *syntax, Span text, StageKind stage);
 
 // `*` alone is no condition.

@@ -138,6 +138,7 @@ bool depth_first_list(Machine *machine, uint32_t steps, bool by_variants, Module
 typedef struct {
     Visitor visitor;
     Drawing *drawing;
+    Chance earlier_chance; // of the homomorphism in the last whole step, while the next one grows
 } Painter;
 
 static bool draw_one(Visitor *visitor, Descent *descent, uint32_t index) {
@@ -199,13 +200,19 @@ static bool collect_one(Visitor *visitor, Descent *descent, uint32_t index) {
 
 // The module as it is, on the way to what the next step makes of it.
 static bool draw_growing(Visitor *visitor, Descent *descent, Bud bud) {
-    Drawing *drawing = ((Painter *)visitor)->drawing;
+    Painter *painter = (Painter *)visitor;
+    Drawing *drawing = painter->drawing;
+    Chance *chance = &descent->machine->other_chance;
+    Chance later_chance = *chance;
     g_auto(Word) before = {0};
     g_auto(Word) after = {0};
     Collector collector = {
         {.take = collect_one, .interprets = true}, &before, drawing->plant->limits.modules};
+    *chance = painter->earlier_chance;
     if (!descent_interpret(descent, &collector.visitor, bud))
         return false;
+    painter->earlier_chance = *chance;
+    *chance = later_chance;
     descent->cutting = false;
     collector.word = &after;
     end_after(&collector.visitor, descent, visitor->steps + 1);
@@ -217,7 +224,9 @@ static bool draw_growing(Visitor *visitor, Descent *descent, Bud bud) {
 bool depth_first_draw(Drawing *drawing, Method method) {
     g_auto(Walk) walk = {0};
     Painter painter = {
-        {draw_one, method == METHOD_STREAMED ? NULL : draw_shared, .interprets = true}, drawing};
+        {draw_one, method == METHOD_STREAMED ? NULL : draw_shared, .interprets = true},
+        drawing,
+        drawing->machine.other_chance};
     if (!walk_start(&walk, &drawing->machine, method == METHOD_VARIANTS))
         return false;
     end_after(&painter.visitor, &walk.descent, (uint32_t)drawing->steps);

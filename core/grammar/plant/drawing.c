@@ -112,6 +112,20 @@ static bool are_alike(const Style *style, Module a, Module b) {
            (style->actions[a.symbol] == ACT_DRAW && style->actions[b.symbol] == ACT_DRAW);
 }
 
+// A stem with no argument is one step long.
+static Order blend_order(const Drawing *drawing, Order old, Order order,
+                         double mixed[MOST_ARGUMENTS]) {
+    bool draws = drawing->plant->style.actions[order.module.symbol] == ACT_DRAW;
+    int count = MAX(order.module.count, draws && old.module.count > 0);
+    for (int k = 0; k < count; k++) {
+        double to = order_argument(order, k, drawing->turtle.top->pen.step);
+        double from = order_argument(old, k, draws && k == 0 ? drawing->turtle.top->pen.step : to);
+        mixed[k] = from + (to - from) * order.share;
+    }
+    order.module.count = (uint8_t)count;
+    return (Order){order.module, mixed, 1};
+}
+
 // A module carries on the next like one of `before` that is as deep in brackets. Its arguments
 // then move from the old values to the new.
 bool drawing_blend(Drawing *drawing, const Word *old_word, Slice before, const Word *new_word,
@@ -127,12 +141,8 @@ bool drawing_blend(Drawing *drawing, const Word *old_word, Slice before, const W
             Module old = old_word->modules[i];
             if (depth != new_depth || !are_alike(&drawing->plant->style, old, *module))
                 continue;
-            for (uint32_t k = 0; k < module->count; k++) {
-                double from =
-                    k < old.count ? old_word->arguments[old.first + k] : order.arguments[k];
-                mixed[k] = from + (order.arguments[k] - from) * share;
-            }
-            order = (Order){*module, mixed, 1};
+            order =
+                blend_order(drawing, (Order){old, word_arguments(old_word, old), 1}, order, mixed);
             next = i + 1;
             old_depth = depth;
             break;

@@ -129,6 +129,8 @@ static double size_of(const Grammar *grammar) {
 // Returns the unit of its coordinates, in steps.
 static double finish_rules(Grammar *grammar) {
     const Plant *plant = grammar->plant;
+    if (plant->style.pixel_widths && grammar->solid_points)
+        measure_slim(grammar);
     if (plant->style.overlays)
         measure_overlay(grammar, vec_scale(plant->style.viewer, OVERLAY_DEPTH * size_of(grammar)));
     if (plant->lsystem.notation == NOTATION_CPFG)
@@ -140,6 +142,12 @@ static double finish_rules(Grammar *grammar) {
 static void keep_visible(Grammar *grammar) {
     if (arrlenu(grammar->definitions) == 1)
         return;
+    // Lines a pixel wide would pile up where they are far shorter. Solid points are that wide too.
+    const Plant *plant = grammar->plant;
+    if (plant->style.pixel_widths) {
+        grammar->solid_points = measure_objects(grammar) > (double)plant->limits.small_modules;
+        return;
+    }
     double size = size_of(grammar);
     grammar->solid_points = measure_area(grammar) < LEAST_COVER * size * size;
     if (grammar->solid_points)

@@ -29,6 +29,16 @@ Plant *plant_create(Grammar *grammar, Notation notation, const PlantLimits *limi
     return plant;
 }
 
+bool plant_set_steps(Plant *plant, double steps, Error *err) {
+    if (steps < 0 || steps > LSYSTEM_MAX_STEPS ||
+        (steps != floor(steps) && plant->lsystem.notation != NOTATION_HOUDINI))
+        return error_input(err, "iterations must be a whole number from 0 to the limit of %d",
+                           LSYSTEM_MAX_STEPS);
+    plant->full_steps = steps;
+    plant->lsystem.step_count = (uint32_t)ceil(steps);
+    return true;
+}
+
 Grammar *plant_copy_grammar(const Grammar *grown, double steps) {
     Grammar *copy = g_new(Grammar, 1);
     *copy = (Grammar){.source = source_copy(&grown->source),

@@ -36,5 +36,7 @@ struct Plant {
 
 // The grammar owns it. NULL limits are the defaults.
 Plant *plant_create(Grammar *grammar, Notation notation, const PlantLimits *limits);
+// Only Houdini's may have a fraction. The error has no place.
+bool plant_set_steps(Plant *plant, double steps, Error *err);
 // With all but the rules, for the same plant after so many steps.
 Grammar *plant_copy_grammar(const Grammar *grown, double steps);

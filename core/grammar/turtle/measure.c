@@ -88,16 +88,27 @@ double measure_area(const Grammar *grammar) {
     return areas[GRAMMAR_START];
 }
 
+static void widen(Affine *matrix, Primitive primitive, double factor) {
+    for (int k = 0; k < 3; k++) {
+        if (primitive != PRIMITIVE_JOINT && (primitive != PRIMITIVE_SEGMENT || k == 1))
+            continue;
+        matrix->origin = vec_add(matrix->origin, vec_scale(matrix->axis[k], (1 - factor) / 2));
+        matrix->axis[k] = vec_scale(matrix->axis[k], factor);
+    }
+}
+
 void measure_widen(Grammar *grammar, double factor) {
+    FOR_EACH_OF (const Statement, call, grammar->statements, 0, arrlenu(grammar->statements))
+        widen(&grammar->loops[call->first_loop].matrix, grammar->rules[call->rule].primitive,
+              factor);
+}
+
+void measure_slim(Grammar *grammar) {
     FOR_EACH_OF (const Statement, call, grammar->statements, 0, arrlenu(grammar->statements)) {
-        Primitive primitive = grammar->rules[call->rule].primitive;
         Affine *matrix = &grammar->loops[call->first_loop].matrix;
-        for (int k = 0; k < 3; k++) {
-            if (primitive != PRIMITIVE_JOINT && (primitive != PRIMITIVE_SEGMENT || k == 1))
-                continue;
-            matrix->origin = vec_add(matrix->origin, vec_scale(matrix->axis[k], (1 - factor) / 2));
-            matrix->axis[k] = vec_scale(matrix->axis[k], factor);
-        }
+        Primitive primitive = grammar->rules[call->rule].primitive;
+        double room = vec_length(matrix->axis[1]) / vec_length(matrix->axis[0]);
+        widen(matrix, primitive, primitive == PRIMITIVE_JOINT ? 0 : fmin(room, 1));
     }
 }
 

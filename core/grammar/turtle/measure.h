@@ -12,6 +12,8 @@ double measure_area(const Grammar *grammar); // roughly, of all the objects seen
 
 // Multiplies the widths of all stems and joints.
 void measure_widen(Grammar *grammar, double factor);
+// Makes each stem no wider than it is long, and the joints of no size.
+void measure_slim(Grammar *grammar);
 // cpfg lists no stem that is very short. Where the top level has far longer ones too, such a stem
 // becomes a plain tube, which looks the same.
 void measure_unlist_slivers(Grammar *grammar);

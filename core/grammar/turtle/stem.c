@@ -38,13 +38,16 @@ void stem_leave(Turtle *turtle) {
     stem_release(turtle);
 }
 
-void stem_draw(Turtle *turtle, double length) {
+void stem_draw(Turtle *turtle, double length, bool measured) {
     Stance *top = turtle->top;
     Pen *pen = &top->pen;
     bool cpfg = turtle_is_cpfg(turtle);
     if (!turtle->sketch || length == 0)
         return;
     Stem stem = {true, top->frame, length, width_of(turtle), -1, turtle_color(turtle, pen->color)};
+    // Ever shorter stems of one width would pile up as discs.
+    bool slims = measured && turtle->style->slims && !pen->tapers;
+    stem.width = slims ? lesser(stem.width, fabs(length)) : stem.width;
     stem_touch(turtle, stem.width);
     stem_release(turtle);
     if (pen->joint == JOINT_BENT && !turtle->omits_joints)
@@ -52,7 +55,7 @@ void stem_draw(Turtle *turtle, double length) {
                         cpfg ? lesser(stem.width, pen->tip_width) : stem.width, stem.color);
     pen->joint = JOINT_STRAIGHT;
     pen->tip_width = cpfg ? stem.width : 0;
-    if (!pen->tapers) {
+    if (!pen->tapers && !slims) {
         emit(turtle, &stem);
         return;
     }

@@ -3,7 +3,8 @@
 
 #include "core/grammar/turtle/state.h"
 
-void stem_draw(Turtle *turtle, double length); // from where the turtle is; it does not move
+// From where the turtle is; it does not move. The length is `measured` if it is an argument.
+void stem_draw(Turtle *turtle, double length, bool measured);
 // The turtle leaves the tip of the last stem, or the branch ends.
 void stem_leave(Turtle *turtle);
 // Something of this width starts where the turtle is.

@@ -33,7 +33,8 @@ typedef struct {
     Surface *surfaces;
     Vec3 viewer; // the direction that @o faces
 
-    bool tapers;       // a stem may end with another width than it starts with
+    bool tapers; // a stem may end with another width than it starts with
+    bool slims;  // where nothing gives a width, a stem is no wider than the length that it is given
     bool pixel_widths; // widths are in pixels of a picture of the whole plant
     bool twists;       // a generalized cylinder rolls with the turtle
     bool overlays;     // of two flat shapes in one place, the later one is seen

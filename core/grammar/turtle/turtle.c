@@ -92,7 +92,7 @@ static bool advance(Turtle *turtle, Action action, Order order) {
     if (!steering_bend(turtle, false))
         return false;
     if (draws) {
-        stem_draw(turtle, length);
+        stem_draw(turtle, length, order.module.count > 0);
     } else {
         stem_leave(turtle);
         top->pen.joint = JOINT_FREE;

@@ -126,7 +126,8 @@ void refuse_pile(const Grammar *grammar, const TableBuilder *built, uint32_t row
     if (grammar->plant)
         error_at(err, (SourcePos){.file = grammar_name(grammar)},
                  "the branches pile up past the limit of %d segments in one place, which cannot "
-                 "be drawn; use fewer iterations",
+                 "be drawn; make the stems thinner as they get shorter, with '!', or use fewer "
+                 "iterations",
                  MOST_OVERLAP);
     else
         grammar_error(grammar, place_of(grammar, definition), err,

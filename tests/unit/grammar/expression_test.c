@@ -19,7 +19,8 @@ static const ExprDialect PLAIN = {0};
 static Code compile(const char *text, ExprDialect dialect) {
     ExprStep *steps = NULL;
     char *texts = NULL;
-    ExprDesc desc = {(const char *const[]){"t", "l", "L", NULL}, dialect, &steps, &texts};
+    ExprDesc desc = {(const char *const[]){"t", "l", "L", NULL}, dialect, .steps = &steps,
+                     .texts = &texts};
     Span rest = span_of(text);
     CU_ASSERT_FATAL(expr_parse(&desc, &rest, PRECEDENCE_OR, &(Error){0}) && rest.length == 0);
     Code code = {.count = arrcount(steps)};

@@ -110,6 +110,8 @@ TEST(a_turtle_grammar_names_what_it_cannot_read) {
                                           {"axiom F\nA(s, s) -> F", 2, 6, "two parameters"},
                                           {"axiom F\nA(s) -> F(s", 2, 12, "expected ',' or ')'"},
                                           {"axiom F\nAB -> F", 2, 1, "one symbol"},
+                                          {"F+F\naxiom F", 1, 1, "expected a production"},
+                                          {"axiom F(nrann(1, 2))", 1, 9, "mean 'nran'"},
                                           {"axiom F(ran(1, 2))", 1, 9, "takes 1"},
                                           {"define r\naxiom F", 1, 9, "expected a value"},
                                           {"tropism 0 -1 0\naxiom F", 1, 9, "susceptibility"},
@@ -136,6 +138,7 @@ TEST(a_model_of_cpfg_names_its_mistakes_through_macros) {
                     {HEAD "ignor: F\nA(x) --> F", 4, 1, "mean 'ignore'"},
                     {HEAD "A(x) --> ?(7, 1)F$\nendlsystem\nlsystem: 2\nhomomorphism\nF --> G", 4,
                      10, "label 7"},
+                    {HEAD "A(x) --> F\\\nB --> C", 5, 3, "joins it"},
                     {"#if 1\n" HEAD, 1, 2, "no #endif"},
                     {HEAD "/* open", 4, 1, "no end"},
                     {"lsystem: 1\naxiom: F", 1, 1, "derivation length"},
@@ -160,14 +163,14 @@ TEST(a_wrong_value_that_structure_synth_accepts_gives_a_warning) {
 }
 
 TEST(a_turtle_symbol_from_another_notation_gives_a_note) {
-    const char *texts[] = {"axiom FG", "axiom F~F~", "axiom F // Side stem", "axiom FJ",
-                           "axiom F#(2)F", "axiom A(1)\nA(x) -> F\nA(x) : x > 0 -> f",
-                           // These are as they should be.
-                           "axiom F // F // f", "axiom FJ\nJ -> F", "draw G\naxiom G",
-                           "axiom F$F%F{.G.+G.}"};
+    const char *texts[] = {
+        "axiom FG", "axiom F~F~", "axiom F // Side stem", "axiom FJ", "axiom F#(2)F",
+        "axiom F\ne = 2", "axiom F\nF -> FF (0.3)", "axiom A(1)\nA(x) -> F\nA(x) : x > 0 -> f",
+        // These are as they should be.
+        "axiom F // F // f", "axiom FJ\nJ -> F", "draw G\naxiom G", "axiom F$F%F{.G.+G.}"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         Grammar *grammar = parse_accepted("a.lsys", texts[i], NULL);
-        CU_ASSERT_EQUAL(grammar->notes.count, i < 6);
+        CU_ASSERT_EQUAL(grammar->notes.count, i < 8);
         grammar_destroy(grammar);
     }
 }

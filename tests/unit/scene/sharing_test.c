@@ -100,7 +100,7 @@ static GString *random_grammar(uint32_t seed, bool weighted) {
     static const char *const HEADS[] = {"A(x) -> F(x)B(x)", "A(x) -> A(x)",
                                         "B(x) : x > 0.3 -> A(x)", "B(x) : x > 0.2 -> %"};
     GRand *rand = g_rand_new_with_seed(seed);
-    GString *text = g_string_new("angle 35\niterations 5\naxiom F[+A(1)]B(1)F\n");
+    GString *text = g_string_new("angle 35\nwidth 0.1\niterations 5\naxiom F[+A(1)]B(1)F\n");
     for (int i = 0; i < 4; i++) {
         if (i == 1 && !weighted)
             continue;
