@@ -68,6 +68,7 @@ sources = files(
   'turtle/organ.c',
   'turtle/passage.c',
   'turtle/polygon.c',
+  'turtle/retouch.c',
   'turtle/sketch.c',
   'turtle/steering.c',
   'turtle/stem.c',

@@ -62,4 +62,3 @@ float any_atan(float y, float x) {
 #define FLOAT_EXP exp(min(x, 88.)) // stays finite
 #define FLOAT_LOG log(max(x, 1e-37))
 #define FLOAT_MOD modulo(x, y)
-#define FLOAT_TO_FLOAT x

@@ -110,7 +110,8 @@ A(r) --> F(step)"""
         self.assert_near(self.objects(model("A P(2)", body)).lengths, [2])
 
     def test_a_sub_l_system_has_its_own_productions_and_scale(self):
-        text = model("A ?(2, 0.5) A $ A", "A --> FA", 2) + "lsystem: 2\naxiom: X\nA --> GG\nendlsystem"
+        text = model("A ?(2, 0.5) A $ A", "A --> FA", 2)
+        text += "lsystem: 2\naxiom: X\nA --> GG\nendlsystem"
         self.assertEqual(self.word(text), "FFA?(2,0.5)GG$FFA")
         self.assert_near(self.objects(text).lengths, [1, 1, 0.5, 0.5, 1, 1])
 
@@ -130,7 +131,8 @@ A(r) --> F(step)"""
         self.assertNotEqual(self.word(text, "--seed", "1"), wanted)
 
     def test_a_context_free_model_has_no_limit(self):
-        self.write("a.l", model("A(1)", "EndEach: {n = n + 1;}\nA(s) --> F(s)[+(n)A(s*0.7)]-A(s/2)", 34))
+        body = "EndEach: {n = n + 1;}\nA(s) --> F(s)[+(n)A(s*0.7)]-A(s/2)"
+        self.write("a.l", model("A(1)", body, 34))
         self.assertIn(f" {2 ** 34 - 1}\n".encode(), self.thicket("info", "a.l").stdout)
         self.write("a.v", "initial line width: 1 pixels\ninitial color: 1")
         self.thicket("render", "a.l", "--engine", "reference", "--size", "64x64", "-o", "a.png")
@@ -161,7 +163,7 @@ class Turtle(Model):
         self.assert_near(self.objects(text).starts, [[0, 7, 0]])
 
     def test_a_generalized_cylinder_follows_its_spline(self):
-        tubes = self.objects(model("@Gt(1.657,1.657) @Gs f-f @Gt(1.172,1.172) @Ge(16)"), kind="tube")
+        tubes = self.objects(model("@Gs f-f @Gt(1.172,1.172) @Ge(16)"), kind="tube")
         self.assert_near(np.linalg.norm(tubes.ends - [1, 0, 0], axis=1), 1, 2e-3)
         self.assert_near([tubes.starts[0], tubes.ends[-1]], [[0, 0, 0], [1, 1, 0]])
         for closed in 2, 4:
@@ -178,7 +180,8 @@ class Turtle(Model):
         self.assert_near([float(value) for value in values[2:-1].split(",")], [0.5, 2, 4, 1], 1e-3)
 
     def test_a_background_scene(self):
-        self.write("room.dat", "#define R 2\npushmatrix translate 1 2 3 sphere R popmatrix\nbox 2 4 6")
+        self.write("room.dat",
+                   "#define R 2\npushmatrix translate 1 2 3 sphere R popmatrix\nbox 2 4 6")
         self.write("a.v", VIEW + "background scene: room.dat")
         ball = self.objects(model("F"), kind="sphere")
         self.assert_near([*ball.middles[0], ball.widths[0]], [1, 2, 3, 4])

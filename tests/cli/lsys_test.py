@@ -37,7 +37,8 @@ class Notations(PlantTest):
     def assert_figures(self, text, count, length, middle):
         stems = self.objects(text)
         self.assertEqual(stems.count, count, text)
-        self.assert_near([stems.lengths.sum(), *stems.middles.mean(axis=0)], [length, *middle], 1e-3)
+        self.assert_near([stems.lengths.sum(), *stems.middles.mean(axis=0)], [length, *middle],
+                         1e-3)
 
     def test_one_plant_as_six_kinds_of_source_print_it(self):
         for text in ONE_PLANT:
@@ -58,7 +59,8 @@ class Notations(PlantTest):
                             33, 7.9151, (-0.25298, 1.7631, 0))
 
     def test_the_first_production_that_matches_applies(self):
-        text = "axiom A(1)A(2)A(3)A\nA(x) : x = 1 | x ≥ 3 & x < 3 → B\nA(x) : x < 3 → C\nA(x) : * → D"
+        text = ("axiom A(1)A(2)A(3)A\nA(x) : x = 1 | x ≥ 3 & x < 3 → B\nA(x) : x < 3 → C\n"
+                "A(x) : * → D")
         self.assertEqual(self.word(text), "BCDA")
 
     def test_formulas_are_in_degrees_and_have_the_signs_of_c(self):
@@ -67,7 +69,8 @@ class Notations(PlantTest):
 
     def test_a_signal_enters_branches_and_passes_them(self):
         self.assert_figures("angle 40\niterations 4\nignore + - F\n"
-                            "axiom B F A [+F A F A] F A [-F A] F A F A F A\nB < A -> B\nB -> C [+F]",
+                            "axiom B F A [+F A F A] F A [-F A] F A F A F A\n"
+                            "B < A -> B\nB -> C [+F]",
                             15, 15, (-0.30134, 2.2457, 0))
 
     def test_a_right_context_passes_over_branches_unless_it_names_them(self):
@@ -133,7 +136,8 @@ class Turtle(PlantTest):
 
     def test_balls_and_colours_by_number(self):
         ball = self.objects("colors red blue\naxiom f(2) '(1) @O(0.5)", kind="sphere")
-        self.assert_near([*ball.middles[0], ball.widths[0], *ball.colors[0]], [0, 2, 0, 0.5, 0, 0, 1])
+        self.assert_near([*ball.middles[0], ball.widths[0], *ball.colors[0]],
+                         [0, 2, 0, 0.5, 0, 0, 1])
 
 
 class Houdini(PlantTest):
@@ -146,9 +150,10 @@ class Houdini(PlantTest):
 
     def test_its_symbols(self):
         for word, end in (("+F", [1, 0, 0]), ("*+F", [-1, 0, 0]), ("hH", [0, 1, 0]),
-                          ('_"(3)F', [0, 6, 0]), (";(2)+F", [0, -1, 0]), ("@(3)+F", [0.5, 0.866, 0]),
-                          ("+T(30)F", [0.866, -0.5, 0])):
-            self.assert_near(self.objects(f"dialect houdini\nangle 90\naxiom {word}").ends, [end], 1e-3)
+                          ('_"(3)F', [0, 6, 0]), (";(2)+F", [0, -1, 0]),
+                          ("@(3)+F", [0.5, 0.866, 0]), ("+T(30)F", [0.866, -0.5, 0])):
+            stems = self.objects(f"dialect houdini\nangle 90\naxiom {word}")
+            self.assert_near(stems.ends, [end], 1e-3)
         self.assert_near(self.objects("Premise: F(2, 0.3) ?(0.5) F").widths, [0.3, 0.6])
         self.assertGreater(self.objects("Premise: JKM", kind="triangle").area, 0.6)
         turned = self.objects("Premise: [~(20)F][~(20)F]").ends
@@ -163,7 +168,8 @@ class Houdini(PlantTest):
 
 class Size(PlantTest):
     def info(self, text, steps):
-        done = self.thicket("info", self.write("a.lsys", text), "--json", "-D", f"iterations={steps}")
+        done = self.thicket("info", self.write("a.lsys", text), "--json", "-D",
+                            f"iterations={steps}")
         return json.loads(done.stdout) | {"said": done.stderr}
 
     def test_a_parametric_grammar_has_no_limit(self):
@@ -181,8 +187,8 @@ class Size(PlantTest):
             self.write("a.lsys", text + "iterations 40")
             self.thicket("check", self.write("a.check", 'scene "a.lsys"\nsize 64 36\nsettle\n'
                                              "expect agreement >= 0.999\nexpect coverage > 0.01"))
-            self.thicket("render", "a.lsys", "--size", "64x36", "--engine", "reference", "--samples",
-                         "4", "-o", "a.png")
+            self.thicket("render", "a.lsys", "--size", "64x36", "--engine", "reference",
+                         "--samples", "4", "-o", "a.png")
             self.assertGreater((self.pixels("a.png").max(axis=2) > 30).mean(), 0.01)
 
     def test_a_word_with_context_is_drawn_past_the_limit_of_calls(self):

@@ -35,7 +35,8 @@ def iterations(bench: Bench) -> None:
 
 def rewriting(bench: Bench) -> None:
     """From launch until the scene is compiled. cpfg's time is reckoned from its rate."""
-    for title, text in ("context", WITH_CONTEXT), ("tropism too", WITH_CONTEXT + "tropism 0 -1 0 0.1"):
+    with_tropism = WITH_CONTEXT + "tropism 0 -1 0 0.1"
+    for title, text in ("context", WITH_CONTEXT), ("a tropism too", with_tropism):
         (bench.folder / "plant.lsys").write_text(text)
         segments = json.loads(bench.output(THICKET, "info", "plant.lsys", "--json"))["objects"]
         bench.compare(f"cpfg's rate / opening {segments:,} segments with {title}",

@@ -5,7 +5,7 @@
 
 // A lens this long, from far enough away, stands in for a parallel projection.
 static const double PARALLEL_FOV = 6;
-static const double EXPOSURE = 1; // OpenGL adds a material's ambient colour to its diffuse one
+static const double EXPOSURE = 0.7; // OpenGL adds a material's ambient colour to its diffuse one
 
 #define ADD_SET(grammar, member, field, ...)                                                       \
     arrput((grammar)->sets, ((SetStatement){.kind = SET_VALUE,                                     \

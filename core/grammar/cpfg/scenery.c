@@ -76,10 +76,10 @@ static void add_sphere(Stagehand *hand, double radius) {
     const Vec3 *axes = hand->matrix.axis;
     double side = vec_length(axes[2]);
     if (fabs(vec_length(axes[0]) - side) + fabs(vec_length(axes[1]) - side) < 0.02 * side) {
+        double d = 2 * radius;
         add(hand, PRIMITIVE_SPHERE,
-            affine_from_box(box_around((Vec3){-radius, -radius, -radius},
-                                       (Vec3){2 * radius, 2 * radius, 2 * radius})),
-            0, 0);
+            affine_centered((Vec3){d, 0, 0}, (Vec3){0, d, 0}, (Vec3){0, 0, d}, (Vec3){0, 0, 0}), 0,
+            0);
         return;
     }
     for (int i = 0; i < RINGS; i++) {

@@ -44,7 +44,6 @@ static double modulo(double x, double y) {
 #define DOUBLE_EXP exp(x)
 #define DOUBLE_LOG log(x)
 #define DOUBLE_MOD modulo(x, y)
-#define DOUBLE_TO_FLOAT ((float)x)
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \

@@ -37,7 +37,6 @@ typedef enum {
     PRECEDENCE_PREFIX,
     PRECEDENCE_POWER,    // -2^2 is -4, and 2^3^2 is 2^9
     PRECEDENCE_FUNCTION, // written name(x, y)
-    PRECEDENCE_HIDDEN,   // cannot be written; a dialect adds it
 } Precedence;
 
 // With DISCONTINUOUS, the least rounding of an argument may change the result by a whole step.

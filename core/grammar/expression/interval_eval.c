@@ -93,7 +93,6 @@ static Interval modulo(Interval x, Interval y) {
 #define INTERVAL_EXP MONOTONIC
 #define INTERVAL_LOG ONLY_IF(x.low > 0, MONOTONIC)
 #define INTERVAL_MOD ONLY_IF(!holds_zero(y), modulo(x, y))
-#define INTERVAL_TO_FLOAT MONOTONIC
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \

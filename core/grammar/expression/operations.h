@@ -44,6 +44,5 @@
     X(ROUND,    round,  1, FUNCTION, DISCONTINUOUS) \
     X(EXP,      exp,    1, FUNCTION, 0) \
     X(LOG,      log,    1, FUNCTION, 0) \
-    X(MOD,      mod,    2, FUNCTION, DISCONTINUOUS) \
-    X(TO_FLOAT,   single, 1, HIDDEN,   0)
+    X(MOD,      mod,    2, FUNCTION, DISCONTINUOUS)
 // clang-format on

@@ -44,10 +44,6 @@ static bool emit_number(Parser *parser, Span digits, double value) {
     return emit(parser, EXPR_NUMBER, index, value);
 }
 
-static bool emit_rounding(Parser *parser) {
-    return !parser->desc->dialect.single || emit(parser, EXPR_TO_FLOAT, 0, 0);
-}
-
 // Multiplies by pi / 180, or divides by it.
 static bool emit_degrees(Parser *parser, ExprOp by) {
     return emit(parser, EXPR_PI, 0, M_PI) && emit_number(parser, span_of("180"), 180) &&
@@ -55,10 +51,9 @@ static bool emit_degrees(Parser *parser, ExprOp by) {
 }
 
 static bool emit_operation(Parser *parser, ExprOp op) {
-    int traits = parser->desc->dialect.degrees ? EXPR_OPS[op].traits : 0;
+    int traits = parser->desc->degrees ? EXPR_OPS[op].traits : 0;
     return (!(traits & TAKES_ANGLE) || emit_degrees(parser, EXPR_MULTIPLY)) &&
-           emit(parser, op, 0, 0) &&
-           (!(traits & GIVES_ANGLE) || emit_degrees(parser, EXPR_DIVIDE)) && emit_rounding(parser);
+           emit(parser, op, 0, 0) && (!(traits & GIVES_ANGLE) || emit_degrees(parser, EXPR_DIVIDE));
 }
 
 static char peek(Parser *parser) {
@@ -200,14 +195,14 @@ static bool read_name(Parser *parser) {
     parser->rest = span_from(parser->rest, word.length);
     ExprName name = look_up(parser, word);
     if (name.kind == NAME_VARIABLE)
-        return emit(parser, EXPR_VARIABLE, name.index, 0) && emit_rounding(parser);
+        return emit(parser, EXPR_VARIABLE, name.index, 0);
     if (name.kind == NAME_CONSTANT || name.kind == NAME_IDLE)
         return (name.kind == NAME_CONSTANT || skip_arguments(parser)) &&
                emit(parser, EXPR_NUMBER, 0, name.value);
     if (name.kind != NAME_UNKNOWN)
         return read_call(parser, word, name);
     if (span_is(word, "pi"))
-        return emit(parser, EXPR_PI, 0, M_PI) && emit_rounding(parser);
+        return emit(parser, EXPR_PI, 0, M_PI);
     for (int op = 0; op < EXPR_OPERATION_COUNT; op++)
         if (EXPR_OPS[op].precedence == PRECEDENCE_FUNCTION && span_is(word, EXPR_OPS[op].spelling))
             return read_arguments(parser, EXPR_OPS[op].arity) && emit_operation(parser, (ExprOp)op);
@@ -219,7 +214,7 @@ static bool read_prefix(Parser *parser) {
     ExprOp op = EXPR_NEGATE;
     char first = peek(parser);
     if (char_is_digit(first) || first == '.')
-        return read_number(parser) && emit_rounding(parser);
+        return read_number(parser);
     if (first == '(')
         return read_arguments(parser, 1);
     if (take(parser, '+'))

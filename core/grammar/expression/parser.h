@@ -5,12 +5,6 @@
 #include "core/base/span.h"
 #include "core/grammar/expression/expr.h"
 
-// Both options become steps of the bytecode, so no evaluator knows of them.
-typedef struct {
-    bool degrees; // for what trigonometric functions take and give
-    bool single;  // every number and result is rounded to a float
-} ExprDialect;
-
 typedef enum {
     NAME_UNKNOWN, // unless it is a function of the language
     NAME_CONSTANT,
@@ -39,7 +33,7 @@ typedef struct {
     // NULL ends them. They win over functions and pi. A name in the right case wins over one in
     // another case.
     const char *const *variables;
-    ExprDialect dialect;
+    bool degrees; // for trigonometry; it becomes steps of the bytecode, so no evaluator knows of it
     ExprStep **steps;       // an stb_ds array that gets the bytecode
     char **texts;           // and one that gets the digits of each number, with a NUL; may be NULL
     const ExprScope *scope; // may be NULL; with one, `variables` are only suggested in messages

@@ -2,7 +2,7 @@
 
 // A letter with a production of its own is taken to be a variable, except for G.
 static const struct {
-    char symbol;
+    uint8_t symbol;
     const char *elsewhere;
 } FOREIGN[] = {
     {'G', "many sources draw with it; add 'draw G' for that"},

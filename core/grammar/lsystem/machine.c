@@ -7,12 +7,12 @@ enum { MOST_LOOP_WORK = 50000000 }; // in one run of a block
 bool machine_start(Machine *machine, const LSystem *lsystem, Grammar *grammar, uint64_t most_work,
                    Error *err) {
     size_t bytes = arrlenu(lsystem->variables) * sizeof *lsystem->variables;
-    *machine =
-        (Machine){.environment = {lsystem, g_memdup2(lsystem->variables, bytes), chance_of_cpfg()},
-                  .lsystem = lsystem,
-                  .grammar = grammar,
-                  .err = err,
-                  .most_work = most_work};
+    *machine = (Machine){
+        .environment = {lsystem, g_memdup2(lsystem->variables, bytes), .chance = chance_of_cpfg()},
+        .lsystem = lsystem,
+        .grammar = grammar,
+        .err = err,
+        .most_work = most_work};
     Chance *chance = &machine->environment.chance;
     if (lsystem->notation != NOTATION_CPFG || grammar->seed_given) {
         chance->salt = chance_hash(grammar->seed, 0) | 1;

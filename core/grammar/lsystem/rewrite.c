@@ -1,5 +1,6 @@
 #include "core/grammar/lsystem/rewrite.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "core/grammar/lsystem/match.h"
@@ -115,6 +116,7 @@ static bool rewrite_modules(Pass *pass) {
     const LSystem *lsystem = pass->machine->lsystem;
     bool cuts = rewrite_cuts(lsystem, site->stage);
     bool nested = arrlen(lsystem->subsystems) > 1;
+    assert(site->subsystem);
     while (site->at < site->end) {
         Module module = from->modules[site->at];
         if (module.symbol == '%' && cuts) {

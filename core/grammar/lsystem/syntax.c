@@ -104,9 +104,7 @@ static ExprName look_up(void *context, Span word, char next) {
 
 bool syntax_take_formula(Syntax *syntax, Span *rest, Formula *formula) {
     LSystem *lsystem = syntax->lsystem;
-    ExprDesc desc = {syntax->names,
-                     {.degrees = true},
-                     &lsystem->steps,
+    ExprDesc desc = {syntax->names, .degrees = true, .steps = &lsystem->steps,
                      .scope = &(ExprScope){look_up, syntax, functions_names()}};
     *rest = span_trim(*rest);
     *formula = (Formula){{arrcount(lsystem->steps), 0}, reader_place(syntax->reader, rest->at)};

@@ -2,6 +2,7 @@
 // where its own contents say, so that equal rows are cut alike wherever they stand.
 #include "core/grammar/plant/fold.h"
 
+#include <assert.h>
 #include <float.h>
 
 #include "core/grammar/turtle/steering.h"
@@ -113,6 +114,7 @@ static bool fold(Folder *folder) {
 static bool draw_piece(Folder *folder, uint32_t index);
 
 static bool draw_parts(Folder *folder, const uint32_t *parts, uint32_t count) {
+    assert(parts || count == 0);
     bool ok = ++folder->nesting <= LSYSTEM_MAX_NESTING || refuse(folder);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = draw_piece(folder, parts[i]);

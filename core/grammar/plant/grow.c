@@ -5,6 +5,7 @@
 #include "core/grammar/plant/depth_first.h"
 #include "core/grammar/plant/written.h"
 #include "core/grammar/turtle/measure.h"
+#include "core/grammar/turtle/retouch.h"
 
 static const double PIXELS_ACROSS = 450;  // of the plant, in cpfg's usual window
 static const double LEAST_COVER = 5e-4;   // of a square around the plant
@@ -130,12 +131,12 @@ static double size_of(const Grammar *grammar) {
 static double finish_rules(Grammar *grammar) {
     const Plant *plant = grammar->plant;
     if (plant->style.pixel_widths && grammar->solid_points)
-        measure_slim(grammar);
+        retouch_slim(grammar);
     if (plant->style.overlays)
-        measure_overlay(grammar, vec_scale(plant->style.viewer, OVERLAY_DEPTH * size_of(grammar)));
+        retouch_overlay(grammar, vec_scale(plant->style.viewer, OVERLAY_DEPTH * size_of(grammar)));
     if (plant->lsystem.notation == NOTATION_CPFG)
-        measure_unlist_slivers(grammar);
-    return measure_fit_units(grammar, plant->unit);
+        retouch_unlist_slivers(grammar);
+    return retouch_fit_units(grammar, plant->unit);
 }
 
 // Stems keep their width while the plant grows with every iteration, until it covers nothing.
@@ -180,7 +181,7 @@ bool plant_grow(Grammar *grammar, Error *err) {
     plant->method = growing.method;
     double size = plant->style.pixel_widths ? size_of(grammar) : 0;
     if (size > 0)
-        measure_widen(grammar, plant->pixel = size / PIXELS_ACROSS);
+        retouch_widen(grammar, plant->pixel = size / PIXELS_ACROSS);
     keep_visible(grammar);
     plant->unit = finish_rules(grammar);
     if (plant->unit > 1)

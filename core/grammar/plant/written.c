@@ -120,6 +120,11 @@ static bool draw_word(Drawing *drawing, const Word *interpreted) {
         drawing->spill = spill;
         drawing_restart(drawing);
     }
+    // Finding that there is no room for the joints would take a drawing of its own.
+    uint64_t stems = 0;
+    for (uint32_t i = 0; i < word_length(interpreted); i++)
+        stems += drawing->plant->style.actions[interpreted->modules[i].symbol] == ACT_DRAW;
+    drawing->turtle.omits_joints |= 2 * stems > drawing->plant->limits.calls;
     for (uint32_t i = 0; i < word_length(interpreted); i++)
         if (!drawing_obey(drawing, interpreted, i))
             return false;

@@ -1,25 +1,26 @@
-// What can only be done to a turtle's rules once they are all there. Each rule but the first is
-// defined after those that it calls.
+// The size of what a turtle has drawn. Each of its rules but the first is defined after those that
+// it calls.
 #pragma once
 
 #include "core/grammar/grammar.h"
+
+// Callees first.
+static inline const Definition *definition_in_order(const Grammar *grammar, size_t i) {
+    return &grammar->definitions[(i + 1) % arrlenu(grammar->definitions)];
+}
+
+#define FOR_EACH_TURTLE_CALL(call, grammar, definition)                                            \
+    FOR_EACH_OF (const Statement, call, (grammar)->statements, (definition)->first_statement,      \
+                 (definition)->statement_count)
+
+// Gives an stb_ds array an item for each rule, of which there is at least one.
+#define PUT_FOR_RULES(array, grammar, ...)                                                         \
+    do                                                                                             \
+        arrput(array, (__VA_ARGS__));                                                              \
+    while (arrlenu(array) < arrlenu((grammar)->rules))
 
 // Around the objects, or with `thin` around the middle lines of the stems. It may be a little too
 // small if rules call rules.
 Box measure_box(const Grammar *grammar, bool thin);
 double measure_objects(const Grammar *grammar);
 double measure_area(const Grammar *grammar); // roughly, of all the objects seen from their sides
-
-// Multiplies the widths of all stems and joints.
-void measure_widen(Grammar *grammar, double factor);
-// Makes each stem no wider than it is long, and the joints of no size.
-void measure_slim(Grammar *grammar);
-// cpfg lists no stem that is very short. Where the top level has far longer ones too, such a stem
-// becomes a plain tube, which looks the same.
-void measure_unlist_slivers(Grammar *grammar);
-// Moves the flat shapes of the top level along `lift`, the farther the later they were drawn.
-void measure_overlay(Grammar *grammar, Vec3 lift);
-// A turtle's step is fixed, so its structures grow with every iteration, soon past what a float
-// holds. Each rule that does gets a larger unit, and its calls shrink as those of a fractal do.
-// Returns the unit of the top level, in steps. That is at least `least_unit`.
-double measure_fit_units(Grammar *grammar, double least_unit);

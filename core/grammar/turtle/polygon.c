@@ -1,5 +1,7 @@
 #include "core/grammar/turtle/polygon.h"
 
+#include <assert.h>
+
 #include "core/base/math/box.h"
 
 // An outline that crosses itself may have no ears, and each search for one is then in vain.
@@ -35,6 +37,7 @@ static bool is_ear(Rim *rim, size_t i) {
 
 // Cuts off ears, so that a concave outline is filled too.
 uint64_t polygon_fill(Sketch *sketch, Vec3 **corners, uint32_t first, Color color) {
+    assert(*corners);
     Rim rim = {*corners + first, arrlenu(*corners) - first, .work = 0};
     const Vec3 *v = rim.corners;
     double size = 0;

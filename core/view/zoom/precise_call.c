@@ -58,7 +58,6 @@ static void take_sign(mpfr_ptr x, double of) {
 #define PRECISE_EXP UNARY(mpfr_exp)
 #define PRECISE_LOG UNARY(mpfr_log)
 #define PRECISE_MOD subtract_multiple(x, y, floor(rough_x / rough_y))
-#define PRECISE_TO_FLOAT AS_IN_DOUBLES
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \

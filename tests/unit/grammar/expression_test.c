@@ -14,12 +14,12 @@ typedef struct {
     uint32_t count;
 } Code;
 
-static const ExprDialect PLAIN = {0};
+static const bool PLAIN = false; // in radians
 
-static Code compile(const char *text, ExprDialect dialect) {
+static Code compile(const char *text, bool degrees) {
     ExprStep *steps = NULL;
     char *texts = NULL;
-    ExprDesc desc = {(const char *const[]){"t", "l", "L", NULL}, dialect, .steps = &steps,
+    ExprDesc desc = {(const char *const[]){"t", "l", "L", NULL}, degrees, .steps = &steps,
                      .texts = &texts};
     Span rest = span_of(text);
     CU_ASSERT_FATAL(expr_parse(&desc, &rest, PRECEDENCE_OR, &(Error){0}) && rest.length == 0);
@@ -30,8 +30,8 @@ static Code compile(const char *text, ExprDialect dialect) {
     return code;
 }
 
-static double value_of(const char *text, ExprDialect dialect, double t) {
-    Code code = compile(text, dialect);
+static double value_of(const char *text, bool degrees, double t) {
+    Code code = compile(text, degrees);
     double value = 0;
     return expr_evaluate(code.steps, code.count, (double[]){t, 2, 3}, &value) ? NAN : value;
 }
@@ -48,7 +48,7 @@ TEST(every_operation_that_can_be_written_has_a_case) {
         seen[code.steps[code.count - 1].op] = true;
     }
     for (int op = 0; op < EXPR_OPERATION_COUNT; op++)
-        CU_ASSERT(seen[op] || EXPR_OPS[op].precedence == PRECEDENCE_HIDDEN);
+        CU_ASSERT(seen[op]);
 }
 
 TEST(doubles_and_intervals_give_each_case) {
@@ -148,18 +148,12 @@ TEST(a_failure_says_its_cause_at_its_operand) {
     parse_refused("a.es", "{ x (acos(2)) } box", "from -1 to 1");
     parse_refused("a.es", "{ x (mod(1, 0)) } box", "division by zero");
     parse_refused("a.es", "{ x (exp(1000)) } box", "not finite");
-    parse_refused("a.es", "{ x (single(1)) } box", "unknown name");
     CU_ASSERT_EQUAL(parse_refused("a.es", "{ x (atan2(1)) } box", "expected ','").column, 13);
 }
 
-TEST(a_dialect_may_have_degrees_or_single_precision) {
-    ExprDialect degrees = {.degrees = true};
+TEST(angles_may_be_in_degrees) {
+    const bool degrees = true;
     CU_ASSERT_DOUBLE_EQUAL(value_of("sin(30) + cos(60) + tan(45)", degrees, 0), 2, 1e-15);
     CU_ASSERT_DOUBLE_EQUAL(value_of("asin(1) + acos(0.5) + atan(1)", degrees, 0), 195, 1e-13);
     CU_ASSERT_DOUBLE_EQUAL(value_of("atan2(-1, -1)", degrees, 0), -135, 1e-13);
-    ExprDialect single = {.single = true};
-    CU_ASSERT_EQUAL(value_of("t - 0.1 - 0.2", single, 0.3), 0.3F - 0.1F - 0.2F);
-    CU_ASSERT_EQUAL(value_of("16777216 + 1", single, 0), 16777216);
-    CU_ASSERT(isnan(value_of("1e30 * 1e30", single, 0)));
-    CU_ASSERT_EQUAL(value_of("sin(30)", (ExprDialect){true, true}, 0), 0.5);
 }
