@@ -73,18 +73,19 @@ static Grammar *parse_as_written(const char *name, const char *text, size_t leng
 const char **loaded_scene_current_defines(const LoadedScene *loaded, const Options *options) {
     if (arrlenu(options->defines) == 0)
         return NULL;
-    size_t length = 0;
-    bool slides = arrlen(loaded->scene->grammar->sliders) > 0;
-    g_autofree char *text =
-        slides ? file_read(loaded->name, SOURCE_MAX_BYTES, &length, &(Error){0}) : NULL;
-    const Source *shown = &loaded->scene->grammar->source;
-    Grammar *before = parse_as_written(loaded->name, slides ? shown->text : NULL, shown->length);
-    Grammar *now = parse_as_written(loaded->name, text, length);
+    const Grammar *shown = loaded->scene->grammar;
+    Grammar *before = NULL, *now = NULL;
+    if (arrlen(shown->sliders) > 0) {
+        size_t length = 0;
+        g_autofree char *text = file_read(loaded->name, SOURCE_MAX_BYTES, &length, &(Error){0});
+        before = parse_as_written(loaded->name, shown->source.text, shown->source.length);
+        now = parse_as_written(loaded->name, text, length);
+    }
     const char **current = NULL;
     for (size_t i = 0; i < arrlenu(options->defines); i++) {
         const char *define = options->defines[i];
         double was = before && now ? slider_value(before, define) : NAN;
-        if (isnan(was) || was == slider_value(now, define))
+        if (!now || isnan(was) || was == slider_value(now, define))
             arrput(current, define);
     }
     grammar_destroy(now);

@@ -1,5 +1,6 @@
 #include "core/grammar/cpfg/curve_files.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/grammar/cpfg/numbers.h"
@@ -84,6 +85,7 @@ bool curve_files_read_contour(Reader *reader, Span text, double id, LSystem *lsy
     AUTO_ARRAY Vec3 *points = NULL;
     if (!take_points(reader, &text, header.count, true, &points))
         return false;
+    assert(points);
     for (int i = 0; !closed && ((i < 2 && span_is(header.type, "oe")) || arrlen(points) < 4); i++) {
         Vec3 first = points[0], last = arrlast(points);
         (void)arraddnptr(points, 2);

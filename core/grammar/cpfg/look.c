@@ -1,7 +1,7 @@
 #include "core/grammar/cpfg/look.h"
 
 #include "core/base/math/box.h"
-#include "core/grammar/turtle/sketch.h"
+#include "core/grammar/sketch/sketch.h"
 
 // A lens this long, from far enough away, stands in for a parallel projection.
 static const double PARALLEL_FOV = 6;

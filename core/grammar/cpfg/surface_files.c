@@ -4,7 +4,7 @@
 
 #include "core/base/math/box.h"
 #include "core/grammar/cpfg/numbers.h"
-#include "core/grammar/turtle/sketch.h"
+#include "core/grammar/sketch/sketch.h"
 
 // All the uses of a surface share its triangles, so it can have more than a model asks for.
 enum { DIVISIONS = 16, MOST_PATCHES = 1000 };

@@ -1,5 +1,6 @@
 #include "core/grammar/expression/parser.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -234,6 +235,7 @@ static bool read_branches(Parser *parser) {
     uint32_t second = arrcount(*steps);
     if (!emit(parser, EXPR_SKIP, 0, 0) || !read_infix(parser, PRECEDENCE_OR))
         return false;
+    assert(*steps);
     (*steps)[first].index = second - first;
     (*steps)[second].index = arrcount(*steps) - second - 1;
     return true;

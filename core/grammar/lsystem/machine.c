@@ -83,6 +83,8 @@ bool machine_run(Machine *machine, Slice instructions) {
             return machine_fail(machine, instruction->value.place,
                                 "this loop has not ended within the limit of %d steps of work",
                                 MOST_LOOP_WORK);
+        if (!machine_check_work(machine, instruction->value.place))
+            return false;
         at = instruction->target;
     }
     return true;

@@ -125,6 +125,7 @@ static bool draw_parts(Folder *folder, const uint32_t *parts, uint32_t count) {
 static bool draw_piece(Folder *folder, uint32_t index) {
     Drawing *drawing = folder->drawing;
     Turtle *turtle = &drawing->turtle;
+    assert(folder->pieces);
     Piece piece = folder->pieces[index];
     if (piece.parts.count == 0)
         return drawing_obey(drawing, folder->word, piece.module);

@@ -4,8 +4,8 @@
 #include "core/grammar/lsystem/descent.h"
 #include "core/grammar/plant/depth_first.h"
 #include "core/grammar/plant/written.h"
-#include "core/grammar/turtle/measure.h"
-#include "core/grammar/turtle/retouch.h"
+#include "core/grammar/sketch/measure.h"
+#include "core/grammar/sketch/retouch.h"
 
 static const double PIXELS_ACROSS = 450;  // of the plant, in cpfg's usual window
 static const double LEAST_COVER = 5e-4;   // of a square around the plant

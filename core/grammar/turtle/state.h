@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/grammar/lsystem/machine.h"
-#include "core/grammar/turtle/sketch.h"
+#include "core/grammar/sketch/sketch.h"
 #include "core/grammar/turtle/style.h"
 
 typedef enum { JOINT_FREE, JOINT_STRAIGHT, JOINT_BENT } Joint; // a stem ends here; a turn followed

@@ -1,4 +1,4 @@
-#include "core/grammar/turtle/sketch.h"
+#include "core/grammar/sketch/sketch.h"
 
 #include <string.h>
 

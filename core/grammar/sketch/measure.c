@@ -1,4 +1,4 @@
-#include "core/grammar/turtle/measure.h"
+#include "core/grammar/sketch/measure.h"
 
 #include "core/base/math/box.h"
 

@@ -1,7 +1,7 @@
-#include "core/grammar/turtle/retouch.h"
+#include "core/grammar/sketch/retouch.h"
 
 #include "core/base/math/box.h"
-#include "core/grammar/turtle/measure.h"
+#include "core/grammar/sketch/measure.h"
 
 static const double LARGEST_RADIUS = 1e16;     // of a rule, in its own unit
 static const double SHORTEST_LISTED = 0.00316; // the root of 1e-5
