@@ -33,17 +33,17 @@ static const char *const KEYWORDS[] = {"start",
                                        "end each",
                                        "end",
                                        "define",
-                                       "lsystem",
+                                       "l-system",
                                        "derivation length",
                                        "axiom",
                                        "seed",
                                        "ignore",
                                        "consider",
                                        "maximum depth",
-                                       "ring lsystem",
+                                       "ring l-system",
                                        "decomposition",
                                        "homomorphism",
-                                       "end lsystem",
+                                       "end l-system",
                                        NULL};
 
 typedef struct {
@@ -55,14 +55,14 @@ typedef struct {
     bool open, has_axiom, has_length;
 } Parser;
 
-// In any case, and with or without its blanks and hyphens.
+// In any case. A blank or a hyphen in `spelling` stands for any number of either.
 static bool take_spelling(Span *rest, const char *spelling) {
     size_t at = 0;
     for (; *spelling; spelling++) {
-        while (*spelling != ' ' && at > 0 && at < rest->length && strchr(" \t-", rest->at[at]) &&
-               (spelling[-1] == ' ' || spelling[-1] == 'l'))
+        bool gap = *spelling == ' ' || *spelling == '-';
+        while (gap && at < rest->length && strchr(" \t-", rest->at[at]))
             at++;
-        if (*spelling != ' ' && (at == rest->length || char_lower(rest->at[at++]) != *spelling))
+        if (!gap && (at == rest->length || char_lower(rest->at[at++]) != *spelling))
             return false;
     }
     *rest = span_from(*rest, at);
