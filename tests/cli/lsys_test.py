@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from tests.support.plants import PlantTest
+from tests.support.program import THICKET
 
 ONE_PLANT = (
     "n = 4, δ = 22.5°\nω : X\np1 : X → F[−X]F[+X]−X\np2 : F → FF\n",
@@ -198,6 +199,12 @@ class Size(PlantTest):
     def test_thousands_of_iterations(self):
         text = "axiom A(1)\nA(n) -> [+(137.5*n) f(n^0.5) @O(1)] A(n+1)"
         self.assertEqual(self.info(text, 4500)["objects"], 4500)
+
+    def test_a_deep_derivation_leaves_room_on_the_stack(self):
+        for steps in 1490, 3990:
+            self.write("a.lsys", f"axiom A\nA -> F[+F]A\niterations {steps}")
+            done = self.call("prlimit", f"--stack={6 << 20}", THICKET, "info", "a.lsys", "--json")
+            self.assertEqual(json.loads(done.stdout)["objects"], 2 * steps)
 
     def test_a_word_that_is_too_long_is_not_exported(self):
         self.write("a.lsys", FORKS + "iterations 40")

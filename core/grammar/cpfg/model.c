@@ -193,7 +193,7 @@ static bool check_not_statement(Parser *parser, Span pattern) {
 static bool read_production(Parser *parser) {
     Syntax *syntax = &parser->syntax;
     Production production = {0};
-    Span head = {0};
+    Span head = {parser->rest.at, 0};
     if (!take_head(parser, &head))
         return false;
     const char *colon = syntax_find_sign(head, ":", false);

@@ -14,9 +14,9 @@ static bool check_brackets(Syntax *syntax, Span text, Slice letters) {
         if (depth < 0)
             return grammar_error(reader->grammar, letter->place, reader->err,
                                  "this ']' closes nothing");
-        if (depth > LSYSTEM_MAX_NESTING)
+        if (depth > LSYSTEM_MAX_BRACKETS)
             return grammar_error(reader->grammar, letter->place, reader->err,
-                                 "past the limit of %d nested brackets", LSYSTEM_MAX_NESTING);
+                                 "past the limit of %d nested brackets", LSYSTEM_MAX_BRACKETS);
         if (letter->symbol == ')' && syntax->lsystem->parametric)
             reader_warn(reader, letter->place, "this ')' closes nothing, and is only a symbol");
     }

@@ -7,7 +7,12 @@
 #include "core/grammar/lsystem/curve.h"
 #include "core/grammar/lsystem/word.h"
 
-enum { LSYSTEM_MAX_STEPS = 100000, LSYSTEM_MAX_NESTING = 4000 };
+enum {
+    LSYSTEM_MAX_STEPS = 100000,
+    LSYSTEM_MAX_BRACKETS = 4000,
+    // Of what is walked by recursion, at up to 2 KB of stack a level. Deeper words are written out.
+    LSYSTEM_MAX_NESTING = 1500,
+};
 
 typedef enum { NOTATION_BOOK, NOTATION_HOUDINI, NOTATION_CPFG } Notation;
 
