@@ -1,3 +1,4 @@
 #include "core/engine/engine.h"
 
-const char *const ENGINE_NAMES[] = {[ENGINE_GPU] = "gpu", [ENGINE_REFERENCE] = "reference", NULL};
+const char *const ENGINE_NAMES[] = {
+    [ENGINE_GPU] = "gpu", [ENGINE_REFERENCE] = "reference", [ENGINE_PATH] = "path", NULL};

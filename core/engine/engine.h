@@ -7,13 +7,15 @@
 #include "core/scene/scene.h"
 #include "core/view/shot.h"
 
-typedef enum { ENGINE_GPU, ENGINE_REFERENCE, ENGINE_KINDS } EngineKind;
+typedef enum { ENGINE_GPU, ENGINE_REFERENCE, ENGINE_PATH, ENGINE_KINDS } EngineKind;
 extern const char *const ENGINE_NAMES[ENGINE_KINDS + 1]; // NULL ends them
 
 typedef struct {
     bool needs_context; // it draws with OpenGL
     bool has_store;     // it keeps a tree of nodes, so a live frame grows from those before it
-    bool has_effects;   // particles and motion blur
+    bool has_particles;
+    bool has_motion_blur;
+    bool traces_paths; // its picture gets less noisy step by step, and can be taken at any of them
     int default_samples;
 } EngineTraits;
 
@@ -25,6 +27,7 @@ typedef struct {
     bool transparent; // alpha in place of the background
     bool particles;   // moving surfaces emit particles in live frames
     bool motion_blur; // frames will have later shots; an engine without it then fails early
+    bool denoise;     // for an engine that traces paths
 
     // An engine with no store ignores these.
     uint32_t slots;  // of the store; 0 follows the picture's size
@@ -40,6 +43,8 @@ typedef enum {
     FRAME_DEPTHS,  // the depths of the settled picture; its colours are undefined
 } FrameMode;
 
+enum { DEFAULT_BOUNCES = 8, MOST_BOUNCES = 1024 };
+
 // What it points to must stay as it is until the frame is done or cancelled.
 typedef struct {
     FrameMode mode;
@@ -49,6 +54,9 @@ typedef struct {
     // samples are shared evenly among them all.
     const Shot *later;
     int later_count;
+    // For an engine that traces paths.
+    int bounces;       // how often light may scatter after the first surface
+    double time_limit; // seconds, after which the frame is done as it is; 0 is none
     unsigned channels; // CHANNEL_BIT() of each float channel that the picture is to keep, besides Z
     bool no_depths;    // Z is not wanted and may be undefined, which can save a sample's time
     // The frame is for renderer_present() and cannot be read. Its steps take a few milliseconds
@@ -60,6 +68,10 @@ typedef struct {
     TreeStats tree; // so far; zero for an engine with no store
     double ms;      // of the last step, by the clock
     bool settled;   // the picture is proven exact; false if settling ran into its limit
+    // Of an engine that traces paths.
+    double progress; // about what share of the frame's time has passed
+    double samples;  // the mean number of paths a pixel, so far
+    uint64_t rays;
 } FrameStats;
 
 // A frame in progress.
@@ -71,12 +83,13 @@ typedef struct {
     bool done; // set by the engine
 } FrameJob;
 
-// `state` is what `create` returned. The last four are as in renderer.h, and may be NULL.
+// `state` is what `create` returned. The last five are as in renderer.h, and may be NULL.
 typedef struct {
     EngineTraits traits;
     void *(*create)(const RendererDesc *desc, Error *err); // `desc` outlives the state
     void (*destroy)(void *state);
     bool (*step)(void *state, FrameJob *frame, Error *err);
+    bool (*develop)(void *state, const FrameJob *frame, Picture *picture, Error *err);
     void (*reset)(void *state);
     double (*fit)(const Lens *lens);
     void (*present)(void *state, int width, int height);

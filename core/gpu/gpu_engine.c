@@ -74,7 +74,7 @@ static bool draw_live(GpuEngine *gpu, const Shot *shot, Error *err) {
     KeyLight key;
     if (!pipeline_style_points(pipeline, shot->pose.time, POINTS_LIVE, err) ||
         !pipeline_find_roots(pipeline, &gpu->finder, shot, &view, err) ||
-        !lighting_find_key(&gpu->finder, shot, &view, &key, err) ||
+        !lights_find_key(&gpu->finder, shot, &view, &key, err) ||
         !pipeline_set_output(pipeline, whole, err))
         return false;
     // Otherwise the bins with nothing in them keep what the output is cleared to.
@@ -185,7 +185,8 @@ static double depth_at(void *state, int x, int y) {
 const Engine GPU_ENGINE = {
     .traits = {.needs_context = true,
                .has_store = true,
-               .has_effects = true,
+               .has_particles = true,
+               .has_motion_blur = true,
                .default_samples = 16},
     .create = create,
     .destroy = destroy,

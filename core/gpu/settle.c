@@ -213,7 +213,7 @@ static bool collect_overview(Settler *settler, Error *err) {
     ViewRoots view;
     if (!buffer_reserve(&pipeline->buffers[PIPELINE_OVERVIEW], size, err) ||
         !roots_find(&settler->finder, &shot->pose, &view, err) ||
-        !lighting_find_key(&settler->finder, shot, &view, &settler->key, err))
+        !lights_find_key(&settler->finder, shot, &view, &settler->key, err))
         return false;
     buffer_copy(&pipeline->buffers[PIPELINE_OVERVIEW], 0, &visbuffer->buffers[VISBUFFER_DEPTH], 0,
                 size);

@@ -5,6 +5,7 @@
 
 #include "core/base/math/vec.h"
 #include "core/base/optics.h"
+#include "core/base/panorama.h"
 #include "core/base/text/source.h"
 
 #define UNLIMITED UINT64_MAX
@@ -45,6 +46,7 @@ typedef struct {
 
 // How a scene is lit and exposed.
 typedef struct {
+    const Panorama *environment; // borrowed; NULL for none
     ColorSetting background;
     SkySetting sky;
     VectorSetting sun;  // the direction toward the key light

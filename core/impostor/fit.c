@@ -5,7 +5,7 @@
 #include "core/impostor/palette.h"
 #include "core/impostor/survey.h"
 
-enum { SHADES_A_MATERIAL = IMPOSTOR_LEVELS * IMPOSTOR_SWATCHES, NEWTON_STEPS = 16 };
+enum { SHADES_A_COLORING = IMPOSTOR_LEVELS * IMPOSTOR_SWATCHES, NEWTON_STEPS = 16 };
 
 static const double OPAQUE_COVER = 0.995, MOST_LAYERS = 1e4;
 static const double ALIGNED_NORMAL = 0.97; // along an axis
@@ -21,23 +21,23 @@ typedef struct {
     const Stock *stock;
     const Opening *opening;
     Survey surveys[IMPOSTOR_DIRECTIONS];
-    uint32_t *swatches; // for each shade of each material
+    uint32_t *swatches; // for each shade of each coloring
     Tally tallies[IMPOSTOR_CELLS];
 } Fitter;
 
 static size_t shade_index(const Sighting *sighting, uint32_t swatch) {
-    return (size_t)sighting->part->material * SHADES_A_MATERIAL +
+    return (size_t)sighting->part->coloring * SHADES_A_COLORING +
            (size_t)sighting->level * IMPOSTOR_SWATCHES + swatch;
 }
 
 static Tint tint_of_shade(const Fitter *fitter, size_t index) {
-    const Material *material = &fitter->opening->materials[index / SHADES_A_MATERIAL].key;
-    if (material->first_impostor == UINT32_MAX)
-        return material->tint;
+    const Coloring *coloring = &fitter->opening->colorings[index / SHADES_A_COLORING].key;
+    if (coloring->first_impostor == UINT32_MAX)
+        return coloring->tint;
     const Impostor *below =
         &fitter->stock
-             ->impostors[material->first_impostor + index % SHADES_A_MATERIAL / IMPOSTOR_SWATCHES];
-    return tint_compose(&material->tint, &below->swatches[index % IMPOSTOR_SWATCHES].tint,
+             ->impostors[coloring->first_impostor + index % SHADES_A_COLORING / IMPOSTOR_SWATCHES];
+    return tint_compose(&coloring->tint, &below->swatches[index % IMPOSTOR_SWATCHES].tint,
                         &(bool){0});
 }
 
@@ -54,7 +54,7 @@ static void weigh_shades(const Survey *survey, double *weights) {
 
 // Only what the rays saw counts, so a hidden object lends no colour.
 static void choose_swatches(Fitter *fitter, Hsva color, Impostor *impostor) {
-    size_t count = hmlenu(fitter->opening->materials) * SHADES_A_MATERIAL;
+    size_t count = hmlenu(fitter->opening->colorings) * SHADES_A_COLORING;
     g_autofree double *weights = g_new0(double, count + 1);
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)
         weigh_shades(&fitter->surveys[i], weights);

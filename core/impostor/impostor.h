@@ -33,9 +33,10 @@ typedef struct {
 } Cell;
 
 typedef struct {
-    Tint tint;     // from the node's colour to that of some of its objects
-    float opacity; // the alpha of those that the extinction stands for; see RowPlan's `color`
-    float share;   // of all that is seen
+    Tint tint;         // from the node's colour to that of some of its objects
+    float opacity;     // the alpha of those that the extinction stands for; see RowPlan's `color`
+    float share;       // of all that is seen
+    uint32_t material; // see table_material()
 } Swatch;
 
 // In linear light: `set`, plus `inherited` times what `tint` makes of the node's colour.

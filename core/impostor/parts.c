@@ -81,12 +81,12 @@ static void open_body(Opener *opener, Node caller, const TableBody *body) {
     }
 }
 
-static uint32_t material_of(Opening *opening, const Tint *tint, uint32_t first_impostor) {
-    Material material; // keys are compared as bytes, so their padding must be cleared
-    memset(&material, 0, sizeof material);
-    memcpy(&material.tint, tint, offsetof(Tint, random) + sizeof tint->random);
-    material.first_impostor = first_impostor;
-    return hmintern(opening->materials, material);
+static uint32_t coloring_of(Opening *opening, const Tint *tint, uint32_t first_impostor) {
+    Coloring coloring; // keys are compared as bytes, so their padding must be cleared
+    memset(&coloring, 0, sizeof coloring);
+    memcpy(&coloring.tint, tint, offsetof(Tint, random) + sizeof tint->random);
+    coloring.first_impostor = first_impostor;
+    return hmintern(opening->colorings, coloring);
 }
 
 // An impostor's extinction is for its row's greatest alpha.
@@ -143,8 +143,8 @@ static void add_part(Opener *opener, const Node *node) {
     if (!(part.alpha > 0 && area > 0) || !affine_invert(&part.outward, &part.inward))
         return;
     part.aim = area * (impostor ? greater(impostor->cover, 1e-30) : 1);
-    part.material =
-        material_of(&opener->opening, &node->tint, impostor ? plan->ref.first : UINT32_MAX);
+    part.coloring =
+        coloring_of(&opener->opening, &node->tint, impostor ? plan->ref.first : UINT32_MAX);
     arrput(opener->opening.parts, part);
     add_ball(&opener->opening.balls, &part, sqrt(square + skew));
     opener->opening.fill += area;
@@ -253,5 +253,5 @@ void opening_finish(Opening *opening) {
     arrfree(opening->balls.y);
     arrfree(opening->balls.z);
     arrfree(opening->balls.square_radius);
-    hmfree(opening->materials);
+    hmfree(opening->colorings);
 }

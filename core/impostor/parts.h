@@ -23,14 +23,14 @@ typedef struct {
     double alpha;     // by which its cover is multiplied
     double aim, aims; // the chance that a ray which is aimed at some part is aimed at this one, and
                       // the sum up to and with it
-    uint32_t material; // into the opening's `materials`
+    uint32_t coloring; // into the opening's `colorings`
 } Part;
 
 // What parts of the same colours have in common.
 typedef struct {
     Tint tint;
     uint32_t first_impostor; // UINT32_MAX for a primitive
-} Material;
+} Coloring;
 
 // One of the things that a row may turn out to be.
 typedef struct {
@@ -50,8 +50,8 @@ typedef struct {
     Part *parts;
     Balls balls;
     struct {
-        Material key;
-    } * materials;
+        Coloring key;
+    } * colorings;
     double fill;    // the area that the parts cover, overlaps and all, as a share of the box's
     double largest; // of the parts that are in the row's own cycle, as a share of its size
     double area;    // of those parts' boxes, as a share of the row's

@@ -7,8 +7,9 @@
 #include "core/gpu/gpu_engine.h"
 #include "core/reference/reference.h"
 
-static const Engine *const ENGINES[ENGINE_KINDS] = {
-    [ENGINE_GPU] = &GPU_ENGINE, [ENGINE_REFERENCE] = &REFERENCE_ENGINE};
+static const Engine *const ENGINES[ENGINE_KINDS] = {[ENGINE_GPU] = &GPU_ENGINE,
+                                                    [ENGINE_REFERENCE] = &REFERENCE_ENGINE,
+                                                    [ENGINE_PATH] = &REFERENCE_ENGINE};
 
 struct Renderer {
     RendererDesc desc;
@@ -27,8 +28,10 @@ const EngineTraits *engine_traits(EngineKind engine) {
 static bool check_able(const RendererDesc *desc, const FrameDesc *frame, Error *err) {
     const EngineTraits *traits = engine_traits(desc->engine);
     const char *name = ENGINE_NAMES[desc->engine];
-    if (!traits->has_effects && (desc->particles || desc->motion_blur || frame->later_count > 0))
-        return error_input(err, "the %s engine has no --particles or --shutter", name);
+    if (!traits->has_motion_blur && (desc->motion_blur || frame->later_count > 0))
+        return error_input(err, "the %s engine has no --shutter", name);
+    if (!traits->has_particles && desc->particles)
+        return error_input(err, "the %s engine has no --particles", name);
     if (!traits->has_store && frame->shot.shade == SHADE_TREE && frame->mode != FRAME_DEPTHS)
         return error_input(
             err, "shade mode 'tree' shows the node store, and the %s engine has none", name);
@@ -102,6 +105,14 @@ static void move_picture(Picture *to, Picture *from) {
 void renderer_read(Renderer *renderer, Picture *picture) {
     assert(!renderer->in_progress && !renderer->frame.desc.on_screen && renderer->picture.rgba);
     move_picture(picture, &renderer->picture);
+}
+
+bool renderer_develop(Renderer *renderer, Picture *picture, Error *err) {
+    const FrameJob *frame = &renderer->frame;
+    assert(renderer->engine->traits.traces_paths && frame->steps > 0);
+    const Lens *lens = &frame->desc.shot.lens;
+    return picture_reshape(picture, lens->width, lens->height, frame->desc.channels, err) &&
+           renderer->engine->develop(renderer->state, frame, picture, err);
 }
 
 bool renderer_draw(Renderer *renderer, const FrameDesc *frame, Picture *picture, FrameStats *stats,

@@ -27,6 +27,10 @@ bool renderer_step(Renderer *renderer, FrameStats *stats, Error *err);
 void renderer_cancel(Renderer *renderer);
 // Replaces `picture`, which may be zeroed, with the frame that is done. Once for each frame.
 void renderer_read(Renderer *renderer, Picture *picture);
+// For an engine that traces paths, after any step: replaces `picture`, which may be zeroed, with
+// the frame as far as it has come. A pixel that no path has reached yet has a depth that is not a
+// number.
+bool renderer_develop(Renderer *renderer, Picture *picture, Error *err);
 
 // Begins, steps and reads. `stats` may be NULL. Finish `picture` even after a failure.
 bool renderer_draw(Renderer *renderer, const FrameDesc *frame, Picture *picture, FrameStats *stats,

@@ -9,6 +9,7 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/affine.h"
+#include "core/grammar/material.h"
 #include "core/scene/table/lineage.h"
 #include "core/scene/table/motion.h"
 #include "core/scene/table/tint.h"
@@ -51,8 +52,9 @@ typedef struct {
     uint32_t first_body, body_count; // alternatives; one for a group, none for a primitive
     // What `md unlimited >` names, or NO_ROW. No call need reach it. Any primitive counts as a box.
     uint32_t successor;
-    bool never_point; // of a rule: it is opened however small it is
-    double taper;     // as a Rule's; 0 for all but a frustum
+    bool never_point;  // of a rule: it is opened however small it is
+    double taper;      // as a Rule's; 0 for all but a frustum
+    uint32_t material; // of a primitive; see table_material()
 } TableRow;
 
 typedef struct {
@@ -81,6 +83,8 @@ typedef struct {
     Tint *tints;
     uint32_t row_count, body_count, call_count, tint_count;
     Hsva pool[LINEAGE_POOL_SIZE];
+    Material *materials; // the first is for primitives with no tag; NULL if all are matte
+    uint32_t material_count;
 
     // The top node: a group in the world's frame, with id 0. It has no calls in an empty scene.
     uint32_t top_row, top_seed;
@@ -97,6 +101,10 @@ typedef struct {
     // whenever the rows' bounds are made anew. Nothing else changes, and no index does.
     uint32_t revision;
 } Table;
+
+static inline Material table_material(const Table *table, uint32_t index) {
+    return table->materials ? table->materials[index] : (Material){0};
+}
 
 static inline const TableBody *table_choose_body(const Table *table, const TableRow *row,
                                                  uint32_t seed) {

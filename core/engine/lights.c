@@ -1,0 +1,95 @@
+#include "core/engine/lights.h"
+
+#include "core/base/math/box.h"
+#include "core/view/zoom/anchor.h"
+#include "shaders/tone_map.h"
+
+// Structure Synth's three weights are 0.6 by default; these are ours for that.
+static const double PHONG_DEFAULT = 0.6;
+static const double AMBIENT = 0.36, DIFFUSE = 0.92, SPECULAR = 0.18;
+static const Vec3 HIGH_SUN = {1, 0.96, 0.9}, LOW_SUN = {1.3, 0.8, 0.4};
+static const double GOLDEN_HEIGHT = 0.7; // the sine of the elevation below which the sun reddens
+static const double SKY_TINT = 0.55;
+
+static Vec3 zenith_of(const Camera *camera) {
+    Affine axes = camera_axes(camera);
+    return vec_unit(affine_pull_back(&axes, camera->up));
+}
+
+// High on the left, behind the camera: it lights three faces of a box differently from any side.
+static Vec3 default_key(const Camera *camera) {
+    Vec3 up = zenith_of(camera);
+    Vec3 behind = {0, up.z, -up.y};
+    return vec_unit(
+        vec_add(vec_add(vec_scale(up, 0.82), vec_scale(behind, 0.46)), (Vec3){-0.34, 0, 0}));
+}
+
+static KeyLight key_along(const ViewRoots *view, Vec3 in_world, bool is_place) {
+    Affine to_view = AFFINE_IDENTITY;
+    affine_invert(&view->to_world, &to_view);
+    Vec3 toward = affine_vector(&to_view, in_world);
+    double range = vec_length(toward);
+    return (KeyLight){range > 0 ? vec_scale(toward, 1 / range) : (Vec3){0, 0, -1},
+                      is_place ? ldexp(range, -view->world_exponent) : INFINITY};
+}
+
+bool lights_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
+                     Error *err) {
+    *key = (KeyLight){default_key(&shot->pose.camera), INFINITY};
+    if (shot->light.sun.given) {
+        *key = key_along(view, shot->light.sun.value, false);
+    } else if (shot->light.lamp.given) {
+        Camera in_world;
+        if (!anchor_express(&finder->tree.chains, &shot->pose.camera, &(Address){0},
+                            shot->pose.time, &in_world, err))
+            return false;
+        *key = key_along(view, vec_sub(shot->light.lamp.value, in_world.eye), true);
+    }
+    return true;
+}
+
+// Rounded to 8 bits first, so that C and GLSL encode it to the same pixel.
+static Vec3 linear_color(Rgb color) {
+    return (Vec3){srgb_decode(roundf(255 * color.red) / 255),
+                  srgb_decode(roundf(255 * color.green) / 255),
+                  srgb_decode(roundf(255 * color.blue) / 255)};
+}
+
+// Under a graded sky, shade takes on the zenith's hue and a low sun is golden.
+static void tint_lights(SkySetting sky, double sun_height, Daylight *day) {
+    Vec3 zenith = {sky.zenith.red + 0.01, sky.zenith.green + 0.01, sky.zenith.blue + 0.01};
+    double mean = (zenith.x + zenith.y + zenith.z) / 3;
+    day->sky_tint = vec_mix(day->sky_tint, vec_scale(zenith, 1 / mean), SKY_TINT);
+    day->key_tint = vec_mix(HIGH_SUN, LOW_SUN, fmin(fmax(1 - sun_height / GOLDEN_HEIGHT, 0), 1));
+}
+
+Daylight lights_daylight(const Shot *shot, KeyLight key) {
+    Rgb plain = shot->light.background.value;
+    // The reference has no sky, and its picture of the colours must be the same.
+    bool graded = shot->light.sky.given && shot->shade != SHADE_COLOR && shot->shade != SHADE_LEVEL;
+    SkySetting sky = graded ? shot->light.sky : (SkySetting){false, plain, plain, plain};
+    Vec3 phong = vec_scale(shot->light.phong.value, 1 / PHONG_DEFAULT);
+    Daylight day = {.up = zenith_of(&shot->pose.camera),
+                    .zenith = linear_color(sky.zenith),
+                    .horizon = linear_color(sky.horizon),
+                    .ground = linear_color(sky.ground),
+                    .graded = graded,
+                    .sky_tint = {1, 1, 1},
+                    .key_tint = HIGH_SUN,
+                    .ambient = AMBIENT * phong.x,
+                    .diffuse = DIFFUSE * phong.y,
+                    .specular = SPECULAR * phong.z};
+    if (graded)
+        tint_lights(sky, shot->light.sun.given ? vec_dot(key.toward, day.up) : 1, &day);
+    return day;
+}
+
+// Structure Synth counts the focus from 0 to 1 between its clipping planes, 5 and 60 units from the
+// eye, and the aperture in heights of the near one. Its subject stands 20 units away.
+Aperture lights_aperture(const Light *light, const Camera *camera) {
+    Vec3 dof = light->dof.value;
+    if (!light->dof.given || dof.x <= 0)
+        return (Aperture){0};
+    double unit = vec_length(vec_sub(camera->target, camera->eye)) / 20;
+    return (Aperture){fabs(dof.y) * 5 * tan(11 * M_PI / 180) * unit, (5 + 55 * dof.x) * unit};
+}

@@ -1,0 +1,34 @@
+// The lights, backdrop and aperture of a shot, from its settings and the defaults. The GPU and path
+// engines both start from these.
+#pragma once
+
+#include "core/view/zoom/roots.h"
+
+// The key light, in view space.
+typedef struct {
+    Vec3 toward;  // a unit vector from the eye
+    double range; // in the camera's units; +infinity for the sun
+} KeyLight;
+
+// `view` is what the finder gave for this shot.
+bool lights_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
+                     Error *err);
+
+// Colours are linear light, and directions are in view space.
+typedef struct {
+    Vec3 up;
+    Vec3 zenith, horizon, ground; // of the backdrop
+    bool graded;                  // those are a sky's
+    Vec3 sky_tint, key_tint;
+    double ambient, diffuse, specular; // the strengths of sky light, key light and highlights
+} Daylight;
+
+Daylight lights_daylight(const Shot *shot, KeyLight key);
+
+// Of a thin lens, in the camera's units.
+typedef struct {
+    double radius; // 0 for a pinhole
+    double focus;  // the distance that is sharp
+} Aperture;
+
+Aperture lights_aperture(const Light *light, const Camera *camera);
