@@ -1,6 +1,7 @@
 // thicket render: a picture or a film, as files or a stream.
 #include "app/commands/commands.h"
 #include "app/options/growth.h"
+#include "app/options/option_table.h"
 #include "app/render/frame_files.h"
 #include "app/render/frame_writer.h"
 #include "app/render/progress.h"
@@ -143,8 +144,17 @@ static bool make_frame(Render *render, int number, Error *err) {
     return true;
 }
 
+static void warn_of_idle_path_options(const Options *options) {
+    for (const OptionRow *row = OPTION_ROWS; row->name; row++)
+        if (row->needs_paths && options->texts[row - OPTION_ROWS])
+            report_warning("the %s engine traces no paths, so --%s needs --engine path",
+                           ENGINE_NAMES[options->engine], row->name);
+}
+
 static bool start_renderer(Render *render, Error *err) {
     const Options *options = render->options;
+    if (!engine_traits(options->engine)->traces_paths)
+        warn_of_idle_path_options(options);
     if (options->live && options->samples > 1)
         report_warning("--live draws one sample a frame, so --samples does nothing");
     if (options->live && options->shutter > 0)

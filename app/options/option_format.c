@@ -38,9 +38,11 @@ void format_defines(GString *out, const Options *options) {
 void format_recorded(GString *out, const Options *options) {
     for (const OptionRow *row = OPTION_ROWS; row->name; row++) {
         const char *text = options->texts[row - OPTION_ROWS];
-        if (row->recorded && text)
-            g_string_append_printf(out, " --%s", row->name);
-        if (row->recorded && text && row->value)
+        if (!row->recorded || !text ||
+            (row->needs_paths && !engine_traits(options->engine)->traces_paths))
+            continue;
+        g_string_append_printf(out, " --%s", row->name);
+        if (row->value)
             format_word(out, text);
     }
 }

@@ -69,8 +69,26 @@ static bool take(Options *options, const OptionRow *row, Error *err) {
     return row->parse(row, text, (char *)options + row->field, err);
 }
 
+static bool check_together(const Options *options, Error *err) {
+    bool traces_paths = engine_traits(options->engine)->traces_paths;
+    if (options->samples > RENDERER_MOST_SAMPLES && !traces_paths)
+        return error_input(err,
+                           "--samples must be from 1 to %d, not '%d'; only --engine path "
+                           "takes more",
+                           RENDERER_MOST_SAMPLES, options->samples);
+    if (options->live && traces_paths)
+        return error_input(err, "the path engine has no --live; for a quick draft, give it "
+                                "--time-limit or few --samples");
+    return !(options->has_seed && options->has_toolbar_seed) ||
+           error_input(err, "give --seed or --toolbar-seed, not both");
+}
+
 bool options_parse(Options *options, CommandFlag command, int argc, char **argv, Error *err) {
-    *options = (Options){.seed = 1, .fps = 60, .device = CONTEXT_ANY_DEVICE, .target_fps = NAN};
+    *options = (Options){.seed = 1,
+                         .bounces = DEFAULT_BOUNCES,
+                         .fps = 60,
+                         .device = CONTEXT_ANY_DEVICE,
+                         .target_fps = NAN};
     Syntax syntax = syntax_of(command);
     optind = 0;
     for (int code; (code = getopt_long(argc, argv, syntax.letters, syntax.longs, NULL)) != -1;) {
@@ -80,6 +98,5 @@ bool options_parse(Options *options, CommandFlag command, int argc, char **argv,
     }
     options->operands = argv + optind;
     options->operand_count = argc - optind;
-    return !(options->has_seed && options->has_toolbar_seed) ||
-           error_input(err, "give --seed or --toolbar-seed, not both");
+    return check_together(options, err);
 }

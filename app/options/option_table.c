@@ -2,6 +2,7 @@
 
 #define AT(member) offsetof(Options, member)
 #define LIGHT option_light, AT(framing.light), .recorded = true
+#define FOR_PATHS .recorded = true, .needs_paths = true
 
 enum {
     FOR_SHOT = FOR_VIEW | FOR_RENDER,
@@ -60,8 +61,15 @@ const OptionRow OPTION_ROWS[] = {
     {"shade", "MODE", "what colours a pixel",
      FOR_SHOT, option_choice, AT(framing.shade), .given = AT(framing.has_shade),
      .names = SHADE_NAMES},
-    {"samples", "N", "anti-aliasing samples a pixel in a settled picture",
-     FOR_SHOT, option_whole, AT(samples), .min = 1, .max = 4096, .recorded = true},
+    {"samples", "N", "anti-aliasing samples a pixel in a settled picture, or the most paths a "
+     "pixel", FOR_SHOT, option_whole, AT(samples), .min = 1, .max = RENDERER_MOST_PATHS,
+     .recorded = true},
+    {"bounces", "N", "how often traced light may scatter after the first surface (default 8); 0 is "
+     "direct light only", FOR_SHOT, option_whole, AT(bounces), .max = MOST_BOUNCES, FOR_PATHS},
+    {"denoise", NULL, "take the noise out of a traced picture, with Open Image Denoise",
+     FOR_SHOT, option_flag, AT(denoise), FOR_PATHS},
+    {"time-limit", "SECONDS", "stop tracing each frame after this time",
+     FOR_RENDER, option_number, AT(time_limit), .min = 0.001, .max = 1e6, FOR_PATHS},
     {"nodes", "N", "slots in the store (the default follows the size)",
      FOR_SHOT | FOR_BENCH, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
 
@@ -116,7 +124,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_RENDER, option_flag, AT(live), .recorded = true},
     {"fault", "NAME", "break a part of the method in live frames, to see what it is for; may be "
      "repeated", FOR_SHOT, option_fault, AT(faults), .names = FAULT_NAMES},
-    {"engine", "NAME", "the tree on the GPU, or the reference ray caster on the CPU",
+    {"engine", "NAME", "the tree on the GPU, or the ray caster or the path tracer on the CPU",
      FOR_RENDER, option_choice, AT(engine), .names = ENGINE_NAMES, .recorded = true},
     {"device", "N", "which GPU, as 'thicket devices' numbers them (default: the first hardware "
      "one)",

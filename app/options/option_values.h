@@ -23,6 +23,7 @@ struct OptionRow {
     // It changes the picture, and is not part of the camera, the scene or the time. Its text goes
     // into each PNG and into the command that the window prints.
     bool recorded;
+    bool needs_paths; // it does nothing, and is not recorded, unless the engine traces paths
 };
 
 // Each comment gives the type of the field.

@@ -57,6 +57,7 @@ RendererDesc options_renderer(const Options *options, Context *context, const Sc
                           .tile_side = options->tile,
                           .transparent = options->transparent,
                           .particles = options->particles,
+                          .denoise = options->denoise,
                           .motion_blur = options->shutter > 0};
 }
 

@@ -30,7 +30,9 @@ typedef struct {
     Address at;
     bool has_time;
 
-    int samples;
+    int samples, bounces;
+    bool denoise;
+    double time_limit; // seconds, or 0
     double shutter;
     bool transparent, particles;
     int tile;

@@ -85,6 +85,10 @@ static bool write_stats(FrameWriter *writer, Error *err) {
         (json_int_t)tree->collisions, "held", describe_held(tree->held), "traced",
         (json_int_t)tree->traced, "gpu_mb", (double)tree->gpu_bytes / (1 << 20), "settled",
         frame->stats.settled, "passes", passes);
+    if (engine_traits(writer->options->engine)->traces_paths) {
+        json_object_set_new(line, "samples", json_real(frame->stats.samples));
+        json_object_set_new(line, "rays", json_integer((json_int_t)frame->stats.rays));
+    }
     g_autofree char *text = json_dumps(line, JSON_REAL_PRECISION(7));
     if (writer->stats_stream.stream) {
         (void)fprintf(writer->stats_stream.stream, "%s\n", text);

@@ -135,6 +135,8 @@ bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *er
                         .samples = samples,
                         .later = sequence->later,
                         .later_count = moments - 1,
+                        .bounces = options->bounces,
+                        .time_limit = options->time_limit,
                         .no_depths = !options->depth};
     for (int i = 1; i < moments; i++) {
         Shot shot;

@@ -9,6 +9,8 @@
 #include "core/visibility/fault.h"
 
 enum { RENDERER_MIN_TILE_SIDE = 32 };
+// The most samples a pixel, and the most for an engine that traces paths.
+enum { RENDERER_MOST_SAMPLES = 4096, RENDERER_MOST_PATHS = 65536 };
 
 const EngineTraits *engine_traits(EngineKind engine);
 

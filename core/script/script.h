@@ -23,6 +23,7 @@ typedef enum {
     STEP_TILT,
     STEP_SHADE,
     STEP_SAMPLES,
+    STEP_BOUNCES,
     STEP_TIME,
     STEP_FPS,
     STEP_CAMERA,

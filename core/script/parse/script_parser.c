@@ -12,6 +12,7 @@ typedef struct {
     int frame_line;   // of the last command that drew; 0 before it
     int setting_line; // of the first setting since then; 0 if there is none
     EngineKind engine;
+    int samples;
     const char *label;
     GHashTable *kept; // the names of kept frames, borrowed from the steps
 } Parser;
@@ -28,11 +29,15 @@ static const char *find_misuse(const Parser *parser, const Step *step) {
         return "there is no frame yet; draw one first with 'settle', 'run' or 'fly'";
     if (step_names_kept_frame(step) && !g_hash_table_contains(parser->kept, step->name))
         return "no picture was kept under this name; 'keep NAME' keeps the last frame";
-    if (engine_traits(parser->engine)->has_store)
+    const EngineTraits *traits = engine_traits(parser->engine);
+    if (step->kind == STEP_SETTLE && parser->samples > RENDERER_MOST_SAMPLES &&
+        !traits->traces_paths)
+        return "only the path engine takes more than 4096 samples";
+    if (traits->has_store)
         return NULL;
     if (step_draws(step) && step->kind != STEP_SETTLE)
-        return "the reference engine has no live frames; use 'settle', or 'engine gpu'";
-    return step_measures(step, OF_TREE) ? "the reference engine has no tree to measure" : NULL;
+        return "this engine has no live frames; use 'settle', or 'engine gpu'";
+    return step_measures(step, OF_TREE) ? "this engine has no tree to measure" : NULL;
 }
 
 static bool check_order(const Parser *parser, const Step *step, Error *err) {
@@ -58,6 +63,8 @@ static void track(Parser *parser, const Step *step) {
         g_hash_table_add(parser->kept, step->name);
     if (step->kind == STEP_ENGINE)
         parser->engine = (EngineKind)step->choice;
+    if (step->kind == STEP_SAMPLES)
+        parser->samples = (int)step->number;
     if (step->kind == STEP_CASE)
         parser->label = step->name;
     parser->has_scene |= step->kind == STEP_SCENE;

@@ -27,6 +27,11 @@ static bool parse_whole_or_default(LineReader *reader) {
     return line_keyword(reader, "default") || parse_whole(reader);
 }
 
+static bool parse_bounces(LineReader *reader) {
+    reader->step->number = DEFAULT_BOUNCES;
+    return parse_whole_or_default(reader);
+}
+
 static bool parse_choice(LineReader *reader) {
     return line_choice(reader, reader->syntax->name, reader->syntax->choices,
                        &reader->step->choice);
@@ -173,7 +178,8 @@ static const Syntax SYNTAX[STEP_KINDS] = {
     [STEP_FOV] =     {"fov",     parse_number, .min = 0.001, .max = 360},
     [STEP_TILT] =    {"tilt",    parse_number, .min = -180, .max = 180},
     [STEP_SHADE] =   {"shade",   parse_choice, .choices = SHADE_NAMES},
-    [STEP_SAMPLES] = {"samples", parse_whole_or_default, .min = 1, .max = 4096},
+    [STEP_SAMPLES] = {"samples", parse_whole_or_default, .min = 1, .max = RENDERER_MOST_PATHS},
+    [STEP_BOUNCES] = {"bounces", parse_bounces, .min = 0, .max = MOST_BOUNCES},
     [STEP_TIME] =    {"time",    parse_number, .min = -1e9, .max = 1e9},
     [STEP_FPS] =     {"fps",     parse_number, .min = 0.001, .max = 1000},
     [STEP_CAMERA] =  {"camera",  .parse = parse_camera},

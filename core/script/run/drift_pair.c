@@ -23,11 +23,12 @@ static bool can_be_small(const DrawnFrame *frame, int samples) {
 }
 
 bool drift_pair_draw(DriftPair *pair, Renderer *renderer, DrawnFrame *frame, int samples,
-                     Error *err) {
+                     int bounces, Error *err) {
     if (pair->large && drawn_frame_same_shot(pair->small, frame))
         return true;
     drift_pair_clear(pair);
-    FrameDesc desc = {.shot = frame->shot, .samples = samples == 1 ? SMALL_SAMPLES : samples};
+    FrameDesc desc = {
+        .shot = frame->shot, .samples = samples == 1 ? SMALL_SAMPLES : samples, .bounces = bounces};
     desc.shot.light.shadows = (ChoiceSetting){.given = true, .value = false};
     desc.shot.light.fog = (NumberSetting){.given = true, .value = 0};
     pair->small = can_be_small(frame, samples) ? drawn_frame_share(frame)

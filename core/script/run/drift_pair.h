@@ -12,8 +12,8 @@ typedef struct {
 // Fails if the large picture would be past the limits on a picture.
 bool drift_pair_check_size(int width, int height, Error *err);
 
-// Makes this the pair for the view of `frame`, unless it is already. `samples` is the script's
-// number, and `frame` itself serves as the small picture where it can.
+// Makes this the pair for the view of `frame`, unless it is already. `samples` and `bounces` are
+// the script's, and `frame` itself serves as the small picture where it can.
 bool drift_pair_draw(DriftPair *pair, Renderer *renderer, DrawnFrame *frame, int samples,
-                     Error *err);
+                     int bounces, Error *err);
 void drift_pair_clear(DriftPair *pair);

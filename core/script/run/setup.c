@@ -5,6 +5,7 @@
 Setup setup_create(Context *context) {
     return (Setup){.framing = {.width = 192, .height = 108},
                    .samples = 1,
+                   .bounces = DEFAULT_BOUNCES,
                    .fps = 60,
                    .renderer_desc.context = context};
 }
@@ -64,6 +65,8 @@ static void set_view(Setup *setup, const Step *step) {
         framing->has_shade = true;
     } else if (step->kind == STEP_SAMPLES) {
         setup->samples = (int)step->number;
+    } else if (step->kind == STEP_BOUNCES) {
+        setup->bounces = (int)step->number;
     } else if (step->kind == STEP_TIME) {
         framing->time = step->number;
     } else if (step->kind == STEP_FPS) {
@@ -140,7 +143,8 @@ bool setup_shot(const Setup *setup, const CameraText *camera, Shot *shot, Error 
 }
 
 bool setup_draw(Setup *setup, const Shot *shot, FrameMode mode, Error *err) {
-    FrameDesc desc = {.mode = mode, .shot = *shot, .samples = setup->samples};
+    FrameDesc desc = {
+        .mode = mode, .shot = *shot, .samples = setup->samples, .bounces = setup->bounces};
     Renderer *renderer = get_renderer(setup, setup->renderer_desc.engine, err);
     drawn_frame_release(setup->before);
     setup->before = setup->frame;
@@ -159,5 +163,6 @@ bool setup_draw_drift(Setup *setup, Error *err) {
     if (live && !setup->drift_renderer)
         setup->drift_renderer = create_renderer(setup, engine, err);
     Renderer *renderer = live ? setup->drift_renderer : setup->renderers[engine];
-    return renderer && drift_pair_draw(&setup->drift, renderer, setup->frame, setup->samples, err);
+    return renderer && drift_pair_draw(&setup->drift, renderer, setup->frame, setup->samples,
+                                       setup->bounces, err);
 }

@@ -14,7 +14,7 @@ typedef struct {
 
     FramingDesc framing; // but for the camera
     CameraText camera;
-    int samples;
+    int samples, bounces;
     double fps;
 
     RendererDesc renderer_desc;
