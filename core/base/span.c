@@ -153,3 +153,15 @@ bool span_unknown(Span word, const char *what, const char *const *names, Error *
     return error_input(err, "unknown %s '%.*s'%s%s%s", what, SPAN_QUOTED(word), suggestion.hint,
                        sure ? "" : lead, sure ? "" : all);
 }
+
+char *span_lowered(Span name) {
+    GString *out = g_string_sized_new(name.length);
+    for (const char *p = name.at, *end = p + name.length; p < end;) {
+        gunichar letter = g_utf8_get_char_validated(p, end - p);
+        bool valid = g_unichar_validate(letter);
+        valid ? g_string_append_unichar(out, g_unichar_tolower(letter))
+              : g_string_append_c(out, *p);
+        p = valid ? g_utf8_next_char(p) : p + 1;
+    }
+    return g_string_free(out, FALSE);
+}

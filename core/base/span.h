@@ -49,6 +49,9 @@ bool span_equal(Span a, Span b);
 bool span_starts(Span word, const char *prefix);    // in any letter case
 bool span_is(Span word, const char *keyword);       // in any letter case
 int span_find(Span word, const char *const *names); // NULL ends the names; -1 if absent
+// Accented letters too, as Structure Synth folds names. Bytes that are not UTF-8 stay. The caller
+// g_free()s it.
+char *span_lowered(Span name);
 
 // A finite decimal such as -1.5e3 or .5, in any locale.
 bool span_number(Span word, double *value);

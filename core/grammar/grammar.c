@@ -35,6 +35,7 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->operands);
     arrfree(grammar->steps);
     arrfree(grammar->sets);
+    arrfree(grammar->materials);
     arrfree(grammar->sliders);
     arrfree(grammar->files);
     arrfree(grammar->texts);

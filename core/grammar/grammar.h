@@ -7,6 +7,7 @@
 #include "core/base/containers.h"
 #include "core/base/text/source.h"
 #include "core/grammar/expression/expr.h"
+#include "core/grammar/material.h"
 #include "core/grammar/operator.h"
 #include "core/grammar/settings.h"
 
@@ -151,6 +152,7 @@ typedef struct {
     // The share by which a tube's top is narrower than the unit cube: 1 makes a cone. If it is
     // negative, the bottom is narrower. A multiple of 1 / TAPER_STEPS.
     double taper;
+    uint32_t material; // of a primitive; an index into `materials`
     uint32_t parameter_count;
     // Of an instance, and else 0: the rule that it was made from, the first of its values among the
     // operands, and how many instances in a row first led to it.
@@ -220,6 +222,7 @@ typedef struct {
     Operand *operands;
     ExprStep *steps;
     SetStatement *sets;
+    Material *materials; // all different, and the default first. With none, all is matte
     Slider *sliders;
     NamedFile *files;
     char *texts;            // strings, each with its NUL

@@ -1,6 +1,10 @@
 // What a surface is made of. Its colour is the object's own.
 #pragma once
 
+#include <stdbool.h>
+
+enum { MOST_MATERIALS = 256 }; // in a scene, as the GPU keeps a byte for each pixel
+
 typedef enum {
     MATERIAL_MATTE, // Lambertian
     MATERIAL_GLOSS, // matte under a clear coat
@@ -21,3 +25,8 @@ typedef struct {
     float mirror;  // the share of all light that is mirrored, untinted, before the kind acts
     float dimming; // the share by which its colour is darkened
 } Material;
+
+static inline bool material_same(Material a, Material b) {
+    return a.kind == b.kind && a.roughness == b.roughness && a.mirror == b.mirror &&
+           a.dimming == b.dimming;
+}

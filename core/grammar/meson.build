@@ -51,6 +51,8 @@ sources = files(
   'lsystem/rewrite.c',
   'lsystem/syntax.c',
   'lsystem/word.c',
+  'materials/kinds.c',
+  'materials/tags.c',
   'parameters/binder.c',
   'parameters/body.c',
   'parameters/formula.c',

@@ -6,6 +6,7 @@
 #include "core/grammar/cpfg/parser.h"
 #include "core/grammar/eisenscript/parser.h"
 #include "core/grammar/lsys/parser.h"
+#include "core/grammar/materials/tags.h"
 #include "core/grammar/plant/grow.h"
 
 static void gather_uses(Grammar *grammar) {
@@ -86,6 +87,7 @@ static Grammar *parse_once(const char *name, Span text, Reader reader) {
     bool ok = source_init(&grammar->source, name, text.at, text.length, reader.err) &&
               parser_of(name)(&reader) && (!grammar->plant || plant_grow(grammar, reader.err));
     text_finish(&reader.text);
+    shfree(reader.tags);
     if (!ok) {
         if (reader.desc->notes)
             *reader.desc->notes = grammar->notes;

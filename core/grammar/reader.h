@@ -25,6 +25,8 @@ static inline Span text_span(const Text *text) {
     return (Span){text->bytes ? text->bytes : "", arrlenu(text->bytes)};
 }
 
+typedef struct TagSettings TagSettings; // see materials/tags.h
+
 typedef struct {
     Grammar *grammar;
     const GrammarDesc *desc;
@@ -34,6 +36,7 @@ typedef struct {
     Text text; // what words point into; if it is empty, they point into the source
     size_t pool_pixels;
     uint32_t forgiven; // wrong values that gave only a warning
+    TagSettings *tags; // an stb_ds map
 
     // EisenScript has parameters, and `i`, only in a last reading. An earlier one asks for that.
     bool with_parameters, *again;

@@ -1,6 +1,9 @@
 #include "core/grammar/set.h"
 
+#include <string.h>
+
 #include "core/grammar/light.h"
+#include "core/grammar/materials/tags.h"
 #include "core/grammar/pool.h"
 
 typedef struct Key Key;
@@ -208,11 +211,38 @@ static bool read_value(Reader *reader, const Key *key, Span value, SetStatement 
     return true;
 }
 
+// As in raytracer::TAG::phong. With no tag, `reflection` is for the default material.
+static const Key TAG_KEYS[] = {
+    {"reflection", read_number, offsetof(TagSettings, reflection), sizeof(NumberSetting), .most = 1,
+     .unchecked = true},
+    {"phong", read_vector, offsetof(TagSettings, phong), sizeof(VectorSetting), .unchecked = true},
+};
+
+static const Key *find_tag_key(Span key, Span *tag) {
+    if (!span_starts(key, "raytracer::"))
+        return NULL;
+    Span rest = span_from(key, strlen("raytracer::"));
+    const char *mark = memmem(rest.at, rest.length, "::", 2);
+    *tag = mark ? (Span){rest.at, (size_t)(mark - rest.at)} : DEFAULT_TAG;
+    for (size_t i = 0; i < sizeof TAG_KEYS / sizeof TAG_KEYS[0]; i++)
+        if (span_is(mark ? span_from(rest, tag->length + 2) : rest, TAG_KEYS[i].name))
+            return &TAG_KEYS[i];
+    return NULL;
+}
+
 bool set_read(Reader *reader, Span key, Span value, SetStatement *set) {
     *set = (SetStatement){.kind = SET_NOTHING, .key = "", .place = reader_place(reader, key.at)};
     for (size_t i = 0; i < KEY_COUNT; i++)
         if (span_is(key, KEYS[i].name))
             return read_value(reader, &KEYS[i], value, set);
+    Span tag;
+    const Key *tag_key = find_tag_key(key, &tag);
+    if (tag_key) {
+        SetStatement own = *set;
+        if (read_value(reader, tag_key, value, &own) && own.kind == SET_VALUE)
+            memcpy((char *)tag_settings(reader, tag) + own.offset, &own.value, own.size);
+        return true;
+    }
     if (span_starts(key, "raytracer::") || span_is(key, "template") || span_is(key, "opengl")) {
         reader_warn(reader, set->place, "Thicket ignores the setting '%.*s'", SPAN_QUOTED(key));
         return true;
@@ -220,6 +250,7 @@ bool set_read(Reader *reader, Span key, Span value, SetStatement *set) {
     Suggestion suggestion = {.word = key};
     for (size_t i = 0; i < KEY_COUNT; i++)
         suggestion_offer(&suggestion, KEYS[i].name);
+    suggestion_offer(&suggestion, "material");
     return reader_error(reader, key.at, "unknown setting '%.*s'%s", SPAN_QUOTED(key),
                         suggestion.hint);
 }

@@ -3,4 +3,5 @@
 
 #include "core/grammar/reader.h"
 
+// `set material`, which has several words, is left to each language.
 bool set_read(Reader *reader, Span key, Span value, SetStatement *set);

@@ -150,7 +150,7 @@ void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
         Tint tint = blends[i].heaviest ? blended(&blends[i], color, pool) : TINT_UNCHANGED;
         impostor->swatches[ranks[i]] =
             (Swatch){tint, fmaxf(tint_apply(&tint, color, pool, 0).alpha, 1e-5F),
-                     total > 0 ? (float)(blends[i].weight / total) : 1};
+                     total > 0 ? (float)(blends[i].weight / total) : 1, 0};
     }
 }
 

@@ -25,7 +25,8 @@ static bool take_object(void *context, const SceneObject *object, Error *err) {
         return true;
     if (object->rule->primitive == PRIMITIVE_MESH) {
         MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
-        int count = shape_mesh(&object->previous.matrix, &object->here.matrix, 1, triangles);
+        int count =
+            shape_mesh(object->rule, &object->previous.matrix, &object->here.matrix, 1, triangles);
         for (int i = 0; i < count; i++)
             pass_on(below, &back, &triangles[i].shape);
     } else if (shape_of_primitive(object->rule, &object->here.matrix, &shape)) {

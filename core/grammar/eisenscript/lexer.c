@@ -118,7 +118,8 @@ static bool measure_word(const Lexer *lexer, size_t *length) {
         if (byte == '[') {
             const char *close = memchr(rest.at + n, ']', rest.length - n);
             n = close ? (size_t)(close - rest.at) + 1 : rest.length;
-            break;
+            if (lexer->reader->strict || !span_starts(span_from(rest, n), "::"))
+                break; // else a triangle's tag follows
         }
         if (!lexer->reader->strict)
             depth += byte == '(' ? 1 : byte == ')' && depth > 0 ? -1 : 0;

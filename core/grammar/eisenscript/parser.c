@@ -7,6 +7,8 @@
 #include "core/grammar/eisenscript/preprocess.h"
 #include "core/grammar/eisenscript/signature.h"
 #include "core/grammar/eisenscript/symbols.h"
+#include "core/grammar/materials/kinds.h"
+#include "core/grammar/materials/tags.h"
 #include "core/grammar/parameters/instances.h"
 #include "core/grammar/set.h"
 
@@ -122,6 +124,31 @@ static bool read_call(Parser *parser, Body *body) {
     return ok;
 }
 
+// A number before a '*' is the count of the next statement.
+static bool read_material_number(Lexer *lexer, const char *kind, Material *material) {
+    Reader *reader = lexer->reader;
+    if (!(lexer_at_number(lexer) || operand_is_bare(reader, lexer->word)) ||
+        lexer_next_is(lexer, "*"))
+        return material_set_number(reader, kind, NAN, material);
+    double number = 0;
+    return operand_read_constant(reader, lexer->word, &number) &&
+           material_set_number(reader, lexer->word.at, number, material) && lexer_next(lexer);
+}
+
+static bool read_material(Lexer *lexer) {
+    Reader *reader = lexer->reader;
+    Span tag = lexer->word;
+    Material material;
+    if (!lexer_next(lexer) || !material_read_kind(reader, lexer->word, &material))
+        return false;
+    const char *kind = lexer->word.at;
+    if (!lexer_next(lexer) ||
+        (material_takes_number(material) && !read_material_number(lexer, kind, &material)))
+        return false;
+    tag_settings(reader, tag)->material = (MaterialSetting){true, material};
+    return true;
+}
+
 static bool read_set(Parser *parser, Body *body) {
     Lexer *lexer = &parser->lexer;
     if (!lexer_next(lexer))
@@ -129,6 +156,8 @@ static bool read_set(Parser *parser, Body *body) {
     Span key = lexer->word;
     if (!lexer_next(lexer))
         return false;
+    if (span_is(key, "material"))
+        return read_material(lexer);
     if (lexer->word.length == 0)
         return lexer_expected(lexer, "a key and a value after 'set'");
     SetStatement set;

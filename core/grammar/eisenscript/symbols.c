@@ -3,27 +3,16 @@
 #include <glib.h>
 #include <string.h>
 
+#include "core/grammar/materials/tags.h"
+
 static void offer_primitives(Suggestion *suggestion) {
     for (Primitive kind = 0; kind < PRIMITIVE_KINDS; kind++)
         if (PRIMITIVES[kind].keyword)
             suggestion_offer(suggestion, PRIMITIVES[kind].name);
 }
 
-// Structure Synth ignores the case of accented letters too. Bytes that are not UTF-8 stay.
-static char *lower(Span name) {
-    GString *out = g_string_sized_new(name.length);
-    for (const char *p = name.at, *end = p + name.length; p < end;) {
-        gunichar letter = g_utf8_get_char_validated(p, end - p);
-        bool valid = g_unichar_validate(letter);
-        valid ? g_string_append_unichar(out, g_unichar_tolower(letter))
-              : g_string_append_c(out, *p);
-        p = valid ? g_utf8_next_char(p) : p + 1;
-    }
-    return g_string_free(out, FALSE);
-}
-
 uint32_t symbols_find(Symbols *symbols, Reader *reader, Span name) {
-    g_autofree char *key = lower(name);
+    g_autofree char *key = span_lowered(name);
     if (!symbols->rules)
         sh_new_arena(symbols->rules);
     ptrdiff_t known = shgeti(symbols->rules, key);
@@ -81,11 +70,16 @@ static bool report_undefined(Reader *reader, Span name) {
                         suggestion.hint);
 }
 
+// What stands before any tag.
+static Span base_of(Span name) {
+    const char *mark = memmem(name.at, name.length, "::", 2);
+    return (Span){name.at, mark ? (size_t)(mark - name.at) : name.length};
+}
+
 static bool make_primitive(Reader *reader, Span name, Rule *rule) {
-    if (span_starts(name, "triangle") && (name.length == 8 || name.at[8] == '['))
-        return read_triangle(reader, name, rule);
-    const char *tag = memmem(name.at, name.length, "::", 2);
-    Span base = {name.at, tag ? (size_t)(tag - name.at) : name.length};
+    Span base = base_of(name);
+    if (span_starts(base, "triangle") && (base.length == 8 || base.at[8] == '['))
+        return read_triangle(reader, base, rule);
     rule->primitive = span_is(base, "point") ? PRIMITIVE_DOT : find_primitive(base);
     if (rule->primitive == PRIMITIVE_IGNORED)
         reader_warn(reader, reader_place(reader, name.at),
@@ -93,12 +87,33 @@ static bool make_primitive(Reader *reader, Span name, Rule *rule) {
     rule->taper = rule->primitive == PRIMITIVE_CONE ? 1 : 0;
     if (rule->primitive != PRIMITIVE_NONE)
         return true;
-    if (!tag)
+    if (base.length == name.length)
         return report_undefined(reader, name);
     Suggestion suggestion = {.word = base};
     offer_primitives(&suggestion);
     return reader_error(reader, name.at, "'%.*s' is not a primitive, so it cannot have a ::tag%s",
                         SPAN_QUOTED(base), suggestion.hint);
+}
+
+static bool give_materials(const Symbols *symbols, Reader *reader) {
+    Grammar *grammar = reader->grammar;
+    Settings settings = settings_default();
+    const Definition *top = &grammar->definitions[GRAMMAR_START];
+    FOR_EACH_OF (const SetStatement, set, grammar->sets, top->first_set, top->set_count)
+        settings_apply(&settings, set);
+    Vec3 phong = settings.light.phong.value;
+    arrput(grammar->materials, tag_material(reader, DEFAULT_TAG, phong));
+    bool ok = true;
+    for (size_t i = 0; ok && i < arrlenu(symbols->first_use); i++) {
+        Rule *rule = &grammar->rules[i + 1];
+        Span name = symbols->first_use[i];
+        size_t base = base_of(name).length;
+        if (PRIMITIVES[rule->primitive].drawn && base < name.length)
+            ok = tag_share_material(reader, name.at,
+                                    tag_material(reader, span_from(name, base + 2), phong),
+                                    &rule->material);
+    }
+    return ok;
 }
 
 static void sort_definitions(Grammar *grammar) {
@@ -128,7 +143,7 @@ bool symbols_resolve(const Symbols *symbols, Reader *reader) {
             return false;
     }
     sort_definitions(grammar);
-    return true;
+    return give_materials(symbols, reader);
 }
 
 void symbols_finish(Symbols *symbols) {

@@ -16,7 +16,7 @@ typedef struct {
 
 uint32_t symbols_find(Symbols *symbols, Reader *reader, Span name); // adds a rule for a new name
 bool symbols_is_primitive(Span name);
-// Makes a primitive of each rule that has no definition, or reports it, and puts each rule's
-// definitions side by side.
+// Makes a primitive of each rule that has no definition, with its tag's material, or reports it.
+// Puts each rule's definitions side by side.
 bool symbols_resolve(const Symbols *symbols, Reader *reader);
 void symbols_finish(Symbols *symbols);

@@ -27,8 +27,8 @@ typedef struct {
 
 static bool is_copy(const Recent *recent, const Shape *shape, Hsva color) {
     return recent->shape.kind == shape->kind && recent->shape.taper == shape->taper &&
-           recent->color.hue == color.hue && recent->color.saturation == color.saturation &&
-           recent->color.value == color.value &&
+           recent->shape.material == shape->material && recent->color.hue == color.hue &&
+           recent->color.saturation == color.saturation && recent->color.value == color.value &&
            affine_equal(&recent->shape.matrix, &shape->matrix);
 }
 
@@ -58,7 +58,7 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     }
     if (size < expand_least_size(distance) || is_spare_copy(collector, shape, color))
         return;
-    uint32_t row = builder_shape_row(collector->builder, shape->kind, shape->taper);
+    uint32_t row = builder_shape_row(collector->builder, shape);
     TableCall call = builder_plain_call(row, &shape->matrix, collector->shapes++);
     call.tint = TINT_ABSOLUTE;
     call.color = color;
@@ -76,7 +76,8 @@ static void add_mesh(Collector *collector, const SceneObject *mesh) {
     bool roomy = collector->shapes < DEFAULT_BUDGET / 4;
     int strips = roomy ? mesh_strips(mesh->previous.color, mesh->here.color) : 1;
     MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
-    int count = shape_mesh(&mesh->previous.matrix, &mesh->here.matrix, strips, triangles);
+    int count =
+        shape_mesh(mesh->rule, &mesh->previous.matrix, &mesh->here.matrix, strips, triangles);
     for (int i = 0; i < count; i++)
         add_shape(collector, &triangles[i].shape,
                   mesh_color(mesh->previous.color, mesh->here.color, triangles[i].along));

@@ -101,11 +101,12 @@ bool mesh_walls_add(const KeySpace *keys, const StateKey *mesh, TableBuilder *bu
     Color to = key_color(keys, mesh->color);
     int strips = known ? mesh_strips(from, to) : tint_changes(&call.tint) ? SHAPE_GRADED_STRIPS : 1;
     MeshTriangle triangles[SHAPE_MESH_TRIANGLES];
-    int count = shape_mesh(&previous, &AFFINE_IDENTITY, strips, triangles);
+    int count =
+        shape_mesh(&grammar->rules[mesh->rule], &previous, &AFFINE_IDENTITY, strips, triangles);
     for (int i = 0; i < count; i++) {
         Tint graded = known ? tint_constant(mesh_color(from, to, triangles[i].along))
                             : undone(&call.tint, 1 - triangles[i].along);
-        TableCall wall = builder_plain_call(builder_shape_row(builder, ROW_TRIANGLE, 0),
+        TableCall wall = builder_plain_call(builder_shape_row(builder, &triangles[i].shape),
                                             &triangles[i].shape.matrix, (uint32_t)i);
         builder_set_tint(builder, &wall, &graded);
         builder_add_call(builder, &wall);

@@ -65,7 +65,7 @@ static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t 
     if (!affine_invert(world, &back) || !shape_of_primitive(rule, world, &shape))
         return false;
     *matrix = affine_compose(&back, &shape.matrix);
-    *row = builder_shape_row(writer->builder, shape.kind, shape.taper);
+    *row = builder_shape_row(writer->builder, &shape);
     return true;
 }
 
@@ -133,9 +133,11 @@ static bool add_edge(Writer *writer, const StateKey *caller, const Edge *edge, E
 static void note_successor(Writer *writer, uint32_t row, uint32_t successor) {
     if (!is_visible(writer, successor))
         return;
-    uint32_t other = state_rule(writer->graph, successor)->definition_count
-                         ? row_of(writer, successor, ROW_RULE)
-                         : builder_shape_row(writer->builder, ROW_BOX, 0);
+    const Rule *rule = state_rule(writer->graph, successor);
+    uint32_t other =
+        rule->definition_count
+            ? row_of(writer, successor, ROW_RULE)
+            : builder_shape_row(writer->builder, &(Shape){ROW_BOX, .material = rule->material});
     writer->builder->table.rows[row].successor = other;
 }
 
@@ -154,6 +156,12 @@ static bool add_rule_bodies(Writer *writer, uint32_t state, uint32_t row, Error 
     return true;
 }
 
+static uint32_t grid_row(const Writer *writer, uint32_t state) {
+    return builder_shape_row(
+        writer->builder,
+        &(Shape){ROW_GROUP, .material = state_rule(writer->graph, state)->material});
+}
+
 static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
     const State *state = &writer->graph->states[index];
     uint32_t row = writer->map->of_state[index];
@@ -164,8 +172,7 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
     if (primitive == PRIMITIVE_MESH)
         return mesh_walls_add(&writer->graph->keys, &state->key, writer->builder,
                               writer->undrawable, err);
-    TableCall grid =
-        builder_plain_call(builder_shape_row(writer->builder, ROW_GROUP, 0), &AFFINE_IDENTITY, 0);
+    TableCall grid = builder_plain_call(grid_row(writer, index), &AFFINE_IDENTITY, 0);
     builder_add_call(writer->builder, &grid);
     return true;
 }
@@ -192,7 +199,7 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
     for (uint32_t state = 0; state < arrcount(graph->states); state++) {
         arrput(map->of_state, NO_ROW);
         if (subtrees[state].visible && state_rule(graph, state)->primitive == PRIMITIVE_GRID)
-            (void)builder_shape_row(builder, ROW_GROUP, 0); // before any body is open
+            (void)grid_row(&writer, state); // before any body is open
     }
     builder->table.top_row = row_of(&writer, graph->start, ROW_GROUP);
     bool written = true;

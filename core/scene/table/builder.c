@@ -6,9 +6,16 @@
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 
+enum { SHAPE_SLOTS = ROW_DOT + 1 + 2 * TAPER_STEPS + 1 }; // for each material
+
 TableBuilder builder_start(const Grammar *grammar) {
-    return (TableBuilder){
-        .table = {.top_seed = grammar->lineage_seed, .top_color = color_to_hsva(COLOR_START)}};
+    Table table = {.top_seed = grammar->lineage_seed, .top_color = color_to_hsva(COLOR_START)};
+    uint32_t count = arrcount(grammar->materials);
+    if (count > 1 || (count == 1 && !material_same(grammar->materials[0], (Material){0}))) {
+        table.materials = grammar->materials;
+        table.material_count = count;
+    }
+    return (TableBuilder){.table = table};
 }
 
 void builder_finish(TableBuilder *builder) {
@@ -22,6 +29,7 @@ void builder_finish(TableBuilder *builder) {
     arrfree(table->motions.steps);
     arrfree(table->motions.matrices);
     arrfree(builder->sources);
+    arrfree(builder->shape_rows);
     hmfree(builder->known_tints);
     *builder = (TableBuilder){0};
 }
@@ -52,8 +60,8 @@ TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordina
     return (TableCall){.matrix = *matrix, .row = row, .ordinal = ordinal, .tint = TINT_NONE};
 }
 
-static void add_grid_lines(TableBuilder *builder, uint32_t row) {
-    uint32_t line = builder_shape_row(builder, ROW_LINE, 0);
+static void add_grid_lines(TableBuilder *builder, uint32_t row, uint32_t material) {
+    uint32_t line = builder_shape_row(builder, &(Shape){ROW_LINE, .material = material});
     builder_add_body(builder, row, UINT32_MAX, NO_SOURCE);
     for (int i = 0; i < SHAPE_GRID_LINES; i++) {
         Shape shape = shape_grid_line(i);
@@ -62,29 +70,36 @@ static void add_grid_lines(TableBuilder *builder, uint32_t row) {
     }
 }
 
-static size_t shape_slot(RowKind kind, double taper) {
-    assert(fabs(taper) <= 1);
-    return kind == ROW_FRUSTUM ? (size_t)(ROW_DOT + 1 + lround((1 + taper) * TAPER_STEPS)) : kind;
+static size_t shape_slot(const Shape *shape) {
+    assert(fabs(shape->taper) <= 1);
+    size_t frustum = (size_t)(ROW_DOT + 1 + lround((1 + shape->taper) * TAPER_STEPS));
+    return (size_t)shape->material * SHAPE_SLOTS +
+           (shape->kind == ROW_FRUSTUM ? frustum : shape->kind);
 }
 
 uint32_t builder_find_shape_row(const TableBuilder *builder, const Shape *shape) {
-    uint32_t known = builder->shape_rows[shape_slot(shape->kind, shape->taper)];
+    size_t slot = shape_slot(shape);
+    uint32_t known = slot < arrlenu(builder->shape_rows) ? builder->shape_rows[slot] : 0;
     return known ? known - 1 : NO_ROW;
 }
 
-uint32_t builder_shape_row(TableBuilder *builder, RowKind kind, double taper) {
-    uint32_t *known = &builder->shape_rows[shape_slot(kind, taper)];
-    if (*known)
-        return *known - 1;
+uint32_t builder_shape_row(TableBuilder *builder, const Shape *shape) {
+    size_t slot = shape_slot(shape);
+    while (arrlenu(builder->shape_rows) <= slot)
+        arrput(builder->shape_rows, 0);
+    if (builder->shape_rows[slot])
+        return builder->shape_rows[slot] - 1;
+    RowKind kind = shape->kind;
     uint32_t index = builder_add_row(builder, kind);
-    *known = index + 1;
+    builder->shape_rows[slot] = index + 1;
     builder->table.has_hairlines |= kind == ROW_LINE || kind == ROW_DOT;
     TableRow *row = &builder->table.rows[index];
-    row->taper = taper;
+    row->taper = shape->taper;
+    row->material = shape->material;
     if (kind == ROW_TRIANGLE || kind == ROW_LINE)
         row->bounds = shape_pad_bounds(shape_box(row, &AFFINE_IDENTITY));
     if (kind == ROW_GROUP)
-        add_grid_lines(builder, index);
+        add_grid_lines(builder, index, shape->material);
     return index;
 }
 

@@ -21,8 +21,8 @@ typedef struct {
 typedef struct {
     Table table;
     BodySource *sources; // one for each body
-    // 1 + the row of each kind of Shape, and then of each taper, once it has one
-    uint32_t shape_rows[ROW_DOT + 1 + 2 * TAPER_STEPS + 1];
+    // For each material, 1 + the row of each kind of Shape and then of each taper, once it has one.
+    uint32_t *shape_rows;
     TintEntry *known_tints;
 } TableBuilder;
 
@@ -36,9 +36,9 @@ void builder_add_call(TableBuilder *builder, const TableCall *call);
 // A call that changes no colour.
 TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordinal);
 
-// The one row that shapes of a kind and a taper share. Making a grid's row ends the body being
-// added to.
-uint32_t builder_shape_row(TableBuilder *builder, RowKind kind, double taper);
+// The one row that shapes of a kind, a taper and a material share. Making a grid's row ends the
+// body being added to.
+uint32_t builder_shape_row(TableBuilder *builder, const Shape *shape);
 uint32_t builder_find_shape_row(const TableBuilder *builder, const Shape *shape); // or NO_ROW
 // TINT_NONE for a tint that changes nothing. Equal tints share an entry.
 uint32_t builder_share_tint(TableBuilder *builder, const Tint *tint);

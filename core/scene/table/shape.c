@@ -114,11 +114,11 @@ static bool solid(RowKind kind, Affine matrix, Shape *shape) {
 }
 
 static bool tube(double taper, Affine matrix, Shape *shape) {
-    *shape = (Shape){taper == 0 ? ROW_CYLINDER : ROW_FRUSTUM, matrix, taper};
+    *shape = (Shape){taper == 0 ? ROW_CYLINDER : ROW_FRUSTUM, matrix, .taper = taper};
     return shape_thicken(&shape->matrix);
 }
 
-bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shape) {
+static bool place(const Rule *primitive, const Affine *matrix, Shape *shape) {
     Vec3 center = affine_point(matrix, BOX_UNIT_CENTER);
     const Vec3 *corners = primitive->corners;
     switch (primitive->primitive) {
@@ -154,6 +154,12 @@ bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shap
     return false;
 }
 
+bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shape) {
+    bool placed = place(primitive, matrix, shape);
+    shape->material = primitive->material;
+    return placed;
+}
+
 Shape shape_grid_line(int index) {
     int axis = index / 4;
     Vec3 from =
@@ -169,7 +175,7 @@ static Vec3 mesh_corner(const Affine *from, const Affine *to, int corner, double
                    vec_scale(affine_point(to, SQUARE[corner % 4]), along));
 }
 
-int shape_mesh(const Affine *from, const Affine *to, int strips,
+int shape_mesh(const Rule *mesh, const Affine *from, const Affine *to, int strips,
                MeshTriangle triangles[SHAPE_MESH_TRIANGLES]) {
     int count = 0;
     for (int i = 0; i < 4 * strips; i++) {
@@ -186,6 +192,8 @@ int shape_mesh(const Affine *from, const Affine *to, int strips,
                 triangle(corners[c], corners[(c + 1) % 4], corners[c - 1], &triangles[count].shape);
         }
     }
+    for (int i = 0; i < count; i++)
+        triangles[i].shape.material = mesh->material;
     return count;
 }
 

@@ -16,7 +16,8 @@ enum {
 typedef struct {
     RowKind kind;  // a grid is a ROW_GROUP of twelve lines
     Affine matrix; // invertible
-    double taper;  // as a row's
+    double taper;  // as a row's, like the next
+    uint32_t material;
 } Shape;
 
 typedef struct {
@@ -38,7 +39,7 @@ bool shape_of_primitive(const Rule *primitive, const Affine *matrix, Shape *shap
 Shape shape_grid_line(int index);
 // The four walls of a mesh, cut into 1 or SHAPE_GRADED_STRIPS rings. Returns how many triangles
 // there are.
-int shape_mesh(const Affine *from, const Affine *to, int strips,
+int shape_mesh(const Rule *mesh, const Affine *from, const Affine *to, int strips,
                MeshTriangle triangles[SHAPE_MESH_TRIANGLES]);
 
 // Gives a flat matrix a little thickness about its middle, and leaves any other as it is. False for

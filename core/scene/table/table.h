@@ -83,7 +83,8 @@ typedef struct {
     Tint *tints;
     uint32_t row_count, body_count, call_count, tint_count;
     Hsva pool[LINEAGE_POOL_SIZE];
-    Material *materials; // the first is for primitives with no tag; NULL if all are matte
+    // The grammar's. The first is for primitives with no tag; NULL if all are matte.
+    const Material *materials;
     uint32_t material_count;
 
     // The top node: a group in the world's frame, with id 0. It has no calls in an empty scene.

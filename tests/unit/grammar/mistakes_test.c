@@ -44,6 +44,19 @@ TEST(a_word_that_is_near_no_choice_gets_them_all) {
                                         {0}});
 }
 
+TEST(a_wrong_material_is_reported_and_swallows_no_statement) {
+    expect_mistakes("a.es",
+                    (Mistake[]){{"set material a metl 0.1", 1, 16, "mean 'metal'"},
+                                {"set material a", 1, 15, "a name and a kind"},
+                                {"set material a gloss\nbox", 1, 16, "needs a roughness"},
+                                {"set material a light\n3 * { x 1 } box", 1, 16, "strength"},
+                                {"set material a metal 1.5", 1, 22, "from 0 to 1"},
+                                {"set material a glass 0.5", 1, 22, "from 1 to 10"},
+                                {"set material a light (t)", 1, 22, "may use t"},
+                                {"set materal a matte", 1, 5, "mean 'material'"},
+                                {0}});
+}
+
 TEST(broken_syntax_is_reported_where_it_breaks) {
     expect_mistakes("a.es", (Mistake[]){{"rule r { box", 1, 13, "'}' to close the rule 'r'"},
                                         {"rule r { box\nrule q { }", 2, 1, "'}' to close"},

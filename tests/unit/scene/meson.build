@@ -6,6 +6,7 @@ unit_sources = files(
   'examples_test.c',
   'leaves.c',
   'match.c',
+  'material_test.c',
   'objects_test.c',
   'property_test.c',
   'rand_test.c',
