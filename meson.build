@@ -17,6 +17,7 @@ stb = dependency('stb', include_type: 'system')
 jansson = dependency('jansson')
 mpfr = dependency('mpfr')
 libpng = dependency('libpng', include_type: 'system')
+openexr = dependency('OpenEXR', version: '>= 3.1', include_type: 'system')
 glib = dependency('glib-2.0', include_type: 'system')
 
 # Every program that opens a driver links this.

@@ -13,8 +13,9 @@ void format_word(GString *out, const char *word) {
 }
 
 void format_model_files(GString *out, const Options *options) {
-    const char *const names[] = {" --view", " --materials", " --colormap"};
-    const char *const files[] = {options->view, options->materials, options->colormap};
+    const char *const names[] = {" --view", " --materials", " --colormap", " --environment"};
+    const char *const files[] = {options->view, options->materials, options->colormap,
+                                 options->environment};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (files[i])
             format_word(g_string_append(out, names[i]), files[i]);

@@ -96,6 +96,8 @@ bool options_parse(Options *options, CommandFlag command, int argc, char **argv,
         if (!(row ? take(options, row, err) : refuse(command, argv, err)))
             return false;
     }
+    // A sky overrides the scene's environment, but not the one that is given with it.
+    options->framing.light.sky.given &= !options->environment;
     options->operands = argv + optind;
     options->operand_count = argc - optind;
     return check_together(options, err);

@@ -13,8 +13,9 @@ enum {
 
 // clang-format off
 const OptionRow OPTION_ROWS[] = {
-    {"output", "FILE", "a PNG, where %d or %04d takes the frame number; - writes raw RGB24 to "
-     "standard output", FOR_RENDER, option_text, AT(output), .letter = 'o'},
+    {"output", "FILE", "a PNG, or an .exr of linear light, where %d or %04d takes the frame "
+     "number; - writes raw RGB24 to standard output",
+     FOR_RENDER, option_text, AT(output), .letter = 'o'},
     {"output", "FILE", "a .csv, .obj or .ply file, or .str for an L-system's word; - writes "
      "CSV to standard output",
      FOR_EXPORT, option_text, AT(output), .letter = 'o'},
@@ -89,6 +90,8 @@ const OptionRow OPTION_ROWS[] = {
      FOR_SHOT, LIGHT},
     {"sky", "Z,H[,G]", "a background graded from zenith to horizon to ground",
      FOR_SHOT, LIGHT},
+    {"environment", "FILE", "light and surround the scene with an equirectangular .exr or .hdr",
+     FOR_SHOT, option_text, .field = AT(environment)},
     {"dof", "P,S", "depth of field: the focus (0.273 is the target) and the blur's strength",
      FOR_SHOT, LIGHT},
     {"transparent", NULL, "write an alpha channel in place of the background",

@@ -79,7 +79,9 @@ static bool check_scene(const Options *options, const Scene *scene, FileGuard *g
 Scene *options_load_scene(const Options *options, const char *name, bool count_only,
                           FileGuard *guard, Error *err) {
     Notes notes = {0};
-    SceneDesc desc = {options_grammar(options), .count_only = count_only};
+    SceneDesc desc = {options_grammar(options), .count_only = count_only,
+                      .environment = options->environment,
+                      .no_environment = count_only || options->framing.light.sky.given};
     desc.grammar.notes = &notes;
     Scene *scene = scene_load(name, &desc, err);
     for (size_t i = 0; i < notes.count; i++)

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t seed, toolbar_seed;
     bool has_seed, has_toolbar_seed;
     const char *view, *materials, *colormap;
+    const char *environment;
     double grow; // steps a second, or 0
 
     FramingDesc framing; // its size is 0 and its address NULL unless they were given

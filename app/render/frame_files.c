@@ -6,6 +6,7 @@
 
 #include "app/render/depth_file.h"
 #include "app/render/pattern.h"
+#include "app/render/picture_file.h"
 #include "core/base/files/output.h"
 
 static bool check_pattern(const Options *options, const char *pattern, int count, Error *err) {
@@ -31,11 +32,13 @@ static bool check_pattern(const Options *options, const char *pattern, int count
 bool frame_files_check_names(const Options *options, int count, Error *err) {
     if (!options->output && !options->depth && !options->stats)
         return error_input(err, "render needs an output, such as -o picture.png");
-    if (options->output && !guard_check_format(options->output, "-o", ".png", err))
-        return error_input(err,
-                           "render writes PNG, which '%s' is not; for other formats, pipe '-o -' "
-                           "into ffmpeg, or see 'thicket export'",
-                           options->output);
+    if (options->output && !picture_file_is_exr(options->output) &&
+        !guard_check_format(options->output, "-o", ".png", err))
+        return error_input(
+            err,
+            "render writes PNG or EXR, which '%s' is not; for other formats, pipe '-o -' "
+            "into ffmpeg, or see 'thicket export'",
+            options->output);
     if (options->depth && !guard_check_format(options->depth, "--depth", ".pfm", err))
         return error_input(err, "%s; for a picture of the depths, use -o with --shade depth",
                            err->message);
@@ -73,7 +76,7 @@ static bool is_present(const char *pattern, int frame, PatternName *name) {
 static bool has_picture(const Options *options, int frame, PatternName *name) {
     json_auto_t *metadata = json_object();
     return is_present(options->output, frame, name) &&
-           !(metadata_read_png(metadata, name->text, &(Error){0}) &&
+           !(picture_file_read_metadata(metadata, name->text, &(Error){0}) &&
              metadata_is_unsettled(metadata));
 }
 
@@ -106,11 +109,11 @@ int frame_files_find_neighbour(const Options *options, FrameRange range) {
 bool frame_files_check_same(const Options *options, int frame, const json_t *wanted,
                             bool any_other_views, Error *err) {
     PatternName name;
-    json_auto_t *of_png = json_object();
+    json_auto_t *of_picture = json_object();
     json_auto_t *of_depths = json_object();
     return (!has_picture(options, frame, &name) ||
-            (metadata_read_png(of_png, name.text, err) &&
-             metadata_check_same(wanted, of_png, any_other_views, name.text, err))) &&
+            (picture_file_read_metadata(of_picture, name.text, err) &&
+             metadata_check_same(wanted, of_picture, any_other_views, name.text, err))) &&
            (!has_depths(options, frame, &name) ||
             (depth_file_read_metadata(of_depths, name.text, err) &&
              metadata_check_same(wanted, of_depths, any_other_views, name.text, err)));

@@ -4,6 +4,7 @@
 
 #include "app/render/depth_file.h"
 #include "app/render/pattern.h"
+#include "app/render/picture_file.h"
 #include "core/base/files/file.h"
 
 enum { MOST_STATS_BYTES = 1 << 28 };
@@ -62,7 +63,7 @@ static bool write_picture(FrameWriter *writer, Error *err) {
                output_flush(&writer->picture_stream, err);
     PatternName name;
     return pattern_expand(writer->options->output, frame->number, &name, err) &&
-           metadata_write_png(frame->metadata, name.text, &frame->picture, alpha, err);
+           picture_file_write(name.text, &frame->picture, alpha, frame->metadata, err);
 }
 
 static json_t *describe_held(const uint32_t held[TREE_SHELVES]) {

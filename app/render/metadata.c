@@ -4,6 +4,7 @@
 
 #include "app/options/option_format.h"
 #include "core/base/digest.h"
+#include "core/base/files/exr_file.h"
 #include "core/base/files/png_file.h"
 #include "core/view/camera_text.h"
 
@@ -15,6 +16,7 @@ static const struct {
     {"Scene", "from another scene"},
     {"SceneHash", "from another text of the scene"},
     {"Files", "from another image for the colour pool, or another file that the scene reads"},
+    {"Environment", "with another environment"},
     {"Seed", "with another seed"},
     {"Settings", "with other settings"}, // first: a size changes the framing too
     {"Camera", "with another camera or time"},
@@ -82,6 +84,11 @@ json_t *metadata_create(const Options *options, const Scene *scene, const Shot *
     json_object_set_new(metadata, "SceneHash", json_sprintf("%016" PRIx64, scene->hash));
     format_files(text, scene->grammar);
     take_text(metadata, "Files", text);
+    if (shot->light.environment) {
+        format_word(text, basename(scene->environment_file));
+        g_string_append_printf(text, " %016" PRIx64, shot->light.environment->digest);
+    }
+    take_text(metadata, "Environment", text);
     format_seed(text, options, scene);
     take_text(metadata, "Seed", text);
     format_settings(text, options, shot);
@@ -127,6 +134,10 @@ bool metadata_write_png(json_t *metadata, const char *path, const Picture *pictu
 
 bool metadata_read_png(json_t *metadata, const char *path, Error *err) {
     return png_file_read_texts(path, set_text, metadata, err);
+}
+
+bool metadata_read_exr(json_t *metadata, const char *path, Error *err) {
+    return exr_file_read_texts(path, set_text, metadata, err);
 }
 
 static const char *value_of(const json_t *metadata, const char *key) {

@@ -21,6 +21,7 @@ bool metadata_write_png(json_t *metadata, const char *path, const Picture *pictu
                         Error *err);
 // Adds what a PNG records. Fails unless the file is whole.
 bool metadata_read_png(json_t *metadata, const char *path, Error *err);
+bool metadata_read_exr(json_t *metadata, const char *path, Error *err); // likewise
 
 // Fails, with what differs, unless the file at `path` has recorded the same as `wanted`. How
 // another run came to a frame is not known, so for its frames pass `any_other_views`.

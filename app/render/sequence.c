@@ -4,6 +4,7 @@
 
 #include "app/options/growth.h"
 #include "app/render/pattern.h"
+#include "app/render/picture_file.h"
 #include "app/report.h"
 
 static bool check_options(const Options *options, Error *err) {
@@ -137,6 +138,7 @@ bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *er
                         .later_count = moments - 1,
                         .bounces = options->bounces,
                         .time_limit = options->time_limit,
+                        .channels = picture_file_channels(options->output),
                         .no_depths = !options->depth};
     for (int i = 1; i < moments; i++) {
         Shot shot;

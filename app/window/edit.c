@@ -124,6 +124,7 @@ static bool load(Viewer *viewer, const char *other, Options options) {
         carry_camera(viewer, next);
     loaded_scene_destroy(viewer->loaded);
     viewer->loaded = next;
+    viewer->shot.light.environment = next->scene->environment; // even if no new shot can be taken
     arrfree(viewer->options.defines);
     viewer->options = options;
     viewer->flight = flight_create(viewer->flight.camera);

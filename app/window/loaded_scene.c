@@ -25,6 +25,8 @@ LoadedScene *loaded_scene_create(const char *name, const Options *options, const
     }
     FOR_EACH_OF (const NamedFile, file, scene->grammar->files, 0, arrlenu(scene->grammar->files))
         file_watch_add(&watch, scene->grammar->texts + file->path, earlier);
+    if (scene->environment_file)
+        file_watch_add(&watch, scene->environment_file, earlier);
     LoadedScene *loaded = g_new(LoadedScene, 1);
     *loaded = (LoadedScene){.name = g_intern_string(name),
                             .scene = scene,

@@ -64,11 +64,14 @@ static void tint_lights(SkySetting sky, double sun_height, Daylight *day) {
 }
 
 Daylight lights_daylight(const Shot *shot, KeyLight key) {
-    Rgb plain = shot->light.background.value;
+    const Light *light = &shot->light;
+    const Panorama *environment = shot->shade == SHADE_LIT ? light->environment : NULL;
+    Rgb plain = light->background.value;
     // The reference has no sky, and its picture of the colours must be the same.
-    bool graded = shot->light.sky.given && shot->shade != SHADE_COLOR && shot->shade != SHADE_LEVEL;
-    SkySetting sky = graded ? shot->light.sky : (SkySetting){false, plain, plain, plain};
-    Vec3 phong = vec_scale(shot->light.phong.value, 1 / PHONG_DEFAULT);
+    bool graded = light->sky.given && !light->environment && shot->shade != SHADE_COLOR &&
+                  shot->shade != SHADE_LEVEL;
+    SkySetting sky = graded ? light->sky : (SkySetting){false, plain, plain, plain};
+    Vec3 phong = vec_scale(light->phong.value, 1 / PHONG_DEFAULT);
     Daylight day = {.up = zenith_of(&shot->pose.camera),
                     .zenith = linear_color(sky.zenith),
                     .horizon = linear_color(sky.horizon),
@@ -78,9 +81,14 @@ Daylight lights_daylight(const Shot *shot, KeyLight key) {
                     .key_tint = HIGH_SUN,
                     .ambient = AMBIENT * phong.x,
                     .diffuse = DIFFUSE * phong.y,
-                    .specular = SPECULAR * phong.z};
+                    .specular = SPECULAR * phong.z,
+                    .fog = environment && !light->fog.given ? 0 : light->fog.value,
+                    .has_key = !environment || light->sun.given || light->lamp.given,
+                    .environment = environment,
+                    .environment_strength = phong.x,
+                    .shows_environment = environment && !light->background.given};
     if (graded)
-        tint_lights(sky, shot->light.sun.given ? vec_dot(key.toward, day.up) : 1, &day);
+        tint_lights(sky, light->sun.given ? vec_dot(key.toward, day.up) : 1, &day);
     return day;
 }
 

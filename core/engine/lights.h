@@ -21,6 +21,14 @@ typedef struct {
     bool graded;                  // those are a sky's
     Vec3 sky_tint, key_tint;
     double ambient, diffuse, specular; // the strengths of sky light, key light and highlights
+    double fog;
+    bool has_key; // if not, the key light gives nothing
+
+    // Unless it is NULL, it lights the scene in place of the sky.
+    const Panorama *environment;
+    double environment_strength; // scales the light that it gives, but not its look as a backdrop
+    // It is the backdrop. Exposure and the tone curve then apply to that, as they do to a surface.
+    bool shows_environment;
 } Daylight;
 
 Daylight lights_daylight(const Shot *shot, KeyLight key);

@@ -19,7 +19,7 @@ void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
     block->ambient = (float)day.ambient;
     block->diffuse = (float)day.diffuse;
     block->specular = (float)day.specular;
-    block->fog = (float)shot->light.fog.value;
+    block->fog = (float)day.fog;
     block->exposure = (float)exp2(shot->light.exposure.value);
 }
 

@@ -115,6 +115,8 @@ void light_override(Light *base, const Light *light) {
     // A sun and a sky would hide their twins.
     base->sun.given &= !light->lamp.given;
     base->sky.given &= !light->background.given;
+    if (light->environment || light->sky.given)
+        base->environment = light->environment;
     for (LightWord word = 0; word < LIGHT_WORDS; word++)
         if (*(bool *)setting_of(light, word))
             memcpy(setting_of(base, word), setting_of(light, word), WORDS[word].size);

@@ -25,5 +25,5 @@ bool light_parse_sky(Span text, SkySetting *sky); // two or three colours
 // Takes back a word, and the one that sets the same thing another way, such as a sun's lamp.
 void light_forget(Light *light, LightWord word);
 
-// Takes the settings that `light` gives.
+// Takes the settings that `light` gives. Its sky takes the place of the base's environment.
 void light_override(Light *base, const Light *light);

@@ -31,24 +31,8 @@ static bool read_list(Reader *reader, Span list, Pool *pool) {
     return true;
 }
 
-// First beside the file that names it, as the name is written. Structure Synth looks only in the
-// working folder, for the name in lower case, so its files count on those two.
-static char *find_image(const Reader *reader, Span name) {
-    const Source *source = &reader->grammar->source;
-    const char *file = source_pos(source, source->text + reader_place(reader, name.at)).file;
-    g_autofree char *lower = g_ascii_strdown(name.at, (gssize)name.length);
-    for (int attempt = 0; attempt < 4; attempt++) {
-        char *path =
-            reader_path_beside(attempt < 2 ? file : "", attempt % 2 ? span_of(lower) : name);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return path;
-        g_free(path);
-    }
-    return NULL;
-}
-
 static bool read_image(Reader *reader, Span name, Pool *pool) {
-    g_autofree char *path = find_image(reader, name);
+    g_autofree char *path = reader_find_image(reader, name);
     if (!path)
         return reader_error(reader, name.at, "cannot read '%.*s': %s", SPAN_QUOTED(name),
                             strerror(ENOENT));

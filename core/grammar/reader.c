@@ -81,6 +81,22 @@ char *reader_path_beside(const char *file, Span name) {
     return g_strdup_printf("%.*s%.*s", folder, file, (int)name.length, name.at);
 }
 
+// First beside the file that names it, as the name is written. Structure Synth looks only in the
+// working folder, for the name in lower case, so its files count on those two.
+char *reader_find_image(const Reader *reader, Span name) {
+    const Source *source = &reader->grammar->source;
+    const char *file = source_pos(source, source->text + reader_place(reader, name.at)).file;
+    g_autofree char *lower = g_ascii_strdown(name.at, (gssize)name.length);
+    for (int attempt = 0; attempt < 4; attempt++) {
+        char *path =
+            reader_path_beside(attempt < 2 ? file : "", attempt % 2 ? span_of(lower) : name);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return path;
+        g_free(path);
+    }
+    return NULL;
+}
+
 bool reader_override(const Reader *reader, Span name, Span *value) {
     for (size_t i = reader->desc->define_count; i-- > 0;) {
         Span rest = span_of(reader->desc->defines[i]);

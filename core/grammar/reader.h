@@ -60,7 +60,8 @@ bool reader_unknown(Reader *reader, Span word, const char *what, const char *con
 bool reader_check_steps(Reader *reader, const char *at, size_t more); // than the grammar has
 uint32_t reader_add_text(Reader *reader, Span text);
 void reader_add_file(Reader *reader, const char *path, const char *role, uint64_t digest);
-char *reader_path_beside(const char *file, Span name); // the caller frees it with g_free()
+char *reader_path_beside(const char *file, Span name);    // the caller frees it with g_free()
+char *reader_find_image(const Reader *reader, Span name); // likewise; NULL if there is none
 // Finds the last value that the caller gave for a name.
 bool reader_override(const Reader *reader, Span name, Span *value);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <glib.h>
+
 #include "core/grammar/light.h"
 #include "core/grammar/materials/tags.h"
 #include "core/grammar/pool.h"
@@ -117,6 +119,15 @@ static bool read_text(Reader *reader, const Key *key, Span value, SetStatement *
     return true;
 }
 
+// A file that is missing is a fault only if the scene is drawn with it.
+static bool read_image_name(Reader *reader, const Key *key, Span value, SetStatement *set) {
+    (void)key;
+    g_autofree char *path = reader_find_image(reader, value);
+    set->value.text = (TextSetting){true, reader_add_text(reader, path ? span_of(path) : value),
+                                    reader_place(reader, value.at)};
+    return true;
+}
+
 static bool read_pool(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     return pool_read(reader, value, &set->value.pool);
@@ -175,6 +186,7 @@ static const Key KEYS[] = {
     {"shade", read_choice, MEMBER(shade), .choices = SHADE_NAMES},
     {"background", read_color, MEMBER(light.background)},
     {"sky", read_sky, MEMBER(light.sky)},
+    {"environment", read_image_name, MEMBER(environment)},
     {"sun", read_direction, MEMBER(light.sun)},
     {"fog", read_number, MEMBER(light.fog), .most = MOST_FOG},
     {"exposure", read_number, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},

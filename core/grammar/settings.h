@@ -76,6 +76,7 @@ typedef struct {
     NumberSetting fill;
 
     ChoiceSetting lens, shade; // a LensKind and a ShadeMode
+    TextSetting environment;   // a file, as the process finds it; the scene reads it
     Light light;
 } Settings;
 

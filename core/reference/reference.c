@@ -52,6 +52,9 @@ static void store_block(const Job *job, const Block *block) {
             picture_set_pixel(picture, pixel, values);
         else
             picture->depth[pixel] = values[CHANNEL_Z];
+        for (int c = CHANNEL_R; job->samples && c <= CHANNEL_B; c++)
+            if (picture->channels[c])
+                picture->channels[c][pixel] *= job->shading.exposure;
     }
 }
 

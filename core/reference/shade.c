@@ -15,7 +15,8 @@ static Vec3 decode(Vec3 v) {
 
 Shading shading_of(const Shot *shot) {
     Rgb color = shot->light.background.value;
-    return (Shading){shot->shade, decode((Vec3){color.red, color.green, color.blue}), 0};
+    return (Shading){shot->shade, decode((Vec3){color.red, color.green, color.blue}),
+                     shot->shade == SHADE_LIT ? (float)exp2(shot->light.exposure.value) : 1, 0};
 }
 
 float shade_depth(const RayPacket *packet, size_t ray) {

@@ -7,6 +7,7 @@
 typedef struct {
     ShadeMode mode;  // any but SHADE_TREE
     Vec3 background; // linear light
+    float exposure;  // scales the float channels alone; the bytes stay plain
     double median;   // of the picture's depths; only for the modes that show distance
 } Shading;
 

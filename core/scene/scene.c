@@ -4,6 +4,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/files/file.h"
+#include "core/base/files/panorama_file.h"
 #include "core/grammar/parse.h"
 #include "core/grammar/plant/grow.h"
 #include "core/scene/builtin.h"
@@ -31,10 +32,30 @@ static Scene *compile_scene(Grammar *grammar, const SceneDesc *desc, Error *err)
     return scene;
 }
 
+static const char *named_environment(const Scene *scene) {
+    TextSetting setting = scene->settings->environment;
+    return setting.given ? scene->grammar->texts + setting.text : NULL;
+}
+
+static bool read_environment(Scene *scene, const SceneDesc *desc, Error *err) {
+    const char *own = desc->no_environment ? NULL : named_environment(scene);
+    scene->environment_file = g_strdup(desc->environment ? desc->environment : own);
+    if (!scene->environment_file)
+        return true;
+    scene->environment = panorama_file_read(scene->environment_file, err);
+    scene->compiled->settings.light.environment = scene->environment;
+    if (!scene->environment && !desc->environment && err->kind == ERROR_INPUT)
+        grammar_error(scene->grammar, scene->settings->environment.place, err, "%s", err->message);
+    return scene->environment != NULL;
+}
+
 Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
                    Error *err) {
     Grammar *grammar = grammar_parse(name, text, length, &desc->grammar, err);
-    return grammar ? compile_scene(grammar, desc, err) : NULL;
+    Scene *scene = grammar ? compile_scene(grammar, desc, err) : NULL;
+    if (scene && !read_environment(scene, desc, err))
+        g_clear_pointer(&scene, scene_destroy);
+    return scene;
 }
 
 Scene *scene_stage(const Scene *grown, double steps, const SceneDesc *desc, Error *err) {
@@ -51,6 +72,9 @@ bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err) {
     for (uint32_t i = 0; ok && i < arrcount(grammar->files); i++)
         ok =
             guard_read(guard, grammar->texts + grammar->files[i].path, grammar->files[i].role, err);
+    const char *environments[] = {scene->environment_file, named_environment(scene)};
+    for (size_t i = 0; ok && i < G_N_ELEMENTS(environments); i++)
+        ok = !environments[i] || guard_read(guard, environments[i], "an environment", err);
     return ok;
 }
 
@@ -82,6 +106,8 @@ Scene *scene_load(const char *name, const SceneDesc *desc, Error *err) {
 void scene_destroy(Scene *scene) {
     if (!scene)
         return;
+    panorama_destroy(scene->environment);
+    g_free(scene->environment_file);
     compiled_finish(scene->compiled);
     g_free(scene->compiled);
     grammar_destroy((Grammar *)scene->grammar);

@@ -17,7 +17,9 @@ typedef struct {
     const Grammar *grammar;
     const Settings *settings; // the grammar's, and the sets that rules reached
     const Table *table;
-    const Notes *notes; // the grammar's, and then the compiler's
+    const Notes *notes;     // the grammar's, and then the compiler's
+    Panorama *environment;  // NULL for none; the settings' light points to it too
+    char *environment_file; // that it was read from
     SceneSummary summary;
     Compiled *compiled; // for this layer alone
 } Scene;
@@ -26,6 +28,8 @@ typedef struct {
     GrammarDesc grammar; // its notes get the scene's, or those made before it failed
     size_t exact_budget; // most objects that are expanded on the CPU; 0 is the default
     bool count_only;     // only summarised or exported, so the exact route leaves the table empty
+    const char *environment; // a file to read in place of that of `set environment`; may be NULL
+    bool no_environment;     // that of `set environment` is not wanted
 } SceneDesc;
 
 // `name` is a file or, if there is no such file, a built-in scene. Keeps no pointer into desc.
@@ -33,7 +37,8 @@ Scene *scene_load(const char *name, const SceneDesc *desc, Error *err);
 // The ending of `name` picks the language.
 Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
                    Error *err);
-// An L-system as it is after fewer steps. A fraction is on the way to the next.
+// An L-system as it is after fewer steps. A fraction is on the way to the next. It has no
+// environment of its own.
 Scene *scene_stage(const Scene *grown, double steps, const SceneDesc *desc, Error *err);
 void scene_destroy(Scene *scene); // accepts NULL
 

@@ -3,6 +3,8 @@
 #include <stb_ds.h>
 #include <stdio.h>
 
+#include "core/base/files/panorama_file.h"
+
 const char *const MEASURE_NAMES[] = {
     "agreement",  "holes", "leaks",      "strays", "coverage", "difference", "psnr",    "same",
     "image",      "depth", "flicker",    "drift",  "nodes",    "children",   "dropped", "pending",
@@ -13,6 +15,7 @@ void step_finish(Step *step) {
     g_free(step->name);
     address_finish(&step->camera.camera.at);
     path_destroy(step->path);
+    panorama_destroy(step->environment);
 }
 
 void script_destroy(Script *script) {

@@ -28,6 +28,7 @@ typedef enum {
     STEP_FPS,
     STEP_CAMERA,
     STEP_LIGHT,
+    STEP_ENVIRONMENT,
     // These set up the renderer.
     STEP_ENGINE,
     STEP_NODES,
@@ -110,10 +111,11 @@ typedef struct {
 
     // A file as the process finds it, NAME=VALUE, a label or a kept picture; may be NULL.
     char *name;
-    double number;   // its one number, or what an expectation compares with
-    int choice;      // its one word, as an index into the words that it may be
-    unsigned faults; // TreeFault flags
-    Span light;      // what follows a LightWord; empty for the scene's own
+    double number;         // its one number, or what an expectation compares with
+    int choice;            // its one word, as an index into the words that it may be
+    unsigned faults;       // TreeFault flags
+    Span light;            // what follows a LightWord; empty for the scene's own
+    Panorama *environment; // NULL for the scene's own
     int width, height;
     CameraText camera;
 

@@ -51,6 +51,8 @@ bool script_files_guard(const ScriptDesc *desc, const Step *step, int frame_line
     if (step->kind == STEP_SCENE || step->kind == STEP_FLY)
         return guard_read(desc->guard, step->name, step->kind == STEP_FLY ? "a path" : "a scene",
                           err);
+    if (step->kind == STEP_ENVIRONMENT)
+        return guard_read(desc->guard, step->name, "an environment", err);
     if (step->kind == STEP_MEASURE)
         return guard_table(desc, step, err);
     return !step_expects(step, AGAINST_GOLDEN) || guard_golden(desc, step, frame_line, err);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/files/panorama_file.h"
 #include "core/grammar/color.h"
 #include "core/script/parse/expect_parser.h"
 
@@ -131,6 +132,17 @@ static bool parse_light(LineReader *reader) {
            source_error(reader->source, value.at, reader->err, "%s", reader->err->message);
 }
 
+static bool parse_environment(LineReader *reader) {
+    Step *step = reader->step;
+    Span word;
+    if (line_keyword(reader, "default"))
+        return true;
+    if (!line_take(reader, "an .exr or .hdr file", &word) || !line_set_file(reader, word))
+        return false;
+    step->environment = panorama_file_read(step->name, reader->err);
+    return step->environment != NULL;
+}
+
 // The words after `hold N`, `play N` or `fly FILE`.
 static bool parse_selection(LineReader *reader) {
     enum { SKIP, EVERY, FROM, TO };
@@ -184,6 +196,7 @@ static const Syntax SYNTAX[STEP_KINDS] = {
     [STEP_FPS] =     {"fps",     parse_number, .min = 0.001, .max = 1000},
     [STEP_CAMERA] =  {"camera",  .parse = parse_camera},
     [STEP_LIGHT] =   {"sun",     .parse = parse_light}, // or any other of LIGHT_NAMES
+    [STEP_ENVIRONMENT] = {"environment", .parse = parse_environment},
     [STEP_ENGINE] =  {"engine",  parse_choice, .choices = ENGINE_NAMES},
     [STEP_NODES] =   {"nodes",   parse_whole_or_default, .min = TREE_MIN_SLOTS, .max = 1 << 28},
     [STEP_FAULT] =   {"fault",   .parse = parse_faults},

@@ -102,6 +102,8 @@ bool setup_apply(Setup *setup, const Step *step, Error *err) {
         set_scene(setup, step);
     else if (step->kind <= STEP_CAMERA)
         set_view(setup, step);
+    else if (step->kind == STEP_ENVIRONMENT)
+        setup->framing.light.environment = step->environment;
     else if (step->kind >= STEP_ENGINE)
         set_renderer(setup, step);
     return step->kind != STEP_LIGHT || set_light(&setup->framing.light, step, err);

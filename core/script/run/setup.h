@@ -5,7 +5,7 @@
 #include "core/script/script.h"
 #include "core/view/framing.h"
 
-// Names, defines and the camera's address are borrowed from the steps.
+// Names, defines, the environment and the camera's address are borrowed from the steps.
 typedef struct {
     const char *scene_name;
     const char **defines; // stb_ds
