@@ -50,6 +50,9 @@
 // impostor's `layers`. Then a TintRecord.
 #define IMPOSTOR_FIRST_MEAN (IMPOSTOR_FIRST_SWATCH + IMPOSTOR_SWATCHES * SWATCH_TEXELS)
 #define MEAN_TEXELS 5
-#define IMPOSTOR_TEXELS (IMPOSTOR_FIRST_MEAN + IMPOSTOR_FACES * MEAN_TEXELS)
+// A texel with a byte for each swatch's material, then the commonest material, and whether any is a
+// light. Then one with a half word for each swatch: the share of it and those before.
+#define IMPOSTOR_MATERIALS (IMPOSTOR_FIRST_MEAN + IMPOSTOR_FACES * MEAN_TEXELS)
+#define IMPOSTOR_TEXELS (IMPOSTOR_MATERIALS + 2)
 
 #endif

@@ -132,7 +132,7 @@ RECORD(CallRecord) {
 RECORD(ColorRecord) {
     uint tint; // NONE: the colour below replaces the caller's
     uint hue_saturation, value_alpha;
-    uint padding; // to a texel
+    uint material; // of the callee, if that is a primitive
 };
 
 // Of a body. It is kept at the index of its first call.

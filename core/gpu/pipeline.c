@@ -32,8 +32,9 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
         .block.transparent = desc->transparent,
     };
     // Every macro has a value from the start, so that a variant's text does not depend on history.
-    static const char *const MACROS[] = {"LENS",         "PEEL",         "LEVEL_COLORS", "SHADE",
-                                         "FLOAT_OUTPUT", "POINT_COLORS", "POROUS"};
+    static const char *const MACROS[] = {"LENS",   "PEEL",         "LEVEL_COLORS",
+                                         "SHADE",  "FLOAT_OUTPUT", "POINT_COLORS",
+                                         "POROUS", "MATERIALS"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
     for (int i = 0; i < PIPELINE_BUFFERS; i++) // a pass may name one that this frame does not use
@@ -92,6 +93,8 @@ void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
     pipeline->planes = floats ? CHANNELS : 1;
     passes_define(pipeline->scope.passes, "FLOAT_OUTPUT", floats);
     passes_define(pipeline->scope.passes, "LEVEL_COLORS", frame->desc.shot.shade == SHADE_LEVEL);
+    passes_define(pipeline->scope.passes, "MATERIALS",
+                  pipeline->animated.table.materials && frame->desc.shot.shade == SHADE_LIT);
     if (frame->picture)
         frame->picture->tone_curve = frame->desc.shot.shade == SHADE_LIT;
 }

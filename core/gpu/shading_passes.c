@@ -11,8 +11,8 @@ const Pass SHADING_PASSES[SHADING_PASS_COUNT] = {
     [PASS_MAP_SHADOWS] = {"shade/map_shadows", {PICTURE, "alphas", "transmittance"}, {"shadows"}},
     [PASS_OCCLUDE_SAMPLE] = {"shade/occlude_sample", {PICTURE}, {"occlusion"}},
     [PASS_ACCUMULATE] = {"shade/accumulate",
-                         {PICTURE, "alphas", "transmittance", "occlusion", "shadows"},
-                         {"sums"}},
+                         {PICTURE, "transmittance", "occlusion", "shadows"},
+                         {"sums", "alphas"}},
     [PASS_OUTPUT_DEPTHS] = {"shade/output_depths", {PICTURE}, {"channels"}},
     [PASS_RESOLVE_SAMPLES] = {"shade/resolve_samples", {PICTURE, "sums"}, {OUTPUT}},
 

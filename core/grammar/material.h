@@ -26,6 +26,11 @@ typedef struct {
     float dimming; // the share by which its colour is darkened
 } Material;
 
+// The strength of a light, and 0 for any other.
+static inline float material_glow(Material material) {
+    return material.kind == MATERIAL_LIGHT ? material.strength : 0;
+}
+
 static inline bool material_same(Material a, Material b) {
     return a.kind == b.kind && a.roughness == b.roughness && a.mirror == b.mirror &&
            a.dimming == b.dimming;

@@ -1,6 +1,7 @@
 #include "core/impostor/bake.h"
 
 #include "core/impostor/fit.h"
+#include "core/impostor/tips.h"
 
 // The effort is shared among the impostors, so that a bake takes about as long for any table.
 enum { FEWEST_PARTS = 32, MOST_PARTS = 400, FEWEST_RAYS = 12, MOST_RAYS = 768, MOST_PASSES = 10 };
@@ -71,6 +72,11 @@ static void start_tips(Baker *baker, const uint32_t *rows, uint32_t count) {
         if (other != NO_ROW && lineup->rows[other].ref.levels &&
             lineup->components.of[other] != lineup->components.of[*row])
             successor = &baker->list[lineup->rows[other].ref.first];
+    }
+    if (!successor && table->materials && lineup->rows[rows[0]].ref.levels) {
+        *baker->scratch = (Impostor){0};
+        tips_choose_swatches(&baker->stock, rows, count, baker->scratch);
+        successor = baker->scratch;
     }
     FOR_EACH_OF (const uint32_t, row, rows, 0, count) {
         const RowPlan *plan = &lineup->rows[*row];

@@ -30,15 +30,16 @@ static size_t shade_index(const Sighting *sighting, uint32_t swatch) {
            (size_t)sighting->level * IMPOSTOR_SWATCHES + swatch;
 }
 
-static Tint tint_of_shade(const Fitter *fitter, size_t index) {
+static Shade shade_at(const Fitter *fitter, size_t index, double weight) {
     const Coloring *coloring = &fitter->opening->colorings[index / SHADES_A_COLORING].key;
     if (coloring->first_impostor == UINT32_MAX)
-        return coloring->tint;
+        return (Shade){coloring->tint, coloring->material, weight, 0};
     const Impostor *below =
         &fitter->stock
              ->impostors[coloring->first_impostor + index % SHADES_A_COLORING / IMPOSTOR_SWATCHES];
-    return tint_compose(&coloring->tint, &below->swatches[index % IMPOSTOR_SWATCHES].tint,
-                        &(bool){0});
+    const Swatch *swatch = &below->swatches[index % IMPOSTOR_SWATCHES];
+    return (Shade){tint_compose(&coloring->tint, &swatch->tint, &(bool){0}), swatch->material,
+                   weight, 0};
 }
 
 static void weigh_shades(const Survey *survey, double *weights) {
@@ -61,8 +62,8 @@ static void choose_swatches(Fitter *fitter, Hsva color, Impostor *impostor) {
     AUTO_ARRAY Shade *shades = NULL;
     for (size_t i = 0; i < count; i++)
         if (weights[i] > 0)
-            arrput(shades, ((Shade){tint_of_shade(fitter, i), weights[i], 0}));
-    palette_choose(shades, arrcount(shades), color, fitter->stock->table->pool, impostor);
+            arrput(shades, shade_at(fitter, i, weights[i]));
+    palette_choose(shades, arrcount(shades), color, fitter->stock->table, impostor);
     fitter->swatches = g_new0(uint32_t, count + 1);
     for (size_t i = 0, next = 0; shades && i < count; i++)
         if (weights[i] > 0)

@@ -94,3 +94,10 @@ Hsva color_of_light(Vec3 light, float alpha) {
                                      : 4 + (red - green) / range;
     return (Hsva){sextant / 6 - floorf(sextant / 6), range / value, fminf(value, 1), alpha};
 }
+
+double impostor_glow(const Impostor *impostor, const Table *table) {
+    double glow = 0;
+    FOR_EACH_OF (const Swatch, swatch, impostor->swatches, 0, impostor->swatch_count)
+        glow += (double)swatch->share * material_glow(table_material(table, swatch->material));
+    return glow;
+}

@@ -120,5 +120,8 @@ static inline double impostor_faded(const Impostor *impostor, double alpha) {
     return 1 - pow(1 - lesser(alpha, 1), impostor->layers);
 }
 
+// The mean strength of the light that its surfaces give.
+double impostor_glow(const Impostor *impostor, const Table *table);
+
 Vec3 linear_light(Hsva color);
 Hsva color_of_light(Vec3 light, float alpha);

@@ -4,7 +4,7 @@
 #include "core/scene/animated_table.h"
 #include "core/scene/table/shape.h"
 
-enum { MOST_IMPOSTORS = 768, CHAIN_LINKS = 6, CYCLE_PASSES = 3, FEATURES = 12 };
+enum { MOST_IMPOSTORS = 768, CHAIN_LINKS = 6, CYCLE_PASSES = 3, FEATURES = 16 };
 
 static const double LINK_SIZE = 0.8;    // of its caller's, from which a call is a link of a chain
 static const double FINEST_STEP = 0.03; // between the features of rows that count as alike
@@ -12,9 +12,11 @@ static const double FINEST_STEP = 0.03; // between the features of rows that cou
 // A rough account of what lies below a row, by which rows that look alike are found.
 typedef struct {
     double area;      // of its objects, with the square of its own size as 1
-    Vec3 set;         // these three are weighted by area: the colours that are set below it,
+    Vec3 set;         // these five are weighted by area: the colours that are set below it,
     double inherited; // the objects whose colour is not,
-    Vec3 change;      // and their changes of hue, saturation and value
+    Vec3 change;      // their changes of hue, saturation and value,
+    Vec3 finish;      // the objects that are glossy, that mirror and that are glass,
+    double glow;      // and the strength of lights
     uint32_t links;
     bool endless, needed;
 } Sketch;
@@ -63,10 +65,21 @@ static void hand_down(Planner *planner, uint32_t index) {
     }
 }
 
+static Sketch sketch_of_material(Material material) {
+    return (Sketch){.area = 1,
+                    .inherited = 1,
+                    .finish = {material.kind == MATERIAL_GLOSS,
+                               material.kind == MATERIAL_METAL ? 1 : material.mirror,
+                               material.kind == MATERIAL_GLASS},
+                    .glow = material_glow(material)};
+}
+
 static void add_to_sketch(Sketch *sum, const Sketch *below, const Tint *tint, double weight) {
     double inherited = weight * below->inherited;
     sum->area += weight * below->area;
     sum->set = vec_add(sum->set, vec_scale(below->set, weight));
+    sum->finish = vec_add(sum->finish, vec_scale(below->finish, weight));
+    sum->glow += weight * below->glow;
     if (tint_is_constant(tint)) {
         Rgb rgb = hsva_to_rgb((Hsva){tint->hue_offset, tint->offset[0], tint->offset[1], 1});
         sum->set = vec_add(sum->set, vec_scale((Vec3){rgb.red, rgb.green, rgb.blue}, inherited));
@@ -128,6 +141,7 @@ static uint64_t signature_of(const Planner *planner, uint32_t row, double step) 
     Vec3 half = impostor_half(planner->table->rows[row].bounds);
     Vec3 set = vec_scale(sketch->set, 2 / sketch->area);
     Vec3 change = vec_scale(sketch->change, 2 / sketch->area);
+    Vec3 finish = vec_scale(sketch->finish, 2 / sketch->area);
     double features[FEATURES] = {log(half.x),
                                  log(half.y),
                                  log(half.z),
@@ -138,9 +152,14 @@ static uint64_t signature_of(const Planner *planner, uint32_t row, double step) 
                                  change.x,
                                  change.y,
                                  change.z,
+                                 finish.x,
+                                 finish.y,
+                                 finish.z,
+                                 log1p(sketch->glow / sketch->area),
                                  2 * sketch->inherited / sketch->area,
                                  log(greater(plan->color.alpha, 1e-3))};
-    int64_t rounded[FEATURES + 1] = {[FEATURES] = 2 * sketch->endless + plan->hairy};
+    int64_t rounded[FEATURES + 1] = {[FEATURES] = 4 * (sketch->glow > 0) + 2 * sketch->endless +
+                                                  plan->hairy};
     for (int i = 0; i < FEATURES; i++)
         rounded[i] = llround(lesser(greater(features[i], -1e3), 1e3) / step);
     return digest_add(DIGEST_START, rounded, sizeof rounded);
@@ -213,7 +232,7 @@ Lineup lineup_make(const Table *table, double time) {
         planner.lineup.rows[i] =
             (RowPlan){.color = table->top_color, .hairy = table->rows[i].kind >= ROW_LINE};
         planner.lineup.rows[i].color.alpha = i == table->top_row ? table->top_color.alpha : -1;
-        planner.sketches[i] = (Sketch){.area = 1, .inherited = 1};
+        planner.sketches[i] = sketch_of_material(table_material(table, table->rows[i].material));
     }
     sketch_rows(&planner);
     deal_impostors(&planner, 0);

@@ -6,6 +6,8 @@ sources = files(
   'impostor.c',
   'lineup.c',
   'lobes.c',
+  'material_groups.c',
   'palette.c',
   'parts.c',
-  'survey.c')
+  'survey.c',
+  'tips.c')

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "core/impostor/material_groups.h"
+
 // A shade is placed by what it makes of two colours far apart, and by whether it is random.
 enum { FEATURES = 7 };
 
@@ -22,6 +24,7 @@ typedef struct {
     const Tint *heaviest;
     double weight, most, alpha;
     Vec3 light;
+    bool dimmed; // some light counts for less than its weight
 } Blend;
 
 // A grey has no hue to show how it was shifted, nor black a saturation.
@@ -30,11 +33,14 @@ static Hsva telling(Hsva color) {
                   color.alpha};
 }
 
-static void blend_in(Blend *blend, const Tint *tint, double weight, Hsva color, const Hsva *pool) {
+// Its light counts `gain` times.
+static void blend_in(Blend *blend, const Tint *tint, double weight, double gain, Hsva color,
+                     const Hsva *pool) {
     Hsva result = tint_apply(tint, telling(color), pool, 0);
-    blend->light = vec_add(blend->light, vec_scale(linear_light(result), weight));
+    blend->light = vec_add(blend->light, vec_scale(linear_light(result), weight * gain));
     blend->alpha += weight * result.alpha;
     blend->weight += weight;
+    blend->dimmed |= gain != 1;
     if (weight > blend->most) {
         blend->most = weight;
         blend->heaviest = tint;
@@ -47,7 +53,7 @@ static float ratio(float wanted, float had) {
 
 // The heaviest tint, followed by the change that takes its result to the mean.
 static Tint blended(const Blend *blend, Hsva color, const Hsva *pool) {
-    if (blend->most == blend->weight)
+    if (blend->most == blend->weight && !blend->dimmed)
         return *blend->heaviest;
     Hsva mean = color_of_light(vec_scale(blend->light, 1 / blend->weight),
                                (float)(blend->alpha / blend->weight));
@@ -93,9 +99,11 @@ static Split widest_split(const Shade *shades, const Features *features, uint32_
 }
 
 // Halves the group that varies most, again and again. Returns how many there are.
-static uint32_t group_shades(Shade *shades, const Features *features, uint32_t count) {
-    Split splits[IMPOSTOR_SWATCHES] = {widest_split(shades, features, count, 0)};
-    uint32_t groups = 1;
+static uint32_t split_groups(Shade *shades, const Features *features, uint32_t count,
+                             uint32_t groups, uint32_t materials[IMPOSTOR_SWATCHES]) {
+    Split splits[IMPOSTOR_SWATCHES] = {0};
+    for (uint32_t i = 0; i < groups; i++)
+        splits[i] = widest_split(shades, features, count, i);
     for (; groups < IMPOSTOR_SWATCHES; groups++) {
         uint32_t worst = 0;
         for (uint32_t i = 1; i < groups; i++)
@@ -106,6 +114,7 @@ static uint32_t group_shades(Shade *shades, const Features *features, uint32_t c
         for (uint32_t i = 0; i < count; i++)
             if (shades[i].swatch == worst && features[i].of[split.feature] > split.middle)
                 shades[i].swatch = groups;
+        materials[groups] = materials[worst];
         splits[worst] = widest_split(shades, features, count, worst);
         splits[groups] = widest_split(shades, features, count, groups);
     }
@@ -128,20 +137,29 @@ static void rank_by_brightness(const Blend *blends, uint32_t count, uint32_t *ra
     }
 }
 
-void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
+// A light that has joined a stronger one is the darker for it.
+static double gain_of(const Table *table, uint32_t own, uint32_t joined) {
+    double glow = material_glow(table_material(table, joined));
+    return glow > 0 ? material_glow(table_material(table, own)) / glow : 1;
+}
+
+void palette_choose(Shade *shades, uint32_t count, Hsva color, const Table *table,
                     Impostor *impostor) {
+    const Hsva *pool = table->pool;
     Features *features = g_new(Features, count);
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
         features[i] = features_of(&shades[i].tint, color, pool);
-        shades[i].swatch = 0;
         total += shades[i].weight;
     }
-    impostor->swatch_count = group_shades(shades, features, count);
+    uint32_t materials[IMPOSTOR_SWATCHES];
+    uint32_t groups = material_groups_make(shades, count, table, materials);
+    impostor->swatch_count = split_groups(shades, features, count, groups, materials);
     g_free(features);
     Blend blends[IMPOSTOR_SWATCHES] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        blend_in(&blends[shades[i].swatch], &shades[i].tint, shades[i].weight, color, pool);
+    FOR_EACH_OF (const Shade, shade, shades, 0, count)
+        blend_in(&blends[shade->swatch], &shade->tint, shade->weight,
+                 gain_of(table, shade->material, materials[shade->swatch]), color, pool);
     uint32_t ranks[IMPOSTOR_SWATCHES];
     rank_by_brightness(blends, impostor->swatch_count, ranks);
     for (uint32_t i = 0; i < count; i++)
@@ -150,7 +168,7 @@ void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
         Tint tint = blends[i].heaviest ? blended(&blends[i], color, pool) : TINT_UNCHANGED;
         impostor->swatches[ranks[i]] =
             (Swatch){tint, fmaxf(tint_apply(&tint, color, pool, 0).alpha, 1e-5F),
-                     total > 0 ? (float)(blends[i].weight / total) : 1, 0};
+                     total > 0 ? (float)(blends[i].weight / total) : 1, materials[i]};
     }
 }
 
@@ -178,7 +196,7 @@ MeanColor palette_mean(const Impostor *impostor, const double weights[IMPOSTOR_S
         } else if (tint_is_constant(&tint)) {
             add_set_color(&mean, tint_apply(&tint, color, NULL, 0), share);
         } else {
-            blend_in(&inherited, &impostor->swatches[i].tint, share, color, pool);
+            blend_in(&inherited, &impostor->swatches[i].tint, share, 1, color, pool);
         }
     }
     if (inherited.heaviest)

@@ -1,16 +1,11 @@
 // Reduces the many tints that lead to a row's objects to a few swatches, and those to a mean.
 #pragma once
 
-#include "core/impostor/impostor.h"
+#include "core/impostor/shade.h"
 
-typedef struct {
-    Tint tint;
-    double weight;   // above 0
-    uint32_t swatch; // the one that it has joined
-} Shade;
-
-// Fills the impostor's swatches. For a node of `color`, they give the shades' mean in linear light.
-void palette_choose(Shade *shades, uint32_t count, Hsva color, const Hsva *pool,
+// Fills the impostor's swatches. For a node of `color`, they give the shades' mean in linear light,
+// and the mean of their glow.
+void palette_choose(Shade *shades, uint32_t count, Hsva color, const Table *table,
                     Impostor *impostor);
 
 // Of the impostor's swatches, with these weights.

@@ -81,11 +81,13 @@ static void open_body(Opener *opener, Node caller, const TableBody *body) {
     }
 }
 
-static uint32_t coloring_of(Opening *opening, const Tint *tint, uint32_t first_impostor) {
+static uint32_t coloring_of(Opening *opening, const Tint *tint, uint32_t first_impostor,
+                            uint32_t material) {
     Coloring coloring; // keys are compared as bytes, so their padding must be cleared
     memset(&coloring, 0, sizeof coloring);
     memcpy(&coloring.tint, tint, offsetof(Tint, random) + sizeof tint->random);
     coloring.first_impostor = first_impostor;
+    coloring.material = material;
     return hmintern(opening->colorings, coloring);
 }
 
@@ -143,8 +145,11 @@ static void add_part(Opener *opener, const Node *node) {
     if (!(part.alpha > 0 && area > 0) || !affine_invert(&part.outward, &part.inward))
         return;
     part.aim = area * (impostor ? greater(impostor->cover, 1e-30) : 1);
-    part.coloring =
-        coloring_of(&opener->opening, &node->tint, impostor ? plan->ref.first : UINT32_MAX);
+    part.coloring = coloring_of(&opener->opening, &node->tint,
+                                impostor ? plan->ref.first : UINT32_MAX, row->material);
+    part.glow = impostor ? impostor_glow(impostor, stock->table)
+                         : material_glow(table_material(stock->table, row->material));
+    opener->opening.glows |= part.glow > 0;
     arrput(opener->opening.parts, part);
     add_ball(&opener->opening.balls, &part, sqrt(square + skew));
     opener->opening.fill += area;
@@ -154,12 +159,15 @@ static void add_part(Opener *opener, const Node *node) {
     }
 }
 
+// Lights get half, since one that is too small to be met by chance may outshine all the rest.
 static void share_aims(Part *parts, uint32_t count) {
-    double total = 0, sum = 0;
-    FOR_EACH_OF (const Part, part, parts, 0, count)
+    double total = 0, glow = 0, sum = 0;
+    FOR_EACH_OF (const Part, part, parts, 0, count) {
         total += part->aim;
+        glow += part->aim * part->glow;
+    }
     FOR_EACH_OF (Part, part, parts, 0, count) {
-        part->aim /= total;
+        part->aim = glow > 0 ? part->aim * (1 / total + part->glow / glow) / 2 : part->aim / total;
         part->aims = sum += part->aim;
     }
 }

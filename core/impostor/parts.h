@@ -23,6 +23,7 @@ typedef struct {
     double alpha;     // by which its cover is multiplied
     double aim, aims; // the chance that a ray which is aimed at some part is aimed at this one, and
                       // the sum up to and with it
+    double glow;      // the mean strength of the light that its surfaces give
     uint32_t coloring; // into the opening's `colorings`
 } Part;
 
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
     Tint tint;
     uint32_t first_impostor; // UINT32_MAX for a primitive
+    uint32_t material;       // of a primitive
 } Coloring;
 
 // One of the things that a row may turn out to be.
@@ -53,6 +55,7 @@ typedef struct {
         Coloring key;
     } * colorings;
     double fill;    // the area that the parts cover, overlaps and all, as a share of the box's
+    bool glows;     // some part does
     double largest; // of the parts that are in the row's own cycle, as a share of its size
     double area;    // of those parts' boxes, as a share of the row's
 } Opening;

@@ -239,8 +239,9 @@ static void cast_one(Caster *caster, int direction, int axis, int number) {
 
 void survey_run(Survey *survey, const Stock *stock, const Opening *opening, int direction,
                 int ray_count) {
-    // Even rays would mostly miss sparse parts, and aimed ones only add noise among dense parts.
-    double aimed = 0.7 * greater(1 - opening->fill, 0);
+    // Even rays would mostly miss sparse parts, and aimed ones only add noise among dense parts,
+    // unless they find a light there.
+    double aimed = 0.7 * greater(1 - opening->fill, opening->glows ? 0.5 : 0);
     int a_face = 4 * (int)ceil(ray_count * (1 - aimed) / 12); // each sign of a flat slope as often
     Caster caster = {survey, stock, opening, {0}, 3 * a_face, 4 * (int)ceil(ray_count * aimed / 4),
                      NULL,   NULL};

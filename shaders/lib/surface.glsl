@@ -1,5 +1,5 @@
 // A pixel's surface: a word of sRGB colour, and a word with the normal folded onto a square and
-// the solid's rank.
+// the solid's rank. With MATERIALS, the material takes the place of the colour's alpha.
 
 const float NORMAL_STEPS = 4094.; // even, so that the axes are exact
 
@@ -11,6 +11,10 @@ uint pack_color(vec4 color) {
 
 vec4 unpack_color(uint word) {
     return vec4(ivec4(word) >> ivec4(0, 8, 16, 24) & 255) * (1. / 255.);
+}
+
+uint surface_material(uvec2 surface) {
+    return surface.x >> 24;
 }
 
 vec2 fold_lower_half(vec2 square) {

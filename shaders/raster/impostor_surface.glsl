@@ -1,4 +1,4 @@
-// The colour and the normal of a point, where a ray has met it.
+// The colour, the normal and the material of a point, where a ray has met it.
 #include "raster/impostor.glsl"
 #include "tone_map.h"
 
@@ -17,6 +17,34 @@ int entry_axis(Shape box, vec3 heading) {
     return enters.x == first ? 0 : enters.y == first ? 1 : 2;
 }
 
+uint word_of(uvec4 words, int index) {
+    return index < 2 ? index == 0 ? words.x : words.y : index == 2 ? words.z : words.w;
+}
+
+// How many of eight half words, without their lowest bits, are at most `draw`. The last is not.
+int count_passed(uvec4 halves, int lowest_bits, uvec4 draw) {
+    vec4 passed = vec4(lessThanEqual((halves & 0xffffu) >> lowest_bits, draw)) +
+                  vec4(lessThanEqual(halves >> 16 + lowest_bits, draw));
+    return min(int(dot(passed, vec4(1))), 7);
+}
+
+uint material_of_swatch(int first, int swatch) {
+    uvec4 bytes = texelFetch(impostors, first + IMPOSTOR_MATERIALS);
+    return word_of(bytes, swatch >> 2) >> 8 * (swatch & 3) & 255u;
+}
+
+// What a pixel shows of a solid.
+struct Coat {
+    vec4 color;
+    vec3 normal;
+    uint material;
+    float layers; // of surfaces, which it stands for
+};
+
+float layers_of(int first) {
+    return uintBitsToFloat(texelFetch(impostors, first + IMPOSTOR_FIRST_MEAN).w);
+}
+
 #if POROUS
 
 int slope_of(int view_number, int axis) {
@@ -28,10 +56,6 @@ int cell_of(int view_number, int axis) {
     return face * IMPOSTOR_FACE_CELLS + 9 * (view_number >> 3 + axis & 1) +
            3 * slope_of(view_number, axis == 2 ? 0 : axis + 1) +
            slope_of(view_number, axis == 0 ? 2 : axis - 1);
-}
-
-uint word_of(uvec4 words, int index) {
-    return index < 2 ? index == 0 ? words.x : words.y : index == 2 ? words.z : words.w;
 }
 
 // See lobe_choose_normal().
@@ -58,7 +82,7 @@ vec3 pixel_chances(ivec2 pixel) {
 }
 
 // One of the surfaces that it stands for.
-void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3 normal) {
+void point_surface(Node node, Shape box, ivec2 pixel, inout Coat coat) {
     vec3 ray = pixel_ray(pixel).direction;
     uint id = node_whole_id(node);
     Sight sight = sight_of(node.call, box, sample_chances(id));
@@ -68,27 +92,26 @@ void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3
              CELL_TEXELS * cell_of(sight.view, entry_axis(box, box.inward * ray));
     uvec4 choices = texelFetch(impostors, at);
     uvec4 draw = uvec4(int(chances.x * float(0xffff >> LOBE_SWATCH_BITS)));
-    vec4 passed = vec4(lessThanEqual((choices & 0xffffu) >> LOBE_SWATCH_BITS, draw)) +
-                  vec4(lessThanEqual(choices >> 16 + LOBE_SWATCH_BITS, draw));
-    int lobe = min(int(dot(passed, vec4(1))), IMPOSTOR_LOBES - 1);
+    int lobe = count_passed(choices, LOBE_SWATCH_BITS, draw);
     int swatch = int(word_of(choices, lobe >> 1) >> 16 * (lobe & 1)) & IMPOSTOR_SWATCHES - 1;
-    color = impostor_tinted(sight.first + IMPOSTOR_FIRST_SWATCH + SWATCH_TEXELS * swatch, node,
-                            id + view.sample_number);
+    vec4 color = impostor_tinted(sight.first + IMPOSTOR_FIRST_SWATCH + SWATCH_TEXELS * swatch, node,
+                                 id + view.sample_number);
+    float layers = layers_of(sight.first);
 #if PEEL
-    float layers = uintBitsToFloat(texelFetch(impostors, sight.first + IMPOSTOR_FIRST_MEAN).w);
     color.a = color.a < 1. ? 1. - pow(1. - color.a, layers) : 1.; // see impostor_faded()
 #endif
 
     uint word = word_of(texelFetch(impostors, at + 1 + (lobe >> 2)), lobe & 3);
-    normal = (normal_of_lobe(word, chances.yz) * sight.half_sides) * box.inward;
+    vec3 normal = (normal_of_lobe(word, chances.yz) * sight.half_sides) * box.inward;
     normal = normalize(normal / (largest(abs(normal)) + TINY) + TINY);
     normal -= 2. * max(dot(normal, ray), 0.) * ray;
+    coat = Coat(color, normal, material_of_swatch(sight.first, swatch), layers);
 }
 
 #else
 
 // The mean of the surfaces that it stands for, on a face of its box.
-void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3 normal) {
+void point_surface(Node node, Shape box, ivec2 pixel, inout Coat coat) {
     vec3 ray = pixel_ray(pixel).direction;
     vec3 heading = box.inward * ray;
     int axis = entry_axis(box, heading);
@@ -96,13 +119,25 @@ void point_surface(Node node, Shape box, ivec2 pixel, out vec4 color, inout vec3
     int first = choose_level(texelFetch(callee_impostors, int(node.call)).w, box.matrix,
                              float(int(node_whole_id(node) >> 24)) * (1. / 256.));
     int at = first + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face;
-    color = impostor_tinted(at + 1, node, 0u);
+    vec4 color = impostor_tinted(at + 1, node, 0u);
 #if POINT_COLORS == POINTS_MIXED
     uvec3 words = texelFetch(impostors, at).xyz;
     color = color_unpack(words.xy) +
             uintBitsToFloat(words.z) * vec4(srgb_decode(color.rgb), color.a);
     color.rgb = vec3(srgb_encode(color.r), srgb_encode(color.g), srgb_encode(color.b));
 #endif
+#if MATERIALS
+    // No one material is the mean of a light and the rest, so such a point is one or the other.
+    uvec4 kept = texelFetch(impostors, first + IMPOSTOR_MATERIALS);
+    int swatch = count_passed(texelFetch(impostors, first + IMPOSTOR_MATERIALS + 1), 0,
+                              uvec4(min(node_whole_id(node) >> 8 & 0xffffu, 0xfffeu)));
+    vec4 own = impostor_tinted(first + IMPOSTOR_FIRST_SWATCH + SWATCH_TEXELS * swatch, node,
+                               node_whole_id(node));
+    color.rgb = kept.w != 0u ? own.rgb : color.rgb;
+    coat.material = kept.w != 0u ? material_of_swatch(first, swatch) : kept.z;
+    coat.layers = layers_of(first);
+#endif
+    coat.color = color;
 }
 
 #endif

@@ -6,6 +6,9 @@
 
 uniform samplerBuffer transmittance;
 layout(std430) buffer sums_block { vec4 sums_out[]; }; // as an image, it crashes lavapipe 22.3
+#if MATERIALS && PEEL
+layout(r32ui) writeonly uniform uimageBuffer alphas_image; // a glint on glass raises its alpha
+#endif
 
 ivec2 occlusion_lead() {
     return ivec2(shading.jitter * 2.);
@@ -22,9 +25,15 @@ void main() {
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, index).xy;
     float through = args.x == 0u ? 1. : texelFetch(transmittance, index).x;
+    vec3 shaded = shade(pixel, key, surface, pixel_ray(pixel));
     float alpha = alpha_at(index);
+#if MATERIALS && PEEL
+    alpha = mix(alpha, 1., glint);
+    if (glint > 0. && exists && depth_is_surface(key))
+        imageStore(alphas_image, index, uvec4(floatBitsToUint(alpha)));
+#endif
     float share = through * (1. - alpha) * 256. > float(args.y) ? through * alpha : through;
-    vec4 light = share * vec4(shade(pixel, key, surface, pixel_ray(pixel)), 1);
+    vec4 light = share * vec4(shaded, 1);
     if (output_index(pixel) >= 0 && exists && depth_is_surface(key))
         sums_out[index] += light;
 }

@@ -1,6 +1,9 @@
 // The colour of a pixel's surface in each shade mode. It is linear light, which in the lit mode has
 // been through the tone curve: see output.glsl.
 #include "shade/shading.glsl"
+#if MATERIALS
+#include "shade/material.glsl"
+#endif
 
 // The pass that includes this defines OCCLUSION_SHIFT and these two.
 ivec2 occlusion_lead(); // pixels by which the four cells start before a pixel
@@ -51,8 +54,15 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float shine = max(dot(normal, normalize(to_key - ray.direction + TINY)), 0.);
     for (int i = 0; i < 5; i++)
         shine *= shine;
-    vec3 color = srgb_decode(unpack_color(surface.x).rgb) * light;
-    color += shading.specular * shine * key_light * min(4. * facing, 1.);
+    vec3 albedo = srgb_decode(unpack_color(surface.x).rgb);
+    float sheen = shading.specular * shine * key_light * min(4. * facing, 1.);
+#if MATERIALS
+    vec3 direct = shading.diffuse * key_light * shading.key_tint.rgb;
+    vec3 color = material_light(material_at(surface_material(surface)), albedo, sheen,
+                                Spot(normal, ray.direction, to_key, light, direct, open));
+#else
+    vec3 color = albedo * light + sheen;
+#endif
 
     float haze = shading.fog * max(span / scale.typical_depth - 1., 0.);
     color *= shading.exposure;

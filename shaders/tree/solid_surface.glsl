@@ -2,6 +2,9 @@
 #include "level_color.h"
 #include "lib/surface.glsl"
 #include "raster/impostor_surface.glsl"
+#if MATERIALS
+#include "lib/material.glsl"
+#endif
 
 layout(rg32ui) writeonly uniform uimageBuffer surfaces_image;
 layout(r32ui) writeonly uniform uimageBuffer ids_image;
@@ -18,16 +21,32 @@ struct Surface {
 
 Surface surface_of(ivec2 pixel, Node solid) {
     Shape shape = shape_of_solid(solid.flags, solid.matrix);
-    vec4 color = color_to_rgba(color_unpack(solid.color));
-    vec3 normal = shape_normal(shape, pixel_ray(pixel).direction);
-#if POROUS || POINT_COLORS != POINTS_PLAIN
+    vec3 ray = pixel_ray(pixel).direction;
+    Coat coat = Coat(color_to_rgba(color_unpack(solid.color)), shape_normal(shape, ray), 0u, 1.);
+#if MATERIALS
+    coat.material = texelFetch(call_colors, int(solid.call)).w;
+#endif
+#if POROUS || MATERIALS || POINT_COLORS != POINTS_PLAIN
     if (node_kind(solid) == KIND_RULE)
-        point_surface(solid, shape, pixel, color, normal);
+        point_surface(solid, shape, pixel, coat);
+#endif
+    vec4 color = coat.color;
+#if MATERIALS && PEEL
+    Material material = material_at(coat.material);
+    if (material.kind == MATERIAL_GLASS) {
+        vec3 stain = srgb_decode(color.rgb) * (1. - material.dimming);
+        float cover = glass_cover(material, stain, abs(dot(coat.normal, ray)));
+        color.a *= 1. - pow(max(1. - cover, TINY), coat.layers);
+    }
 #endif
     color.a = clamp(color.a, 1. / 65535., 1.);
+    uint color_word = pack_color(color);
+#if MATERIALS
+    color_word = color_word & 0xffffffu | coat.material << 24;
+#endif
     uint id = node_whole_id(solid);
-    uvec2 words = uvec2(LEVEL_COLORS != 0 ? level_color(solid.level) : pack_color(color),
-                        surface_pack_normal(normal, id & RANK_MASK));
+    uvec2 words = uvec2(LEVEL_COLORS != 0 ? level_color(solid.level) : color_word,
+                        surface_pack_normal(coat.normal, id & RANK_MASK));
     return Surface(words, id, color.a);
 }
 

@@ -6,6 +6,7 @@
 
 static_assert(sizeof(TintRecord) == SWATCH_TEXELS * sizeof(uvec4), "a swatch is a tint");
 static_assert(IMPOSTOR_SWATCHES == 1 << LOBE_SWATCH_BITS, "a lobe can name any swatch");
+static_assert(MOST_MATERIALS <= 1 << 8, "a material is named by a byte");
 static_assert(IMPOSTOR_LOBES == 8, "a cell's lobes fill its texels");
 
 typedef struct {
@@ -20,10 +21,17 @@ typedef struct {
 } MeanRecord;
 
 typedef struct {
+    uint8_t of_swatch[IMPOSTOR_SWATCHES];
+    uint32_t commonest, glows;
+    uint16_t shares[IMPOSTOR_SWATCHES];
+} MaterialsRecord;
+
+typedef struct {
     uint32_t views[IMPOSTOR_VIEWS][4];
     CellRecord cells[IMPOSTOR_CELLS];
     TintRecord swatches[IMPOSTOR_SWATCHES];
     MeanRecord means[IMPOSTOR_FACES];
+    MaterialsRecord materials;
 } ImpostorRecord;
 
 static_assert(sizeof(ImpostorRecord) == IMPOSTOR_TEXELS * sizeof(uvec4), "as the shaders have it");
@@ -79,7 +87,22 @@ static CellRecord record_cell(const Cell *cell) {
     return record;
 }
 
-static void record_impostor(ImpostorRecord *record, const Impostor *impostor) {
+static MaterialsRecord record_materials(const Impostor *impostor, const Table *table) {
+    MaterialsRecord record = {.glows = impostor_glow(impostor, table) > 0};
+    double sum = 0, shares[MOST_MATERIALS] = {0};
+    for (uint32_t i = 0; i < IMPOSTOR_SWATCHES; i++) {
+        const Swatch *swatch = &impostor->swatches[i];
+        sum = i + 1 < impostor->swatch_count ? sum + swatch->share : 1;
+        record.shares[i] = (uint16_t)steps_of(sum, UINT16_MAX);
+        record.of_swatch[i] = (uint8_t)swatch->material;
+        if ((shares[swatch->material] += swatch->share) > shares[record.commonest])
+            record.commonest = swatch->material;
+    }
+    return record;
+}
+
+static void record_impostor(ImpostorRecord *record, const Impostor *impostor, const Table *table) {
+    record->materials = record_materials(impostor, table);
     for (int view = 0; view < IMPOSTOR_VIEWS; view++) {
         record->views[view][3] =
             record_core(impostor->cores[impostor_direction(view)], impostor->half);
@@ -145,7 +168,7 @@ bool gpu_impostors_send(GpuImpostors *gpu, const AnimatedTable *animated, double
     uint32_t count = set->lineup.impostor_count;
     ImpostorRecord *records = g_new0(ImpostorRecord, count + 1);
     for (uint32_t i = 0; i < count; i++)
-        record_impostor(&records[i], &set->list[i]);
+        record_impostor(&records[i], &set->list[i], &animated->table);
     bool sent =
         buffer_upload(&gpu->buffers[GPU_IMPOSTORS], records, (count + 1) * sizeof *records, err);
     g_free(records);

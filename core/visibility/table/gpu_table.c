@@ -17,12 +17,18 @@ static void make_body(const GpuTable *gpu, size_t index, void *record) {
 }
 
 static void make_color(const GpuTable *gpu, size_t index, void *record) {
-    *(ColorRecord *)record = record_color(&gpu->table->calls[index]);
+    *(ColorRecord *)record = record_color(gpu->table, &gpu->table->calls[index]);
 }
 
 static void make_tint(const GpuTable *gpu, size_t index, void *record) {
     static const Tint UNCHANGED = {.hue_scale = 1, .scale = {1, 1, 1}, .high = {1, 1, 1}};
     *(TintRecord *)record = record_tint(index ? &gpu->table->tints[index - 1] : &UNCHANGED);
+}
+
+static void make_material(const GpuTable *gpu, size_t index, void *record) {
+    Material material = gpu->table->materials[index];
+    *(vec4 *)record =
+        (vec4){(float)material.kind, material.roughness, material.mirror, material.dimming};
 }
 
 static void make_diagonal(const GpuTable *gpu, size_t index, void *record) {
@@ -123,6 +129,8 @@ static bool is_translucent(const Table *table) {
         const Tint *tint = &table->tints[i];
         found |= tint->scale[2] + tint->offset[2] < 1 || tint->high[2] < 1;
     }
+    FOR_EACH_OF (const Material, material, table->materials, 0, table->material_count)
+        found |= material->kind == MATERIAL_GLASS;
     return found;
 }
 
@@ -216,6 +224,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
                 [GPU_COLORS] = {.name = "call_colors", .format = GL_RGBA32UI},
                 [GPU_TINTS] = {.name = "tints", .format = GL_RGBA32F, .implied = true},
                 [GPU_POOL] = {.name = "pool", .format = GL_RGBA32F},
+                [GPU_MATERIALS] = {.name = "materials", .format = GL_RGBA32F},
                 [GPU_DIAGONALS] = {.name = "diagonals", .format = GL_RGBA32F},
                 [GPU_MOTIONS] = {.name = "motions", .format = GL_RGBA32UI},
                 [GPU_STEPS] = {.name = "steps", .format = GL_RGBA32UI},
@@ -233,6 +242,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
            gpu_table_send_calls(gpu, err) &&
            upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
            upload(gpu, GPU_COLORS, table->call_count, sizeof(ColorRecord), make_color, err) &&
+           upload(gpu, GPU_MATERIALS, table->material_count, sizeof(vec4), make_material, err) &&
            buffer_upload(&gpu->buffers[GPU_POOL], table->pool, sizeof table->pool, err);
 }
 

@@ -13,6 +13,7 @@ enum {
     GPU_COLORS,
     GPU_TINTS,
     GPU_POOL,
+    GPU_MATERIALS,
     GPU_DIAGONALS,
     GPU_MOTIONS,
     GPU_STEPS,
@@ -34,7 +35,7 @@ typedef struct {
     double time;
     bool aligned; // every call keeps its caller's axes
     bool has_primitives, has_tiers;
-    bool translucent; // some primitive may have an alpha below 1
+    bool translucent; // some primitive may have an alpha below 1, or be glass
     bool wrong_transform;
 } GpuTable;
 

@@ -201,10 +201,11 @@ static uint32_t tint_index(uint32_t tint) {
     return tint == TINT_ABSOLUTE ? NONE : tint == TINT_NONE ? 0 : tint + 1;
 }
 
-ColorRecord record_color(const TableCall *call) {
+ColorRecord record_color(const Table *table, const TableCall *call) {
     return (ColorRecord){.tint = tint_index(call->tint),
                          .hue_saturation = pack_pair(call->color.hue, call->color.saturation),
-                         .value_alpha = pack_pair(call->color.value, call->color.alpha)};
+                         .value_alpha = pack_pair(call->color.value, call->color.alpha),
+                         .material = table->rows[call->row].material};
 }
 
 static vec4 join(const float three[3], float fourth) {

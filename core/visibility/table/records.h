@@ -29,7 +29,7 @@ CallRecord record_call(const Table *table, const TableCall *call, const Affine *
                        uint32_t row_flags);
 Box record_call_extent(const CallRecord *record, bool moves); // one that moves may be anywhere
 CallBox record_call_box(const CallRecord *record, bool moves);
-ColorRecord record_color(const TableCall *call);
+ColorRecord record_color(const Table *table, const TableCall *call);
 TintRecord record_tint(const Tint *tint);
 uint32_t record_float(double value); // its bits, for a pass's arguments
 NodeRecord record_root(const Table *table, const Root *root, uint32_t row_flags);
