@@ -1,6 +1,7 @@
 #include "app/interrupt.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 static void *watch(void *argument) {
     Interrupt *interrupt = argument;
@@ -8,6 +9,8 @@ static void *watch(void *argument) {
     if (sigwait(&interrupt->signals, &number) != 0)
         return NULL;
     (void)pthread_sigmask(SIG_UNBLOCK, &interrupt->signals, NULL);
+    interrupt->pending = true;
+    g_mutex_lock(&interrupt->delay);
     g_mutex_lock(&interrupt->writing);
     if (interrupt->tidy)
         interrupt->tidy(interrupt->context);
@@ -43,4 +46,14 @@ void interrupt_set_tidy(Interrupt *interrupt, void (*tidy)(void *context), void 
     interrupt->tidy = tidy;
     interrupt->context = context;
     g_mutex_unlock(&interrupt->writing);
+}
+
+void interrupt_delay(Interrupt *interrupt) {
+    g_mutex_lock(&interrupt->delay);
+}
+
+void interrupt_allow(Interrupt *interrupt) {
+    g_mutex_unlock(&interrupt->delay);
+    while (interrupt->pending)
+        (void)pause();
 }

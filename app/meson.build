@@ -26,6 +26,7 @@ app_dep = declare_dependency(
     'render/depth_file.c',
     'render/frame_files.c',
     'render/frame_writer.c',
+    'render/last_frame.c',
     'render/metadata.c',
     'render/pattern.c',
     'render/picture_file.c',

@@ -4,6 +4,7 @@
 #include "app/options/option_table.h"
 #include "app/render/frame_files.h"
 #include "app/render/frame_writer.h"
+#include "app/render/last_frame.h"
 #include "app/render/progress.h"
 #include "app/render/sequence.h"
 #include "app/report.h"
@@ -121,6 +122,40 @@ static bool check_settled(const Render *render, Error *err) {
                        which);
 }
 
+// Step by step, to show the progress and to keep the picture if a signal comes.
+static bool trace_frame(Render *render, const FrameDesc *desc, Error *err) {
+    Renderer *renderer = render->renderer;
+    Interrupt *interrupt = render->job->interrupt;
+    Frame *frame = &render->frame;
+    FrameStats *stats = &frame->stats;
+    picture_finish(&frame->picture);
+    // The first step may prepare the scene for long, and a signal does not wait for that.
+    bool ok = renderer_begin(renderer, desc, err) && renderer_step(renderer, stats, err);
+    double ms = stats->ms;
+    interrupt_delay(interrupt);
+    while (ok && renderer_in_progress(renderer) && !interrupt->pending) {
+        progress_within_frame(&render->progress, frame->number, stats->progress, stats->samples);
+        ok = renderer_step(renderer, stats, err);
+        ms += stats->ms;
+    }
+    stats->ms = ms;
+    if (ok && interrupt->pending) {
+        progress_clear(&render->progress);
+        last_frame_save(&render->writer, renderer, frame);
+    }
+    interrupt_allow(interrupt);
+    if (ok)
+        renderer_read(renderer, &frame->picture);
+    return ok;
+}
+
+static bool draw_frame(Render *render, const FrameDesc *desc, Error *err) {
+    Frame *frame = &render->frame;
+    return engine_traits(render->options->engine)->traces_paths
+               ? trace_frame(render, desc, err)
+               : renderer_draw(render->renderer, desc, &frame->picture, &frame->stats, err);
+}
+
 static bool make_frame(Render *render, int number, Error *err) {
     Frame *frame = &render->frame;
     bool live = render->options->live;
@@ -131,16 +166,17 @@ static bool make_frame(Render *render, int number, Error *err) {
     if (!prepare_frame(render, number, &desc, err) ||
         !growth_follow(&render->growth, render->options, render->job->context, render->job->scene,
                        &desc, &render->renderer, err) ||
-        !renderer_draw(render->renderer, &desc, &frame->picture, &frame->stats, err))
+        !draw_frame(render, &desc, err))
         return false;
     if (kept)
         return true;
     frame->spares_files = false;
     if (!live && !frame->stats.settled)
         note_unsettled(render, frame);
+    double samples = frame->stats.samples;
     if (!frame_writer_send(&render->writer, frame, err))
         return false;
-    progress_step(&render->progress, number);
+    progress_step(&render->progress, number, samples);
     return true;
 }
 

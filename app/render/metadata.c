@@ -116,6 +116,11 @@ void metadata_mark_unsettled(json_t *metadata) {
     set_text(metadata, UNSETTLED_KEY, "it reached the limit on work, and may lack detail");
 }
 
+void metadata_mark_stopped(json_t *metadata, double samples) {
+    json_object_set_new(metadata, UNSETTLED_KEY,
+                        json_sprintf("it was stopped at %.1f samples a pixel", samples));
+}
+
 bool metadata_is_unsettled(const json_t *metadata) {
     return json_object_get(metadata, UNSETTLED_KEY) != NULL;
 }

@@ -15,6 +15,8 @@ uint64_t metadata_hash_view(uint64_t hash, const Shot *shot);
 
 // For a picture that reached the limit on work.
 void metadata_mark_unsettled(json_t *metadata);
+// The same mark, for a traced picture that was taken before it was done.
+void metadata_mark_stopped(json_t *metadata, double samples);
 bool metadata_is_unsettled(const json_t *metadata);
 
 bool metadata_write_png(json_t *metadata, const char *path, const Picture *picture, bool alpha,

@@ -7,10 +7,14 @@
 #include "core/base/clock.h"
 
 static const char BAR[] = "########################";
+static const double LOG_EVERY_SECONDS = 30;
 
 Progress progress_start(int total, bool quiet) {
+    double now = clock_seconds();
     return (Progress){.total = total,
-                      .start = clock_seconds(),
+                      .start = now,
+                      .printed_at = now,
+                      .quiet = quiet,
                       .shown = total > 1 && !quiet,
                       .on_terminal = isatty(STDERR_FILENO)};
 }
@@ -29,20 +33,36 @@ static void print_duration(double seconds, const char *after) {
         (void)fprintf(stderr, "%ld:%02ld %s", whole / 60, whole % 60, after);
 }
 
-void progress_step(Progress *progress, int frame) {
-    progress->done++;
-    if (!progress->shown)
-        return;
-    double share = (double)progress->done / progress->total;
-    double spent = clock_seconds() - progress->start;
+// `frames` counts those that are done, and a share of the next.
+static void print(Progress *progress, int frame, double frames, double samples) {
+    double share = frames / progress->total;
+    progress->printed_at = clock_seconds();
+    double spent = progress->printed_at - progress->start;
     int width = (int)sizeof BAR - 1;
     progress_clear(progress);
     if (progress->on_terminal)
         (void)fprintf(stderr, "[%-*.*s] ", width, (int)(share * width), BAR);
-    (void)fprintf(stderr, "frame %d (%d of %d), ", frame, progress->done, progress->total);
+    if (progress->total > 1)
+        (void)fprintf(stderr, "frame %d (%.0f of %d), ", frame, ceil(frames), progress->total);
+    if (samples > 0)
+        (void)fprintf(stderr, "%.1f samples, ", samples);
     if (progress->done == progress->total)
         print_duration(spent, "in all\n");
     else
         print_duration(spent / share - spent, progress->on_terminal ? "left" : "left\n");
     (void)fflush(stderr);
+}
+
+void progress_within_frame(Progress *progress, int frame, double share, double samples) {
+    if (progress->quiet || !(share > 0) ||
+        (!progress->on_terminal && clock_seconds() - progress->printed_at < LOG_EVERY_SECONDS))
+        return;
+    progress->shown = true;
+    print(progress, frame, progress->done + fmin(share, 1), samples);
+}
+
+void progress_step(Progress *progress, int frame, double samples) {
+    progress->done++;
+    if (progress->shown)
+        print(progress, frame, progress->done, samples);
 }
