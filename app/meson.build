@@ -48,6 +48,8 @@ app_dep = declare_dependency(
     'window/loaded_scene.c',
     'window/navigation.c',
     'window/screen.c',
+    'window/tracer.c',
+    'window/tracing.c',
     dependencies: app_uses, c_args: source_warnings))
 
 manual = executable('manual', 'manual.c', dependencies: app_dep, c_args: source_warnings)

@@ -9,10 +9,12 @@
 #include "app/window/hud.h"
 #include "app/window/navigation.h"
 #include "app/window/screen.h"
+#include "app/window/tracing.h"
 #include "core/base/clock.h"
 
 static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_SCREENSHOT] = capture_screenshot,
+    [ACTION_PATH_TRACE] = tracing_toggle,
     [ACTION_PRINT_COMMAND] = capture_command,
     [ACTION_ADD_KEY] = capture_path_key,
     [ACTION_FRAME] = edit_fit_camera,
@@ -75,7 +77,7 @@ static bool run(Viewer *viewer, Error *err) {
         bool moving = visible && viewer_is_moving(viewer, clock_seconds());
         if (moving)
             sleep_until(pacer_plan(&viewer->pacer, clock_seconds()));
-        else if (!visible || (viewer->settled && !viewer->hud.stale))
+        else if (!visible || (viewer_rests(viewer) && !viewer->hud.stale))
             glfwWaitEventsTimeout(FILE_WATCH_INTERVAL_SECONDS);
         Input input = window_input(&viewer->window);
         double now = clock_seconds();
@@ -87,6 +89,7 @@ static bool run(Viewer *viewer, Error *err) {
         if (visible)
             navigation_advance(viewer, &input, seconds);
         act(viewer, &input, now);
+        tracing_update(viewer);
         last = clock_seconds(); // time stands still during a reload or a screenshot
         hud_update(viewer, last);
         if (visible && !viewer->quit && !screen_update(viewer, seconds, err))

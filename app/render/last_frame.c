@@ -3,13 +3,6 @@
 #include "app/render/frame_files.h"
 #include "app/report.h"
 
-static bool has_holes(const Picture *picture) {
-    for (size_t i = 0; i < picture_pixels(picture); i++)
-        if (isnan(picture->depth[i]))
-            return true;
-    return false;
-}
-
 // Sets `why_not` if the frame is not to be written.
 static bool develop(const Options *files, Renderer *renderer, Frame *frame, const char **why_not,
                     Error *err) {
@@ -17,7 +10,7 @@ static bool develop(const Options *files, Renderer *renderer, Frame *frame, cons
         *why_not = "does not replace what is there already";
     else if (!renderer_develop(renderer, &frame->picture, err))
         return false;
-    else if (has_holes(&frame->picture))
+    else if (picture_has_holes(&frame->picture))
         *why_not = "is not written, since some pixels have no path yet";
     metadata_mark_stopped(frame->metadata, frame->stats.samples);
     return true;

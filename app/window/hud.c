@@ -34,6 +34,8 @@ void hud_report(Hud *hud, const Error *err, bool lasting) {
 }
 
 static const char *state_of(const Viewer *viewer, double now) {
+    if (viewer_is_tracing(viewer))
+        return viewer->traced.done ? "traced" : "tracing";
     if (viewer_is_moving(viewer, now))
         return "live";
     if (!viewer->settled)
@@ -47,10 +49,12 @@ void hud_update(Viewer *viewer, double now) {
         hud->message[0] = '\0';
         hud->stale = true;
     }
-    char title[sizeof viewer->window.title];
-    (void)snprintf(title, sizeof title, "Thicket - %.255s - level %u - %s%s",
+    char title[sizeof viewer->window.title], samples[32] = "";
+    if (viewer_is_tracing(viewer))
+        (void)snprintf(samples, sizeof samples, ", %.0f samples", viewer->traced.samples);
+    (void)snprintf(title, sizeof title, "Thicket - %.255s - level %u - %s%s%s",
                    basename(viewer->loaded->name), viewer->flight.camera.at.length,
-                   state_of(viewer, now), hud->problem[0] ? " - error" : "");
+                   state_of(viewer, now), samples, hud->problem[0] ? " - error" : "");
     window_set_title(&viewer->window, title);
 }
 
@@ -221,6 +225,11 @@ void hud_draw(Viewer *viewer) {
     bottom = draw_notice(viewer->overlay, hud->problem, ALARM, right, bottom);
     bottom = draw_notice(viewer->overlay, hud->problem[0] ? "" : why_empty(viewer->loaded->scene),
                          PANEL, right, bottom);
+    char progress[64] = "";
+    if (viewer_is_tracing(viewer) && !viewer->traced.done)
+        (void)snprintf(progress, sizeof progress, "tracing: %.1f samples a pixel",
+                       viewer->traced.samples);
+    bottom = draw_notice(viewer->overlay, progress, PANEL, right, bottom);
     draw_notice(viewer->overlay, hud->message, PANEL, right, bottom);
     overlay_flush(viewer->overlay, width, height, scale);
     hud->stale = false;

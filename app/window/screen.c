@@ -28,6 +28,8 @@ bool screen_init(Viewer *viewer, Error *err) {
 
 void screen_close(Viewer *viewer) {
     overlay_destroy(viewer->overlay);
+    screen_finish(&viewer->traced_screen);
+    picture_finish(&viewer->traced.picture);
     if (viewer->timestamps[0])
         glDeleteQueries(2, viewer->timestamps);
 }
@@ -83,9 +85,12 @@ static bool draw_scene(Viewer *viewer, DrawKind kind, double seconds, Error *err
 }
 
 static void compose(Viewer *viewer) {
-    if (viewer->drawn.width > 0)
-        renderer_present(viewer->loaded->renderer, viewer->shot.lens.width,
-                         viewer->shot.lens.height);
+    const Lens *lens = &viewer->shot.lens;
+    if (viewer->traced.picture.rgba)
+        screen_show_picture(&viewer->traced_screen, &viewer->traced.picture, lens->width,
+                            lens->height);
+    else if (viewer->drawn.width > 0)
+        renderer_present(viewer->loaded->renderer, lens->width, lens->height);
     else
         glClear(GL_COLOR_BUFFER_BIT);
     hud_draw(viewer);
@@ -156,7 +161,7 @@ bool screen_update(Viewer *viewer, double seconds, Error *err) {
         viewer->changed_at = clock_seconds();
         return ok;
     }
-    if (viewer->settled)
+    if (viewer_rests(viewer))
         return !viewer->hud.stale || screen_redraw(viewer, err);
     if (viewer_is_moving(viewer, clock_seconds()))
         return draw_frame(viewer, DRAW_LIVE, seconds, err);

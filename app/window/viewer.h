@@ -7,6 +7,7 @@
 #include "app/window/display/pacer.h"
 #include "app/window/display/trace_writer.h"
 #include "app/window/display/window.h"
+#include "core/gpu/screen.h"
 #include "core/view/path/path.h"
 
 enum { HUD_GRAPH_FRAMES = 144, HUD_TEXT_SIZE = 3072 };
@@ -50,6 +51,10 @@ typedef struct {
     double changed_at, shown_at;
     bool quit;
 
+    bool tracing; // see viewer_is_tracing()
+    TracedFrame traced;
+    Screen traced_screen;
+
     FileGuard *guard;
     GMutex *writing; // held while a file is written, for a signal to wait on
 } Viewer;
@@ -60,14 +65,25 @@ static inline Shot viewer_shot(const Viewer *viewer) {
     return shot;
 }
 
+// Any change ends the tracing, even before tracing_update() has seen it.
+static inline bool viewer_is_tracing(const Viewer *viewer) {
+    return viewer->tracing && !viewer->changed;
+}
+
+// Whether the GPU engine has nothing to draw until something changes.
+static inline bool viewer_rests(const Viewer *viewer) {
+    return viewer->settled || viewer->tracing;
+}
+
 static inline bool viewer_is_moving(const Viewer *viewer, double now) {
     const double rest_seconds = 0.15; // a hand that pauses for less is still moving
-    return viewer->changed || (!viewer->settled && now - viewer->changed_at < rest_seconds);
+    return viewer->changed || (!viewer_rests(viewer) && now - viewer->changed_at < rest_seconds);
 }
 
 static inline bool viewer_time_runs(const Viewer *viewer) {
     bool path_runs = viewer->on_path && viewer->shot.pose.time < path_duration(viewer->path);
     bool grows = viewer->options.grow > 0 &&
                  viewer->shot.pose.time < growth_duration(&viewer->options, viewer->loaded->scene);
-    return !viewer->paused && (path_runs || grows || viewer->loaded->scene->moves);
+    return !viewer->paused && !viewer->tracing &&
+           (path_runs || grows || viewer->loaded->scene->moves);
 }

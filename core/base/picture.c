@@ -55,6 +55,13 @@ void picture_set_pixel(Picture *picture, size_t pixel, const float values[CHANNE
         picture->rgba[4 * pixel + i] = (uint8_t)(word >> 8 * i);
 }
 
+bool picture_has_holes(const Picture *picture) {
+    for (size_t i = 0; i < picture_pixels(picture); i++)
+        if (isnan(picture->depth[i]))
+            return true;
+    return false;
+}
+
 uint8_t *picture_without_alpha(const Picture *picture) {
     size_t pixels = picture_pixels(picture);
     uint8_t *rgb = malloc(3 * pixels);

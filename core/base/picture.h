@@ -34,6 +34,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_finish)
 // For an engine on the CPU: stores the channels that are kept, and tone-maps them into `rgba`.
 void picture_set_pixel(Picture *picture, size_t pixel, const float values[CHANNELS]);
 
+bool picture_has_holes(const Picture *picture); // some depth is not a number
+
 // Three bytes a pixel. The caller frees; NULL when out of memory.
 uint8_t *picture_without_alpha(const Picture *picture);
 
