@@ -1,1 +1,1 @@
-"""The parts of tools/peers."""
+"""The parts of tools/peers and tools/cycles."""
