@@ -1,7 +1,8 @@
-# Each layer names its `sources` and what it `uses`, and becomes LAYER_dep.
-foreach layer : ['base', 'grammar', 'scene', 'impostor', 'view', 'engine', 'reference', 'gl',
-                 'visibility', 'gpu', 'render', 'script']
+# Each layer names its `sources` and what it `uses`, may add to its `flags`, and becomes LAYER_dep.
+foreach layer : ['base', 'grammar', 'scene', 'impostor', 'view', 'engine', 'reference', 'path',
+                 'gl', 'visibility', 'gpu', 'render', 'script']
+  flags = source_warnings
   subdir(layer)
-  library = static_library(layer, sources, dependencies: uses, c_args: source_warnings)
+  library = static_library(layer, sources, dependencies: uses, c_args: flags)
   set_variable(layer + '_dep', declare_dependency(dependencies: uses, link_with: library))
 endforeach

@@ -43,7 +43,7 @@ typedef enum {
     FRAME_DEPTHS,  // the depths of the settled picture; its colours are undefined
 } FrameMode;
 
-enum { DEFAULT_BOUNCES = 8, MOST_BOUNCES = 1024 };
+enum { DEFAULT_BOUNCES = 16, MOST_BOUNCES = 1024 };
 
 // What it points to must stay as it is until the frame is done or cancelled.
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
 
 typedef struct {
     TreeStats tree; // so far; zero for an engine with no store
-    double ms;      // of the last step, by the clock
+    double ms;      // of the last step, by the clock; of all steps for paths
     bool settled;   // the picture is proven exact; false if settling ran into its limit
     // Of an engine that traces paths.
     double progress; // about what share of the frame's time has passed

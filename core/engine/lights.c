@@ -82,6 +82,7 @@ Daylight lights_daylight(const Shot *shot, KeyLight key) {
                     .ambient = AMBIENT * phong.x,
                     .diffuse = DIFFUSE * phong.y,
                     .specular = SPECULAR * phong.z,
+                    .highlights = phong.z,
                     .fog = environment && !light->fog.given ? 0 : light->fog.value,
                     .has_key = !environment || light->sun.given || light->lamp.given,
                     .environment = environment,

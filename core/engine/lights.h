@@ -21,6 +21,7 @@ typedef struct {
     bool graded;                  // those are a sky's
     Vec3 sky_tint, key_tint;
     double ambient, diffuse, specular; // the strengths of sky light, key light and highlights
+    double highlights;                 // that last, as a share of the default
     double fog;
     bool has_key; // if not, the key light gives nothing
 

@@ -28,12 +28,15 @@ int point_sample_by_size(int first, int end, int place) {
     return samples[place];
 }
 
+float point_pixels_at(double share) {
+    return POINT_PIXELS * (float)exp2(FADE_OCTAVES * (share - 0.5));
+}
+
 PointSample point_sample_at(int index, int count) {
     int rank = 0;
     for (int other = 0; other < count; other++)
         rank += size_order(other) < size_order(index);
-    double octaves = FADE_OCTAVES * ((rank + 0.5) / count - 0.5);
-    return (PointSample){true, (uint32_t)index, POINT_PIXELS * (float)exp2(octaves)};
+    return (PointSample){true, (uint32_t)index, point_pixels_at((rank + 0.5) / count)};
 }
 
 double lens_tip_pixels(const Lens *lens) {

@@ -23,6 +23,8 @@ static inline bool points_are_porous(const Scene *scene, int samples) {
 // Sample `index` of a frame whose points are porous. Each opens rules at a slightly different size,
 // so that a rule fades into its calls as the camera comes nearer.
 PointSample point_sample_at(int index, int count);
+// Those sizes, from the smallest at 0 to the largest at 1.
+float point_pixels_at(double share);
 
 // Of the samples from `first` to before `end`, the one with `place` others that have larger points.
 int point_sample_by_size(int first, int end, int place);

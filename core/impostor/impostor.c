@@ -101,3 +101,11 @@ double impostor_glow(const Impostor *impostor, const Table *table) {
         glow += (double)swatch->share * material_glow(table_material(table, swatch->material));
     return glow;
 }
+
+Hsva impostor_mean_color(const MeanColor *mean, Hsva color) {
+    Hsva inherited = tint_apply(&mean->tint, color, NULL, 0);
+    if (mean->inherited >= 1)
+        return inherited;
+    return color_of_light(vec_add(mean->set, vec_scale(linear_light(inherited), mean->inherited)),
+                          fminf(mean->set_alpha + mean->inherited * inherited.alpha, 1));
+}

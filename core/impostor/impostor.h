@@ -123,5 +123,8 @@ static inline double impostor_faded(const Impostor *impostor, double alpha) {
 // The mean strength of the light that its surfaces give.
 double impostor_glow(const Impostor *impostor, const Table *table);
 
+// Of a solid point whose node has this colour.
+Hsva impostor_mean_color(const MeanColor *mean, Hsva color);
+
 Vec3 linear_light(Hsva color);
 Hsva color_of_light(Vec3 light, float alpha);

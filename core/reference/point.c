@@ -19,22 +19,14 @@ RayPoint point_of(const Impostors *impostors, const Table *table, uint32_t row, 
                       color,    id,          sample};
 }
 
-static Hsva mean_color(const MeanColor *mean, Hsva color) {
-    Hsva inherited = tint_apply(&mean->tint, color, NULL, 0);
-    if (mean->inherited >= 1)
-        return inherited;
-    return color_of_light(vec_add(mean->set, vec_scale(linear_light(inherited), mean->inherited)),
-                          fminf(mean->set_alpha + mean->inherited * inherited.alpha, 1));
-}
-
 static bool meet_solid(const RayPoint *point, Vec3 start, Vec3 step, Hit *hit) {
     Crossing crossing = impostor_cross(point->impostor->half, start, step);
     if (!(crossing.enter > 0 && crossing.enter <= crossing.leave))
         return false;
     hit->distance = crossing.enter;
     hit->normal = vec_along(crossing.axis, 1);
-    hit->color =
-        mean_color(&point->impostor->means[impostor_face(step, crossing.axis)], point->color);
+    hit->color = impostor_mean_color(&point->impostor->means[impostor_face(step, crossing.axis)],
+                                     point->color);
     return true;
 }
 

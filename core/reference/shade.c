@@ -3,7 +3,7 @@
 #include <float.h>
 #include <stb_ds.h>
 
-#include "shaders/level_color.h"
+#include "core/engine/false_color.h"
 #include "shaders/tone_map.h"
 
 static const Vec3 TOWARD_KEY_LIGHT = {-3.0 / 7, 6.0 / 7, -2.0 / 7};
@@ -35,16 +35,8 @@ static Vec3 light_from(const Shading *shading, const RayPacket *packet, size_t r
         return vec_scale(decode((Vec3){color.red, color.green, color.blue}),
                          shading->mode == SHADE_LIT ? sky + key : 1);
     }
-    if (shading->mode == SHADE_LEVEL) {
-        uint32_t bytes = level_color(hit->level);
-        return decode(
-            vec_scale((Vec3){bytes & 255, bytes >> 8 & 255, bytes >> 16 & 255}, 1.0 / 255));
-    }
-    double depth = shade_depth(packet, ray), farness = depth / (depth + shading->median);
-    if (shading->mode == SHADE_DEPTH)
-        return decode((Vec3){1 - farness, 1 - farness, 1 - farness});
-    Vec3 offset = vec_scale(packet->rays[ray].direction, farness / 2);
-    return decode(vec_add((Vec3){0.5, 0.5, 0.5}, offset));
+    return false_color(shading->mode, hit->level, packet->rays[ray].direction,
+                       shade_depth(packet, ray), shading->median);
 }
 
 void shade_add_ray(const Shading *shading, const RayPacket *packet, size_t ray, Shaded *sum) {

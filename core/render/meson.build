@@ -1,2 +1,2 @@
-uses = [gpu_dep, reference_dep]
+uses = [gpu_dep, path_dep, reference_dep]
 sources = files('renderer.c')

@@ -5,11 +5,12 @@
 
 #include "core/base/clock.h"
 #include "core/gpu/gpu_engine.h"
+#include "core/path/path_engine.h"
 #include "core/reference/reference.h"
 
 static const Engine *const ENGINES[ENGINE_KINDS] = {[ENGINE_GPU] = &GPU_ENGINE,
                                                     [ENGINE_REFERENCE] = &REFERENCE_ENGINE,
-                                                    [ENGINE_PATH] = &REFERENCE_ENGINE};
+                                                    [ENGINE_PATH] = &PATH_ENGINE};
 
 struct Renderer {
     RendererDesc desc;
@@ -84,7 +85,8 @@ bool renderer_step(Renderer *renderer, FrameStats *stats, Error *err) {
     FrameJob *frame = &renderer->frame;
     double start = clock_seconds();
     bool ok = renderer->engine->step(renderer->state, frame, err);
-    frame->stats.ms = 1000 * (clock_seconds() - start);
+    double before = renderer->engine->traits.traces_paths ? frame->stats.ms : 0;
+    frame->stats.ms = before + 1000 * (clock_seconds() - start);
     frame->steps++;
     renderer->in_progress = ok && !frame->done;
     if (stats)

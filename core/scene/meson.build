@@ -58,4 +58,5 @@ sources = [builtin_data, files(
   'table/intersect.c',
   'table/motion.c',
   'table/shape.c',
+  'table/table.c',
   'table/tint.c')]

@@ -19,6 +19,11 @@ static inline Vec3 vec_scale(Vec3 a, double k) {
     return (Vec3){a.x * k, a.y * k, a.z * k};
 }
 
+// Each coordinate by its like, as a colour filters light.
+static inline Vec3 vec_times(Vec3 a, Vec3 b) {
+    return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 // From a at 0 to b at 1.
 static inline Vec3 vec_mix(Vec3 a, Vec3 b, double share) {
     return vec_add(a, vec_scale(vec_sub(b, a), share));

@@ -44,7 +44,7 @@ static RaySpan ray_span_in_cone(double taper, Vec3 start, Vec3 step) {
     return widening > 0 ? (RaySpan){span.enter, INFINITY} : (RaySpan){-INFINITY, span.leave};
 }
 
-static RaySpan ray_span_in_solid(RowKind kind, double taper, Vec3 start, Vec3 step) {
+RaySpan intersect_span(RowKind kind, double taper, Vec3 start, Vec3 step) {
     if (kind == ROW_SPHERE)
         return ray_span_in_ball(start, step);
     if (kind == ROW_BOX)
@@ -56,7 +56,7 @@ static RaySpan ray_span_in_solid(RowKind kind, double taper, Vec3 start, Vec3 st
 }
 
 double intersect_solid(RowKind kind, double taper, Vec3 start, Vec3 step) {
-    RaySpan inside = ray_span_in_solid(kind, taper, start, step);
+    RaySpan inside = intersect_span(kind, taper, start, step);
     return inside.enter > 0 && inside.enter <= inside.leave ? inside.enter : INFINITY;
 }
 

@@ -29,6 +29,10 @@ static inline bool row_is_shape(const TableRow *row) {
     return row->kind != ROW_GROUP && row->kind != ROW_RULE;
 }
 
+static inline bool row_is_solid(const TableRow *row) {
+    return row->kind >= ROW_BOX && row->kind <= ROW_FRUSTUM;
+}
+
 // Of a tube that fills the unit cube: its width at a height from 0 to 1.
 static inline double shape_tube_width(double taper, double height) {
     return 1 - fabs(taper) * (taper > 0 ? height : 1 - height);

@@ -125,6 +125,10 @@ static inline bool table_call_uses_time(const Table *table, uint32_t call) {
                USES_TIME;
 }
 
+// Whether any primitive may have an alpha below 1.
+bool table_is_translucent(const Table *table);
+bool table_has_glass(const Table *table);
+
 // The size of a call, as `minsize` and `maxsize` measure it.
 static inline double matrix_size(const Affine *matrix) {
     return vec_length(affine_vector(matrix, (Vec3){1, 1, 1}));

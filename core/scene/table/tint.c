@@ -8,9 +8,15 @@ static float fract(float x) {
     return x - floorf(x);
 }
 
+// fminf() and fmaxf() are calls, and a path tracer comes here for every ray.
+static float clamped(float x, float low, float high) {
+    x = x > low ? x : low;
+    return x < high ? x : high;
+}
+
 static float channel(const Tint *tint, int index, float value) {
-    return fminf(fmaxf(value * tint->scale[index] + tint->offset[index], tint->low[index]),
-                 tint->high[index]);
+    return clamped(value * tint->scale[index] + tint->offset[index], tint->low[index],
+                   tint->high[index]);
 }
 
 Hsva tint_apply(const Tint *tint, Hsva color, const Hsva *pool, uint32_t seed) {
@@ -22,9 +28,10 @@ Hsva tint_apply(const Tint *tint, Hsva color, const Hsva *pool, uint32_t seed) {
 }
 
 static float primary(Hsva color, float sextant) {
-    float k = fmodf(sextant + 6 * fract(color.hue), 6);
-    float amount = color.value * (1 - color.saturation * fmaxf(0, fminf(fminf(k, 4 - k), 1)));
-    return fminf(fmaxf(amount, 0), 1);
+    float k = sextant + 6 * fract(color.hue);
+    k -= k < 6 ? 0 : 6;
+    return clamped(color.value * (1 - color.saturation * clamped(k < 4 - k ? k : 4 - k, 0, 1)), 0,
+                   1);
 }
 
 Rgb hsva_to_rgb(Hsva color) {

@@ -119,21 +119,6 @@ bool gpu_table_send_calls(GpuTable *gpu, Error *err) {
     return true;
 }
 
-static bool is_translucent(const Table *table) {
-    bool found = table->top_color.alpha < 1 || table->motions.fades;
-    for (uint32_t i = 0; i < table->call_count; i++) {
-        const TableCall *call = &table->calls[i];
-        found |= call->tint == TINT_ABSOLUTE && call->color.alpha < 1;
-    }
-    for (uint32_t i = 0; i < table->tint_count; i++) {
-        const Tint *tint = &table->tints[i];
-        found |= tint->scale[2] + tint->offset[2] < 1 || tint->high[2] < 1;
-    }
-    FOR_EACH_OF (const Material, material, table->materials, 0, table->material_count)
-        found |= material->kind == MATERIAL_GLASS;
-    return found;
-}
-
 static bool keeps_axes(const Affine *matrix) {
     for (int i = 0; i < 3; i++) {
         Vec3 axis = matrix->axis[i];
@@ -234,7 +219,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
             },
         .scope = {passes, gpu->buffers, GPU_TABLE_BUFFERS, NULL},
         .row_flags = g_new0(uint32_t, table->row_count),
-        .translucent = is_translucent(table),
+        .translucent = table_is_translucent(table) || table_has_glass(table),
         .wrong_transform = wrong_transform,
     };
     specialise(gpu);

@@ -1,0 +1,56 @@
+// The table as rays want it: a tree of nodes for each body, built when it is first needed.
+//
+// Each row has its cube: the frame in which its bounds run from -1 to 1. A body's tree is in that
+// frame, and a ray is carried from cube to cube, so floats are enough at any depth. The table's own
+// groups are dissolved into the tree of the body above them.
+#pragma once
+
+#include "core/base/math/box.h"
+#include "core/path/geometry/node.h"
+#include "core/scene/table/table.h"
+
+#define NO_CALL UINT32_MAX
+
+// A call that has a frame of its own: any but that of a plain shape.
+typedef struct {
+    Float4 inward[4]; // the columns of the matrix from the caller's cube to the callee's
+    Rows outward;     // its inverse
+    uint32_t row, call, ordinal;
+    uint8_t kind; // the row's
+    bool may_be_point : 1, chooses : 1, size_limited : 1;
+    bool tints : 1, sets_color : 1; // the second: whatever its caller's colour is
+    bool varies : 1; // `outward` then takes the frame of the table's call to the caller's cube
+} Link;
+
+// Zeroed, it is empty. The arrays are stb_ds's.
+typedef struct {
+    const Table *table;
+    NodePool nodes;
+    Link *links;
+    uint32_t *first_tree; // for each row: that of its first body, or of its shape, in `trees`
+    uint32_t *trees;      // each is a child, or NO_CHILD
+    bool *dissolves;      // for each row
+    uint8_t *row_levels;  // how many dissolved groups lead to each row, itself included
+    uint8_t *call_levels; // the same for the row that makes each call
+    size_t needed;        // the places that the nodes took when they were last built from nothing
+    double time;
+    uint32_t revision;
+} Hierarchy;
+
+// Makes the trees of these rows, and of all below them, fit the table as it is now.
+void hierarchy_update(Hierarchy *hierarchy, const Table *table, const uint32_t *rows, size_t count);
+void hierarchy_finish(Hierarchy *hierarchy);
+
+// With only what its row decides.
+Link link_to(const Table *table, uint32_t row);
+
+// The link of a call that varies, and its tint, as the node with this seed makes it.
+Link hierarchy_vary_link(const Hierarchy *hierarchy, uint32_t link, uint32_t caller_seed,
+                         Tint *tint);
+
+// From the row's cube to its own frame.
+static inline Affine row_cube(const TableRow *row) {
+    return affine_from_box(row->bounds);
+}
+
+ChildKind shape_child_kind(RowKind kind); // CHILD_LINK for all but a solid or a triangle

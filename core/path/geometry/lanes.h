@@ -1,0 +1,149 @@
+// The children of a node, all eight at once with vector instructions, and else one at a time.
+// Arithmetic and comparisons are C's own operators, and round alike either way.
+#pragma once
+
+#include "core/path/geometry/node.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+
+enum { LANES = NODE_FAN };
+typedef __m256 Lanes;
+typedef int32_t LaneMask __attribute__((vector_size(32)));
+
+static inline Lanes lanes_load(const float *numbers) {
+    return _mm256_load_ps(numbers);
+}
+
+static inline LaneMask lanes_kinds(const uint32_t *children) {
+    return (LaneMask)_mm256_load_si256((const __m256i *)children) & CHILD_KIND_MASK;
+}
+
+static inline Lanes lanes_of(float number) {
+    return _mm256_set1_ps(number);
+}
+
+static inline Lanes lanes_min(Lanes a, Lanes b) {
+    return _mm256_min_ps(a, b);
+}
+
+static inline Lanes lanes_max(Lanes a, Lanes b) {
+    return _mm256_max_ps(a, b);
+}
+
+static inline Lanes lanes_abs(Lanes a) {
+    return (Lanes)((LaneMask)a & INT32_MAX);
+}
+
+static inline Lanes lanes_sqrt(Lanes a) {
+    return _mm256_sqrt_ps(a);
+}
+
+static inline Lanes lanes_select(LaneMask mask, Lanes yes, Lanes no) {
+    return _mm256_blendv_ps(no, yes, (Lanes)mask);
+}
+
+static inline bool lanes_any(LaneMask mask) {
+    return _mm256_movemask_ps((Lanes)mask) != 0;
+}
+#else
+enum { LANES = 1 };
+typedef float Lanes;
+typedef int LaneMask;
+
+static inline Lanes lanes_load(const float *numbers) {
+    return *numbers;
+}
+
+static inline LaneMask lanes_kinds(const uint32_t *children) {
+    return (int)(*children & CHILD_KIND_MASK);
+}
+
+static inline Lanes lanes_of(float number) {
+    return number;
+}
+
+static inline Lanes lanes_min(Lanes a, Lanes b) {
+    return float_min(a, b);
+}
+
+static inline Lanes lanes_max(Lanes a, Lanes b) {
+    return float_max(a, b);
+}
+
+static inline Lanes lanes_abs(Lanes a) {
+    return fabsf(a);
+}
+
+static inline Lanes lanes_sqrt(Lanes a) {
+    return sqrtf(a);
+}
+
+static inline Lanes lanes_select(LaneMask mask, Lanes yes, Lanes no) {
+    return mask ? yes : no;
+}
+
+static inline bool lanes_any(LaneMask mask) {
+    return mask != 0;
+}
+#endif
+
+// Distances between which a ray is inside each child; it misses unless near <= far.
+typedef struct {
+    Lanes near, far;
+} LaneSpan;
+
+// Where the children that a ray meets are written.
+typedef struct {
+    float *distances;
+    uint32_t *children, *parents;
+} Waiting;
+
+#ifdef __AVX2__
+#ifndef __AVX512VL__
+// The numbers of the lanes in a set, a byte each. It looks up each half, as pext is slow on some
+// processors.
+static inline uint64_t packed_lanes(int set) {
+    static const uint32_t HALVES[16] = {0,     0,       1,       0x100,    2,     0x200,
+                                        0x201, 0x20100, 3,       0x300,    0x301, 0x30100,
+                                        0x302, 0x30200, 0x30201, 0x3020100};
+    return HALVES[set & 15] | (uint64_t)(HALVES[set >> 4] + 0x04040404U)
+                                  << 8 * __builtin_popcount((unsigned)set & 15);
+}
+#endif
+
+// Writes the children that are met before `limit`, in the node's order, and says how many.
+static inline uint32_t lanes_push(Waiting to, LaneSpan span, float limit, const uint32_t *children,
+                                  uint32_t order, uint32_t parent) {
+    __m256i places = _mm256_srlv_epi32(_mm256_set1_epi32((int)order),
+                                       _mm256_setr_epi32(0, 3, 6, 9, 12, 15, 18, 21));
+    Lanes near = _mm256_permutevar8x32_ps(span.near, places);
+    Lanes from = lanes_max(lanes_of(0), near);
+    Lanes until = _mm256_permutevar8x32_ps(lanes_min(lanes_of(limit), span.far), places);
+    __m256i words =
+        _mm256_permutevar8x32_epi32(_mm256_load_si256((const __m256i *)children), places);
+#ifdef __AVX512VL__
+    __mmask8 met = _mm256_cmp_ps_mask(from, until, _CMP_LE_OQ);
+    near = _mm256_mask_compress_ps(near, met, near);
+    words = _mm256_mask_compress_epi32(words, met, words);
+#else
+    int met = _mm256_movemask_ps((Lanes)(from <= until));
+    places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)packed_lanes(met)));
+    near = _mm256_permutevar8x32_ps(near, places);
+    words = _mm256_permutevar8x32_epi32(words, places);
+#endif
+    _mm256_storeu_ps(to.distances, near);
+    _mm256_storeu_si256((__m256i *)to.children, words);
+    _mm256_storeu_si256((__m256i *)to.parents, _mm256_set1_epi32((int)parent));
+    return (uint32_t)__builtin_popcount((unsigned)met);
+}
+#else
+static inline uint32_t lanes_push(Waiting to, LaneSpan span, float limit, const uint32_t *children,
+                                  uint32_t order, uint32_t parent) {
+    (void)order;
+    *to.distances = span.near;
+    *to.children = *children;
+    *to.parents = parent;
+    return lanes_max(0, span.near) <= lanes_min(limit, span.far);
+}
+#endif

@@ -1,0 +1,261 @@
+#include "core/path/geometry/surface.h"
+
+#include "core/scene/table/shape.h"
+
+// Floats err by less than this share of a root's diameter, which is at most ROOT_RATIO times its
+// distance from the eye.
+static const double FLOAT_ERROR = 2e-6, DOUBLE_ERROR = 1e-12, ROOT_RATIO = 8;
+static const double GLASS_PASSES = 0.92; // of the key light, after two surfaces
+
+static const OrientedNode *node_of(const Tracer *tracer, const RayHit *hit, uint32_t *lane) {
+    uint32_t index = hit->child >> CHILD_KIND_BITS;
+    *lane = index % NODE_FAN;
+    return pool_oriented(&tracer->stage->hierarchy.nodes, index / NODE_FAN);
+}
+
+// The call that made a shape with no frame of its own, or NO_CALL.
+static uint32_t call_of(const Tracer *tracer, const RayHit *hit) {
+    uint32_t lane = 0;
+    return hit->kind == HIT_SHAPE ? node_of(tracer, hit, &lane)->calls[lane] : NO_CALL;
+}
+
+static const TableRow *row_of(const Tracer *tracer, const RayHit *hit, uint32_t call) {
+    const Stage *stage = tracer->stage;
+    const RayFrame *frame = &tracer->frames[hit->frame];
+    return &stage->table
+                ->rows[call != NO_CALL             ? stage->table->calls[call].row
+                       : frame->parent == NO_FRAME ? stage->roots[frame->link].link.row
+                                                   : stage->hierarchy.links[frame->link].row];
+}
+
+static uint32_t id_of(const Tracer *tracer, const RayHit *hit, uint32_t call) {
+    uint32_t id = tracer->frames[hit->frame].id;
+    return call == NO_CALL ? id : lineage_id(id, call);
+}
+
+static Hsva tinted(const Table *table, const TableCall *call, Hsva color, uint32_t seed) {
+    return call->tint == TINT_NONE ? color
+           : call->tint == TINT_ABSOLUTE
+               ? call->color
+               : tint_apply(&table->tints[call->tint], color, table->pool, seed);
+}
+
+// Goes up only as far as the last call that sets a colour.
+static Hsva frame_color(Tracer *tracer, uint32_t index) {
+    const Stage *stage = tracer->stage;
+    const Table *table = stage->table;
+    size_t count = 0;
+    const RayFrame *frame = &tracer->frames[index];
+    for (; frame->parent != NO_FRAME; index = frame->parent, frame = &tracer->frames[index]) {
+        const Link *link = &stage->hierarchy.links[frame->link];
+        tracer->trail[count] = index;
+        count += link->tints;
+        if (link->sets_color)
+            break;
+    }
+    Hsva color = frame->parent == NO_FRAME ? stage->roots[frame->link].node->color : (Hsva){0};
+    while (count > 0) {
+        frame = &tracer->frames[tracer->trail[--count]];
+        const Link *link = &stage->hierarchy.links[frame->link];
+        color =
+            link->varies
+                ? tint_apply(
+                      &tracer_vary(tracer, frame->link, tracer->frames[frame->parent].seed)->tint,
+                      color, table->pool, frame->seed)
+                : tinted(table, &table->calls[link->call], color, frame->seed);
+    }
+    return color;
+}
+
+typedef struct {
+    Hsva color;
+    uint32_t material;
+    const Lobe *lobe; // of a porous point
+} Paint;
+
+static Paint point_paint(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
+    const RayFrame *frame = &tracer->frames[hit->frame];
+    const Impostor *impostor = &tracer->stage->impostors->list[hit->impostor];
+    uint32_t hash = ray_hash(ray, frame->id);
+    Hsva color = frame_color(tracer, hit->frame);
+    double luck = ray_luck(hash, LUCK_LOBE);
+    if (!ray->porous) {
+        const Swatch *swatch = impostor->swatches;
+        for (; swatch + 1 < impostor->swatches + impostor->swatch_count && luck >= swatch->share;
+             swatch++)
+            luck -= swatch->share;
+        int face = impostor_face(float4_vec(frame->step), (int)hit->cell);
+        return (Paint){impostor_mean_color(&impostor->means[face], color), swatch->material, NULL};
+    }
+    const Lobe *lobe = cell_choose_lobe(&impostor->cells[hit->cell], luck);
+    color = tint_apply(&tracer->stage->hazes[hit->impostor].tints[lobe->swatch], color,
+                       tracer->stage->table->pool, hash);
+    if (color.alpha < 1)
+        color.alpha = (float)impostor_faded(impostor, color.alpha);
+    return (Paint){color, impostor->swatches[lobe->swatch].material, lobe};
+}
+
+static Paint paint_of(Tracer *tracer, const PathRay *ray, const RayHit *hit, uint32_t call) {
+    if (hit->kind == HIT_POINT)
+        return point_paint(tracer, ray, hit);
+    const Table *table = tracer->stage->table;
+    Paint paint = {.material = row_of(tracer, hit, call)->material};
+    const TableCall *made = call == NO_CALL ? NULL : &table->calls[call];
+    if (!made || made->tint != TINT_ABSOLUTE)
+        paint.color = frame_color(tracer, hit->frame);
+    if (made)
+        paint.color = tinted(table, made, paint.color,
+                             lineage_seed(tracer->frames[hit->frame].seed, made->ordinal));
+    return paint;
+}
+
+static Vec3 linear_color(const Stage *stage, Hsva color) {
+    Rgb rgb = hsva_to_rgb(color);
+    return (Vec3){stage_decode(stage, rgb.red), stage_decode(stage, rgb.green),
+                  stage_decode(stage, rgb.blue)};
+}
+
+bool surface_stops(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
+    const Stage *stage = tracer->stage;
+    if (hit->kind == HIT_POINT && !stage->impostors)
+        return true;
+    uint32_t call = call_of(tracer, hit);
+    Paint paint = paint_of(tracer, ray, hit, call);
+    if (ray->kind == RAY_CENTRE)
+        return paint.color.alpha > 0;
+    if (paint.color.alpha <= ray_luck(ray_hash(ray, id_of(tracer, hit, call)), LUCK_ALPHA))
+        return false;
+    if (ray->kind != RAY_TO_KEY ||
+        table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
+        return true;
+    tracer->tint =
+        vec_scale(vec_times(tracer->tint, linear_color(stage, paint.color)), GLASS_PASSES);
+    return false;
+}
+
+// With the band's exponent.
+static double clearance_at(const Tracer *tracer, const RayHit *hit, Vec3 place) {
+    const RayFrame *frame = &tracer->frames[hit->frame];
+    double distance = vec_length(place);
+    double size = hit->kind == HIT_ROOT_SHAPE ? tracer->stage->roots[frame->link].radius : 0;
+    return FLOAT_ERROR * lesser(ROOT_RATIO * distance, hit->band->largest) +
+           DOUBLE_ERROR * (distance + hit->distance + size);
+}
+
+static Vec3 place_of(const PathRay *ray, const RayHit *hit) {
+    return vec_add(vec_scale(ray->origin, rescaled(1, ray->exponent, hit->band->exponent)),
+                   vec_scale(ray->direction, hit->distance));
+}
+
+bool surface_shuts_in(Tracer *tracer, const PathRay *ray, RayHit *hit) {
+    const Stage *stage = tracer->stage;
+    uint32_t call = call_of(tracer, hit);
+    Paint paint = paint_of(tracer, ray, hit, call);
+    if (table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
+        return paint.color.alpha >= 1;
+    hit->distance -= lesser(4 * clearance_at(tracer, hit, place_of(ray, hit)), hit->distance / 2);
+    return ray->kind != RAY_TO_KEY && id_of(tracer, hit, call) != ray->left;
+}
+
+// Of a shape in its cube. The face is the one that is nearest along the ray: in a thin shape's
+// cube, the place itself is too uncertain to tell.
+static Vec3 normal_in_cube(RowKind kind, double taper, Vec3 at, Vec3 step, bool inside) {
+    if (kind == ROW_SPHERE)
+        return at;
+    if (kind == ROW_TRIANGLE)
+        return (Vec3){0, 0, 1};
+    double side = inside ? 1 : -1;
+    Vec3 ways = {fabs((side * copysign(1, step.x) - at.x) / step.x),
+                 fabs((side * copysign(1, step.y) - at.y) / step.y),
+                 fabs((side * copysign(1, step.z) - at.z) / step.z)};
+    if (kind == ROW_BOX) {
+        double least = lesser(lesser(ways.x, ways.y), ways.z);
+        return (Vec3){ways.x == least, ways.y == least, ways.z == least};
+    }
+    double across = sqrt(at.x * at.x + at.z * at.z);
+    Vec3 wall = {at.x, across * taper / 2, at.z};
+    double gap = fabs(across - shape_tube_width(taper, (at.y + 1) / 2));
+    return gap * across < ways.y * fabs(vec_dot(wall, step)) || isinf(ways.y) ? wall
+                                                                              : (Vec3){0, 1, 0};
+}
+
+// A normal goes by the matrix's cofactors, which need no inverse.
+static Vec3 normal_in_view(const Rows *outward, Vec3 normal) {
+    Vec3 x = rows_column(outward, 0), y = rows_column(outward, 1), z = rows_column(outward, 2);
+    Affine cofactors = {.axis = {vec_cross(y, z), vec_cross(z, x), vec_cross(x, y)}};
+    return affine_vector(&cofactors, normal);
+}
+
+static Vec3 shape_normal(const Tracer *tracer, const RayHit *hit, RowKind kind) {
+    const RayFrame *frame = &tracer->frames[hit->frame];
+    uint32_t lane = 0;
+    const OrientedNode *node = node_of(tracer, hit, &lane);
+    Affine inward;
+    for (int i = 0; i < 4; i++)
+        *(i < 3 ? &inward.axis[i] : &inward.origin) =
+            (Vec3){node->inward[0][i][lane], node->inward[1][i][lane], node->inward[2][i][lane]};
+    Vec3 at = vec_add(float4_vec(frame->origin), vec_scale(float4_vec(frame->step), hit->along));
+    Vec3 normal = normal_in_cube(kind, node->taper[lane], affine_point(&inward, at),
+                                 affine_vector(&inward, float4_vec(frame->step)), hit->inside);
+    return normal_in_view(&frame->outward, affine_pull_back(&inward, normal));
+}
+
+static Vec3 point_normal(const Tracer *tracer, const PathRay *ray, const RayHit *hit,
+                         const Lobe *lobe) {
+    const RayFrame *frame = &tracer->frames[hit->frame];
+    if (!lobe)
+        return normal_in_view(&frame->outward, vec_along((int)hit->cell, 1));
+    uint32_t hash = ray_hash(ray, frame->id);
+    Vec3 normal = lobe_choose_normal(lobe, ray_luck(hash, LUCK_TILT), ray_luck(hash, LUCK_TURN));
+    Affine cube = rows_affine(&frame->outward);
+    Vec3 half = tracer->stage->impostors->list[hit->impostor].half;
+    normal = vec_unit(vec_scale(normal_in_view(&frame->outward, vec_times(normal, half)),
+                                copysign(1, affine_determinant(&cube))));
+    double away = vec_dot(normal, ray->direction);
+    return away <= 0 ? normal : vec_sub(normal, vec_scale(ray->direction, 2 * away));
+}
+
+static Vec3 root_normal(const Tracer *tracer, const PathRay *ray, const RayHit *hit,
+                        const TableRow *row, Vec3 place) {
+    const StageRoot *root = &tracer->stage->roots[tracer->frames[hit->frame].link];
+    return affine_pull_back(
+        &root->inward, normal_in_cube(row->kind, row->taper, affine_point(&root->inward, place),
+                                      affine_vector(&root->inward, ray->direction), hit->inside));
+}
+
+Surface surface_at(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
+    uint32_t call = call_of(tracer, hit);
+    const TableRow *row = row_of(tracer, hit, call);
+    Paint paint = paint_of(tracer, ray, hit, call);
+    Vec3 place = place_of(ray, hit);
+    Vec3 normal = hit->kind == HIT_SHAPE        ? shape_normal(tracer, hit, row->kind)
+                  : hit->kind == HIT_ROOT_SHAPE ? root_normal(tracer, ray, hit, row, place)
+                  : hit->kind == HIT_POINT      ? point_normal(tracer, ray, hit, paint.lobe)
+                                                : ray->direction;
+    double scale = -copysign(1 / vec_length(normal), vec_dot(normal, ray->direction));
+    return (Surface){.place = place,
+                     .exponent = hit->band->exponent,
+                     .clearance = clearance_at(tracer, hit, place),
+                     .normal =
+                         isfinite(scale) ? vec_scale(normal, scale) : vec_scale(ray->direction, -1),
+                     .color = linear_color(tracer->stage, paint.color),
+                     .material = paint.material,
+                     .id = id_of(tracer, hit, call),
+                     .inside = hit->inside,
+                     .thin = !row_is_solid(row)};
+}
+
+uint32_t surface_id(const Tracer *tracer, const RayHit *hit) {
+    return id_of(tracer, hit, call_of(tracer, hit));
+}
+
+uint32_t surface_level(const Tracer *tracer, const RayHit *hit) {
+    const Hierarchy *hierarchy = &tracer->stage->hierarchy;
+    uint32_t call = call_of(tracer, hit);
+    uint32_t level = call == NO_CALL ? 0 : hierarchy->call_levels[call] + 1U;
+    const RayFrame *frame = &tracer->frames[hit->frame];
+    for (; frame->parent != NO_FRAME; frame = &tracer->frames[frame->parent])
+        level += hierarchy->call_levels[hierarchy->links[frame->link].call] + 1U;
+    const Root *root = tracer->stage->roots[frame->link].node;
+    return level + root->level - hierarchy->row_levels[root->row];
+}

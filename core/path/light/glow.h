@@ -1,0 +1,49 @@
+// The glowing objects that paths aim at. There may be endlessly many, so only those that look
+// largest are listed; paths meet the rest by chance.
+#pragma once
+
+#include "core/path/geometry/stage.h"
+#include "core/path/light/sampler.h"
+
+typedef struct {
+    Affine outward, inward; // between its cube and view space, in the camera's units
+    double power;
+    uint32_t id;
+    uint32_t cluster; // that holds it alone
+    bool round;
+} Glower;
+
+// A ball around some glowers.
+typedef struct {
+    Vec3 centre;
+    double radius, power;
+    uint32_t parent;
+    uint32_t first; // of two clusters in a row; or, with `alone`, a glower
+    bool alone;
+} Cluster;
+
+// Zeroed, it is empty. The arrays are stb_ds's.
+typedef struct {
+    bool *rows;        // whether anything below each row glows; NULL if none does
+    Glower *glowers;   // by ascending id
+    Cluster *clusters; // the first holds all
+} Glow;
+
+void glow_update(Glow *glow, const Stage *stage);
+void glow_finish(Glow *glow);
+
+// Where light is gathered, in the camera's units.
+typedef struct {
+    Vec3 place, normal;
+} Gatherer;
+
+typedef struct {
+    Vec3 direction;
+    double density; // 0 if there is nothing to aim at
+    uint32_t id;    // it counts only if a ray meets this object first
+} GlowRay;
+
+// There must be a glower.
+GlowRay glow_sample(const Glow *glow, const Gatherer *from, double which, Chance where);
+// With which glow_sample() aims this way at an object.
+double glow_density(const Glow *glow, const Gatherer *from, Vec3 direction, uint32_t id);

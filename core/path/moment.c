@@ -1,0 +1,105 @@
+#include "core/path/moment.h"
+
+#include "core/engine/points.h"
+
+// Fog has its whole light if this share of the rays from the eye reach the sky.
+enum { OPENNESS_RAYS = 2048 };
+static const double OPEN_ENOUGH = 0.01;
+
+bool moment_init(Moment *moment, const RendererDesc *desc, Error *err) {
+    *moment = (Moment){.trace = trace_choose(err), .transparent = desc->transparent};
+    stage_init(&moment->stage, desc->scene);
+    const Table *table = moment->stage.table;
+    for (uint32_t i = 0; i < MAX(table->material_count, 1); i++)
+        arrput(moment->finishes, finish_of(table_material(table, i)));
+    return moment->trace != NULL;
+}
+
+void moment_finish(Moment *moment) {
+    stage_finish(&moment->stage);
+    environment_finish(&moment->environment);
+    glow_finish(&moment->glow);
+    arrfree(moment->finishes);
+}
+
+// An address may lead through calls that stretch, which the sky does not follow.
+static Affine turn_of(const Affine *matrix) {
+    Vec3 z = vec_direction(matrix->axis[2]),
+         x = vec_direction(vec_cross(vec_direction(matrix->axis[1]), z));
+    return (Affine){
+        .axis = {vec_scale(x, copysign(1, vec_dot(x, matrix->axis[0]))), vec_cross(z, x), z}};
+}
+
+static double find_openness(const Moment *moment, Tracer *tracer) {
+    int open = 0, enough = (int)(OPEN_ENOUGH * OPENNESS_RAYS);
+    for (uint32_t i = 0; i < OPENNESS_RAYS && open < enough; i++) {
+        Sampler sampler = sampler_of(0, i);
+        PathRay ray = {RAY_TO_KEY,
+                       .direction = in_cone((Vec3){0, 0, 1}, 2, sampler_pair(&sampler)),
+                       .limit = INFINITY,
+                       .x = NAN,
+                       .point_pixels = POINT_PIXELS,
+                       .porous = moment->porous,
+                       .reversed = sampler.reversed};
+        open += !moment->trace(tracer, &ray, NULL);
+    }
+    return (double)open / enough;
+}
+
+bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer *tracer,
+                Error *err) {
+    Stage *stage = &moment->stage;
+    if (!stage_set_shot(stage, shot, err))
+        return false;
+    if (frame->mode == FRAME_DEPTHS)
+        return true;
+    if (!lights_find_key(&stage->finder, shot, &stage->view, &moment->key, err))
+        return false;
+    moment->porous = points_are_porous(stage->animated.scene, frame->samples);
+    stage_style_points(stage, moment->porous ? POINTS_POROUS : POINTS_SOLID);
+    moment->shade = shot->shade;
+    moment->day = lights_daylight(shot, moment->key);
+    moment->shadows = shot->light.shadows.value != 0;
+    moment->exposure = exp2(shot->light.exposure.value);
+    moment->aperture = lights_aperture(&shot->light, &shot->pose.camera);
+    moment->to_world = turn_of(&stage->view.to_world);
+    moment->bounces = frame->bounces;
+    moment->samples = frame->samples;
+    environment_update(&moment->environment, moment->day.environment);
+    glow_update(&moment->glow, stage);
+    moment->openness = moment->day.fog > 0 ? find_openness(moment, tracer) : 1;
+    return true;
+}
+
+static bool pinhole_direction(const Stage *stage, double x, double y, Vec3 *direction) {
+    const Lens *lens = &stage->lens;
+    Ray ray = {.direction = vec_unit(
+                   (Vec3){x - lens->width / 2.0, y - lens->height / 2.0, stage->extent.focal})};
+    bool seen = lens->kind == LENS_PERSPECTIVE || lens_ray(lens, x, y, &ray);
+    *direction = ray.direction;
+    return seen;
+}
+
+// A perspective lens is sharp on a plane, and the wide ones on a sphere.
+bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture, PathRay *ray) {
+    *ray = (PathRay){RAY_CAMERA, .limit = INFINITY, .x = x, .y = y, .point_pixels = POINT_PIXELS};
+    if (!pinhole_direction(&moment->stage, x, y, &ray->direction))
+        return false;
+    if (aperture.u == 0)
+        return true;
+    Vec3 facing = moment->stage.lens.kind == LENS_PERSPECTIVE ? (Vec3){0, 0, 1} : ray->direction;
+    Vec3 sharp =
+        vec_scale(ray->direction, moment->aperture.focus / vec_dot(ray->direction, facing));
+    Affine axes = axes_around(facing);
+    ray->origin = affine_vector(
+        &axes, vec_scale(at_height(0, aperture.v), sqrt(aperture.u) * moment->aperture.radius));
+    ray->direction = vec_unit(vec_sub(sharp, ray->origin));
+    ray->x = NAN;
+    return true;
+}
+
+Vec3 moment_backdrop(const Moment *moment, Vec3 direction) {
+    const Daylight *day = &moment->day;
+    double height = vec_dot(direction, day->up), rise = 1 - fabs(height);
+    return vec_mix(height > 0 ? day->zenith : day->ground, day->horizon, rise * rise * rise);
+}

@@ -1,0 +1,45 @@
+// All that paths need of one moment of a frame: the stage, its lights and the camera.
+#pragma once
+
+#include "core/engine/engine.h"
+#include "core/engine/lights.h"
+#include "core/path/light/bsdf.h"
+#include "core/path/light/environment.h"
+#include "core/path/light/glow.h"
+
+// Start it with moment_init(). Directions are in view space.
+typedef struct {
+    Stage stage;
+    TraceFunction *trace;
+    bool transparent;
+    Finish *finishes; // for each material
+    EnvironmentLight environment;
+    Glow glow;
+
+    ShadeMode shade;
+    Daylight day;
+    KeyLight key;
+    bool shadows;
+    double exposure; // a factor
+    Aperture aperture;
+    Affine to_world; // it only turns, and perhaps mirrors
+    int bounces, samples;
+    bool porous;
+    double openness; // from 0 to 1: how well the sky lights the fog
+
+    double typical_depth; // the caller sets it, once the depths are known
+} Moment;
+
+bool moment_init(Moment *moment, const RendererDesc *desc,
+                 Error *err); // it must not move afterwards
+void moment_finish(Moment *moment);
+
+// For one of the frame's shots. `tracer` is any thread's.
+bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer *tracer,
+                Error *err);
+
+// The ray through a position of the picture, from a point of the aperture. False outside the lens.
+bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture, PathRay *ray);
+
+// The background or the sky, in linear light.
+Vec3 moment_backdrop(const Moment *moment, Vec3 direction);
