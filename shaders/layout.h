@@ -337,16 +337,20 @@ RECORD(ShadingBlock) {
     vec4 up;                      // toward the zenith
     vec4 zenith, horizon, ground; // linear colours behind the scene
     vec4 sky_tint, key_tint;
+    vec4 to_world[3], normals_to_world[3]; // the images of view space's axes, at any scale
+    vec4 sun; // toward the environment's, in the world; w is the cosine of its radius
     ShadowMap maps[MOST_SHADOW_MAPS];
     // The visibility buffer's pixels from `first` to `last` are output. They go to rows of
     // `output_stride`, top row first, where its first pixel would be at `output_origin`.
     ivec2 first, last, output_origin;
     ivec2 overview_size; // of a small picture of the whole view; 0 if there is none
-    vec2 jitter;         // from 0 to 1, and new for each sample
+    ivec2 environment_size;
+    vec2 jitter; // from 0 to 1, and new for each sample
     int output_stride, output_pixels, overview_stride;
     int map_count, map_side;
     int key_exponent; // of its distance
     float diffuse, ambient, specular, fog, exposure;
+    float sun_floor; // the light that is left where that sun was
     uint transparent;
     uint shadowed; // for a live frame, which has no maps
 };

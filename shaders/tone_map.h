@@ -49,12 +49,6 @@ SHARED float tone_curve(float light) {
     return LESSER(light, TONE_KNEE) + TONE_SHOULDER * over / (over + TONE_SHOULDER);
 }
 
-// The curve never reaches 1, so white comes back as about 1600, which a half float still holds.
-SHARED float tone_curve_inverse(float mapped) {
-    float over = GREATER(mapped - TONE_KNEE, 0.0F);
-    return LESSER(mapped, TONE_KNEE) + TONE_SHOULDER * over / GREATER(TONE_SHOULDER - over, 1e-4F);
-}
-
 SHARED uint level_to_byte(float level) {
     return TRUNCATE(LESSER(GREATER(level, 0.0F), 1.0F) * 255.0F + 0.5F);
 }

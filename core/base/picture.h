@@ -16,7 +16,7 @@ enum { PICTURE_MAX_SIDE = 32768, PICTURE_MAX_PIXELS = 16384 * 16384 };
 // Every array starts with the top row.
 typedef struct {
     int width, height;
-    uint8_t *rgba; // sRGB, alpha not premultiplied: tone_map_pixel() of the channels
+    uint8_t *rgba; // sRGB, alpha not premultiplied; the GPU tone-maps each sample for it
     union {
         float *channels[CHANNELS]; // NULL for those that are not kept
         float *depth;              // CHANNEL_Z, which is always kept

@@ -33,11 +33,15 @@ static KeyLight key_along(const ViewRoots *view, Vec3 in_world, bool is_place) {
                       is_place ? ldexp(range, -view->world_exponent) : INFINITY};
 }
 
+KeyLight lights_sun(const ViewRoots *view, Vec3 in_world) {
+    return key_along(view, in_world, false);
+}
+
 bool lights_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
                      Error *err) {
     *key = (KeyLight){default_key(&shot->pose.camera), INFINITY};
     if (shot->light.sun.given) {
-        *key = key_along(view, shot->light.sun.value, false);
+        *key = lights_sun(view, shot->light.sun.value);
     } else if (shot->light.lamp.given) {
         Camera in_world;
         if (!anchor_express(&finder->tree.chains, &shot->pose.camera, &(Address){0},

@@ -10,6 +10,7 @@ typedef struct {
     double range; // in the camera's units; +infinity for the sun
 } KeyLight;
 
+KeyLight lights_sun(const ViewRoots *view, Vec3 in_world); // from the direction toward it
 // `view` is what the finder gave for this shot.
 bool lights_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
                      Error *err);

@@ -74,17 +74,19 @@ static bool draw_live(GpuEngine *gpu, const Shot *shot, Error *err) {
     KeyLight key;
     if (!pipeline_style_points(pipeline, shot->pose.time, POINTS_LIVE, err) ||
         !pipeline_find_roots(pipeline, &gpu->finder, shot, &view, err) ||
-        !lights_find_key(&gpu->finder, shot, &view, &key, err) ||
+        !pipeline_find_key(pipeline, &gpu->finder, shot, &view, &key, err) ||
         !pipeline_set_output(pipeline, whole, err))
         return false;
     // Otherwise the bins with nothing in them keep what the output is cleared to.
-    bool shade_all = shot->light.sky.given || pipeline->planes > 1;
+    bool shade_all =
+        shot->light.sky.given || environment_use(shot) == ENVIRONMENT_SHOWS || pipeline->planes > 1;
     const Camera *camera = &shot->pose.camera;
     LiveFrame frame = {.view = &view,
                        .lens = shot->lens,
                        .focus = vec_length(vec_sub(camera->target, camera->eye)),
                        .survey = {SURVEY_SCALE | (shade_all ? SURVEY_ALL_BINS : 0), key.toward}};
-    lighting_describe(shot, key, &pipeline->block);
+    pipeline_describe_lights(pipeline, shot, key);
+    environment_orient(&view, &pipeline->block);
     if (!shade_all)
         pipeline_clear_output(pipeline, &frame.fills);
     return pipeline_clear_occlusion(pipeline, visbuffer_pixels_for(whole), true, &frame.fills,

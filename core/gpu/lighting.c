@@ -1,20 +1,16 @@
 #include "core/gpu/lighting.h"
 
-static vec4 with_w(Vec3 v, float w) {
-    return (vec4){(float)v.x, (float)v.y, (float)v.z, w};
-}
-
 void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
     block->key_exponent = 0;
     double range = isfinite(key.range) ? fmax(frexp(key.range, &block->key_exponent), 0.5) : 0;
-    block->key = with_w(key.toward, (float)range);
+    block->key = lighting_vector(key.toward, (float)range);
     Daylight day = lights_daylight(shot, key);
-    block->up = with_w(day.up, 0);
-    block->zenith = with_w(day.zenith, 1);
-    block->horizon = with_w(day.horizon, 1);
-    block->ground = with_w(day.ground, 1);
-    block->sky_tint = with_w(day.sky_tint, 0);
-    block->key_tint = with_w(day.key_tint, 0);
+    block->up = lighting_vector(day.up, 0);
+    block->zenith = lighting_vector(day.zenith, 1);
+    block->horizon = lighting_vector(day.horizon, 1);
+    block->ground = lighting_vector(day.ground, 1);
+    block->sky_tint = lighting_vector(day.sky_tint, 0);
+    block->key_tint = lighting_vector(day.key_tint, 0);
     block->shadowed = shot->light.shadows.value != 0;
     block->ambient = (float)day.ambient;
     block->diffuse = (float)day.diffuse;

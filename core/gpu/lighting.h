@@ -5,6 +5,10 @@
 #include "core/engine/lights.h"
 #include "shaders/layout.h"
 
+static inline vec4 lighting_vector(Vec3 v, float w) {
+    return (vec4){(float)v.x, (float)v.y, (float)v.z, w};
+}
+
 // Sets the block's lights and colours.
 void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block);
 

@@ -1,5 +1,7 @@
 uses = [visibility_dep]
 sources = files(
+  'environment.c',
+  'environment_maps.c',
   'gpu_engine.c',
   'lighting.c',
   'particles.c',

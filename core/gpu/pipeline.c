@@ -24,7 +24,10 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
                 [PIPELINE_OCCLUSION] = {.name = "occlusion", .format = GL_R32UI},
                 [PIPELINE_PIXELS] = {.name = "pixels", .format = GL_R32UI},
                 [PIPELINE_CHANNELS] = {.name = "channels", .format = GL_R32UI},
+                [PIPELINE_ENVIRONMENT] = {.name = "environment", .format = GL_RG32UI},
                 [PIPELINE_SUMS] = {.name = "sums", .format = GL_RGBA32F},
+                [PIPELINE_LINEAR_SUMS] = {.name = "linear_sums", .format = GL_RGBA32F},
+                [PIPELINE_BACKDROP_SUMS] = {.name = "backdrop_sums", .format = GL_RGBA32F},
                 [PIPELINE_OVERVIEW] = {.name = "overview", .format = GL_R32UI},
                 [PIPELINE_SHADOWS] = {.name = "shadows", .format = GL_RG32UI},
             },
@@ -34,7 +37,7 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
     // Every macro has a value from the start, so that a variant's text does not depend on history.
     static const char *const MACROS[] = {"LENS",   "PEEL",         "LEVEL_COLORS",
                                          "SHADE",  "FLOAT_OUTPUT", "POINT_COLORS",
-                                         "POROUS", "MATERIALS"};
+                                         "POROUS", "MATERIALS",    "ENVIRONMENT"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
     for (int i = 0; i < PIPELINE_BUFFERS; i++) // a pass may name one that this frame does not use
@@ -88,6 +91,28 @@ bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *sho
     return true;
 }
 
+bool pipeline_find_key(Pipeline *pipeline, RootFinder *finder, const Shot *shot,
+                       const ViewRoots *view, KeyLight *key, Error *err) {
+    GpuEnvironment *environment = &pipeline->environment;
+    if (!lights_find_key(finder, shot, view, key, err) ||
+        !environment_send(environment, shot, &pipeline->buffers[PIPELINE_ENVIRONMENT], err))
+        return false;
+    if (environment_gives_key(environment, shot))
+        *key = lights_sun(view, environment->sun.toward);
+    return true;
+}
+
+bool pipeline_casts_shadows(const Pipeline *pipeline, const Shot *shot) {
+    return shot->shade == SHADE_LIT && shot->light.shadows.value &&
+           (lights_daylight(shot, (KeyLight){0}).has_key ||
+            environment_gives_key(&pipeline->environment, shot));
+}
+
+void pipeline_describe_lights(Pipeline *pipeline, const Shot *shot, KeyLight key) {
+    lighting_describe(shot, key, &pipeline->block);
+    environment_describe(&pipeline->environment, shot, &pipeline->block);
+}
+
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
     bool floats = frame->picture && frame->desc.channels & ~CHANNEL_BIT(CHANNEL_Z);
     pipeline->planes = floats ? CHANNELS : 1;
@@ -95,6 +120,7 @@ void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
     passes_define(pipeline->scope.passes, "LEVEL_COLORS", frame->desc.shot.shade == SHADE_LEVEL);
     passes_define(pipeline->scope.passes, "MATERIALS",
                   pipeline->animated.table.materials && frame->desc.shot.shade == SHADE_LIT);
+    passes_define(pipeline->scope.passes, "ENVIRONMENT", environment_use(&frame->desc.shot));
     if (frame->picture)
         frame->picture->tone_curve = frame->desc.shot.shade == SHADE_LIT;
 }

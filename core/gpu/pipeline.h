@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/engine/engine.h"
+#include "core/gpu/environment.h"
 #include "core/gpu/lighting.h"
 #include "core/gpu/shading_passes.h"
 #include "core/visibility/table/gpu_impostors.h"
@@ -14,7 +15,10 @@ enum {
     PIPELINE_OCCLUSION,
     PIPELINE_PIXELS,
     PIPELINE_CHANNELS, // a plane of floats for each
-    PIPELINE_SUMS,     // settled frames only
+    PIPELINE_ENVIRONMENT,
+    PIPELINE_SUMS, // settled frames only
+    PIPELINE_LINEAR_SUMS,
+    PIPELINE_BACKDROP_SUMS,
     PIPELINE_OVERVIEW,
     PIPELINE_SHADOWS,
     PIPELINE_BUFFERS
@@ -29,6 +33,7 @@ typedef struct {
     VisBuffer visbuffer;
     Buffer buffers[PIPELINE_BUFFERS];
     Scope scope;
+    GpuEnvironment environment;
     ShadingBlock block;
     Tile output; // the part of the picture that the pixels and channels hold
     int planes;  // of the channels: 1 for Z alone, or all
@@ -44,6 +49,13 @@ bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Er
 // Also brings the table on the GPU to the shot's time.
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
                          Error *err);
+
+// Also sends the environment, whose sun may be the key light. `view` is the finder's for this shot.
+bool pipeline_find_key(Pipeline *pipeline, RootFinder *finder, const Shot *shot,
+                       const ViewRoots *view, KeyLight *key, Error *err);
+// Both follow that.
+bool pipeline_casts_shadows(const Pipeline *pipeline, const Shot *shot);
+void pipeline_describe_lights(Pipeline *pipeline, const Shot *shot, KeyLight key);
 
 // Sets what the output holds for this frame.
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame);

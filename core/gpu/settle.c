@@ -55,8 +55,10 @@ static bool begin_layer(Settler *settler, bool same_view, Error *err) {
     // A scene that ran into the limit once would use it all up again for every sample and map.
     bool hurried =
         settler->view_inexact || (settler->phase == SETTLE_SHADOWS && settler->shadows_inexact);
-    return pipeline_find_roots(settler->pipeline, &settler->finder, &settler->drawn, &view, err) &&
-           traversal_begin(&settler->traversal, &view, hurried, same_view, err);
+    if (!pipeline_find_roots(settler->pipeline, &settler->finder, &settler->drawn, &view, err))
+        return false;
+    environment_orient(&view, &settler->pipeline->block);
+    return traversal_begin(&settler->traversal, &view, hurried, same_view, err);
 }
 
 // Whether a sample can start from the nodes of the traversal before.
@@ -120,17 +122,30 @@ static bool begin_shadow(Settler *settler, Error *err) {
     return begin_traversal(settler, SETTLE_SHADOWS, &shot, &viewport, err);
 }
 
+static bool sums_backdrop(const Settler *settler) {
+    return environment_use(&settler->frame->desc.shot) == ENVIRONMENT_SHOWS &&
+           !settler->pipeline->desc->transparent;
+}
+
+static bool clear_sums(Pipeline *pipeline, int sums, Fills *fills, Error *err) {
+    size_t size = visbuffer_pixels(&pipeline->visbuffer) * sizeof(vec4);
+    if (!buffer_reserve(&pipeline->buffers[sums], size, err))
+        return false;
+    fills_add(fills, &pipeline->buffers[sums], size, 0);
+    return true;
+}
+
 // The first traversal of a tile has begun.
 static bool begin_tile(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
     Tile output = settler->frame->picture ? tiling_tile(picture_tiling(settler), settler->tile, 0)
                                           : viewport_of_lens(&settler->frame->desc.shot.lens).tile;
-    size_t size = visbuffer_pixels(&pipeline->visbuffer) * sizeof(vec4);
-    if (!pipeline_set_output(pipeline, output, err) ||
-        !buffer_reserve(&pipeline->buffers[PIPELINE_SUMS], size, err))
-        return false;
     Fills fills = {0};
-    fills_add(&fills, &pipeline->buffers[PIPELINE_SUMS], size, 0);
+    if (!pipeline_set_output(pipeline, output, err) ||
+        !clear_sums(pipeline, PIPELINE_SUMS, &fills, err) ||
+        (pipeline->planes > 1 && !clear_sums(pipeline, PIPELINE_LINEAR_SUMS, &fills, err)) ||
+        (sums_backdrop(settler) && !clear_sums(pipeline, PIPELINE_BACKDROP_SUMS, &fills, err)))
+        return false;
     passes_fill(pipeline->scope.passes, &fills);
     return true;
 }
@@ -162,7 +177,7 @@ static bool begin_sample(Settler *settler, Error *err) {
     if (settler->porous)
         viewport.points = point_sample_at(number, settler->frame->desc.samples);
     pipeline->block.jitter = (vec2){(float)sample.jitter_x, (float)sample.jitter_y};
-    lighting_describe(lit, settler->key, &pipeline->block);
+    pipeline_describe_lights(pipeline, lit, settler->key);
     shadows_describe(&settler->shadows, lit, &shot.pose.camera, settler->scale.unit_exponent,
                      &pipeline->block);
     return begin_traversal(settler, SETTLE_SAMPLES, &shot, &viewport, err) &&
@@ -213,7 +228,7 @@ static bool collect_overview(Settler *settler, Error *err) {
     ViewRoots view;
     if (!buffer_reserve(&pipeline->buffers[PIPELINE_OVERVIEW], size, err) ||
         !roots_find(&settler->finder, &shot->pose, &view, err) ||
-        !lights_find_key(&settler->finder, shot, &view, &settler->key, err))
+        !pipeline_find_key(pipeline, &settler->finder, shot, &view, &settler->key, err))
         return false;
     buffer_copy(&pipeline->buffers[PIPELINE_OVERVIEW], 0, &visbuffer->buffers[VISBUFFER_DEPTH], 0,
                 size);
@@ -224,8 +239,8 @@ static bool collect_overview(Settler *settler, Error *err) {
     settler->lit_moment = moment_of(settler);
     settler->shadows = (ShadowPlan){0};
     settler->map = settler->map_tile = 0;
-    bool shadowed = shot->shade == SHADE_LIT && shot->light.shadows.value;
-    return (!shadowed || plan_shadows(settler, err)) && begin_next(settler, err);
+    return (!pipeline_casts_shadows(pipeline, shot) || plan_shadows(settler, err)) &&
+           begin_next(settler, err);
 }
 
 static bool collect_shadow(Settler *settler, Error *err) {
@@ -282,6 +297,8 @@ static bool collect_sample(Settler *settler, Error *err) {
     pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
     pipeline_shade(pipeline, settler->drawn.shade, false,
                    (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER});
+    if (settler->layer == 0 && sums_backdrop(settler))
+        pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_ADD_BACKDROP, (uvec4){0});
     if (peel(settler, FAINTEST_LAYER))
         return begin_layer(settler, true, err);
 

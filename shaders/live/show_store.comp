@@ -45,5 +45,5 @@ void main() {
     vec2 margin = min(place, 1. - place) * PANELS[level].zw * view.picture / vec2(1.5, 1);
     vec3 color = min(margin.x, margin.y) < 1. ? vec3(0) : srgb_decode(color_of(key));
     int index = output_index(pixel);
-    imageStore(pixels_image, index, uvec4(output_color(index, vec4(color, 1), vec3(0))));
+    imageStore(pixels_image, index, uvec4(output_color(index, color, vec4(color, 1), vec3(0))));
 }

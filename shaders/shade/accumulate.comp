@@ -6,6 +6,9 @@
 
 uniform samplerBuffer transmittance;
 layout(std430) buffer sums_block { vec4 sums_out[]; }; // as an image, it crashes lavapipe 22.3
+#if FLOAT_OUTPUT
+layout(std430) buffer linear_sums_block { vec4 linear_sums_out[]; };
+#endif
 #if MATERIALS && PEEL
 layout(r32ui) writeonly uniform uimageBuffer alphas_image; // a glint on glass raises its alpha
 #endif
@@ -25,7 +28,7 @@ void main() {
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, index).xy;
     float through = args.x == 0u ? 1. : texelFetch(transmittance, index).x;
-    vec3 shaded = shade(pixel, key, surface, pixel_ray(pixel));
+    Shade shaded = shade(pixel, key, surface, pixel_ray(pixel));
     float alpha = alpha_at(index);
 #if MATERIALS && PEEL
     alpha = mix(alpha, 1., glint);
@@ -33,7 +36,11 @@ void main() {
         imageStore(alphas_image, index, uvec4(floatBitsToUint(alpha)));
 #endif
     float share = through * (1. - alpha) * 256. > float(args.y) ? through * alpha : through;
-    vec4 light = share * vec4(shaded, 1);
-    if (output_index(pixel) >= 0 && exists && depth_is_surface(key))
+    vec4 light = share * vec4(shaded.mapped, 1);
+    if (output_index(pixel) >= 0 && exists && depth_is_surface(key)) {
         sums_out[index] += light;
+#if FLOAT_OUTPUT
+        linear_sums_out[index] += share * vec4(shaded.linear, 1);
+#endif
+    }
 }

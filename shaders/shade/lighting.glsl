@@ -1,5 +1,5 @@
-// The colour of a pixel's surface in each shade mode. It is linear light, which in the lit mode has
-// been through the tone curve: see output.glsl.
+// The colour of a pixel's surface in each shade mode.
+#include "shade/environment.glsl"
 #include "shade/shading.glsl"
 #if MATERIALS
 #include "shade/material.glsl"
@@ -10,6 +10,11 @@ ivec2 occlusion_lead(); // pixels by which the four cells start before a pixel
 float key_light_at(vec3 point, vec3 normal, float unoccluded);
 
 uniform usamplerBuffer occlusion;
+
+// `mapped` is for the 8-bit pixel, and in the lit mode has been through the tone curve.
+struct Shade {
+    vec3 linear, mapped;
+};
 
 const float FALLBACK_WEIGHT = 1e-4; // decides only where no cell is near
 
@@ -37,7 +42,17 @@ float key_nearness() {
     return shading.key.w > 0. ? nearness / shading.key.w : 0.;
 }
 
-vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
+// Fog joins the pixel after the curve, so that it fades into the very colour of the backdrop.
+Shade fogged(vec3 color, vec3 ray, float share) {
+#if ENVIRONMENT == ENVIRONMENT_SHOWS
+    vec3 fog = shading.exposure * environment_haze(ray), mapped_fog = tone_curve(fog);
+#else
+    vec3 fog = backdrop(ray), mapped_fog = fog;
+#endif
+    return Shade(mix(color, fog, share), mix(tone_curve(color), mapped_fog, share));
+}
+
+Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float span = span_of(surface_true_depth(key, surface.y));
     vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, scale.unit_exponent);
     vec3 to_key = normalize(shading.key.xyz - point * key_nearness() + TINY);
@@ -45,10 +60,14 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float open = ambient_occlusion_at(pixel, key, ray.density);
 
     float key_light = key_light_at(point, normal, open);
+#if ENVIRONMENT
+    vec3 light = open * environment_on(normal);
+#else
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
     vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, shading.up.xyz));
     float headlight = .45 * abs(dot(normal, ray.direction));
     vec3 light = shading.ambient * open * (sky + headlight) * shading.sky_tint.rgb;
+#endif
     light += shading.diffuse * facing * key_light * shading.key_tint.rgb;
 
     float shine = max(dot(normal, normalize(to_key - ray.direction + TINY)), 0.);
@@ -65,20 +84,21 @@ vec3 lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
 #endif
 
     float haze = shading.fog * max(span / scale.typical_depth - 1., 0.);
-    color *= shading.exposure;
-    // Fog comes after the curve, so that it fades into the very colour of the backdrop.
-    color = vec3(tone_curve(color.r), tone_curve(color.g), tone_curve(color.b));
-    return mix(color, backdrop(ray.direction), haze / (1. + haze));
+    return fogged(color * shading.exposure, ray.direction, haze / (1. + haze));
 }
 
-vec3 shade(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
+Shade unlit(vec3 srgb) {
+    return Shade(srgb_decode(srgb), srgb_decode(srgb));
+}
+
+Shade shade(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float share = span_of(key) / (span_of(key) + scale.typical_depth);
 #if SHADE == SHADE_POSITION
-    return srgb_decode(.5 + .5 * share * ray.direction);
+    return unlit(.5 + .5 * share * ray.direction);
 #elif SHADE == SHADE_DEPTH
-    return srgb_decode(vec3(1. - share));
+    return unlit(vec3(1. - share));
 #elif SHADE == SHADE_COLOR
-    return srgb_decode(unpack_color(surface.x).rgb);
+    return unlit(unpack_color(surface.x).rgb);
 #else
     return lit(pixel, key, surface, ray);
 #endif

@@ -1,6 +1,7 @@
 // The nearest likeness of each material that needs no second ray: it reflects only the surroundings
 // and the key light.
 #include "lib/material.glsl"
+#include "shade/environment.glsl"
 #include "shade/shading.glsl"
 
 // What is known of a point on a surface. Directions are unit vectors.
@@ -14,12 +15,16 @@ struct Spot {
 // The sky light that lights matte surfaces, as a mirror would see it: with a horizon, which blurs.
 // A plain backdrop is not a light, and black would leave nothing to see of a metal.
 vec3 surroundings(vec3 direction, float roughness) {
+#if ENVIRONMENT
+    return environment_reflected(direction, roughness);
+#else
     float height = dot(direction, shading.up.xyz);
     float above = smoothstep(-1., 1., height / (.02 + 1.5 * roughness));
     vec3 sky = mix(vec3(1.9, 1.9, 1.95), vec3(.9, 1., 1.2), sqrt(abs(height)));
     vec3 studio = mix(vec3(.36, .33, .3) * (1. - height), sky, above) * shading.sky_tint.rgb;
     vec3 blurred = normalize(direction + shading.up.xyz * (roughness * height) + TINY);
-    return mix(shading.ambient * studio * 1.5, backdrop(blurred) / shading.exposure, .4);
+    return mix(shading.ambient * studio * 1.5, backdrop(blurred), .4);
+#endif
 }
 
 // GGX, times pi as `key` is, and widened by the key light's own size.

@@ -12,17 +12,19 @@ void output_channel(int at, int channel, float value) {
 
 // Writes the colour channels, if a client has asked for them, and returns the 8-bit pixel.
 //
-// `mapped` is premultiplied, and the mean of samples that have each been through the tone curve if
-// they are lit. Were they averaged before it, one bright sample would swamp the rest and edges
-// would be jagged. The channels get the linear light that the curve takes to this mean.
-uint output_color(int at, vec4 mapped, vec3 behind) {
+// `linear` and `mapped` are premultiplied means of samples, which for `mapped` have each been through
+// the tone curve if they are lit. Were they averaged before it, one bright sample would swamp the
+// rest and edges would be jagged.
+uint output_color(int at, vec3 linear, vec4 mapped, vec3 behind) {
     vec4 backdrop = shading.transparent != 0u ? vec4(0) : vec4(behind, 1);
 #if FLOAT_OUTPUT
     for (int i = 0; i < 4; i++) {
-        float light = mapped.a * tone_curve_inverse(mapped[i] / max(mapped.a, 1e-6));
-        output_channel(at, CHANNEL_R + i, SHADE == SHADE_LIT && i < 3 ? light : mapped[i]);
+        output_channel(at, CHANNEL_R + i, vec4(linear, mapped.a)[i]);
         output_channel(at, CHANNEL_BACKDROP_R + i, backdrop[i]);
     }
 #endif
-    return tone_map_pixel(mapped, backdrop, false); // the curve would only cancel its inverse
+#if ENVIRONMENT == ENVIRONMENT_SHOWS
+    backdrop.rgb = tone_curve(backdrop.rgb);
+#endif
+    return tone_map_pixel(mapped, backdrop, false);
 }

@@ -2,7 +2,7 @@
 // so that a window fades from its live frame. args.zw are the shift of the last sample.
 #include "shade/output.glsl"
 
-uniform samplerBuffer sums;
+uniform samplerBuffer sums, linear_sums, backdrop_sums;
 
 void main() {
     ivec2 pixel;
@@ -12,8 +12,16 @@ void main() {
     vec2 centre = vec2(pixel) + view.corner - uintBitsToFloat(args.zw);
     vec4 mean = texelFetch(sums, pixel_index(pixel)) / float(args.x);
     bool covered = lens_covers(centre);
-    uint word = output_color(at, covered ? mean : vec4(0),
-                             covered ? backdrop(lens_direction(centre)) : vec3(0));
+    vec3 linear = vec3(0), behind = backdrop(lens_direction(centre));
+#if FLOAT_OUTPUT
+    linear = texelFetch(linear_sums, pixel_index(pixel)).rgb / float(args.x);
+#endif
+#if ENVIRONMENT == ENVIRONMENT_SHOWS
+    if (shading.transparent == 0u)
+        behind = texelFetch(backdrop_sums, pixel_index(pixel)).rgb / float(args.x);
+#endif
+    uint word = output_color(at, covered ? linear : vec3(0), covered ? mean : vec4(0),
+                             covered ? behind : vec3(0));
     if (args.y != 0u) {
         vec4 old = unpack_color(imageLoad(pixels_image, at).x);
         word = pack_color(mix(unpack_color(word), old, float(args.y) / 256.));

@@ -27,12 +27,18 @@ void main() {
     uint key = depth_at(pixel);
     uvec2 surface = texelFetch(surfaces, pixel_index(pixel)).xy;
     Ray ray = pixel_ray(pixel);
-    vec4 shaded = vec4(shade(pixel, key, surface, ray), 1);
-    vec4 color = depth_is_surface(key) ? shaded : vec4(0);
-    vec3 behind = mix(vec3(0), backdrop(ray.direction), bvec3(key != 0u));
+    Shade shaded = shade(pixel, key, surface, ray);
+    vec3 linear = depth_is_surface(key) ? shaded.linear : vec3(0);
+    vec4 mapped = depth_is_surface(key) ? vec4(shaded.mapped, 1) : vec4(0);
+#if ENVIRONMENT == ENVIRONMENT_SHOWS
+    vec3 behind = shading.exposure * environment_seen(ray.direction);
+#else
+    vec3 behind = backdrop(ray.direction);
+#endif
+    behind = mix(vec3(0), behind, bvec3(key != 0u));
     int at = output_index(pixel);
     if (exists) {
-        imageStore(pixels_image, at, uvec4(output_color(at, color, behind)));
+        imageStore(pixels_image, at, uvec4(output_color(at, linear, mapped, behind)));
         output_channel(at, CHANNEL_Z, true_depth(key, surface.y));
     }
 }

@@ -4,6 +4,7 @@
 layout(std140) uniform shading_block { ShadingBlock shading; };
 layout(std140) uniform scale_block { ScaleBlock scale; };
 
+#include "environment_layout.h"
 #include "lib/lists.glsl"
 #include "lib/surface.glsl"
 #include "tone_map.h"
@@ -55,6 +56,11 @@ float true_depth(uint key, uint normal_word) {
                                  : uintBitsToFloat(INFINITE);
 }
 
+vec3 tone_curve(vec3 light) {
+    return vec3(tone_curve(light.r), tone_curve(light.g), tone_curve(light.b));
+}
+
+// The plain background or the sky.
 vec3 backdrop(vec3 ray) {
     float height = dot(ray, shading.up.xyz), rise = 1. - abs(height);
     vec3 pole = mix(shading.ground.rgb, shading.zenith.rgb, bvec3(height > 0.));

@@ -3,6 +3,7 @@ import re
 
 import numpy as np
 
+from tests.support.floats import write_hdr
 from tests.support.window import WindowTest
 
 SCENE = """#define count 3 (int:1-9)
@@ -34,6 +35,15 @@ class Editing(WindowTest):
         self.assertEqual((float(self.view()["time"]), self.view()["grow"]), (0, "4"))
         self.assertGreater(top(grown).any(axis=2).sum(), 0)
         self.assertEqual(top(young).any(axis=2).sum(), 0)
+
+    def test_an_environment_is_reloaded_and_stays_in_the_command(self):
+        write_hdr(self.folder / "a.hdr", [[[0.5, 0, 0]]])
+        write_hdr(self.folder / "b.hdr", [[[0, 0, 0.5]]])
+        self.open(NAME, "--environment", "a.hdr")
+        self.assertEqual(list(self.settled_screen()[0, 0]), [188, 0, 0])
+        self.save("a.hdr", self.read("b.hdr"))
+        self.wait_for(lambda: list(self.screen()[0, 0]) == [0, 0, 188], "the new environment")
+        self.assertEqual(self.view()["environment"], "a.hdr")
 
     def test_the_whole_loop(self):
         self.write("thicket-0001.png", "an earlier picture")

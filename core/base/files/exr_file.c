@@ -31,6 +31,28 @@ static int64_t put_bytes(exr_const_context_t file, void *context, const void *by
     return (int64_t)size;
 }
 
+static char *piece_key(const char *key, int number) {
+    return number == 1 ? g_strdup(key) : g_strdup_printf("%s.%d", key, number);
+}
+
+// ffmpeg 5.1 loses its place after a longer attribute, and misreads the picture. So a text goes on
+// in KEY.2, KEY.3 and so on.
+static bool put_text(exr_context_t file, ExrText text) {
+    enum { LONGEST_PIECE = 255 };
+    bool ok = true;
+    const char *rest = text.value;
+    for (int number = 1; ok && *rest; number++) {
+        const char *end = rest + strnlen(rest, LONGEST_PIECE);
+        if (*end)
+            end = g_utf8_prev_char(end + 1);
+        g_autofree char *piece = g_strndup(rest, (size_t)(end - rest));
+        g_autofree char *key = piece_key(text.key, number);
+        ok = !exr_attr_set_string(file, 0, key, piece);
+        rest = end;
+    }
+    return ok;
+}
+
 static bool put_header(exr_context_t file, const ExrDesc *desc) {
     bool ok = !exr_add_part(file, NULL, EXR_STORAGE_SCANLINE, &(int){0}) &&
               !exr_initialize_required_attr_simple(file, 0, desc->width, desc->height,
@@ -40,7 +62,7 @@ static bool put_header(exr_context_t file, const ExrDesc *desc) {
         ok = !exr_add_channel(file, 0, desc->channels[i].name, EXR_PIXEL_FLOAT,
                               EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
     for (size_t i = 0; ok && i < desc->text_count; i++)
-        ok = !exr_attr_set_string(file, 0, desc->texts[i].key, desc->texts[i].value);
+        ok = put_text(file, desc->texts[i]);
     return ok && !exr_write_header(file);
 }
 
@@ -103,6 +125,20 @@ static bool has_all_rows(exr_const_context_t file) {
     return ok;
 }
 
+static void read_text(exr_const_context_t file, const char *key, ExrTextReader *reader,
+                      void *context) {
+    g_autoptr(GString) text = g_string_new("");
+    for (int number = 1;; number++) {
+        g_autofree char *name = piece_key(key, number);
+        const char *piece = NULL;
+        int length = 0;
+        if (exr_attr_get_string(file, 0, name, &length, &piece))
+            break;
+        g_string_append_len(text, piece, length);
+    }
+    reader(context, key, text->str);
+}
+
 bool exr_file_read_texts(const char *path, ExrTextReader *reader, void *context, Error *err) {
     exr_context_initializer_t setup = exr_context_quiet();
     g_auto(exr_context_t) file = NULL;
@@ -113,8 +149,8 @@ bool exr_file_read_texts(const char *path, ExrTextReader *reader, void *context,
     for (int i = 0; i < count; i++) {
         const exr_attribute_t *attribute = NULL;
         if (!exr_get_attribute_by_index(file, 0, EXR_ATTR_LIST_FILE_ORDER, i, &attribute) &&
-            attribute->type == EXR_ATTR_STRING && attribute->string->str)
-            reader(context, attribute->name, attribute->string->str);
+            attribute->type == EXR_ATTR_STRING)
+            read_text(file, attribute->name, reader, context);
     }
     return true;
 }

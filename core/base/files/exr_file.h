@@ -11,8 +11,8 @@ typedef struct {
 } ExrChannel;
 
 typedef struct {
-    const char *key; // at most 31 bytes
-    const char *value;
+    const char *key;   // at most 24 bytes
+    const char *value; // UTF-8, and not empty
 } ExrText;
 
 // Every channel is kept as 32-bit floats, without loss.
@@ -26,6 +26,6 @@ typedef struct {
 
 bool exr_file_write(const char *path, const ExrDesc *desc, Error *err);
 
-// Hands over each string of the header, and fails unless all the file's rows are there.
+// Hands over each text of the header, and fails unless all the file's rows are there.
 typedef void ExrTextReader(void *context, const char *key, const char *value);
 bool exr_file_read_texts(const char *path, ExrTextReader *reader, void *context, Error *err);

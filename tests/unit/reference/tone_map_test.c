@@ -9,12 +9,10 @@ TEST(pixels_have_the_levels_of_srgb) {
     CU_ASSERT_EQUAL(tone_map_pixel((vec4){-1, 1, 9, 1}, BLACK, false), 0xffffff00);
 }
 
-TEST(the_curve_bends_only_bright_light_and_can_be_undone) {
+TEST(the_curve_bends_only_bright_light) {
     CU_ASSERT_EQUAL(tone_curve(0.5F), 0.5F);
     CU_ASSERT_DOUBLE_EQUAL(tone_curve(1), 0.8, 1e-6);
     CU_ASSERT_DOUBLE_EQUAL(tone_curve(4.2F), 0.96, 1e-6);
-    CU_ASSERT_DOUBLE_EQUAL(tone_curve_inverse(0.96F), 4.2, 1e-4);
-    CU_ASSERT(tone_curve_inverse(1) < 65504);
 }
 
 TEST(the_curve_applies_to_the_colour_and_not_to_its_cover) {
