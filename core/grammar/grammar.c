@@ -60,6 +60,14 @@ void grammar_apply_set(Grammar *grammar, const SetStatement *set) {
         grammar->lineage_seed = set->seed;
 }
 
+uint32_t grammar_share_material(Grammar *grammar, Material material) {
+    for (uint32_t i = 0; i < arrcount(grammar->materials); i++)
+        if (material_same(grammar->materials[i], material))
+            return i;
+    arrput(grammar->materials, material);
+    return arrcount(grammar->materials) - 1;
+}
+
 static uint32_t *callees_of(const Grammar *grammar, const Rule *rule) {
     uint32_t *callees = NULL;
     FOR_EACH_OF (const Definition, definition, grammar->definitions, rule->first_definition,

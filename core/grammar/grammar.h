@@ -247,6 +247,9 @@ Settings grammar_start_settings(const Grammar *grammar); // before any `set`
 // Makes a set hold from the start, as those of the top level do.
 void grammar_apply_set(Grammar *grammar, const SetStatement *set);
 
+// The index of a material, which is added if it is new.
+uint32_t grammar_share_material(Grammar *grammar, Material material);
+
 // For each rule, whether a call of it could lead to a drawn primitive. The caller g_free()s it.
 bool *grammar_rules_that_draw(const Grammar *grammar);
 

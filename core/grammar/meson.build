@@ -37,6 +37,7 @@ sources = files(
   'expression/interval_eval.c',
   'expression/parser.c',
   'lsys/lines.c',
+  'lsys/materials.c',
   'lsys/parser.c',
   'lsys/productions.c',
   'lsys/remarks.c',

@@ -5,30 +5,56 @@
 enum { COLORS = 256 };
 
 // A material's bytes: its index, its transparency, four colours, and its shininess.
-enum { TRANSPARENCY = 1, DIFFUSE = 5, EMISSION = 8, MATERIAL_BYTES = 15 };
+enum { TRANSPARENCY = 1, DIFFUSE = 5, EMISSION = 8, SPECULAR = 11, SHININESS = 14 };
+enum { MATERIAL_BYTES = 15 };
+
+static const double LEAST_SPECULAR = 0.25; // a fainter highlight is left to the matte surface's own
+static const double LEAST_EMISSION = 2;    // of a light, as a multiple of its diffuse colour
+static const double ROUGHNESS_STEPS = 20;  // so that a ramp of colours makes few materials
 
 static Rgb rgb_of(const uint8_t *bytes) {
     return (Rgb){(float)bytes[0] / 255, (float)bytes[1] / 255, (float)bytes[2] / 255};
 }
 
-Color colors_of_material(const double *diffuse, const double *emission, double alpha) {
-    float sums[3];
-    for (int i = 0; i < 3; i++)
-        sums[i] = (float)fmin(fmax(diffuse[i] + emission[i], 0), 1);
-    Color color = color_from_exact_rgb((Rgb){sums[0], sums[1], sums[2]});
-    color.alpha = (float)fmin(fmax(alpha, 0), 1);
-    return color;
+static double brightest(const double *color) {
+    return fmax(color[0], fmax(color[1], color[2]));
 }
 
-static void take_materials(const uint8_t *bytes, size_t length, Style *style, ColorSource *source) {
-    for (int i = 0; i < COLORS; i++)
+// The roughness is the one whose highlight is as wide as Blinn's with this exponent.
+static Material nearest_material(const PhongMaterial *phong) {
+    if (brightest(phong->emission) > LEAST_EMISSION * fmax(brightest(phong->diffuse), 0))
+        return (Material){MATERIAL_LIGHT, .strength = 1};
+    if (brightest(phong->specular) < LEAST_SPECULAR)
+        return (Material){0};
+    double roughness = pow(2 / (fmax(phong->shininess, 0) + 2), 0.25);
+    return (Material){MATERIAL_GLOSS,
+                      .roughness = (float)(round(roughness * ROUGHNESS_STEPS) / ROUGHNESS_STEPS)};
+}
+
+Paint colors_of_material(Grammar *grammar, const PhongMaterial *phong) {
+    float sums[3];
+    for (int i = 0; i < 3; i++)
+        sums[i] = (float)fmin(fmax(phong->diffuse[i] + phong->emission[i], 0), 1);
+    Color color = color_from_exact_rgb((Rgb){sums[0], sums[1], sums[2]});
+    color.alpha = (float)fmin(fmax(phong->alpha, 0), 1);
+    return (Paint){color, grammar_share_material(grammar, nearest_material(phong))};
+}
+
+static void take_materials(Grammar *grammar, const uint8_t *bytes, size_t length, Style *style,
+                           ColorSource *source) {
+    for (int i = 0; i < COLORS; i++) {
         arrput(style->palette, color_from_exact_rgb((Rgb){0.8F, 0.8F, 0.8F}));
+        arrput(style->materials, 0);
+    }
     for (const uint8_t *material = bytes; material < bytes + length; material += MATERIAL_BYTES) {
         double shares[MATERIAL_BYTES];
         for (int i = 0; i < MATERIAL_BYTES; i++)
             shares[i] = material[i] / 255.0;
-        style->palette[*material] =
-            colors_of_material(shares + DIFFUSE, shares + EMISSION, 1 - shares[TRANSPARENCY]);
+        PhongMaterial phong = {shares + DIFFUSE, shares + EMISSION, shares + SPECULAR,
+                               material[SHININESS], 1 - shares[TRANSPARENCY]};
+        Paint paint = colors_of_material(grammar, &phong);
+        style->palette[*material] = paint.color;
+        style->materials[*material] = paint.material;
         if (*material == 0)
             source->background = (ColorSetting){true, rgb_of(material + EMISSION)};
     }
@@ -60,6 +86,7 @@ static bool find_colors(Reader *reader, char **path, bool *is_map) {
 bool colors_read(Reader *reader, Style *style, ColorSource *source) {
     g_autofree char *path = NULL;
     *source = (ColorSource){0};
+    arrput(reader->grammar->materials, (Material){0});
     if (!find_colors(reader, &path, &source->from_map))
         return false;
     if (!path) {
@@ -81,6 +108,9 @@ bool colors_read(Reader *reader, Style *style, ColorSource *source) {
             reader->err, (SourcePos){.file = path},
             "this is not %s: that has %zu bytes for each colour, and this has %zu in all", role,
             record, length);
-    (source->from_map ? take_map : take_materials)(bytes, length, style, source);
+    if (source->from_map)
+        take_map(bytes, length, style, source);
+    else
+        take_materials(reader->grammar, bytes, length, style, source);
     return true;
 }

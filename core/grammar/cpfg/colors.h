@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/grammar/reader.h"
+#include "core/grammar/sketch/sketch.h"
 #include "core/grammar/turtle/style.h"
 
 typedef struct {
@@ -9,7 +10,14 @@ typedef struct {
     ColorSetting background;
 } ColorSource;
 
-// Gives the style a palette of 256.
+// Gives the style a palette of 256, and the grammar its default material.
 bool colors_read(Reader *reader, Style *style, ColorSource *source);
-// A material's colour in plain light. Each of its own is red, green and blue from 0 to 1.
-Color colors_of_material(const double *diffuse, const double *emission, double alpha);
+
+// A material as OpenGL has it. Each colour is red, green and blue from 0 to 1.
+typedef struct {
+    const double *diffuse, *emission, *specular;
+    double shininess, alpha;
+} PhongMaterial;
+
+// Its colour in plain light, and the nearest of Thicket's materials, which the grammar gains.
+Paint colors_of_material(Grammar *grammar, const PhongMaterial *phong);

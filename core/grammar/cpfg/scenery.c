@@ -42,11 +42,11 @@ typedef struct {
     Prop **props;
     Affine matrix;
     Affine *saved;
-    Color color;
+    Paint paint;
 } Stagehand;
 
 static void add(Stagehand *hand, Primitive primitive, Affine local, double bottom, double top) {
-    Prop prop = {primitive, affine_compose(&hand->matrix, &local), {bottom, top}, hand->color};
+    Prop prop = {primitive, affine_compose(&hand->matrix, &local), {bottom, top}, hand->paint};
     if (affine_is_finite(&prop.matrix))
         arrput(*hand->props, prop);
 }
@@ -153,7 +153,9 @@ static bool read_command(Reader *reader, Span *rest, Stagehand *hand) {
                             LEAST_NUMBERS[verb]);
     arrput(numbers, 0); // so that there is an array
     if (verb == MATERIAL)
-        hand->color = colors_of_material(numbers + 4, numbers + 12, numbers[7]);
+        hand->paint = colors_of_material(
+            reader->grammar,
+            &(PhongMaterial){numbers + 4, numbers + 12, numbers + 8, numbers[16], numbers[7]});
     else if (verb < MATERIAL)
         draw(hand, (Verb)verb, numbers, arrlenu(numbers) - 1);
     else
@@ -163,7 +165,7 @@ static bool read_command(Reader *reader, Span *rest, Stagehand *hand) {
 }
 
 bool scenery_read(Reader *reader, Span text, Prop **props) {
-    Stagehand hand = {props, AFFINE_IDENTITY, NULL, {-1, 0, 0.8F, 1}};
+    Stagehand hand = {props, AFFINE_IDENTITY, NULL, {.color = {-1, 0, 0.8F, 1}}};
     bool ok = true;
     while (ok && span_trim(text).length > 0)
         ok = read_command(reader, &text, &hand);

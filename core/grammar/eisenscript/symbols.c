@@ -97,21 +97,16 @@ static bool make_primitive(Reader *reader, Span name, Rule *rule) {
 
 static bool give_materials(const Symbols *symbols, Reader *reader) {
     Grammar *grammar = reader->grammar;
-    Settings settings = settings_default();
     const Definition *top = &grammar->definitions[GRAMMAR_START];
-    FOR_EACH_OF (const SetStatement, set, grammar->sets, top->first_set, top->set_count)
-        settings_apply(&settings, set);
-    Vec3 phong = settings.light.phong.value;
-    arrput(grammar->materials, tag_material(reader, DEFAULT_TAG, phong));
+    Vec3 phong = tags_settle(reader, top->first_set, top->set_count);
     bool ok = true;
     for (size_t i = 0; ok && i < arrlenu(symbols->first_use); i++) {
         Rule *rule = &grammar->rules[i + 1];
         Span name = symbols->first_use[i];
         size_t base = base_of(name).length;
         if (PRIMITIVES[rule->primitive].drawn && base < name.length)
-            ok = tag_share_material(reader, name.at,
-                                    tag_material(reader, span_from(name, base + 2), phong),
-                                    &rule->material);
+            ok = tag_find_material(reader, span_from(name, base + 2), phong,
+                                   reader_place(reader, name.at), &rule->material);
     }
     return ok;
 }

@@ -52,6 +52,7 @@ static const struct {
     {"seed", KEY_SEED},
     {"draw", KEY_DRAW},
     {"colors", KEY_COLORS},
+    {"material", KEY_MATERIAL},
     {"set", KEY_SET},
     {"define", KEY_DEFINE},
     {"variables", KEY_IDLE},

@@ -11,6 +11,7 @@ typedef enum {
     KEY_DEFINE,
     KEY_SET,
     KEY_COLORS,
+    KEY_MATERIAL,
     KEY_DRAW,
     KEY_AXIOM,
     KEY_PREMISE,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/grammar/lsys/materials.h"
 #include "core/grammar/lsys/productions.h"
 #include "core/grammar/lsys/remarks.h"
 #include "core/grammar/set.h"
@@ -79,6 +80,8 @@ static bool read_set(Reader *reader, Span rest) {
     Span key = {rest.at, 0};
     SetStatement set;
     span_next_word(&rest, &key);
+    if (span_is(key, "material"))
+        return reader_error(reader, key.at, "here a 'material' line has no 'set' before it");
     Span value = span_trim(rest);
     for (size_t i = 1; i < value.length; i++)
         if (value.at[i] == '#' && char_is_blank(value.at[i - 1]))
@@ -135,6 +138,7 @@ static bool read_entry(Parser *parser, const Entry *entry) {
     case KEY_IDLE:
     case KEY_DIALECT:
     case KEY_DEFINE:
+    case KEY_MATERIAL: // once the palette is known
         return true;
     case KEY_SET:
         return read_set(parser->reader, value);
@@ -256,7 +260,10 @@ static bool read_entries(Parser *parser, const Entry *entries) {
     FOR_EACH_OF (const Entry, entry, entries, 0, arrlenu(entries))
         if (!read_entry(parser, entry))
             return false;
-    return read_overrides(parser) &&
+    size_t colors =
+        parser->plant->style.palette ? arrlenu(parser->plant->style.palette) : DEFAULT_COLORS;
+    return materials_read(&parser->syntax, entries, colors, &parser->plant->style) &&
+           read_overrides(parser) &&
            (parser->has_axiom ||
             grammar_error(reader->grammar, 0, reader->err, "there is no axiom"));
 }

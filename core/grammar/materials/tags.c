@@ -38,7 +38,7 @@ static Material settle(Material material, TagSettings own, Vec3 phong) {
     return own.phong.given ? apply_phong(material, own, phong) : material;
 }
 
-Material tag_material(Reader *reader, Span tag, Vec3 phong) {
+static Material material_of(Reader *reader, Span tag, Vec3 phong) {
     Material unset = span_is(tag, "shiny") ? SHINY
                      : span_is(tag, "glass")
                          ? GLASS
@@ -46,14 +46,18 @@ Material tag_material(Reader *reader, Span tag, Vec3 phong) {
     return settle(unset, *tag_settings(reader, tag), phong);
 }
 
-bool tag_share_material(Reader *reader, const char *at, Material material, uint32_t *index) {
-    Grammar *grammar = reader->grammar;
-    for (*index = 0; *index < arrcount(grammar->materials); ++*index)
-        if (material_same(grammar->materials[*index], material))
-            return true;
-    if (*index == MOST_MATERIALS)
-        return reader_error(reader, at, "the file is past the limit of %d different materials",
-                            MOST_MATERIALS);
-    arrput(grammar->materials, material);
-    return true;
+Vec3 tags_settle(Reader *reader, uint32_t first_set, uint32_t set_count) {
+    Settings settings = settings_default();
+    FOR_EACH_OF (const SetStatement, set, reader->grammar->sets, first_set, set_count)
+        settings_apply(&settings, set);
+    Vec3 phong = settings.light.phong.value;
+    arrput(reader->grammar->materials, material_of(reader, DEFAULT_TAG, phong));
+    return phong;
+}
+
+bool tag_find_material(Reader *reader, Span tag, Vec3 phong, uint32_t place, uint32_t *index) {
+    *index = grammar_share_material(reader->grammar, material_of(reader, tag, phong));
+    return *index < MOST_MATERIALS ||
+           grammar_error(reader->grammar, place, reader->err,
+                         "the file is past the limit of %d different materials", MOST_MATERIALS);
 }

@@ -18,9 +18,9 @@ struct TagSettings {
 // Adds a tag that is new. The result is good until the next call.
 TagSettings *tag_settings(Reader *reader, Span tag);
 
-// Once the whole file is read. `phong` is the scene's.
-Material tag_material(Reader *reader, Span tag, Vec3 phong);
+// Once the whole file is read, starts the grammar's list of materials with the default. The sets
+// are those of the top level, and the result is the scene's phong.
+Vec3 tags_settle(Reader *reader, uint32_t first_set, uint32_t set_count);
 
-// Finds a material in the grammar's list, which has the default already, or adds it. One too many
-// is reported at `at`.
-bool tag_share_material(Reader *reader, const char *at, Material material, uint32_t *index);
+// After that, finds a tag's material in the list, or adds it. One too many is reported at `place`.
+bool tag_find_material(Reader *reader, Span tag, Vec3 phong, uint32_t place, uint32_t *index);

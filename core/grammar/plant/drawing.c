@@ -50,9 +50,9 @@ bool drawing_end(Drawing *drawing) {
     FOR_EACH_OF (const Prop, prop, props, 0, arrlenu(props)) {
         if (prop->primitive == PRIMITIVE_TUBE)
             sketch_add_tube(&drawing->sketch, PRIMITIVE_TUBE, &prop->matrix, 1, prop->widths,
-                            prop->color);
+                            prop->paint);
         else
-            sketch_add_shape(&drawing->sketch, prop->primitive, &prop->matrix, prop->color);
+            sketch_add_shape(&drawing->sketch, prop->primitive, &prop->matrix, prop->paint);
     }
     if (drawing->spilt && !spill(drawing))
         return false;

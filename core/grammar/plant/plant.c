@@ -55,6 +55,8 @@ Grammar *plant_copy_grammar(const Grammar *grown, double steps) {
                       .lineage_seed = grown->lineage_seed};
     for (size_t i = 0; i < arrlenu(grown->sets); i++)
         arrput(copy->sets, grown->sets[i]);
+    for (size_t i = 0; i < arrlenu(grown->materials); i++)
+        arrput(copy->materials, grown->materials[i]);
     for (size_t i = 0; i < arrlenu(grown->files); i++)
         arrput(copy->files, grown->files[i]);
     for (size_t i = 0; i < arrlenu(grown->texts); i++)

@@ -1,7 +1,7 @@
 // A plant: an L-system with its turtle's style. It is grown into the rules of a grammar.
 #pragma once
 
-#include "core/grammar/grammar.h"
+#include "core/grammar/sketch/sketch.h"
 #include "core/grammar/turtle/style.h"
 
 // How the rules are made.
@@ -17,7 +17,7 @@ typedef struct {
     Primitive primitive;
     Affine matrix;
     double widths[2]; // of a tube's ends, in those of the unit cube
-    Color color;
+    Paint paint;
 } Prop;
 
 // It is counted with g_rc_box_acquire(), and never changes once it has been grown.

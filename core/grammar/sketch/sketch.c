@@ -1,5 +1,6 @@
 #include "core/grammar/sketch/sketch.h"
 
+#include <glib.h>
 #include <string.h>
 
 #include "core/base/math/box.h"
@@ -13,7 +14,8 @@ static uint32_t add_rule(Grammar *grammar, const char *name, Rule rule) {
 }
 
 void sketch_start(Sketch *sketch, Grammar *grammar) {
-    *sketch = (Sketch){.grammar = grammar};
+    *sketch =
+        (Sketch){grammar, .rules = g_new0(MaterialRules, MAX(arrcount(grammar->materials), 1))};
     arrfree(grammar->rules);
     arrfree(grammar->definitions);
     arrfree(grammar->statements);
@@ -24,6 +26,7 @@ void sketch_start(Sketch *sketch, Grammar *grammar) {
 
 void sketch_finish(Sketch *sketch) {
     arrfree(sketch->calls);
+    g_clear_pointer(&sketch->rules, g_free);
 }
 
 void sketch_add(Sketch *sketch, uint32_t rule, const Affine *matrix, const Color *color) {
@@ -38,46 +41,49 @@ void sketch_add(Sketch *sketch, uint32_t rule, const Affine *matrix, const Color
     arrput(sketch->calls, call);
 }
 
-static uint32_t shape_rule(Sketch *sketch, Primitive primitive, int taper) {
-    uint32_t *rule = taper ? &sketch->taper_rules[primitive == PRIMITIVE_TUBE][TAPER_STEPS + taper]
-                           : &sketch->shape_rules[primitive];
+static uint32_t shape_rule(Sketch *sketch, Primitive primitive, int taper, uint32_t material) {
+    MaterialRules *known = &sketch->rules[material];
+    uint32_t *rule = taper ? &known->tapered[primitive == PRIMITIVE_TUBE][TAPER_STEPS + taper]
+                           : &known->shapes[primitive];
     if (!*rule)
         *rule = add_rule(sketch->grammar, PRIMITIVES[primitive].name,
                          (Rule){.primitive = primitive,
                                 .corners = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
-                                .taper = (double)taper / TAPER_STEPS});
+                                .taper = (double)taper / TAPER_STEPS,
+                                .material = material});
     return *rule;
 }
 
-void sketch_add_shape(Sketch *sketch, Primitive primitive, const Affine *matrix, Color color) {
-    sketch_add(sketch, shape_rule(sketch, primitive, 0), matrix, &color);
+void sketch_add_shape(Sketch *sketch, Primitive primitive, const Affine *matrix, Paint paint) {
+    sketch_add(sketch, shape_rule(sketch, primitive, 0, paint.material), matrix, &paint.color);
 }
 
 void sketch_add_tube(Sketch *sketch, Primitive primitive, const Affine *frame, double length,
-                     const double widths[2], Color color) {
+                     const double widths[2], Paint paint) {
     double w = greater(widths[0], widths[1]);
     double taper = (widths[0] - widths[1]) / w;
     Affine rod = {{{w, 0, 0}, {0, length, 0}, {0, 0, w}}, {-w / 2, 0, -w / 2}};
     rod = affine_compose(frame, &rod);
     int steps = fabs(taper) <= 1 ? (int)lround(taper * TAPER_STEPS) : 0;
-    sketch_add(sketch, shape_rule(sketch, primitive, steps), &rod, &color);
+    sketch_add(sketch, shape_rule(sketch, primitive, steps, paint.material), &rod, &paint.color);
 }
 
 void sketch_add_ball(Sketch *sketch, Primitive primitive, const Affine *frame, double diameter,
-                     Color color) {
+                     Paint paint) {
     double d = diameter;
     Affine ball = {{{d, 0, 0}, {0, d, 0}, {0, 0, d}}, {-d / 2, -d / 2, -d / 2}};
     ball = affine_compose(frame, &ball);
-    sketch_add_shape(sketch, primitive, &ball, color);
+    sketch_add_shape(sketch, primitive, &ball, paint);
 }
 
-void sketch_add_triangle(Sketch *sketch, Vec3 a, Vec3 b, Vec3 c, const Color *color) {
+void sketch_add_triangle(Sketch *sketch, Vec3 a, Vec3 b, Vec3 c, const Color *color,
+                         uint32_t material) {
     Vec3 x = vec_sub(b, a), y = vec_sub(c, a), z = vec_cross(x, y);
     double side = greater(vec_length(x), vec_length(y));
     // Its thickness is a step, unless that would dwarf it or be lost beside it.
     double thickness = side > 1e-3 && side < 1e5 ? 1 : side;
     if (vec_length(z) > 1e-12 * side * side)
-        sketch_add(sketch, shape_rule(sketch, PRIMITIVE_TRIANGLE, 0),
+        sketch_add(sketch, shape_rule(sketch, PRIMITIVE_TRIANGLE, 0, material),
                    &(Affine){{x, y, vec_scale(vec_unit(z), thickness)}, a}, color);
 }
 

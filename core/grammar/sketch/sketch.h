@@ -3,12 +3,22 @@
 
 #include "core/grammar/grammar.h"
 
+// How the turtle's pen marks a shape.
+typedef struct {
+    Color color;
+    uint32_t material; // among the grammar's
+} Paint;
+
+// The rules that draw in one material. Each is 0 until it is needed.
+typedef struct {
+    uint32_t shapes[PRIMITIVE_KINDS], tapered[2][2 * TAPER_STEPS + 1];
+    uint32_t surfaces[UINT8_MAX];
+} MaterialRules;
+
 typedef struct {
     Grammar *grammar;
-    Statement *calls; // an stb_ds array, of the rules that are still open: the innermost last
-    // Each is 0 until it is needed.
-    uint32_t shape_rules[PRIMITIVE_KINDS], taper_rules[2][2 * TAPER_STEPS + 1];
-    uint32_t surface_rules[UINT8_MAX];
+    Statement *calls;     // an stb_ds array, of the rules that are still open: the innermost last
+    MaterialRules *rules; // for each material
 } Sketch;
 
 // Drops whatever rules the grammar has.
@@ -17,13 +27,14 @@ void sketch_finish(Sketch *sketch);
 
 // With no colour, it passes on the caller's.
 void sketch_add(Sketch *sketch, uint32_t rule, const Affine *matrix, const Color *color);
-void sketch_add_shape(Sketch *sketch, Primitive primitive, const Affine *matrix, Color color);
+void sketch_add_shape(Sketch *sketch, Primitive primitive, const Affine *matrix, Paint paint);
 // Along the frame's y, from its origin. `primitive` is a segment or a tube.
 void sketch_add_tube(Sketch *sketch, Primitive primitive, const Affine *frame, double length,
-                     const double widths[2], Color color);
+                     const double widths[2], Paint paint);
 void sketch_add_ball(Sketch *sketch, Primitive primitive, const Affine *frame, double diameter,
-                     Color color);
-void sketch_add_triangle(Sketch *sketch, Vec3 a, Vec3 b, Vec3 c, const Color *color);
+                     Paint paint);
+void sketch_add_triangle(Sketch *sketch, Vec3 a, Vec3 b, Vec3 c, const Color *color,
+                         uint32_t material);
 
 // Makes a rule of the open calls from `first` on, of which there is at least one.
 uint32_t sketch_close_rule(Sketch *sketch, uint32_t first, uint8_t symbol);

@@ -6,7 +6,7 @@
 enum { RING_SIDES = 48, PATCH_DIVISIONS = 8, MOST_PATCHES = 1024 };
 static const double DISC_THICKNESS = 2e-5; // in diameters
 
-static void draw_ring(Turtle *turtle, const Affine *frame, double radius, Color color) {
+static void draw_ring(Turtle *turtle, const Affine *frame, double radius, Paint paint) {
     const Pen *pen = &turtle->top->pen;
     // The size of a pixel is not known yet.
     double half = turtle->style->pixel_widths ? radius / 20 : fabs(pen->width * pen->scale) / 2;
@@ -17,8 +17,8 @@ static void draw_ring(Turtle *turtle, const Affine *frame, double radius, Color 
             double reach = radius + (i & 2 ? half : -half);
             p[i] = affine_point(frame, (Vec3){reach * cos(angle), 0, reach * sin(angle)});
         }
-        sketch_add_triangle(turtle->sketch, p[0], p[1], p[3], &color);
-        sketch_add_triangle(turtle->sketch, p[0], p[3], p[2], &color);
+        sketch_add_triangle(turtle->sketch, p[0], p[1], p[3], &paint.color, paint.material);
+        sketch_add_triangle(turtle->sketch, p[0], p[3], p[2], &paint.color, paint.material);
     }
 }
 
@@ -26,34 +26,34 @@ static bool draw_round(Turtle *turtle, Action action, Order order) {
     const Stance *top = turtle->top;
     bool faces = action == ACT_FACING_DISC || action == ACT_FACING_RING;
     double diameter = fabs(order_argument(order, 0, top->pen.width) * top->pen.scale) * order.share;
-    Color color = turtle_color(turtle, top->pen.color);
+    Paint paint = turtle_paint(turtle, top->pen.color);
     Affine frame = frame_along(
         top->frame.origin, faces ? turtle->style->viewer : top->frame.axis[2], top->frame.axis[0]);
     if (action == ACT_SPHERE) {
-        sketch_add_ball(turtle->sketch, PRIMITIVE_SPHERE, &top->frame, diameter, color);
+        sketch_add_ball(turtle->sketch, PRIMITIVE_SPHERE, &top->frame, diameter, paint);
     } else if (action == ACT_RING || action == ACT_FACING_RING) {
-        draw_ring(turtle, &frame, diameter / 2, color);
+        draw_ring(turtle, &frame, diameter / 2, paint);
     } else {
         double thickness = DISC_THICKNESS * diameter;
         frame.origin = vec_sub(frame.origin, vec_scale(frame.axis[1], thickness / 2));
         sketch_add_tube(turtle->sketch, PRIMITIVE_TUBE, &frame, thickness,
-                        (double[]){diameter, diameter}, color);
+                        (double[]){diameter, diameter}, paint);
     }
     return !faces || turtle_needs_world(turtle, "@o");
 }
 
-static void add_facets(Sketch *sketch, const Facet *facets) {
+static void add_facets(Sketch *sketch, const Facet *facets, uint32_t material) {
     FOR_EACH_OF (const Facet, facet, facets, 0, arrlenu(facets))
         sketch_add_triangle(sketch, facet->corners[0], facet->corners[1], facet->corners[2],
-                            facet->color.alpha > 0 ? &facet->color : NULL);
+                            facet->color.alpha > 0 ? &facet->color : NULL, material);
 }
 
-// All its uses share a rule.
-static uint32_t rule_of_surface(Sketch *sketch, const Surface *surface) {
-    uint32_t *rule = &sketch->surface_rules[surface->symbol];
+// All its uses in one material share a rule.
+static uint32_t rule_of_surface(Sketch *sketch, const Surface *surface, uint32_t material) {
+    uint32_t *rule = &sketch->rules[material].surfaces[surface->symbol];
     uint32_t first = arrcount(sketch->calls);
     if (!*rule) {
-        add_facets(sketch, surface->facets);
+        add_facets(sketch, surface->facets, material);
         *rule = arrcount(sketch->calls) > first ? sketch_close_rule(sketch, first, surface->symbol)
                                                 : GRAMMAR_NONE;
     }
@@ -74,10 +74,11 @@ static void draw_surface(Turtle *turtle, Order order) {
         matrix.axis[i] =
             vec_scale(matrix.axis[i], order_argument(order, uneven ? i : 0, 1) * top->pen.step *
                                           top->pen.scale * order.share);
-    Color color = turtle_color(turtle, top->pen.color);
-    uint32_t rule = turtle->sketch ? rule_of_surface(turtle->sketch, surface) : GRAMMAR_NONE;
+    Paint paint = turtle_paint(turtle, top->pen.color);
+    uint32_t rule =
+        turtle->sketch ? rule_of_surface(turtle->sketch, surface, paint.material) : GRAMMAR_NONE;
     if (rule != GRAMMAR_NONE && affine_largest_axis_entry(&matrix) > 0)
-        sketch_add(turtle->sketch, rule, &matrix, &color);
+        sketch_add(turtle->sketch, rule, &matrix, &paint.color);
     if (vec_largest(surface->end) > 0) {
         stem_leave(turtle);
         top->pen.joint = JOINT_FREE;
@@ -102,9 +103,10 @@ static bool build_patch(Turtle *turtle, Action action, Order order) {
         patch->controls[(int)row][(int)column] = turtle->top->frame.origin;
     } else {
         AUTO_ARRAY Facet *facets = NULL;
+        Paint paint = turtle_paint(turtle, turtle->top->pen.color);
         surface_add_patch(&facets, patch, (int)fmin(fmax(fmax(row, column), PATCH_DIVISIONS), 64),
-                          turtle_color(turtle, turtle->top->pen.color));
-        add_facets(turtle->sketch, facets);
+                          paint.color);
+        add_facets(turtle->sketch, facets, paint.material);
     }
     return turtle_needs_world(turtle, "@PS");
 }

@@ -36,7 +36,7 @@ static bool is_ear(Rim *rim, size_t i) {
 }
 
 // Cuts off ears, so that a concave outline is filled too.
-uint64_t polygon_fill(Sketch *sketch, Vec3 **corners, uint32_t first, Color color) {
+uint64_t polygon_fill(Sketch *sketch, Vec3 **corners, uint32_t first, Paint paint) {
     assert(*corners);
     Rim rim = {*corners + first, arrlenu(*corners) - first, .work = 0};
     const Vec3 *v = rim.corners;
@@ -53,7 +53,7 @@ uint64_t polygon_fill(Sketch *sketch, Vec3 **corners, uint32_t first, Color colo
             i++;
         Vec3 next = v[(i + 1) % rim.count], previous = v[(i + rim.count - 1) % rim.count];
         if (vec_length(vec_cross(vec_sub(next, v[i]), vec_sub(previous, v[i]))) > least_area)
-            sketch_add_triangle(sketch, v[i], next, previous, &color);
+            sketch_add_triangle(sketch, v[i], next, previous, &paint.color, paint.material);
         arrdel(*corners, first + i);
     }
     arrsetlen(*corners, first);
@@ -88,7 +88,7 @@ bool polygon_close(Turtle *turtle, Order order) {
     if (turtle->sketch)
         turtle->machine->environment.work +=
             polygon_fill(turtle->sketch, &turtle->corners, outline.first + outline.marked,
-                         turtle_color(turtle, color));
+                         turtle_paint(turtle, color));
     arrsetlen(turtle->corners, outline.first);
     return machine_check_work(turtle->machine, turtle_place(turtle, order));
 }

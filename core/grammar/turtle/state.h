@@ -26,7 +26,7 @@ typedef struct {
     Affine frame; // at its base
     double length, width;
     double tip; // the widest of what starts at its tip, or negative if nothing does
-    Color color;
+    Paint paint;
 } Stem;
 
 // A control point of a generalized cylinder.
@@ -90,8 +90,11 @@ static inline double order_argument(Order order, int index, double otherwise) {
     return index < order.module.count ? order.arguments[index] : otherwise;
 }
 
-static inline Color turtle_color(const Turtle *turtle, int index) {
-    return turtle->style->palette[MIN(index, arrlen(turtle->style->palette) - 1)];
+static inline Paint turtle_paint(const Turtle *turtle, int color) {
+    const Style *style = turtle->style;
+    ptrdiff_t index = MIN(color, arrlen(style->palette) - 1);
+    return (Paint){style->palette[index],
+                   index < arrlen(style->materials) ? style->materials[index] : 0};
 }
 
 static inline bool turtle_is_cpfg(const Turtle *turtle) {

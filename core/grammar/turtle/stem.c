@@ -13,7 +13,7 @@ static void emit(Turtle *turtle, const Stem *stem) {
                  : turtle_is_cpfg(turtle) ? stem->tip
                                           : lesser(stem->tip, stem->width);
     sketch_add_tube(turtle->sketch, PRIMITIVE_SEGMENT, &stem->frame, stem->length,
-                    (double[]){stem->width, tip}, stem->color);
+                    (double[]){stem->width, tip}, stem->paint);
 }
 
 void stem_touch(Turtle *turtle, double width) {
@@ -44,7 +44,7 @@ void stem_draw(Turtle *turtle, double length, bool measured) {
     bool cpfg = turtle_is_cpfg(turtle);
     if (!turtle->sketch || length == 0)
         return;
-    Stem stem = {true, top->frame, length, width_of(turtle), -1, turtle_color(turtle, pen->color)};
+    Stem stem = {true, top->frame, length, width_of(turtle), -1, turtle_paint(turtle, pen->color)};
     // Ever shorter stems of one width would pile up as discs.
     bool slims = measured && turtle->style->slims && !pen->tapers;
     stem.width = slims ? lesser(stem.width, fabs(length)) : stem.width;
@@ -52,7 +52,7 @@ void stem_draw(Turtle *turtle, double length, bool measured) {
     stem_release(turtle);
     if (pen->joint == JOINT_BENT && !turtle->omits_joints)
         sketch_add_ball(turtle->sketch, PRIMITIVE_JOINT, &top->frame,
-                        cpfg ? lesser(stem.width, pen->tip_width) : stem.width, stem.color);
+                        cpfg ? lesser(stem.width, pen->tip_width) : stem.width, stem.paint);
     pen->joint = JOINT_STRAIGHT;
     pen->tip_width = cpfg ? stem.width : 0;
     if (!pen->tapers && !slims) {

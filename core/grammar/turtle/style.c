@@ -38,6 +38,7 @@ void style_finish(Style *style) {
         arrfree(style->surfaces[i].facets);
     arrfree(style->surfaces);
     arrfree(style->palette);
+    arrfree(style->materials);
 }
 
 const Surface *style_surface(const Style *style, uint8_t symbol) {

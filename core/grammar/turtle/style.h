@@ -27,7 +27,8 @@ typedef struct {
     double step_factor, width_factor, angle_factor, scale_factor; // for a symbol with no argument
     double width_increment, gravity;
     int color, color_increment;
-    Color *palette; // not empty
+    Color *palette;      // not empty
+    uint32_t *materials; // of the palette's first colours; the rest have the default
     Tropism tropisms[MOST_TROPISMS];
     int tropism_count;
     Surface *surfaces;

@@ -70,7 +70,7 @@ static Vec3 outline_point(const Contour *contour, int side) {
 }
 
 static void draw_walls(Turtle *turtle, const Section ends[2], const Contour *const contours[2],
-                       Color color) {
+                       Paint paint) {
     Vec3 before[2] = {{0, 0, 0}, {0, 0, 0}};
     for (int side = 0; side <= SIDES; side++) {
         Vec3 from = outline_point(contours[0], side), to = outline_point(contours[1], side);
@@ -80,15 +80,17 @@ static void draw_walls(Turtle *turtle, const Section ends[2], const Contour *con
             now[i] = affine_point(&ends[i].frame, (Vec3){-p.y, p.z, p.x});
         }
         if (side > 0) {
-            sketch_add_triangle(turtle->sketch, before[0], now[0], now[1], &color);
-            sketch_add_triangle(turtle->sketch, before[0], now[1], before[1], &color);
+            sketch_add_triangle(turtle->sketch, before[0], now[0], now[1], &paint.color,
+                                paint.material);
+            sketch_add_triangle(turtle->sketch, before[0], now[1], before[1], &paint.color,
+                                paint.material);
         }
         before[0] = now[0];
         before[1] = now[1];
     }
 }
 
-static void draw_tube(Turtle *turtle, const Section ends[2], bool starts, Color color) {
+static void draw_tube(Turtle *turtle, const Section ends[2], bool starts, Paint paint) {
     Vec3 base = ends[0].frame.origin;
     Vec3 along = vec_sub(ends[1].frame.origin, base);
     double length = vec_length(along);
@@ -97,9 +99,9 @@ static void draw_tube(Turtle *turtle, const Section ends[2], bool starts, Color 
     Affine frame = frame_along(base, vec_unit(along), ends[0].frame.axis[0]);
     // A ball would bulge out of a steep cone.
     if (!starts && !turtle->omits_joints && fabs(ends[1].radius - ends[0].radius) < length / 4)
-        sketch_add_ball(turtle->sketch, PRIMITIVE_JOINT, &frame, 2 * ends[0].radius, color);
+        sketch_add_ball(turtle->sketch, PRIMITIVE_JOINT, &frame, 2 * ends[0].radius, paint);
     sketch_add_tube(turtle->sketch, PRIMITIVE_TUBE, &frame, length,
-                    (double[]){2 * ends[0].radius, 2 * ends[1].radius}, color);
+                    (double[]){2 * ends[0].radius, 2 * ends[1].radius}, paint);
 }
 
 static double angle_between(Vec3 a, Vec3 b) {
@@ -120,13 +122,13 @@ static Vec3 draw_stretch(Turtle *turtle, const Stretch *stretch, double strips) 
                                angle_between(chord, ends[1].frame.axis[1])) /
                                   MOST_BEND);
     int count = (int)fmin(fmax(strips, 1), MOST_STRIPS);
-    Color color = turtle_color(turtle, to->pen.color);
+    Paint paint = turtle_paint(turtle, to->pen.color);
     for (int i = 1; i <= count; i++) {
         ends[1] = section_at(turtle, stretch, (double)i / count, ends[0].frame.axis[0]);
         if (contours[0] || contours[1])
-            draw_walls(turtle, ends, contours, color);
+            draw_walls(turtle, ends, contours, paint);
         else
-            draw_tube(turtle, ends, i == 1 && !from->previous, color);
+            draw_tube(turtle, ends, i == 1 && !from->previous, paint);
         ends[0] = ends[1];
     }
     return ends[1].frame.axis[0];

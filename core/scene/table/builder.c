@@ -8,12 +8,20 @@
 
 enum { SHAPE_SLOTS = ROW_DOT + 1 + 2 * TAPER_STEPS + 1 }; // for each material
 
+static bool is_all_matte(const Grammar *grammar) {
+    FOR_EACH_OF (const Rule, rule, grammar->rules, 0,
+                 grammar->materials ? arrlenu(grammar->rules) : 0)
+        if (PRIMITIVES[rule->primitive].drawn &&
+            !material_same(grammar->materials[rule->material], (Material){0}))
+            return false;
+    return true;
+}
+
 TableBuilder builder_start(const Grammar *grammar) {
     Table table = {.top_seed = grammar->lineage_seed, .top_color = color_to_hsva(COLOR_START)};
-    uint32_t count = arrcount(grammar->materials);
-    if (count > 1 || (count == 1 && !material_same(grammar->materials[0], (Material){0}))) {
+    if (!is_all_matte(grammar)) {
         table.materials = grammar->materials;
-        table.material_count = count;
+        table.material_count = arrcount(grammar->materials);
     }
     return (TableBuilder){.table = table};
 }

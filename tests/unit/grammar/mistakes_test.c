@@ -55,6 +55,12 @@ TEST(a_wrong_material_is_reported_and_swallows_no_statement) {
                                 {"set material a light (t)", 1, 22, "may use t"},
                                 {"set materal a matte", 1, 5, "mean 'material'"},
                                 {0}});
+    expect_mistakes("a.lsys", (Mistake[]){{"axiom F\nmaterial 6 matte", 2, 10, "from 0 to 5"},
+                                          {"axiom F\nmaterial gloss 0.1", 2, 10, "'default' or"},
+                                          {"axiom F\nmaterial 0 light", 2, 12, "a strength"},
+                                          {"axiom F\nmaterial 0 matte 1", 2, 18, "no number"},
+                                          {"axiom F\nset material 0 matte", 2, 5, "no 'set'"},
+                                          {0}});
 }
 
 TEST(broken_syntax_is_reported_where_it_breaks) {

@@ -1,6 +1,8 @@
 // The material that each primitive of a table has.
 #include <glib.h>
 
+#include <glib/gstdio.h>
+
 #include "tests/support/harness.h"
 #include "tests/unit/scene/leaves.h"
 
@@ -77,4 +79,48 @@ TEST(structure_synth_s_settings_give_mirrors_dimming_and_gloss) {
     Scene *scene = leaves_parse(text, 0);
     CU_ASSERT(leaves_warned(scene, "'reflection' must be from 0 to 1"));
     scene_destroy(scene);
+}
+
+static Scene *parse_plant(const char *name, const char *text, const SceneDesc *desc) {
+    Error err = {0};
+    Scene *scene = scene_parse(name, text, strlen(text), desc, &err);
+    CU_ASSERT_STRING_EQUAL_FATAL(err.message, "");
+    return scene;
+}
+
+TEST(a_turtle_s_colours_have_materials_at_every_stage) {
+    const char *text = "material 1 light 2 * k # a lamp\nmaterial default metal 0.25\ndefine k 2\n"
+                       "colors red red\niterations 3\naxiom A\nA -> [F]f['F]fA";
+    Scene *grown = parse_plant("a.lsys", text, &(SceneDesc){0});
+    Scene *young = scene_stage(grown, 2, &(SceneDesc){0}, &(Error){0});
+    CU_ASSERT_EQUAL(count_made_of(grown, BRASS), 3);
+    CU_ASSERT_EQUAL(count_made_of(grown, (Material){MATERIAL_LIGHT, .strength = 4}), 3);
+    CU_ASSERT_EQUAL(count_made_of(young, (Material){MATERIAL_LIGHT, .strength = 4}), 2);
+    scene_destroy(young);
+    scene_destroy(grown);
+}
+
+TEST(a_surface_has_the_material_of_each_turtle_that_draws_it) {
+    Scene *scene = parse_plant("a.lsys", "premise: J'JJ\nmaterial 1 metal 0.25", &(SceneDesc){0});
+    CU_ASSERT(count_made_of(scene, MATTE) > 0);
+    CU_ASSERT_EQUAL(count_made_of(scene, BRASS), 2 * count_made_of(scene, MATTE));
+    scene_destroy(scene);
+}
+
+TEST(cpfg_s_highlights_are_gloss_and_only_strong_emission_is_light) {
+    // The index and transparency; ambient, diffuse, emission and specular; the shininess.
+    static const uint8_t RECORDS[][15] = {{1, 0, 0, 0, 0, 99, 99, 99, 0, 0, 0, 200, 200, 200, 30},
+                                          {2, 0, 0, 0, 0, 20, 20, 20, 0, 200, 0, 0, 0, 0, 0},
+                                          {3, 0, 0, 0, 0, 99, 99, 99, 0, 120, 0, 20, 20, 20, 30}};
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    CU_ASSERT_FATAL(g_file_set_contents(path, (const char *)RECORDS, sizeof RECORDS, NULL));
+    Scene *scene = parse_plant(
+        "a.l", "lsystem: 1\nderivation length: 0\naxiom: [;(1)F]f[;(2)F]f[;(3)F]\nendlsystem\n",
+        &(SceneDesc){.grammar.materials = path});
+    CU_ASSERT_EQUAL(count_made_of(scene, (Material){MATERIAL_GLOSS, .roughness = 0.5F}), 1);
+    CU_ASSERT_EQUAL(count_made_of(scene, (Material){MATERIAL_LIGHT, .strength = 1}), 1);
+    CU_ASSERT_EQUAL(count_made_of(scene, MATTE), 1);
+    scene_destroy(scene);
+    (void)g_remove(path);
 }
