@@ -236,7 +236,7 @@ void impostor_fit(Impostor *impostor, const Stock *stock, const Opening *opening
 
 void impostor_make_solid(Impostor *impostor, Vec3 half, const Impostor *colors, Hsva color) {
     *impostor = colors ? *colors
-                       : (Impostor){.swatches = {{TINT_UNCHANGED, fmaxf(color.alpha, 1e-5F), 1}},
+                       : (Impostor){.swatches = {{TINT_UNCHANGED, fmaxf(color.alpha, 1e-5F), 1, 0}},
                                     .swatch_count = 1};
     impostor->half = half;
     for (int i = 0; i < IMPOSTOR_DIRECTIONS; i++)

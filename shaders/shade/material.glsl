@@ -38,17 +38,31 @@ float highlight(Spot spot, float roughness) {
     return square / (falloff * falloff) * .5 * lit / max(hidden, 1e-3);
 }
 
+// Where the sky is hidden, other surfaces would show.
+vec3 seen_along(vec3 direction, Spot spot, float roughness) {
+    return mix(.5 * spot.light, surroundings(direction, roughness), spot.open);
+}
+
 // All that a white metal would reflect.
 vec3 reflection(Spot spot, float roughness) {
-    vec3 around = surroundings(reflect(spot.ray, spot.normal), roughness);
-    // Where the sky is hidden, other surfaces would show.
-    return mix(.5 * spot.light, around, spot.open) + spot.key * highlight(spot, roughness);
+    return seen_along(reflect(spot.ray, spot.normal), spot, roughness) +
+           spot.key * highlight(spot, roughness);
+}
+
+// A rough coat shows no image of the surroundings, and their glare would only bleach its colour.
+vec3 gloss_light(vec3 color, Spot spot, float roughness) {
+    const float COAT = .04;
+    float polish = (1. - roughness) * (1. - roughness);
+    float share = mix(COAT, 1., grazing(abs(dot(spot.normal, spot.ray)))) * polish * polish;
+    vec3 around = seen_along(reflect(spot.ray, spot.normal), spot, roughness);
+    return mix(color * spot.light, around, share) +
+           COAT * sqrt(polish) * spot.key * highlight(spot, roughness);
 }
 
 // Of what the last glass to be shaded lets through, the share that a glint of the key light hides.
 float glint = 0.;
 
-// Of what the glass covers. A live frame has no layers, so there the backdrop shows through.
+// Of what the glass covers. A live frame has no layers, so there the surroundings show through.
 vec3 glass_light(Material glass, vec3 color, Spot spot) {
     float cosine = abs(dot(spot.normal, spot.ray));
     float reflected = glass_reflectance(glass, cosine), cover = glass_cover(glass, color, cosine);
@@ -57,24 +71,23 @@ vec3 glass_light(Material glass, vec3 color, Spot spot) {
     glint = min(largest(spot.key) * highlight(spot, 0.) * reflected, 1.);
     return own / mix(cover, 1., glint);
 #else
-    vec3 behind = surroundings(refract(spot.ray, spot.normal, 1. / glass.number), .1);
-    return own + (1. - cover) * color * mix(.5 * spot.light, behind, spot.open);
+    vec3 behind = seen_along(refract(spot.ray, spot.normal, 1. / glass.number), spot, .1);
+    return own + (1. - cover) * color * behind;
 #endif
 }
 
 // `color` is linear, and `sheen` the faint highlight that matte surfaces have.
 vec3 material_light(Material material, vec3 color, float sheen, Spot spot) {
-    const float COAT = .04;
     color *= 1. - material.dimming;
     if (material.kind == MATERIAL_GLASS)
         return glass_light(material, color, spot);
-    float roughness = material.kind == MATERIAL_LIGHT ? 0. : material.number;
-    float rise = grazing(abs(dot(spot.normal, spot.ray))) * (1. - roughness);
-    vec3 own = color * spot.light + sheen, reflected = reflection(spot, roughness);
+    float rise = grazing(abs(dot(spot.normal, spot.ray)));
+    vec3 own = color * spot.light + sheen;
     if (material.kind == MATERIAL_GLOSS)
-        own = mix(color * spot.light, reflected, mix(COAT, 1., rise));
+        own = gloss_light(color, spot, material.number);
     if (material.kind == MATERIAL_METAL)
-        own = mix(color, vec3(1), rise) * reflected;
+        own = mix(color, vec3(1), rise * (1. - material.number)) *
+              reflection(spot, material.number);
     if (material.kind == MATERIAL_LIGHT)
         own = color * material.number;
     return mix(own, reflection(spot, 0.), material.mirror);

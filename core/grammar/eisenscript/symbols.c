@@ -137,8 +137,10 @@ bool symbols_resolve(const Symbols *symbols, Reader *reader) {
         else if (!make_primitive(reader, symbols->first_use[i], rule))
             return false;
     }
+    if (!give_materials(symbols, reader))
+        return false;
     sort_definitions(grammar);
-    return give_materials(symbols, reader);
+    return true;
 }
 
 void symbols_finish(Symbols *symbols) {

@@ -25,8 +25,10 @@ static void make_tint(const GpuTable *gpu, size_t index, void *record) {
     *(TintRecord *)record = record_tint(index ? &gpu->table->tints[index - 1] : &UNCHANGED);
 }
 
+// There is one for every byte, since the surface of an empty pixel may name any.
 static void make_material(const GpuTable *gpu, size_t index, void *record) {
-    Material material = gpu->table->materials[index];
+    Material material =
+        index < gpu->table->material_count ? gpu->table->materials[index] : (Material){0};
     *(vec4 *)record =
         (vec4){(float)material.kind, material.roughness, material.mirror, material.dimming};
 }
@@ -227,7 +229,7 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
            gpu_table_send_calls(gpu, err) &&
            upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
            upload(gpu, GPU_COLORS, table->call_count, sizeof(ColorRecord), make_color, err) &&
-           upload(gpu, GPU_MATERIALS, table->material_count, sizeof(vec4), make_material, err) &&
+           upload(gpu, GPU_MATERIALS, MOST_MATERIALS, sizeof(vec4), make_material, err) &&
            buffer_upload(&gpu->buffers[GPU_POOL], table->pool, sizeof table->pool, err);
 }
 

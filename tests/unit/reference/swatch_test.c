@@ -18,7 +18,8 @@ static double mean_glow(const Impostor *impostor, const Table *table) {
 static double glow_as_a_point(const char *text) {
     Scene *scene =
         scene_parse("a.es", text, strlen(text), &(SceneDesc){.exact_budget = 1}, &(Error){0});
-    CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
+    if (!scene)
+        return NAN;
     AnimatedTable animated = animated_table_of(scene);
     Impostors impostors = {0};
     impostors_update(&impostors, &animated, 0, POINTS_POROUS);
