@@ -131,14 +131,11 @@ static bool trace_frame(Render *render, const FrameDesc *desc, Error *err) {
     picture_finish(&frame->picture);
     // The first step may prepare the scene for long, and a signal does not wait for that.
     bool ok = renderer_begin(renderer, desc, err) && renderer_step(renderer, stats, err);
-    double ms = stats->ms;
     interrupt_delay(interrupt);
     while (ok && renderer_in_progress(renderer) && !interrupt->pending) {
         progress_within_frame(&render->progress, frame->number, stats->progress, stats->samples);
         ok = renderer_step(renderer, stats, err);
-        ms += stats->ms;
     }
-    stats->ms = ms;
     if (ok && interrupt->pending) {
         progress_clear(&render->progress);
         last_frame_save(&render->writer, renderer, frame);
