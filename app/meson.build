@@ -47,8 +47,8 @@ app_dep = declare_dependency(
     'window/hud.c',
     'window/loaded_scene.c',
     'window/navigation.c',
+    'window/path_worker.c',
     'window/screen.c',
-    'window/tracer.c',
     'window/tracing.c',
     dependencies: app_uses, c_args: source_warnings))
 

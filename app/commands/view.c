@@ -11,6 +11,7 @@
 #include "app/window/screen.h"
 #include "app/window/tracing.h"
 #include "core/base/clock.h"
+#include "core/path/denoiser.h"
 
 static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_SCREENSHOT] = capture_screenshot,
@@ -139,12 +140,21 @@ static bool guard_files(FileGuard *guard, const Options *options, Error *err) {
                                 output_probe(options->trace, err)));
 }
 
+// It comes before the window, so that a newer libstdc++ of the denoiser's is the one to be loaded.
+static bool check_denoiser(Error *err) {
+    Denoiser *denoiser = denoiser_create(err);
+    bool found = denoiser != NULL;
+    denoiser_destroy(denoiser);
+    return found;
+}
+
 bool command_view(Job *job, Error *err) {
     const Options *options = &job->options;
     Viewer viewer = {.guard = &job->guard, .writing = &job->interrupt->writing};
     interrupt_set_tidy(job->interrupt, finish_files, &viewer);
     x11_on_loss(lose_display, &viewer);
-    bool ok = guard_files(&job->guard, options, err) && edit_start(&viewer, options, err) &&
+    bool ok = guard_files(&job->guard, options, err) &&
+              (!options->denoise || check_denoiser(err)) && edit_start(&viewer, options, err) &&
               open_window(&viewer, options, err) &&
               (!options->trace || open_trace(&viewer, options->trace, err)) &&
               screen_init(&viewer, err) && run(&viewer, err);

@@ -46,7 +46,7 @@ bool loaded_scene_attach(LoadedScene *loaded, Context *context, const Options *o
 void loaded_scene_destroy(LoadedScene *loaded) {
     if (!loaded)
         return;
-    tracer_destroy(loaded->tracer);
+    path_worker_destroy(loaded->worker);
     renderer_destroy(loaded->renderer);
     growth_finish(&loaded->growth);
     root_finder_finish(&loaded->finder);

@@ -3,7 +3,7 @@
 
 #include "app/options/growth.h"
 #include "app/window/file_watch.h"
-#include "app/window/tracer.h"
+#include "app/window/path_worker.h"
 #include "core/view/zoom/roots.h"
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     RootFinder finder;
     Renderer *renderer; // NULL until loaded_scene_attach()
     Growth growth;
-    Tracer *tracer; // may be NULL; a cancelled one stays until its thread has ended
+    PathWorker *worker; // may be NULL; a cancelled one stays until its thread has ended
 } LoadedScene;
 
 // Prints the scene's notes, and enters its files in `guard`. `earlier`, which may be NULL, says how

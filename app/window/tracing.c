@@ -17,8 +17,8 @@ Options tracing_options(const Viewer *viewer) {
 }
 
 static void stop(Viewer *viewer) {
-    if (viewer->loaded->tracer)
-        tracer_cancel(viewer->loaded->tracer);
+    if (viewer->loaded->worker)
+        path_worker_cancel(viewer->loaded->worker);
     picture_finish(&viewer->traced.picture);
     viewer->traced = (TracedFrame){0};
     viewer->tracing = false;
@@ -27,15 +27,15 @@ static void stop(Viewer *viewer) {
 
 static bool start(Viewer *viewer, Error *err) {
     LoadedScene *loaded = viewer->loaded;
-    g_clear_pointer(&loaded->tracer, tracer_destroy);
+    g_clear_pointer(&loaded->worker, path_worker_destroy);
     // A live frame stays on show until the first traced picture, and gives flight its depths.
     if (viewer->changed && !screen_update(viewer, viewer->pacer.period, err))
         return false;
     viewer->tracing = viewer->hud.stale = true;
     Options options = tracing_options(viewer);
     Shot shot = viewer_shot(viewer);
-    loaded->tracer = tracer_start(&options, loaded->scene, &shot, err);
-    return loaded->tracer != NULL;
+    loaded->worker = path_worker_start(&options, loaded->scene, &shot, err);
+    return loaded->worker != NULL;
 }
 
 static void fail(Viewer *viewer, const Error *err) {
@@ -54,12 +54,12 @@ void tracing_toggle(Viewer *viewer, int step) {
 }
 
 void tracing_update(Viewer *viewer) {
-    Tracer **tracer = &viewer->loaded->tracer;
+    PathWorker **worker = &viewer->loaded->worker;
     if (viewer->tracing && viewer->changed)
         stop(viewer);
-    if (!viewer->tracing && *tracer && tracer_has_ended(*tracer))
-        g_clear_pointer(tracer, tracer_destroy);
-    if (!viewer->tracing || !tracer_poll(*tracer, &viewer->traced))
+    if (!viewer->tracing && *worker && path_worker_has_ended(*worker))
+        g_clear_pointer(worker, path_worker_destroy);
+    if (!viewer->tracing || !path_worker_poll(*worker, &viewer->traced))
         return;
     viewer->hud.stale = true;
     if (viewer->traced.failure.kind != ERROR_NONE)

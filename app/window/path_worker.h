@@ -4,7 +4,7 @@
 
 #include "app/options/options.h"
 
-typedef struct Tracer Tracer;
+typedef struct PathWorker PathWorker;
 
 // How far the frame has come.
 typedef struct {
@@ -15,10 +15,11 @@ typedef struct {
     Error failure;          // of the kind ERROR_NONE unless the frame has failed
 } TracedFrame;
 
-// `options` name the path engine. `scene` must outlive the tracer; the rest need not.
-Tracer *tracer_start(const Options *options, const Scene *scene, const Shot *shot, Error *err);
+// `options` name the path engine. `scene` must outlive the worker; the rest need not.
+PathWorker *path_worker_start(const Options *options, const Scene *scene, const Shot *shot,
+                              Error *err);
 // Brings `frame`, which starts zeroed, up to date. Returns whether it has changed.
-bool tracer_poll(Tracer *tracer, TracedFrame *frame);
-void tracer_cancel(Tracer *tracer);    // does not wait; the thread ends after its step
-bool tracer_has_ended(Tracer *tracer); // so that destroying it takes no waiting
-void tracer_destroy(Tracer *tracer);   // cancels and waits; accepts NULL
+bool path_worker_poll(PathWorker *worker, TracedFrame *frame);
+void path_worker_cancel(PathWorker *worker);    // does not wait; the thread ends after its step
+bool path_worker_has_ended(PathWorker *worker); // so that destroying it takes no waiting
+void path_worker_destroy(PathWorker *worker);   // cancels and waits; accepts NULL
