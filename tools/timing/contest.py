@@ -1,6 +1,7 @@
 """One scene, as Thicket's path tracer and Cycles each render it."""
 import hashlib
 import json
+import math
 import os
 import shlex
 import shutil
@@ -73,7 +74,7 @@ class Contest:
         self.bench.run(*BLENDER, "--python", BLEND_MAKER, "--", json.dumps(job, default=str))
         return file
 
-    def cycles(self, samples: int, adaptive: bool, seed: int = 0) -> Take:
+    def cycles(self, samples: int, adaptive: bool = True, seed: int = 0) -> Take:
         settings = (f"import bpy; c = bpy.context.scene.cycles; c.samples = {samples}; "
                     f"c.use_adaptive_sampling = {adaptive}; c.seed = {seed}")
         cost = self.bench.run(*BLENDER, self.blend, "--python-expr", settings, "--render-output",
@@ -121,6 +122,6 @@ class Contest:
     @cached_property
     def thicket_halves(self) -> tuple[Floats, Floats]:
         """Larger pictures have other noise, and shrink to the same pixels under a box filter."""
-        first, second = (self.thicket(-(-self.converged_samples // (2 * scale ** 2)), scale)
+        first, second = (self.thicket(math.ceil(self.converged_samples / 2 / scale ** 2), scale)
                          for scale in (2, 3))
         return first.picture, second.picture
