@@ -3,14 +3,25 @@
 #include <pthread.h>
 #include <unistd.h>
 
+// `timeout` signals both the process and its group, and that must not count as a second Ctrl-C.
+static void drop_echoes(const sigset_t *signals) {
+    g_usleep(G_USEC_PER_SEC / 10);
+    while (sigtimedwait(signals, NULL, &(struct timespec){0}) > 0)
+        continue;
+}
+
 static void *watch(void *argument) {
     Interrupt *interrupt = argument;
     int number = 0;
     if (sigwait(&interrupt->signals, &number) != 0)
         return NULL;
-    (void)pthread_sigmask(SIG_UNBLOCK, &interrupt->signals, NULL);
     interrupt->pending = true;
-    g_mutex_lock(&interrupt->delay);
+    bool delayed = !g_mutex_trylock(&interrupt->delay);
+    if (delayed)
+        drop_echoes(&interrupt->signals);
+    (void)pthread_sigmask(SIG_UNBLOCK, &interrupt->signals, NULL);
+    if (delayed)
+        g_mutex_lock(&interrupt->delay);
     g_mutex_lock(&interrupt->writing);
     if (interrupt->tidy)
         interrupt->tidy(interrupt->context);
