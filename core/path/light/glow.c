@@ -1,7 +1,5 @@
 #include "core/path/light/glow.h"
 
-#include "core/path/light/glow_list.h"
-
 static const Vec3 UNIT_HALF = {1, 1, 1};
 
 static int compare_ids(const void *first, const void *second) {

@@ -2,16 +2,8 @@
 // largest are listed; paths meet the rest by chance.
 #pragma once
 
-#include "core/path/geometry/stage.h"
+#include "core/path/light/glow_list.h"
 #include "core/path/light/sampler.h"
-
-typedef struct {
-    Affine outward, inward; // between its cube and view space, in the camera's units
-    double power;
-    uint32_t id;
-    uint32_t cluster; // that holds it alone
-    bool round;
-} Glower;
 
 // A ball around some glowers.
 typedef struct {

@@ -35,7 +35,7 @@ static const char *find_misuse(const Parser *parser, const Step *step) {
         return "only the path engine takes more than 4096 samples";
     if (traits->has_store)
         return NULL;
-    if (step_draws(step) && step->kind != STEP_SETTLE)
+    if (step_draws(step) && step->kind != STEP_SETTLE && !traits->traces_paths)
         return "this engine has no live frames; use 'settle', or 'engine gpu'";
     return step_measures(step, OF_TREE) ? "this engine has no tree to measure" : NULL;
 }

@@ -37,7 +37,11 @@ static bool check_unused_scene(Interpreter *run, Error *err) {
 
 static bool draw_frame(Interpreter *run, const Step *step, const Shot *shot, int number,
                        bool tested, Error *err) {
-    if (!setup_draw(&run->setup, shot, step->kind == STEP_SETTLE ? FRAME_SETTLED : FRAME_LIVE, err))
+    // With no store, a frame owes nothing to those before it.
+    bool live = step->kind != STEP_SETTLE && engine_traits(run->setup.renderer_desc.engine)->has_store;
+    if (!live && !tested)
+        return true;
+    if (!setup_draw(&run->setup, shot, live ? FRAME_LIVE : FRAME_SETTLED, err))
         return false;
     run->setup.frame->number = number;
     if (step->kind == STEP_SETTLE)
