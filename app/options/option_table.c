@@ -65,8 +65,8 @@ const OptionRow OPTION_ROWS[] = {
     {"samples", "N", "anti-aliasing samples a pixel in a settled picture, or the most paths a "
      "pixel", FOR_SHOT, option_whole, AT(samples), .min = 1, .max = RENDERER_MOST_PATHS,
      .recorded = true},
-    {"bounces", "N", "how often traced light may scatter after the first surface (default 8); 0 is "
-     "direct light only", FOR_SHOT, option_whole, AT(bounces), .max = MOST_BOUNCES, FOR_PATHS},
+    {"bounces", "N", "how often traced light may scatter after the first surface (default 16); 0 "
+     "is direct light only", FOR_SHOT, option_whole, AT(bounces), .max = MOST_BOUNCES, FOR_PATHS},
     {"denoise", NULL, "take the noise out of a traced picture, with Open Image Denoise",
      FOR_SHOT, option_flag, AT(denoise), FOR_PATHS},
     {"time-limit", "SECONDS", "stop tracing each frame after this time",
