@@ -9,7 +9,7 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 traces = []
 foreach name, instructions : kernels
-  traces += static_library('trace_' + name, 'geometry/trace.c', dependencies: uses,
+  traces += static_library('trace_' + name, 'ray/trace.c', dependencies: uses,
     c_args: flags + instructions + ['-DTRACE=trace_' + name])
 endforeach
 uses += declare_dependency(link_with: traces)
@@ -21,14 +21,17 @@ sources = files(
   'path.c',
   'path_engine.c',
   'schedule.c',
-  'geometry/hairline.c',
-  'geometry/haze.c',
-  'geometry/hierarchy.c',
-  'geometry/node_builder.c',
-  'geometry/split.c',
-  'geometry/stage.c',
-  'geometry/surface.c',
-  'geometry/tracer.c',
+  'stage/bands.c',
+  'ray/hairline.c',
+  'stage/haze.c',
+  'tree/hierarchy.c',
+  'tree/node_builder.c',
+  'tree/split.c',
+  'stage/stage.c',
+  'ray/surface.c',
+  'ray/tracer.c',
+  'tree/tree_plan.c',
+  'stage/unfold.c',
   'light/bsdf.c',
   'light/environment.c',
   'light/glow.c',

@@ -2,6 +2,9 @@
 
 #include "core/engine/points.h"
 
+// Unfolding a node costs about as much as a path. Under a shutter, each moment is set several times.
+enum { PATHS_A_NODE = 16, MOST_UNFOLDED = 1 << 19, STAGINGS_A_MOMENT = 4 };
+
 // Fog has its whole light if this share of the rays from the eye reach the sky.
 enum { OPENNESS_RAYS = 2048 };
 static const double OPEN_ENOUGH = 0.01;
@@ -46,14 +49,22 @@ static double find_openness(const Moment *moment, Tracer *tracer) {
     return (double)open / enough;
 }
 
+static size_t nodes_worth_unfolding(const FrameDesc *frame) {
+    double paths = (double)frame->shot.lens.width * frame->shot.lens.height * frame->samples;
+    if (frame->later_count > 0)
+        paths /= STAGINGS_A_MOMENT * (frame->later_count + 1);
+    if (getenv("UNF")) return (size_t)atol(getenv("UNF"));
+    return (size_t)lesser(paths / PATHS_A_NODE, MOST_UNFOLDED);
+}
+
 bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer *tracer,
                 Error *err) {
     Stage *stage = &moment->stage;
-    if (!stage_set_shot(stage, shot, err))
+    if (!stage_set_shot(stage, shot, nodes_worth_unfolding(frame), err))
         return false;
     if (frame->mode == FRAME_DEPTHS)
         return true;
-    if (!lights_find_key(&stage->finder, shot, &stage->view, &moment->key, err))
+    if (!lights_find_key(&stage->finder, shot, &stage->sight.view, &moment->key, err))
         return false;
     moment->porous = points_are_porous(stage->animated.scene, frame->samples);
     stage_style_points(stage, moment->porous ? POINTS_POROUS : POINTS_SOLID);
@@ -62,7 +73,7 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     moment->shadows = shot->light.shadows.value != 0;
     moment->exposure = exp2(shot->light.exposure.value);
     moment->aperture = lights_aperture(&shot->light, &shot->pose.camera);
-    moment->to_world = turn_of(&stage->view.to_world);
+    moment->to_world = turn_of(&stage->sight.view.to_world);
     moment->bounces = frame->bounces;
     moment->samples = frame->samples;
     environment_update(&moment->environment, moment->day.environment);
@@ -72,9 +83,9 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
 }
 
 static bool pinhole_direction(const Stage *stage, double x, double y, Vec3 *direction) {
-    const Lens *lens = &stage->lens;
+    const Lens *lens = &stage->sight.lens;
     Ray ray = {.direction = vec_unit(
-                   (Vec3){x - lens->width / 2.0, y - lens->height / 2.0, stage->extent.focal})};
+                   (Vec3){x - lens->width / 2.0, y - lens->height / 2.0, stage->sight.extent.focal})};
     bool seen = lens->kind == LENS_PERSPECTIVE || lens_ray(lens, x, y, &ray);
     *direction = ray.direction;
     return seen;
@@ -87,7 +98,7 @@ bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture
         return false;
     if (aperture.u == 0)
         return true;
-    Vec3 facing = moment->stage.lens.kind == LENS_PERSPECTIVE ? (Vec3){0, 0, 1} : ray->direction;
+    Vec3 facing = moment->stage.sight.lens.kind == LENS_PERSPECTIVE ? (Vec3){0, 0, 1} : ray->direction;
     Vec3 sharp =
         vec_scale(ray->direction, moment->aperture.focus / vec_dot(ray->direction, facing));
     Affine axes = axes_around(facing);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/grammar/material.h"
-#include "core/path/geometry/surface.h"
+#include "core/path/ray/surface.h"
 #include "core/path/light/sampler.h"
 
 enum { FINISH_ANGLES = 64 };

@@ -1,7 +1,7 @@
 // Finds a stage's glowing objects.
 #pragma once
 
-#include "core/path/geometry/stage.h"
+#include "core/path/stage/stage.h"
 
 typedef struct {
     Affine outward, inward; // between its cube and view space, in the camera's units

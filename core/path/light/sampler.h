@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/math/box.h"
-#include "core/path/geometry/shuffle.h"
+#include "core/path/ray/shuffle.h"
 #include "core/scene/table/lineage.h"
 
 // Each from 0 up to 1.

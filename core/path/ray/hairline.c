@@ -1,4 +1,4 @@
-#include "core/path/geometry/hairline.h"
+#include "core/path/ray/hairline.h"
 
 // In pixels. A dot is a pixel's square, and to other rays than the eye's a ball that covers as
 // much.
@@ -18,11 +18,11 @@ static bool covers_position(const Lens *lens, Vec3 dot, const PathRay *ray) {
            ray->y - y > -0.5 && ray->y - y <= 0.5;
 }
 
-double hairline_distance(const Stage *stage, RowKind kind, const Affine *cube, Vec3 origin,
+double hairline_distance(const Sight *sight, RowKind kind, const Affine *cube, Vec3 origin,
                          const PathRay *ray) {
     Vec3 middle = vec_sub(cube->origin, origin);
     if (kind == ROW_DOT && !isnan(ray->x))
-        return covers_position(&stage->lens, cube->origin, ray) ? vec_length(middle) : INFINITY;
+        return covers_position(&sight->lens, cube->origin, ray) ? vec_length(middle) : INFINITY;
     Vec3 run = vec_scale(cube->axis[0], kind == ROW_LINE), sideways = across(run, ray->direction);
     double speed = vec_dot(sideways, sideways);
     // Seen end on, its nearer end hides the rest.
@@ -30,7 +30,7 @@ double hairline_distance(const Stage *stage, RowKind kind, const Affine *cube, V
                              : copysign(1, -vec_dot(run, ray->direction));
     Vec3 nearest = vec_add(middle, vec_scale(run, along)), gap = across(nearest, ray->direction);
     double radius = (kind == ROW_LINE ? LINE_RADIUS : DOT_RADIUS) *
-                    stage_pixel_width(stage, vec_add(origin, nearest));
+                    sight_pixel_width(sight, vec_add(origin, nearest));
     double distance = vec_dot(nearest, ray->direction);
     if (!(distance > 0 && vec_dot(gap, gap) <= radius * radius))
         return INFINITY;
@@ -40,12 +40,12 @@ double hairline_distance(const Stage *stage, RowKind kind, const Affine *cube, V
     return vec_length(vec_add(middle, vec_scale(run, along))) > 1.1 * radius ? distance : INFINITY;
 }
 
-Float4 hairline_margin(const Stage *stage, const Rows *outward, uint32_t row) {
+Float4 hairline_margin(const Sight *sight, const Rows *outward, uint32_t row) {
     Affine cube = rows_affine(outward);
     const Vec3 *axis = cube.axis;
-    double reach = stage->table->rows[row].cull_scale *
+    double reach = sight->table->rows[row].cull_scale *
                    (vec_length(axis[0]) + vec_length(axis[1]) + vec_length(axis[2]));
-    double width = DOT_REACH * stage->extent.widest_pixel * (vec_length(cube.origin) + reach);
+    double width = DOT_REACH * sight->extent.widest_pixel * (vec_length(cube.origin) + reach);
     Vec3 faces[3] = {vec_cross(axis[1], axis[2]), vec_cross(axis[2], axis[0]),
                      vec_cross(axis[0], axis[1])};
     Vec3 areas = {vec_length(faces[0]), vec_length(faces[1]), vec_length(faces[2])};

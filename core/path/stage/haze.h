@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/impostor/impostor.h"
-#include "core/path/geometry/float4.h"
+#include "core/path/tree/float4.h"
 
 typedef struct {
     Float4 core; // its centre in the point's cube, and its scale

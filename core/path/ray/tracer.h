@@ -1,8 +1,8 @@
 // Rays, and what one thread keeps while it follows them through a stage.
 #pragma once
 
-#include "core/path/geometry/shuffle.h"
-#include "core/path/geometry/stage.h"
+#include "core/path/ray/shuffle.h"
+#include "core/path/stage/stage.h"
 
 typedef enum {
     RAY_CENTRE, // from the eye through a pixel's centre: whatever it meets is solid and opaque
@@ -30,22 +30,22 @@ typedef struct {
 
 #define NO_FRAME UINT32_MAX
 
-// A ray in the cube of one node of the scene. Its lengths are radii of the root above.
+// A ray in the cube of one node of the scene. Its lengths are radii of its band.
 typedef struct {
     Float4 origin, step, inverse; // the last is 1 / step
     Rows outward;                 // to view space
     Float4 margin;                // by which hairlines may stick out of a box
-    uint32_t parent;              // NO_FRAME for a root
-    uint32_t link;                // or the root's index
+    uint32_t parent;              // NO_FRAME for the band's own, which has neither link nor seed
+    uint32_t link;
     uint32_t seed, id;
     uint32_t octant; // a bit for each axis along which the step is negative
 } RayFrame;
 
-typedef enum { HIT_SHAPE, HIT_ROOT_SHAPE, HIT_HAIRLINE, HIT_POINT } HitKind;
+typedef enum { HIT_SHAPE, HIT_GIANT, HIT_HAIRLINE, HIT_POINT } HitKind;
 
 typedef struct {
     HitKind kind;
-    uint32_t frame;          // its own or, for HIT_SHAPE, its caller's
+    uint32_t frame;          // its own; for HIT_SHAPE its caller's, and for HIT_GIANT the giant
     uint32_t child;          // for HIT_SHAPE
     uint32_t impostor, cell; // for HIT_POINT; see HazeStop
     bool inside;

@@ -1,4 +1,4 @@
-#include "core/path/geometry/tracer.h"
+#include "core/path/ray/tracer.h"
 
 #include <stdlib.h>
 #include <string.h>

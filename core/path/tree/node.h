@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "core/path/geometry/float4.h"
+#include "core/path/tree/float4.h"
 
 enum { NODE_FAN = 8, TREE_MOST_DEPTH = 48 };
 

@@ -1,9 +1,9 @@
-#include "core/path/geometry/surface.h"
+#include "core/path/ray/surface.h"
 
 #include "core/scene/table/shape.h"
 
-// Floats err by less than this share of a root's diameter, which is at most ROOT_RATIO times its
-// distance from the eye.
+// Floats err by less than this share of a band's diameter, and of the size of a node, which is at
+// most ROOT_RATIO times its distance from the eye.
 static const double FLOAT_ERROR = 2e-6, DOUBLE_ERROR = 1e-12, ROOT_RATIO = 8;
 static const double GLASS_PASSES = 0.92; // of the key light, after two surfaces
 
@@ -13,24 +13,27 @@ static const OrientedNode *node_of(const Tracer *tracer, const RayHit *hit, uint
     return pool_oriented(&tracer->stage->hierarchy.nodes, index / NODE_FAN);
 }
 
-// The call that made a shape with no frame of its own, or NO_CALL.
-static uint32_t call_of(const Tracer *tracer, const RayHit *hit) {
-    uint32_t lane = 0;
-    return hit->kind == HIT_SHAPE ? node_of(tracer, hit, &lane)->calls[lane] : NO_CALL;
-}
+// What is hit: a node of a band, a call in a frame, or else the node of that frame.
+typedef struct {
+    const Heritage *heritage;
+    const TableCall *call;
+    const TableRow *row;
+    uint32_t id;
+} Target;
 
-static const TableRow *row_of(const Tracer *tracer, const RayHit *hit, uint32_t call) {
+static inline Target target_of(const Tracer *tracer, const RayHit *hit) {
     const Stage *stage = tracer->stage;
-    const RayFrame *frame = &tracer->frames[hit->frame];
-    return &stage->table
-                ->rows[call != NO_CALL             ? stage->table->calls[call].row
-                       : frame->parent == NO_FRAME ? stage->roots[frame->link].link.row
-                                                   : stage->hierarchy.links[frame->link].row];
-}
-
-static uint32_t id_of(const Tracer *tracer, const RayHit *hit, uint32_t call) {
-    uint32_t id = tracer->frames[hit->frame].id;
-    return call == NO_CALL ? id : lineage_id(id, call);
+    const Table *table = stage->table;
+    const RayFrame *frame = hit->kind == HIT_GIANT ? NULL : &tracer->frames[hit->frame];
+    uint32_t lane = 0, call = !frame ? stage->bands.giants[hit->frame].heritage
+                              : hit->kind == HIT_SHAPE ? node_of(tracer, hit, &lane)->calls[lane] : NO_CALL;
+    if (!frame || frame->parent == NO_FRAME) {
+        const Heritage *heritage = &stage->bands.heritages[call];
+        return (Target){heritage, NULL, &table->rows[heritage->row], heritage->id};
+    }
+    if (call == NO_CALL)
+        return (Target){NULL, NULL, &table->rows[stage->hierarchy.links[frame->link].row], frame->id};
+    return (Target){NULL, &table->calls[call], &table->rows[table->calls[call].row], lineage_id(frame->id, call)};
 }
 
 static Hsva tinted(const Table *table, const TableCall *call, Hsva color, uint32_t seed) {
@@ -45,18 +48,17 @@ static Hsva frame_color(Tracer *tracer, uint32_t index) {
     const Stage *stage = tracer->stage;
     const Table *table = stage->table;
     size_t count = 0;
-    const RayFrame *frame = &tracer->frames[index];
-    for (; frame->parent != NO_FRAME; index = frame->parent, frame = &tracer->frames[index]) {
-        const Link *link = &stage->hierarchy.links[frame->link];
+    const Link *link = &stage->hierarchy.links[tracer->frames[index].link];
+    while (!link->inherits && !link->sets_color) {
         tracer->trail[count] = index;
         count += link->tints;
-        if (link->sets_color)
-            break;
+        index = tracer->frames[index].parent;
+        link = &stage->hierarchy.links[tracer->frames[index].link];
     }
-    Hsva color = frame->parent == NO_FRAME ? stage->roots[frame->link].node->color : (Hsva){0};
+    Hsva color = link->inherits ? stage->bands.heritages[link->call].color : table->calls[link->call].color;
     while (count > 0) {
-        frame = &tracer->frames[tracer->trail[--count]];
-        const Link *link = &stage->hierarchy.links[frame->link];
+        const RayFrame *frame = &tracer->frames[tracer->trail[--count]];
+        link = &stage->hierarchy.links[frame->link];
         color =
             link->varies
                 ? tint_apply(
@@ -95,17 +97,17 @@ static Paint point_paint(Tracer *tracer, const PathRay *ray, const RayHit *hit) 
     return (Paint){color, impostor->swatches[lobe->swatch].material, lobe};
 }
 
-static Paint paint_of(Tracer *tracer, const PathRay *ray, const RayHit *hit, uint32_t call) {
+static inline Paint paint_of(Tracer *tracer, const PathRay *ray, const RayHit *hit, Target target) {
     if (hit->kind == HIT_POINT)
         return point_paint(tracer, ray, hit);
-    const Table *table = tracer->stage->table;
-    Paint paint = {.material = row_of(tracer, hit, call)->material};
-    const TableCall *made = call == NO_CALL ? NULL : &table->calls[call];
-    if (!made || made->tint != TINT_ABSOLUTE)
+    Paint paint = {.material = target.row->material};
+    if (target.heritage)
+        paint.color = target.heritage->color;
+    else if (!target.call || target.call->tint != TINT_ABSOLUTE)
         paint.color = frame_color(tracer, hit->frame);
-    if (made)
-        paint.color = tinted(table, made, paint.color,
-                             lineage_seed(tracer->frames[hit->frame].seed, made->ordinal));
+    if (target.call)
+        paint.color = tinted(tracer->stage->table, target.call, paint.color,
+                             lineage_seed(tracer->frames[hit->frame].seed, target.call->ordinal));
     return paint;
 }
 
@@ -119,11 +121,11 @@ bool surface_stops(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
     const Stage *stage = tracer->stage;
     if (hit->kind == HIT_POINT && !stage->impostors)
         return true;
-    uint32_t call = call_of(tracer, hit);
-    Paint paint = paint_of(tracer, ray, hit, call);
+    Target target = target_of(tracer, hit);
+    Paint paint = paint_of(tracer, ray, hit, target);
     if (ray->kind == RAY_CENTRE)
         return paint.color.alpha > 0;
-    if (paint.color.alpha <= ray_luck(ray_hash(ray, id_of(tracer, hit, call)), LUCK_ALPHA))
+    if (paint.color.alpha <= ray_luck(ray_hash(ray, target.id), LUCK_ALPHA))
         return false;
     if (ray->kind != RAY_TO_KEY ||
         table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
@@ -135,10 +137,9 @@ bool surface_stops(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
 
 // With the band's exponent.
 static double clearance_at(const Tracer *tracer, const RayHit *hit, Vec3 place) {
-    const RayFrame *frame = &tracer->frames[hit->frame];
     double distance = vec_length(place);
-    double size = hit->kind == HIT_ROOT_SHAPE ? tracer->stage->roots[frame->link].radius : 0;
-    return FLOAT_ERROR * lesser(ROOT_RATIO * distance, hit->band->largest) +
+    double size = hit->kind == HIT_GIANT ? affine_largest_axis_entry(&tracer->stage->bands.giants[hit->frame].outward) : 0;
+    return FLOAT_ERROR * lesser(ROOT_RATIO * distance + hit->distance, 2 * hit->band->radius) +
            DOUBLE_ERROR * (distance + hit->distance + size);
 }
 
@@ -149,12 +150,12 @@ static Vec3 place_of(const PathRay *ray, const RayHit *hit) {
 
 bool surface_shuts_in(Tracer *tracer, const PathRay *ray, RayHit *hit) {
     const Stage *stage = tracer->stage;
-    uint32_t call = call_of(tracer, hit);
-    Paint paint = paint_of(tracer, ray, hit, call);
+    Target target = target_of(tracer, hit);
+    Paint paint = paint_of(tracer, ray, hit, target);
     if (table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
         return paint.color.alpha >= 1;
     hit->distance -= lesser(4 * clearance_at(tracer, hit, place_of(ray, hit)), hit->distance / 2);
-    return ray->kind != RAY_TO_KEY && id_of(tracer, hit, call) != ray->left;
+    return ray->kind != RAY_TO_KEY && target.id != ray->left;
 }
 
 // Of a shape in its cube. The face is the one that is nearest along the ray: in a thin shape's
@@ -215,21 +216,23 @@ static Vec3 point_normal(const Tracer *tracer, const PathRay *ray, const RayHit 
     return away <= 0 ? normal : vec_sub(normal, vec_scale(ray->direction, 2 * away));
 }
 
-static Vec3 root_normal(const Tracer *tracer, const PathRay *ray, const RayHit *hit,
+static Vec3 giant_normal(const Tracer *tracer, const PathRay *ray, const RayHit *hit,
                         const TableRow *row, Vec3 place) {
-    const StageRoot *root = &tracer->stage->roots[tracer->frames[hit->frame].link];
+    const Giant *giant = &tracer->stage->bands.giants[hit->frame];
+    if (row->kind >= ROW_LINE)
+        return ray->direction;
     return affine_pull_back(
-        &root->inward, normal_in_cube(row->kind, row->taper, affine_point(&root->inward, place),
-                                      affine_vector(&root->inward, ray->direction), hit->inside));
+        &giant->inward, normal_in_cube(row->kind, row->taper, affine_point(&giant->inward, place),
+                                      affine_vector(&giant->inward, ray->direction), hit->inside));
 }
 
 Surface surface_at(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
-    uint32_t call = call_of(tracer, hit);
-    const TableRow *row = row_of(tracer, hit, call);
-    Paint paint = paint_of(tracer, ray, hit, call);
+    Target target = target_of(tracer, hit);
+    const TableRow *row = target.row;
+    Paint paint = paint_of(tracer, ray, hit, target);
     Vec3 place = place_of(ray, hit);
     Vec3 normal = hit->kind == HIT_SHAPE        ? shape_normal(tracer, hit, row->kind)
-                  : hit->kind == HIT_ROOT_SHAPE ? root_normal(tracer, ray, hit, row, place)
+                  : hit->kind == HIT_GIANT ? giant_normal(tracer, ray, hit, row, place)
                   : hit->kind == HIT_POINT      ? point_normal(tracer, ray, hit, paint.lobe)
                                                 : ray->direction;
     double scale = -copysign(1 / vec_length(normal), vec_dot(normal, ray->direction));
@@ -240,22 +243,25 @@ Surface surface_at(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
                          isfinite(scale) ? vec_scale(normal, scale) : vec_scale(ray->direction, -1),
                      .color = linear_color(tracer->stage, paint.color),
                      .material = paint.material,
-                     .id = id_of(tracer, hit, call),
+                     .id = target.id,
                      .inside = hit->inside,
                      .thin = !row_is_solid(row)};
 }
 
 uint32_t surface_id(const Tracer *tracer, const RayHit *hit) {
-    return id_of(tracer, hit, call_of(tracer, hit));
+    return target_of(tracer, hit).id;
 }
 
 uint32_t surface_level(const Tracer *tracer, const RayHit *hit) {
-    const Hierarchy *hierarchy = &tracer->stage->hierarchy;
-    uint32_t call = call_of(tracer, hit);
-    uint32_t level = call == NO_CALL ? 0 : hierarchy->call_levels[call] + 1U;
+    const Stage *stage = tracer->stage;
+    const Hierarchy *hierarchy = &stage->hierarchy;
+    Target target = target_of(tracer, hit);
+    if (target.heritage)
+        return target.heritage->level;
+    uint32_t level = target.call ? hierarchy->call_levels[target.call - stage->table->calls] + 1U : 0;
     const RayFrame *frame = &tracer->frames[hit->frame];
-    for (; frame->parent != NO_FRAME; frame = &tracer->frames[frame->parent])
+    for (; !hierarchy->links[frame->link].inherits; frame = &tracer->frames[frame->parent])
         level += hierarchy->call_levels[hierarchy->links[frame->link].call] + 1U;
-    const Root *root = tracer->stage->roots[frame->link].node;
-    return level + root->level - hierarchy->row_levels[root->row];
+    const Heritage *top = &stage->bands.heritages[hierarchy->links[frame->link].call];
+    return level + top->level - hierarchy->plans[top->row].level;
 }

@@ -1,12 +1,12 @@
 // Lines and dots. They are a pixel wide as the camera sees them, for rays from anywhere.
 #pragma once
 
-#include "core/path/geometry/tracer.h"
+#include "core/path/ray/tracer.h"
 
 // How far the ray goes from `origin` before it meets one, or +infinity. `cube` takes the
 // hairline's to view space. A ray that starts within its width misses it.
-double hairline_distance(const Stage *stage, RowKind kind, const Affine *cube, Vec3 origin,
+double hairline_distance(const Sight *sight, RowKind kind, const Affine *cube, Vec3 origin,
                          const PathRay *ray);
 
 // How far a hairline in a node's cube may reach out, along each of the cube's axes.
-Float4 hairline_margin(const Stage *stage, const Rows *outward, uint32_t row);
+Float4 hairline_margin(const Sight *sight, const Rows *outward, uint32_t row);

@@ -1,4 +1,4 @@
-#include "core/path/geometry/node_builder.h"
+#include "core/path/tree/node_builder.h"
 
 #include <glib.h>
 #include <string.h>
@@ -11,10 +11,20 @@ enum { FREE_DEPTH = TREE_MOST_DEPTH - 12 };
 // Of a box's coordinates: more than floats lose in a test against it.
 static const double SLACK = 1e-6;
 
+// A link's own cube is tested in place of the box around it if that has so many times its area.
+static const double WORTH_TURNING = 1.2;
+
+Leaf leaf_of_link(uint32_t link, Affine cube) {
+    Vec3 half = box_half(box_transform(&cube, (Box){{-1, -1, -1}, {1, 1, 1}}));
+    double area = 0;
+    for (int i = 0; i < 3; i++)
+        area += vec_length(vec_cross(cube.axis[i], cube.axis[(i + 1) % 3]));
+    return (Leaf){CHILD_LINK, link, 0, half.x * half.y + half.y * half.z + half.z * half.x > WORTH_TURNING * area, cube};
+}
+
 BoxedItem boxed_item_of(Box box, uint32_t index) {
-    double pad = SLACK * greater(vec_largest(box.low), vec_largest(box.high));
-    return (BoxedItem){{float4_of(box.low, 0) - (float)pad, float4_of(box.high, 0) + (float)pad},
-                       index};
+    Vec3 pad = vec_scale(vec_greater(vec_magnitudes(box.low), vec_magnitudes(box.high)), SLACK);
+    return (BoxedItem){{float4_of(vec_sub(box.low, pad), 0), float4_of(vec_add(box.high, pad), 0)}, index};
 }
 
 static uint32_t take_places(NodePool *pool, size_t count) {

@@ -1,14 +1,15 @@
 // Follows one ray through a stage. It is compiled once for each kind of processor, as TRACE.
-#include "core/path/geometry/hairline.h"
-#include "core/path/geometry/node_test.h"
-#include "core/path/geometry/surface.h"
+#include "core/path/ray/hairline.h"
+#include "core/path/ray/node_test.h"
+#include "core/path/ray/surface.h"
 #include "core/scene/table/intersect.h"
+#include "core/scene/table/shape.h"
 
 // One tree can add no more to the children that wait.
 enum { TREE_WAITING = NODE_FAN * (TREE_MOST_DEPTH + 1) };
 
-// Of a root's radius, squared. Floats cannot look into anything smaller, so it is a point.
-static const float LEAST_SQUARE = 0x1p-48F;
+// Of a band's radius, squared. Anything smaller is a point, even around the eye.
+static const float LEAST_SQUARE = 0x1p-96F;
 
 typedef struct {
     Tracer *tracer;
@@ -26,7 +27,7 @@ typedef struct {
     bool found, done;
     RayHit hit;
 
-    // Of the root: a frame's distances are from `start` along the ray, in units of `unit`.
+    // A frame's distances are from `start` along the ray, in units of `unit`.
     double start, unit;
     float frame_limit;
 } Walk;
@@ -72,7 +73,7 @@ static inline void set_ray(RayFrame *frame, Float4 origin, Float4 step) {
     frame->octant = octant_of(frame->step);
 }
 
-static inline void offer(Walk *walk, RayHit hit) {
+__attribute__((always_inline)) static inline void offer(Walk *walk, RayHit hit) {
     hit.band = walk->band;
     if (!(hit.distance < walk->limit) ||
         (walk->sheer && !surface_stops(walk->tracer, walk->ray, &hit)))
@@ -114,17 +115,17 @@ static __attribute__((noinline)) void leave_shape(Walk *walk, uint32_t child, ui
                     (RayHit){HIT_SHAPE, parent, child, .distance = distance_of(walk, fars[lane])});
 }
 
-static inline bool is_point(const Walk *walk, const RayFrame *frame, float *square_pixels) {
+__attribute__((always_inline)) static inline bool is_point(const Walk *walk, const RayFrame *frame, float *square_pixels) {
     const Stage *stage = walk->stage;
     Float4 squares = rows_squares(&frame->outward);
     float longest = float4_most(squares), depth = frame->outward.row[2][3];
     float width = float_max(depth * fabsf(depth), squares[3] / 16);
-    if (stage->lens.kind != LENS_PERSPECTIVE) {
+    if (stage->sight.lens.kind != LENS_PERSPECTIVE) {
         // No lens spreads its pixels more than twice as wide as on its axis.
         width = 4 * squares[3];
         if (longest <= walk->point_square * width) {
             double exact =
-                stage_pixel_width(stage, rows_column(&frame->outward, 3)) * stage->extent.focal;
+                sight_pixel_width(&stage->sight, rows_column(&frame->outward, 3)) * stage->sight.extent.focal;
             width = (float)(exact * exact);
         }
     }
@@ -141,7 +142,7 @@ static inline uint32_t impostor_for(const Walk *walk, uint32_t row, float square
     return ref.first + (uint32_t)float_min(float_max(level, 0), (float)(ref.levels - 1));
 }
 
-static inline void meet_point(Walk *walk, uint32_t index, uint32_t row, float square) {
+__attribute__((always_inline)) static inline void meet_point(Walk *walk, uint32_t index, uint32_t row, float square) {
     const PathRay *ray = walk->ray;
     const RayFrame *frame = &walk->tracer->frames[index];
     uint32_t hash = ray_hash(ray, frame->id);
@@ -162,7 +163,7 @@ static inline void meet_point(Walk *walk, uint32_t index, uint32_t row, float sq
 
 // `cube` takes its cube to view space, with the band's exponent.
 static void meet_hairline(Walk *walk, uint32_t index, RowKind kind, const Affine *cube) {
-    double distance = hairline_distance(walk->stage, kind, cube, walk->origin, walk->ray);
+    double distance = hairline_distance(&walk->stage->sight, kind, cube, walk->origin, walk->ray);
     if (distance < walk->limit)
         offer(walk, (RayHit){HIT_HAIRLINE, index, .along = along_of(walk, distance),
                              .distance = distance});
@@ -186,7 +187,7 @@ __attribute__((always_inline)) static inline uint32_t open_call(Walk *walk, cons
         return NO_CHILD;
     }
     if (walk->hairy)
-        frame->margin = hairline_margin(stage, &frame->outward, link->row);
+        frame->margin = hairline_margin(&stage->sight, &frame->outward, link->row);
     uint32_t tree = stage->hierarchy.first_tree[link->row];
     if (link->chooses) {
         const TableRow *row = &stage->table->rows[link->row];
@@ -201,12 +202,13 @@ static __attribute__((noinline)) bool is_outside_size_limits(const Walk *walk, c
                                                              const RayFrame *frame) {
     Affine cube = rows_affine(&frame->outward);
     cube = affine_times(&cube, walk->unit);
-    return stage_drops_call(walk->stage, link->call, &cube, walk->band->exponent);
+    return sight_drops_call(&walk->stage->sight, &walk->stage->table->calls[link->call], &cube, walk->band->exponent);
 }
 
 // Frames that no waiting child and no hit can need are used again.
 static inline uint32_t frame_after(const Walk *walk, uint32_t parent) {
-    return (walk->found && walk->hit.frame + 1 > parent + 1 ? walk->hit.frame : parent) + 1;
+    bool holds = walk->found && walk->hit.kind != HIT_GIANT;
+    return (holds && walk->hit.frame + 1 > parent + 1 ? walk->hit.frame : parent) + 1;
 }
 
 static inline bool gives_up(Walk *walk, uint32_t frame, uint32_t waiting) {
@@ -231,20 +233,24 @@ __attribute__((always_inline)) static inline uint32_t follow_link(Walk *walk, ui
     frame->outward = rows_compose(&above->outward, &link->outward);
     frame->parent = parent;
     frame->link = number;
+    if (link->inherits) {
+        frame->seed = walk->stage->bands.heritages[link->call].seed;
+        frame->id = walk->stage->bands.heritages[link->call].id;
+    } else {
     frame->seed = link->kind == ROW_GROUP ? above->seed : lineage_seed(above->seed, link->ordinal);
     frame->id = lineage_id(above->id, link->call);
+}
     if (link->size_limited && is_outside_size_limits(walk, link, frame))
         return NO_CHILD;
     return open_call(walk, link, index);
 }
 
-// The children from `bottom` on are its own.
 __attribute__((always_inline)) static inline void
-walk_tree(Walk *walk, uint32_t child, uint32_t parent, uint32_t bottom, bool hairy) {
+walk_tree(Walk *walk, uint32_t child, uint32_t parent, bool hairy) {
     Tracer *tracer = walk->tracer;
     const NodePool nodes = walk->stage->hierarchy.nodes;
     float distance = 0;
-    for (uint32_t top = bottom;;) {
+    for (uint32_t top = 0;;) {
         uint32_t kind = child & CHILD_KIND_MASK, index = child >> CHILD_KIND_BITS;
         const RayFrame *frame = &tracer->frames[parent];
         if (kind == CHILD_ALIGNED) {
@@ -270,7 +276,7 @@ walk_tree(Walk *walk, uint32_t child, uint32_t parent, uint32_t bottom, bool hai
         if (kind >= CHILD_LINK && walk->done)
             return;
         do {
-            if (top == bottom)
+            if (top == 0)
                 return;
             distance = tracer->distances[--top];
         } while (distance >= walk->frame_limit);
@@ -279,23 +285,21 @@ walk_tree(Walk *walk, uint32_t child, uint32_t parent, uint32_t bottom, bool hai
     }
 }
 
-// A shape cannot be opened, so it may be far larger than its distance. That takes doubles.
-static void meet_root_shape(Walk *walk, const StageRoot *root, uint32_t index) {
-    RowKind kind = root->link.kind;
-    if (kind >= ROW_LINE) {
-        meet_hairline(walk, index, kind, &root->outward);
-        return;
-    }
-    Vec3 origin = affine_point(&root->inward, walk->origin);
-    Vec3 step = affine_vector(&root->inward, walk->ray->direction);
-    RayHit hit = {HIT_ROOT_SHAPE, .frame = index};
-    if (kind == ROW_TRIANGLE) {
-        hit.distance = intersect_triangle(vec_add(origin, (Vec3){1, 1, 0}), step, 2);
+static __attribute__((noinline)) void meet_giant(Walk *walk, uint32_t index) {
+    const Stage *stage = walk->stage;
+    const Giant *giant = &stage->bands.giants[index];
+    const TableRow *row = &stage->table->rows[stage->bands.heritages[giant->heritage].row];
+    RayHit hit = {HIT_GIANT, .frame = index};
+    Vec3 origin = affine_point(&giant->inward, walk->origin);
+    Vec3 step = affine_vector(&giant->inward, walk->ray->direction);
+    if (!row_is_solid(row)) {
+        hit.distance = row->kind == ROW_TRIANGLE
+                           ? intersect_triangle(vec_add(origin, (Vec3){1, 1, 0}), step, 2)
+                           : hairline_distance(&stage->sight, row->kind, &giant->outward, walk->origin, walk->ray);
         offer(walk, hit);
         return;
     }
-    RaySpan span =
-        intersect_span(kind, walk->stage->table->rows[root->link.row].taper, origin, step);
+    RaySpan span = intersect_span(row->kind, row->taper, origin, step);
     if (!(span.enter <= span.leave && span.leave > 0))
         return;
     hit.distance = span.enter > 0 ? span.enter : span.leave;
@@ -305,67 +309,34 @@ static void meet_root_shape(Walk *walk, const StageRoot *root, uint32_t index) {
         leave_solid(walk, hit);
 }
 
-static void walk_root(Walk *walk, uint32_t number, uint32_t bottom) {
-    const StageRoot *root = &walk->stage->roots[number];
+static inline void walk_band(Walk *walk) {
+    const Band *band = walk->band;
+    const Affine *axes = &walk->stage->sight.axes;
+    // The ray starts anew just before the band, so that floats span only the band.
+    Vec3 direction = walk->ray->direction, origin = vec_sub(walk->origin, band->centre);
+    walk->unit = band->radius;
+    walk->start = greater(-vec_dot(origin, direction) - 1.01 * band->radius, 0);
+    for (uint32_t i = 0; i < band->giant_count && !walk->done; i++)
+        meet_giant(walk, band->first_giant + i);
     uint32_t index = frame_after(walk, NO_FRAME);
-    if (gives_up(walk, index, bottom))
+    if (band->tree == NO_CHILD || walk->done || gives_up(walk, index, 0))
         return;
-    RayFrame *frame = &walk->tracer->frames[index];
-    frame->parent = NO_FRAME;
-    frame->link = number;
-    frame->seed = root->node->seed;
-    frame->id = root->node->id;
-    // The ray starts anew just before the root, so that floats span only the root.
-    Vec3 direction = walk->ray->direction;
-    walk->unit = root->radius;
-    walk->start = greater(
-        vec_dot(vec_sub(root->outward.origin, walk->origin), direction) - 1.01 * root->radius, 0);
-    if (root->link.kind >= ROW_BOX) {
-        meet_root_shape(walk, root, index);
-        return;
-    }
     walk->frame_limit = along_of(walk, walk->limit);
-    Vec3 origin = vec_add(walk->origin, vec_scale(direction, walk->start));
-    set_ray(frame, float4_of(affine_point(&root->inward, origin), 0),
-            float4_of(affine_vector(&root->inward, vec_scale(direction, walk->unit)), 0));
-    frame->outward = root->link.outward;
-    uint32_t tree = open_call(walk, &root->link, index);
-    if (tree != NO_CHILD && walk->hairy)
-        walk_tree(walk, tree, index, bottom, true);
-    else if (tree != NO_CHILD)
-        walk_tree(walk, tree, index, bottom, false);
-}
-
-static void walk_band(Walk *walk) {
-    Tracer *tracer = walk->tracer;
-    const Stage *stage = walk->stage;
-    double scale = walk->band->scale;
-    uint32_t child = walk->band->tree;
-    if ((child & CHILD_KIND_MASK) == CHILD_LINK) {
-        walk_root(walk, child >> CHILD_KIND_BITS, 0);
-        return;
-    }
-    RayFrame frame;
-    set_ray(&frame, float4_of(affine_vector(&stage->axes, vec_scale(walk->origin, scale)), 0),
-            float4_of(affine_vector(&stage->axes, walk->ray->direction), 0));
-    for (uint32_t top = 0; !walk->done; child = tracer->children[top]) {
-        uint32_t index = child >> CHILD_KIND_BITS;
-        if ((child & CHILD_KIND_MASK) == CHILD_LINK)
-            walk_root(walk, index, top);
-        float limit = (float)lesser(walk->limit * scale, 1e30);
-        if ((child & CHILD_KIND_MASK) == CHILD_ALIGNED)
-            top = push_aligned(tracer, top, &stage->band_nodes.places[index], &frame, 0, limit,
-                               false);
-        do {
-            if (top == 0)
-                return;
-        } while (tracer->distances[--top] > limit);
-    }
+    RayFrame *frame = &walk->tracer->frames[index];
+    origin = vec_scale(vec_add(origin, vec_scale(direction, walk->start)), 1 / band->radius);
+    set_ray(frame, float4_of(affine_vector(axes, origin), 0), float4_of(affine_vector(axes, direction), 0));
+    frame->outward = band->outward;
+    frame->margin = (Float4){0};
+    frame->parent = NO_FRAME;
+    if (walk->hairy)
+        walk_tree(walk, band->tree, index, true);
+    else
+        walk_tree(walk, band->tree, index, false);
 }
 
 bool TRACE(Tracer *tracer, const PathRay *ray, RayHit *hit) {
     const Stage *stage = tracer->stage;
-    float slope = ray->point_pixels / (2 * (float)stage->extent.focal);
+    float slope = ray->point_pixels / (2 * (float)stage->sight.extent.focal);
     Walk walk;
     walk.tracer = tracer;
     walk.stage = stage;
@@ -379,11 +350,11 @@ bool TRACE(Tracer *tracer, const PathRay *ray, RayHit *hit) {
     walk.found = walk.done = false;
     tracer->rays++;
     int exponent = ray->exponent;
-    FOR_EACH_OF (const Band, band, stage->bands, 0, arrlenu(stage->bands)) {
+    FOR_EACH_OF (const Band, band, stage->bands.list, 0, arrlenu(stage->bands.list)) {
         walk.band = band;
         walk.origin = vec_scale(ray->origin, rescaled(1, ray->exponent, band->exponent));
         // From so far away, the whole band is less than a speck.
-        if (!(vec_largest(walk.origin) * band->scale < 1e12))
+        if (band->giant_count == 0 && !(vec_largest(walk.origin) < 1e9 * band->radius + 2 * vec_largest(band->centre)))
             continue;
         walk.limit = rescaled(walk.limit, exponent, band->exponent);
         exponent = band->exponent;

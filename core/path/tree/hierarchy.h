@@ -6,8 +6,8 @@
 #pragma once
 
 #include "core/base/math/box.h"
-#include "core/path/geometry/node.h"
-#include "core/scene/table/table.h"
+#include "core/path/tree/node.h"
+#include "core/path/tree/tree_plan.h"
 
 #define NO_CALL UINT32_MAX
 
@@ -19,27 +19,32 @@ typedef struct {
     uint8_t kind; // the row's
     bool may_be_point : 1, chooses : 1, size_limited : 1;
     bool tints : 1, sets_color : 1; // the second: whatever its caller's colour is
+    bool inherits : 1; // it stands in a band, and `call` is the index of its heritage
     bool varies : 1; // `outward` then takes the frame of the table's call to the caller's cube
 } Link;
 
-// Zeroed, it is empty. The arrays are stb_ds's.
+// Start it with hierarchy_init().
 typedef struct {
     const Table *table;
-    NodePool nodes;
-    Link *links;
+    TreePlan *plans;
+    uint8_t *call_levels;
     uint32_t *first_tree; // for each row: that of its first body, or of its shape, in `trees`
-    uint32_t *trees;      // each is a child, or NO_CHILD
-    bool *dissolves;      // for each row
-    uint8_t *row_levels;  // how many dissolved groups lead to each row, itself included
-    uint8_t *call_levels; // the same for the row that makes each call
-    size_t needed;        // the places that the nodes took when they were last built from nothing
+    uint32_t *trees;      // each is a child, or NO_CHILD; this and `links` are stb_ds arrays
+    Link *links;
+    NodePool nodes;
+    size_t own_links, own_places; // those beyond are the caller's, until the next update
+    size_t needed;                // the places that it took when it was last built from nothing
     double time;
     uint32_t revision;
 } Hierarchy;
 
-// Makes the trees of these rows, and of all below them, fit the table as it is now.
-void hierarchy_update(Hierarchy *hierarchy, const Table *table, const uint32_t *rows, size_t count);
+void hierarchy_init(Hierarchy *hierarchy, const Table *table); // which must outlive it
 void hierarchy_finish(Hierarchy *hierarchy);
+// Makes the trees of these rows, and of all below them, fit the table as it is now.
+void hierarchy_update(Hierarchy *hierarchy, const uint32_t *rows, size_t count);
+
+// Sets the link's matrices, and returns its index.
+uint32_t hierarchy_add_link(Hierarchy *hierarchy, Link link, const Affine *outward);
 
 // With only what its row decides.
 Link link_to(const Table *table, uint32_t row);

@@ -1,4 +1,4 @@
-#include "core/path/geometry/split.h"
+#include "core/path/tree/split.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Divides boxes among the children of one node, by the surface area heuristic.
 #pragma once
 
-#include "core/path/geometry/node.h"
+#include "core/path/tree/node.h"
 
 typedef struct {
     Float4 low, high;

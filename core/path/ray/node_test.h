@@ -1,8 +1,8 @@
 // Where a ray meets the children of a node. `lane` is the first that is tested.
 #pragma once
 
-#include "core/path/geometry/lanes.h"
-#include "core/path/geometry/tracer.h"
+#include "core/path/ray/lanes.h"
+#include "core/path/ray/tracer.h"
 
 // Added to a step, so that none is 0 and no distance is 0 times infinity.
 #define LEAST_STEP 1e-25F

@@ -1,7 +1,7 @@
 // What a ray has met: its place, normal, colour and material, worked out only once it is known.
 #pragma once
 
-#include "core/path/geometry/tracer.h"
+#include "core/path/ray/tracer.h"
 
 typedef struct {
     Vec3 place;

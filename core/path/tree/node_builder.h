@@ -1,7 +1,7 @@
 // Builds a tree of nodes over any things that have boxes.
 #pragma once
 
-#include "core/path/geometry/split.h"
+#include "core/path/tree/split.h"
 
 // One of those things.
 typedef struct {
@@ -11,6 +11,8 @@ typedef struct {
     bool turned; // `cube` is worth its cost; otherwise the item's box will do. True for a shape
     Affine cube; // from the cube -1 to 1 to the frame of the boxes
 } Leaf;
+
+Leaf leaf_of_link(uint32_t link, Affine cube);
 
 typedef struct {
     NodePool *pool;

@@ -2,7 +2,7 @@
 // Arithmetic and comparisons are C's own operators, and round alike either way.
 #pragma once
 
-#include "core/path/geometry/node.h"
+#include "core/path/tree/node.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>

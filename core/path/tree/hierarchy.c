@@ -1,13 +1,10 @@
-#include "core/path/geometry/hierarchy.h"
+#include "core/path/tree/hierarchy.h"
 
-#include "core/path/geometry/node_builder.h"
+#include "core/path/tree/node_builder.h"
 #include "core/scene/animated_table.h"
 #include "core/scene/table/shape.h"
 
 #define NOT_BUILT UINT32_MAX
-
-// A link's own cube is tested in place of the box around it if that has so many times its area.
-static const double WORTH_TURNING = 1.2;
 
 // A call of the body that is being built, or of a group that is dissolved in it.
 typedef struct {
@@ -79,6 +76,12 @@ Link hierarchy_vary_link(const Hierarchy *hierarchy, uint32_t link, uint32_t cal
     return own;
 }
 
+uint32_t hierarchy_add_link(Hierarchy *hierarchy, Link link, const Affine *outward) {
+    set_matrices(&link, outward);
+    arrput(hierarchy->links, link);
+    return arrcount(hierarchy->links) - 1;
+}
+
 static uint32_t add_link(Builder *builder, uint32_t index, const Affine *outward) {
     Hierarchy *hierarchy = builder->hierarchy;
     const TableCall *call = &hierarchy->table->calls[index];
@@ -90,20 +93,9 @@ static uint32_t add_link(Builder *builder, uint32_t index, const Affine *outward
     link.tints = call->varies || call->tint != TINT_NONE;
     link.sets_color = !call->varies && call->tint == TINT_ABSOLUTE;
     Affine matrix = affine_compose(&builder->to_cube, outward);
-    set_matrices(&link, &matrix);
-    arrput(hierarchy->links, link);
     if (hierarchy->first_tree[call->row] == NOT_BUILT)
         arrput(builder->wanted, call->row);
-    return arrcount(hierarchy->links) - 1;
-}
-
-static bool is_worth_turning(const Affine *cube) {
-    const Vec3 *axis = cube->axis;
-    Vec3 half = box_half(box_transform(cube, (Box){{-1, -1, -1}, {1, 1, 1}}));
-    double area = 0;
-    for (int i = 0; i < 3; i++)
-        area += vec_length(vec_cross(axis[i], axis[(i + 1) % 3]));
-    return half.x * half.y + half.y * half.z + half.z * half.x > WORTH_TURNING * area;
+    return hierarchy_add_link(hierarchy, link, &matrix);
 }
 
 static Leaf describe_member(void *context, uint32_t index) {
@@ -120,11 +112,10 @@ static Leaf describe_member(void *context, uint32_t index) {
     ChildKind kind = shape_child_kind(row->kind);
     if (kind != CHILD_LINK && !call->size_limited)
         return (Leaf){kind, member.call, (float)row->taper, true, cube};
-    Leaf leaf = {CHILD_LINK, .index = add_link(builder, member.call, &cube), .cube = cube};
+    uint32_t link = add_link(builder, member.call, &cube);
     for (int i = 0; i < 3; i++)
-        leaf.cube.axis[i] = vec_scale(cube.axis[i], row->cull_scale * 1.0001);
-    leaf.turned = is_worth_turning(&leaf.cube);
-    return leaf;
+        cube.axis[i] = vec_scale(cube.axis[i], row->cull_scale * 1.0001);
+    return leaf_of_link(link, cube);
 }
 
 // Where a call that varies may be, only its caller's bounds say.
@@ -141,7 +132,7 @@ static void gather(Builder *builder, const TableBody *body, Owner owner) {
     uint32_t index = arrcount(builder->owners);
     arrput(builder->owners, owner);
     FOR_EACH_CALL (call, table, body) {
-        if (builder->hierarchy->dissolves[call->row]) {
+        if (builder->hierarchy->plans[call->row].dissolves) {
             gather(builder, &table->bodies[table->rows[call->row].first_body],
                    (Owner){affine_compose(&owner.matrix, &call->matrix), call->row});
             continue;
@@ -186,51 +177,24 @@ static void build_row(Builder *builder, uint32_t index) {
         arrput(hierarchy->trees, build_body(builder, index, body));
 }
 
-static void count_levels(Hierarchy *hierarchy, uint32_t row, uint8_t level) {
-    const Table *table = hierarchy->table;
-    hierarchy->row_levels[row] = level;
-    FOR_EACH_ROW_CALL (call, table, &table->rows[row]) {
-        hierarchy->call_levels[call - table->calls] = level;
-        if (hierarchy->dissolves[call->row])
-            count_levels(hierarchy, call->row, level + 1);
-    }
-}
-
-// A group dissolves if one call names it, and that call does nothing but place it.
-static void find_groups(Hierarchy *hierarchy) {
-    const Table *table = hierarchy->table;
-    g_autofree bool *called = g_new0(bool, table->row_count);
-    hierarchy->dissolves = g_new0(bool, table->row_count);
-    hierarchy->row_levels = g_new0(uint8_t, table->row_count);
-    hierarchy->call_levels = g_new0(uint8_t, table->call_count);
-    hierarchy->first_tree = g_new(uint32_t, table->row_count);
-    FOR_EACH_OF (const TableCall, call, table->calls, 0, table->call_count) {
-        hierarchy->dissolves[call->row] =
-            !called[call->row] && table->rows[call->row].kind == ROW_GROUP &&
-            call->tint == TINT_NONE && !call->moves && !call->size_limited;
-        called[call->row] = true;
-    }
-    for (uint32_t row = 0; row < table->row_count; row++)
-        if (!hierarchy->dissolves[row])
-            count_levels(hierarchy, row, 0);
+void hierarchy_init(Hierarchy *hierarchy, const Table *table) {
+    *hierarchy = (Hierarchy){.table = table, .first_tree = g_new(uint32_t, table->row_count)};
+    plan_trees(table, &hierarchy->plans, &hierarchy->call_levels);
 }
 
 // As the eye moves, it asks for other groups, whose trees repeat what is there.
 static bool is_stale(const Hierarchy *hierarchy, const Table *table) {
     return hierarchy->revision != table->revision ||
            (table->motions.timed && hierarchy->time != table->time) ||
-           hierarchy->nodes.count > 2 * hierarchy->needed;
+           hierarchy->own_places > 2 * hierarchy->needed;
 }
 
-void hierarchy_update(Hierarchy *hierarchy, const Table *table, const uint32_t *rows,
-                      size_t count) {
-    bool anew = !hierarchy->table || is_stale(hierarchy, table);
-    hierarchy->table = table;
-    if (!hierarchy->dissolves)
-        find_groups(hierarchy);
+void hierarchy_update(Hierarchy *hierarchy, const uint32_t *rows, size_t count) {
+    const Table *table = hierarchy->table;
+    bool anew = !hierarchy->trees || is_stale(hierarchy, table);
+    hierarchy->nodes.count = anew ? 0 : hierarchy->own_places;
+    arrsetlen(hierarchy->links, anew ? 0 : hierarchy->own_links);
     if (anew) {
-        hierarchy->nodes.count = 0;
-        arrsetlen(hierarchy->links, 0);
         arrsetlen(hierarchy->trees, 0);
         for (uint32_t row = 0; row < table->row_count; row++)
             hierarchy->first_tree[row] = NOT_BUILT;
@@ -247,6 +211,8 @@ void hierarchy_update(Hierarchy *hierarchy, const Table *table, const uint32_t *
     arrfree(builder.owners);
     arrfree(builder.items);
     arrfree(builder.wanted);
+    hierarchy->own_places = hierarchy->nodes.count;
+    hierarchy->own_links = arrlenu(hierarchy->links);
     hierarchy->needed = anew ? hierarchy->nodes.count : hierarchy->needed;
     hierarchy->time = table->time;
     hierarchy->revision = table->revision;
@@ -257,7 +223,6 @@ void hierarchy_finish(Hierarchy *hierarchy) {
     arrfree(hierarchy->links);
     arrfree(hierarchy->trees);
     g_free(hierarchy->first_tree);
-    g_free(hierarchy->dissolves);
-    g_free(hierarchy->row_levels);
+    g_free(hierarchy->plans);
     g_free(hierarchy->call_levels);
 }

@@ -1,4 +1,4 @@
-#include "core/path/geometry/haze.h"
+#include "core/path/stage/haze.h"
 
 Haze haze_of(const Impostor *impostor) {
     Vec3 facing = impostor->facing;

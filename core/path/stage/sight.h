@@ -1,0 +1,48 @@
+// What the camera decides of a scene's geometry: which calls are points, and how thick lines are.
+//
+// Places are in view space. A deep zoom spans more sizes than a double does, so a place comes with
+// an exponent: its unit is 2^exponent of the camera's. The exponent is 0 for all but the very far.
+#pragma once
+
+#include "core/base/math/box.h"
+#include "core/view/zoom/roots.h"
+
+typedef struct {
+    const Table *table;
+    ViewRoots view;
+    Lens lens;
+    LensExtent extent;
+    Affine axes; // from view space to those of the camera's address
+} Sight;
+
+// For lengths of about 2^octave. The steps leave room for their cubes.
+static inline int exponent_for(int octave) {
+    return 256 * (int)lround(octave / 256.0);
+}
+
+// A length that had the exponent `from`, with the exponent `to`.
+static inline double rescaled(double length, int from, int to) {
+    return from == to ? length : ldexp(length, from - to);
+}
+
+// How wide a pixel is at a place, whether the camera looks that way or not.
+static inline double sight_pixel_width(const Sight *sight, Vec3 place) {
+    double distance = vec_length(place);
+    if (sight->lens.kind == LENS_PERSPECTIVE)
+        return greater(place.z, distance / 4) / sight->extent.focal;
+    return distance > 0 ? lens_pixel_width(&sight->lens, vec_scale(place, 1 / distance), distance)
+                        : 0;
+}
+
+// Whether `minsize` or `maxsize` drops a call that is size_limited. `cube` takes the callee's cube
+// to view space.
+static inline bool sight_drops_call(const Sight *sight, const TableCall *call, const Affine *cube,
+                                    int exponent) {
+    const Table *table = sight->table;
+    Vec3 half = box_half(table->rows[call->row].bounds);
+    Vec3 diagonal =
+        vec_times(table_call_diagonal(table, call), (Vec3){1 / half.x, 1 / half.y, 1 / half.z});
+    double size = vec_length(affine_vector(&sight->view.to_world, affine_vector(cube, diagonal)));
+    return size_compare(rescaled(size, exponent + sight->view.world_exponent, 0), table->min_size,
+                        table->max_size) != 0;
+}
