@@ -2,7 +2,8 @@
 
 #include "core/engine/points.h"
 
-// Unfolding a node costs about as much as a path. Under a shutter, each moment is set several times.
+// Unfolding a node costs about as much as a path. Under a shutter, each moment is set several
+// times.
 enum { PATHS_A_NODE = 16, MOST_UNFOLDED = 1 << 19, STAGINGS_A_MOMENT = 4 };
 
 // Fog has its whole light if this share of the rays from the eye reach the sky.
@@ -53,7 +54,8 @@ static size_t nodes_worth_unfolding(const FrameDesc *frame) {
     double paths = (double)frame->shot.lens.width * frame->shot.lens.height * frame->samples;
     if (frame->later_count > 0)
         paths /= STAGINGS_A_MOMENT * (frame->later_count + 1);
-    if (getenv("UNF")) return (size_t)atol(getenv("UNF"));
+    if (getenv("UNF"))
+        return (size_t)atol(getenv("UNF"));
     return (size_t)lesser(paths / PATHS_A_NODE, MOST_UNFOLDED);
 }
 
@@ -84,8 +86,8 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
 
 static bool pinhole_direction(const Stage *stage, double x, double y, Vec3 *direction) {
     const Lens *lens = &stage->sight.lens;
-    Ray ray = {.direction = vec_unit(
-                   (Vec3){x - lens->width / 2.0, y - lens->height / 2.0, stage->sight.extent.focal})};
+    Ray ray = {.direction = vec_unit((Vec3){x - lens->width / 2.0, y - lens->height / 2.0,
+                                            stage->sight.extent.focal})};
     bool seen = lens->kind == LENS_PERSPECTIVE || lens_ray(lens, x, y, &ray);
     *direction = ray.direction;
     return seen;
@@ -98,7 +100,8 @@ bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture
         return false;
     if (aperture.u == 0)
         return true;
-    Vec3 facing = moment->stage.sight.lens.kind == LENS_PERSPECTIVE ? (Vec3){0, 0, 1} : ray->direction;
+    Vec3 facing =
+        moment->stage.sight.lens.kind == LENS_PERSPECTIVE ? (Vec3){0, 0, 1} : ray->direction;
     Vec3 sharp =
         vec_scale(ray->direction, moment->aperture.focus / vec_dot(ray->direction, facing));
     Affine axes = axes_around(facing);

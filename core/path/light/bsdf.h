@@ -6,8 +6,8 @@
 #pragma once
 
 #include "core/grammar/material.h"
-#include "core/path/ray/surface.h"
 #include "core/path/light/sampler.h"
+#include "core/path/ray/surface.h"
 
 enum { FINISH_ANGLES = 64 };
 

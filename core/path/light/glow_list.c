@@ -43,17 +43,20 @@ static void add_glower(const Table *table, const SceneNode *node, Glower **glowe
     const TableRow *row = &table->rows[heritage.row];
     Affine cube = node_cube(table, node);
     Glower glower = {.outward = affine_times(&cube, rescaled(1, node->exponent, 0)),
-                     .id = heritage.id, .round = row->kind == ROW_SPHERE};
+                     .id = heritage.id,
+                     .round = row->kind == ROW_SPHERE};
     const Vec3 *axis = glower.outward.axis;
     for (int i = 0; i < 3; i++)
         glower.power += vec_length(vec_cross(axis[i], axis[(i + 1) % 3]));
     glower.power *= (row->kind == ROW_BOX ? 1 : 0.5) * heritage.color.alpha *
-                    vec_largest(linear_light(heritage.color)) * table_material(table, row->material).strength;
+                    vec_largest(linear_light(heritage.color)) *
+                    table_material(table, row->material).strength;
     if (isnormal(glower.power) && affine_invert(&glower.outward, &glower.inward))
         arrput(*glowers, glower);
 }
 
-static void consider(const Sight *sight, const SceneNode *nodes, uint32_t index, HeapEntry **largest) {
+static void consider(const Sight *sight, const SceneNode *nodes, uint32_t index,
+                     HeapEntry **largest) {
     const TableRow *row = &sight->table->rows[nodes[index].heritage.row];
     double pixels = node_pixels(sight, &nodes[index]);
     if (pixels > (row->kind == ROW_RULE && !row->never_point ? POINT_PIXELS : 0))

@@ -25,15 +25,18 @@ static inline Target target_of(const Tracer *tracer, const RayHit *hit) {
     const Stage *stage = tracer->stage;
     const Table *table = stage->table;
     const RayFrame *frame = hit->kind == HIT_GIANT ? NULL : &tracer->frames[hit->frame];
-    uint32_t lane = 0, call = !frame ? stage->bands.giants[hit->frame].heritage
-                              : hit->kind == HIT_SHAPE ? node_of(tracer, hit, &lane)->calls[lane] : NO_CALL;
+    uint32_t lane = 0, call = !frame                   ? stage->bands.giants[hit->frame].heritage
+                              : hit->kind == HIT_SHAPE ? node_of(tracer, hit, &lane)->calls[lane]
+                                                       : NO_CALL;
     if (!frame || frame->parent == NO_FRAME) {
         const Heritage *heritage = &stage->bands.heritages[call];
         return (Target){heritage, NULL, &table->rows[heritage->row], heritage->id};
     }
     if (call == NO_CALL)
-        return (Target){NULL, NULL, &table->rows[stage->hierarchy.links[frame->link].row], frame->id};
-    return (Target){NULL, &table->calls[call], &table->rows[table->calls[call].row], lineage_id(frame->id, call)};
+        return (Target){NULL, NULL, &table->rows[stage->hierarchy.links[frame->link].row],
+                        frame->id};
+    return (Target){NULL, &table->calls[call], &table->rows[table->calls[call].row],
+                    lineage_id(frame->id, call)};
 }
 
 static Hsva tinted(const Table *table, const TableCall *call, Hsva color, uint32_t seed) {
@@ -55,7 +58,8 @@ static Hsva frame_color(Tracer *tracer, uint32_t index) {
         index = tracer->frames[index].parent;
         link = &stage->hierarchy.links[tracer->frames[index].link];
     }
-    Hsva color = link->inherits ? stage->bands.heritages[link->call].color : table->calls[link->call].color;
+    Hsva color =
+        link->inherits ? stage->bands.heritages[link->call].color : table->calls[link->call].color;
     while (count > 0) {
         const RayFrame *frame = &tracer->frames[tracer->trail[--count]];
         link = &stage->hierarchy.links[frame->link];
@@ -138,7 +142,9 @@ bool surface_stops(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
 // With the band's exponent.
 static double clearance_at(const Tracer *tracer, const RayHit *hit, Vec3 place) {
     double distance = vec_length(place);
-    double size = hit->kind == HIT_GIANT ? affine_largest_axis_entry(&tracer->stage->bands.giants[hit->frame].outward) : 0;
+    double size = hit->kind == HIT_GIANT
+                      ? affine_largest_axis_entry(&tracer->stage->bands.giants[hit->frame].outward)
+                      : 0;
     return FLOAT_ERROR * lesser(ROOT_RATIO * distance + hit->distance, 2 * hit->band->radius) +
            DOUBLE_ERROR * (distance + hit->distance + size);
 }
@@ -217,13 +223,13 @@ static Vec3 point_normal(const Tracer *tracer, const PathRay *ray, const RayHit 
 }
 
 static Vec3 giant_normal(const Tracer *tracer, const PathRay *ray, const RayHit *hit,
-                        const TableRow *row, Vec3 place) {
+                         const TableRow *row, Vec3 place) {
     const Giant *giant = &tracer->stage->bands.giants[hit->frame];
     if (row->kind >= ROW_LINE)
         return ray->direction;
     return affine_pull_back(
         &giant->inward, normal_in_cube(row->kind, row->taper, affine_point(&giant->inward, place),
-                                      affine_vector(&giant->inward, ray->direction), hit->inside));
+                                       affine_vector(&giant->inward, ray->direction), hit->inside));
 }
 
 Surface surface_at(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
@@ -231,10 +237,10 @@ Surface surface_at(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
     const TableRow *row = target.row;
     Paint paint = paint_of(tracer, ray, hit, target);
     Vec3 place = place_of(ray, hit);
-    Vec3 normal = hit->kind == HIT_SHAPE        ? shape_normal(tracer, hit, row->kind)
+    Vec3 normal = hit->kind == HIT_SHAPE   ? shape_normal(tracer, hit, row->kind)
                   : hit->kind == HIT_GIANT ? giant_normal(tracer, ray, hit, row, place)
-                  : hit->kind == HIT_POINT      ? point_normal(tracer, ray, hit, paint.lobe)
-                                                : ray->direction;
+                  : hit->kind == HIT_POINT ? point_normal(tracer, ray, hit, paint.lobe)
+                                           : ray->direction;
     double scale = -copysign(1 / vec_length(normal), vec_dot(normal, ray->direction));
     return (Surface){.place = place,
                      .exponent = hit->band->exponent,
@@ -258,7 +264,8 @@ uint32_t surface_level(const Tracer *tracer, const RayHit *hit) {
     Target target = target_of(tracer, hit);
     if (target.heritage)
         return target.heritage->level;
-    uint32_t level = target.call ? hierarchy->call_levels[target.call - stage->table->calls] + 1U : 0;
+    uint32_t level =
+        target.call ? hierarchy->call_levels[target.call - stage->table->calls] + 1U : 0;
     const RayFrame *frame = &tracer->frames[hit->frame];
     for (; !hierarchy->links[frame->link].inherits; frame = &tracer->frames[frame->parent])
         level += hierarchy->call_levels[hierarchy->links[frame->link].call] + 1U;

@@ -115,7 +115,8 @@ static __attribute__((noinline)) void leave_shape(Walk *walk, uint32_t child, ui
                     (RayHit){HIT_SHAPE, parent, child, .distance = distance_of(walk, fars[lane])});
 }
 
-__attribute__((always_inline)) static inline bool is_point(const Walk *walk, const RayFrame *frame, float *square_pixels) {
+__attribute__((always_inline)) static inline bool is_point(const Walk *walk, const RayFrame *frame,
+                                                           float *square_pixels) {
     const Stage *stage = walk->stage;
     Float4 squares = rows_squares(&frame->outward);
     float longest = float4_most(squares), depth = frame->outward.row[2][3];
@@ -124,8 +125,8 @@ __attribute__((always_inline)) static inline bool is_point(const Walk *walk, con
         // No lens spreads its pixels more than twice as wide as on its axis.
         width = 4 * squares[3];
         if (longest <= walk->point_square * width) {
-            double exact =
-                sight_pixel_width(&stage->sight, rows_column(&frame->outward, 3)) * stage->sight.extent.focal;
+            double exact = sight_pixel_width(&stage->sight, rows_column(&frame->outward, 3)) *
+                           stage->sight.extent.focal;
             width = (float)(exact * exact);
         }
     }
@@ -142,7 +143,8 @@ static inline uint32_t impostor_for(const Walk *walk, uint32_t row, float square
     return ref.first + (uint32_t)float_min(float_max(level, 0), (float)(ref.levels - 1));
 }
 
-__attribute__((always_inline)) static inline void meet_point(Walk *walk, uint32_t index, uint32_t row, float square) {
+__attribute__((always_inline)) static inline void meet_point(Walk *walk, uint32_t index,
+                                                             uint32_t row, float square) {
     const PathRay *ray = walk->ray;
     const RayFrame *frame = &walk->tracer->frames[index];
     uint32_t hash = ray_hash(ray, frame->id);
@@ -202,7 +204,8 @@ static __attribute__((noinline)) bool is_outside_size_limits(const Walk *walk, c
                                                              const RayFrame *frame) {
     Affine cube = rows_affine(&frame->outward);
     cube = affine_times(&cube, walk->unit);
-    return sight_drops_call(&walk->stage->sight, &walk->stage->table->calls[link->call], &cube, walk->band->exponent);
+    return sight_drops_call(&walk->stage->sight, &walk->stage->table->calls[link->call], &cube,
+                            walk->band->exponent);
 }
 
 // Frames that no waiting child and no hit can need are used again.
@@ -237,16 +240,17 @@ __attribute__((always_inline)) static inline uint32_t follow_link(Walk *walk, ui
         frame->seed = walk->stage->bands.heritages[link->call].seed;
         frame->id = walk->stage->bands.heritages[link->call].id;
     } else {
-    frame->seed = link->kind == ROW_GROUP ? above->seed : lineage_seed(above->seed, link->ordinal);
-    frame->id = lineage_id(above->id, link->call);
-}
+        frame->seed =
+            link->kind == ROW_GROUP ? above->seed : lineage_seed(above->seed, link->ordinal);
+        frame->id = lineage_id(above->id, link->call);
+    }
     if (link->size_limited && is_outside_size_limits(walk, link, frame))
         return NO_CHILD;
     return open_call(walk, link, index);
 }
 
-__attribute__((always_inline)) static inline void
-walk_tree(Walk *walk, uint32_t child, uint32_t parent, bool hairy) {
+__attribute__((always_inline)) static inline void walk_tree(Walk *walk, uint32_t child,
+                                                            uint32_t parent, bool hairy) {
     Tracer *tracer = walk->tracer;
     const NodePool nodes = walk->stage->hierarchy.nodes;
     float distance = 0;
@@ -295,7 +299,8 @@ static __attribute__((noinline)) void meet_giant(Walk *walk, uint32_t index) {
     if (!row_is_solid(row)) {
         hit.distance = row->kind == ROW_TRIANGLE
                            ? intersect_triangle(vec_add(origin, (Vec3){1, 1, 0}), step, 2)
-                           : hairline_distance(&stage->sight, row->kind, &giant->outward, walk->origin, walk->ray);
+                           : hairline_distance(&stage->sight, row->kind, &giant->outward,
+                                               walk->origin, walk->ray);
         offer(walk, hit);
         return;
     }
@@ -324,7 +329,8 @@ static inline void walk_band(Walk *walk) {
     walk->frame_limit = along_of(walk, walk->limit);
     RayFrame *frame = &walk->tracer->frames[index];
     origin = vec_scale(vec_add(origin, vec_scale(direction, walk->start)), 1 / band->radius);
-    set_ray(frame, float4_of(affine_vector(axes, origin), 0), float4_of(affine_vector(axes, direction), 0));
+    set_ray(frame, float4_of(affine_vector(axes, origin), 0),
+            float4_of(affine_vector(axes, direction), 0));
     frame->outward = band->outward;
     frame->margin = (Float4){0};
     frame->parent = NO_FRAME;
@@ -354,7 +360,8 @@ bool TRACE(Tracer *tracer, const PathRay *ray, RayHit *hit) {
         walk.band = band;
         walk.origin = vec_scale(ray->origin, rescaled(1, ray->exponent, band->exponent));
         // From so far away, the whole band is less than a speck.
-        if (band->giant_count == 0 && !(vec_largest(walk.origin) < 1e9 * band->radius + 2 * vec_largest(band->centre)))
+        if (band->giant_count == 0 &&
+            !(vec_largest(walk.origin) < 1e9 * band->radius + 2 * vec_largest(band->centre)))
             continue;
         walk.limit = rescaled(walk.limit, exponent, band->exponent);
         exponent = band->exponent;

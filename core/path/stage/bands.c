@@ -41,13 +41,16 @@ static Affine cube_in_view(const Sorter *sorter, uint32_t node) {
 // The cube, widened to hold the points and hairlines that stick out of it.
 static Affine widened(const Sorter *sorter, const TableRow *row, Affine cube) {
     const Sight *sight = sorter->sight;
-    double pixel = sight->extent.widest_pixel * (vec_length(cube.origin) + row->cull_scale * radius_of(&cube));
+    double pixel =
+        sight->extent.widest_pixel * (vec_length(cube.origin) + row->cull_scale * radius_of(&cube));
     double volume = fabs(affine_determinant(&cube));
     Affine wide = cube;
     for (int i = 0; i < 3; i++) {
-        double share = pixel * vec_length(vec_cross(cube.axis[(i + 1) % 3], cube.axis[(i + 2) % 3])) / volume;
-        wide.axis[i] = vec_scale(cube.axis[i], 1.0001 * lesser(row->cull_scale, 1 + 2 * POINT_PIXELS * share) +
-                                                   (sight->table->has_hairlines ? share : 0));
+        double share =
+            pixel * vec_length(vec_cross(cube.axis[(i + 1) % 3], cube.axis[(i + 2) % 3])) / volume;
+        wide.axis[i] =
+            vec_scale(cube.axis[i], 1.0001 * lesser(row->cull_scale, 1 + 2 * POINT_PIXELS * share) +
+                                        (sight->table->has_hairlines ? share : 0));
     }
     return wide;
 }
@@ -55,7 +58,8 @@ static Affine widened(const Sorter *sorter, const TableRow *row, Affine cube) {
 static Box box_in(const Sorter *sorter, const Affine *frame, uint32_t node) {
     const TableRow *row = &sorter->sight->table->rows[sorter->nodes[node].heritage.row];
     if (shape_child_kind(row->kind) != CHILD_LINK) {
-        Affine matrix = affine_times(&sorter->nodes[node].matrix, rescaled(1, sorter->nodes[node].exponent, sorter->exponent));
+        Affine matrix = affine_times(&sorter->nodes[node].matrix,
+                                     rescaled(1, sorter->nodes[node].exponent, sorter->exponent));
         matrix = affine_compose(frame, &matrix);
         return shape_box(row, &matrix);
     }
@@ -75,7 +79,8 @@ static Leaf describe_node(void *context, uint32_t node) {
     link.call = node;
     link.inherits = true;
     Affine wide = widened(sorter, row, in_view);
-    return leaf_of_link(hierarchy_add_link(sorter->hierarchy, link, &cube), affine_compose(&sorter->to_frame, &wide));
+    return leaf_of_link(hierarchy_add_link(sorter->hierarchy, link, &cube),
+                        affine_compose(&sorter->to_frame, &wide));
 }
 
 // A box that is long and wide, as a floor is, troubles floats only if it is thick too.
@@ -93,7 +98,8 @@ static bool is_giant(const TableRow *row, const Giant *shape) {
 static bool holds_eye(const TableRow *row, const Giant *shape) {
     if (!row_is_solid(row))
         return false;
-    RaySpan span = intersect_span(row->kind, row->taper, shape->inward.origin, shape->inward.axis[2]);
+    RaySpan span =
+        intersect_span(row->kind, row->taper, shape->inward.origin, shape->inward.axis[2]);
     return span.enter <= 0 && span.leave >= 0;
 }
 
@@ -101,7 +107,8 @@ static bool holds_eye(const TableRow *row, const Giant *shape) {
 static bool sort_out_giant(Sorter *sorter, uint32_t node) {
     const TableRow *row = &sorter->sight->table->rows[sorter->nodes[node].heritage.row];
     Giant shape = {.outward = cube_in_view(sorter, node), .heritage = node};
-    if (!row_is_shape(row) || vec_largest(shape.outward.origin) > 6 * affine_largest_axis_entry(&shape.outward))
+    if (!row_is_shape(row) ||
+        vec_largest(shape.outward.origin) > 6 * affine_largest_axis_entry(&shape.outward))
         return true;
     if (!affine_invert(&shape.outward, &shape.inward) || holds_eye(row, &shape))
         return false;
@@ -126,7 +133,8 @@ static void place_frame(Sorter *sorter, Box box, Band *band) {
 }
 
 static void add_band(Sorter *sorter, const uint32_t *members, size_t count, int octave) {
-    Band band = {sorter->exponent = exponent_for(octave), NO_CHILD, .first_giant = arrcount(sorter->bands->giants), .nearest = INFINITY};
+    Band band = {sorter->exponent = exponent_for(octave), NO_CHILD,
+                 .first_giant = arrcount(sorter->bands->giants), .nearest = INFINITY};
     AUTO_ARRAY BoxedItem *items = NULL;
     AUTO_ARRAY Box *boxes = NULL;
     Box all = BOX_EMPTY;
@@ -134,7 +142,8 @@ static void add_band(Sorter *sorter, const uint32_t *members, size_t count, int 
         Box box = box_in(sorter, &sorter->sight->axes, members[i]);
         if (!isfinite(box_longest(box)))
             continue;
-        band.nearest = lesser(band.nearest, vec_largest(vec_greater(box.low, vec_lesser((Vec3){0}, box.high))));
+        band.nearest = lesser(band.nearest,
+                              vec_largest(vec_greater(box.low, vec_lesser((Vec3){0}, box.high))));
         if (!sort_out_giant(sorter, members[i]))
             continue;
         all = box_join(all, box);
@@ -147,7 +156,9 @@ static void add_band(Sorter *sorter, const uint32_t *members, size_t count, int 
         Affine shift = affine_times(&AFFINE_IDENTITY, 1 / band.radius);
         shift.origin = sorter->to_frame.origin;
         for (size_t i = 0; i < arrlenu(items); i++)
-            items[i] = boxed_item_of((Box){affine_point(&shift, boxes[i].low), affine_point(&shift, boxes[i].high)}, items[i].index);
+            items[i] = boxed_item_of(
+                (Box){affine_point(&shift, boxes[i].low), affine_point(&shift, boxes[i].high)},
+                items[i].index);
         arrfree(boxes);
         NodeBuilder builder = {&sorter->hierarchy->nodes, {1, 1, 1}, describe_node, sorter};
         band.tree = nodes_build(&builder, items, arrcount(items));

@@ -32,9 +32,10 @@ static SceneNode child_by(const Table *table, const SceneNode *node, const Table
     Hsva color = call->moves || call->tint != TINT_NONE
                      ? tint_apply(&effect.tint, above.color, table->pool, effect.seed)
                      : above.color;
-    return (SceneNode){affine_compose(&node->matrix, &effect.matrix),
-                       node->exponent,
-                       {color, call->row, effect.seed, lineage_id(above.id, index), above.level + 1}};
+    return (SceneNode){
+        affine_compose(&node->matrix, &effect.matrix),
+        node->exponent,
+        {color, call->row, effect.seed, lineage_id(above.id, index), above.level + 1}};
 }
 
 void node_open(const Sight *sight, const Hierarchy *hierarchy, SceneNode node, const bool *wanted,
@@ -69,8 +70,10 @@ static void consider(Unfolding *unfolding, const SceneNode *nodes, size_t index)
         return;
     double pixels = node_pixels(unfolding->sight, &nodes[index]);
     // Around the eye, nodes would be opened for ever.
-    if (pixels > unfolding->largest_point && affine_largest_axis_entry(&nodes[index].matrix) > 1e-80)
-        heap_push(&unfolding->largest, lesser(pixels, unfolding->sight->extent.focal), (uint32_t)index);
+    if (pixels > unfolding->largest_point &&
+        affine_largest_axis_entry(&nodes[index].matrix) > 1e-80)
+        heap_push(&unfolding->largest, lesser(pixels, unfolding->sight->extent.focal),
+                  (uint32_t)index);
 }
 
 void unfold(const Sight *sight, const Hierarchy *hierarchy, size_t most, SceneNode **nodes) {

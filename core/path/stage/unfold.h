@@ -4,8 +4,8 @@
 // meets dozens of nodes for nothing. Once they are opened, their parts can be sorted by place.
 #pragma once
 
-#include "core/path/tree/hierarchy.h"
 #include "core/path/stage/sight.h"
+#include "core/path/tree/hierarchy.h"
 
 // What a node hands down to those below it.
 typedef struct {

@@ -19,7 +19,7 @@ typedef struct {
     uint8_t kind; // the row's
     bool may_be_point : 1, chooses : 1, size_limited : 1;
     bool tints : 1, sets_color : 1; // the second: whatever its caller's colour is
-    bool inherits : 1; // it stands in a band, and `call` is the index of its heritage
+    bool inherits : 1;              // it stands in a band, and `call` is the index of its heritage
     bool varies : 1; // `outward` then takes the frame of the table's call to the caller's cube
 } Link;
 

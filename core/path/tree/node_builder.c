@@ -19,12 +19,14 @@ Leaf leaf_of_link(uint32_t link, Affine cube) {
     double area = 0;
     for (int i = 0; i < 3; i++)
         area += vec_length(vec_cross(cube.axis[i], cube.axis[(i + 1) % 3]));
-    return (Leaf){CHILD_LINK, link, 0, half.x * half.y + half.y * half.z + half.z * half.x > WORTH_TURNING * area, cube};
+    return (Leaf){CHILD_LINK, link, 0,
+                  half.x * half.y + half.y * half.z + half.z * half.x > WORTH_TURNING * area, cube};
 }
 
 BoxedItem boxed_item_of(Box box, uint32_t index) {
     Vec3 pad = vec_scale(vec_greater(vec_magnitudes(box.low), vec_magnitudes(box.high)), SLACK);
-    return (BoxedItem){{float4_of(vec_sub(box.low, pad), 0), float4_of(vec_add(box.high, pad), 0)}, index};
+    return (BoxedItem){{float4_of(vec_sub(box.low, pad), 0), float4_of(vec_add(box.high, pad), 0)},
+                       index};
 }
 
 static uint32_t take_places(NodePool *pool, size_t count) {

@@ -45,7 +45,9 @@ static Tally tally_body(const Planner *planner, const TableBody *body, uint8_t l
             part.longest = bounds_longest_side(callee->bounds, &call->matrix);
         }
         sum = (Tally){sum.members + part.members,
-                      sum.volume + (part.volume > 0 ? part.volume * fabs(affine_determinant(&call->matrix)) : 0),
+                      sum.volume + (part.volume > 0
+                                        ? part.volume * fabs(affine_determinant(&call->matrix))
+                                        : 0),
                       greater(sum.longest, part.longest), sum.varies || part.varies};
     }
     return sum;
@@ -73,8 +75,9 @@ void plan_trees(const Table *table, TreePlan **plans, uint8_t **call_levels) {
                        *call_levels = g_new0(uint8_t, table->call_count)};
     g_autofree bool *called = g_new0(bool, table->row_count);
     FOR_EACH_OF (const TableCall, call, table->calls, 0, table->call_count) {
-        planner.plans[call->row].dissolves = !called[call->row] && table->rows[call->row].kind == ROW_GROUP &&
-                                             call->tint == TINT_NONE && !call->moves && !call->size_limited;
+        planner.plans[call->row].dissolves =
+            !called[call->row] && table->rows[call->row].kind == ROW_GROUP &&
+            call->tint == TINT_NONE && !call->moves && !call->size_limited;
         called[call->row] = true;
     }
     for (uint32_t row = 0; row < table->row_count; row++)
