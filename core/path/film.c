@@ -35,37 +35,36 @@ static bool centre_ray(const Film *film, size_t tile, int pixel, const Moment *m
            moment_camera_ray(moment, place->x + 0.5, place->y + 0.5, (Chance){0}, ray);
 }
 
-void film_trace_depths(Film *film, size_t tile, const Moment *moment, Tracer *tracer) {
+void film_trace_depths(Film *film, size_t tile, const Moment *moment, Wave *wave) {
+    PathRay *rays[TILE_PIXELS];
+    size_t count = 0;
     for (int i = 0; i < TILE_PIXELS; i++) {
         Place place;
-        PathRay ray;
-        RayHit hit;
-        bool seen = centre_ray(film, tile, i, moment, &place, &ray);
-        ray.kind = RAY_CENTRE;
-        film->pixels[tile * TILE_PIXELS + (size_t)i].depth =
-            seen && moment->trace(tracer, &ray, &hit)
-                ? (float)lesser(greater(rescaled(hit.distance, hit.band->exponent, 0), FLT_MIN),
-                                FLT_MAX)
-                : INFINITY;
+        PathRay *ray = rays[count] = &wave->paths[i].ray;
+        count += centre_ray(film, tile, i, moment, &place, ray);
+        ray->kind = RAY_CENTRE;
+        ray->found = false;
+        ray->surface = &wave->paths[i].surface;
     }
-    film->tiles[tile].has_depths = true;
+    moment->trace(wave->tracer, rays, count, FIND_DISTANCE);
+    for (size_t i = 0; i < TILE_PIXELS; i++) {
+        const Path *path = &wave->paths[i];
+        double depth = path->ray.found ? rescaled(path->surface.distance, path->surface.exponent, 0) : 0;
+        film->pixels[tile * TILE_PIXELS + i].depth = path->ray.found ? (float)lesser(greater(depth, FLT_MIN), FLT_MAX) : INFINITY;
+    }
 }
 
-static PathResult trace_path(const Moment *moment, Tracer *tracer, Place place,
-                             const PathRay *centre, uint32_t sample) {
-    Sampler sampler = sampler_of((uint32_t)place.y << 16 | (uint32_t)place.x, sample);
-    Chance within = sampler_pair(&sampler);
-    Chance aperture = moment->aperture.radius > 0 ? sampler_pair(&sampler) : (Chance){0};
-    PathRay ray;
-    if (moment->samples == 1 ||
-        !moment_camera_ray(moment, place.x + within.u, place.y + within.v, aperture, &ray))
-        ray = *centre;
-    ray.porous = moment->porous;
-    ray.reversed = sampler.reversed;
-    ray.salt = sampler_salt(&sampler);
-    if (moment->porous && moment->stage.hazes)
-        ray.point_pixels = point_pixels_at(sampler_number(&sampler));
-    return path_follow(moment, tracer, &sampler, ray);
+static void aim_path(const Moment *moment, Place place, uint32_t sample, Path *path) {
+    Sampler *sampler = &path->sampler;
+    *sampler = sampler_of((uint32_t)place.y << 16 | (uint32_t)place.x, sample);
+    Chance within = moment->samples > 1 ? sampler_pair(sampler) : (Chance){0.5, 0.5};
+    Chance aperture = moment->aperture.radius > 0 && moment->samples > 1 ? sampler_pair(sampler) : (Chance){0};
+    if (!moment_camera_ray(moment, place.x + within.u, place.y + within.v, aperture, &path->ray))
+        (void)moment_camera_ray(moment, place.x + 0.5, place.y + 0.5, aperture, &path->ray);
+    path->ray.reversed = sampler->reversed;
+    path->ray.salt = sampler_salt(sampler);
+    if (moment->stage.porous && moment->stage.hazes)
+        path->ray.point_pixels = point_pixels_at(sampler_number(sampler));
 }
 
 static void add_vec(float sum[3], Vec3 v) {
@@ -75,6 +74,10 @@ static void add_vec(float sum[3], Vec3 v) {
 
 static Vec3 mean_of(const float sum[3], uint32_t count) {
     return vec_scale((Vec3){sum[0], sum[1], sum[2]}, 1.0 / count);
+}
+
+static Vec3 mean_light(const FilmPixel *pixel, uint32_t count) {
+    return vec_scale((Vec3){pixel->light[0], pixel->light[1], pixel->light[2]}, 1.0 / count);
 }
 
 static Vec3 backdrop_of(const Moment *moment, const PathRay *centre) {
@@ -87,52 +90,62 @@ static Vec3 over(Vec3 light, double cover, Vec3 backdrop) {
 
 // The eye notices noise the less, the brighter the pixel is.
 static double seen_variance(const FilmPixel *pixel, uint32_t count, Vec3 backdrop) {
-    Vec3 mean = over(mean_of(pixel->light, count), (double)pixel->cover / count, backdrop);
+    Vec3 mean = over(mean_light(pixel, count), (double)pixel->cover / count, backdrop);
     double variance = greater((double)pixel->square / count - vec_dot(mean, mean), 0) / 3;
     double level = vec_length(mean) / sqrt(3);
     return variance / (4 * (level + 0.005) * greater(level, 1));
 }
 
-static void add_paths(Film *film, size_t index, const PathResult *sum, double square) {
+static void add_path(Film *film, size_t index, const PathResult *path, Vec3 backdrop) {
+    Vec3 seen = over(path->light, path->cover, backdrop);
+    if (!isfinite(vec_dot(seen, seen)))
+        return;
     FilmPixel *pixel = &film->pixels[index];
-    add_vec(pixel->light, sum->light);
-    pixel->cover += (float)sum->cover;
-    pixel->square += (float)square;
+    for (int i = 0; i < 3; i++)
+        pixel->light[i] += vec_get(path->light, i);
+    pixel->cover += path->cover;
+    pixel->square += (float)lesser(vec_dot(seen, seen), 1e30);
     if (film->guides) {
-        add_vec(film->guides[index].albedo, sum->albedo);
-        add_vec(film->guides[index].normal, sum->normal);
+        add_vec(film->guides[index].albedo, path->albedo);
+        add_vec(film->guides[index].normal, path->normal);
     }
 }
 
-void film_trace_paths(Film *film, size_t tile, const Moment *moment, Tracer *tracer,
-                      uint32_t count) {
-    uint32_t first = film->tiles[tile].samples;
-    double variance = 0;
-    int pixels = 0;
+// Those of a tile that the lens covers.
+typedef struct {
+    size_t index;
+    Place place;
+    Vec3 backdrop;
+} SeenPixel;
+
+static uint32_t list_pixels(const Film *film, size_t tile, const Moment *moment, SeenPixel pixels[TILE_PIXELS]) {
+    uint32_t count = 0;
     for (int i = 0; i < TILE_PIXELS; i++) {
         Place place;
         PathRay centre;
-        if (!centre_ray(film, tile, i, moment, &place, &centre))
-            continue;
-        Vec3 backdrop = backdrop_of(moment, &centre);
-        PathResult sum = {0};
-        double square = 0;
-        for (uint32_t sample = first; sample < first + count && !tracer->gave_up; sample++) {
-            PathResult path = trace_path(moment, tracer, place, &centre, sample);
-            Vec3 seen = over(path.light, path.cover, backdrop);
-            if (!isfinite(vec_dot(seen, seen)))
-                continue;
-            square += vec_dot(seen, seen);
-            sum = (PathResult){vec_add(sum.light, path.light), sum.cover + path.cover,
-                               vec_add(sum.albedo, path.albedo), vec_add(sum.normal, path.normal)};
-        }
-        size_t index = tile * TILE_PIXELS + (size_t)i;
-        add_paths(film, index, &sum, square);
-        variance += seen_variance(&film->pixels[index], first + count, backdrop);
-        pixels++;
+        if (centre_ray(film, tile, i, moment, &place, &centre))
+            pixels[count++] = (SeenPixel){tile * TILE_PIXELS + (size_t)i, place, backdrop_of(moment, &centre)};
     }
-    film->tiles[tile].samples = first + count;
-    film->tiles[tile].noise = pixels ? (float)sqrt(variance / pixels) : 0;
+    return count;
+}
+
+void film_trace_paths(Film *film, size_t tile, const Moment *moment, Wave *wave, uint32_t count) {
+    SeenPixel pixels[TILE_PIXELS];
+    uint32_t seen = list_pixels(film, tile, moment, pixels), before = film->tiles[tile].samples;
+    for (uint32_t first = 0; first < seen * count && !wave->tracer->gave_up; first += WAVE_PATHS) {
+        uint32_t paths = MIN(seen * count - first, WAVE_PATHS);
+        for (uint32_t i = 0; i < paths; i++)
+            aim_path(moment, pixels[(first + i) / count].place, before + (first + i) % count, &wave->paths[i]);
+        wave_follow(wave, moment, paths);
+        for (uint32_t i = 0; i < paths; i++) {
+            const SeenPixel *pixel = &pixels[(first + i) / count];
+            add_path(film, pixel->index, &wave->paths[i].result, pixel->backdrop);
+        }
+    }
+    double variance = 0;
+    for (uint32_t i = 0; i < seen; i++)
+        variance += seen_variance(&film->pixels[pixels[i].index], before + count, pixels[i].backdrop) / seen;
+    film->tiles[tile] = (Tile){before + count, (float)sqrt(variance)};
 }
 
 double film_typical_depth(const Film *film) {
@@ -173,7 +186,7 @@ static Mean mean_at(const Film *film, size_t index, const Moment *moment) {
     if (!samples ||
         !centre_ray(film, index / TILE_PIXELS, (int)(index % TILE_PIXELS), moment, &place, &centre))
         return (Mean){.samples = samples};
-    return (Mean){mean_of(film->pixels[index].light, samples), backdrop_of(moment, &centre),
+    return (Mean){mean_light(&film->pixels[index], samples), backdrop_of(moment, &centre),
                   (double)film->pixels[index].cover / samples, samples};
 }
 

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "core/path/denoiser.h"
-#include "core/path/path.h"
+#include "core/path/wave.h"
 
 enum { TILE_SIDE = 8, TILE_PIXELS = TILE_SIDE * TILE_SIDE };
 
 typedef struct {
-    float light[3], cover;
+    double light[3], cover;
     float square; // of the light over the backdrop
     float depth;  // not a sum: that of the pixel's centre
 } FilmPixel;
@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     uint32_t samples;
-    bool has_depths;
     float noise; // of one path: its standard deviation in levels of the picture, from 0 to 1
 } Tile;
 
@@ -38,9 +37,9 @@ static inline size_t film_tiles(const Film *film) {
     return (size_t)film->columns * (size_t)film->rows;
 }
 
-void film_trace_depths(Film *film, size_t tile, const Moment *moment, Tracer *tracer);
+void film_trace_depths(Film *film, size_t tile, const Moment *moment, Wave *wave);
 // Adds so many paths to each pixel of a tile.
-void film_trace_paths(Film *film, size_t tile, const Moment *moment, Tracer *tracer,
+void film_trace_paths(Film *film, size_t tile, const Moment *moment, Wave *wave,
                       uint32_t count);
 
 // The geometric mean of each tile's nearest depth, as the GPU engine has it.

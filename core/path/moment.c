@@ -7,7 +7,7 @@
 enum { PATHS_A_NODE = 16, MOST_UNFOLDED = 1 << 19, STAGINGS_A_MOMENT = 4 };
 
 // Fog has its whole light if this share of the rays from the eye reach the sky.
-enum { OPENNESS_RAYS = 2048 };
+enum { OPENNESS_RAYS = 2048, OPENNESS_BATCH = 64 };
 static const double OPEN_ENOUGH = 0.01;
 
 bool moment_init(Moment *moment, const RendererDesc *desc, Error *err) {
@@ -35,19 +35,20 @@ static Affine turn_of(const Affine *matrix) {
 }
 
 static double find_openness(const Moment *moment, Tracer *tracer) {
+    PathRay rays[OPENNESS_BATCH], *list[OPENNESS_BATCH];
     int open = 0, enough = (int)(OPEN_ENOUGH * OPENNESS_RAYS);
-    for (uint32_t i = 0; i < OPENNESS_RAYS && open < enough; i++) {
-        Sampler sampler = sampler_of(0, i);
-        PathRay ray = {RAY_TO_KEY,
-                       .direction = in_cone((Vec3){0, 0, 1}, 2, sampler_pair(&sampler)),
-                       .limit = INFINITY,
-                       .x = NAN,
-                       .point_pixels = POINT_PIXELS,
-                       .porous = moment->porous,
-                       .reversed = sampler.reversed};
-        open += !moment->trace(tracer, &ray, NULL);
+    for (uint32_t first = 0; first < OPENNESS_RAYS && open < enough; first += OPENNESS_BATCH) {
+        for (uint32_t i = 0; i < OPENNESS_BATCH; i++) {
+            Sampler sampler = sampler_of(0, first + i);
+            rays[i] = (PathRay){.kind = RAY_TO_KEY, .direction = in_cone((Vec3){0, 0, 1}, 2, sampler_pair(&sampler)),
+                                .limit = INFINITY, .x = NAN, .point_pixels = POINT_PIXELS, .reversed = sampler.reversed};
+            list[i] = &rays[i];
+        }
+        moment->trace(tracer, list, OPENNESS_BATCH, FIND_ANY);
+        for (uint32_t i = 0; i < OPENNESS_BATCH; i++)
+            open += !rays[i].found;
     }
-    return (double)open / enough;
+    return lesser((double)open / enough, 1);
 }
 
 static size_t nodes_worth_unfolding(const FrameDesc *frame) {
@@ -68,8 +69,8 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
         return true;
     if (!lights_find_key(&stage->finder, shot, &stage->sight.view, &moment->key, err))
         return false;
-    moment->porous = points_are_porous(stage->animated.scene, frame->samples);
-    stage_style_points(stage, moment->porous ? POINTS_POROUS : POINTS_SOLID);
+    bool porous = points_are_porous(stage->animated.scene, frame->samples);
+    stage_style_points(stage, porous ? POINTS_POROUS : POINTS_SOLID);
     moment->shade = shot->shade;
     moment->day = lights_daylight(shot, moment->key);
     moment->shadows = shot->light.shadows.value != 0;
@@ -95,7 +96,14 @@ static bool pinhole_direction(const Stage *stage, double x, double y, Vec3 *dire
 
 // A perspective lens is sharp on a plane, and the wide ones on a sphere.
 bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture, PathRay *ray) {
-    *ray = (PathRay){RAY_CAMERA, .limit = INFINITY, .x = x, .y = y, .point_pixels = POINT_PIXELS};
+    ray->kind = RAY_CAMERA;
+    ray->origin = (Vec3){0};
+    ray->limit = INFINITY;
+    ray->exponent = 0;
+    ray->left = ray->salt = ray->reversed = 0;
+    ray->x = (float)x;
+    ray->y = (float)y;
+    ray->point_pixels = POINT_PIXELS;
     if (!pinhole_direction(&moment->stage, x, y, &ray->direction))
         return false;
     if (aperture.u == 0)

@@ -6,6 +6,7 @@
 #include "core/path/light/bsdf.h"
 #include "core/path/light/environment.h"
 #include "core/path/light/glow.h"
+#include "core/path/ray/trace.h"
 
 // Start it with moment_init(). Directions are in view space.
 typedef struct {
@@ -24,7 +25,6 @@ typedef struct {
     Aperture aperture;
     Affine to_world; // it only turns, and perhaps mirrors
     int bounces, samples;
-    bool porous;
     double openness; // from 0 to 1: how well the sky lights the fog
 
     double typical_depth; // the caller sets it, once the depths are known

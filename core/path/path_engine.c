@@ -11,7 +11,7 @@ static const double STEP_SECONDS = 0.1;
 typedef struct {
     Moment moment;
     Denoiser *denoiser;
-    Tracer **tracers; // one for each thread; an stb_ds array
+    Wave **waves; // one for each thread; an stb_ds array
 
     Film film;
     Schedule schedule;
@@ -23,9 +23,11 @@ typedef struct {
 
 static void destroy(void *state) {
     PathEngine *engine = state;
-    for (size_t i = 0; i < arrlenu(engine->tracers); i++)
-        g_free(engine->tracers[i]);
-    arrfree(engine->tracers);
+    for (size_t i = 0; i < arrlenu(engine->waves); i++) {
+ tracer_destroy(engine->waves[i]->tracer);
+ g_free(engine->waves[i]);
+}
+    arrfree(engine->waves);
     schedule_finish(&engine->schedule);
     film_finish(&engine->film);
     denoiser_destroy(engine->denoiser);
@@ -33,20 +35,17 @@ static void destroy(void *state) {
     g_free(engine);
 }
 
-static bool add_tracers(PathEngine *engine, Error *err) {
+static bool add_waves(PathEngine *engine) {
     for (int i = 0; i < omp_get_max_threads(); i++) {
-        Tracer *tracer = g_try_new0(Tracer, 1);
-        if (!tracer)
-            return error_out_of_memory(err);
-        tracer->stage = &engine->moment.stage;
-        arrput(engine->tracers, tracer);
+        arrput(engine->waves, g_new0(Wave, 1));
+        arrlast(engine->waves)->tracer = tracer_create(&engine->moment.stage);
     }
     return true;
 }
 
 static void *create(const RendererDesc *desc, Error *err) {
     PathEngine *engine = g_new0(PathEngine, 1);
-    if (moment_init(&engine->moment, desc, err) && add_tracers(engine, err) &&
+    if (moment_init(&engine->moment, desc, err) && add_waves(engine) &&
         (!desc->denoise || (engine->denoiser = denoiser_create(err))))
         return engine;
     destroy(engine);
@@ -56,16 +55,16 @@ static void *create(const RendererDesc *desc, Error *err) {
 static bool stage_moment(PathEngine *engine, const FrameDesc *frame, uint32_t moment, Error *err) {
     engine->staged = moment;
     return moment_set(&engine->moment, frame, moment ? &frame->later[moment - 1] : &frame->shot,
-                      engine->tracers[0], err);
+                      engine->waves[0]->tracer, err);
 }
 
 static bool begin(PathEngine *engine, const FrameDesc *frame, Error *err) {
     engine->start = clock_seconds();
     engine->has_depths = false;
     engine->taken = 0;
-    for (size_t i = 0; i < arrlenu(engine->tracers); i++) {
-        engine->tracers[i]->rays = 0;
-        engine->tracers[i]->gave_up = false;
+    for (size_t i = 0; i < arrlenu(engine->waves); i++) {
+        engine->waves[i]->tracer->rays = 0;
+        engine->waves[i]->tracer->gave_up = false;
     }
     const Lens *lens = &frame->shot.lens;
     if (!film_reset(&engine->film, lens->width, lens->height, engine->denoiser != NULL, err))
@@ -81,18 +80,18 @@ static bool trace_tiles(PathEngine *engine, double until, Error *err) {
     size_t count = arrlenu(schedule->tiles);
     atomic_size_t next = engine->taken;
     atomic_bool gave_up = false;
-#pragma omp parallel num_threads((int)arrlen(engine->tracers))
+#pragma omp parallel num_threads((int)arrlen(engine->waves))
     {
-        Tracer *tracer = engine->tracers[omp_get_thread_num()];
+        Wave *wave = engine->waves[omp_get_thread_num()];
         bool goes_on = true;
         for (size_t i; goes_on && (i = next++) < count;
              goes_on = !gave_up && clock_seconds() < until) {
             if (engine->has_depths)
-                film_trace_paths(&engine->film, schedule->tiles[i], &engine->moment, tracer,
+                film_trace_paths(&engine->film, schedule->tiles[i], &engine->moment, wave,
                                  schedule->batch);
             else
-                film_trace_depths(&engine->film, i, &engine->moment, tracer);
-            if (tracer->gave_up)
+                film_trace_depths(&engine->film, i, &engine->moment, wave);
+            if (wave->tracer->gave_up)
                 gave_up = true;
         }
     }
@@ -128,8 +127,8 @@ static void report(const PathEngine *engine, FrameJob *frame) {
     stats->progress = frame->done ? 1 : lesser(stats->progress, 1);
     stats->settled = frame->done;
     stats->rays = 0;
-    for (size_t i = 0; i < arrlenu(engine->tracers); i++)
-        stats->rays += engine->tracers[i]->rays;
+    for (size_t i = 0; i < arrlenu(engine->waves); i++)
+        stats->rays += engine->waves[i]->tracer->rays;
 }
 
 static bool develop(void *state, const FrameJob *frame, Picture *picture, Error *err) {

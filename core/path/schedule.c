@@ -6,8 +6,8 @@
 enum { FEWEST_SAMPLES = 16, FEWEST_SHARE = 16 };
 static const double FULL_NOISE = 0.12;
 
-// A round's paths double up to FIRST_BATCH, and then grow with the samples so far.
-enum { FIRST_BATCH = 8, BATCH_SHARE = 4, MOST_BATCH = 64 };
+// A tile's paths grow fourfold until they are FIRST_BATCH, and then by a share of those so far.
+enum { FIRST_BATCH = 16, SMALL_BATCH = 4, BATCH_SHARE = 4, MOST_BATCH = 64 };
 
 void schedule_start(Schedule *schedule, const Film *film, uint32_t most_samples, uint32_t moments) {
     schedule_finish(schedule);
@@ -64,7 +64,7 @@ bool schedule_advance(Schedule *schedule, const Film *film) {
     if (left > 0 && ++schedule->round < schedule->moments)
         return true;
     drop_clean_tiles(schedule, film);
-    uint32_t each = given / schedule->moments, batch = MIN(each, FIRST_BATCH);
+    uint32_t each = given / schedule->moments, batch = each < FIRST_BATCH ? MIN(3 * each, FIRST_BATCH - each) : SMALL_BATCH;
     while (batch < MOST_BATCH && 2 * batch * BATCH_SHARE <= each)
         batch *= 2;
     schedule->round = 0;

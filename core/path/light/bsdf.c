@@ -52,8 +52,14 @@ static bool has_lobe(MaterialKind kind) {
     return kind == MATERIAL_GLOSS || kind == MATERIAL_METAL;
 }
 
+static bool is_plain(Material material) {
+    return material.kind == MATERIAL_MATTE && material.mirror == 0;
+}
+
 Finish finish_of(Material material) {
     Finish finish = {.material = material};
+    if (material.kind == MATERIAL_LIGHT)
+        finish.glow = material.strength * (1 - material.mirror) * (1 - material.dimming);
     if (!has_lobe(material.kind))
         return finish;
     finish.width = greater(material.roughness * material.roughness, LEAST_WIDTH);
@@ -78,20 +84,18 @@ static void add_lobe(Bsdf *bsdf) {
     bsdf->lobe_chance = greater(bsdf->lobe_chance, 0.2);
 }
 
-Bsdf bsdf_of(const Finish *finish, const Surface *surface, Vec3 incoming) {
-    Bsdf bsdf;
-    bsdf.finish = finish;
-    bsdf.surface = surface;
-    bsdf.axes = axes_around(surface->normal);
-    bsdf.view = affine_pull_back(&bsdf.axes, vec_scale(incoming, -1));
-    bsdf.view.z = greater(bsdf.view.z, LEAST_COSINE);
-    bsdf.color = vec_scale(surface->color, 1 - finish->material.dimming);
-    bsdf.matte = vec_scale(bsdf.color, finish->material.kind == MATERIAL_MATTE);
-    bsdf.head_on = COAT_HEAD_ON;
-    bsdf.lobe_chance = 0;
+void bsdf_init(Bsdf *bsdf, const Finish *finish, const Surface *surface, Vec3 incoming) {
+    bsdf->finish = finish;
+    bsdf->surface = surface;
+    bsdf->axes = axes_around(surface->normal);
+    bsdf->view = affine_pull_back(&bsdf->axes, vec_scale(incoming, -1));
+    bsdf->view.z = greater(bsdf->view.z, LEAST_COSINE);
+    bsdf->color = vec_scale(surface->color, 1 - finish->material.dimming);
+    bsdf->matte = vec_scale(bsdf->color, finish->material.kind == MATERIAL_MATTE);
+    bsdf->head_on = COAT_HEAD_ON;
+    bsdf->lobe_chance = 0;
     if (has_lobe(finish->material.kind))
-        add_lobe(&bsdf);
-    return bsdf;
+        add_lobe(bsdf);
 }
 
 // `toward` is in the surface's axes, and above it.
@@ -104,10 +108,9 @@ static Response respond_lobe(const Bsdf *bsdf, Vec3 toward, double width, Vec3 h
 }
 
 static Response respond(const Bsdf *bsdf, Vec3 toward) {
-    if (toward.z <= 0)
-        return (Response){0};
-    Response response = {vec_scale(bsdf->matte, toward.z * M_1_PI), toward.z * M_1_PI};
-    if (bsdf->lobe_chance > 0) {
+    double spread = greater(toward.z, 0) * M_1_PI;
+    Response response = {vec_scale(bsdf->matte, spread), spread};
+    if (bsdf->lobe_chance > 0 && toward.z > 0) {
         Response lobe = respond_lobe(bsdf, toward, bsdf->finish->width, bsdf->head_on);
         response.value = vec_add(response.value, lobe.value);
         response.density += bsdf->lobe_chance * (lobe.density - response.density);
@@ -123,9 +126,9 @@ Response bsdf_respond(const Bsdf *bsdf, Vec3 direction) {
 Vec3 bsdf_respond_to_key(const Bsdf *bsdf, Vec3 direction, double least_width, double highlights) {
     Vec3 toward = affine_pull_back(&bsdf->axes, direction);
     Material material = bsdf->finish->material;
-    if (toward.z <= 0 || bsdf->surface->inside)
-        return (Vec3){0};
-    Vec3 value = vec_scale(bsdf->matte, toward.z * M_1_PI);
+    Vec3 value = vec_scale(bsdf->matte, greater(toward.z, 0) * M_1_PI);
+    if (is_plain(material) || toward.z <= 0 || bsdf->surface->inside)
+        return value;
     if (bsdf->lobe_chance > 0 || material.kind == MATERIAL_GLASS) {
         double width = greater(bsdf->finish->width, least_width);
         value = vec_add(
@@ -166,6 +169,10 @@ static Scatter through_glass(const Bsdf *bsdf, double chance) {
 
 Scatter bsdf_sample(const Bsdf *bsdf, Chance chance) {
     const Finish *finish = bsdf->finish;
+    if (is_plain(finish->material)) {
+        Vec3 toward = at_height(sqrt(1 - chance.u), chance.v);
+        return (Scatter){SCATTER_MATTE, affine_vector(&bsdf->axes, toward), bsdf->matte, toward.z * M_1_PI, 1};
+    }
     if (finish->material.mirror > 0 && chance_decides(&chance.u, finish->material.mirror))
         return mirrored(bsdf);
     if (finish->material.kind == MATERIAL_GLASS)

@@ -7,13 +7,14 @@
 
 #include "core/grammar/material.h"
 #include "core/path/light/sampler.h"
-#include "core/path/ray/surface.h"
+#include "core/path/ray/ray.h"
 
 enum { FINISH_ANGLES = 64 };
 
 // A material, with what is worked out once for it.
 typedef struct {
     Material material;
+    double glow; // its radiance over its colour
     double width;                      // of its lobe: GGX's alpha
     float reflects[FINISH_ANGLES + 1]; // the white lobe's share, by the root of the view's cosine
 } Finish;
@@ -30,7 +31,7 @@ typedef struct {
     double lobe_chance;
 } Bsdf;
 
-Bsdf bsdf_of(const Finish *finish, const Surface *surface, Vec3 incoming);
+void bsdf_init(Bsdf *bsdf, const Finish *finish, const Surface *surface, Vec3 incoming);
 
 typedef struct {
     Vec3 value;     // the share of light from a direction that goes along the path, a steradian

@@ -169,7 +169,7 @@ EnvironmentRay environment_along(const EnvironmentLight *light, Vec3 direction, 
                             cell_density(light, (int)x >> light->shift, (int)y >> light->shift)};
 }
 
-Vec3 environment_sample(const EnvironmentLight *light, Chance chance) {
+EnvironmentRay environment_sample(const EnvironmentLight *light, Chance chance, Vec3 *direction) {
     chance.u = lesser(chance.u, 1 - 1e-9);
     int row = choose(light->of_row, light->rows, &chance.u);
     int column = choose(cells_of_row(light, row), light->columns, &chance.v);
@@ -177,5 +177,8 @@ Vec3 environment_sample(const EnvironmentLight *light, Chance chance) {
     Vec3 way =
         at_height(light->heights[row] + chance.u * (light->heights[row + 1] - light->heights[row]),
                   x / light->panorama->width);
-    return (Vec3){-way.y, way.z, way.x};
+    *direction = (Vec3){-way.y, way.z, way.x};
+    if (light->shift > 0)
+        return environment_along(light, *direction, false);
+    return (EnvironmentRay){texel(light->panorama, column, row), cell_density(light, column, row)};
 }

@@ -34,4 +34,5 @@ typedef struct {
 
 // `smooth` mixes neighbouring texels, for a ray that shows the picture itself.
 EnvironmentRay environment_along(const EnvironmentLight *light, Vec3 direction, bool smooth);
-Vec3 environment_sample(const EnvironmentLight *light, Chance chance); // `worth` must be above 0
+// `worth` must be above 0.
+EnvironmentRay environment_sample(const EnvironmentLight *light, Chance chance, Vec3 *direction);

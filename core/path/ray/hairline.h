@@ -1,7 +1,9 @@
 // Lines and dots. They are a pixel wide as the camera sees them, for rays from anywhere.
 #pragma once
 
-#include "core/path/ray/tracer.h"
+#include "core/path/ray/ray.h"
+#include "core/path/stage/sight.h"
+#include "core/path/tree/float4.h"
 
 // How far the ray goes from `origin` before it meets one, or +infinity. `cube` takes the
 // hairline's to view space. A ray that starts within its width misses it.

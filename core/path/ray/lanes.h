@@ -2,7 +2,7 @@
 // Arithmetic and comparisons are C's own operators, and round alike either way.
 #pragma once
 
-#include "core/path/tree/node.h"
+#include "core/path/ray/walk.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -93,12 +93,6 @@ typedef struct {
     Lanes near, far;
 } LaneSpan;
 
-// Where the children that a ray meets are written.
-typedef struct {
-    float *distances;
-    uint32_t *children, *parents;
-} Waiting;
-
 #ifdef __AVX2__
 #ifndef __AVX512VL__
 // The numbers of the lanes in a set, a byte each. It looks up each half, as pext is slow on some
@@ -112,30 +106,56 @@ static inline uint64_t packed_lanes(int set) {
 }
 #endif
 
+static inline __m256i words_load(const uint32_t *words) {
+    return _mm256_loadu_si256((const __m256i *)words);
+}
+
+// Writes the lanes where a <= b in a row, and says how many they are.
+static inline uint32_t store_lanes(Waiting to, Lanes a, Lanes b, Lanes distances, __m256i children,
+                                   __m256i parents, bool one_parent) {
+#ifdef __AVX512VL__
+    __mmask8 set = _mm256_cmp_ps_mask(a, b, _CMP_LE_OQ);
+    distances = _mm256_mask_compress_ps(distances, set, distances);
+    children = _mm256_mask_compress_epi32(children, set, children);
+    parents = one_parent ? parents : _mm256_mask_compress_epi32(parents, set, parents);
+#else
+    int set = _mm256_movemask_ps((Lanes)(a <= b));
+    __m256i places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)packed_lanes(set)));
+    distances = _mm256_permutevar8x32_ps(distances, places);
+    children = _mm256_permutevar8x32_epi32(children, places);
+    parents = one_parent ? parents : _mm256_permutevar8x32_epi32(parents, places);
+#endif
+    _mm256_storeu_ps(to.distances, distances);
+    _mm256_storeu_si256((__m256i *)to.children, children);
+    _mm256_storeu_si256((__m256i *)to.parents, parents);
+    return (uint32_t)__builtin_popcount((unsigned)set);
+}
+
 // Writes the children that are met before `limit`, in the node's order, and says how many.
 static inline uint32_t lanes_push(Waiting to, LaneSpan span, float limit, const uint32_t *children,
                                   uint32_t order, uint32_t parent) {
     __m256i places = _mm256_srlv_epi32(_mm256_set1_epi32((int)order),
                                        _mm256_setr_epi32(0, 3, 6, 9, 12, 15, 18, 21));
     Lanes near = _mm256_permutevar8x32_ps(span.near, places);
-    Lanes from = lanes_max(lanes_of(0), near);
     Lanes until = _mm256_permutevar8x32_ps(lanes_min(lanes_of(limit), span.far), places);
-    __m256i words =
-        _mm256_permutevar8x32_epi32(_mm256_load_si256((const __m256i *)children), places);
-#ifdef __AVX512VL__
-    __mmask8 met = _mm256_cmp_ps_mask(from, until, _CMP_LE_OQ);
-    near = _mm256_mask_compress_ps(near, met, near);
-    words = _mm256_mask_compress_epi32(words, met, words);
-#else
-    int met = _mm256_movemask_ps((Lanes)(from <= until));
-    places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)packed_lanes(met)));
-    near = _mm256_permutevar8x32_ps(near, places);
-    words = _mm256_permutevar8x32_epi32(words, places);
-#endif
-    _mm256_storeu_ps(to.distances, near);
-    _mm256_storeu_si256((__m256i *)to.children, words);
-    _mm256_storeu_si256((__m256i *)to.parents, _mm256_set1_epi32((int)parent));
-    return (uint32_t)__builtin_popcount((unsigned)met);
+    return store_lanes(to, lanes_max(lanes_of(0), near), until, near,
+                       _mm256_permutevar8x32_epi32(words_load(children), places),
+                       _mm256_set1_epi32((int)parent), true);
+}
+
+// Of the first `count` that wait, up to LANES, writes those that are met before `limit`.
+static inline uint32_t lanes_keep(Waiting to, Waiting from, uint32_t count, float limit) {
+    Lanes distances = _mm256_loadu_ps(from.distances);
+    LaneMask waits = (LaneMask){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count;
+    return store_lanes(to, distances, lanes_select(waits, lanes_of(limit), lanes_of(NAN)), distances,
+                       words_load(from.children), words_load(from.parents), false);
+}
+
+// A bit for each of 32 bytes that is from `least` to `most`.
+static inline uint32_t bytes_between(const uint8_t *bytes, uint8_t least, uint8_t most) {
+    __m256i all = _mm256_loadu_si256((const __m256i *)bytes);
+    __m256i clamped = _mm256_min_epu8(_mm256_max_epu8(all, _mm256_set1_epi8((char)least)), _mm256_set1_epi8((char)most));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(all, clamped));
 }
 #else
 static inline uint32_t lanes_push(Waiting to, LaneSpan span, float limit, const uint32_t *children,
@@ -145,5 +165,26 @@ static inline uint32_t lanes_push(Waiting to, LaneSpan span, float limit, const 
     *to.children = *children;
     *to.parents = parent;
     return lanes_max(0, span.near) <= lanes_min(limit, span.far);
+}
+
+static inline uint32_t lanes_keep(Waiting to, Waiting from, uint32_t count, float limit) {
+    (void)count;
+    *to.children = *from.children;
+    *to.parents = *from.parents;
+    return (*to.distances = *from.distances) <= limit;
+}
+
+// Eight bytes at a time. None is above 127, so a sum carries into its own top bit alone.
+static inline uint32_t bytes_between(const uint8_t *bytes, uint8_t least, uint8_t most) {
+    const uint64_t each = 0x0101010101010101U;
+    uint32_t set = 0;
+    for (int i = 0; i < 32; i += 8) {
+        uint64_t word = 0;
+        memcpy(&word, &bytes[i], sizeof word);
+        word = GUINT64_FROM_LE(word);
+        word = (word + each * (128U - least)) & ~(word + each * (127U - most));
+        set |= (uint32_t)((word >> 7 & each) * 0x0102040810204080U >> 56) << i;
+    }
+    return set;
 }
 #endif

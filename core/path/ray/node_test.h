@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/path/ray/lanes.h"
-#include "core/path/ray/tracer.h"
 
 // Added to a step, so that none is 0 and no distance is 0 times infinity.
 #define LEAST_STEP 1e-25F

@@ -7,10 +7,10 @@
 static const double FLOAT_ERROR = 2e-6, DOUBLE_ERROR = 1e-12, ROOT_RATIO = 8;
 static const double GLASS_PASSES = 0.92; // of the key light, after two surfaces
 
-static const OrientedNode *node_of(const Tracer *tracer, const RayHit *hit, uint32_t *lane) {
+static const OrientedNode *node_of(const Walk *walk, const RayHit *hit, uint32_t *lane) {
     uint32_t index = hit->child >> CHILD_KIND_BITS;
     *lane = index % NODE_FAN;
-    return pool_oriented(&tracer->stage->hierarchy.nodes, index / NODE_FAN);
+    return pool_oriented(&walk->tracer->stage->hierarchy.nodes, index / NODE_FAN);
 }
 
 // What is hit: a node of a band, a call in a frame, or else the node of that frame.
@@ -21,12 +21,12 @@ typedef struct {
     uint32_t id;
 } Target;
 
-static inline Target target_of(const Tracer *tracer, const RayHit *hit) {
-    const Stage *stage = tracer->stage;
+static inline Target target_of(const Walk *walk, const RayHit *hit) {
+    const Stage *stage = walk->tracer->stage;
     const Table *table = stage->table;
-    const RayFrame *frame = hit->kind == HIT_GIANT ? NULL : &tracer->frames[hit->frame];
+    const RayFrame *frame = hit->kind == HIT_GIANT ? NULL : &walk->frames[hit->frame];
     uint32_t lane = 0, call = !frame                   ? stage->bands.giants[hit->frame].heritage
-                              : hit->kind == HIT_SHAPE ? node_of(tracer, hit, &lane)->calls[lane]
+                              : hit->kind == HIT_SHAPE ? node_of(walk, hit, &lane)->calls[lane]
                                                        : NO_CALL;
     if (!frame || frame->parent == NO_FRAME) {
         const Heritage *heritage = &stage->bands.heritages[call];
@@ -47,26 +47,25 @@ static Hsva tinted(const Table *table, const TableCall *call, Hsva color, uint32
 }
 
 // Goes up only as far as the last call that sets a colour.
-static Hsva frame_color(Tracer *tracer, uint32_t index) {
-    const Stage *stage = tracer->stage;
+static Hsva frame_color(Walk *walk, uint32_t index) {
+    const Stage *stage = walk->tracer->stage;
     const Table *table = stage->table;
-    size_t count = 0;
-    const Link *link = &stage->hierarchy.links[tracer->frames[index].link];
+    const Link *link = &stage->hierarchy.links[walk->frames[index].link];
     while (!link->inherits && !link->sets_color) {
-        tracer->trail[count] = index;
-        count += link->tints;
-        index = tracer->frames[index].parent;
-        link = &stage->hierarchy.links[tracer->frames[index].link];
+        if (link->tints)
+ arrput(walk->tracer->trail, index);
+        index = walk->frames[index].parent;
+        link = &stage->hierarchy.links[walk->frames[index].link];
     }
     Hsva color =
         link->inherits ? stage->bands.heritages[link->call].color : table->calls[link->call].color;
-    while (count > 0) {
-        const RayFrame *frame = &tracer->frames[tracer->trail[--count]];
+    while (arrlen(walk->tracer->trail) > 0) {
+        const RayFrame *frame = &walk->frames[arrpop(walk->tracer->trail)];
         link = &stage->hierarchy.links[frame->link];
         color =
             link->varies
                 ? tint_apply(
-                      &tracer_vary(tracer, frame->link, tracer->frames[frame->parent].seed)->tint,
+                      &tracer_vary(walk->tracer, frame->link, walk->frames[frame->parent].seed)->tint,
                       color, table->pool, frame->seed)
                 : tinted(table, &table->calls[link->call], color, frame->seed);
     }
@@ -79,13 +78,14 @@ typedef struct {
     const Lobe *lobe; // of a porous point
 } Paint;
 
-static Paint point_paint(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
-    const RayFrame *frame = &tracer->frames[hit->frame];
-    const Impostor *impostor = &tracer->stage->impostors->list[hit->impostor];
+static Paint point_paint(Walk *walk, const RayHit *hit) {
+    const PathRay *ray = walk->ray;
+    const RayFrame *frame = &walk->frames[hit->frame];
+    const Impostor *impostor = &walk->tracer->stage->impostors->list[hit->impostor];
     uint32_t hash = ray_hash(ray, frame->id);
-    Hsva color = frame_color(tracer, hit->frame);
+    Hsva color = frame_color(walk, hit->frame);
     double luck = ray_luck(hash, LUCK_LOBE);
-    if (!ray->porous) {
+    if (!stage_is_porous_for(walk->tracer->stage, ray->kind == RAY_CENTRE)) {
         const Swatch *swatch = impostor->swatches;
         for (; swatch + 1 < impostor->swatches + impostor->swatch_count && luck >= swatch->share;
              swatch++)
@@ -94,24 +94,24 @@ static Paint point_paint(Tracer *tracer, const PathRay *ray, const RayHit *hit) 
         return (Paint){impostor_mean_color(&impostor->means[face], color), swatch->material, NULL};
     }
     const Lobe *lobe = cell_choose_lobe(&impostor->cells[hit->cell], luck);
-    color = tint_apply(&tracer->stage->hazes[hit->impostor].tints[lobe->swatch], color,
-                       tracer->stage->table->pool, hash);
+    color = tint_apply(&walk->tracer->stage->hazes[hit->impostor].tints[lobe->swatch], color,
+                       walk->tracer->stage->table->pool, hash);
     if (color.alpha < 1)
         color.alpha = (float)impostor_faded(impostor, color.alpha);
     return (Paint){color, impostor->swatches[lobe->swatch].material, lobe};
 }
 
-static inline Paint paint_of(Tracer *tracer, const PathRay *ray, const RayHit *hit, Target target) {
+static inline Paint paint_of(Walk *walk, const RayHit *hit, Target target) {
     if (hit->kind == HIT_POINT)
-        return point_paint(tracer, ray, hit);
+        return point_paint(walk, hit);
     Paint paint = {.material = target.row->material};
     if (target.heritage)
         paint.color = target.heritage->color;
     else if (!target.call || target.call->tint != TINT_ABSOLUTE)
-        paint.color = frame_color(tracer, hit->frame);
+        paint.color = frame_color(walk, hit->frame);
     if (target.call)
-        paint.color = tinted(tracer->stage->table, target.call, paint.color,
-                             lineage_seed(tracer->frames[hit->frame].seed, target.call->ordinal));
+        paint.color = tinted(walk->tracer->stage->table, target.call, paint.color,
+                             lineage_seed(walk->frames[hit->frame].seed, target.call->ordinal));
     return paint;
 }
 
@@ -121,12 +121,13 @@ static Vec3 linear_color(const Stage *stage, Hsva color) {
                   stage_decode(stage, rgb.blue)};
 }
 
-bool surface_stops(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
-    const Stage *stage = tracer->stage;
+bool surface_stops(Walk *walk, const RayHit *hit) {
+    const PathRay *ray = walk->ray;
+    const Stage *stage = walk->tracer->stage;
     if (hit->kind == HIT_POINT && !stage->impostors)
         return true;
-    Target target = target_of(tracer, hit);
-    Paint paint = paint_of(tracer, ray, hit, target);
+    Target target = target_of(walk, hit);
+    Paint paint = paint_of(walk, hit, target);
     if (ray->kind == RAY_CENTRE)
         return paint.color.alpha > 0;
     if (paint.color.alpha <= ray_luck(ray_hash(ray, target.id), LUCK_ALPHA))
@@ -134,16 +135,16 @@ bool surface_stops(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
     if (ray->kind != RAY_TO_KEY ||
         table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
         return true;
-    tracer->tint =
-        vec_scale(vec_times(tracer->tint, linear_color(stage, paint.color)), GLASS_PASSES);
+    walk->ray->light =
+        vec_scale(vec_times(walk->ray->light, linear_color(stage, paint.color)), GLASS_PASSES);
     return false;
 }
 
 // With the band's exponent.
-static double clearance_at(const Tracer *tracer, const RayHit *hit, Vec3 place) {
+static double clearance_at(const Walk *walk, const RayHit *hit, Vec3 place) {
     double distance = vec_length(place);
     double size = hit->kind == HIT_GIANT
-                      ? affine_largest_axis_entry(&tracer->stage->bands.giants[hit->frame].outward)
+                      ? affine_largest_axis_entry(&walk->tracer->stage->bands.giants[hit->frame].outward)
                       : 0;
     return FLOAT_ERROR * lesser(ROOT_RATIO * distance + hit->distance, 2 * hit->band->radius) +
            DOUBLE_ERROR * (distance + hit->distance + size);
@@ -154,13 +155,14 @@ static Vec3 place_of(const PathRay *ray, const RayHit *hit) {
                    vec_scale(ray->direction, hit->distance));
 }
 
-bool surface_shuts_in(Tracer *tracer, const PathRay *ray, RayHit *hit) {
-    const Stage *stage = tracer->stage;
-    Target target = target_of(tracer, hit);
-    Paint paint = paint_of(tracer, ray, hit, target);
+bool surface_shuts_in(Walk *walk, RayHit *hit) {
+    const PathRay *ray = walk->ray;
+    const Stage *stage = walk->tracer->stage;
+    Target target = target_of(walk, hit);
+    Paint paint = paint_of(walk, hit, target);
     if (table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
         return paint.color.alpha >= 1;
-    hit->distance -= lesser(4 * clearance_at(tracer, hit, place_of(ray, hit)), hit->distance / 2);
+    hit->distance -= lesser(4 * clearance_at(walk, hit, place_of(ray, hit)), hit->distance / 2);
     return ray->kind != RAY_TO_KEY && target.id != ray->left;
 }
 
@@ -193,10 +195,10 @@ static Vec3 normal_in_view(const Rows *outward, Vec3 normal) {
     return affine_vector(&cofactors, normal);
 }
 
-static Vec3 shape_normal(const Tracer *tracer, const RayHit *hit, RowKind kind) {
-    const RayFrame *frame = &tracer->frames[hit->frame];
+static Vec3 shape_normal(const Walk *walk, const RayHit *hit, RowKind kind) {
+    const RayFrame *frame = &walk->frames[hit->frame];
     uint32_t lane = 0;
-    const OrientedNode *node = node_of(tracer, hit, &lane);
+    const OrientedNode *node = node_of(walk, hit, &lane);
     Affine inward;
     for (int i = 0; i < 4; i++)
         *(i < 3 ? &inward.axis[i] : &inward.origin) =
@@ -207,24 +209,26 @@ static Vec3 shape_normal(const Tracer *tracer, const RayHit *hit, RowKind kind) 
     return normal_in_view(&frame->outward, affine_pull_back(&inward, normal));
 }
 
-static Vec3 point_normal(const Tracer *tracer, const PathRay *ray, const RayHit *hit,
+static Vec3 point_normal(const Walk *walk, const RayHit *hit,
                          const Lobe *lobe) {
-    const RayFrame *frame = &tracer->frames[hit->frame];
+    const PathRay *ray = walk->ray;
+    const RayFrame *frame = &walk->frames[hit->frame];
     if (!lobe)
         return normal_in_view(&frame->outward, vec_along((int)hit->cell, 1));
     uint32_t hash = ray_hash(ray, frame->id);
     Vec3 normal = lobe_choose_normal(lobe, ray_luck(hash, LUCK_TILT), ray_luck(hash, LUCK_TURN));
     Affine cube = rows_affine(&frame->outward);
-    Vec3 half = tracer->stage->impostors->list[hit->impostor].half;
+    Vec3 half = walk->tracer->stage->impostors->list[hit->impostor].half;
     normal = vec_unit(vec_scale(normal_in_view(&frame->outward, vec_times(normal, half)),
                                 copysign(1, affine_determinant(&cube))));
     double away = vec_dot(normal, ray->direction);
     return away <= 0 ? normal : vec_sub(normal, vec_scale(ray->direction, 2 * away));
 }
 
-static Vec3 giant_normal(const Tracer *tracer, const PathRay *ray, const RayHit *hit,
+static Vec3 giant_normal(const Walk *walk, const RayHit *hit,
                          const TableRow *row, Vec3 place) {
-    const Giant *giant = &tracer->stage->bands.giants[hit->frame];
+    const PathRay *ray = walk->ray;
+    const Giant *giant = &walk->tracer->stage->bands.giants[hit->frame];
     if (row->kind >= ROW_LINE)
         return ray->direction;
     return affine_pull_back(
@@ -232,43 +236,44 @@ static Vec3 giant_normal(const Tracer *tracer, const PathRay *ray, const RayHit 
                                        affine_vector(&giant->inward, ray->direction), hit->inside));
 }
 
-Surface surface_at(Tracer *tracer, const PathRay *ray, const RayHit *hit) {
-    Target target = target_of(tracer, hit);
-    const TableRow *row = target.row;
-    Paint paint = paint_of(tracer, ray, hit, target);
-    Vec3 place = place_of(ray, hit);
-    Vec3 normal = hit->kind == HIT_SHAPE   ? shape_normal(tracer, hit, row->kind)
-                  : hit->kind == HIT_GIANT ? giant_normal(tracer, ray, hit, row, place)
-                  : hit->kind == HIT_POINT ? point_normal(tracer, ray, hit, paint.lobe)
-                                           : ray->direction;
-    double scale = -copysign(1 / vec_length(normal), vec_dot(normal, ray->direction));
-    return (Surface){.place = place,
-                     .exponent = hit->band->exponent,
-                     .clearance = clearance_at(tracer, hit, place),
-                     .normal =
-                         isfinite(scale) ? vec_scale(normal, scale) : vec_scale(ray->direction, -1),
-                     .color = linear_color(tracer->stage, paint.color),
-                     .material = paint.material,
-                     .id = target.id,
-                     .inside = hit->inside,
-                     .thin = !row_is_solid(row)};
-}
-
-uint32_t surface_id(const Tracer *tracer, const RayHit *hit) {
-    return target_of(tracer, hit).id;
-}
-
-uint32_t surface_level(const Tracer *tracer, const RayHit *hit) {
-    const Stage *stage = tracer->stage;
+static uint32_t level_of(const Walk *walk, const RayHit *hit) {
+    const Stage *stage = walk->tracer->stage;
     const Hierarchy *hierarchy = &stage->hierarchy;
-    Target target = target_of(tracer, hit);
+    Target target = target_of(walk, hit);
     if (target.heritage)
         return target.heritage->level;
     uint32_t level =
         target.call ? hierarchy->call_levels[target.call - stage->table->calls] + 1U : 0;
-    const RayFrame *frame = &tracer->frames[hit->frame];
-    for (; !hierarchy->links[frame->link].inherits; frame = &tracer->frames[frame->parent])
+    const RayFrame *frame = &walk->frames[hit->frame];
+    for (; !hierarchy->links[frame->link].inherits; frame = &walk->frames[frame->parent])
         level += hierarchy->call_levels[hierarchy->links[frame->link].call] + 1U;
     const Heritage *top = &stage->bands.heritages[hierarchy->links[frame->link].call];
     return level + top->level - hierarchy->plans[top->row].level;
+}
+
+void surface_describe(Walk *walk, Finding finding) {
+    const RayHit *hit = &walk->hit;
+    const PathRay *ray = walk->ray;
+    Surface *surface = ray->surface;
+    surface->distance = hit->distance;
+    surface->exponent = hit->band->exponent;
+    if (finding == FIND_DISTANCE)
+        return;
+    Target target = target_of(walk, hit);
+    Paint paint = paint_of(walk, hit, target);
+    Vec3 place = place_of(ray, hit);
+    Vec3 normal = hit->kind == HIT_SHAPE   ? shape_normal(walk, hit, target.row->kind)
+                  : hit->kind == HIT_GIANT ? giant_normal(walk, hit, target.row, place)
+                  : hit->kind == HIT_POINT ? point_normal(walk, hit, paint.lobe)
+                                           : ray->direction;
+    double scale = -copysign(1 / vec_length(normal), vec_dot(normal, ray->direction));
+    surface->place = place;
+    surface->clearance = clearance_at(walk, hit, place);
+    surface->normal = isfinite(scale) ? vec_scale(normal, scale) : vec_scale(ray->direction, -1);
+    surface->color = linear_color(walk->tracer->stage, paint.color);
+    surface->material = paint.material;
+    surface->id = target.id;
+    surface->level = finding == FIND_LEVEL ? level_of(walk, hit) : 0;
+    surface->inside = hit->inside;
+    surface->thin = !row_is_solid(target.row);
 }

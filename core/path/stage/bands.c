@@ -78,6 +78,8 @@ static Leaf describe_node(void *context, uint32_t node) {
     Link link = link_to(table, sorter->nodes[node].heritage.row);
     link.call = node;
     link.inherits = true;
+    link.seed = sorter->nodes[node].heritage.seed;
+    link.id = sorter->nodes[node].heritage.id;
     Affine wide = widened(sorter, row, in_view);
     return leaf_of_link(hierarchy_add_link(sorter->hierarchy, link, &cube),
                         affine_compose(&sorter->to_frame, &wide));

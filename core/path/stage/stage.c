@@ -34,7 +34,9 @@ bool stage_set_shot(Stage *stage, const Shot *shot, size_t nodes, Error *err) {
     sight->extent = lens_extent(&shot->lens);
     sight->axes = camera_axes(&shot->pose.camera);
     stage->square_tips = (float)pow(2 * sight->extent.focal / lens_tip_pixels(&shot->lens), 2);
+    stage->half_pixel = (float)(0.5 / sight->extent.focal);
     stage->impostors = NULL;
+    stage->porous = false;
     stage->edition++;
     bands_update(&stage->bands, sight, &stage->hierarchy, nodes);
     return true;
@@ -44,6 +46,7 @@ void stage_style_points(Stage *stage, PointStyle style) {
     Impostors *impostors = &stage->styles[style];
     impostors_update(impostors, &stage->animated, stage->table->time, style);
     stage->impostors = impostors;
+    stage->porous = style == POINTS_POROUS;
     if (style != POINTS_POROUS || stage->haze_edition == impostors->edition)
         return;
     stage->haze_edition = impostors->edition;

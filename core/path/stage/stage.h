@@ -20,6 +20,8 @@ typedef struct {
     const Impostors *impostors; // NULL where only depths are wanted
     Haze *hazes;                // an stb_ds array, with one for each impostor if points are porous
     uint32_t haze_edition;
+    bool porous;
+    float half_pixel;  // in radians, on the lens's axis
     float square_tips; // of a point whose longest half side is as long as its depth
     bool translucent, has_glass;
     uint32_t edition;                // goes up with each moment
@@ -34,6 +36,10 @@ void stage_finish(Stage *stage);
 bool stage_set_shot(Stage *stage, const Shot *shot, size_t nodes, Error *err);
 // After the shot, where colours are wanted.
 void stage_style_points(Stage *stage, PointStyle style);
+
+static inline bool stage_is_porous_for(const Stage *stage, bool pixel_centre) {
+    return stage->porous && !pixel_centre;
+}
 
 // As srgb_decode(), for a level from 0 to 1, but quicker.
 static inline double stage_decode(const Stage *stage, float level) {

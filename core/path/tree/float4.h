@@ -40,13 +40,22 @@ static inline float float_max(float a, float b) {
     return a > b ? a : b;
 }
 
-// These three ignore the last of the four.
+// These four ignore the last of the four.
 static inline float float4_least(Float4 a) {
     return float_min(float_min(a[0], a[1]), a[2]);
 }
 
 static inline float float4_most(Float4 a) {
     return float_max(float_max(a[0], a[1]), a[2]);
+}
+
+// A bit for each that is negative.
+static inline uint32_t float4_signs(Float4 a) {
+#ifdef __SSE__
+    return (uint32_t)__builtin_ia32_movmskps(a) & 7;
+#else
+    return (uint32_t)((a[0] < 0) | (a[1] < 0) << 1 | (a[2] < 0) << 2);
+#endif
 }
 
 static inline float float4_dot(Float4 a, Float4 b) {

@@ -15,7 +15,9 @@
 typedef struct {
     Float4 inward[4]; // the columns of the matrix from the caller's cube to the callee's
     Rows outward;     // its inverse
-    uint32_t row, call, ordinal;
+    uint32_t row, call;
+    uint32_t ordinal;
+    uint32_t seed, id; // of one that inherits
     uint8_t kind; // the row's
     bool may_be_point : 1, chooses : 1, size_limited : 1;
     bool tints : 1, sets_color : 1; // the second: whatever its caller's colour is

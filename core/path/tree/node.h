@@ -5,22 +5,25 @@
 
 #include "core/path/tree/float4.h"
 
-enum { NODE_FAN = 8, TREE_MOST_DEPTH = 48 };
+enum { NODE_FAN = 8 };
 
 // A child is one word: its kind in the low bits, and an index above them.
 typedef enum {
     CHILD_ALIGNED,  // the index is a place in the pool
     CHILD_ORIENTED, // the same
     CHILD_LINK,     // something with a frame of its own, which the tree's owner numbers
-    // The rest are shapes in the cube from -1 to 1. The index is NODE_FAN times the place of the
+    // Then come shapes in the cube from -1 to 1. The index is NODE_FAN times the place of the
     // oriented node that holds the shape, plus its lane.
     CHILD_BOX,
     CHILD_SPHERE,
     CHILD_TUBE,
     CHILD_TRIANGLE, // where z is 0, and x + y at most 0
+    // No node has these two, but a ray may wait for them.
+    CHILD_POINT,
+    CHILD_END,
 } ChildKind;
 
-enum { CHILD_KIND_BITS = 3, CHILD_KIND_MASK = 7 };
+enum { CHILD_KIND_BITS = 4, CHILD_KIND_MASK = 15 };
 #define NO_CHILD UINT32_MAX
 
 static inline uint32_t child_of(ChildKind kind, uint32_t index) {

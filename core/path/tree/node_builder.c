@@ -2,11 +2,12 @@
 
 #include <glib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/base/math/box.h"
 
-// Below this depth, eleven levels of even cuts end any tree.
-enum { FREE_DEPTH = TREE_MOST_DEPTH - 12 };
+// Below this depth cuts are even, so that the recursion soon ends.
+enum { FREE_DEPTH = 40, HUGE_PAGE = 1 << 21 };
 
 // Of a box's coordinates: more than floats lose in a test against it.
 static const double SLACK = 1e-6;
@@ -31,8 +32,12 @@ BoxedItem boxed_item_of(Box box, uint32_t index) {
 
 static uint32_t take_places(NodePool *pool, size_t count) {
     if (pool->count + count > pool->room) {
-        pool->room = 2 * pool->room + 16;
-        AlignedNode *places = g_aligned_alloc(pool->room, sizeof *places, _Alignof(AlignedNode));
+        pool->room = MAX(2 * pool->room, 16);
+        // Rays jump all over the nodes, and huge pages spare most lookups of their addresses.
+        size_t bytes = pool->room * sizeof *pool->places;
+        AlignedNode *places = g_aligned_alloc(1, bytes, bytes < HUGE_PAGE ? _Alignof(AlignedNode) : HUGE_PAGE);
+        if (bytes >= HUGE_PAGE)
+            (void)madvise(places, bytes, MADV_HUGEPAGE);
         if (pool->places)
             memcpy(places, pool->places, pool->count * sizeof *places);
         g_aligned_free(pool->places);

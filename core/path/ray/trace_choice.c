@@ -1,4 +1,4 @@
-#include "core/path/ray/tracer.h"
+#include "core/path/ray/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,12 +27,3 @@ TraceFunction *trace_choose(Error *err) {
     return NULL;
 }
 
-const VariedLink *tracer_vary(Tracer *tracer, uint32_t link, uint32_t caller_seed) {
-    const Stage *stage = tracer->stage;
-    VariedLink *known = &tracer->varied[(lineage_mix(caller_seed) + link) % VARIED_LINKS];
-    if (known->link != link || known->seed != caller_seed || known->edition != stage->edition) {
-        *known = (VariedLink){link, caller_seed, .edition = stage->edition};
-        known->own = hierarchy_vary_link(&stage->hierarchy, link, caller_seed, &known->tint);
-    }
-    return known;
-}

@@ -1,0 +1,43 @@
+#include "core/path/ray/hit.h"
+
+#include "core/path/ray/hairline.h"
+#include "core/scene/table/intersect.h"
+#include "core/scene/table/shape.h"
+
+bool hit_offer_wall(Walk *walk, RayHit hit) {
+    hit.band = walk->band;
+    hit.inside = true;
+    if (walk->ray->kind <= RAY_CAMERA || !surface_shuts_in(walk, &hit))
+        return false;
+    hit.along = walk_along(walk, hit.distance);
+    return hit_offer(walk, hit);
+}
+
+bool hit_giant(Walk *walk, uint32_t giant) {
+    const Stage *stage = walk->tracer->stage;
+    const Giant *shape = &stage->bands.giants[giant];
+    const TableRow *row = &stage->table->rows[stage->bands.heritages[shape->heritage].row];
+    RayHit hit = {HIT_GIANT, .frame = giant};
+    Vec3 origin = affine_point(&shape->inward, walk->origin);
+    Vec3 step = affine_vector(&shape->inward, walk->ray->direction);
+    if (!row_is_solid(row)) {
+        hit.distance = row->kind == ROW_TRIANGLE
+                           ? intersect_triangle(vec_add(origin, (Vec3){1, 1, 0}), step, 2)
+                           : hairline_distance(&stage->sight, row->kind, &shape->outward,
+                                               walk->origin, walk->ray);
+        return hit_offer(walk, hit);
+    }
+    RaySpan span = intersect_span(row->kind, row->taper, origin, step);
+    if (!(span.enter <= span.leave && span.leave > 0))
+        return false;
+    hit.distance = span.enter > 0 ? span.enter : span.leave;
+    return span.enter > 0 ? hit_offer(walk, hit) : hit_offer_wall(walk, hit);
+}
+
+bool hit_hairline(Walk *walk, uint32_t frame, RowKind kind) {
+    Affine cube = rows_affine(&walk->frames[frame].outward);
+    cube = affine_times(&cube, walk->band->radius);
+    double distance = hairline_distance(&walk->tracer->stage->sight, kind, &cube, walk->origin, walk->ray);
+    return distance < walk->limit &&
+           hit_offer(walk, (RayHit){HIT_HAIRLINE, frame, .along = walk_along(walk, distance), .distance = distance});
+}

@@ -1,0 +1,178 @@
+#include "core/path/wave.h"
+
+#include "core/engine/false_color.h"
+
+// Russian roulette: after so many surfaces, a path goes on with this times its weight as its
+// chance. Later ones may end even if they are white.
+enum { SURE_SURFACES = 1, SURE_WHITE_SURFACES = 4 };
+static const double SURVIVAL = 2, MOST_SURVIVAL = 0.9;
+
+typedef struct {
+    Path *items[WAVE_PATHS];
+    size_t count;
+} PathList;
+
+// It writes either way, which is quicker than a branch.
+static void add_if(PathList *list, Path *path, bool wanted) {
+    list->items[list->count] = path;
+    list->count += wanted;
+}
+
+// Keeps the paths that meet something.
+static void trace_paths(Wave *wave, const Moment *moment, PathList *paths, Finding finding) {
+    PathRay **rays = wave->rays;
+    size_t count = paths->count;
+    for (size_t i = 0; i < count; i++)
+        rays[i] = &paths->items[i]->ray;
+    moment->trace(wave->tracer, rays, count, finding);
+    PathList escaped;
+    paths->count = escaped.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Path *path = paths->items[i];
+        add_if(paths, path, path->ray.found);
+        add_if(&escaped, path, !path->ray.found);
+    }
+    for (size_t i = 0; i < escaped.count; i++)
+        gather_met_sky(moment, escaped.items[i]);
+}
+
+static void trace_toward(Wave *wave, const Moment *moment, const PathList *paths, AimFunction *aim,
+                           Finding finding) {
+    PathRay **rays = wave->rays;
+    size_t count = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        // Each has a place of its own, so that none waits to learn whether the one before counts.
+        Gathering *toward = &wave->gatherings[i];
+        toward->path = paths->items[i];
+        rays[count] = &toward->ray;
+        count += aim(moment, paths->items[i], toward);
+    }
+    moment->trace(wave->tracer, rays, count, finding);
+    for (size_t i = 0; i < count; i++) {
+        const Gathering *toward = (const Gathering *)rays[i];
+        if (finding == FIND_ANY)
+            gather_sky(toward);
+        else
+            gather_glow(moment, toward);
+    }
+}
+
+static void gather_lights(Wave *wave, const Moment *moment, const PathList *paths) {
+    if (moment->day.has_key)
+        trace_toward(wave, moment, paths, gather_aim_at_key, FIND_ANY);
+    if (moment->environment.worth > 0)
+        trace_toward(wave, moment, paths, gather_aim_at_environment, FIND_ANY);
+    if (arrlen(moment->glow.glowers) > 0)
+        trace_toward(wave, moment, paths, gather_aim_at_glow, FIND_SURFACE);
+}
+
+// Keeps the paths that light can reach there.
+static void meet_surfaces(const Moment *moment, PathList *paths, bool last) {
+    size_t count = paths->count;
+    paths->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Path *path = paths->items[i];
+        const Finish *finish = &moment->finishes[path->surface.material];
+        if (finish->glow > 0)
+            gather_met_glow(moment, path);
+        bsdf_init(&path->bsdf, finish, &path->surface, path->ray.direction);
+        add_if(paths, path, !last && (!path->surface.inside || finish->material.kind == MATERIAL_GLASS));
+    }
+}
+
+static bool survives(Path *path, int surfaces) {
+    double strength = vec_largest(path->weight);
+    if (surfaces < SURE_SURFACES)
+        return strength > 0;
+    double chance = lesser(SURVIVAL * strength, surfaces < SURE_WHITE_SURFACES ? 1 : MOST_SURVIVAL);
+    chance = path->widest < SHARP_WIDTH ? strength > 0 : chance;
+    path->weight = vec_scale(path->weight, 1 / chance);
+    return sampler_number(&path->sampler) < chance;
+}
+
+static void scatter(Path *path) {
+    const Surface *surface = &path->surface;
+    Scatter next = bsdf_sample(&path->bsdf, sampler_pair(&path->sampler));
+    if (path->widest < SHARP_WIDTH) {
+        path->result.albedo = vec_times(path->weight, path->bsdf.color);
+        path->result.normal = surface->normal;
+    }
+    bool through = next.kind == SCATTER_THROUGH, leaves_glass = through && surface->inside;
+    // Glass is met just before its far wall, and the ray goes on from there.
+    path_aim(path, &path->ray, RAY_SCATTERED, next.direction, leaves_glass ? 0 : through ? -1 : 1);
+    if (leaves_glass)
+        path->ray.left = surface->id;
+    path->weight = vec_times(path->weight, next.weight);
+    path->density = next.density;
+    path->widest = greater(path->widest, next.width);
+    path->through_only &= through;
+    path->matte |= next.kind == SCATTER_MATTE;
+}
+
+static void follow(Wave *wave, const Moment *moment, PathList *paths) {
+    for (int surfaces = 0; paths->count > 0; surfaces++) {
+        meet_surfaces(moment, paths, surfaces > moment->bounces);
+        gather_lights(wave, moment, paths);
+        size_t count = paths->count;
+        for (size_t i = 0; i < count; i++)
+            scatter(paths->items[i]);
+        paths->count = 0;
+        for (size_t i = 0; i < count; i++)
+            add_if(paths, paths->items[i], survives(paths->items[i], surfaces));
+        bool goes_on = surfaces < moment->bounces || moment->glow.rows;
+        trace_paths(wave, moment, paths, goes_on ? FIND_SURFACE : FIND_ANY);
+        if (!goes_on)
+            return;
+    }
+}
+
+static void add_fog(const Moment *moment, Path *path) {
+    double thickness = moment->day.fog * greater(path->first_depth / moment->typical_depth - 1, 0);
+    if (!(thickness > 0))
+        return;
+    PathResult *result = &path->result;
+    double clear = 1 / (1 + thickness), lit = (1 - clear) * moment->openness;
+    Vec3 color = moment->day.shows_environment ? vec_scale(moment->environment.mean, moment->exposure)
+                                               : moment_backdrop(moment, path->first_direction);
+    bool shows_through = !moment->transparent && !moment->day.shows_environment;
+    result->light = vec_add(vec_scale(result->light, clear), vec_scale(color, shows_through ? 0 : lit));
+    result->cover = result->cover * clear + (1 - clear) - (shows_through ? lit : 0);
+    result->albedo = vec_add(vec_scale(result->albedo, clear), vec_scale(vec_lesser(color, (Vec3){1, 1, 1}), lit));
+}
+
+static void show_unlit(const Moment *moment, Path *path) {
+    Vec3 color = moment->shade == SHADE_COLOR
+                     ? path->surface.color
+                     : false_color(moment->shade, path->surface.level, path->ray.direction, path->first_depth, moment->typical_depth);
+    path->result = (PathResult){color, 1, .albedo = color};
+}
+
+static void start_path(Path *path) {
+    path->ray.surface = &path->surface;
+    path->weight = (Vec3){1, 1, 1};
+    path->result = (PathResult){.cover = 1};
+    path->density = path->widest = path->first_depth = 0;
+    path->through_only = true;
+    path->matte = false;
+    path->first_direction = path->ray.direction;
+}
+
+void wave_follow(Wave *wave, const Moment *moment, size_t count) {
+    PathList paths;
+    for (paths.count = 0; paths.count < count; paths.count++)
+        start_path(paths.items[paths.count] = &wave->paths[paths.count]);
+    trace_paths(wave, moment, &paths, moment->shade == SHADE_LEVEL ? FIND_LEVEL : FIND_SURFACE);
+    for (size_t i = 0; i < paths.count; i++) {
+        Path *path = paths.items[i];
+        path->first_depth = rescaled(path->surface.distance, path->surface.exponent, 0);
+        if (moment->shade != SHADE_LIT)
+            show_unlit(moment, path);
+    }
+    if (moment->shade != SHADE_LIT)
+        return;
+    follow(wave, moment, &paths);
+    for (Path *path = wave->paths; path < wave->paths + count; path++) {
+        path->result.light = vec_scale(path->result.light, moment->exposure);
+        add_fog(moment, path);
+    }
+}
