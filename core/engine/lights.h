@@ -35,6 +35,12 @@ typedef struct {
 
 Daylight lights_daylight(const Shot *shot, KeyLight key);
 
+// The background or the sky in a direction.
+static inline Vec3 daylight_backdrop(const Daylight *day, Vec3 direction) {
+    double height = vec_dot(direction, day->up), rise = 1 - fabs(height);
+    return vec_mix(height > 0 ? day->zenith : day->ground, day->horizon, rise * rise * rise);
+}
+
 // Of a thin lens, in the camera's units.
 typedef struct {
     double radius; // 0 for a pinhole

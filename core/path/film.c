@@ -49,8 +49,10 @@ void film_trace_depths(Film *film, size_t tile, const Moment *moment, Wave *wave
     moment->trace(wave->tracer, rays, count, FIND_DISTANCE);
     for (size_t i = 0; i < TILE_PIXELS; i++) {
         const Path *path = &wave->paths[i];
-        double depth = path->ray.found ? rescaled(path->surface.distance, path->surface.exponent, 0) : 0;
-        film->pixels[tile * TILE_PIXELS + i].depth = path->ray.found ? (float)lesser(greater(depth, FLT_MIN), FLT_MAX) : INFINITY;
+        double depth =
+            path->ray.found ? rescaled(path->surface.distance, path->surface.exponent, 0) : 0;
+        film->pixels[tile * TILE_PIXELS + i].depth =
+            path->ray.found ? (float)lesser(greater(depth, FLT_MIN), FLT_MAX) : INFINITY;
     }
 }
 
@@ -58,7 +60,8 @@ static void aim_path(const Moment *moment, Place place, uint32_t sample, Path *p
     Sampler *sampler = &path->sampler;
     *sampler = sampler_of((uint32_t)place.y << 16 | (uint32_t)place.x, sample);
     Chance within = moment->samples > 1 ? sampler_pair(sampler) : (Chance){0.5, 0.5};
-    Chance aperture = moment->aperture.radius > 0 && moment->samples > 1 ? sampler_pair(sampler) : (Chance){0};
+    Chance aperture =
+        moment->aperture.radius > 0 && moment->samples > 1 ? sampler_pair(sampler) : (Chance){0};
     if (!moment_camera_ray(moment, place.x + within.u, place.y + within.v, aperture, &path->ray))
         (void)moment_camera_ray(moment, place.x + 0.5, place.y + 0.5, aperture, &path->ray);
     path->ray.reversed = sampler->reversed;
@@ -81,7 +84,8 @@ static Vec3 mean_light(const FilmPixel *pixel, uint32_t count) {
 }
 
 static Vec3 backdrop_of(const Moment *moment, const PathRay *centre) {
-    return moment->transparent ? (Vec3){0} : moment_backdrop(moment, centre->direction);
+    return moment->transparent ? (Vec3){0}
+                               : daylight_backdrop(&moment->first_day, centre->direction);
 }
 
 static Vec3 over(Vec3 light, double cover, Vec3 backdrop) {
@@ -89,9 +93,9 @@ static Vec3 over(Vec3 light, double cover, Vec3 backdrop) {
 }
 
 // The eye notices noise the less, the brighter the pixel is.
-static double seen_variance(const FilmPixel *pixel, uint32_t count, Vec3 backdrop) {
-    Vec3 mean = over(mean_light(pixel, count), (double)pixel->cover / count, backdrop);
-    double variance = greater((double)pixel->square / count - vec_dot(mean, mean), 0) / 3;
+static double seen_variance(const FilmPixel *pixel, uint32_t count, Vec3 backdrop, double unseen) {
+    Vec3 mean = over(mean_light(pixel, count), pixel->cover / count, backdrop);
+    double variance = greater(((double)pixel->square / count - vec_dot(mean, mean)) / 3, unseen);
     double level = vec_length(mean) / sqrt(3);
     return variance / (4 * (level + 0.005) * greater(level, 1));
 }
@@ -118,13 +122,15 @@ typedef struct {
     Vec3 backdrop;
 } SeenPixel;
 
-static uint32_t list_pixels(const Film *film, size_t tile, const Moment *moment, SeenPixel pixels[TILE_PIXELS]) {
+static uint32_t list_pixels(const Film *film, size_t tile, const Moment *moment,
+                            SeenPixel pixels[TILE_PIXELS]) {
     uint32_t count = 0;
     for (int i = 0; i < TILE_PIXELS; i++) {
         Place place;
         PathRay centre;
         if (centre_ray(film, tile, i, moment, &place, &centre))
-            pixels[count++] = (SeenPixel){tile * TILE_PIXELS + (size_t)i, place, backdrop_of(moment, &centre)};
+            pixels[count++] =
+                (SeenPixel){tile * TILE_PIXELS + (size_t)i, place, backdrop_of(moment, &centre)};
     }
     return count;
 }
@@ -135,7 +141,8 @@ void film_trace_paths(Film *film, size_t tile, const Moment *moment, Wave *wave,
     for (uint32_t first = 0; first < seen * count && !wave->tracer->gave_up; first += WAVE_PATHS) {
         uint32_t paths = MIN(seen * count - first, WAVE_PATHS);
         for (uint32_t i = 0; i < paths; i++)
-            aim_path(moment, pixels[(first + i) / count].place, before + (first + i) % count, &wave->paths[i]);
+            aim_path(moment, pixels[(first + i) / count].place, before + (first + i) % count,
+                     &wave->paths[i]);
         wave_follow(wave, moment, paths);
         for (uint32_t i = 0; i < paths; i++) {
             const SeenPixel *pixel = &pixels[(first + i) / count];
@@ -144,8 +151,11 @@ void film_trace_paths(Film *film, size_t tile, const Moment *moment, Wave *wave,
     }
     double variance = 0;
     for (uint32_t i = 0; i < seen; i++)
-        variance += seen_variance(&film->pixels[pixels[i].index], before + count, pixels[i].backdrop) / seen;
-    film->tiles[tile] = (Tile){before + count, (float)sqrt(variance)};
+        variance += seen_variance(&film->pixels[pixels[i].index], before + count,
+                                  pixels[i].backdrop, film->tiles[tile].speck / TILE_PIXELS) /
+                    seen;
+    film->tiles[tile].samples = before + count;
+    film->tiles[tile].noise = (float)sqrt(variance);
 }
 
 double film_typical_depth(const Film *film) {

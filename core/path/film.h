@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     uint32_t samples;
     float noise; // of one path: its standard deviation in levels of the picture, from 0 to 1
+    float speck; // the greatest variance of light that a speck may add to one of its pixels
 } Tile;
 
 // Zeroed, it is empty. The pixels lie tile by tile, and tiles start at the bottom left.
@@ -39,8 +40,7 @@ static inline size_t film_tiles(const Film *film) {
 
 void film_trace_depths(Film *film, size_t tile, const Moment *moment, Wave *wave);
 // Adds so many paths to each pixel of a tile.
-void film_trace_paths(Film *film, size_t tile, const Moment *moment, Wave *wave,
-                      uint32_t count);
+void film_trace_paths(Film *film, size_t tile, const Moment *moment, Wave *wave, uint32_t count);
 
 // The geometric mean of each tile's nearest depth, as the GPU engine has it.
 double film_typical_depth(const Film *film);

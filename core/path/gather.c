@@ -8,8 +8,15 @@ static const double KEY_RADIUS = 0.035, SPREAD_WIDTH = 0.3;
 // the open about what the GPU engine does.
 static const Vec3 SKY_LEVEL = {0.75, 0.77, 0.82}, SKY_RISE = {0.315, 0.38, 0.49};
 
-static double balance(double density, double other) {
-    return density > 0 ? density / (density + other) : 1;
+// The share of a way to find some light where another could have, by Veach's power heuristic.
+static double share_of(double density, double other) {
+    double ratio = other / density;
+    return density > 0 ? 1 / (1 + ratio * ratio) : 1;
+}
+
+// That share of a ray that was aimed, over its density.
+static double aimed_share(double density, double other) {
+    return density / (density * density + other * other);
 }
 
 bool gather_aim_at_key(const Moment *moment, Path *path, Gathering *toward) {
@@ -23,10 +30,12 @@ bool gather_aim_at_key(const Moment *moment, Path *path, Gathering *toward) {
     }
     way = in_cone(way, KEY_RADIUS * KEY_RADIUS / 2, sampler_pair(&path->sampler));
     path_aim(path, &toward->ray, RAY_TO_KEY, way, 1);
+    toward->ray.spared = moment->lamp_holder;
     toward->ray.limit = moment->shadows ? range : 0;
     double width = greater(lesser(path->widest, SPREAD_WIDTH), KEY_RADIUS / 2);
     Vec3 value = bsdf_respond_to_key(&path->bsdf, way, width, moment->day.highlights);
-    toward->ray.light = vec_scale(vec_times(value, moment->day.key_tint), M_PI * moment->day.diffuse);
+    toward->ray.light =
+        vec_scale(vec_times(value, moment->day.key_tint), M_PI * moment->day.diffuse);
     return vec_largest(toward->ray.light) > 0;
 }
 
@@ -40,8 +49,9 @@ bool gather_aim_at_environment(const Moment *moment, Path *path, Gathering *towa
     EnvironmentRay sky = environment_sample(&moment->environment, chance, &in_world);
     toward->ray.direction = affine_pull_back(&moment->to_world, in_world);
     Response response = bsdf_respond(&path->bsdf, toward->ray.direction);
-    toward->ray.light = vec_scale(vec_times(response.value, sky.radiance),
-                                  moment->day.environment_strength / (sky.density + response.density));
+    toward->ray.light =
+        vec_scale(vec_times(response.value, sky.radiance),
+                  moment->day.environment_strength * aimed_share(sky.density, response.density));
     return response.density > 0;
 }
 
@@ -49,15 +59,18 @@ bool gather_aim_at_glow(const Moment *moment, Path *path, Gathering *toward) {
     PathRay *ray = &toward->ray;
     path_aim(path, ray, RAY_SCATTERED, (Vec3){0}, 1);
     ray->surface = &toward->surface;
-    path->gatherer = (Gatherer){vec_scale(ray->origin, rescaled(1, ray->exponent, 0)), path->surface.normal};
+    path->gatherer =
+        (Gatherer){vec_scale(ray->origin, rescaled(1, ray->exponent, 0)), path->surface.normal};
     double which = sampler_number(&path->sampler);
     Chance where = sampler_pair(&path->sampler);
-    GlowRay aim = bsdf_spreads_light(&path->bsdf) ? glow_sample(&moment->glow, &path->gatherer, which, where) : (GlowRay){0};
+    GlowRay aim = bsdf_spreads_light(&path->bsdf)
+                      ? glow_sample(&moment->glow, &path->gatherer, which, where)
+                      : (GlowRay){0};
     if (aim.density == 0)
         return false;
     Response response = bsdf_respond(&path->bsdf, aim.direction);
     ray->direction = aim.direction;
-    ray->light = vec_scale(response.value, 1 / (aim.density + response.density));
+    ray->light = vec_scale(response.value, aimed_share(aim.density, response.density));
     toward->id = aim.id;
     return response.density > 0;
 }
@@ -67,21 +80,26 @@ void gather_sky(const Gathering *toward) {
 }
 
 static Vec3 emission_of(const Moment *moment, const Surface *surface) {
-    return vec_scale(surface->color, surface->inside ? 0 : moment->finishes[surface->material].glow);
+    return vec_scale(surface->color,
+                     surface->inside ? 0 : moment->finishes[surface->material].glow);
 }
 
 void gather_glow(const Moment *moment, const Gathering *toward) {
     if (toward->ray.found && toward->surface.id == toward->id)
-        path_gain(toward->path, vec_times(toward->ray.light, emission_of(moment, &toward->surface)), 1);
+        path_gain(toward->path, vec_times(toward->ray.light, emission_of(moment, &toward->surface)),
+                  1);
 }
 
 void gather_met_glow(const Moment *moment, Path *path) {
-    double other = path->density > 0 ? glow_density(&moment->glow, &path->gatherer, path->ray.direction, path->surface.id) : 0;
-    path_gain(path, emission_of(moment, &path->surface), balance(path->density, other));
+    double other = path->density > 0 ? glow_density(&moment->glow, &path->gatherer,
+                                                    path->ray.direction, path->surface.id)
+                                     : 0;
+    path_gain(path, emission_of(moment, &path->surface), share_of(path->density, other));
 }
 
 static EnvironmentRay environment_ahead(const Moment *moment, const Path *path) {
-    return environment_along(&moment->environment, affine_vector(&moment->to_world, path->ray.direction),
+    return environment_along(&moment->environment,
+                             affine_vector(&moment->to_world, path->ray.direction),
                              path->widest < SHARP_WIDTH);
 }
 
@@ -89,11 +107,13 @@ static EnvironmentRay environment_ahead(const Moment *moment, const Path *path) 
 static void see_backdrop(const Moment *moment, Path *path) {
     Vec3 weight = path->weight;
     double clear = lesser(lesser(weight.x, weight.y), lesser(weight.z, 1));
-    Vec3 backdrop = moment->day.shows_environment
-                        ? environment_ahead(moment, path).radiance
-                        : vec_scale(moment_backdrop(moment, path->ray.direction), 1 / moment->exposure);
+    Vec3 backdrop =
+        moment->day.shows_environment
+            ? environment_ahead(moment, path).radiance
+            : vec_scale(daylight_backdrop(&moment->day, path->ray.direction), 1 / moment->exposure);
     // One that differs from place to place is bent by the glass, and so cannot just show through.
-    bool bent = moment->day.shows_environment || (moment->day.graded && path->ray.kind != RAY_CAMERA);
+    bool bent =
+        moment->day.shows_environment || (moment->day.graded && path->ray.kind != RAY_CAMERA);
     clear = bent && !moment->transparent ? 0 : clear;
     path->result.cover = 1 - clear;
     path->weight = vec_sub(weight, (Vec3){clear, clear, clear});
@@ -108,7 +128,7 @@ static Vec3 sky_light(const Moment *moment, const Path *path) {
     light = vec_scale(vec_times(light, day->sky_tint), day->ambient);
     if (path->matte)
         return light;
-    Vec3 backdrop = moment_backdrop(moment, path->ray.direction);
+    Vec3 backdrop = daylight_backdrop(&moment->day, path->ray.direction);
     return day->graded ? backdrop : vec_greater(light, backdrop);
 }
 
@@ -117,7 +137,8 @@ void gather_met_sky(const Moment *moment, Path *path) {
         see_backdrop(moment, path);
     } else if (moment->day.environment) {
         EnvironmentRay sky = environment_ahead(moment, path);
-        path_gain(path, sky.radiance, moment->day.environment_strength * balance(path->density, sky.density));
+        path_gain(path, sky.radiance,
+                  moment->day.environment_strength * share_of(path->density, sky.density));
     } else {
         path_gain(path, sky_light(moment, path), 1);
     }

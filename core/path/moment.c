@@ -40,8 +40,12 @@ static double find_openness(const Moment *moment, Tracer *tracer) {
     for (uint32_t first = 0; first < OPENNESS_RAYS && open < enough; first += OPENNESS_BATCH) {
         for (uint32_t i = 0; i < OPENNESS_BATCH; i++) {
             Sampler sampler = sampler_of(0, first + i);
-            rays[i] = (PathRay){.kind = RAY_TO_KEY, .direction = in_cone((Vec3){0, 0, 1}, 2, sampler_pair(&sampler)),
-                                .limit = INFINITY, .x = NAN, .point_pixels = POINT_PIXELS, .reversed = sampler.reversed};
+            rays[i] = (PathRay){.kind = RAY_TO_KEY,
+                                .direction = in_cone((Vec3){0, 0, 1}, 2, sampler_pair(&sampler)),
+                                .limit = INFINITY,
+                                .x = NAN,
+                                .point_pixels = POINT_PIXELS,
+                                .reversed = sampler.reversed};
             list[i] = &rays[i];
         }
         moment->trace(tracer, list, OPENNESS_BATCH, FIND_ANY);
@@ -51,12 +55,20 @@ static double find_openness(const Moment *moment, Tracer *tracer) {
     return lesser((double)open / enough, 1);
 }
 
+static uint32_t find_lamp_holder(const Moment *moment, Tracer *tracer) {
+    if (!isfinite(moment->key.range))
+        return 0;
+    Surface holder;
+    PathRay probe =
+        ray_probe_at(vec_scale(moment->key.toward, moment->key.range), 0, POINT_PIXELS, &holder);
+    moment->trace(tracer, &(PathRay *){&probe}, 1, FIND_SURFACE);
+    return probe.found ? holder.id : 0;
+}
+
 static size_t nodes_worth_unfolding(const FrameDesc *frame) {
     double paths = (double)frame->shot.lens.width * frame->shot.lens.height * frame->samples;
     if (frame->later_count > 0)
         paths /= STAGINGS_A_MOMENT * (frame->later_count + 1);
-    if (getenv("UNF"))
-        return (size_t)atol(getenv("UNF"));
     return (size_t)lesser(paths / PATHS_A_NODE, MOST_UNFOLDED);
 }
 
@@ -70,9 +82,12 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     if (!lights_find_key(&stage->finder, shot, &stage->sight.view, &moment->key, err))
         return false;
     bool porous = points_are_porous(stage->animated.scene, frame->samples);
-    stage_style_points(stage, porous ? POINTS_POROUS : POINTS_SOLID);
+    stage_style_points(stage, porous ? POINTS_POROUS : POINTS_SOLID, shot != &frame->shot);
     moment->shade = shot->shade;
     moment->day = lights_daylight(shot, moment->key);
+    if (shot == &frame->shot)
+        moment->first_day = moment->day;
+    moment->lamp_holder = find_lamp_holder(moment, tracer);
     moment->shadows = shot->light.shadows.value != 0;
     moment->exposure = exp2(shot->light.exposure.value);
     moment->aperture = lights_aperture(&shot->light, &shot->pose.camera);
@@ -100,7 +115,8 @@ bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture
     ray->origin = (Vec3){0};
     ray->limit = INFINITY;
     ray->exponent = 0;
-    ray->left = ray->salt = ray->reversed = 0;
+    ray->in_glass = false;
+    ray->left = ray->spared = ray->salt = ray->reversed = 0;
     ray->x = (float)x;
     ray->y = (float)y;
     ray->point_pixels = POINT_PIXELS;
@@ -118,10 +134,4 @@ bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture
     ray->direction = vec_unit(vec_sub(sharp, ray->origin));
     ray->x = NAN;
     return true;
-}
-
-Vec3 moment_backdrop(const Moment *moment, Vec3 direction) {
-    const Daylight *day = &moment->day;
-    double height = vec_dot(direction, day->up), rise = 1 - fabs(height);
-    return vec_mix(height > 0 ? day->zenith : day->ground, day->horizon, rise * rise * rise);
 }

@@ -18,8 +18,9 @@ typedef struct {
     Glow glow;
 
     ShadeMode shade;
-    Daylight day;
+    Daylight day, first_day; // the second is that of the frame's first moment
     KeyLight key;
+    uint32_t lamp_holder; // the id of the solid that the lamp is in, or 0
     bool shadows;
     double exposure; // a factor
     Aperture aperture;
@@ -40,6 +41,3 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
 
 // The ray through a position of the picture, from a point of the aperture. False outside the lens.
 bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture, PathRay *ray);
-
-// The background or the sky, in linear light.
-Vec3 moment_backdrop(const Moment *moment, Vec3 direction);

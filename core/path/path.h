@@ -32,7 +32,8 @@ typedef struct {
 } Path;
 
 static inline void path_gain(Path *path, Vec3 light, double share) {
-    path->result.light = vec_add(path->result.light, vec_scale(vec_times(path->weight, light), share));
+    path->result.light =
+        vec_add(path->result.light, vec_scale(vec_times(path->weight, light), share));
 }
 
 // Starts a ray at the path's surface. `side` is 1 to stay on the path's side, and -1 to cross it.
@@ -44,6 +45,8 @@ static inline void path_aim(Path *path, PathRay *ray, RayKind kind, Vec3 directi
     ray->exponent = surface->exponent;
     ray->kind = kind;
     ray->left = surface->id & -(uint32_t)surface->thin;
+    ray->spared = 0;
+    ray->in_glass = path->ray.in_glass;
     ray->x = NAN;
     ray->point_pixels = path->ray.point_pixels;
     ray->salt = sampler_salt(&path->sampler);

@@ -5,6 +5,7 @@
 
 #include "core/base/clock.h"
 #include "core/path/schedule.h"
+#include "core/path/specks.h"
 
 static const double STEP_SECONDS = 0.1;
 
@@ -24,9 +25,9 @@ typedef struct {
 static void destroy(void *state) {
     PathEngine *engine = state;
     for (size_t i = 0; i < arrlenu(engine->waves); i++) {
- tracer_destroy(engine->waves[i]->tracer);
- g_free(engine->waves[i]);
-}
+        tracer_destroy(engine->waves[i]->tracer);
+        g_free(engine->waves[i]);
+    }
     arrfree(engine->waves);
     schedule_finish(&engine->schedule);
     film_finish(&engine->film);
@@ -54,8 +55,12 @@ static void *create(const RendererDesc *desc, Error *err) {
 
 static bool stage_moment(PathEngine *engine, const FrameDesc *frame, uint32_t moment, Error *err) {
     engine->staged = moment;
-    return moment_set(&engine->moment, frame, moment ? &frame->later[moment - 1] : &frame->shot,
-                      engine->waves[0]->tracer, err);
+    if (!moment_set(&engine->moment, frame, moment ? &frame->later[moment - 1] : &frame->shot,
+                    engine->waves[0]->tracer, err))
+        return false;
+    if (frame->mode != FRAME_DEPTHS)
+        specks_note(&engine->film, &engine->moment);
+    return true;
 }
 
 static bool begin(PathEngine *engine, const FrameDesc *frame, Error *err) {

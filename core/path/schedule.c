@@ -64,7 +64,8 @@ bool schedule_advance(Schedule *schedule, const Film *film) {
     if (left > 0 && ++schedule->round < schedule->moments)
         return true;
     drop_clean_tiles(schedule, film);
-    uint32_t each = given / schedule->moments, batch = each < FIRST_BATCH ? MIN(3 * each, FIRST_BATCH - each) : SMALL_BATCH;
+    uint32_t each = given / schedule->moments,
+             batch = each < FIRST_BATCH ? MIN(3 * each, FIRST_BATCH - each) : SMALL_BATCH;
     while (batch < MOST_BATCH && 2 * batch * BATCH_SHARE <= each)
         batch *= 2;
     schedule->round = 0;

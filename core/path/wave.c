@@ -1,14 +1,17 @@
 #include "core/path/wave.h"
 
 #include "core/engine/false_color.h"
+#include "core/path/glass.h"
 
 // Russian roulette: after so many surfaces, a path goes on with this times its weight as its
-// chance. Later ones may end even if they are white.
-enum { SURE_SURFACES = 1, SURE_WHITE_SURFACES = 4 };
-static const double SURVIVAL = 2, MOST_SURVIVAL = 0.9;
+// chance.
+enum { SURE_SURFACES = 1 };
+static const double SURVIVAL = 2;
+
+enum { MOST_INNER_WALLS = 4096 };
 
 typedef struct {
-    Path *items[WAVE_PATHS];
+    Path *items[WAVE_PATHS + 1];
     size_t count;
 } PathList;
 
@@ -37,7 +40,7 @@ static void trace_paths(Wave *wave, const Moment *moment, PathList *paths, Findi
 }
 
 static void trace_toward(Wave *wave, const Moment *moment, const PathList *paths, AimFunction *aim,
-                           Finding finding) {
+                         Finding finding) {
     PathRay **rays = wave->rays;
     size_t count = 0;
     for (size_t i = 0; i < paths->count; i++) {
@@ -55,6 +58,34 @@ static void trace_toward(Wave *wave, const Moment *moment, const PathList *paths
         else
             gather_glow(moment, toward);
     }
+}
+
+// Returns whether any of the paths in `at_walls` go on. They stay in it, and the rest join
+// `stopped`.
+static bool pass_glass(Wave *wave, const Moment *moment, PathList *at_walls, PathList *stopped) {
+    size_t count = 0;
+    for (size_t i = 0; i < at_walls->count; i++) {
+        Gathering *probe = &wave->gatherings[count];
+        probe->path = at_walls->items[i];
+        bool probes = glass_aim_probe(moment, probe->path, &probe->ray, &probe->surface);
+        wave->rays[count] = &probe->ray;
+        count += probes;
+        add_if(stopped, probe->path, !probes);
+    }
+    moment->trace(wave->tracer, wave->rays, count, FIND_SURFACE);
+    at_walls->count = 0;
+    for (const Gathering *probe = wave->gatherings; probe < wave->gatherings + count; probe++)
+        add_if(glass_pass_wall(moment, probe->path, &probe->ray) ? at_walls : stopped, probe->path,
+               true);
+    return at_walls->count > 0;
+}
+
+static void pass_inner_walls(Wave *wave, const Moment *moment, PathList *paths) {
+    PathList at_walls = *paths;
+    paths->count = 0;
+    for (int walls = 0; pass_glass(wave, moment, &at_walls, paths) && walls < MOST_INNER_WALLS;
+         walls++)
+        trace_paths(wave, moment, &at_walls, FIND_SURFACE);
 }
 
 static void gather_lights(Wave *wave, const Moment *moment, const PathList *paths) {
@@ -76,7 +107,8 @@ static void meet_surfaces(const Moment *moment, PathList *paths, bool last) {
         if (finish->glow > 0)
             gather_met_glow(moment, path);
         bsdf_init(&path->bsdf, finish, &path->surface, path->ray.direction);
-        add_if(paths, path, !last && (!path->surface.inside || finish->material.kind == MATERIAL_GLASS));
+        add_if(paths, path,
+               !last && (!path->surface.inside || finish->material.kind == MATERIAL_GLASS));
     }
 }
 
@@ -84,7 +116,7 @@ static bool survives(Path *path, int surfaces) {
     double strength = vec_largest(path->weight);
     if (surfaces < SURE_SURFACES)
         return strength > 0;
-    double chance = lesser(SURVIVAL * strength, surfaces < SURE_WHITE_SURFACES ? 1 : MOST_SURVIVAL);
+    double chance = lesser(SURVIVAL * strength, 1);
     chance = path->widest < SHARP_WIDTH ? strength > 0 : chance;
     path->weight = vec_scale(path->weight, 1 / chance);
     return sampler_number(&path->sampler) < chance;
@@ -97,11 +129,9 @@ static void scatter(Path *path) {
         path->result.albedo = vec_times(path->weight, path->bsdf.color);
         path->result.normal = surface->normal;
     }
-    bool through = next.kind == SCATTER_THROUGH, leaves_glass = through && surface->inside;
-    // Glass is met just before its far wall, and the ray goes on from there.
-    path_aim(path, &path->ray, RAY_SCATTERED, next.direction, leaves_glass ? 0 : through ? -1 : 1);
-    if (leaves_glass)
-        path->ray.left = surface->id;
+    bool through = next.kind == SCATTER_THROUGH;
+    path_aim(path, &path->ray, RAY_SCATTERED, next.direction, through ? -1 : 1);
+    path->ray.in_glass ^= through && !surface->thin;
     path->weight = vec_times(path->weight, next.weight);
     path->density = next.density;
     path->widest = greater(path->widest, next.width);
@@ -111,6 +141,8 @@ static void scatter(Path *path) {
 
 static void follow(Wave *wave, const Moment *moment, PathList *paths) {
     for (int surfaces = 0; paths->count > 0; surfaces++) {
+        if (moment->stage.has_glass)
+            pass_inner_walls(wave, moment, paths);
         meet_surfaces(moment, paths, surfaces > moment->bounces);
         gather_lights(wave, moment, paths);
         size_t count = paths->count;
@@ -132,18 +164,22 @@ static void add_fog(const Moment *moment, Path *path) {
         return;
     PathResult *result = &path->result;
     double clear = 1 / (1 + thickness), lit = (1 - clear) * moment->openness;
-    Vec3 color = moment->day.shows_environment ? vec_scale(moment->environment.mean, moment->exposure)
-                                               : moment_backdrop(moment, path->first_direction);
+    Vec3 color = moment->day.shows_environment
+                     ? vec_scale(moment->environment.mean, moment->exposure)
+                     : daylight_backdrop(&moment->day, path->first_direction);
     bool shows_through = !moment->transparent && !moment->day.shows_environment;
-    result->light = vec_add(vec_scale(result->light, clear), vec_scale(color, shows_through ? 0 : lit));
+    result->light =
+        vec_add(vec_scale(result->light, clear), vec_scale(color, shows_through ? 0 : lit));
     result->cover = result->cover * clear + (1 - clear) - (shows_through ? lit : 0);
-    result->albedo = vec_add(vec_scale(result->albedo, clear), vec_scale(vec_lesser(color, (Vec3){1, 1, 1}), lit));
+    result->albedo = vec_add(vec_scale(result->albedo, clear),
+                             vec_scale(vec_lesser(color, (Vec3){1, 1, 1}), lit));
 }
 
 static void show_unlit(const Moment *moment, Path *path) {
     Vec3 color = moment->shade == SHADE_COLOR
                      ? path->surface.color
-                     : false_color(moment->shade, path->surface.level, path->ray.direction, path->first_depth, moment->typical_depth);
+                     : false_color(moment->shade, path->surface.level, path->ray.direction,
+                                   path->first_depth, moment->typical_depth);
     path->result = (PathResult){color, 1, .albedo = color};
 }
 

@@ -13,6 +13,6 @@ typedef struct {
     PathRay *rays[WAVE_PATHS];
 } Wave;
 
-// For the first `count` paths, each of which has its sampler and its ray from the camera. Gives each
-// its result.
+// For the first `count` paths, each of which has its sampler and its ray from the camera. Gives
+// each its result.
 void wave_follow(Wave *wave, const Moment *moment, size_t count);

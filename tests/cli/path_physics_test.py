@@ -59,6 +59,13 @@ class Furnace(TracedTest):
                 self.vanishes(f"set material default glass {index}\n"
                               f"{{ color white }} sphere {other}")
 
+    def test_white_glass_vanishes_where_it_touches_something(self):
+        for shapes in ("box box", "box { y -1 s 3 1 3 } box::a",
+                       "{ s 0.3 x -2 y -2 z -2 } 3 * { x 1 } 3 * { y 1 } 3 * { z 1 } box"):
+            with self.subTest(shapes):
+                self.vanishes("set material default glass 1.5 set material a matte\n"
+                              f"{{ color white }} it rule it {{ {shapes} }}")
+
     def test_translucent_white_vanishes(self):
         self.vanishes(self.HEAP.replace("white", "white a 0.4"))
 
@@ -172,6 +179,33 @@ class Glow(TracedTest):
                 assert_allclose(ratio.mean(), 1, rtol=0.01)
                 assert_allclose(ratio, 1, rtol=0.08)
 
+    def test_a_glowing_rule_lights_the_floor_though_it_is_a_point(self):
+        def lit(move):
+            return self.light(f"{FLOOR}set material a light 25000\n"
+                              f"{{ y 2 x {move} s 0.02 color white }} bulb\n"
+                              "rule bulb { sphere::a { x 1 } sphere::a }",
+                              f"--eye=0,1,4 --target=0.5,0,0.5 --fov=20 --size=16x8 {DARK}")
+
+        assert_allclose(np.median(lit("(t)")), np.median(lit("0")), rtol=0.2)
+
+    def test_the_nearest_of_endless_lamps_gives_smooth_light_at_any_level(self):
+        scene = ("set material a light 300\nit rule it md unlimited {\n"
+                 "{ x -0.2 y 0.2 s 0.02 color white } sphere::a\n"
+                 "{ y -0.45 s 1 0.1 1 color white } box { s 0.5 x 0.5 y -0.3 } it }")
+        for level in 5, 100:
+            with self.subTest(level):
+                light = self.light(scene, f"--at=0.2^{level} --eye=0.3,0.5,1.5 --fov=5 --size=8x8 "
+                                          f"--target=0.25,0.1,0.5 --samples=64 --bounces=0 {DARK}")
+                self.assertLess(light.std(), 0.5 * light.mean())
+
+    def test_no_star_is_lost_to_paths_that_stop_early(self):
+        # Each covers a fortieth of a pixel, which 256 paths can hardly miss.
+        light = self.light("set material a light 1000\n"
+                           "4 * { x 30.3 } 4 * { y 30.3 } 1 * { s 0.2 color white } sphere::a",
+                           "--eye=76,76,1000 --target=76,76,0 --fov=8 --size=128x128 "
+                           f"--samples=256 {DARK}")
+        self.assertGreater(light[..., 0].reshape(4, 32, 4, 32).sum(axis=(1, 3)).min(), 0)
+
     def test_a_glowing_panel_lights_the_floor_by_lamberts_formula(self):
         options, places = floor_view((0, 0.9, 3), (0, 0, 0), 8, 24, 8)
         corners = np.array([(-1, 1, -0.5), (1, 1, -0.5), (1, 1, 0.5), (-1, 1, 0.5)])
@@ -260,6 +294,13 @@ class Optics(TracedTest):
                 self.assertAlmostEqual(passed, (1 - reflected) ** 2, delta=0.02)
                 self.assertAlmostEqual((row.sum() / passed - 16) * pixel,
                                        -np.sin(outer - inner) / np.cos(inner), delta=0.02)
+
+    def test_a_flat_box_of_glass_does_not_bend_the_view(self):
+        row = self.light(f"{self.WHITE}set material b glass 1.5\n"
+                         f"{{ {CENTRED} ry 45 s 4 4 0 color white }} box::b\n"
+                         f"{{ {CENTRED} x 5 z -4 s 10 10 0.01 color white }} box::a",
+                         f"--eye=0,0,10 --target=0,0,0 --fov=0.5 --size=24x1 {DARK}")[0, :, 0]
+        assert_allclose(row, 0.904 * (np.arange(24) >= 12), atol=0.03)
 
     def test_fog_hides_half_at_one_over_f_typical_depths_beyond_the_first(self):
         # The picture is one tile, so the typical depth is that of its nearest pixel.

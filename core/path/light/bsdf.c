@@ -171,7 +171,8 @@ Scatter bsdf_sample(const Bsdf *bsdf, Chance chance) {
     const Finish *finish = bsdf->finish;
     if (is_plain(finish->material)) {
         Vec3 toward = at_height(sqrt(1 - chance.u), chance.v);
-        return (Scatter){SCATTER_MATTE, affine_vector(&bsdf->axes, toward), bsdf->matte, toward.z * M_1_PI, 1};
+        return (Scatter){SCATTER_MATTE, affine_vector(&bsdf->axes, toward), bsdf->matte,
+                         toward.z * M_1_PI, 1};
     }
     if (finish->material.mirror > 0 && chance_decides(&chance.u, finish->material.mirror))
         return mirrored(bsdf);

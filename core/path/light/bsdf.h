@@ -14,7 +14,7 @@ enum { FINISH_ANGLES = 64 };
 // A material, with what is worked out once for it.
 typedef struct {
     Material material;
-    double glow; // its radiance over its colour
+    double glow;                       // its radiance over its colour
     double width;                      // of its lobe: GGX's alpha
     float reflects[FINISH_ANGLES + 1]; // the white lobe's share, by the root of the view's cosine
 } Finish;

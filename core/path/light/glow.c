@@ -1,10 +1,22 @@
 #include "core/path/light/glow.h"
 
+enum { SHELL_OCTAVES = 6 };
+
 static const Vec3 UNIT_HALF = {1, 1, 1};
 
 static int compare_ids(const void *first, const void *second) {
     uint32_t a = ((const Glower *)first)->id, b = ((const Glower *)second)->id;
     return (a > b) - (a < b);
+}
+
+static int compare_words(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+// From the eye.
+static double reach_of(const Glower *glower) {
+    return vec_largest(glower->outward.origin) + affine_largest_axis_entry(&glower->outward);
 }
 
 static Box box_of(const Glower *glower) {
@@ -59,11 +71,28 @@ void glow_update(Glow *glow, const Stage *stage) {
     if (count == 0)
         return;
     qsort(glow->glowers, count, sizeof *glow->glowers, compare_ids);
+    // The members' numbers are in the low half, and their shells in the high one.
+    g_autofree uint64_t *sorted = g_new(uint64_t, count);
     g_autofree uint32_t *members = g_new(uint32_t, count);
+    double nearest = INFINITY;
     for (uint32_t i = 0; i < count; i++)
-        members[i] = i;
-    arrsetlen(glow->clusters, 1);
-    fill_cluster(glow, 0, 0, members, count);
+        nearest = lesser(reach_of(&glow->glowers[i]), nearest);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] =
+            (uint64_t)(log2(reach_of(&glow->glowers[i]) / nearest) / SHELL_OCTAVES) << 32 | i;
+    qsort(sorted, count, sizeof *sorted, compare_words);
+    AUTO_ARRAY uint32_t *starts = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        members[i] = (uint32_t)sorted[i];
+        if (i == 0 || sorted[i] >> 32 != sorted[i - 1] >> 32)
+            arrput(starts, i);
+    }
+    glow->shells = arrcount(starts);
+    arrput(starts, count);
+    arrsetlen(glow->clusters, glow->shells);
+    for (uint32_t shell = 0; shell < glow->shells; shell++)
+        fill_cluster(glow, shell, shell, &members[starts[shell]],
+                     starts[shell + 1] - starts[shell]);
 }
 
 void glow_finish(Glow *glow) {
@@ -84,6 +113,39 @@ static double importance(const Cluster *cluster, const Gatherer *from) {
 static double chance_of_first(const Cluster *pair, const Gatherer *from) {
     double first = importance(&pair[0], from);
     return first / (first + importance(&pair[1], from));
+}
+
+// In a deep zoom every level may have its lamps, all as bright from here. Most are hidden, and the
+// nearer ones the least often.
+static double shell_importance(const Glow *glow, const Gatherer *from, uint32_t shell) {
+    const Cluster *cluster = &glow->clusters[shell];
+    double octaves = ilogb(cluster->radius + vec_largest(cluster->centre)) -
+                     ilogb(vec_largest(from->place) + 1e-300);
+    double farther = greater(octaves / SHELL_OCTAVES - 1, 0);
+    return importance(cluster, from) / (1 + farther * farther);
+}
+
+static double shells_importance(const Glow *glow, const Gatherer *from) {
+    double sum = 0;
+    for (uint32_t shell = 0; shell < glow->shells; shell++)
+        sum += shell_importance(glow, from, shell);
+    return sum;
+}
+
+static double shell_chance(const Glow *glow, const Gatherer *from, uint32_t shell) {
+    return glow->shells == 1 ? 1
+                             : shell_importance(glow, from, shell) / shells_importance(glow, from);
+}
+
+static uint32_t choose_shell(const Glow *glow, const Gatherer *from, double *which) {
+    double left = glow->shells == 1 ? 0 : shells_importance(glow, from);
+    for (uint32_t shell = 0; shell + 1 < glow->shells; shell++) {
+        double own = shell_importance(glow, from, shell);
+        if (chance_decides(which, own / left))
+            return shell;
+        left -= own;
+    }
+    return glow->shells - 1;
 }
 
 // Of the cone around a ball: 1 less the cosine of its half angle, and 2 from within.
@@ -129,8 +191,9 @@ static double aim_density(const Glower *glower, Vec3 place, Vec3 direction) {
 }
 
 GlowRay glow_sample(const Glow *glow, const Gatherer *from, double which, Chance where) {
-    const Cluster *cluster = glow->clusters;
-    double density = 1;
+    uint32_t shell = choose_shell(glow, from, &which);
+    const Cluster *cluster = &glow->clusters[shell];
+    double density = shell_chance(glow, from, shell);
     while (!cluster->alone && density > 0) {
         const Cluster *pair = &glow->clusters[cluster->first];
         double first = chance_of_first(pair, from);
@@ -155,10 +218,12 @@ double glow_density(const Glow *glow, const Gatherer *from, Vec3 direction, uint
     if (!glower)
         return 0;
     double density = aim_density(glower, from->place, direction);
-    for (uint32_t index = glower->cluster; index > 0; index = glow->clusters[index].parent) {
+    uint32_t index = glower->cluster;
+    for (; index >= glow->shells; index = glow->clusters[index].parent) {
         uint32_t pair = glow->clusters[glow->clusters[index].parent].first;
         double first = chance_of_first(&glow->clusters[pair], from);
         density *= index == pair ? first : 1 - first;
     }
+    density *= shell_chance(glow, from, index);
     return isnormal(density) ? density : 0;
 }

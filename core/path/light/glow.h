@@ -9,16 +9,17 @@
 typedef struct {
     Vec3 centre;
     double radius, power;
-    uint32_t parent;
-    uint32_t first; // of two clusters in a row; or, with `alone`, a glower
+    uint32_t parent; // of a shell: itself
+    uint32_t first;  // of two clusters in a row; or, with `alone`, a glower
     bool alone;
 } Cluster;
 
 // Zeroed, it is empty. The arrays are stb_ds's.
 typedef struct {
-    bool *rows;        // whether anything below each row glows; NULL if none does
-    Glower *glowers;   // by ascending id
-    Cluster *clusters; // the first holds all
+    bool *rows;      // whether anything below each row glows; NULL if none does
+    Glower *glowers; // by ascending id
+    Cluster *clusters;
+    uint32_t shells; // the first so many clusters hold all, each those of one range of distances
 } Glow;
 
 void glow_update(Glow *glow, const Stage *stage);

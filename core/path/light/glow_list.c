@@ -1,7 +1,7 @@
 #include "core/path/light/glow_list.h"
 
+#include "core/engine/points.h"
 #include "core/scene/table/shape.h"
-#include "shaders/layout.h"
 
 enum { MOST_GLOWERS = 1 << 14, MOST_SEARCHED = 1 << 16 };
 
@@ -38,29 +38,29 @@ bool *glow_find_rows(const Table *table) {
     return rows;
 }
 
-static void add_glower(const Table *table, const SceneNode *node, Glower **glowers) {
-    Heritage heritage = node->heritage;
-    const TableRow *row = &table->rows[heritage.row];
-    Affine cube = node_cube(table, node);
+static double radiance_of(const Stage *stage, Heritage heritage) {
+    const TableRow *row = &stage->table->rows[heritage.row];
+    if (row_is_shape(row))
+        return heritage.color.alpha * vec_largest(linear_light(heritage.color)) *
+               material_glow(table_material(stage->table, row->material));
+    ImpostorRef ref = stage->impostors->lineup.rows[heritage.row].ref;
+    const Impostor *impostor = ref.levels ? &stage->impostors->list[ref.first] : NULL;
+    return impostor ? impostor_glow(impostor, stage->table) * impostor->cover : 0;
+}
+
+static void add_glower(const Stage *stage, const SceneNode *node, Glower **glowers) {
+    RowKind kind = stage->table->rows[node->heritage.row].kind;
+    Affine cube = node_cube(stage->table, node);
     Glower glower = {.outward = affine_times(&cube, rescaled(1, node->exponent, 0)),
-                     .id = heritage.id,
-                     .round = row->kind == ROW_SPHERE};
+                     .radiance = radiance_of(stage, node->heritage),
+                     .id = node->heritage.id,
+                     .round = kind == ROW_SPHERE};
     const Vec3 *axis = glower.outward.axis;
     for (int i = 0; i < 3; i++)
         glower.power += vec_length(vec_cross(axis[i], axis[(i + 1) % 3]));
-    glower.power *= (row->kind == ROW_BOX ? 1 : 0.5) * heritage.color.alpha *
-                    vec_largest(linear_light(heritage.color)) *
-                    table_material(table, row->material).strength;
+    glower.power *= glower.radiance * (kind == ROW_BOX || kind == ROW_RULE ? 1 : 0.5);
     if (isnormal(glower.power) && affine_invert(&glower.outward, &glower.inward))
         arrput(*glowers, glower);
-}
-
-static void consider(const Sight *sight, const SceneNode *nodes, uint32_t index,
-                     HeapEntry **largest) {
-    const TableRow *row = &sight->table->rows[nodes[index].heritage.row];
-    double pixels = node_pixels(sight, &nodes[index]);
-    if (pixels > (row->kind == ROW_RULE && !row->never_point ? POINT_PIXELS : 0))
-        heap_push(largest, pixels, index);
 }
 
 void glow_list(const Stage *stage, const bool *rows, Glower **glowers) {
@@ -69,14 +69,17 @@ void glow_list(const Stage *stage, const bool *rows, Glower **glowers) {
     for (uint32_t seen = 0; arrlen(*glowers) < MOST_GLOWERS;) {
         for (; seen < arrcount(nodes); seen++)
             if (rows[nodes[seen].heritage.row])
-                consider(&stage->sight, nodes, seen, &largest);
+                heap_push(&largest, node_pixels(&stage->sight, &nodes[seen]), seen);
         if (arrlen(largest) == 0)
             break;
-        SceneNode node = nodes[heap_pop(largest).item];
+        HeapEntry entry = heap_pop(largest);
+        SceneNode node = nodes[entry.item];
         const TableRow *row = &stage->table->rows[node.heritage.row];
-        if (shape_child_kind(row->kind) != CHILD_LINK)
-            add_glower(stage->table, &node, glowers);
-        else if (!row_is_shape(row) && arrlen(nodes) < MOST_SEARCHED)
+        // Between these sizes, a rule is a point for some paths and is opened for others.
+        double pixels = row->kind == ROW_RULE && !row->never_point ? entry.key : INFINITY;
+        if (shape_child_kind(row->kind) != CHILD_LINK || pixels <= point_pixels_at(1))
+            add_glower(stage, &node, glowers);
+        if (!row_is_shape(row) && pixels > point_pixels_at(0) && arrlen(nodes) < MOST_SEARCHED)
             node_open(&stage->sight, &stage->hierarchy, node, rows, &nodes);
     }
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     Affine outward, inward; // between its cube and view space, in the camera's units
-    double power;
+    double radiance, power;
     uint32_t id;
     uint32_t cluster; // that holds it alone; see glow.h
     bool round;

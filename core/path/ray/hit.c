@@ -9,6 +9,7 @@ bool hit_offer_wall(Walk *walk, RayHit hit) {
     hit.inside = true;
     if (walk->ray->kind <= RAY_CAMERA || !surface_shuts_in(walk, &hit))
         return false;
+    hit.distance *= walk->ray->kind != RAY_PROBE;
     hit.along = walk_along(walk, hit.distance);
     return hit_offer(walk, hit);
 }
@@ -37,7 +38,9 @@ bool hit_giant(Walk *walk, uint32_t giant) {
 bool hit_hairline(Walk *walk, uint32_t frame, RowKind kind) {
     Affine cube = rows_affine(&walk->frames[frame].outward);
     cube = affine_times(&cube, walk->band->radius);
-    double distance = hairline_distance(&walk->tracer->stage->sight, kind, &cube, walk->origin, walk->ray);
+    double distance =
+        hairline_distance(&walk->tracer->stage->sight, kind, &cube, walk->origin, walk->ray);
     return distance < walk->limit &&
-           hit_offer(walk, (RayHit){HIT_HAIRLINE, frame, .along = walk_along(walk, distance), .distance = distance});
+           hit_offer(walk, (RayHit){HIT_HAIRLINE, frame, .along = walk_along(walk, distance),
+                                    .distance = distance});
 }

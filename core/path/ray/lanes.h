@@ -147,14 +147,15 @@ static inline uint32_t lanes_push(Waiting to, LaneSpan span, float limit, const 
 static inline uint32_t lanes_keep(Waiting to, Waiting from, uint32_t count, float limit) {
     Lanes distances = _mm256_loadu_ps(from.distances);
     LaneMask waits = (LaneMask){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count;
-    return store_lanes(to, distances, lanes_select(waits, lanes_of(limit), lanes_of(NAN)), distances,
-                       words_load(from.children), words_load(from.parents), false);
+    return store_lanes(to, distances, lanes_select(waits, lanes_of(limit), lanes_of(NAN)),
+                       distances, words_load(from.children), words_load(from.parents), false);
 }
 
 // A bit for each of 32 bytes that is from `least` to `most`.
 static inline uint32_t bytes_between(const uint8_t *bytes, uint8_t least, uint8_t most) {
     __m256i all = _mm256_loadu_si256((const __m256i *)bytes);
-    __m256i clamped = _mm256_min_epu8(_mm256_max_epu8(all, _mm256_set1_epi8((char)least)), _mm256_set1_epi8((char)most));
+    __m256i clamped = _mm256_min_epu8(_mm256_max_epu8(all, _mm256_set1_epi8((char)least)),
+                                      _mm256_set1_epi8((char)most));
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(all, clamped));
 }
 #else

@@ -10,6 +10,7 @@ typedef enum {
     RAY_CAMERA,
     RAY_SCATTERED, // from a surface; unlike those above, it meets a solid from inside too
     RAY_TO_KEY,    // the same, but glass only tints it
+    RAY_PROBE,     // it goes nowhere, and finds only a solid that it is in
 } RayKind;
 
 typedef struct {
@@ -32,7 +33,9 @@ typedef struct {
     RayKind kind;
     // The id of the node that it leaves, if that is thin or of glass. It does not meet that again.
     uint32_t left;
-    float x, y; // in the picture, for a ray from the eye; else x is not a number
+    uint32_t spared; // the id of a solid that it goes through, or 0
+    bool in_glass;   // it meets the far walls of glass, and not the near ones
+    float x, y;      // in the picture, for a ray from the eye; else x is not a number
     // The longest side of a point. All rays of a path must agree on it, or light would leak between
     // their surfaces.
     float point_pixels;
@@ -44,6 +47,18 @@ typedef struct {
     Surface *surface; // the caller's, for a Finding that needs one
     Vec3 light;       // that a RAY_TO_KEY carries, which glass tints
 } PathRay;
+
+// Of the surface that it finds, only the colour, the material and the id mean anything.
+static inline PathRay ray_probe_at(Vec3 place, int exponent, float point_pixels, Surface *surface) {
+    return (PathRay){place,
+                     {0.6, 0.64, 0.48},
+                     1e-200,
+                     exponent,
+                     RAY_PROBE,
+                     .x = NAN,
+                     .point_pixels = point_pixels,
+                     .surface = surface};
+}
 
 // What is wanted of a surface. Each adds to the one before.
 typedef enum { FIND_ANY, FIND_DISTANCE, FIND_SURFACE, FIND_LEVEL } Finding;

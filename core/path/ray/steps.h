@@ -44,9 +44,11 @@ STEP void step_node(Course course, Walk *walk, bool oriented) {
     float limit = walk->frame_limit;
     for (int i = 0; i < (LANES > 1 ? 1 : order_count(order)); i++) {
         int lane = LANES > 1 ? 0 : (int)(order >> 3 * i & 7);
-        LaneSpan span = oriented ? span_in_oriented((const OrientedNode *)node, lane, frame, course.hairy)
-                                 : span_in_aligned(node, lane, frame, course.hairy);
-        top += lanes_push(waiting_from(waiting, top), span, limit, &node->children[lane], order, parent);
+        LaneSpan span =
+            oriented ? span_in_oriented((const OrientedNode *)node, lane, frame, course.hairy)
+                     : span_in_aligned(node, lane, frame, course.hairy);
+        top += lanes_push(waiting_from(waiting, top), span, limit, &node->children[lane], order,
+                          parent);
     }
     walk->top = top;
 }
@@ -56,28 +58,37 @@ STEP void walk_close_in(Course course, Walk *walk) {
     Waiting waiting = walk->waiting;
     uint32_t kept = course.any ? 1 : 0, top = walk->top;
     for (uint32_t i = 0; !course.any && i < top; i += LANES)
-        kept += lanes_keep(waiting_from(waiting, kept), waiting_from(waiting, i), top - i, walk->frame_limit);
+        kept += lanes_keep(waiting_from(waiting, kept), waiting_from(waiting, i), top - i,
+                           walk->frame_limit);
     walk->top = kept;
 }
 
-__attribute__((noinline)) static bool leave_shape(const NodePool *nodes, Walk *walk, uint32_t child, uint32_t parent) {
+__attribute__((noinline)) static bool leave_shape(const NodePool *nodes, Walk *walk, uint32_t child,
+                                                  uint32_t parent) {
     uint32_t index = child >> CHILD_KIND_BITS;
     float fars[NODE_FAN];
     int lane = (int)(index % NODE_FAN), first = LANES > 1 ? 0 : lane;
-    Lanes far = span_in_oriented(pool_oriented(nodes, index / NODE_FAN), first, &walk->frames[parent], false).far;
+    Lanes far = span_in_oriented(pool_oriented(nodes, index / NODE_FAN), first,
+                                 &walk->frames[parent], false)
+                    .far;
     memcpy(&fars[first], &far, sizeof far);
     return (child & CHILD_KIND_MASK) != CHILD_TRIANGLE &&
-           hit_offer_wall(walk, (RayHit){HIT_SHAPE, parent, child, .distance = walk_distance(walk, fars[lane])});
+           hit_offer_wall(walk, (RayHit){HIT_SHAPE, parent, child,
+                                         .distance = walk_distance(walk, fars[lane])});
 }
 
 STEP void step_shape(Course course, Walk *walk) {
-    uint32_t top = --walk->top, child = walk->waiting.children[top], parent = walk->waiting.parents[top];
+    uint32_t top = --walk->top, child = walk->waiting.children[top],
+             parent = walk->waiting.parents[top];
     float along = walk->waiting.distances[top];
     if (!course.any && walk->frames[parent].parent == NO_FRAME) {
         uint32_t index = child >> CHILD_KIND_BITS;
-        __builtin_prefetch(&course.stage->bands.heritages[pool_oriented(&course.nodes, index / NODE_FAN)->calls[index % NODE_FAN]]);
+        __builtin_prefetch(
+            &course.stage->bands.heritages[pool_oriented(&course.nodes, index / NODE_FAN)
+                                               ->calls[index % NODE_FAN]]);
     }
-    if (along > 0 ? hit_offer(walk, (RayHit){HIT_SHAPE, parent, child, .along = along, .distance = walk_distance(walk, along)})
+    if (along > 0 ? hit_offer(walk, (RayHit){HIT_SHAPE, parent, child, .along = along,
+                                             .distance = walk_distance(walk, along)})
                   : leave_shape(&course.stage->hierarchy.nodes, walk, child, parent))
         walk_close_in(course, walk);
 }
@@ -86,7 +97,8 @@ STEP uint32_t impostor_for(const Stage *stage, const RayFrame *frame, uint32_t h
     ImpostorRef ref = stage->impostors->lineup.rows[stage->hierarchy.links[frame->link].row].ref;
     if (ref.levels <= 1)
         return ref.first;
-    float level = quick_log2(frame->square * stage->square_tips) * (0.5F / LEVEL_OCTAVES) + ray_luck(hash, LUCK_LEVEL);
+    float level = quick_log2(frame->square * stage->square_tips) * (0.5F / LEVEL_OCTAVES) +
+                  ray_luck(hash, LUCK_LEVEL);
     return ref.first + (uint32_t)float_min(float_max(level, 0), (float)(ref.levels - 1));
 }
 
@@ -94,20 +106,24 @@ STEP void step_point(Course course, Walk *walk) {
     const Stage *stage = course.stage;
     const PathRay *ray = walk->ray;
     uint32_t index = walk->waiting.parents[--walk->top];
+    if (ray->kind == RAY_PROBE)
+        return;
     const RayFrame *frame = &walk->frames[index];
     uint32_t hash = ray_hash(ray, frame->id);
     uint32_t impostor = stage->impostors ? impostor_for(stage, frame, hash) : 0;
     HazeStop stop;
     if (stage_is_porous_for(stage, ray->kind == RAY_CENTRE)) {
-        HazeLuck luck = {ray_luck(hash, LUCK_VIEW), ray_luck(hash, LUCK_STOP), ray_luck(hash, LUCK_DEPTH)};
+        HazeLuck luck = {ray_luck(hash, LUCK_VIEW), ray_luck(hash, LUCK_STOP),
+                         ray_luck(hash, LUCK_DEPTH)};
         stop = haze_stop(&stage->hazes[impostor], frame->origin, frame->step, frame->inverse, luck);
     } else {
         Passing way = pass_box((Float4){0}, 1, frame->origin, frame->inverse);
         stop = (HazeStop){way.enter > 0 && way.enter <= way.leave ? way.enter : INFINITY, way.axis};
     }
     if ((stop.distance < walk->frame_limit) & (frame->id != ray->left) &&
-        hit_offer(walk, (RayHit){HIT_POINT, index, .impostor = impostor, .cell = stop.cell, .along = stop.distance,
-                                 .distance = walk_distance(walk, stop.distance)}))
+        hit_offer(walk,
+                  (RayHit){HIT_POINT, index, .impostor = impostor, .cell = stop.cell,
+                           .along = stop.distance, .distance = walk_distance(walk, stop.distance)}))
         walk_close_in(course, walk);
 }
 
@@ -128,10 +144,12 @@ STEP bool is_small(const Sight *sight, const Walk *walk, RayFrame *frame, const 
     return longest <= float_max(walk->point_square * width, LEAST_SQUARE);
 }
 
-__attribute__((noinline)) static bool is_dropped(const Stage *stage, const Walk *walk, const Link *link, const RayFrame *frame) {
+__attribute__((noinline)) static bool is_dropped(const Stage *stage, const Walk *walk,
+                                                 const Link *link, const RayFrame *frame) {
     Affine cube = rows_affine(&frame->outward);
     cube = affine_times(&cube, walk->band->radius);
-    return sight_drops_call(&stage->sight, &stage->table->calls[link->call], &cube, walk->band->exponent);
+    return sight_drops_call(&stage->sight, &stage->table->calls[link->call], &cube,
+                            walk->band->exponent);
 }
 
 STEP uint32_t tree_of(const Stage *stage, const Link *link, uint32_t seed) {
@@ -149,9 +167,12 @@ STEP uint32_t tree_of(const Stage *stage, const Link *link, uint32_t seed) {
 STEP Rows enter_link(const Link *link, const RayFrame *above, RayFrame *frame) {
     const Float4 *inward = link->inward;
     Float4 origin = above->origin, step = above->step;
-    frame_set_ray(frame, (inward[0] * origin[0] + inward[1] * origin[1]) + (inward[2] * origin[2] + inward[3]),
+    frame_set_ray(frame,
+                  (inward[0] * origin[0] + inward[1] * origin[1]) +
+                      (inward[2] * origin[2] + inward[3]),
                   inward[0] * step[0] + inward[1] * step[1] + inward[2] * step[2]);
-    uint32_t seed = link->kind == ROW_GROUP ? above->seed : lineage_seed(above->seed, link->ordinal);
+    uint32_t seed =
+        link->kind == ROW_GROUP ? above->seed : lineage_seed(above->seed, link->ordinal);
     uint32_t id = lineage_id(above->id, link->call);
     frame->seed = link->inherits ? link->seed : seed;
     frame->id = link->inherits ? link->id : id;
@@ -184,7 +205,8 @@ STEP void step_link(Course course, Walk *walk) {
     }
     if (course.hairy)
         frame->margin = hairline_margin(&stage->sight, &frame->outward, link->row);
-    uint32_t point = -(uint32_t)(link->may_be_point & is_small(&stage->sight, walk, frame, &outward));
+    uint32_t point =
+        -(uint32_t)(link->may_be_point & is_small(&stage->sight, walk, frame, &outward));
     uint32_t child = (point & CHILD_POINT) | (~point & tree_of(stage, link, frame->seed));
     walk->waiting.children[top] = child;
     walk->waiting.parents[top] = index;

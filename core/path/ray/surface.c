@@ -53,7 +53,7 @@ static Hsva frame_color(Walk *walk, uint32_t index) {
     const Link *link = &stage->hierarchy.links[walk->frames[index].link];
     while (!link->inherits && !link->sets_color) {
         if (link->tints)
- arrput(walk->tracer->trail, index);
+            arrput(walk->tracer->trail, index);
         index = walk->frames[index].parent;
         link = &stage->hierarchy.links[walk->frames[index].link];
     }
@@ -62,12 +62,11 @@ static Hsva frame_color(Walk *walk, uint32_t index) {
     while (arrlen(walk->tracer->trail) > 0) {
         const RayFrame *frame = &walk->frames[arrpop(walk->tracer->trail)];
         link = &stage->hierarchy.links[frame->link];
-        color =
-            link->varies
-                ? tint_apply(
-                      &tracer_vary(walk->tracer, frame->link, walk->frames[frame->parent].seed)->tint,
-                      color, table->pool, frame->seed)
-                : tinted(table, &table->calls[link->call], color, frame->seed);
+        color = link->varies ? tint_apply(&tracer_vary(walk->tracer, frame->link,
+                                                       walk->frames[frame->parent].seed)
+                                               ->tint,
+                                          color, table->pool, frame->seed)
+                             : tinted(table, &table->calls[link->call], color, frame->seed);
     }
     return color;
 }
@@ -121,31 +120,46 @@ static Vec3 linear_color(const Stage *stage, Hsva color) {
                   stage_decode(stage, rgb.blue)};
 }
 
+static bool is_glass(const Walk *walk, Paint paint) {
+    return table_material(walk->tracer->stage->table, paint.material).kind == MATERIAL_GLASS;
+}
+
 bool surface_stops(Walk *walk, const RayHit *hit) {
-    const PathRay *ray = walk->ray;
+    PathRay *ray = walk->ray;
     const Stage *stage = walk->tracer->stage;
     if (hit->kind == HIT_POINT && !stage->impostors)
         return true;
     Target target = target_of(walk, hit);
+    if (hit->inside || target.id == ray->spared)
+        return target.id != ray->spared;
     Paint paint = paint_of(walk, hit, target);
     if (ray->kind == RAY_CENTRE)
         return paint.color.alpha > 0;
     if (paint.color.alpha <= ray_luck(ray_hash(ray, target.id), LUCK_ALPHA))
         return false;
-    if (ray->kind != RAY_TO_KEY ||
-        table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
-        return true;
-    walk->ray->light =
-        vec_scale(vec_times(walk->ray->light, linear_color(stage, paint.color)), GLASS_PASSES);
-    return false;
+    if (is_glass(walk, paint) && ray->kind == RAY_TO_KEY)
+        ray->light =
+            vec_scale(vec_times(ray->light, linear_color(stage, paint.color)), GLASS_PASSES);
+    return !is_glass(walk, paint) || !(ray->kind == RAY_TO_KEY || ray->in_glass);
+}
+
+bool surface_shuts_in(Walk *walk, const RayHit *hit) {
+    const PathRay *ray = walk->ray;
+    Target target = target_of(walk, hit);
+    Paint paint = paint_of(walk, hit, target);
+    if (!is_glass(walk, paint))
+        return paint.color.alpha >= 1;
+    return ray->kind == RAY_PROBE ||
+           (ray->in_glass && ray->kind != RAY_TO_KEY && target.id != ray->left);
 }
 
 // With the band's exponent.
 static double clearance_at(const Walk *walk, const RayHit *hit, Vec3 place) {
     double distance = vec_length(place);
-    double size = hit->kind == HIT_GIANT
-                      ? affine_largest_axis_entry(&walk->tracer->stage->bands.giants[hit->frame].outward)
-                      : 0;
+    double size =
+        hit->kind == HIT_GIANT
+            ? affine_largest_axis_entry(&walk->tracer->stage->bands.giants[hit->frame].outward)
+            : 0;
     return FLOAT_ERROR * lesser(ROOT_RATIO * distance + hit->distance, 2 * hit->band->radius) +
            DOUBLE_ERROR * (distance + hit->distance + size);
 }
@@ -153,17 +167,6 @@ static double clearance_at(const Walk *walk, const RayHit *hit, Vec3 place) {
 static Vec3 place_of(const PathRay *ray, const RayHit *hit) {
     return vec_add(vec_scale(ray->origin, rescaled(1, ray->exponent, hit->band->exponent)),
                    vec_scale(ray->direction, hit->distance));
-}
-
-bool surface_shuts_in(Walk *walk, RayHit *hit) {
-    const PathRay *ray = walk->ray;
-    const Stage *stage = walk->tracer->stage;
-    Target target = target_of(walk, hit);
-    Paint paint = paint_of(walk, hit, target);
-    if (table_material(stage->table, paint.material).kind != MATERIAL_GLASS)
-        return paint.color.alpha >= 1;
-    hit->distance -= lesser(4 * clearance_at(walk, hit, place_of(ray, hit)), hit->distance / 2);
-    return ray->kind != RAY_TO_KEY && target.id != ray->left;
 }
 
 // Of a shape in its cube. The face is the one that is nearest along the ray: in a thin shape's
@@ -209,8 +212,7 @@ static Vec3 shape_normal(const Walk *walk, const RayHit *hit, RowKind kind) {
     return normal_in_view(&frame->outward, affine_pull_back(&inward, normal));
 }
 
-static Vec3 point_normal(const Walk *walk, const RayHit *hit,
-                         const Lobe *lobe) {
+static Vec3 point_normal(const Walk *walk, const RayHit *hit, const Lobe *lobe) {
     const PathRay *ray = walk->ray;
     const RayFrame *frame = &walk->frames[hit->frame];
     if (!lobe)
@@ -225,8 +227,7 @@ static Vec3 point_normal(const Walk *walk, const RayHit *hit,
     return away <= 0 ? normal : vec_sub(normal, vec_scale(ray->direction, 2 * away));
 }
 
-static Vec3 giant_normal(const Walk *walk, const RayHit *hit,
-                         const TableRow *row, Vec3 place) {
+static Vec3 giant_normal(const Walk *walk, const RayHit *hit, const TableRow *row, Vec3 place) {
     const PathRay *ray = walk->ray;
     const Giant *giant = &walk->tracer->stage->bands.giants[hit->frame];
     if (row->kind >= ROW_LINE)

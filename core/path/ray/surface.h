@@ -10,6 +10,5 @@ void surface_describe(Walk *walk, Finding finding);
 // passes tints its light.
 bool surface_stops(Walk *walk, const RayHit *hit);
 
-// Whether the ray meets a solid's far wall. That of glass is moved a little nearer, so that it
-// comes before whatever the glass stands on.
-bool surface_shuts_in(Walk *walk, RayHit *hit);
+// Whether the ray meets the far wall of a solid that it is in.
+bool surface_shuts_in(Walk *walk, const RayHit *hit);

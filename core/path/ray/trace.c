@@ -12,7 +12,8 @@ _Static_assert(WALKS == 32, "a set of walks is a word");
 enum { TURNS = 2 };
 
 #define FOR_EACH_WALK(index, set)                                                                  \
-    for (uint32_t rest = (set), index; rest && (index = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
+    for (uint32_t rest = (set), index; rest && (index = (uint32_t)__builtin_ctz(rest), true);      \
+         rest &= rest - 1)
 
 // Whether the ray can come within its limit of a band that, from its origin, is more than a speck.
 STEP bool may_meet(const Walk *walk, const Band *band) {
@@ -40,7 +41,8 @@ STEP bool enter_band(Course course, Walk *walk) {
     const Affine *axes = &course.stage->sight.axes;
     RayFrame *frame = &walk->frames[index];
     origin = vec_scale(vec_add(origin, vec_scale(ray->direction, walk->start)), 1 / band->radius);
-    frame_set_ray(frame, float4_of(affine_vector(axes, origin), 0), float4_of(affine_vector(axes, ray->direction), 0));
+    frame_set_ray(frame, float4_of(affine_vector(axes, origin), 0),
+                  float4_of(affine_vector(axes, ray->direction), 0));
     frame->outward = band->outward;
     frame->margin = (Float4){0};
     frame->parent = NO_FRAME;
@@ -71,7 +73,9 @@ STEP void start_walk(Course course, Walk *walk, PathRay *ray) {
     float slope = ray->point_pixels * stage->half_pixel;
     ray->found = false;
     walk->ray = ray;
-    walk->sheer = stage->translucent || (stage->has_glass && ray->kind == RAY_TO_KEY);
+    walk->sheer = ray->kind != RAY_PROBE &&
+                  (stage->translucent || ray->spared ||
+                   (stage->has_glass && (ray->kind == RAY_TO_KEY || ray->in_glass)));
     walk->point_square = slope * slope;
     walk->visits = walk->held = 0;
     walk->top = 1;
@@ -86,7 +90,7 @@ STEP uint8_t next_kind(const Walk *walk) {
 // Returns the walks that are free now.
 STEP uint32_t end_bands(Course course, Walk *walks, uint8_t *kinds, Finding finding) {
     uint32_t ended = 0, found = 0;
-    FOR_EACH_WALK (i, bytes_between(kinds, CHILD_END, CHILD_END)) {
+    FOR_EACH_WALK(i, bytes_between(kinds, CHILD_END, CHILD_END)) {
         Walk *walk = &walks[i];
         if (arrlen(course.stage->bands.list) > 1 && walk->band)
             enter_bands(course, walk, walk->band + 1, walk->band->exponent);
@@ -95,19 +99,20 @@ STEP uint32_t end_bands(Course course, Walk *walks, uint8_t *kinds, Finding find
         ended |= (uint32_t)ends << i;
         found |= (uint32_t)(ends & walk->ray->found) << i;
     }
-    FOR_EACH_WALK (i, course.any ? 0 : found)
-        surface_describe(&walks[i], finding);
+    FOR_EACH_WALK(i, course.any ? 0 : found)
+    surface_describe(&walks[i], finding);
     return ended;
 }
 
 #define STEP_ALL(first_kind, last_kind, step)                                                      \
-    FOR_EACH_WALK (i, bytes_between(kinds, first_kind, last_kind)) {                               \
+    FOR_EACH_WALK(i, bytes_between(kinds, first_kind, last_kind)) {                                \
         Walk *walk = &tracer->walks[i];                                                            \
         step;                                                                                      \
         kinds[i] = next_kind(walk);                                                                \
     }
 
-STEP void trace_all(Course course, Tracer *tracer, PathRay *const *rays, size_t count, Finding finding) {
+STEP void trace_all(Course course, Tracer *tracer, PathRay *const *rays, size_t count,
+                    Finding finding) {
     uint8_t kinds[WALKS]; // of each walk's next child
     memset(kinds, CHILD_KIND_MASK, sizeof kinds);
     uint32_t free = UINT32_MAX;
@@ -139,5 +144,6 @@ void TRACE(Tracer *tracer, PathRay *const *rays, size_t count, Finding finding) 
     else if (hairy)
         trace_all((Course){stage, stage->hierarchy.nodes, true, any}, tracer, rays, count, finding);
     else
-        trace_all((Course){stage, stage->hierarchy.nodes, false, any}, tracer, rays, count, finding);
+        trace_all((Course){stage, stage->hierarchy.nodes, false, any}, tracer, rays, count,
+                  finding);
 }

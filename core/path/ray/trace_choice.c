@@ -26,4 +26,3 @@ TraceFunction *trace_choose(Error *err) {
                   wanted);
     return NULL;
 }
-

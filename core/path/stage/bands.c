@@ -176,6 +176,9 @@ static void sort_into_bands(Sorter *sorter) {
         Affine cube = node_cube(sorter->sight->table, &sorter->nodes[i]);
         octaves[i] = octave_of(&cube, sorter->nodes[i].exponent);
         least = MIN(least, octaves[i]);
+        Speck speck;
+        if (sight_finds_speck(sorter->sight, &cube, &speck))
+            arrput(sorter->bands->specks, speck);
     }
     AUTO_ARRAY uint32_t *members = NULL;
     for (int next = INT_MAX; least < INT_MAX; least = next, next = INT_MAX) {
@@ -193,6 +196,7 @@ static void sort_into_bands(Sorter *sorter) {
 void bands_update(Bands *bands, const Sight *sight, Hierarchy *hierarchy, size_t most) {
     arrsetlen(bands->list, 0);
     arrsetlen(bands->giants, 0);
+    arrsetlen(bands->specks, 0);
     AUTO_ARRAY SceneNode *nodes = nodes_of_roots(sight);
     unfold(sight, hierarchy, most, &nodes);
     AUTO_ARRAY uint32_t *rows = NULL;
@@ -208,5 +212,6 @@ void bands_update(Bands *bands, const Sight *sight, Hierarchy *hierarchy, size_t
 void bands_finish(Bands *bands) {
     arrfree(bands->list);
     arrfree(bands->giants);
+    arrfree(bands->specks);
     arrfree(bands->heritages);
 }

@@ -29,6 +29,7 @@ typedef struct {
     Band *list; // nearest first
     Giant *giants;
     Heritage *heritages;
+    Speck *specks;
 } Bands;
 
 // Unfolds the sight's roots into about `most` nodes, and adds their trees to the hierarchy's.

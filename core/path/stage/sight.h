@@ -46,3 +46,21 @@ static inline bool sight_drops_call(const Sight *sight, const TableCall *call, c
     return size_compare(rescaled(size, exponent + sight->view.world_exponent, 0), table->min_size,
                         table->max_size) != 0;
 }
+
+// A node that is in the picture, and far smaller than a pixel.
+typedef struct {
+    float x, y, area; // in pixels
+} Speck;
+
+// `cube` takes the node's to view space.
+static inline bool sight_finds_speck(const Sight *sight, const Affine *cube, Speck *speck) {
+    double square = 0, x = 0, y = 0, width = sight_pixel_width(sight, cube->origin);
+    for (int i = 0; i < 3; i++)
+        square = greater(square, vec_dot(cube->axis[i], cube->axis[i]));
+    double area = M_PI * square / (width * width);
+    if (!(area < 0.25) || !lens_project(&sight->lens, cube->origin, &x, &y))
+        return false;
+    *speck = (Speck){(float)x, (float)y, (float)area};
+    return x >= 0 && y >= 0 && speck->x < (float)sight->lens.width &&
+           speck->y < (float)sight->lens.height;
+}

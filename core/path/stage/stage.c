@@ -42,9 +42,10 @@ bool stage_set_shot(Stage *stage, const Shot *shot, size_t nodes, Error *err) {
     return true;
 }
 
-void stage_style_points(Stage *stage, PointStyle style) {
+void stage_style_points(Stage *stage, PointStyle style, bool later) {
     Impostors *impostors = &stage->styles[style];
-    impostors_update(impostors, &stage->animated, stage->table->time, style);
+    if (!later || impostors->revision != stage->table->revision)
+        impostors_update(impostors, &stage->animated, stage->table->time, style);
     stage->impostors = impostors;
     stage->porous = style == POINTS_POROUS;
     if (style != POINTS_POROUS || stage->haze_edition == impostors->edition)

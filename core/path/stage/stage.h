@@ -34,8 +34,9 @@ void stage_finish(Stage *stage);
 // Fails for a wrong address or camera, or a scene that cannot be drawn at this time. `nodes` is how
 // many are worth unfolding; it changes the speed, and no surface.
 bool stage_set_shot(Stage *stage, const Shot *shot, size_t nodes, Error *err);
-// After the shot, where colours are wanted.
-void stage_style_points(Stage *stage, PointStyle style);
+// After the shot, where colours are wanted. Points are slow to make, so for a `later` moment of a
+// frame they stay as they are if they can.
+void stage_style_points(Stage *stage, PointStyle style, bool later);
 
 static inline bool stage_is_porous_for(const Stage *stage, bool pixel_centre) {
     return stage->porous && !pixel_centre;

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t row, call;
     uint32_t ordinal;
     uint32_t seed, id; // of one that inherits
-    uint8_t kind; // the row's
+    uint8_t kind;      // the row's
     bool may_be_point : 1, chooses : 1, size_limited : 1;
     bool tints : 1, sets_color : 1; // the second: whatever its caller's colour is
     bool inherits : 1;              // it stands in a band, and `call` is the index of its heritage

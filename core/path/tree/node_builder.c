@@ -35,7 +35,8 @@ static uint32_t take_places(NodePool *pool, size_t count) {
         pool->room = MAX(2 * pool->room, 16);
         // Rays jump all over the nodes, and huge pages spare most lookups of their addresses.
         size_t bytes = pool->room * sizeof *pool->places;
-        AlignedNode *places = g_aligned_alloc(1, bytes, bytes < HUGE_PAGE ? _Alignof(AlignedNode) : HUGE_PAGE);
+        AlignedNode *places =
+            g_aligned_alloc(1, bytes, bytes < HUGE_PAGE ? _Alignof(AlignedNode) : HUGE_PAGE);
         if (bytes >= HUGE_PAGE)
             (void)madvise(places, bytes, MADV_HUGEPAGE);
         if (pool->places)
