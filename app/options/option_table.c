@@ -76,6 +76,8 @@ const OptionRow OPTION_ROWS[] = {
 
     {"sun", "X,Y,Z", "the direction toward the key light (default: it follows the camera)",
      FOR_SHOT, LIGHT},
+    {"sun-size", "DEG", "how wide the key light is, which softens traced shadows (default 4)",
+     FOR_SHOT, LIGHT},
     {"lamp", "X,Y,Z", "put the key light at this point of the world",
      FOR_SHOT, LIGHT},
     {"shadows", "BOOL", "whether the key light casts shadows",

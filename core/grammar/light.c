@@ -6,8 +6,8 @@
 
 enum { MOST_PARTS = 3 };
 
-const char *const LIGHT_NAMES[] = {"sun", "lamp",       "shadows", "phong", "exposure",
-                                   "fog", "background", "sky",     "dof",   NULL};
+const char *const LIGHT_NAMES[] = {"sun",        "lamp", "shadows", "phong",    "exposure", "fog",
+                                   "background", "sky",  "dof",     "sun-size", NULL};
 
 #define MEMBER(name) offsetof(Light, name), sizeof((Light *)0)->name
 
@@ -26,6 +26,7 @@ static const struct {
     {MEMBER(background), LIGHT_SKY, "needs #rgb, #rrggbb or an SVG name"},
     {MEMBER(sky), LIGHT_BACKGROUND, "needs two or three colours such as navy,wheat,#333"},
     {MEMBER(dof), LIGHT_DOF, "needs two finite numbers such as 0.27,0.1"},
+    {MEMBER(sun_size), LIGHT_SUN_SIZE, NULL},
 };
 
 // Every setting starts with its `given`.
@@ -101,6 +102,8 @@ bool light_parse(Light *light, LightWord word, Span text, Error *err) {
     text = span_trim(text);
     if (word == LIGHT_EXPOSURE)
         return parse_number(name, text, -MOST_STOPS, MOST_STOPS, &light->exposure, err);
+    if (word == LIGHT_SUN_SIZE)
+        return parse_number(name, text, 0, MOST_SUN_SIZE, &light->sun_size, err);
     if (word == LIGHT_FOG)
         return parse_number(name, text, 0, MOST_FOG, &light->fog, err);
     return parse_parts(light, word, text) ||

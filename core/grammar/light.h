@@ -13,6 +13,7 @@ typedef enum {
     LIGHT_BACKGROUND,
     LIGHT_SKY,
     LIGHT_DOF,
+    LIGHT_SUN_SIZE,
     LIGHT_WORDS
 } LightWord;
 

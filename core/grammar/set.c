@@ -188,6 +188,7 @@ static const Key KEYS[] = {
     {"sky", read_sky, MEMBER(light.sky)},
     {"environment", read_image_name, MEMBER(environment)},
     {"sun", read_direction, MEMBER(light.sun)},
+    {"sun-size", read_number, MEMBER(light.sun_size), .most = MOST_SUN_SIZE},
     {"fog", read_number, MEMBER(light.fog), .most = MOST_FOG},
     {"exposure", read_number, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
 

@@ -16,6 +16,7 @@ Settings settings_default(void) {
         .up.value = {0, 1, 0},
         .fov.value = 60,
         .light.shadows.value = true,
+        .light.sun_size.value = 4,
         .light.fog.value = 0.06,
         .light.phong.value = {0.6, 0.6, 0.6},
     };

@@ -52,6 +52,7 @@ typedef struct {
     VectorSetting sun;  // the direction toward the key light
     VectorSetting lamp; // or its position in the world
     NumberSetting fog, exposure;
+    NumberSetting sun_size; // degrees across the key light
     ChoiceSetting shadows;
     VectorSetting phong; // ambient, diffuse, specular
     VectorSetting dof;   // x: the plane in focus, y: the blur's strength
@@ -80,7 +81,7 @@ typedef struct {
     Light light;
 } Settings;
 
-enum { MOST_FOG = 1000, MOST_STOPS = 32 }; // of exposure, either way
+enum { MOST_SUN_SIZE = 90, MOST_FOG = 1000, MOST_STOPS = 32 }; // of exposure, either way
 
 extern const char *const TRUTH_NAMES[3]; // "false", "true"
 

@@ -88,6 +88,8 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     if (shot == &frame->shot)
         moment->first_day = moment->day;
     moment->lamp_holder = find_lamp_holder(moment, tracer);
+    moment->key_radius = shot->light.sun_size.value * (M_PI / 360);
+    moment->key_spread = 1 - cos(moment->key_radius);
     moment->shadows = shot->light.shadows.value != 0;
     moment->exposure = exp2(shot->light.exposure.value);
     moment->aperture = lights_aperture(&shot->light, &shot->pose.camera);

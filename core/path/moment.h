@@ -21,6 +21,8 @@ typedef struct {
     Daylight day, first_day; // the second is that of the frame's first moment
     KeyLight key;
     uint32_t lamp_holder; // the id of the solid that the lamp is in, or 0
+    double key_radius;    // in radians
+    double key_spread;    // 1 less its cosine
     bool shadows;
     double exposure; // a factor
     Aperture aperture;

@@ -254,16 +254,18 @@ class Daylight(TracedTest):
         assert_allclose(wall, floor / 2, rtol=0.02)
 
     def test_the_suns_penumbra_is_that_of_a_disc_and_shadows_can_be_switched_off(self):
-        # A roof 10 high ends above x = 0, and the sun's radius is 0.035 radians.
+        # A roof 10 high ends above x = 0, and the sun is 4 degrees wide, or as is set.
         scene = f"{FLOOR}{{ {CENTRED} x -50 y 10 s 100 0.001 100 color black }} box"
         options, places = floor_view((0, 5, 0.01), (0, 0, 0), 1.5, 32, 4)
         options += f" --sun=0,1,0 --samples=256 --bounces=0 {NO_SKY}"
         full = self.light(scene, f"{options} --shadows=false")
         assert_allclose(full, self.light(FLOOR, options), rtol=0.001)
-        x = np.clip(places[..., 0] / 0.35, -1, 1)
-        seen = 0.5 + (x * np.sqrt(1 - x * x) + np.arcsin(x)) / np.pi
-        assert_allclose((self.light(scene, options) / full)[..., 0].mean(0), seen.mean(0),
-                        atol=0.02)
+        for setting, option, degrees in (("", "", 4), ("set sun-size 2\n", "", 2),
+                                         ("set sun-size 2\n", " --sun-size=6", 6)):
+            x = np.clip(places[..., 0] / (10 * np.tan(np.radians(degrees / 2))), -1, 1)
+            seen = 0.5 + (x * np.sqrt(1 - x * x) + np.arcsin(x)) / np.pi
+            light = self.light(setting + scene, options + option)
+            assert_allclose((light / full)[..., 0].mean(0), seen.mean(0), atol=0.02)
 
     def test_a_lamp_does_not_dim_and_nothing_beyond_it_casts_a_shadow(self):
         options, places = floor_view((0, 2, 4), (0, 0, 0), 15, 24, 8)
@@ -272,6 +274,13 @@ class Daylight(TracedTest):
         light = self.light(f"{FLOOR}{{ {CENTRED} y 3 s 99 1 99 }} box", f"{options} --lamp=1,2,0")
         assert_allclose((light / overhead)[..., 0], 2 / np.linalg.norm((1, 2, 0) - places, axis=2),
                         rtol=0.01)
+
+    def test_a_lamp_shines_through_the_bulb_that_it_stands_in(self):
+        options = f"--eye=0,1,4 --target=0.5,0,0.5 --fov=10 --size=8x4 --bounces=0 {NO_SKY}"
+        bare, in_bulb = (self.light(FLOOR + bulb, f"{options} --lamp=0.5,2.5,0.5")
+                         for bulb in ("", "{ y 2 s 0.2 } sphere"))
+        self.assertGreater(bare.min(), 0.5)
+        assert_allclose(in_bulb, bare, rtol=0.01)
 
 
 class Optics(TracedTest):

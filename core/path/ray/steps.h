@@ -4,7 +4,7 @@
 
 #include "core/path/ray/hairline.h"
 #include "core/path/ray/hit.h"
-#include "core/path/ray/node_test.h"
+#include "core/path/ray/spans.h"
 
 #define STEP __attribute__((always_inline)) static inline
 

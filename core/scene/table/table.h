@@ -1,4 +1,4 @@
-// What both engines draw: rows that call rows, shared by every node that uses them.
+// What the engines draw: rows that call rows, shared by every node that uses them.
 //
 // A node is a row with a matrix, a colour and a seed. Objects of the exact route hang under
 // grouping rows; rules that are never expanded are rule rows, and may call each other in a cycle.
