@@ -43,8 +43,7 @@ bool gather_aim_at_key(const Moment *moment, Path *path, Gathering *toward) {
 bool gather_aim_at_environment(const Moment *moment, Path *path, Gathering *toward) {
     Chance chance = sampler_pair(&path->sampler);
     path_aim(path, &toward->ray, RAY_SCATTERED, (Vec3){0}, 1);
-    double worth = moment->environment.worth;
-    if (!bsdf_spreads_light(&path->bsdf) || (worth < 1 && !chance_decides(&chance.u, worth)))
+    if (!bsdf_spreads_light(&path->bsdf))
         return false;
     Vec3 in_world;
     EnvironmentRay sky = environment_sample(&moment->environment, chance, &in_world);

@@ -5,7 +5,7 @@ flags += ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math',
   '-fno-semantic-interposition']
 kernels = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'
-  kernels += {'avx2': ['-mavx2'], 'avx512': ['-mavx512vl', '-mavx512dq']}
+  kernels += {'avx2': ['-mavx2', '-mbmi'], 'avx512': ['-mavx512vl', '-mavx512dq', '-mbmi']}
 endif
 traces = []
 foreach name, instructions : kernels

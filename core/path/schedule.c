@@ -4,7 +4,7 @@
 // proportion to its noise, which makes the least error for their cost, and FULL_NOISE gets them
 // all.
 enum { FEWEST_SAMPLES = 16, FEWEST_SHARE = 16 };
-static const double FULL_NOISE = 0.12;
+static const double FULL_NOISE = 0.15;
 
 // A tile's paths grow fourfold until they are FIRST_BATCH, and then by a share of those so far.
 enum { FIRST_BATCH = 16, SMALL_BATCH = 4, BATCH_SHARE = 4, MOST_BATCH = 64 };

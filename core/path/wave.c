@@ -6,7 +6,7 @@
 // Russian roulette: after so many surfaces, a path goes on with this times its weight as its
 // chance.
 enum { SURE_SURFACES = 1 };
-static const double SURVIVAL = 2;
+static const double SURVIVAL = 3;
 
 enum { MOST_INNER_WALLS = 4096 };
 
@@ -91,7 +91,7 @@ static void pass_inner_walls(Wave *wave, const Moment *moment, PathList *paths) 
 static void gather_lights(Wave *wave, const Moment *moment, const PathList *paths) {
     if (moment->day.has_key)
         trace_toward(wave, moment, paths, gather_aim_at_key, FIND_ANY);
-    if (moment->environment.worth > 0)
+    if (moment->environment.uneven)
         trace_toward(wave, moment, paths, gather_aim_at_environment, FIND_ANY);
     if (arrlen(moment->glow.glowers) > 0)
         trace_toward(wave, moment, paths, gather_aim_at_glow, FIND_SURFACE);

@@ -5,9 +5,8 @@
 enum { MOST_COLUMNS = 1024, MOST_ROWS = 512 };
 
 // Paths find an even sky by themselves, so only what is brighter than the mean is aimed at, as in
-// Karlik and others, "MIS Compensation" (2019). If that is this share of all light, every path
-// aims.
-static const double ALWAYS_WORTH = 0.25, NEVER_WORTH = 0.01;
+// Karlik and others, "MIS Compensation" (2019). It must be this share of all light to be worth a ray.
+static const double LEAST_EXCESS = 0.003;
 
 static Vec3 texel(const Panorama *panorama, int x, int y) {
     const float *rgb = &panorama->rgb[3 * ((size_t)y * (size_t)panorama->width + (size_t)x)];
@@ -107,7 +106,7 @@ void environment_update(EnvironmentLight *light, const Panorama *panorama) {
     for (int row = 0; row < light->rows; row++)
         weights[row] = fill_row(light, row);
     double share = choices_fill(light->of_row, weights, light->rows) / brightness(light->mean);
-    light->worth = share > NEVER_WORTH ? lesser(share / ALWAYS_WORTH, 1) : 0;
+    light->uneven = share > LEAST_EXCESS;
 }
 
 void environment_finish(EnvironmentLight *light) {
@@ -140,7 +139,7 @@ static double column_texels(const EnvironmentLight *light, int column) {
 
 static double cell_density(const EnvironmentLight *light, int column, int row) {
     const float *cells = cells_of_row(light, row).sums, *rows = light->of_row.sums;
-    return light->worth * (rows[row + 1] - rows[row]) * (cells[column + 1] - cells[column]) *
+    return (double)light->uneven * (rows[row + 1] - rows[row]) * (cells[column + 1] - cells[column]) *
            light->panorama->width /
            (2 * M_PI * column_texels(light, column) *
             (light->heights[row] - light->heights[row + 1]));

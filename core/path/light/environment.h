@@ -15,7 +15,7 @@ typedef struct {
     const Panorama *panorama;
     uint64_t digest;
     Vec3 mean;
-    double worth; // how often a path should aim at it; 0 if it is even enough to be met by chance
+    bool uneven; // enough for paths to aim at it
     int shift;    // a cell has 2^shift texels each way
     int columns, rows;
     double *heights; // of the rows' edges, from 1 down to -1
@@ -29,10 +29,10 @@ void environment_finish(EnvironmentLight *light);
 
 typedef struct {
     Vec3 radiance;
-    double density; // of environment_sample(), times `worth`
+    double density; // of environment_sample(); 0 if the light is even
 } EnvironmentRay;
 
 // `smooth` mixes neighbouring texels, for a ray that shows the picture itself.
 EnvironmentRay environment_along(const EnvironmentLight *light, Vec3 direction, bool smooth);
-// `worth` must be above 0.
+// The light must be uneven.
 EnvironmentRay environment_sample(const EnvironmentLight *light, Chance chance, Vec3 *direction);

@@ -95,15 +95,13 @@ typedef struct {
 
 #ifdef __AVX2__
 #ifndef __AVX512VL__
-// The numbers of the lanes in a set, a byte each. It looks up each half, as pext is slow on some
-// processors.
-static inline uint64_t packed_lanes(int set) {
-    static const uint32_t HALVES[16] = {0,     0,       1,       0x100,    2,     0x200,
-                                        0x201, 0x20100, 3,       0x300,    0x301, 0x30100,
-                                        0x302, 0x30200, 0x30201, 0x3020100};
-    return HALVES[set & 15] | (uint64_t)(HALVES[set >> 4] + 0x04040404U)
-                                  << 8 * __builtin_popcount((unsigned)set & 15);
-}
+// For each set of lanes, their numbers in a row, a byte each.
+#define PLACE(set, lane) ((uint64_t)((set) >> (lane) & 1) * (lane) << 8 * __builtin_popcount((set) % (1U << (lane))))
+#define PACK(set) (PLACE(set, 1) | PLACE(set, 2) | PLACE(set, 3) | PLACE(set, 4) | PLACE(set, 5) | PLACE(set, 6) | PLACE(set, 7))
+#define PACK4(set) PACK(set), PACK((set) + 1), PACK((set) + 2), PACK((set) + 3)
+#define PACK16(set) PACK4(set), PACK4((set) + 4), PACK4((set) + 8), PACK4((set) + 12)
+#define PACK64(set) PACK16(set), PACK16((set) + 16), PACK16((set) + 32), PACK16((set) + 48)
+static const uint64_t PACKED_LANES[256] = {PACK64(0U), PACK64(64U), PACK64(128U), PACK64(192U)};
 #endif
 
 static inline __m256i words_load(const uint32_t *words) {
@@ -120,7 +118,7 @@ static inline uint32_t store_lanes(Waiting to, Lanes a, Lanes b, Lanes distances
     parents = one_parent ? parents : _mm256_mask_compress_epi32(parents, set, parents);
 #else
     int set = _mm256_movemask_ps((Lanes)(a <= b));
-    __m256i places = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)packed_lanes(set)));
+    __m256i places = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&PACKED_LANES[set]));
     distances = _mm256_permutevar8x32_ps(distances, places);
     children = _mm256_permutevar8x32_epi32(children, places);
     parents = one_parent ? parents : _mm256_permutevar8x32_epi32(parents, places);

@@ -12,7 +12,7 @@ TraceFunction *trace_choose(Error *err) {
 #ifdef __x86_64__
         {"avx512", trace_avx512,
          __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")},
-        {"avx2", trace_avx2, __builtin_cpu_supports("avx2") != 0},
+        {"avx2", trace_avx2, __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")},
 #endif
         {"portable", trace_portable, true},
     };
