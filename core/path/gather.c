@@ -35,8 +35,8 @@ bool gather_aim_at_key(const Moment *moment, Path *path, Gathering *toward) {
     double width =
         greater(lesser(path->widest, SPREAD_WIDTH), greater(moment->key_radius / 2, LEAST_WIDTH));
     Vec3 value = bsdf_respond_to_key(&path->bsdf, way, width, moment->day.highlights);
-    toward->ray.light =
-        vec_scale(vec_times(value, moment->day.key_tint), M_PI * moment->day.diffuse);
+    toward->ray.light = vec_scale(vec_times(value, moment->day.key_tint),
+                                  M_PI * moment->day.diffuse * path->daylight);
     return vec_largest(toward->ray.light) > 0;
 }
 
@@ -140,6 +140,6 @@ void gather_met_sky(const Moment *moment, Path *path) {
         path_gain(path, sky.radiance,
                   moment->day.environment_strength * share_of(path->density, sky.density));
     } else {
-        path_gain(path, sky_light(moment, path), 1);
+        path_gain(path, sky_light(moment, path), path->daylight);
     }
 }

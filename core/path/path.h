@@ -24,6 +24,7 @@ typedef struct {
     double density; // with which it chose the ray
     Gatherer gatherer;
 
+    double daylight;   // scales what it gains from the key light and the sky; see MOST_RELAYED
     double widest;     // of the lobes so far
     bool through_only; // it has done nothing but pass through glass
     bool matte;        // some surface has spread it every way

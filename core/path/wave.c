@@ -8,6 +8,11 @@
 enum { SURE_SURFACES = 1 };
 static const double SURVIVAL = 3;
 
+// Scenes are painted in far brighter colours than real things have, and a hollow of them would glow
+// red hot. So of the key light and the sky, a matte surface passes on at most this share to the
+// next. Environments and glowing objects are for those who want the physics, and are left alone.
+static const double MOST_RELAYED = 0.65;
+
 enum { MOST_INNER_WALLS = 4096 };
 
 typedef struct {
@@ -107,13 +112,16 @@ static void meet_surfaces(const Moment *moment, PathList *paths, bool last) {
         if (finish->glow > 0)
             gather_met_glow(moment, path);
         bsdf_init(&path->bsdf, finish, &path->surface, path->ray.direction);
+        if (path->matte)
+            path->daylight *= MOST_RELAYED / greater(vec_largest(path->bsdf.matte), MOST_RELAYED);
         add_if(paths, path,
                !last && (!path->surface.inside || finish->material.kind == MATERIAL_GLASS));
     }
 }
 
-static bool survives(Path *path, int surfaces) {
-    double strength = vec_largest(path->weight);
+static bool survives(const Moment *moment, Path *path, int surfaces) {
+    bool daylight_only = !moment->day.environment && !moment->glow.rows;
+    double strength = vec_largest(path->weight) * (daylight_only ? path->daylight : 1);
     if (surfaces < SURE_SURFACES)
         return strength > 0;
     double chance = lesser(SURVIVAL * strength, 1);
@@ -150,7 +158,7 @@ static void follow(Wave *wave, const Moment *moment, PathList *paths) {
             scatter(paths->items[i]);
         paths->count = 0;
         for (size_t i = 0; i < count; i++)
-            add_if(paths, paths->items[i], survives(paths->items[i], surfaces));
+            add_if(paths, paths->items[i], survives(moment, paths->items[i], surfaces));
         bool goes_on = surfaces < moment->bounces || moment->glow.rows;
         trace_paths(wave, moment, paths, goes_on ? FIND_SURFACE : FIND_ANY);
         if (!goes_on)
@@ -188,6 +196,7 @@ static void start_path(Path *path) {
     path->weight = (Vec3){1, 1, 1};
     path->result = (PathResult){.cover = 1};
     path->density = path->widest = path->first_depth = 0;
+    path->daylight = 1;
     path->through_only = true;
     path->matte = false;
     path->first_direction = path->ray.direction;

@@ -5,7 +5,8 @@
 enum { MOST_COLUMNS = 1024, MOST_ROWS = 512 };
 
 // Paths find an even sky by themselves, so only what is brighter than the mean is aimed at, as in
-// Karlik and others, "MIS Compensation" (2019). It must be this share of all light to be worth a ray.
+// Karlik and others, "MIS Compensation" (2019). It must be this share of all light to be worth a
+// ray.
 static const double LEAST_EXCESS = 0.003;
 
 static Vec3 texel(const Panorama *panorama, int x, int y) {
@@ -139,8 +140,8 @@ static double column_texels(const EnvironmentLight *light, int column) {
 
 static double cell_density(const EnvironmentLight *light, int column, int row) {
     const float *cells = cells_of_row(light, row).sums, *rows = light->of_row.sums;
-    return (double)light->uneven * (rows[row + 1] - rows[row]) * (cells[column + 1] - cells[column]) *
-           light->panorama->width /
+    return (double)light->uneven * (rows[row + 1] - rows[row]) *
+           (cells[column + 1] - cells[column]) * light->panorama->width /
            (2 * M_PI * column_texels(light, column) *
             (light->heights[row] - light->heights[row + 1]));
 }

@@ -16,7 +16,7 @@ typedef struct {
     uint64_t digest;
     Vec3 mean;
     bool uneven; // enough for paths to aim at it
-    int shift;    // a cell has 2^shift texels each way
+    int shift;   // a cell has 2^shift texels each way
     int columns, rows;
     double *heights; // of the rows' edges, from 1 down to -1
     Choices of_row, of_cell;

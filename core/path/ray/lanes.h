@@ -96,8 +96,11 @@ typedef struct {
 #ifdef __AVX2__
 #ifndef __AVX512VL__
 // For each set of lanes, their numbers in a row, a byte each.
-#define PLACE(set, lane) ((uint64_t)((set) >> (lane) & 1) * (lane) << 8 * __builtin_popcount((set) % (1U << (lane))))
-#define PACK(set) (PLACE(set, 1) | PLACE(set, 2) | PLACE(set, 3) | PLACE(set, 4) | PLACE(set, 5) | PLACE(set, 6) | PLACE(set, 7))
+#define PLACE(set, lane)                                                                           \
+    ((uint64_t)((set) >> (lane)&1) * (lane) << 8 * __builtin_popcount((set) % (1U << (lane))))
+#define PACK(set)                                                                                  \
+    (PLACE(set, 1) | PLACE(set, 2) | PLACE(set, 3) | PLACE(set, 4) | PLACE(set, 5) |               \
+     PLACE(set, 6) | PLACE(set, 7))
 #define PACK4(set) PACK(set), PACK((set) + 1), PACK((set) + 2), PACK((set) + 3)
 #define PACK16(set) PACK4(set), PACK4((set) + 4), PACK4((set) + 8), PACK4((set) + 12)
 #define PACK64(set) PACK16(set), PACK16((set) + 16), PACK16((set) + 32), PACK16((set) + 48)
