@@ -2,8 +2,7 @@
 // of its pixels have the same number of paths.
 #pragma once
 
-#include "core/path/denoiser.h"
-#include "core/path/wave.h"
+#include "core/path/moment.h"
 
 enum { TILE_SIDE = 8, TILE_PIXELS = TILE_SIDE * TILE_SIDE };
 
@@ -38,14 +37,29 @@ static inline size_t film_tiles(const Film *film) {
     return (size_t)film->columns * (size_t)film->rows;
 }
 
-void film_trace_depths(Film *film, size_t tile, const Moment *moment, Wave *wave);
-// Adds so many paths to each pixel of a tile.
-void film_trace_paths(Film *film, size_t tile, const Moment *moment, Wave *wave, uint32_t count);
+typedef struct {
+    int x, y; // from the bottom left
+} PixelPlace;
+
+// The ray through the centre of a tile's pixel. False if that is off the picture or outside the
+// lens.
+bool film_centre_ray(const Film *film, size_t tile, int pixel, const Moment *moment,
+                     PixelPlace *place, PathRay *ray);
+// What shows where that pixel is not covered.
+Vec3 film_backdrop(const Moment *moment, const PathRay *centre);
 
 // The geometric mean of each tile's nearest depth, as the GPU engine has it.
 double film_typical_depth(const Film *film);
 
-// `denoiser` may be NULL. A pixel with no path has a depth that is not a number.
-bool film_develop(const Film *film, const Moment *moment, Denoiser *denoiser, Picture *picture,
-                  Error *err);
-void film_develop_depths(const Film *film, Picture *picture);
+static inline Vec3 film_mean_light(const FilmPixel *pixel, uint32_t count) {
+    return vec_scale((Vec3){pixel->light[0], pixel->light[1], pixel->light[2]}, 1.0 / count);
+}
+
+static inline Vec3 light_over(Vec3 light, double cover, Vec3 backdrop) {
+    return vec_add(light, vec_scale(backdrop, 1 - cover));
+}
+
+static inline void floats_add(float sum[3], Vec3 v) {
+    for (int i = 0; i < 3; i++)
+        sum[i] += (float)vec_get(v, i);
+}

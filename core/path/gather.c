@@ -107,6 +107,8 @@ static EnvironmentRay environment_ahead(const Moment *moment, const Path *path) 
 static void see_backdrop(const Moment *moment, Path *path) {
     Vec3 weight = path->weight;
     double clear = lesser(lesser(weight.x, weight.y), lesser(weight.z, 1));
+    // A highlight on the glass needs some cover of its own.
+    clear = lesser(clear, greater(1 - vec_largest(path->result.light) * moment->exposure, 0));
     Vec3 backdrop =
         moment->day.shows_environment
             ? environment_ahead(moment, path).radiance

@@ -16,6 +16,7 @@ uses += declare_dependency(link_with: traces)
 
 sources = files(
   'denoiser.c',
+  'develop.c',
   'film.c',
   'gather.c',
   'glass.c',
@@ -23,6 +24,7 @@ sources = files(
   'path_engine.c',
   'schedule.c',
   'specks.c',
+  'tile.c',
   'wave.c',
   'stage/bands.c',
   'ray/hairline.c',
@@ -31,6 +33,7 @@ sources = files(
   'tree/node_builder.c',
   'tree/split.c',
   'stage/stage.c',
+  'ray/paint.c',
   'ray/surface.c',
   'ray/hit.c',
   'ray/trace_choice.c',

@@ -4,8 +4,10 @@
 #include <stdatomic.h>
 
 #include "core/base/clock.h"
+#include "core/path/develop.h"
 #include "core/path/schedule.h"
 #include "core/path/specks.h"
+#include "core/path/tile.h"
 
 static const double STEP_SECONDS = 0.1;
 
@@ -36,17 +38,17 @@ static void destroy(void *state) {
     g_free(engine);
 }
 
-static bool add_waves(PathEngine *engine) {
+static void add_waves(PathEngine *engine) {
     for (int i = 0; i < omp_get_max_threads(); i++) {
         arrput(engine->waves, g_new0(Wave, 1));
         arrlast(engine->waves)->tracer = tracer_create(&engine->moment.stage);
     }
-    return true;
 }
 
 static void *create(const RendererDesc *desc, Error *err) {
     PathEngine *engine = g_new0(PathEngine, 1);
-    if (moment_init(&engine->moment, desc, err) && add_waves(engine) &&
+    add_waves(engine);
+    if (moment_init(&engine->moment, desc, err) &&
         (!desc->denoise || (engine->denoiser = denoiser_create(err))))
         return engine;
     destroy(engine);
@@ -92,10 +94,10 @@ static bool trace_tiles(PathEngine *engine, double until, Error *err) {
         for (size_t i; goes_on && (i = next++) < count;
              goes_on = !gave_up && clock_seconds() < until) {
             if (engine->has_depths)
-                film_trace_paths(&engine->film, schedule->tiles[i], &engine->moment, wave,
+                tile_trace_paths(&engine->film, schedule->tiles[i], &engine->moment, wave,
                                  schedule->batch);
             else
-                film_trace_depths(&engine->film, i, &engine->moment, wave);
+                tile_trace_depths(&engine->film, i, &engine->moment, wave);
             if (wave->tracer->gave_up)
                 gave_up = true;
         }
@@ -139,9 +141,9 @@ static void report(const PathEngine *engine, FrameJob *frame) {
 static bool develop(void *state, const FrameJob *frame, Picture *picture, Error *err) {
     PathEngine *engine = state;
     if (frame->desc.mode != FRAME_DEPTHS)
-        return film_develop(&engine->film, &engine->moment,
-                            engine->schedule.given > 0 ? engine->denoiser : NULL, picture, err);
-    film_develop_depths(&engine->film, picture);
+        return develop_picture(&engine->film, &engine->moment,
+                               engine->schedule.given > 0 ? engine->denoiser : NULL, picture, err);
+    develop_depths(&engine->film, picture);
     return true;
 }
 

@@ -10,8 +10,8 @@ static const double FULL_NOISE = 0.15;
 enum { FIRST_BATCH = 16, SMALL_BATCH = 4, BATCH_SHARE = 4, MOST_BATCH = 64 };
 
 void schedule_start(Schedule *schedule, const Film *film, uint32_t most_samples, uint32_t moments) {
-    schedule_finish(schedule);
-    *schedule = (Schedule){most_samples, moments, .batch = 1,
+    arrsetlen(schedule->tiles, 0);
+    *schedule = (Schedule){most_samples, moments, schedule->tiles, .batch = 1,
                            .expected_paths = (double)most_samples * (double)film_tiles(film)};
     for (uint32_t tile = 0; tile < film_tiles(film); tile++)
         arrput(schedule->tiles, tile);

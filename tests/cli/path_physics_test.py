@@ -275,6 +275,22 @@ class Daylight(TracedTest):
         assert_allclose((light / overhead)[..., 0], 2 / np.linalg.norm((1, 2, 0) - places, axis=2),
                         rtol=0.01)
 
+    def test_bright_paint_passes_on_at_most_65_percent_of_the_sunlight(self):
+        def bounced(level):
+            scene = f"{FLOOR}{{ x 1 s 1 4 9 color white b {level} }} box"
+            options = f"--eye=-3,3,0.5 --target=0.5,0,0.5 --fov=3 --size=8x8 --sun=-1,1,0 {NO_SKY}"
+            one, none = (self.light(scene, f"{options} --bounces={n}").mean() for n in (1, 0))
+            return one - none
+
+        # In linear light, the level 0.5 is 0.214.
+        assert_allclose(bounced(1) / bounced(0.5), 0.65 / 0.214, rtol=0.03)
+
+    def test_glass_shows_the_suns_highlight_over_a_black_background(self):
+        self.write("a.es", "{ color white } sphere::glass")
+        self.thicket("render", "a.es", "--engine=path", "--size=96x96", "--samples=16",
+                     "--sun-size=10", "-o", "a.png")
+        self.assertGreater(self.pixels("a.png").max(), 200)
+
     def test_a_lamp_shines_through_the_bulb_that_it_stands_in(self):
         options = f"--eye=0,1,4 --target=0.5,0,0.5 --fov=10 --size=8x4 --bounces=0 {NO_SKY}"
         bare, in_bulb = (self.light(FLOOR + bulb, f"{options} --lamp=0.5,2.5,0.5")

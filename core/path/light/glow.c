@@ -72,8 +72,8 @@ void glow_update(Glow *glow, const Stage *stage) {
         return;
     qsort(glow->glowers, count, sizeof *glow->glowers, compare_ids);
     // The members' numbers are in the low half, and their shells in the high one.
-    g_autofree uint64_t *sorted = g_new(uint64_t, count);
-    g_autofree uint32_t *members = g_new(uint32_t, count);
+    uint64_t *sorted = g_new(uint64_t, count);
+    uint32_t *members = g_new(uint32_t, count);
     double nearest = INFINITY;
     for (uint32_t i = 0; i < count; i++)
         nearest = lesser(reach_of(&glow->glowers[i]), nearest);
@@ -93,6 +93,8 @@ void glow_update(Glow *glow, const Stage *stage) {
     for (uint32_t shell = 0; shell < glow->shells; shell++)
         fill_cluster(glow, shell, shell, &members[starts[shell]],
                      starts[shell + 1] - starts[shell]);
+    g_free(sorted);
+    g_free(members);
 }
 
 void glow_finish(Glow *glow) {

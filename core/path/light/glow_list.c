@@ -17,9 +17,9 @@ bool *glow_find_rows(const Table *table) {
     if (!found)
         return NULL;
     // The calls of each row form a list, by 1 + their indices.
-    g_autofree uint32_t *first = g_new0(uint32_t, table->row_count);
-    g_autofree uint32_t *next = g_new(uint32_t, table->call_count);
-    g_autofree uint32_t *callers = g_new(uint32_t, table->call_count);
+    uint32_t *first = g_new0(uint32_t, table->row_count);
+    uint32_t *next = g_new(uint32_t, table->call_count);
+    uint32_t *callers = g_new(uint32_t, table->call_count);
     for (uint32_t row = 0; row < table->row_count; row++) {
         FOR_EACH_ROW_CALL (call, table, &table->rows[row]) {
             uint32_t index = (uint32_t)(call - table->calls);
@@ -35,6 +35,9 @@ bool *glow_find_rows(const Table *table) {
             arrput(found, callers[call - 1]);
         rows[row] = true;
     }
+    g_free(first);
+    g_free(next);
+    g_free(callers);
     return rows;
 }
 

@@ -7,7 +7,7 @@
 bool hit_offer_wall(Walk *walk, RayHit hit) {
     hit.band = walk->band;
     hit.inside = true;
-    if (walk->ray->kind <= RAY_CAMERA || !surface_shuts_in(walk, &hit))
+    if (walk->ray->kind <= RAY_CAMERA || !paint_shuts_in(walk, &hit))
         return false;
     hit.distance *= walk->ray->kind != RAY_PROBE;
     hit.along = walk_along(walk, hit.distance);

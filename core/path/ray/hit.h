@@ -1,7 +1,7 @@
 // Takes what a ray meets as its nearest hit so far. Each function says whether it did.
 #pragma once
 
-#include "core/path/ray/surface.h"
+#include "core/path/ray/paint.h"
 
 static inline bool hit_offer(Walk *walk, RayHit hit) {
     hit.band = walk->band;
@@ -9,7 +9,7 @@ static inline bool hit_offer(Walk *walk, RayHit hit) {
         return false;
     if (walk->sheer) {
         RayHit candidate = hit; // so that `hit` can stay in registers
-        if (!surface_stops(walk, &candidate))
+        if (!paint_stops(walk, &candidate))
             return false;
     }
     walk->hit = hit;

@@ -1,157 +1,11 @@
 #include "core/path/ray/surface.h"
 
+#include "core/path/ray/paint.h"
 #include "core/scene/table/shape.h"
 
 // Floats err by less than this share of a band's diameter, and of the size of a node, which is at
 // most ROOT_RATIO times its distance from the eye.
 static const double FLOAT_ERROR = 2e-6, DOUBLE_ERROR = 1e-12, ROOT_RATIO = 8;
-static const double GLASS_PASSES = 0.92; // of the key light, after two surfaces
-
-static const OrientedNode *node_of(const Walk *walk, const RayHit *hit, uint32_t *lane) {
-    uint32_t index = hit->child >> CHILD_KIND_BITS;
-    *lane = index % NODE_FAN;
-    return pool_oriented(&walk->tracer->stage->hierarchy.nodes, index / NODE_FAN);
-}
-
-// What is hit: a node of a band, a call in a frame, or else the node of that frame.
-typedef struct {
-    const Heritage *heritage;
-    const TableCall *call;
-    const TableRow *row;
-    uint32_t id;
-} Target;
-
-static inline Target target_of(const Walk *walk, const RayHit *hit) {
-    const Stage *stage = walk->tracer->stage;
-    const Table *table = stage->table;
-    const RayFrame *frame = hit->kind == HIT_GIANT ? NULL : &walk->frames[hit->frame];
-    uint32_t lane = 0, call = !frame                   ? stage->bands.giants[hit->frame].heritage
-                              : hit->kind == HIT_SHAPE ? node_of(walk, hit, &lane)->calls[lane]
-                                                       : NO_CALL;
-    if (!frame || frame->parent == NO_FRAME) {
-        const Heritage *heritage = &stage->bands.heritages[call];
-        return (Target){heritage, NULL, &table->rows[heritage->row], heritage->id};
-    }
-    if (call == NO_CALL)
-        return (Target){NULL, NULL, &table->rows[stage->hierarchy.links[frame->link].row],
-                        frame->id};
-    return (Target){NULL, &table->calls[call], &table->rows[table->calls[call].row],
-                    lineage_id(frame->id, call)};
-}
-
-static Hsva tinted(const Table *table, const TableCall *call, Hsva color, uint32_t seed) {
-    return call->tint == TINT_NONE ? color
-           : call->tint == TINT_ABSOLUTE
-               ? call->color
-               : tint_apply(&table->tints[call->tint], color, table->pool, seed);
-}
-
-// Goes up only as far as the last call that sets a colour.
-static Hsva frame_color(Walk *walk, uint32_t index) {
-    const Stage *stage = walk->tracer->stage;
-    const Table *table = stage->table;
-    const Link *link = &stage->hierarchy.links[walk->frames[index].link];
-    while (!link->inherits && !link->sets_color) {
-        if (link->tints)
-            arrput(walk->tracer->trail, index);
-        index = walk->frames[index].parent;
-        link = &stage->hierarchy.links[walk->frames[index].link];
-    }
-    Hsva color =
-        link->inherits ? stage->bands.heritages[link->call].color : table->calls[link->call].color;
-    while (arrlen(walk->tracer->trail) > 0) {
-        const RayFrame *frame = &walk->frames[arrpop(walk->tracer->trail)];
-        link = &stage->hierarchy.links[frame->link];
-        color = link->varies ? tint_apply(&tracer_vary(walk->tracer, frame->link,
-                                                       walk->frames[frame->parent].seed)
-                                               ->tint,
-                                          color, table->pool, frame->seed)
-                             : tinted(table, &table->calls[link->call], color, frame->seed);
-    }
-    return color;
-}
-
-typedef struct {
-    Hsva color;
-    uint32_t material;
-    const Lobe *lobe; // of a porous point
-} Paint;
-
-static Paint point_paint(Walk *walk, const RayHit *hit) {
-    const PathRay *ray = walk->ray;
-    const RayFrame *frame = &walk->frames[hit->frame];
-    const Impostor *impostor = &walk->tracer->stage->impostors->list[hit->impostor];
-    uint32_t hash = ray_hash(ray, frame->id);
-    Hsva color = frame_color(walk, hit->frame);
-    double luck = ray_luck(hash, LUCK_LOBE);
-    if (!stage_is_porous_for(walk->tracer->stage, ray->kind == RAY_CENTRE)) {
-        const Swatch *swatch = impostor->swatches;
-        for (; swatch + 1 < impostor->swatches + impostor->swatch_count && luck >= swatch->share;
-             swatch++)
-            luck -= swatch->share;
-        int face = impostor_face(float4_vec(frame->step), (int)hit->cell);
-        return (Paint){impostor_mean_color(&impostor->means[face], color), swatch->material, NULL};
-    }
-    const Lobe *lobe = cell_choose_lobe(&impostor->cells[hit->cell], luck);
-    color = tint_apply(&walk->tracer->stage->hazes[hit->impostor].tints[lobe->swatch], color,
-                       walk->tracer->stage->table->pool, hash);
-    if (color.alpha < 1)
-        color.alpha = (float)impostor_faded(impostor, color.alpha);
-    return (Paint){color, impostor->swatches[lobe->swatch].material, lobe};
-}
-
-static inline Paint paint_of(Walk *walk, const RayHit *hit, Target target) {
-    if (hit->kind == HIT_POINT)
-        return point_paint(walk, hit);
-    Paint paint = {.material = target.row->material};
-    if (target.heritage)
-        paint.color = target.heritage->color;
-    else if (!target.call || target.call->tint != TINT_ABSOLUTE)
-        paint.color = frame_color(walk, hit->frame);
-    if (target.call)
-        paint.color = tinted(walk->tracer->stage->table, target.call, paint.color,
-                             lineage_seed(walk->frames[hit->frame].seed, target.call->ordinal));
-    return paint;
-}
-
-static Vec3 linear_color(const Stage *stage, Hsva color) {
-    Rgb rgb = hsva_to_rgb(color);
-    return (Vec3){stage_decode(stage, rgb.red), stage_decode(stage, rgb.green),
-                  stage_decode(stage, rgb.blue)};
-}
-
-static bool is_glass(const Walk *walk, Paint paint) {
-    return table_material(walk->tracer->stage->table, paint.material).kind == MATERIAL_GLASS;
-}
-
-bool surface_stops(Walk *walk, const RayHit *hit) {
-    PathRay *ray = walk->ray;
-    const Stage *stage = walk->tracer->stage;
-    if (hit->kind == HIT_POINT && !stage->impostors)
-        return true;
-    Target target = target_of(walk, hit);
-    if (hit->inside || target.id == ray->spared)
-        return target.id != ray->spared;
-    Paint paint = paint_of(walk, hit, target);
-    if (ray->kind == RAY_CENTRE)
-        return paint.color.alpha > 0;
-    if (paint.color.alpha <= ray_luck(ray_hash(ray, target.id), LUCK_ALPHA))
-        return false;
-    if (is_glass(walk, paint) && ray->kind == RAY_TO_KEY)
-        ray->light =
-            vec_scale(vec_times(ray->light, linear_color(stage, paint.color)), GLASS_PASSES);
-    return !is_glass(walk, paint) || !(ray->kind == RAY_TO_KEY || ray->in_glass);
-}
-
-bool surface_shuts_in(Walk *walk, const RayHit *hit) {
-    const PathRay *ray = walk->ray;
-    Target target = target_of(walk, hit);
-    Paint paint = paint_of(walk, hit, target);
-    if (!is_glass(walk, paint))
-        return paint.color.alpha >= 1;
-    return ray->kind == RAY_PROBE ||
-           (ray->in_glass && ray->kind != RAY_TO_KEY && target.id != ray->left);
-}
 
 // With the band's exponent.
 static double clearance_at(const Walk *walk, const RayHit *hit, Vec3 place) {
@@ -201,7 +55,7 @@ static Vec3 normal_in_view(const Rows *outward, Vec3 normal) {
 static Vec3 shape_normal(const Walk *walk, const RayHit *hit, RowKind kind) {
     const RayFrame *frame = &walk->frames[hit->frame];
     uint32_t lane = 0;
-    const OrientedNode *node = node_of(walk, hit, &lane);
+    const OrientedNode *node = hit_node(walk, hit, &lane);
     Affine inward;
     for (int i = 0; i < 4; i++)
         *(i < 3 ? &inward.axis[i] : &inward.origin) =
@@ -271,7 +125,7 @@ void surface_describe(Walk *walk, Finding finding) {
     surface->place = place;
     surface->clearance = clearance_at(walk, hit, place);
     surface->normal = isfinite(scale) ? vec_scale(normal, scale) : vec_scale(ray->direction, -1);
-    surface->color = linear_color(walk->tracer->stage, paint.color);
+    surface->color = paint_light(walk->tracer->stage, paint);
     surface->material = paint.material;
     surface->id = target.id;
     surface->level = finding == FIND_LEVEL ? level_of(walk, hit) : 0;

@@ -5,15 +5,20 @@
 #include "core/path/ray/trace.h"
 
 #include "core/path/ray/steps.h"
+#include "core/path/ray/surface.h"
 
 _Static_assert(WALKS == 32, "a set of walks is a word");
 
 // Steps between one refill and the next, so that each has several rays.
 enum { TURNS = 2 };
 
+enum { IDLE = CHILD_END + 1 }; // in place of a kind, for a walk that has no ray
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them
 #define FOR_EACH_WALK(index, set)                                                                  \
     for (uint32_t rest = (set), index; rest && (index = (uint32_t)__builtin_ctz(rest), true);      \
          rest &= rest - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Whether the ray can come within its limit of a band that, from its origin, is more than a speck.
 STEP bool may_meet(const Walk *walk, const Band *band) {
@@ -87,25 +92,25 @@ STEP uint8_t next_kind(const Walk *walk) {
     return walk->waiting.children[walk->top - 1] & CHILD_KIND_MASK;
 }
 
-// Returns the walks that are free now.
+// Returns the walks that are idle now.
 STEP uint32_t end_bands(Course course, Walk *walks, uint8_t *kinds, Finding finding) {
     uint32_t ended = 0, found = 0;
-    FOR_EACH_WALK(i, bytes_between(kinds, CHILD_END, CHILD_END)) {
+    FOR_EACH_WALK (i, bytes_between(kinds, CHILD_END, CHILD_END)) {
         Walk *walk = &walks[i];
         if (arrlen(course.stage->bands.list) > 1 && walk->band)
             enter_bands(course, walk, walk->band + 1, walk->band->exponent);
         bool ends = walk->top == 1;
-        kinds[i] = ends ? CHILD_KIND_MASK : next_kind(walk);
+        kinds[i] = ends ? IDLE : next_kind(walk);
         ended |= (uint32_t)ends << i;
         found |= (uint32_t)(ends & walk->ray->found) << i;
     }
-    FOR_EACH_WALK(i, course.any ? 0 : found)
-    surface_describe(&walks[i], finding);
+    FOR_EACH_WALK (i, course.any ? 0 : found)
+        surface_describe(&walks[i], finding);
     return ended;
 }
 
 #define STEP_ALL(first_kind, last_kind, step)                                                      \
-    FOR_EACH_WALK(i, bytes_between(kinds, first_kind, last_kind)) {                                \
+    FOR_EACH_WALK (i, bytes_between(kinds, first_kind, last_kind)) {                               \
         Walk *walk = &tracer->walks[i];                                                            \
         step;                                                                                      \
         kinds[i] = next_kind(walk);                                                                \
@@ -114,15 +119,16 @@ STEP uint32_t end_bands(Course course, Walk *walks, uint8_t *kinds, Finding find
 STEP void trace_all(Course course, Tracer *tracer, PathRay *const *rays, size_t count,
                     Finding finding) {
     uint8_t kinds[WALKS]; // of each walk's next child
-    memset(kinds, CHILD_KIND_MASK, sizeof kinds);
-    uint32_t free = UINT32_MAX;
-    for (size_t next = 0; next < count || free != UINT32_MAX;) {
-        for (; free && next < count; free &= free - 1) {
-            int i = __builtin_ctz(free);
+    memset(kinds, IDLE, sizeof kinds);
+    uint32_t idle = UINT32_MAX;
+    for (size_t next = 0; next < count || idle != UINT32_MAX;) {
+        for (; idle && next < count; idle &= idle - 1) {
+            int i = __builtin_ctz(idle);
             start_walk(course, &tracer->walks[i], rays[next++]);
             kinds[i] = next_kind(&tracer->walks[i]);
         }
         for (int turn = 0; turn < TURNS; turn++) {
+            // These are the commonest by far.
             STEP_ALL(CHILD_ALIGNED, CHILD_ALIGNED, step_node(course, walk, false))
             STEP_ALL(CHILD_ALIGNED, CHILD_ALIGNED, step_node(course, walk, false))
             STEP_ALL(CHILD_ORIENTED, CHILD_ORIENTED, step_node(course, walk, true))
@@ -130,7 +136,7 @@ STEP void trace_all(Course course, Tracer *tracer, PathRay *const *rays, size_t 
             STEP_ALL(CHILD_BOX, CHILD_TRIANGLE, step_shape(course, walk))
             STEP_ALL(CHILD_POINT, CHILD_POINT, step_point(course, walk))
         }
-        free |= end_bands(course, tracer->walks, kinds, finding);
+        idle |= end_bands(course, tracer->walks, kinds, finding);
     }
 }
 

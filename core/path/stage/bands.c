@@ -170,11 +170,11 @@ static void add_band(Sorter *sorter, const uint32_t *members, size_t count, int 
 
 static void sort_into_bands(Sorter *sorter) {
     size_t count = arrlenu(sorter->nodes);
-    g_autofree int *octaves = g_new(int, count);
+    AUTO_ARRAY int *octaves = NULL;
     int least = INT_MAX;
     for (size_t i = 0; i < count; i++) {
         Affine cube = node_cube(sorter->sight->table, &sorter->nodes[i]);
-        octaves[i] = octave_of(&cube, sorter->nodes[i].exponent);
+        arrput(octaves, octave_of(&cube, sorter->nodes[i].exponent));
         least = MIN(least, octaves[i]);
         Speck speck;
         if (sight_finds_speck(sorter->sight, &cube, &speck))

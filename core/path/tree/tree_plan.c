@@ -28,7 +28,7 @@ static double volume_of(Box box) {
     return half.x * half.y * half.z;
 }
 
-static Tally plan_row(const Planner *planner, uint32_t row, uint8_t level);
+static Tally plan_row(const Planner *planner, uint32_t index, uint8_t level);
 
 static Tally tally_body(const Planner *planner, const TableBody *body, uint8_t level) {
     const Table *table = planner->table;
@@ -73,13 +73,14 @@ static Tally plan_row(const Planner *planner, uint32_t index, uint8_t level) {
 void plan_trees(const Table *table, TreePlan **plans, uint8_t **call_levels) {
     Planner planner = {table, *plans = g_new0(TreePlan, table->row_count),
                        *call_levels = g_new0(uint8_t, table->call_count)};
-    g_autofree bool *called = g_new0(bool, table->row_count);
+    bool *called = g_new0(bool, table->row_count);
     FOR_EACH_OF (const TableCall, call, table->calls, 0, table->call_count) {
         planner.plans[call->row].dissolves =
             !called[call->row] && table->rows[call->row].kind == ROW_GROUP &&
             call->tint == TINT_NONE && !call->moves && !call->size_limited;
         called[call->row] = true;
     }
+    g_free(called);
     for (uint32_t row = 0; row < table->row_count; row++)
         if (!planner.plans[row].dissolves)
             (void)plan_row(&planner, row, 0);

@@ -1,0 +1,10 @@
+// From a film, as far as it has come, to a picture of the same size.
+#pragma once
+
+#include "core/path/denoiser.h"
+#include "core/path/film.h"
+
+// `denoiser` may be NULL. A pixel with no path has a depth that is not a number.
+bool develop_picture(const Film *film, const Moment *moment, Denoiser *denoiser, Picture *picture,
+                     Error *err);
+void develop_depths(const Film *film, Picture *picture);
