@@ -2,7 +2,7 @@
 
 // No highlight of the key light is narrower than the first of these. Once light has been spread by
 // a surface, none is narrower than the second: those would be specks that never clear.
-static const double LEAST_WIDTH = 0.01, SPREAD_WIDTH = 0.3;
+static const double LEAST_HIGHLIGHT = 0.01, SPREAD_HIGHLIGHT = 0.3;
 
 // The light of a plain sky, at the horizon and more toward the zenith. It gives a matte surface in
 // the open about what the GPU engine does.
@@ -30,10 +30,10 @@ bool gather_aim_at_key(const Moment *moment, Path *path, Gathering *toward) {
     }
     way = in_cone(way, moment->key_spread, sampler_pair(&path->sampler));
     path_aim(path, &toward->ray, RAY_TO_KEY, way, 1);
-    toward->ray.spared = moment->lamp_holder;
+    toward->ray.spared = moment->lamp_holders[0] ? moment->lamp_holders : NULL;
     toward->ray.limit = moment->shadows ? range : 0;
-    double width =
-        greater(lesser(path->widest, SPREAD_WIDTH), greater(moment->key_radius / 2, LEAST_WIDTH));
+    double width = greater(lesser(path->widest, SPREAD_HIGHLIGHT),
+                           greater(moment->key_radius / 2, LEAST_HIGHLIGHT));
     Vec3 value = bsdf_respond_to_key(&path->bsdf, way, width, moment->day.highlights);
     toward->ray.light = vec_scale(vec_times(value, moment->day.key_tint),
                                   M_PI * moment->day.diffuse * path->daylight);

@@ -55,14 +55,18 @@ static double find_openness(const Moment *moment, Tracer *tracer) {
     return lesser((double)open / enough, 1);
 }
 
-static uint32_t find_lamp_holder(const Moment *moment, Tracer *tracer) {
-    if (!isfinite(moment->key.range))
-        return 0;
-    Surface holder;
+static void find_lamp_holders(Moment *moment, Tracer *tracer) {
+    memset(moment->lamp_holders, 0, sizeof moment->lamp_holders);
+    Surface holder = {0};
     PathRay probe =
         ray_probe_at(vec_scale(moment->key.toward, moment->key.range), 0, POINT_PIXELS, &holder);
-    moment->trace(tracer, &(PathRay *){&probe}, 1, FIND_SURFACE);
-    return probe.found ? holder.id : 0;
+    probe.spared = moment->lamp_holders;
+    for (int i = 0; i < MOST_LAMP_HOLDERS && isfinite(moment->key.range); i++) {
+        moment->trace(tracer, &(PathRay *){&probe}, 1, FIND_SURFACE);
+        if (!probe.found)
+            return;
+        moment->lamp_holders[i] = holder.id;
+    }
 }
 
 static size_t nodes_worth_unfolding(const FrameDesc *frame) {
@@ -87,7 +91,7 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     moment->day = lights_daylight(shot, moment->key);
     if (shot == &frame->shot)
         moment->first_day = moment->day;
-    moment->lamp_holder = find_lamp_holder(moment, tracer);
+    find_lamp_holders(moment, tracer);
     moment->key_radius = shot->light.sun_size.value * (M_PI / 360);
     moment->key_spread = 1 - cos(moment->key_radius);
     moment->shadows = shot->light.shadows.value != 0;
@@ -98,7 +102,8 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     moment->samples = frame->samples;
     environment_update(&moment->environment, moment->day.environment);
     glow_update(&moment->glow, stage);
-    moment->openness = moment->day.fog > 0 ? find_openness(moment, tracer) : 1;
+    moment->openness =
+        moment->day.fog > 0 && shot->shade == SHADE_LIT ? find_openness(moment, tracer) : 1;
     return true;
 }
 
@@ -118,7 +123,8 @@ bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture
     ray->limit = INFINITY;
     ray->exponent = 0;
     ray->in_glass = false;
-    ray->left = ray->spared = ray->salt = ray->reversed = 0;
+    ray->spared = NULL;
+    ray->left = ray->salt = ray->reversed = 0;
     ray->x = (float)x;
     ray->y = (float)y;
     ray->point_pixels = POINT_PIXELS;

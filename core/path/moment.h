@@ -8,6 +8,8 @@
 #include "core/path/light/glow.h"
 #include "core/path/ray/trace.h"
 
+enum { MOST_LAMP_HOLDERS = 256 };
+
 // Start it with moment_init(). Directions are in view space.
 typedef struct {
     Stage stage;
@@ -20,9 +22,10 @@ typedef struct {
     ShadeMode shade;
     Daylight day, first_day; // the second is that of the frame's first moment
     KeyLight key;
-    uint32_t lamp_holder; // the id of the solid that the lamp is in, or 0
-    double key_radius;    // in radians
-    double key_spread;    // 1 less its cosine
+    uint32_t
+        lamp_holders[MOST_LAMP_HOLDERS + 1]; // the ids of the solids that the lamp is in, and 0
+    double key_radius;                       // in radians
+    double key_spread;                       // 1 less its cosine
     bool shadows;
     double exposure; // a factor
     Aperture aperture;

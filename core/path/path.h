@@ -46,7 +46,7 @@ static inline void path_aim(Path *path, PathRay *ray, RayKind kind, Vec3 directi
     ray->exponent = surface->exponent;
     ray->kind = kind;
     ray->left = surface->id & -(uint32_t)surface->thin;
-    ray->spared = 0;
+    ray->spared = NULL;
     ray->in_glass = path->ray.in_glass;
     ray->x = NAN;
     ray->point_pixels = path->ray.point_pixels;

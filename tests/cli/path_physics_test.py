@@ -198,6 +198,13 @@ class Glow(TracedTest):
                                           f"--target=0.25,0.1,0.5 --samples=64 --bounces=0 {DARK}")
                 self.assertLess(light.std(), 0.5 * light.mean())
 
+    def test_a_glowing_wire_keeps_its_light_though_few_paths_meet_it(self):
+        light = self.light(f"{{ {CENTRED} rz 7 s 12 5e-4 5e-4 color white }} box::a\n"
+                           "set material a light 100",
+                           f"--eye=0,0,10 --target=0,0,0 --size=128x96 --samples=256 {DARK}")
+        pixel = 20 * np.tan(np.radians(30)) / 96
+        assert_allclose(light[..., 0].sum(), 100 * 12 * 5e-4 / pixel ** 2, rtol=0.25)
+
     def test_no_star_is_lost_to_paths_that_stop_early(self):
         # Each covers a fortieth of a pixel, which 256 paths can hardly miss.
         light = self.light("set material a light 1000\n"
@@ -293,10 +300,11 @@ class Daylight(TracedTest):
 
     def test_a_lamp_shines_through_the_bulb_that_it_stands_in(self):
         options = f"--eye=0,1,4 --target=0.5,0,0.5 --fov=10 --size=8x4 --bounces=0 {NO_SKY}"
-        bare, in_bulb = (self.light(FLOOR + bulb, f"{options} --lamp=0.5,2.5,0.5")
-                         for bulb in ("", "{ y 2 s 0.2 } sphere"))
+        bare, *in_bulbs = (self.light(FLOOR + bulb, f"{options} --lamp=0.5,2.5,0.5") for bulb in (
+            "", "{ y 2 s 0.2 } sphere", "{ y 2 s 0.2 } sphere { y 2 s 0.3 a 0.9 } box"))
         self.assertGreater(bare.min(), 0.5)
-        assert_allclose(in_bulb, bare, rtol=0.01)
+        for in_bulb in in_bulbs:
+            assert_allclose(in_bulb, bare, rtol=0.01)
 
 
 class Optics(TracedTest):

@@ -99,14 +99,22 @@ static bool is_glass(const Walk *walk, Paint paint) {
     return table_material(walk->tracer->stage->table, paint.material).kind == MATERIAL_GLASS;
 }
 
+static bool is_spared(const PathRay *ray, uint32_t id) {
+    for (const uint32_t *spared = ray->spared; spared && *spared; spared++)
+        if (*spared == id)
+            return true;
+    return false;
+}
+
 bool paint_stops(Walk *walk, const RayHit *hit) {
     PathRay *ray = walk->ray;
     const Stage *stage = walk->tracer->stage;
     if (hit->kind == HIT_POINT && !stage->impostors)
         return true;
     Target target = target_of(walk, hit);
-    if (hit->inside || target.id == ray->spared)
-        return target.id != ray->spared;
+    bool spared = is_spared(ray, target.id);
+    if (hit->inside || spared)
+        return !spared;
     Paint paint = paint_of(walk, hit, target);
     if (ray->kind == RAY_CENTRE)
         return paint.color.alpha > 0;
@@ -120,6 +128,8 @@ bool paint_stops(Walk *walk, const RayHit *hit) {
 bool paint_shuts_in(Walk *walk, const RayHit *hit) {
     const PathRay *ray = walk->ray;
     Target target = target_of(walk, hit);
+    if (ray->kind == RAY_PROBE && ray->spared)
+        return !is_spared(ray, target.id);
     Paint paint = paint_of(walk, hit, target);
     if (!is_glass(walk, paint))
         return paint.color.alpha >= 1;

@@ -31,5 +31,6 @@ Vec3 paint_light(const Stage *stage, Paint paint); // its colour, in linear ligh
 // passes tints its light.
 bool paint_stops(Walk *walk, const RayHit *hit);
 
-// Whether the ray meets the far wall of a solid that it is in.
+// Whether the ray meets the far wall of a solid that it is in. A probe that spares some solids
+// meets all the others, however faint.
 bool paint_shuts_in(Walk *walk, const RayHit *hit);

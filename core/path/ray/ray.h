@@ -33,9 +33,9 @@ typedef struct {
     RayKind kind;
     // The id of the node that it leaves, if that is thin or of glass. It does not meet that again.
     uint32_t left;
-    uint32_t spared; // the id of a solid that it goes through, or 0
-    bool in_glass;   // it meets the far walls of glass, and not the near ones
-    float x, y;      // in the picture, for a ray from the eye; else x is not a number
+    const uint32_t *spared; // NULL, or the ids of solids that it goes through, and then 0
+    bool in_glass;          // it meets the far walls of glass, and not the near ones
+    float x, y;             // in the picture, for a ray from the eye; else x is not a number
     // The longest side of a point. All rays of a path must agree on it, or light would leak between
     // their surfaces.
     float point_pixels;
@@ -45,7 +45,7 @@ typedef struct {
     // What tracing it gives.
     bool found;
     Surface *surface; // the caller's, for a Finding that needs one
-    Vec3 light;       // that a RAY_TO_KEY carries, which glass tints
+    Vec3 light;       // that it brings from a source; glass tints that of a RAY_TO_KEY
 } PathRay;
 
 // Of the surface that it finds, only the colour, the material and the id mean anything.

@@ -18,7 +18,7 @@ typedef struct {
     const Stage *stage;
     NodePool nodes;
     bool hairy; // the table has hairlines
-    bool any;   // hit will do
+    bool any;   // any hit will do, and not only the nearest
 } Course;
 
 STEP Waiting waiting_from(Waiting waiting, uint32_t place) {

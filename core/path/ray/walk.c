@@ -5,10 +5,12 @@ enum { FIRST_WAITING = 72, MOST_WAITING = 1 << 19, FIRST_FRAMES = 8, MOST_FRAMES
 
 static void grow_waiting(Walk *walk, uint32_t room) {
     Waiting *waiting = &walk->waiting;
-    walk->room = room;
     *waiting = (Waiting){g_renew(float, waiting->distances, room),
                          g_renew(uint32_t, waiting->children, room),
                          g_renew(uint32_t, waiting->parents, room)};
+    // Vector code reads a few past the last, though it keeps none of them.
+    memset(&waiting->distances[walk->room], 0, (room - walk->room) * sizeof(float));
+    walk->room = room;
 }
 
 static void grow_frames(Walk *walk, uint32_t room) {

@@ -47,7 +47,7 @@ static inline bool sight_drops_call(const Sight *sight, const TableCall *call, c
                         table->max_size) != 0;
 }
 
-// A node that is in the picture, and far smaller than a pixel.
+// A node that is in the picture, and covers far less than a pixel.
 typedef struct {
     float x, y, area; // in pixels
 } Speck;
@@ -55,9 +55,11 @@ typedef struct {
 // `cube` takes the node's to view space.
 static inline bool sight_finds_speck(const Sight *sight, const Affine *cube, Speck *speck) {
     double square = 0, x = 0, y = 0, width = sight_pixel_width(sight, cube->origin);
-    for (int i = 0; i < 3; i++)
-        square = greater(square, vec_dot(cube->axis[i], cube->axis[i]));
-    double area = M_PI * square / (width * width);
+    for (int i = 0; i < 3; i++) {
+        Vec3 face = vec_cross(cube->axis[i], cube->axis[(i + 1) % 3]);
+        square = greater(square, vec_dot(face, face));
+    }
+    double area = M_PI * sqrt(square) / (width * width);
     if (!(area < 0.25) || !lens_project(&sight->lens, cube->origin, &x, &y))
         return false;
     *speck = (Speck){(float)x, (float)y, (float)area};
