@@ -59,6 +59,12 @@ class Furnace(TracedTest):
                 self.vanishes(f"set material default glass {index}\n"
                               f"{{ color white }} sphere {other}")
 
+    def test_tiles_have_no_seams_through_a_narrow_lens(self):
+        light = self.light("{ y -1 x -3 z -3 color white } 6 * { x 1 } 6 * { z 1 } 1 * {} box",
+                           "--eye=30,50,80 --target=1,0,1 --fov=0.5 --size=96x96 --samples=16 "
+                           f"--bounces=0 {self.white}")
+        self.assertGreater(np.mean(light[..., 0] > 0.999), 0.999)
+
     def test_white_glass_vanishes_where_it_touches_something(self):
         for shapes in ("box box", "box { y -1 s 3 1 3 } box::a",
                        "{ s 0.3 x -2 y -2 z -2 } 3 * { x 1 } 3 * { y 1 } 3 * { z 1 } box"):
@@ -204,6 +210,14 @@ class Glow(TracedTest):
                            f"--eye=0,0,10 --target=0,0,0 --size=128x96 --samples=256 {DARK}")
         pixel = 20 * np.tan(np.radians(30)) / 96
         assert_allclose(light[..., 0].sum(), 100 * 12 * 5e-4 / pixel ** 2, rtol=0.25)
+
+    def test_a_light_that_lies_flush_in_a_wall_shows_whole(self):
+        for turn in "", "rx 20 rz 11":
+            with self.subTest(turn):
+                light = self.light(f"set material a light 1 {{ {turn} color white }} wall\n"
+                                   "rule wall { { s 9 1 9 } box { y 0.45 s 2 0.1 2 } box::a }",
+                                   f"--eye=1,6,4 --target=0.5,1,0.5 --fov=3 --size=8x8 {DARK}")
+                assert_allclose(light[..., :3], 1, rtol=1e-5)
 
     def test_no_star_is_lost_to_paths_that_stop_early(self):
         # Each covers a fortieth of a pixel, which 256 paths can hardly miss.

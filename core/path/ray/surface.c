@@ -56,10 +56,7 @@ static Vec3 shape_normal(const Walk *walk, const RayHit *hit, RowKind kind) {
     const RayFrame *frame = &walk->frames[hit->frame];
     uint32_t lane = 0;
     const OrientedNode *node = hit_node(walk, hit, &lane);
-    Affine inward;
-    for (int i = 0; i < 4; i++)
-        *(i < 3 ? &inward.axis[i] : &inward.origin) =
-            (Vec3){node->inward[0][i][lane], node->inward[1][i][lane], node->inward[2][i][lane]};
+    Affine inward = node_inward(node, lane);
     Vec3 at = vec_add(float4_vec(frame->origin), vec_scale(float4_vec(frame->step), hit->along));
     Vec3 normal = normal_in_cube(kind, node->taper[lane], affine_point(&inward, at),
                                  affine_vector(&inward, float4_vec(frame->step)), hit->inside);
@@ -91,6 +88,11 @@ static Vec3 giant_normal(const Walk *walk, const RayHit *hit, const TableRow *ro
                                        affine_vector(&giant->inward, ray->direction), hit->inside));
 }
 
+Vec3 surface_normal(const Walk *walk, const RayHit *hit, const TableRow *row) {
+    return hit->kind == HIT_SHAPE ? shape_normal(walk, hit, row->kind)
+                                  : giant_normal(walk, hit, row, place_of(walk->ray, hit));
+}
+
 static uint32_t level_of(const Walk *walk, const RayHit *hit) {
     const Stage *stage = walk->tracer->stage;
     const Hierarchy *hierarchy = &stage->hierarchy;
@@ -117,10 +119,9 @@ void surface_describe(Walk *walk, Finding finding) {
     Target target = target_of(walk, hit);
     Paint paint = paint_of(walk, hit, target);
     Vec3 place = place_of(ray, hit);
-    Vec3 normal = hit->kind == HIT_SHAPE   ? shape_normal(walk, hit, target.row->kind)
-                  : hit->kind == HIT_GIANT ? giant_normal(walk, hit, target.row, place)
-                  : hit->kind == HIT_POINT ? point_normal(walk, hit, paint.lobe)
-                                           : ray->direction;
+    Vec3 normal = hit->kind == HIT_POINT      ? point_normal(walk, hit, paint.lobe)
+                  : hit->kind == HIT_HAIRLINE ? ray->direction
+                                              : surface_normal(walk, hit, target.row);
     double scale = -copysign(1 / vec_length(normal), vec_dot(normal, ray->direction));
     surface->place = place;
     surface->clearance = clearance_at(walk, hit, place);

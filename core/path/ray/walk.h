@@ -53,7 +53,7 @@ typedef struct {
     Tracer *tracer;
     const Band *band;
     Vec3 origin;  // these three have the band's exponent
-    double limit; // that of the nearest hit
+    double limit; // a little beyond the nearest hit
     double start; // where a frame's distances start along the ray
     RayHit hit;
 } Walk;

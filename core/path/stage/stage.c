@@ -3,6 +3,9 @@
 #include "core/engine/points.h"
 #include "shaders/tone_map.h"
 
+// More than floats err by, unless that is much of a pixel.
+static const double TIE_SHARE = 1e-5;
+
 void stage_init(Stage *stage, const Scene *scene) {
     *stage = (Stage){.animated = animated_table_of(scene),
                      .table = &stage->animated.table,
@@ -34,6 +37,7 @@ bool stage_set_shot(Stage *stage, const Shot *shot, size_t nodes, Error *err) {
     sight->extent = lens_extent(&shot->lens);
     sight->axes = camera_axes(&shot->pose.camera);
     stage->square_tips = (float)pow(2 * sight->extent.focal / lens_tip_pixels(&shot->lens), 2);
+    stage->tie_share = lesser(TIE_SHARE, 0.1 / sight->extent.focal);
     stage->half_pixel = (float)(0.5 / sight->extent.focal);
     stage->impostors = NULL;
     stage->porous = false;

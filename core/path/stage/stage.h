@@ -20,6 +20,7 @@ typedef struct {
     const Impostors *impostors; // NULL where only depths are wanted
     Haze *hazes;                // an stb_ds array, with one for each impostor if points are porous
     uint32_t haze_edition;
+    double tie_share; // of their distances, within which two surfaces count as one
     bool porous;
     float half_pixel;  // in radians, on the lens's axis
     float square_tips; // of a point whose longest half side is as long as its depth

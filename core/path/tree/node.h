@@ -58,6 +58,14 @@ typedef struct {
     uint32_t calls[NODE_FAN];     // that made each shape
 } OrientedNode;
 
+static inline Affine node_inward(const OrientedNode *node, uint32_t lane) {
+    Vec3 columns[4];
+    for (int i = 0; i < 4; i++)
+        columns[i] =
+            (Vec3){node->inward[0][i][lane], node->inward[1][i][lane], node->inward[2][i][lane]};
+    return (Affine){{columns[0], columns[1], columns[2]}, columns[3]};
+}
+
 // Zeroed, it is empty. An oriented node takes two places.
 typedef struct {
     AlignedNode *places;
