@@ -38,7 +38,8 @@ static bool check_unused_scene(Interpreter *run, Error *err) {
 static bool draw_frame(Interpreter *run, const Step *step, const Shot *shot, int number,
                        bool tested, Error *err) {
     // With no store, a frame owes nothing to those before it.
-    bool live = step->kind != STEP_SETTLE && engine_traits(run->setup.renderer_desc.engine)->has_store;
+    bool live =
+        step->kind != STEP_SETTLE && engine_traits(run->setup.renderer_desc.engine)->has_store;
     if (!live && !tested)
         return true;
     if (!setup_draw(&run->setup, shot, live ? FRAME_LIVE : FRAME_SETTLED, err))
