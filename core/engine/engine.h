@@ -50,6 +50,8 @@ typedef struct {
     FrameMode mode;
     Shot shot;
     int samples; // a pixel, in a settled frame; 0 is the engine's default
+    // A live frame adds its sample to those of the frames before, and has the settled one's light.
+    bool temporal;
     // For motion blur: the shots at the shutter's later moments, with the first one's lens. The
     // samples are shared evenly among them all.
     const Shot *later;

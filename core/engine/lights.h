@@ -1,4 +1,4 @@
-// The lights, backdrop and aperture of a shot, from its settings and the defaults. The GPU and path
+// The lights and backdrop of a shot, from its settings and the defaults. The GPU and path
 // engines both start from these.
 #pragma once
 
@@ -40,11 +40,3 @@ static inline Vec3 daylight_backdrop(const Daylight *day, Vec3 direction) {
     double height = vec_dot(direction, day->up), rise = 1 - fabs(height);
     return vec_mix(height > 0 ? day->zenith : day->ground, day->horizon, rise * rise * rise);
 }
-
-// Of a thin lens, in the camera's units.
-typedef struct {
-    double radius; // 0 for a pinhole
-    double focus;  // the distance that is sharp
-} Aperture;
-
-Aperture lights_aperture(const Light *light, const Camera *camera);

@@ -1,2 +1,2 @@
 uses = [impostor_dep, view_dep]
-sources = files('engine.c', 'false_color.c', 'lights.c', 'points.c')
+sources = files('aperture.c', 'engine.c', 'false_color.c', 'lights.c', 'points.c')

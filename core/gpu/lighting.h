@@ -1,4 +1,4 @@
-// The lights, backdrop and camera effects of a frame, as the shaders take them.
+// The lights and backdrop of a frame, as the shaders take them.
 #pragma once
 
 #include "core/base/math/box.h"
@@ -11,7 +11,3 @@ static inline vec4 lighting_vector(Vec3 v, float w) {
 
 // Sets the block's lights and colours.
 void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block);
-
-// The camera for a point of the aperture's unit disc. It turns so that the plane in focus stays
-// put.
-Camera camera_defocus(const Light *light, const Camera *camera, double x, double y);

@@ -1,5 +1,6 @@
 uses = [visibility_dep]
 sources = files(
+  'defocus.c',
   'environment.c',
   'environment_maps.c',
   'gpu_engine.c',

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/gpu/defocus.h"
 #include "core/gpu/tiles.h"
 #include "core/visibility/table/records.h"
 

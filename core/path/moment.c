@@ -96,7 +96,7 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     moment->key_spread = 1 - cos(moment->key_radius);
     moment->shadows = shot->light.shadows.value != 0;
     moment->exposure = exp2(shot->light.exposure.value);
-    moment->aperture = lights_aperture(&shot->light, &shot->pose.camera);
+    moment->aperture = aperture_of(&shot->light, &shot->pose.camera);
     moment->to_world = turn_of(&stage->sight.view.to_world);
     moment->bounces = frame->bounces;
     moment->samples = frame->samples;

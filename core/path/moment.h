@@ -1,6 +1,7 @@
 // All that paths need of one moment of a frame: the stage, its lights and the camera.
 #pragma once
 
+#include "core/engine/aperture.h"
 #include "core/engine/engine.h"
 #include "core/engine/lights.h"
 #include "core/path/light/bsdf.h"

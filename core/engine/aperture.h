@@ -1,0 +1,12 @@
+// Depth of field, as the GPU and path engines both take it.
+#pragma once
+
+#include "core/view/shot.h"
+
+// Of a thin lens, in the camera's units.
+typedef struct {
+    double radius; // 0 for a pinhole
+    double focus;  // the distance that is sharp
+} Aperture;
+
+Aperture aperture_of(const Light *light, const Camera *camera);
