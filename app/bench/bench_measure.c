@@ -6,6 +6,7 @@
 #include "app/render/sequence.h"
 #include "core/base/clock.h"
 #include "core/base/files/file.h"
+#include "core/grammar/light.h"
 #include "core/reference/measure.h"
 #include "core/scene/builtin.h"
 #include "core/view/path/path.h"
@@ -55,7 +56,8 @@ static bool add_frame(Trial *trial, const Picture *picture, const TreeStats *tre
     trial->rounds += (double)tree->rounds / trial->frames;
     trial->children += (double)tree->children / trial->frames;
     arrput(trial->times, ms);
-    if ((arrlenu(trial->times) - 1) % COMPARE_EVERY != 0)
+    // A jittered sample's depths are not those of the reference's rays.
+    if (trial->frame.temporal || (arrlenu(trial->times) - 1) % COMPARE_EVERY != 0)
         return true;
     Picture *sample = arraddnptr(trial->samples, 1);
     if (!picture_init(sample, picture->width, picture->height, err))
@@ -133,15 +135,15 @@ static json_t *sum_up(const char *name, const Trial *trial, double agreement) {
     qsort(times, (size_t)count, sizeof *times, compare_times);
     for (int i = 0; i < count; i++)
         total += times[i];
-    return json_pack("{ss si sf sf sf sf sf sf sf sI sI sI sf sf sf sO}", "name", name, "frames",
-                     count, "median_ms", (times[(count - 1) / 2] + times[count / 2]) / 2, "p99_ms",
-                     times[(99 * count + 99) / 100 - 1], "first_picture_ms",
-                     trial->first_picture_ms, "children_per_second",
-                     1000 * trial->children * count / total, "children", trial->children, "rounds",
-                     trial->rounds, "nodes", trial->nodes, "slots", (json_int_t)trial->slots,
-                     "dispatches", (json_int_t)trial->dispatches, "waits", (json_int_t)trial->waits,
-                     "memory_mb", trial->memory_mb, "gpu_mb", (double)trial->gpu_bytes / (1 << 20),
-                     "agreement", agreement, "passes", trial->passes);
+    return json_pack(
+        "{ss si sf sf sf sf sf sf sf sI sI sI sf sf so sO}", "name", name, "frames", count,
+        "median_ms", (times[(count - 1) / 2] + times[count / 2]) / 2, "p99_ms",
+        times[(99 * count + 99) / 100 - 1], "first_picture_ms", trial->first_picture_ms,
+        "children_per_second", 1000 * trial->children * count / total, "children", trial->children,
+        "rounds", trial->rounds, "nodes", trial->nodes, "slots", (json_int_t)trial->slots,
+        "dispatches", (json_int_t)trial->dispatches, "waits", (json_int_t)trial->waits, "memory_mb",
+        trial->memory_mb, "gpu_mb", (double)trial->gpu_bytes / (1 << 20), "agreement",
+        trial->frame.temporal ? json_null() : json_real(agreement), "passes", trial->passes);
 }
 
 // `film` must outlive the trial.
@@ -154,6 +156,10 @@ static bool load_case(Trial *trial, const BenchCase *bench, const Options *film,
         return false;
     if (!bench->path)
         return sequence_init(&trial->turntable, film, trial->scene, err);
+    // Only a frame that accumulates does more work for its light.
+    if (trial->frame.temporal)
+        trial->frame.shot.light = trial->scene->settings->light;
+    light_override(&trial->frame.shot.light, &film->framing.light);
     trial->path = path_parse(bench->name, bench->path, strlen(bench->path), err);
     return trial->path != NULL;
 }
@@ -162,13 +168,15 @@ json_t *bench_measure(const BenchCase *bench, Context *context, const Options *o
                       Error *err) {
     json_auto_t *passes = json_object();
     Trial trial = {.frame = {.mode = FRAME_LIVE,
+                             .temporal = options->temporal,
                              .shot.lens = {LENS_PERSPECTIVE, 60, 0, size.width, size.height}},
                    .frames = options->timed_frames ? options->timed_frames : 50,
                    .start = clock_seconds(),
                    .passes = passes};
-    Options film = {.framing = {.width = size.width, .height = size.height},
-                    .turntable = TURN_SECONDS,
-                    .fps = FPS};
+    Options film = {
+        .framing = {.width = size.width, .height = size.height, .light = options->framing.light},
+        .turntable = TURN_SECONDS,
+        .fps = FPS};
     bool ok = load_case(&trial, bench, &film, err);
     RendererDesc plain = options_renderer(options, context, trial.scene), profiled = plain;
     profiled.timed = true;

@@ -17,9 +17,11 @@ static double figure(const json_t *result, const char *key) {
 }
 
 static void print_result(const char *name, const json_t *result) {
-    printf("\n%s: median %.2f ms, 99th percentile %.2f ms, agreement %.4f\n", name,
-           figure(result, "median_ms"), figure(result, "p99_ms"), figure(result, "agreement"));
-    printf("  first picture after %.0f ms, %.1f million children a second, %.0f nodes in %.0f "
+    printf("\n%s: median %.2f ms, 99th percentile %.2f ms", name, figure(result, "median_ms"),
+           figure(result, "p99_ms"));
+    if (!json_is_null(json_object_get(result, "agreement")))
+        printf(", agreement %.4f", figure(result, "agreement"));
+    printf("\n  first picture after %.0f ms, %.1f million children a second, %.0f nodes in %.0f "
            "slots, %.0f MB\n",
            figure(result, "first_picture_ms"), figure(result, "children_per_second") / 1e6,
            figure(result, "nodes"), figure(result, "slots"), figure(result, "memory_mb"));
@@ -44,8 +46,9 @@ bool command_bench(Job *job, Error *err) {
     Size size = options->framing.width > 0 ? (Size){options->framing.width, options->framing.height}
                                            : (Size){640, 360};
     const char *driver = context_driver(job->context);
-    json_auto_t *report = json_pack("{ss ss si si s[]}", "version", THICKET_VERSION, "driver",
-                                    driver, "width", size.width, "height", size.height, "scenes");
+    json_auto_t *report =
+        json_pack("{ss ss si si sb s[]}", "version", THICKET_VERSION, "driver", driver, "width",
+                  size.width, "height", size.height, "temporal", options->temporal, "scenes");
     if (!options->json)
         printf("%dx%d on %s\n", size.width, size.height, driver);
     for (const BenchCase *bench = BENCH_CASES; bench->name; bench++) {

@@ -26,11 +26,6 @@ typedef struct {
     int unsettled, first_unsettled; // how many frames did not settle, and the first one's number
 } Render;
 
-// A live frame grows from those before it, so they are drawn even if they are not written.
-static bool frames_are_chained(const Options *options) {
-    return options->live && engine_traits(options->engine)->has_store;
-}
-
 // Sets the frame's number and metadata, and says what to draw. A live film's frames come in order.
 static bool prepare_frame(Render *render, int number, FrameDesc *desc, Error *err) {
     const Options *options = render->options;
@@ -38,7 +33,7 @@ static bool prepare_frame(Render *render, int number, FrameDesc *desc, Error *er
     if (!sequence_describe(&render->sequence, number, desc, err))
         return false;
     uint64_t other_views = render->earlier_views;
-    if (frames_are_chained(options))
+    if (options_chain_frames(options))
         render->earlier_views = metadata_hash_view(other_views, &desc->shot);
     else if (options->path || options->turntable > 0)
         for (int i = 0; i < desc->later_count; i++)
@@ -80,7 +75,7 @@ static bool count_missing(Render *render, int *missing, Error *err) {
         int number = sequence_frame(&render->sequence, i);
         FilesPresent present = files_to_keep(render, number);
         *missing -= present == FILES_ALL;
-        if (!options->force && (present != FILES_NONE || frames_are_chained(options)) &&
+        if (!options->force && (present != FILES_NONE || options_chain_frames(options)) &&
             !check_belongs(render, number, true, err))
             return false;
     }
@@ -157,7 +152,8 @@ static bool make_frame(Render *render, int number, Error *err) {
     Frame *frame = &render->frame;
     bool live = render->options->live;
     bool kept = files_to_keep(render, number) == FILES_ALL;
-    if (kept && !frames_are_chained(render->options))
+    // A frame that later ones grow from is drawn even if it is not written.
+    if (kept && !options_chain_frames(render->options))
         return true;
     FrameDesc desc;
     if (!prepare_frame(render, number, &desc, err) ||
@@ -194,7 +190,10 @@ static bool start_renderer(Render *render, Error *err) {
         report_warning("--live draws one moment a frame, so --shutter does nothing");
     if (options->particles && !options->live)
         report_warning("particles are shed in live frames only, so --particles needs --live");
-    if (options->faults && !frames_are_chained(options))
+    if (options->temporal && !options_accumulate(options))
+        report_warning(
+            "only live frames accumulate, so --temporal needs --live and the gpu engine");
+    if (options->faults && !options_chain_frames(options))
         return error_input(err, "--fault breaks the tree of live frames, so it needs --live and "
                                 "the gpu engine");
     Job *job = render->job;

@@ -81,7 +81,7 @@ const OptionRow OPTION_ROWS[] = {
     {"lamp", "X,Y,Z", "put the key light at this point of the world",
      FOR_SHOT, LIGHT},
     {"shadows", "BOOL", "whether the key light casts shadows",
-     FOR_SHOT, LIGHT, .names = TRUTH_NAMES},
+     FOR_SHOT | FOR_BENCH, LIGHT, .names = TRUTH_NAMES},
     {"phong", "A,D,S", "the strengths of sky light, key light and highlights (default 0.6 each)",
      FOR_SHOT, LIGHT},
     {"exposure", "STOPS", "double the light this many times",
@@ -125,8 +125,12 @@ const OptionRow OPTION_ROWS[] = {
      FOR_RENDER, option_text, .field = AT(depth)},
     {"stats", "FILE", "write one line of JSON for each frame",
      FOR_RENDER, option_text, .field = AT(stats)},
-    {"live", NULL, "do the window's work: one update and one sample a frame",
+    {"live", NULL, "draw drafts: one update and one sample a frame",
      FOR_RENDER, option_flag, AT(live), .recorded = true},
+    {"temporal", NULL, "with --live, accumulate jittered samples over the frames, with shadows and "
+     "translucency, as the window does", FOR_RENDER, option_flag, .field = AT(temporal)},
+    {"temporal", NULL, "accumulate live frames, as is the default; V shows the bare ones",
+     FOR_VIEW, option_flag, .field = AT(temporal)},
     {"fault", "NAME", "break a part of the method in live frames, to see what it is for; may be "
      "repeated", FOR_SHOT, option_fault, AT(faults), .names = FAULT_NAMES},
     {"engine", "NAME", "the tree on the GPU, or the ray caster or the path tracer on the CPU",
@@ -146,6 +150,8 @@ const OptionRow OPTION_ROWS[] = {
      FOR_BENCH, option_size, .field = AT(framing)},
     {"timed-frames", "N", "how many frames of each scene to time (default 50)",
      FOR_BENCH, option_whole, AT(timed_frames), .min = 1, .max = 50},
+    {"temporal", NULL, "time frames that accumulate, as the window's do, and give no agreement",
+     FOR_BENCH, option_flag, .field = AT(temporal)},
 
     {"target-fps", "N", "lower the resolution while moving to hold this rate (default: the "
      "display's); 0 never lowers it", FOR_VIEW, option_number, AT(target_fps), .max = 1000},

@@ -17,6 +17,14 @@ void options_finish(Options *options) {
     address_finish(&options->at);
 }
 
+bool options_chain_frames(const Options *options) {
+    return options->live && engine_traits(options->engine)->has_store;
+}
+
+bool options_accumulate(const Options *options) {
+    return options->temporal && options_chain_frames(options);
+}
+
 Context *options_open_context(const Options *options, ContextKind kind, Error *err) {
     Context *context = context_create(options->device, kind, err);
     if (context)

@@ -41,7 +41,7 @@ typedef struct {
     unsigned faults; // TreeFault flags
     EngineKind engine;
     int device;
-    bool live;
+    bool live, temporal;
 
     const char *path;
     double fps, turntable;
@@ -60,6 +60,10 @@ typedef struct {
 } Options;
 
 void options_finish(Options *options);
+
+// Whether each frame grows from those before it, and whether its colours do too.
+bool options_chain_frames(const Options *options);
+bool options_accumulate(const Options *options);
 
 // On the device that was asked for, with the note below.
 Context *options_open_context(const Options *options, ContextKind kind, Error *err);

@@ -48,7 +48,9 @@ static void format_settings(GString *out, const Options *options, const Shot *sh
     format_size_and_shade(out, shot);
     format_defines(out, options);
     format_recorded(out, options);
-    // A settled picture depends on neither of these.
+    // A settled picture depends on none of these.
+    if (options_accumulate(options))
+        g_string_append(out, " --temporal");
     if (options->live && options->nodes)
         g_string_append_printf(out, " --nodes %" PRIu32, options->nodes);
     if (options->live && options->particles)

@@ -134,6 +134,7 @@ bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *er
                                                     : SEQUENCE_MOST_MOMENTS;
     *desc = (FrameDesc){.mode = options->live ? FRAME_LIVE : FRAME_SETTLED,
                         .samples = samples,
+                        .temporal = options_accumulate(options),
                         .later = sequence->later,
                         .later_count = moments - 1,
                         .bounces = options->bounces,

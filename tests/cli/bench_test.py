@@ -29,6 +29,14 @@ class BenchTest(ProgramTest):
         timed = [json.loads(line)["children"] for line in self.read("s").splitlines()[10:]]
         self.assertAlmostEqual(scene["children"] / (sum(timed) / 2), 1, delta=0.01)
 
+    def test_temporal_frames_are_timed_and_not_compared_with_the_reference(self):
+        temporal = (*BRIEFLY, "sponge", "--temporal", "--shadows=false")
+        report = json.loads(self.thicket(*temporal, "--json").stdout)
+        self.assertTrue(report["temporal"])
+        self.assertGreater(report["scenes"][0]["median_ms"], 0)
+        self.assertIsNone(report["scenes"][0]["agreement"])
+        self.assertNotIn(b"agreement", self.thicket(*temporal).stdout)
+
     def test_scenes_are_chosen_by_name(self):
         self.assertRegex(self.thicket(*BRIEFLY, "dive").stdout.decode(),
                          r"^96x54 on .*\n\ndive: .*\n.*\n.* dispatches .* waits .* GPU")

@@ -114,9 +114,25 @@ class ResumeTest(ProgramTest):
         (self.folder / "f2.png").unlink()
         self.render(*film, "--resume")
         self.assertEqual(self.contents(), whole)
-        for change in "--nodes=2048", "--particles", "--fault=no-pool":
+        for change in "--nodes=2048", "--particles", "--fault=no-pool", "--temporal":
             self.assert_refused("other settings", *film, change)
         self.assert_refused("other live frames", *film, "--frames=1:3")
+
+    def test_a_temporal_film_resumes_to_the_same_bytes(self):
+        film = ["--path=a.path", "--fps=3", "--live", *OUTPUTS[0]]
+        self.render(*film, "--temporal")
+        whole = self.contents()
+        (self.folder / "f2.png").unlink()
+        self.assert_refused("other settings.*--temporal", *film)
+        self.render(*film, "--temporal", "--resume")
+        self.assertEqual(self.contents(), whole)
+
+    def test_temporal_changes_nothing_where_no_frames_accumulate(self):
+        for options in [], ["--live", REFERENCE]:
+            self.render(*options, "-o", "plain.png")
+            self.assertIn("--temporal needs --live and the gpu engine",
+                          self.render(*options, "--temporal", "-o", "idle.png").stderr)
+            self.assertEqual(self.read("idle.png"), self.read("plain.png"))
 
     def test_the_length_of_the_blur_counts_and_the_size_of_a_settled_store_does_not(self):
         film = ["--frames=0", "--shutter=0.5", *OUTPUTS[0]]
