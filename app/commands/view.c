@@ -24,6 +24,7 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_SEED] = edit_seed,
     [ACTION_LENS] = edit_lens,
     [ACTION_SHADE] = edit_shade,
+    [ACTION_TEMPORAL] = edit_temporal,
     [ACTION_FOV] = edit_fov,
     [ACTION_PICK_SLIDER] = edit_pick_slider,
     [ACTION_SLIDER] = edit_slider,

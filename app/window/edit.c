@@ -65,6 +65,7 @@ static const char **copy_defines(const char **defines, const char *but) {
 
 bool edit_start(Viewer *viewer, const Options *options, Error *err) {
     viewer->options = *options;
+    viewer->options.temporal = true;
     viewer->options.defines = copy_defines(options->defines, NULL);
     const char *name = options->operand_count > 0 ? options->operands[0] : SHOWCASE;
     viewer->loaded = loaded_scene_create(name, options, NULL, viewer->guard, err);
@@ -197,6 +198,12 @@ void edit_shade(Viewer *viewer, int step) {
     framing->has_shade = true;
     hud_show(&viewer->hud, "shade %s", SHADE_NAMES[framing->shade]);
     update_shot(viewer);
+}
+
+void edit_temporal(Viewer *viewer, int step) {
+    (void)step;
+    viewer->options.temporal = !viewer->options.temporal;
+    hud_show(&viewer->hud, "live frames %s", viewer->options.temporal ? "accumulate" : "are bare");
 }
 
 void edit_fov(Viewer *viewer, int step) {

@@ -11,6 +11,7 @@ void edit_fit_camera(Viewer *viewer, int step);
 void edit_seed(Viewer *viewer, int step);
 void edit_lens(Viewer *viewer, int step);
 void edit_shade(Viewer *viewer, int step);
+void edit_temporal(Viewer *viewer, int step);
 void edit_fov(Viewer *viewer, int step);
 void edit_pick_slider(Viewer *viewer, int step);
 void edit_slider(Viewer *viewer, int step);

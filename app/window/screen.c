@@ -61,6 +61,7 @@ static bool draw_scene(Viewer *viewer, DrawKind kind, double seconds, Error *err
     FrameDesc frame = {.mode = kind == DRAW_REFINE ? FRAME_SETTLED : FRAME_LIVE,
                        .shot = shot,
                        .samples = viewer->options.samples,
+                       .temporal = kind != DRAW_REFINE && viewer->options.temporal,
                        .on_screen = true};
     bool goes_on = kind == DRAW_REFINE && renderer_in_progress(loaded->renderer);
     Error failure;
