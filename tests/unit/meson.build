@@ -1,5 +1,5 @@
 # One program for each layer, linked against that layer alone. None of them opens a driver.
-foreach layer : ['base', 'grammar', 'scene', 'view', 'reference', 'app']
+foreach layer : ['base', 'grammar', 'scene', 'view', 'engine', 'reference', 'app']
   unit_sources = []
   subdir(layer)
   test(layer,

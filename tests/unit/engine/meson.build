@@ -1,0 +1,4 @@
+unit_sources = files(
+  'probe_test.c',
+  'viewpoint.c',
+)
