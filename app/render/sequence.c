@@ -97,20 +97,6 @@ int sequence_frame(const Sequence *sequence, int index) {
     return sequence->frames.first + index * sequence->frames.step;
 }
 
-// A view from straight above, with no up of the user's, spins about the world's up all the same.
-static void circle(const Sequence *sequence, Camera *camera, double turns) {
-    double angle = 2 * M_PI * (turns - floor(turns));
-    bool spins = !framing_has_own_up(sequence->scene, &sequence->options->framing) &&
-                 camera_looks_along(camera, CAMERA_DEFAULT_UP);
-    Vec3 axis = spins ? CAMERA_DEFAULT_UP : vec_unit(camera->up);
-    if (angle == 0)
-        return;
-    camera->eye =
-        vec_add(camera->target, vec_rotate(vec_sub(camera->eye, camera->target), axis, angle));
-    if (spins)
-        camera->up = vec_rotate(camera->up, axis, angle);
-}
-
 // `delay` is in frames.
 static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, Error *err) {
     const Options *options = sequence->options;
@@ -118,9 +104,10 @@ static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, 
     shot->pose.time =
         options->has_time ? shot->pose.time + delay / options->fps : (frame + delay) / options->fps;
     if (options->turntable > 0)
-        circle(sequence, &shot->pose.camera,
-               options->has_time ? shot->pose.time / options->turntable
-                                 : (frame + delay) / turntable_frames(options));
+        camera_circle(&shot->pose.camera,
+                      options->has_time ? shot->pose.time / options->turntable
+                                        : (frame + delay) / turntable_frames(options),
+                      framing_has_own_up(sequence->scene, &options->framing));
     return !sequence->path || path_place(sequence->path, sequence->scene, shot->pose.time,
                                          sequence->base.lens.fov, shot, err);
 }

@@ -85,6 +85,19 @@ double measure_psnr(const Picture *a, const Picture *b) {
     return sum > 0 ? 10 * log10(255.0 * 255 * 3 * (double)picture_pixels(a) / sum) : INFINITY;
 }
 
+static double sum_of_levels(const Picture *picture) {
+    double sum = 0;
+    for (size_t i = 0; i < 4 * picture_pixels(picture); i++)
+        if (i % 4 != 3)
+            sum += picture->rgba[i];
+    return sum;
+}
+
+double measure_brightness(const Picture *a, const Picture *b) {
+    double top = sum_of_levels(a), bottom = sum_of_levels(b);
+    return top == bottom ? 1 : bottom > 0 ? top / bottom : INFINITY;
+}
+
 enum { BLOCK_COLUMNS = 16, BLOCK_ROWS = 9, BLOCKS = BLOCK_COLUMNS * BLOCK_ROWS };
 
 typedef struct {

@@ -45,6 +45,9 @@ double measure_difference(const Picture *a, const Picture *b);
 // Of red, green and blue, in dB; +infinity for equal colours.
 double measure_psnr(const Picture *a, const Picture *b);
 
+// The mean of red, green and blue in `a`, over that in `b`; 1 if both are black.
+double measure_brightness(const Picture *a, const Picture *b);
+
 // Both pictures, of any sizes, are averaged in linear light over a grid of 16 by 9 blocks. Drift is
 // the mean difference of the blocks' red, green and blue, as sRGB levels out of 255.
 double measure_drift(const Picture *a, const Picture *b);

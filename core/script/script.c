@@ -6,9 +6,10 @@
 #include "core/base/files/panorama_file.h"
 
 const char *const MEASURE_NAMES[] = {
-    "agreement",  "holes", "leaks",      "strays", "coverage", "difference", "psnr",    "same",
-    "image",      "depth", "flicker",    "drift",  "nodes",    "children",   "dropped", "pending",
-    "dispatches", "waits", "collisions", "traced", "settled",  "objects",    "extent",  NULL};
+    "agreement", "holes",      "leaks",   "strays",     "coverage", "difference", "same",
+    "psnr",      "brightness", "image",   "depth",      "flicker",  "drift",      "nodes",
+    "children",  "dropped",    "pending", "dispatches", "waits",    "collisions", "traced",
+    "settled",   "objects",    "extent",  NULL};
 const char *const COMPARISON_NAMES[] = {">=", "<=", ">", "<", "==", NULL};
 
 void step_finish(Step *step) {

@@ -24,6 +24,7 @@ typedef enum {
     STEP_SHADE,
     STEP_SAMPLES,
     STEP_BOUNCES,
+    STEP_TEMPORAL,
     STEP_TIME,
     STEP_FPS,
     STEP_CAMERA,
@@ -39,6 +40,7 @@ typedef enum {
     STEP_RUN,
     STEP_HOLD,
     STEP_PLAY,
+    STEP_TURN,
     STEP_FLY,
     // These check what was drawn.
     STEP_KEEP,
@@ -55,8 +57,9 @@ typedef enum {
     MEASURE_STRAYS,
     MEASURE_COVERAGE,
     MEASURE_DIFFERENCE,
-    MEASURE_PSNR,
     MEASURE_SAME,
+    MEASURE_PSNR,
+    MEASURE_BRIGHTNESS,
     MEASURE_IMAGE,
     MEASURE_DEPTH,
     MEASURE_FLICKER,
@@ -79,6 +82,7 @@ typedef enum {
 typedef enum {
     AGAINST_REFERENCE, // depths; a kept frame may stand in for the reference
     AGAINST_KEPT,
+    AGAINST_SETTLED, // colours; a kept frame may stand in for the settled picture
     AGAINST_GOLDEN,
     AGAINST_FRAME_BEFORE,
     AGAINST_LARGER, // the same view at a larger size
@@ -87,13 +91,14 @@ typedef enum {
 } MeasureGroup;
 
 static inline MeasureGroup measure_group(Measure measure) {
-    return measure <= MEASURE_COVERAGE  ? AGAINST_REFERENCE
-           : measure <= MEASURE_SAME    ? AGAINST_KEPT
-           : measure <= MEASURE_DEPTH   ? AGAINST_GOLDEN
-           : measure == MEASURE_FLICKER ? AGAINST_FRAME_BEFORE
-           : measure == MEASURE_DRIFT   ? AGAINST_LARGER
-           : measure <= MEASURE_SETTLED ? OF_TREE
-                                        : OF_SCENE;
+    return measure <= MEASURE_COVERAGE     ? AGAINST_REFERENCE
+           : measure <= MEASURE_SAME       ? AGAINST_KEPT
+           : measure <= MEASURE_BRIGHTNESS ? AGAINST_SETTLED
+           : measure <= MEASURE_DEPTH      ? AGAINST_GOLDEN
+           : measure == MEASURE_FLICKER    ? AGAINST_FRAME_BEFORE
+           : measure == MEASURE_DRIFT      ? AGAINST_LARGER
+           : measure <= MEASURE_SETTLED    ? OF_TREE
+                                           : OF_SCENE;
 }
 
 typedef enum { IS_AT_LEAST, IS_AT_MOST, IS_ABOVE, IS_BELOW, IS_EQUAL, COMPARISONS } Comparison;

@@ -20,6 +20,18 @@ void camera_mend_up(Camera *camera) {
         camera->up = (Vec3){0, 0, camera->target.y < camera->eye.y ? -1 : 1};
 }
 
+void camera_circle(Camera *camera, double turns, bool has_own_up) {
+    double angle = 2 * M_PI * (turns - floor(turns));
+    bool spins = !has_own_up && camera_looks_along(camera, CAMERA_DEFAULT_UP);
+    Vec3 axis = spins ? CAMERA_DEFAULT_UP : vec_unit(camera->up);
+    if (angle == 0)
+        return;
+    camera->eye =
+        vec_add(camera->target, vec_rotate(vec_sub(camera->eye, camera->target), axis, angle));
+    if (spins)
+        camera->up = vec_rotate(camera->up, axis, angle);
+}
+
 Affine camera_axes(const Camera *camera) {
     Vec3 forward = vec_direction(vec_sub(camera->target, camera->eye));
     Vec3 right = vec_unit(vec_cross(forward, vec_direction(camera->up)));

@@ -21,6 +21,9 @@ bool camera_looks_along(const Camera *camera, Vec3 up);
 // For an up that nobody chose. If it lies along the view, another takes its place: from above or
 // below, x then points to the right.
 void camera_mend_up(Camera *camera);
+// Circles the target, about the camera's up. A view from straight above, with no up of the user's,
+// spins about the world's up all the same.
+void camera_circle(Camera *camera, double turns, bool has_own_up);
 // From view space to the frame of the camera's address, without the origin.
 Affine camera_axes(const Camera *camera);
 // From the frame of the camera's address to view space. Fails for a camera with no direction.

@@ -58,7 +58,9 @@ class CheckTest(ProgramTest):
         for line, cause in [
             ("setle", "did you mean 'settle'"), ("expect agreemnt > 0", "'agreement'"),
             ("expect holes = 0", "expected >="), ("expect holes < 0,5", "comma"),
-            ("expect agreement >= 95", "from 0 to 1"), ("expect psnr > 30", "with NAME"),
+            ("expect agreement >= 95", "from 0 to 1"), ("expect difference < 0.1", "with NAME"),
+            ("temporal yes", "'yes'"), ("turn 3", "no live frames"), ("turn 0", "frames"),
+            ("turn 3 by 400", "degrees"), ("turn 3 from 1", "'from'"),
             ("expect same nothing", "kept"), ("expect nodes > 0", "no tree"),
             ("size 0 5", "width"), ("nodes 12", "1024"), ("run 3", "no live frames"),
             ("lens dome wide", "unexpected 'wide'"), ('fly "none.path"', "No such file"),

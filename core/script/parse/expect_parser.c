@@ -31,11 +31,13 @@ static bool parse_bound(LineReader *reader) {
     Step *step = reader->step;
     const char *name = MEASURE_NAMES[step->measure];
     MeasureGroup group = measure_group(step->measure);
-    bool is_share = step->measure != MEASURE_PSNR && group != OF_TREE && group != OF_SCENE;
+    bool is_share = group != AGAINST_SETTLED && group != OF_TREE && group != OF_SCENE;
     double most = step->measure == MEASURE_DRIFT ? 255 : is_share ? 1 : 1e300;
     if (!take_comparison(reader) || !line_number(reader, name, 0, most, &step->number))
         return false;
-    if ((group == AGAINST_REFERENCE || group == AGAINST_KEPT) && line_keyword(reader, "with"))
+    bool takes_kept =
+        group == AGAINST_REFERENCE || group == AGAINST_KEPT || group == AGAINST_SETTLED;
+    if (takes_kept && line_keyword(reader, "with"))
         return line_name(reader);
     return group != AGAINST_KEPT ||
            source_error(reader->source, reader->rest.at, reader->err,

@@ -38,6 +38,13 @@ static bool parse_choice(LineReader *reader) {
                        &reader->step->choice);
 }
 
+static bool parse_switch(LineReader *reader) {
+    bool on = line_keyword(reader, "on");
+    reader->step->choice = on;
+    return on || line_keyword(reader, "off") || line_keyword(reader, "default") ||
+           parse_choice(reader);
+}
+
 // A plain word that names no file beside the script is a built-in scene.
 static bool parse_scene(LineReader *reader) {
     Span word;
@@ -143,20 +150,23 @@ static bool parse_environment(LineReader *reader) {
     return step->environment != NULL;
 }
 
-// The words after `hold N`, `play N` or `fly FILE`.
+// The words after `hold N`, `play N`, `turn N` or `fly FILE`.
 static bool parse_selection(LineReader *reader) {
-    enum { SKIP, EVERY, FROM, TO };
+    enum { SKIP, EVERY, FROM, TO, BY = FROM };
     static const char *const OF_FLIGHT[] = {"skip", "every", "from", "to", NULL};
+    static const char *const OF_TURN[] = {"skip", "every", "by", NULL};
     static const char *const OF_OTHERS[] = {"skip", "every", NULL};
     Step *step = reader->step;
     int *fields[] = {&step->skip, &step->every, &step->first, &step->last};
-    while (!line_at_end(reader)) {
-        int which = 0;
-        if (!line_choice(reader, "word", step->path ? OF_FLIGHT : OF_OTHERS, &which) ||
-            !line_int(reader, OF_FLIGHT[which], which == EVERY, SCRIPT_MAX_FRAMES, fields[which]))
-            return false;
-    }
-    return true;
+    bool turns = step->kind == STEP_TURN, ok = true;
+    const char *const *words = step->path ? OF_FLIGHT : turns ? OF_TURN : OF_OTHERS;
+    for (int which = 0; ok && !line_at_end(reader);)
+        ok = line_choice(reader, "word", words, &which) &&
+             (turns && which == BY
+                  ? line_number(reader, "the degrees a frame", -360, 360, &step->number)
+                  : line_int(reader, words[which], which == EVERY, SCRIPT_MAX_FRAMES,
+                             fields[which]));
+    return ok;
 }
 
 static bool parse_count(LineReader *reader) {
@@ -166,6 +176,17 @@ static bool parse_count(LineReader *reader) {
     if (reader->step->kind != STEP_RUN)
         return parse_selection(reader);
     reader->step->skip = reader->step->last - 1;
+    return true;
+}
+
+// Its frames count from 0, as those of --turntable do.
+static bool parse_turn(LineReader *reader) {
+    Step *step = reader->step;
+    step->number = 1;
+    if (!parse_count(reader))
+        return false;
+    step->first--;
+    step->last--;
     return true;
 }
 
@@ -192,6 +213,7 @@ static const Syntax SYNTAX[STEP_KINDS] = {
     [STEP_SHADE] =   {"shade",   parse_choice, .choices = SHADE_NAMES},
     [STEP_SAMPLES] = {"samples", parse_whole_or_default, .min = 1, .max = RENDERER_MOST_PATHS},
     [STEP_BOUNCES] = {"bounces", parse_bounces, .min = 0, .max = MOST_BOUNCES},
+    [STEP_TEMPORAL] = {"temporal", parse_switch, .choices = TRUTH_NAMES},
     [STEP_TIME] =    {"time",    parse_number, .min = -1e9, .max = 1e9},
     [STEP_FPS] =     {"fps",     parse_number, .min = 0.001, .max = 1000},
     [STEP_CAMERA] =  {"camera",  .parse = parse_camera},
@@ -205,6 +227,7 @@ static const Syntax SYNTAX[STEP_KINDS] = {
     [STEP_RUN] =     {"run",     .parse = parse_count},
     [STEP_HOLD] =    {"hold",    .parse = parse_count},
     [STEP_PLAY] =    {"play",    .parse = parse_count},
+    [STEP_TURN] =    {"turn",    .parse = parse_turn},
     [STEP_FLY] =     {"fly",     .parse = parse_fly},
     [STEP_KEEP] =    {"keep",    .parse = line_name},
     [STEP_EXPECT] =  {"expect",  .parse = expect_parse},

@@ -75,6 +75,8 @@ bool assertion_test(Assertion *assertion, Setup *setup, DrawnFrame *kept, Error 
         return false;
     } else if (measure == MEASURE_DRIFT) {
         record(assertion, reading, setup->drift.small, setup->drift.large);
+    } else if (measure_group(measure) == AGAINST_SETTLED) {
+        record(assertion, reading, frame, setup->settled);
     } else if (reading.kind != READING_NO_FRAME_BEFORE) {
         bool still = measure == MEASURE_FLICKER && drawn_frame_same_shot(frame, setup->before);
         record(assertion, reading, frame, still ? setup->before : NULL);
@@ -160,11 +162,13 @@ static void describe(const Assertion *assertion, GString *out) {
         g_string_append(out, "the scene has no objects, and so no extent");
         break;
     case READING_UNSETTLED: {
+        // Only drift's two pictures differ in size.
         const Picture *unsettled = frame->stats.settled ? &other->picture : &frame->picture;
         g_string_append_printf(out,
                                "the picture of %dx%d did not settle within the limit on work, so "
-                               "there is no drift to measure",
-                               unsettled->width, unsettled->height);
+                               "there is no %s to measure",
+                               unsettled->width, unsettled->height,
+                               MEASURE_NAMES[assertion->step->measure]);
         break;
     }
     default:

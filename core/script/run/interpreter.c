@@ -74,6 +74,10 @@ static bool draw_frames(Interpreter *run, const Step *step, const Shot *start, E
         double time = n / setup->fps;
         if (step->kind == STEP_PLAY)
             shot.pose.time = start->pose.time + time;
+        if (step->kind == STEP_TURN) {
+            shot.pose.camera = start->pose.camera;
+            camera_circle(&shot.pose.camera, n * step->number / 360, setup_has_own_up(setup));
+        }
         if (step->path && !path_place(step->path, setup->scene, time, start->lens.fov, &shot, err))
             return false;
         int counted = n - step->first - step->skip;
@@ -86,8 +90,11 @@ static bool draw_frames(Interpreter *run, const Step *step, const Shot *start, E
         bool has_fov = setup->camera.has_fov || shot.lens.fov != start->lens.fov;
         setup->camera =
             (CameraText){shot.pose.camera, shot.lens.fov, true, true, true, has_fov, true};
+        setup->up_is_given = true;
         run->camera_step = step;
     }
+    if (step->kind == STEP_TURN)
+        setup_move_camera(setup, &shot.pose.camera);
     return true;
 }
 

@@ -29,9 +29,10 @@ Reading metric_compare(Measure measure, const DrawnFrame *frame, const Picture *
         return (Reading){.kind = READING_OTHER_SIZE};
     if (measure == MEASURE_DEPTH || measure_group(measure) == AGAINST_REFERENCE)
         return compare_depths(measure, frame, other);
-    double value = measure == MEASURE_SAME   ? measure_change(picture, other)
-                   : measure == MEASURE_PSNR ? measure_psnr(picture, other)
-                                             : measure_difference(picture, other);
+    double value = measure == MEASURE_SAME         ? measure_change(picture, other)
+                   : measure == MEASURE_PSNR       ? measure_psnr(picture, other)
+                   : measure == MEASURE_BRIGHTNESS ? measure_brightness(picture, other)
+                                                   : measure_difference(picture, other);
     return taken(value, has_no_surface(picture) && has_no_surface(other));
 }
 
@@ -62,6 +63,15 @@ static bool find_drift(Setup *setup, Reading *reading, Error *err) {
     return true;
 }
 
+static bool compare_with_settled(Measure measure, Setup *setup, Reading *reading, Error *err) {
+    if (!setup_draw_settled(setup, err))
+        return false;
+    *reading = metric_compare(measure, setup->frame, &setup->settled->picture);
+    if (!setup->settled->stats.settled)
+        reading->kind = READING_UNSETTLED;
+    return true;
+}
+
 bool metric_of_frame(Measure measure, Setup *setup, Reading *reading, Error *err) {
     Renderer *reference = setup->renderers[ENGINE_REFERENCE];
     DrawnFrame *frame = setup->frame;
@@ -69,6 +79,8 @@ bool metric_of_frame(Measure measure, Setup *setup, Reading *reading, Error *err
         return find_flicker(reference, frame, setup->before, reading, err);
     if (measure == MEASURE_DRIFT)
         return find_drift(setup, reading, err);
+    if (measure_group(measure) == AGAINST_SETTLED)
+        return compare_with_settled(measure, setup, reading, err);
     if (measure_group(measure) == OF_TREE) {
         const TreeStats *tree = &frame->stats.tree;
         const double counts[] = {tree->nodes,

@@ -11,7 +11,7 @@ typedef enum {
     READING_NO_FRAME_BEFORE,
     READING_NOT_COUNTED, // the scene's objects can only be estimated
     READING_NO_OBJECTS,
-    READING_UNSETTLED, // one of the pictures that drift compares
+    READING_UNSETTLED, // a picture that was drawn for the measure
 } ReadingKind;
 
 typedef struct {
@@ -19,8 +19,8 @@ typedef struct {
     double value;
 } Reading;
 
-// Of the last frame: against the reference, the frame before or a larger picture, or from its
-// statistics.
+// Of the last frame: against the reference, the frame before, the settled or a larger picture, or
+// from its statistics.
 bool metric_of_frame(Measure measure, Setup *setup, Reading *reading, Error *err);
 // Against a kept or a golden picture.
 Reading metric_compare(Measure measure, const DrawnFrame *frame, const Picture *other);

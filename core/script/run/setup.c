@@ -10,13 +10,14 @@ Setup setup_create(Context *context) {
                    .renderer_desc.context = context};
 }
 
-static void drop_drift(Setup *setup) {
+static void drop_side_pictures(Setup *setup) {
     drift_pair_clear(&setup->drift);
-    g_clear_pointer(&setup->drift_renderer, renderer_destroy);
+    g_clear_pointer(&setup->settled, drawn_frame_release);
+    g_clear_pointer(&setup->side_renderer, renderer_destroy);
 }
 
 static void drop_scene(Setup *setup) {
-    drop_drift(setup);
+    drop_side_pictures(setup);
     g_clear_pointer(&setup->frame, drawn_frame_release);
     g_clear_pointer(&setup->before, drawn_frame_release);
     for (EngineKind engine = 0; engine < ENGINE_KINDS; engine++)
@@ -67,12 +68,15 @@ static void set_view(Setup *setup, const Step *step) {
         setup->samples = (int)step->number;
     } else if (step->kind == STEP_BOUNCES) {
         setup->bounces = (int)step->number;
+    } else if (step->kind == STEP_TEMPORAL) {
+        setup->temporal = step->choice;
     } else if (step->kind == STEP_TIME) {
         framing->time = step->number;
     } else if (step->kind == STEP_FPS) {
         setup->fps = step->number;
     } else {
         setup->camera = step->camera;
+        setup->up_is_given = step->camera.has_up;
     }
 }
 
@@ -97,7 +101,7 @@ static bool set_light(Light *light, const Step *step, Error *err) {
 }
 
 bool setup_apply(Setup *setup, const Step *step, Error *err) {
-    drop_drift(setup);
+    drop_side_pictures(setup);
     if (step->kind <= STEP_BUDGET)
         set_scene(setup, step);
     else if (step->kind <= STEP_CAMERA)
@@ -144,9 +148,22 @@ bool setup_shot(const Setup *setup, const CameraText *camera, Shot *shot, Error 
     return framing_shot(setup->scene, &desc, shot, err);
 }
 
+bool setup_has_own_up(const Setup *setup) {
+    return framing_has_own_up(setup->scene, &(FramingDesc){.has_up = setup->up_is_given});
+}
+
+void setup_move_camera(Setup *setup, const Camera *camera) {
+    CameraText *text = &setup->camera;
+    text->camera = (Camera){camera->eye, camera->target, camera->up, text->camera.at};
+    text->has_eye = text->has_target = text->has_up = true;
+}
+
 bool setup_draw(Setup *setup, const Shot *shot, FrameMode mode, Error *err) {
-    FrameDesc desc = {
-        .mode = mode, .shot = *shot, .samples = setup->samples, .bounces = setup->bounces};
+    FrameDesc desc = {.mode = mode,
+                      .shot = *shot,
+                      .samples = setup->samples,
+                      .temporal = mode == FRAME_LIVE && setup->temporal,
+                      .bounces = setup->bounces};
     Renderer *renderer = get_renderer(setup, setup->renderer_desc.engine, err);
     drawn_frame_release(setup->before);
     setup->before = setup->frame;
@@ -159,12 +176,35 @@ bool setup_draw(Setup *setup, const Shot *shot, FrameMode mode, Error *err) {
     return setup->frame != NULL;
 }
 
-bool setup_draw_drift(Setup *setup, Error *err) {
+// Draws the pictures that `frame` is compared with.
+static Renderer *get_side_renderer(Setup *setup, Error *err) {
     EngineKind engine = setup->renderer_desc.engine;
-    bool live = setup->frame->mode == FRAME_LIVE;
-    if (live && !setup->drift_renderer)
-        setup->drift_renderer = create_renderer(setup, engine, err);
-    Renderer *renderer = live ? setup->drift_renderer : setup->renderers[engine];
+    if (setup->frame->mode != FRAME_LIVE)
+        return setup->renderers[engine];
+    if (!setup->side_renderer)
+        setup->side_renderer = create_renderer(setup, engine, err);
+    return setup->side_renderer;
+}
+
+bool setup_draw_drift(Setup *setup, Error *err) {
+    Renderer *renderer = get_side_renderer(setup, err);
     return renderer && drift_pair_draw(&setup->drift, renderer, setup->frame, setup->samples,
                                        setup->bounces, err);
+}
+
+bool setup_draw_settled(Setup *setup, Error *err) {
+    DrawnFrame *frame = setup->frame;
+    if (setup->settled && drawn_frame_same_shot(setup->settled, frame))
+        return true;
+    g_clear_pointer(&setup->settled, drawn_frame_release);
+    // One sample is the default of scripts, and makes no finished picture.
+    FrameDesc desc = {.shot = frame->shot,
+                      .samples = setup->samples == 1 ? 0 : setup->samples,
+                      .bounces = setup->bounces};
+    Renderer *renderer = get_side_renderer(setup, err);
+    if (frame->mode == FRAME_SETTLED && desc.samples == setup->samples)
+        setup->settled = drawn_frame_share(frame);
+    else if (renderer)
+        setup->settled = drawn_frame_draw(renderer, &desc, err);
+    return setup->settled != NULL;
 }

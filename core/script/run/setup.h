@@ -14,7 +14,9 @@ typedef struct {
 
     FramingDesc framing; // but for the camera
     CameraText camera;
+    bool up_is_given; // the camera's up is the script's own, and not just where a turn left it
     int samples, bounces;
+    bool temporal;
     double fps;
 
     RendererDesc renderer_desc;
@@ -22,8 +24,9 @@ typedef struct {
 
     DrawnFrame *frame, *before; // the last two of this scene; NULL where there is none
 
-    DriftPair drift;          // the last one drawn with these settings
-    Renderer *drift_renderer; // for live frames, whose renderer a settled picture would disturb
+    DriftPair drift;         // the last one drawn with these settings
+    DrawnFrame *settled;     // likewise; may be NULL
+    Renderer *side_renderer; // for live frames, whose renderer a settled picture would disturb
 } Setup;
 
 Setup setup_create(Context *context);
@@ -34,7 +37,12 @@ bool setup_apply(Setup *setup, const Step *step, Error *err);
 bool setup_load(Setup *setup, Notes *notes, Error *err);
 // The caller ends `shot->pose.camera.at` with address_finish().
 bool setup_shot(const Setup *setup, const CameraText *camera, Shot *shot, Error *err);
+bool setup_has_own_up(const Setup *setup); // see framing_has_own_up()
+// Takes all but the address, which must be the present one.
+void setup_move_camera(Setup *setup, const Camera *camera);
 // Draws a new `frame`.
 bool setup_draw(Setup *setup, const Shot *shot, FrameMode mode, Error *err);
 // Makes `drift` the pair for the view of `frame`.
 bool setup_draw_drift(Setup *setup, Error *err);
+// Makes `settled` the finished picture of the view of `frame`.
+bool setup_draw_settled(Setup *setup, Error *err);
