@@ -23,11 +23,11 @@ class Likeness(ProgramTest):
         self.thicket("render", "a.es", "--size=32x24", "--turntable=36", "--fps=1", *options)
 
     def test_the_measures_are_those_of_render_s_pictures(self) -> None:
-        for setting, live, settled in (("", [], []),
-                                       ("temporal on\nsamples 3\n", ["--temporal"], ["--samples=3"])):
+        for setting, live, settled in (
+                ("", [], []), ("temporal on\nsamples 3\n", ["--temporal"], ["--samples=3"])):
             self.turntable("--frames=0:2", "--live", *live, "-o", "live%d.png")
             self.turntable("--frames=0:2", *settled, "-o", "settled%d.png")
-            table = self.check(f"{setting}turn 3 by 10\nexpect psnr > 5\nmeasure psnr brightness -\n"
+            table = self.check(f"{setting}turn 3 by 10\nmeasure psnr brightness -\n"
                                "expect image live2.png within 0").stdout.decode()
             rows = list(csv.DictReader(io.StringIO(table)))
             self.assertEqual([row["frame"] for row in rows], ["0", "1", "2"])

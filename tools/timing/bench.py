@@ -49,6 +49,7 @@ class Bench:
     given_frames: int | None
     depth: int
     scenes: list[str]  # all, if it is empty
+    every: int = 5  # of the frames whose colours are compared
 
     @property
     def frames(self) -> int:
@@ -72,10 +73,11 @@ class Bench:
         return (self.folder / "output").read_text()
 
     def frame(self, first: int, *options: object, program: Path = THICKET,
-              average: Callable[[list[float]], float] = fmean) -> Cost:
+              average: Callable[[list[float]], float] = fmean, timed: range | None = None) -> Cost:
         """The time between warm frames. Depths need no encoding, and no timers in the way."""
+        timed = timed or range(WARM_FRAMES, WARM_FRAMES + self.frames)
         command = [program, "render", *options, "--depth", "-", "--quiet", "--frames",
-                   f"{first}:{WARM_FRAMES + self.frames - 1}"]
+                   f"{first}:{timed[-1]}"]
         arrivals = []
         with running(command, stdout=subprocess.PIPE, pipesize=1 << 20,
                      cwd=self.folder) as process:
@@ -89,7 +91,7 @@ class Bench:
         if process.returncode != 0:
             sys.exit("thicket failed")
         gaps = [after - before for before, after in zip(arrivals, arrivals[1:])]
-        return Cost(average(gaps[-self.frames:]), megabytes)
+        return Cost(average(gaps[-len(timed):]), megabytes)
 
     def report(self, *options: object, program: Path = THICKET) -> Any:
         return json.loads(self.output(program, "bench", "--json", "--timed-frames", self.frames,

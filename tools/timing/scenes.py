@@ -11,7 +11,8 @@ BENCH_SCENES = [*PATH_SCENES, "showcase", "blossom", "curl", "bud", "temple"]
 MORE_SCENES = ["tree", "pearls", "gasket", "shell"]
 GALLERY = ["showcase", "blossom", "curl", "temple", "shell", "swarm", "bud"]
 SIZE = ["--size", "640x360"]
-TURNTABLE = ["--live", "--turntable", "6", "--fps", "60"]
+TURN = ["--turntable", "6", "--fps", "60"]  # one degree a frame
+TURNTABLE = ["--live", *TURN]
 TURN_FRAMES, COMPARE_EVERY = 361, 5  # the last frame closes the turn
 
 
