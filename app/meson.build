@@ -49,6 +49,7 @@ app_dep = declare_dependency(
     'window/navigation.c',
     'window/path_worker.c',
     'window/screen.c',
+    'window/sun.c',
     'window/tracing.c',
     dependencies: app_uses, c_args: source_warnings))
 

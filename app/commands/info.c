@@ -3,6 +3,7 @@
 #include <jansson.h>
 
 #include "app/commands/commands.h"
+#include "app/options/option_format.h"
 #include "app/report.h"
 #include "core/scene/animated_table.h"
 #include "core/view/subject/subject.h"
@@ -29,12 +30,14 @@ static void print_json(const Scene *scene) {
     json_t *generations = summary->generations == UNLIMITED
                               ? json_null()
                               : json_integer((json_int_t)summary->generations);
+    SunSetting sun = scene->settings->light.sun;
     json_auto_t *info = json_pack(
-        "{so so so sI ss ss so sb sb sb sb}", "objects", objects, "log10_objects", magnitude,
+        "{so so so sI ss ss so sb sb sb sb so}", "objects", objects, "log10_objects", magnitude,
         "bounds", json_bounds(summary), "rules", (json_int_t)summary->rules, "route",
         ROUTE_NAMES[summary->route], "ended_by", summary->ended_by, "generations", generations,
         "endless", summary->endless, "limits_lifted", summary->limits_lifted, "moves", scene->moves,
-        "bounds_tight", subject_fills_bounds(scene));
+        "bounds_tight", subject_fills_bounds(scene), "sun",
+        sun.given ? json_string(format_sun(sun).text) : json_null());
     json_dumpf(info, stdout, JSON_REAL_PRECISION(15));
     (void)putchar('\n');
 }
@@ -80,6 +83,8 @@ static void print_text(const Scene *scene) {
     if (summary->generations != UNLIMITED)
         (void)printf(", after %" PRIu64 " generations", summary->generations);
     (void)puts(summary->limits_lifted ? " (the default limits are lifted)" : "");
+    if (scene->settings->light.sun.given)
+        (void)printf("sun:       %s\n", format_sun(scene->settings->light.sun).text);
 
     const Grammar *grammar = scene->grammar;
     for (uint32_t i = 0; i < arrcount(grammar->sliders); i++) {

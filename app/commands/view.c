@@ -9,6 +9,7 @@
 #include "app/window/hud.h"
 #include "app/window/navigation.h"
 #include "app/window/screen.h"
+#include "app/window/sun.h"
 #include "app/window/tracing.h"
 #include "core/base/clock.h"
 #include "core/path/denoiser.h"
@@ -26,6 +27,8 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_SHADE] = edit_shade,
     [ACTION_TEMPORAL] = edit_temporal,
     [ACTION_FOV] = edit_fov,
+    [ACTION_SUN_FRAME] = sun_switch_frame,
+    [ACTION_SUN_RESTORE] = sun_restore,
     [ACTION_PICK_SLIDER] = edit_pick_slider,
     [ACTION_SLIDER] = edit_slider,
     [ACTION_PAUSE] = navigation_pause,

@@ -1,8 +1,10 @@
 #include "app/options/option_format.h"
 
 #include <stb_ds.h>
+#include <stdio.h>
 
 #include "app/options/option_table.h"
+#include "core/grammar/light.h"
 #include "core/grammar/plant/plant.h"
 #include "core/view/camera_text.h"
 
@@ -46,6 +48,14 @@ void format_recorded(GString *out, const Options *options) {
         if (row->value)
             format_word(out, text);
     }
+}
+
+SunText format_sun(SunSetting sun) {
+    SunText out;
+    (void)snprintf(out.text, sizeof out.text, "%s%s,%s,%s", sun.of_camera ? SUN_OF_CAMERA ":" : "",
+                   camera_text_exact(sun.value.x).text, camera_text_exact(sun.value.y).text,
+                   camera_text_exact(sun.value.z).text);
+    return out;
 }
 
 static void format_vector(GString *out, const char *name, Vec3 v) {

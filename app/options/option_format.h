@@ -13,3 +13,9 @@ void format_defines(GString *out, const Options *options);
 void format_recorded(GString *out, const Options *options); // those rows that were given
 void format_camera(GString *out, const Shot *shot);         // with the lens and the time
 void format_size_and_shade(GString *out, const Shot *shot);
+
+typedef struct {
+    char text[112];
+} SunText;
+
+SunText format_sun(SunSetting sun); // the value of --sun that gives exactly this one

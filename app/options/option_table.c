@@ -1,5 +1,7 @@
 #include "app/options/option_table.h"
 
+#include <string.h>
+
 #define AT(member) offsetof(Options, member)
 #define LIGHT option_light, AT(framing.light), .recorded = true
 #define FOR_PATHS .recorded = true, .needs_paths = true
@@ -74,7 +76,8 @@ const OptionRow OPTION_ROWS[] = {
     {"nodes", "N", "slots in the store (the default follows the size)",
      FOR_SHOT | FOR_BENCH, option_whole, AT(nodes), .min = TREE_MIN_SLOTS, .max = 1 << 28},
 
-    {"sun", "X,Y,Z", "the direction toward the key light (default: it follows the camera)",
+    {"sun", "X,Y,Z", "the direction toward the key light; with camera:X,Y,Z it turns with the "
+     "camera, and x is right, y up and z back (default camera:-0.34,0.82,0.46)",
      FOR_SHOT, LIGHT},
     {"sun-size", "DEG", "how wide the key light is, which softens traced shadows (default 4)",
      FOR_SHOT, LIGHT},
@@ -165,5 +168,11 @@ const OptionRow OPTION_ROWS[] = {
     {0},
 };
 // clang-format on
+
+void option_set_text(Options *options, const char *name, const char *text) {
+    for (const OptionRow *row = OPTION_ROWS; row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            options->texts[row - OPTION_ROWS] = text;
+}
 
 _Static_assert(sizeof OPTION_ROWS / sizeof *OPTION_ROWS <= OPTIONS_MAX_ROWS, "Options.texts");

@@ -15,3 +15,6 @@ typedef enum {
 } CommandFlag;
 
 extern const OptionRow OPTION_ROWS[]; // ends with a row that has no name
+
+// Changes what records and printed commands say that an option was given; NULL for not at all.
+void option_set_text(Options *options, const char *name, const char *text);

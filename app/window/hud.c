@@ -186,6 +186,10 @@ static float draw_figure_rows(const Viewer *viewer, Overlay *overlay, float x, f
     y = draw_figure(overlay, x, y, "picture", "%s", state_of(viewer, clock_seconds()));
     y = draw_figure(overlay, x, y, "time", "%.2f s%s", viewer->shot.pose.time,
                     viewer->paused ? ", paused" : "");
+    const Light *light = &viewer->shot.light;
+    SunText sun = format_sun(light->sun);
+    if (light->sun.given) // with blanks, so that the line breaks between the numbers
+        y = draw_figure(overlay, x, y, "sun", "%s", g_strdelimit(sun.text, ":,", ' '));
     y = draw_figure(overlay, x, y, "level", "%u", viewer->flight.camera.at.length);
     g_autofree char *address = address_format(&viewer->flight.camera.at);
     const char *at = address && *address ? address : "the world";
@@ -213,8 +217,8 @@ void hud_draw(Viewer *viewer) {
     Hud *hud = &viewer->hud;
     int width = viewer->shot.lens.width;
     int height = viewer->shot.lens.height;
-    // Whole pixels keep the font sharp. The help and the figures take about 480 by 300 units.
-    double fitting = fmin(width / 480.0, height / 300.0);
+    // Whole pixels keep the font sharp. The help and the figures take about 480 by 330 units.
+    double fitting = fmin(width / 480.0, height / 330.0);
     int scale = (int)fmax(fmin(fitting, round(2 * window_ui_scale(&viewer->window))), 1);
     float right = floorf((float)width / (float)scale);
     if (hud->help)

@@ -1,6 +1,7 @@
 #include "app/window/navigation.h"
 
 #include "app/window/hud.h"
+#include "app/window/sun.h"
 #include "core/view/zoom/anchor.h"
 
 // A stall, as when the driver compiles a scene's shaders, is not made up for with a leap.
@@ -135,6 +136,7 @@ void navigation_advance(Viewer *viewer, const Input *input, double seconds) {
     // Before the first frame, nothing says where the walls are.
     if ((travels(input) && viewer->drawn.width > 0) || turns(input))
         fly(viewer, input, seconds);
+    sun_steer(viewer, input, seconds);
     if (!viewer_time_runs(viewer))
         return;
     viewer->shot.pose.time += seconds;

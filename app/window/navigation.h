@@ -1,4 +1,4 @@
-// Moves the camera and the time: by the controls, or along a path.
+// Moves the camera, the sun and the time: by the controls, or along a path.
 #pragma once
 
 #include "app/window/viewer.h"

@@ -10,9 +10,7 @@ Options tracing_options(const Viewer *viewer) {
         return options;
     options.engine = ENGINE_PATH;
     options.particles = false;
-    for (const OptionRow *row = OPTION_ROWS; row->name; row++)
-        if (row->names == ENGINE_NAMES)
-            options.texts[row - OPTION_ROWS] = ENGINE_NAMES[ENGINE_PATH];
+    option_set_text(&options, "engine", ENGINE_NAMES[ENGINE_PATH]);
     return options;
 }
 

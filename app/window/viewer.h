@@ -2,6 +2,7 @@
 // that take no Error show what went wrong in the window, and the last good state stays.
 #pragma once
 
+#include "app/options/option_format.h"
 #include "app/window/camera_history.h"
 #include "app/window/display/overlay.h"
 #include "app/window/display/pacer.h"
@@ -27,6 +28,7 @@ typedef struct {
     Options options; // the command line, as the keys have changed it; owns the array `defines`
     LoadedScene *loaded;
     uint32_t slider;
+    SunText sun_text; // `options` borrows it once the sun has been moved
 
     Flight flight;
     Vec3 pivot;        // of a drag

@@ -10,18 +10,22 @@ static const double AMBIENT = 0.36, DIFFUSE = 0.92, SPECULAR = 0.18;
 static const Vec3 HIGH_SUN = {1, 0.96, 0.9}, LOW_SUN = {1.3, 0.8, 0.4};
 static const double GOLDEN_HEIGHT = 0.7; // the sine of the elevation below which the sun reddens
 static const double SKY_TINT = 0.55;
+// High on the left, behind the camera: it lights three faces of a box differently from any side.
+static const SunSetting DEFAULT_SUN = {.value = {-0.34, 0.82, 0.46}, .of_camera = true};
 
 static Vec3 zenith_of(const Camera *camera) {
     Affine axes = camera_axes(camera);
     return vec_unit(affine_pull_back(&axes, camera->up));
 }
 
-// High on the left, behind the camera: it lights three faces of a box differently from any side.
-static Vec3 default_key(const Camera *camera) {
+Affine lights_camera_frame(const Camera *camera) {
     Vec3 up = zenith_of(camera);
-    Vec3 behind = {0, up.z, -up.y};
-    return vec_unit(
-        vec_add(vec_add(vec_scale(up, 0.82), vec_scale(behind, 0.46)), (Vec3){-0.34, 0, 0}));
+    return (Affine){.axis = {{1, 0, 0}, up, {0, up.z, -up.y}}};
+}
+
+static KeyLight sun_of_camera(const Camera *camera, Vec3 toward) {
+    Affine frame = lights_camera_frame(camera);
+    return (KeyLight){vec_unit(affine_vector(&frame, vec_direction(toward))), INFINITY};
 }
 
 static KeyLight key_along(const ViewRoots *view, Vec3 in_world, bool is_place) {
@@ -37,18 +41,34 @@ KeyLight lights_sun(const ViewRoots *view, Vec3 in_world) {
     return key_along(view, in_world, false);
 }
 
+KeyLight lights_key_of_sun(const Camera *camera, const ViewRoots *view, SunSetting sun) {
+    return sun.of_camera ? sun_of_camera(camera, sun.value) : lights_sun(view, sun.value);
+}
+
+SunSetting lights_sun_of_key(const Camera *camera, const ViewRoots *view, Vec3 toward,
+                             bool of_camera) {
+    Affine frame = lights_camera_frame(camera);
+    Vec3 value =
+        of_camera ? affine_pull_back(&frame, toward) : affine_vector(&view->to_world, toward);
+    return (SunSetting){true, vec_direction(value), of_camera};
+}
+
+bool lights_key_turns(const Light *light) {
+    return light->sun.given ? light->sun.of_camera : !light->lamp.given;
+}
+
 bool lights_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,
                      Error *err) {
-    *key = (KeyLight){default_key(&shot->pose.camera), INFINITY};
-    if (shot->light.sun.given) {
-        *key = lights_sun(view, shot->light.sun.value);
-    } else if (shot->light.lamp.given) {
-        Camera in_world;
-        if (!anchor_express(&finder->tree.chains, &shot->pose.camera, &(Address){0},
-                            shot->pose.time, &in_world, err))
-            return false;
-        *key = key_along(view, vec_sub(shot->light.lamp.value, in_world.eye), true);
-    }
+    const Light *light = &shot->light;
+    const Camera *camera = &shot->pose.camera;
+    *key = lights_key_of_sun(camera, view, light->sun.given ? light->sun : DEFAULT_SUN);
+    if (light->sun.given || !light->lamp.given)
+        return true;
+    Camera in_world;
+    if (!anchor_express(&finder->tree.chains, camera, &(Address){0}, shot->pose.time, &in_world,
+                        err))
+        return false;
+    *key = key_along(view, vec_sub(light->lamp.value, in_world.eye), true);
     return true;
 }
 

@@ -10,6 +10,16 @@ typedef struct {
     double range; // in the camera's units; +infinity for the sun
 } KeyLight;
 
+// The axes of a sun that turns with the camera, in view space: to the right, along the camera's up,
+// and back toward the viewer at right angles to both. So looking up or down does not move it.
+Affine lights_camera_frame(const Camera *camera);
+bool lights_key_turns(const Light *light); // with the camera
+
+// Each undoes the other. `view` is what the finder gave for this camera.
+KeyLight lights_key_of_sun(const Camera *camera, const ViewRoots *view, SunSetting sun);
+SunSetting lights_sun_of_key(const Camera *camera, const ViewRoots *view, Vec3 toward,
+                             bool of_camera);
+
 KeyLight lights_sun(const ViewRoots *view, Vec3 in_world); // from the direction toward it
 // `view` is what the finder gave for this shot.
 bool lights_find_key(RootFinder *finder, const Shot *shot, const ViewRoots *view, KeyLight *key,

@@ -17,7 +17,8 @@ static const struct {
     LightWord twin;
     const char *needs;
 } WORDS[LIGHT_WORDS] = {
-    {MEMBER(sun), LIGHT_LAMP, "needs a direction, as three finite numbers such as 2,1.5,-3"},
+    {MEMBER(sun), LIGHT_LAMP,
+     "needs a direction, as three finite numbers such as 2,1.5,-3 or camera:-1,2,1"},
     {MEMBER(lamp), LIGHT_SUN, "needs three finite numbers such as 2,1.5,-3"},
     {MEMBER(shadows), LIGHT_SHADOWS, "must be false or true"},
     {MEMBER(phong), LIGHT_PHONG, "needs three finite numbers such as 0.6,0.6,0.3"},
@@ -74,6 +75,24 @@ bool light_parse_sky(Span text, SkySetting *sky) {
     return count > 1;
 }
 
+bool light_take_camera(Span *text) {
+    if (!span_starts(*text, SUN_OF_CAMERA))
+        return false;
+    Span rest = span_from(*text, strlen(SUN_OF_CAMERA));
+    if (rest.length > 0 && char_is_word(*rest.at))
+        return false;
+    *text = span_trim(span_from(rest, span_starts(rest, ":")));
+    return true;
+}
+
+static bool parse_sun(Span text, SunSetting *sun) {
+    bool of_camera = light_take_camera(&text);
+    VectorSetting toward;
+    bool ok = parse_vector(text, 3, &toward) && vec_length(toward.value) > 0;
+    *sun = (SunSetting){ok, toward.value, of_camera};
+    return ok;
+}
+
 static bool parse_number(const char *name, Span text, double min, double max,
                          NumberSetting *setting, Error *err) {
     if (!span_number(text, &setting->value))
@@ -85,6 +104,8 @@ static bool parse_number(const char *name, Span text, double min, double max,
 }
 
 static bool parse_parts(Light *light, LightWord word, Span text) {
+    if (word == LIGHT_SUN)
+        return parse_sun(text, &light->sun);
     if (word == LIGHT_SKY)
         return light_parse_sky(text, &light->sky);
     if (word == LIGHT_BACKGROUND)
@@ -93,8 +114,7 @@ static bool parse_parts(Light *light, LightWord word, Span text) {
         light->shadows.value = span_find(text, TRUTH_NAMES);
         return light->shadows.given = light->shadows.value >= 0;
     }
-    return parse_vector(text, word == LIGHT_DOF ? 2 : 3, setting_of(light, word)) &&
-           (word != LIGHT_SUN || vec_length(light->sun.value) > 0);
+    return parse_vector(text, word == LIGHT_DOF ? 2 : 3, setting_of(light, word));
 }
 
 bool light_parse(Light *light, LightWord word, Span text, Error *err) {

@@ -23,6 +23,11 @@ extern const char *const LIGHT_NAMES[LIGHT_WORDS + 1];
 bool light_parse(Light *light, LightWord word, Span text, Error *err);
 bool light_parse_sky(Span text, SkySetting *sky); // two or three colours
 
+// The word before the numbers of a sun that turns with the camera.
+#define SUN_OF_CAMERA "camera"
+// Takes that word off the start of a sun's text, with any colon, and says whether it was there.
+bool light_take_camera(Span *text);
+
 // Takes back a word, and the one that sets the same thing another way, such as a sun's lamp.
 void light_forget(Light *light, LightWord word);
 

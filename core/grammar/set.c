@@ -106,10 +106,14 @@ static bool read_sky(Reader *reader, const Key *key, Span value, SetStatement *s
                "a sky is two or three colours with commas and no blanks, such as navy,wheat,#333");
 }
 
-static bool read_direction(Reader *reader, const Key *key, Span value, SetStatement *set) {
-    return read_vector(reader, key, value, set) &&
-           (vec_length(set->value.vector.value) > 0 ||
-            reader_error(reader, value.at, "'%s' needs a direction, not zero", key->name));
+static bool read_sun(Reader *reader, const Key *key, Span value, SetStatement *set) {
+    bool of_camera = light_take_camera(&value);
+    if (!read_vector(reader, key, value, set))
+        return false;
+    Vec3 toward = set->value.vector.value;
+    set->value.sun = (SunSetting){true, toward, of_camera};
+    return vec_length(toward) > 0 ||
+           reader_error(reader, value.at, "'%s' needs a direction, not zero", key->name);
 }
 
 static bool read_text(Reader *reader, const Key *key, Span value, SetStatement *set) {
@@ -187,7 +191,7 @@ static const Key KEYS[] = {
     {"background", read_color, MEMBER(light.background)},
     {"sky", read_sky, MEMBER(light.sky)},
     {"environment", read_image_name, MEMBER(environment)},
-    {"sun", read_direction, MEMBER(light.sun)},
+    {"sun", read_sun, MEMBER(light.sun)},
     {"sun-size", read_number, MEMBER(light.sun_size), .most = MOST_SUN_SIZE},
     {"fog", read_number, MEMBER(light.fog), .most = MOST_FOG},
     {"exposure", read_number, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
@@ -241,6 +245,10 @@ static const Key *find_tag_key(Span key, Span *tag) {
         if (span_is(mark ? span_from(rest, tag->length + 2) : rest, TAG_KEYS[i].name))
             return &TAG_KEYS[i];
     return NULL;
+}
+
+bool set_value_goes_on(Span key, Span word) {
+    return span_is(key, "sun") && light_take_camera(&word) && word.length == 0;
 }
 
 bool set_read(Reader *reader, Span key, Span value, SetStatement *set) {

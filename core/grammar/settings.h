@@ -40,6 +40,13 @@ typedef struct {
 } SkySetting;
 typedef struct {
     bool given;
+    Vec3 value; // the direction toward it
+    // True if `value` is in the axes of lights_camera_frame(), and false if in the world's. It is
+    // wide, so that settings_agree() finds no padding after it.
+    uint64_t of_camera;
+} SunSetting;
+typedef struct {
+    bool given;
     uint32_t text;  // offset into the grammar's `texts`
     uint32_t place; // offset into the source
 } TextSetting;
@@ -49,8 +56,8 @@ typedef struct {
     const Panorama *environment; // borrowed; NULL for none
     ColorSetting background;
     SkySetting sky;
-    VectorSetting sun;  // the direction toward the key light
-    VectorSetting lamp; // or its position in the world
+    SunSetting sun;     // the key light
+    VectorSetting lamp; // or that light's position in the world
     NumberSetting fog, exposure;
     NumberSetting sun_size; // degrees across the key light
     ChoiceSetting shadows;
@@ -120,6 +127,7 @@ typedef struct {
         MatrixSetting matrix;
         ColorSetting color;
         SkySetting sky;
+        SunSetting sun;
         TextSetting text;
         Pool pool;
     } value;

@@ -180,12 +180,17 @@ static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *sho
     return camera_view(camera, &view, err);
 }
 
+Light framing_light(const Scene *scene, const FramingDesc *desc) {
+    Light light = scene->settings->light;
+    light_override(&light, &desc->light);
+    return light;
+}
+
 bool framing_shot(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
     const Settings *settings = scene->settings;
     *shot = (Shot){.shade = desc->has_shade ? desc->shade : (ShadeMode)settings->shade.value,
                    .pose.time = desc->time,
-                   .light = settings->light};
-    light_override(&shot->light, &desc->light);
+                   .light = framing_light(scene, desc)};
     if (choose_lens(settings, desc, &shot->lens, err) && choose_camera(scene, desc, shot, err))
         return true;
     address_finish(&shot->pose.camera.at);

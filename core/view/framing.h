@@ -23,5 +23,7 @@ typedef struct {
 // Fails for a wrong address, a camera with no direction, or an angle that the lens cannot have.
 bool framing_shot(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err);
 
+Light framing_light(const Scene *scene, const FramingDesc *desc); // that shot's
+
 // Whether the user gave an up. Any other gives way when the view lies along it.
 bool framing_has_own_up(const Scene *scene, const FramingDesc *desc);

@@ -55,7 +55,10 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
     glfwGetWindowSize(window, NULL, &height);
     double per_unit = 1 / fmax(height, 1);
     state->dragged += hypot(dx, dy);
-    if (state->left_down && state->dragged > CLICK_TRAVEL) {
+    if (state->left_down && state->dragged > CLICK_TRAVEL && state->drags_sun) {
+        state->pending.sun_x += dx * per_unit;
+        state->pending.sun_y += dy * per_unit;
+    } else if (state->left_down && state->dragged > CLICK_TRAVEL) {
         state->pending.orbit_x += dx * per_unit;
         state->pending.orbit_y += dy * per_unit;
     } else if (state->captured || state->right_down) {
@@ -65,7 +68,6 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
 }
 
 static void on_button(GLFWwindow *window, int button, int change, int modifiers) {
-    (void)modifiers;
     InputState *state = state_of(window);
     bool down = change == GLFW_PRESS;
     if (button == GLFW_MOUSE_BUTTON_RIGHT)
@@ -74,6 +76,7 @@ static void on_button(GLFWwindow *window, int button, int change, int modifiers)
         return;
     if (down) {
         state->dragged = 0;
+        state->drags_sun = modifiers & GLFW_MOD_CONTROL;
         state->pending.grabbed = true;
         state->pending.grip = cursor_point(state);
     } else if (state->left_down && state->dragged <= CLICK_TRAVEL && !state->captured) {
@@ -111,17 +114,19 @@ void input_attach(InputState *state, GLFWwindow *window) {
     glfwSetWindowRefreshCallback(window, on_refresh);
 }
 
-// GLFW's keys are positions, so these four are under the same fingers on any layout.
-static Steering steer_by_keys(GLFWwindow *window) {
+// GLFW's keys are positions, so these are under the same fingers on any layout.
+static void read_held_keys(GLFWwindow *window, Input *input) {
 #define AXIS(less, more) (glfwGetKey(window, GLFW_KEY_##more) - glfwGetKey(window, GLFW_KEY_##less))
     Steering steering = {.thrust = {AXIS(A, D), AXIS(X, SPACE), AXIS(S, W)},
                          .yaw = AXIS(LEFT, RIGHT),
                          .pitch = AXIS(DOWN, UP),
                          .roll = AXIS(Q, E)};
     double pace = pow(HURRY, AXIS(LEFT_CONTROL, LEFT_SHIFT) + AXIS(RIGHT_CONTROL, RIGHT_SHIFT));
+    input->sun_right = AXIS(COMMA, PERIOD);
+    input->sun_up = AXIS(J, U);
 #undef AXIS
     steering.thrust = vec_scale(steering.thrust, pace / fmax(vec_length(steering.thrust), 1));
-    return steering;
+    input->steering = steering;
 }
 
 static double past_dead_zone(double deflection) {
@@ -162,7 +167,7 @@ Input input_collect(InputState *state) {
     glfwPollEvents();
     Input input = state->pending;
     state->pending = (Input){0};
-    input.steering = steer_by_keys(state->window);
+    read_held_keys(state->window, &input);
     input.cursor = cursor_point(state);
     input.dragging = state->left_down;
     poll_gamepad(state, &input);

@@ -17,9 +17,11 @@ typedef struct {
 // What happened since the last frame.
 typedef struct {
     Steering steering;
-    double look_x, look_y;   // mouse travel to the right and down, in the window's heights
-    double orbit_x, orbit_y; // the same, in a drag
-    bool grabbed;            // a drag may have begun, at `grip`
+    double look_x, look_y;    // mouse travel to the right and down, in the window's heights
+    double orbit_x, orbit_y;  // the same, in a drag
+    double sun_x, sun_y;      // the same, in a drag with Ctrl
+    double sun_right, sun_up; // the keys that are held, each from -1 to 1
+    bool grabbed;             // a drag may have begun, at `grip`
     bool dragging;
     WindowPoint grip, cursor;
     double notches; // of the wheel, forward
@@ -36,6 +38,7 @@ typedef struct {
     double cursor_x, cursor_y; // in screen units
     double dragged;            // since the left button went down
     bool left_down, right_down, captured;
+    bool drags_sun; // Ctrl was down when the left button went down
     GLFWgamepadstate gamepad;
 } InputState;
 

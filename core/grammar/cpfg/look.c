@@ -51,7 +51,7 @@ void look_apply(const Look *look, Style *style, Grammar *grammar) {
     if (colors->background.given)
         ADD_SET(grammar, light.background, color, colors->background.value);
     if (look->light.given && vec_length(look->light.value) > 0)
-        ADD_SET(grammar, light.sun, vector, look->light.value);
+        ADD_SET(grammar, light.sun, sun, look->light.value, false);
     // Lines that are so many pixels wide are never lit.
     if (!look->shaded || (colors->from_map && style->pixel_widths)) {
         ADD_SET(grammar, shade, choice, SHADE_COLOR);

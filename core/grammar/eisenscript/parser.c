@@ -160,8 +160,14 @@ static bool read_set(Parser *parser, Body *body) {
         return read_material(lexer);
     if (lexer->word.length == 0)
         return lexer_expected(lexer, "a key and a value after 'set'");
+    Span value = lexer->word;
+    if (set_value_goes_on(key, value)) {
+        if (!lexer_next(lexer))
+            return false;
+        value.length = (size_t)(lexer->word.at - value.at) + lexer->word.length;
+    }
     SetStatement set;
-    if (!set_read(lexer->reader, key, lexer->word, &set))
+    if (!set_read(lexer->reader, key, value, &set))
         return false;
     set.before_statement = arrcount(body->calls);
     arrput(body->sets, set);

@@ -1,0 +1,10 @@
+// Moves the sun. Each change is kept as a --sun option, so reloads, screenshots and the printed
+// command need to know nothing of it.
+#pragma once
+
+#include "app/window/viewer.h"
+
+void sun_steer(Viewer *viewer, const Input *input, double seconds);
+// Between fixed in the world and turning with the camera; the sun stays where it is.
+void sun_switch_frame(Viewer *viewer, int step);
+void sun_restore(Viewer *viewer, int step); // the scene's own key light
