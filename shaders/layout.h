@@ -59,7 +59,7 @@ RECORD(ViewBlock) {
     uint padding;
 };
 
-// What a picture shows on the whole. Fog and the depth shades follow it.
+// What a picture shows on the whole. The depth shades follow it.
 RECORD(ScaleBlock) {
     int unit_exponent;
     float typical_depth; // in units of 2^unit_exponent
@@ -350,6 +350,8 @@ RECORD(ShadingBlock) {
     int map_count, map_side;
     int key_exponent; // of its distance
     float diffuse, ambient, specular, fog, exposure;
+    float fog_unit; // times 2^fog_exponent; see core/engine/fog.h
+    int fog_exponent;
     float sun_floor; // the light that is left where that sun was
     uint transparent;
     uint shadowed; // for a live frame, which has no maps

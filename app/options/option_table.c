@@ -89,7 +89,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_SHOT, LIGHT},
     {"exposure", "STOPS", "double the light this many times",
      FOR_SHOT, LIGHT},
-    {"fog", "F", "haze for each typical depth of the view (default 0.06)",
+    {"fog", "F", "haze for each distance to the target (default 0.06)",
      FOR_SHOT, LIGHT},
     {"background", "COLOUR", "a plain background",
      FOR_SHOT, LIGHT},

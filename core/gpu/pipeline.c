@@ -91,12 +91,25 @@ bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *sho
     return true;
 }
 
+static void find_fog(Pipeline *pipeline, const Shot *shot, const ViewRoots *view) {
+    const Table *table = &pipeline->animated.table;
+    double unit = 1;
+    if (!fog_shows(shot))
+        pipeline->fog = (FogTracker){0}; // it misses this move
+    else if (pipeline->live)
+        unit = fog_follow(&pipeline->fog, table, view, &shot->pose);
+    else
+        unit = fog_unit(table, view, &shot->pose);
+    pipeline->block.fog_unit = (float)frexp(unit, &pipeline->block.fog_exponent);
+}
+
 bool pipeline_find_key(Pipeline *pipeline, RootFinder *finder, const Shot *shot,
                        const ViewRoots *view, KeyLight *key, Error *err) {
     GpuEnvironment *environment = &pipeline->environment;
     if (!lights_find_key(finder, shot, view, key, err) ||
         !environment_send(environment, shot, &pipeline->buffers[PIPELINE_ENVIRONMENT], err))
         return false;
+    find_fog(pipeline, shot, view);
     if (environment_gives_key(environment, shot))
         *key = lights_sun(view, environment->sun.toward);
     return true;
@@ -115,6 +128,7 @@ void pipeline_describe_lights(Pipeline *pipeline, const Shot *shot, KeyLight key
 
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
     bool floats = frame->picture && frame->desc.channels & ~CHANNEL_BIT(CHANNEL_Z);
+    pipeline->live = frame->desc.mode == FRAME_LIVE;
     pipeline->planes = floats ? CHANNELS : 1;
     passes_define(pipeline->scope.passes, "FLOAT_OUTPUT", floats);
     passes_define(pipeline->scope.passes, "LEVEL_COLORS", frame->desc.shot.shade == SHADE_LEVEL);

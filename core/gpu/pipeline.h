@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/engine/engine.h"
+#include "core/engine/fog.h"
 #include "core/gpu/environment.h"
 #include "core/gpu/lighting.h"
 #include "core/gpu/shading_passes.h"
@@ -35,8 +36,10 @@ typedef struct {
     Scope scope;
     GpuEnvironment environment;
     ShadingBlock block;
-    Tile output; // the part of the picture that the pixels and channels hold
-    int planes;  // of the channels: 1 for Z alone, or all
+    FogTracker fog; // of live frames
+    bool live;      // the frame in progress is
+    Tile output;    // the part of the picture that the pixels and channels hold
+    int planes;     // of the channels: 1 for Z alone, or all
 } Pipeline;
 
 // It must not move afterwards.
@@ -50,7 +53,8 @@ bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Er
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
                          Error *err);
 
-// Also sends the environment, whose sun may be the key light. `view` is the finder's for this shot.
+// Also finds the fog's unit, and sends the environment, whose sun may be the key light.
+// `view` is the finder's for this shot.
 bool pipeline_find_key(Pipeline *pipeline, RootFinder *finder, const Shot *shot,
                        const ViewRoots *view, KeyLight *key, Error *err);
 // Both follow that.

@@ -1,5 +1,6 @@
 #include "core/path/moment.h"
 
+#include "core/engine/fog.h"
 #include "core/engine/points.h"
 
 // Unfolding a node costs about as much as a path. Under a shutter, each moment is set several
@@ -102,8 +103,9 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     moment->samples = frame->samples;
     environment_update(&moment->environment, moment->day.environment);
     glow_update(&moment->glow, stage);
-    moment->openness =
-        moment->day.fog > 0 && shot->shade == SHADE_LIT ? find_openness(moment, tracer) : 1;
+    bool foggy = fog_shows(shot);
+    moment->openness = foggy ? find_openness(moment, tracer) : 1;
+    moment->fog_unit = foggy ? fog_unit(stage->table, &stage->sight.view, &shot->pose) : 1;
     return true;
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     Affine to_world; // it only turns, and perhaps mirrors
     int bounces, samples;
     double openness; // from 0 to 1: how well the sky lights the fog
+    double fog_unit;
 
     double typical_depth; // the caller sets it, once the depths are known
 } Moment;

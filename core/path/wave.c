@@ -167,7 +167,7 @@ static void follow(Wave *wave, const Moment *moment, PathList *paths) {
 }
 
 static void add_fog(const Moment *moment, Path *path) {
-    double thickness = moment->day.fog * greater(path->first_depth / moment->typical_depth - 1, 0);
+    double thickness = moment->day.fog * greater(path->first_depth / moment->fog_unit - 1, 0);
     if (!(thickness > 0))
         return;
     PathResult *result = &path->result;

@@ -83,7 +83,8 @@ Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     vec3 color = albedo * light + sheen;
 #endif
 
-    float haze = shading.fog * max(span / scale.typical_depth - 1., 0.);
+    float fog_span = depth_span(surface_true_depth(key, surface.y), shading.fog_exponent, 40);
+    float haze = shading.fog * max(fog_span / shading.fog_unit - 1., 0.);
     return fogged(color * shading.exposure, ray.direction, haze / (1. + haze));
 }
 

@@ -349,13 +349,12 @@ class Optics(TracedTest):
                          f"--eye=0,0,10 --target=0,0,0 --fov=0.5 --size=24x1 {DARK}")[0, :, 0]
         assert_allclose(row, 0.904 * (np.arange(24) >= 12), atol=0.03)
 
-    def test_fog_hides_half_at_one_over_f_typical_depths_beyond_the_first(self):
-        # The picture is one tile, so the typical depth is that of its nearest pixel.
+    def test_fog_hides_half_at_one_over_f_distances_beyond_the_target(self):
         scene = FLOOR.replace("box", "box::a") + self.WHITE
-        light = self.light(scene, "--eye=0,1,0 --target=0,0,-3 --fov=25 --size=8x8 --samples=64 "
+        light = self.light(scene, "--eye=0,1,0 --target=0,0,-8 --fov=8 --size=8x16 --samples=64 "
                                   "--fog=1.5 --background=blue")
-        depths = self.depths("a.pfm")
-        assert_allclose(light[..., 0], 1 / (1 + 1.5 * (depths / depths.min() - 1)), atol=0.02)
+        beyond = np.maximum(self.depths("a.pfm") / np.hypot(1, 8) - 1, 0)
+        assert_allclose(light[..., 0], 1 / (1 + 1.5 * beyond), atol=0.02)
         assert_allclose(light[..., 2], 1, atol=0.001)
 
     def test_depth_of_field_blurs_an_edge_as_a_thin_lens_does(self):

@@ -1,4 +1,5 @@
 unit_sources = files(
+  'fog_test.c',
   'probe_test.c',
   'viewpoint.c',
 )
