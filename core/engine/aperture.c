@@ -2,12 +2,29 @@
 
 #include <math.h>
 
-// Structure Synth counts the focus from 0 to 1 between its clipping planes, 5 and 60 units from the
-// eye, and the aperture in heights of the near one. Its subject stands 20 units away.
-Aperture aperture_of(const Light *light, const Camera *camera) {
+// Structure Synth's clipping planes, in the units of its view.
+static const double NEAR_PLANE = 5, FAR_PLANE = 60;
+// Its default view, which stands in for every camera that is not its own.
+static const SynthView USUAL_VIEW = {.distance = 20, .fov = 22};
+// The aperture grows without bound as the focus nears the near plane.
+static const double MOST_WIDENING = 20;
+
+// Structure Synth counts the focus from 0 to 1 between its clipping planes. Its rays leave the near
+// one from an ellipse whose half axes are the strength times the picture's width and height there.
+// Followed back to the eye, they make a wider one.
+Aperture aperture_of(const Shot *shot) {
+    const Light *light = &shot->light;
+    const Camera *camera = &shot->pose.camera;
     Vec3 dof = light->dof.value;
     if (!light->dof.given || dof.x <= 0)
         return (Aperture){0};
-    double unit = vec_length(vec_sub(camera->target, camera->eye)) / 20;
-    return (Aperture){fabs(dof.y) * 5 * tan(11 * M_PI / 180) * unit, (5 + 55 * dof.x) * unit};
+    SynthView view = light->synth_view.given ? light->synth_view : USUAL_VIEW;
+    double unit = vec_length(vec_sub(camera->target, camera->eye)) / view.distance;
+    double beyond = (FAR_PLANE - NEAR_PLANE) * dof.x;
+    double height = 2 * NEAR_PLANE * tan(view.fov * M_PI / 360);
+    double widening = fmin(1 + NEAR_PLANE / beyond, MOST_WIDENING);
+    bool oval = view.given && shot->lens.kind == LENS_PERSPECTIVE;
+    return (Aperture){.radius = fabs(dof.y * height) * widening * unit,
+                      .stretch = oval ? (double)shot->lens.width / shot->lens.height : 1,
+                      .focus = (NEAR_PLANE + beyond) * unit};
 }

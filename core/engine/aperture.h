@@ -5,8 +5,9 @@
 
 // Of a thin lens, in the camera's units.
 typedef struct {
-    double radius; // 0 for a pinhole
-    double focus;  // the distance that is sharp
+    double radius;  // upward; 0 for a pinhole
+    double stretch; // its width over its height
+    double focus;   // the distance that is sharp
 } Aperture;
 
-Aperture aperture_of(const Light *light, const Camera *camera);
+Aperture aperture_of(const Shot *shot);

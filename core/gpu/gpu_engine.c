@@ -27,6 +27,7 @@ static void destroy(void *state) {
     scope_finish(&gpu->live.store.scope);
     root_finder_finish(&gpu->finder);
     scope_finish(&gpu->settler.traversal.store.scope);
+    scope_finish(&gpu->settler.defocus.scope);
     root_finder_finish(&gpu->settler.finder);
     pipeline_finish(&gpu->pipeline);
     g_free(gpu);
@@ -40,6 +41,7 @@ static void *create(const RendererDesc *desc, Error *err) {
     root_finder_init(&gpu->settler.finder, &pipeline->animated);
     root_finder_init(&gpu->finder, &pipeline->animated);
     store_init(&gpu->settler.traversal.store, &pipeline->visbuffer, &pipeline->table, desc);
+    defocus_init(&gpu->settler.defocus, pipeline);
     store_init(&gpu->live.store, &pipeline->visbuffer, &pipeline->table, desc);
     particles_init(&gpu->particles, &gpu->live.store.scope);
     if (!ok)
@@ -161,7 +163,7 @@ static bool step(void *state, FrameJob *frame, Error *err) {
     stats->dispatches += (uint32_t)(passes_dispatches(passes) - dispatches);
     stats->gpu_bytes = pipeline_size(&gpu->pipeline) + scope_size(&gpu->live.store.scope) +
                        scope_size(&gpu->settler.traversal.store.scope) +
-                       scope_size(&gpu->particles.scope);
+                       scope_size(&gpu->settler.defocus.scope) + scope_size(&gpu->particles.scope);
     stats->pass_count = timers_collect(passes_timers(passes), stats->passes, TREE_MAX_TIMERS);
     return passes_check(passes, err) && context_check(gpu->pipeline.desc->context, err);
 }

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/gpu/defocus.h"
 #include "core/gpu/tiles.h"
 #include "core/visibility/table/records.h"
 
@@ -152,8 +151,9 @@ static bool begin_tile(Settler *settler, Error *err) {
 }
 
 static Viewport tile_viewport(const Settler *settler) {
+    int apron = APRON + defocus_apron(&settler->frame->desc);
     return (Viewport){.lens = settler->frame->desc.shot.lens,
-                      .tile = tiling_tile(picture_tiling(settler), settler->tile, APRON),
+                      .tile = tiling_tile(picture_tiling(settler), settler->tile, apron),
                       .peel = settler->pipeline->table.translucent,
                       .points = POINT_SAMPLE_SOLID};
 }
@@ -170,11 +170,10 @@ static bool begin_sample(Settler *settler, Error *err) {
     int number = drawn_sample(settler);
     Sample sample = sample_at(number, settler->frame->desc.samples);
     Shot shot = *lit;
-    shot.pose.camera =
-        camera_defocus(&lit->light, &lit->pose.camera, sample.aperture_x, sample.aperture_y);
     Viewport viewport = tile_viewport(settler);
     viewport.shift_x = sample.shift_x;
     viewport.shift_y = sample.shift_y;
+    defocus_aim(&settler->defocus, &settler->frame->desc, number, &shot, &viewport);
     if (settler->porous)
         viewport.points = point_sample_at(number, settler->frame->desc.samples);
     pipeline->block.jitter = (vec2){(float)sample.jitter_x, (float)sample.jitter_y};
@@ -289,8 +288,12 @@ static bool collect_sample(Settler *settler, Error *err) {
     Tiling tiling = picture_tiling(settler);
     if (!settler->has_depths)
         output_depths(settler);
+    DefocusLayer layer = {.number = settler->layer,
+                          .starts_tile = settler->layer == 0 && settler->sample == 0,
+                          .has_backdrop = settler->layer == 0 && sums_backdrop(settler)};
     Fills fills = {0};
-    if (!pipeline_clear_occlusion(pipeline, visbuffer_pixels(&pipeline->visbuffer), false, &fills,
+    if (!defocus_clear(&settler->defocus, layer, err) ||
+        !pipeline_clear_occlusion(pipeline, visbuffer_pixels(&pipeline->visbuffer), false, &fills,
                                   err))
         return false;
     passes_fill(pipeline->scope.passes, &fills);
@@ -298,8 +301,9 @@ static bool collect_sample(Settler *settler, Error *err) {
     pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
     pipeline_shade(pipeline, settler->drawn.shade, false,
                    (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER});
-    if (settler->layer == 0 && sums_backdrop(settler))
+    if (layer.has_backdrop)
         pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_ADD_BACKDROP, (uvec4){0});
+    defocus_spread(&settler->defocus, layer);
     if (peel(settler, FAINTEST_LAYER))
         return begin_layer(settler, true, err);
 

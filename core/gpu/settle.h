@@ -3,17 +3,19 @@
 // it gives the scale of the view and tells where to draw the shadow maps.
 #pragma once
 
+#include "core/gpu/defocus.h"
 #include "core/gpu/pipeline.h"
 #include "core/gpu/shadows.h"
 #include "core/visibility/traversal.h"
 
 typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_DEPTHS, SETTLE_SAMPLES } SettlePhase;
 
-// To start, set the first two members and call store_init() for the third.
+// To start, set the first two members and call store_init() and defocus_init() for the next two.
 typedef struct {
     Pipeline *pipeline;
     RootFinder finder;
     Traversal traversal;
+    Defocus defocus;
 
     FrameJob *frame;
     SettlePhase phase;

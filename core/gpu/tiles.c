@@ -51,12 +51,8 @@ Sample sample_at(int index, int count) {
         rank += fraction(other * golden) < fraction(index * golden);
     double x = (double)rank / count;
     double y = fraction(rank * golden);
-    double radius = sqrt(fraction(index * sqrt(2)));
-    double angle = 2 * M_PI * fraction(index * golden);
     return (Sample){.shift_x = x - round(x),
                     .shift_y = y - round(y),
-                    .aperture_x = radius * cos(angle),
-                    .aperture_y = radius * sin(angle),
                     .jitter_x = fraction(0.5 + index * sqrt(3)),
                     .jitter_y = fraction(0.5 + index * sqrt(2))};
 }

@@ -15,10 +15,9 @@ int tiling_count(Tiling tiling);
 Tile tiling_tile(Tiling tiling, int index, int apron);
 
 typedef struct {
-    double shift_x, shift_y;       // from the pixel's centre
-    double aperture_x, aperture_y; // in the unit disc
-    double jitter_x, jitter_y;     // from 0 to 1, for the taps of shading
+    double shift_x, shift_y;   // from the pixel's centre
+    double jitter_x, jitter_y; // from 0 to 1, for the taps of shading
 } Sample;
 
-// Samples are evenly spread, and the first is at the centre of the pixel and of the aperture.
+// Samples are evenly spread, and the first is at the centre of the pixel.
 Sample sample_at(int index, int count);

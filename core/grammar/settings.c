@@ -43,6 +43,15 @@ bool settings_agree(const Settings *settings, const SetStatement *set) {
                   set->size - set->head) == 0;
 }
 
+static bool has_synth_camera(const Settings *settings) {
+    return settings->translation.given || settings->rotation.given || settings->pivot.given ||
+           settings->scale.given;
+}
+
+static double synth_distance(const Settings *settings) {
+    return fmax(-settings->translation.value.z, 1);
+}
+
 // The target is the point of the view's axis that is nearest to the pivot.
 static FileCamera structure_synth_camera(const Settings *settings) {
     const Vec3 *rows = settings->rotation.rows;
@@ -50,7 +59,7 @@ static FileCamera structure_synth_camera(const Settings *settings) {
     Vec3 eye = settings->pivot.value;
     for (int i = 0; i < 3; i++)
         eye = vec_sub(eye, vec_scale(rows[i], vec_get(settings->translation.value, i) / scale));
-    double distance = fmax(-settings->translation.value.z, 1) / scale;
+    double distance = synth_distance(settings) / scale;
     FileCamera camera = {.eye = {true, eye},
                          .target = {true, vec_sub(eye, vec_scale(rows[2], distance))},
                          .up = {true, vec_scale(rows[1], copysign(1, scale))},
@@ -60,8 +69,7 @@ static FileCamera structure_synth_camera(const Settings *settings) {
 
 FileCamera settings_camera(const Settings *settings) {
     FileCamera camera = {settings->eye, settings->target, settings->up, settings->fov};
-    if (!settings->translation.given && !settings->rotation.given && !settings->pivot.given &&
-        !settings->scale.given) {
+    if (!has_synth_camera(settings)) {
         if (!camera.fov.given && settings->perspective_angle.given)
             camera.fov = settings->perspective_angle;
         return camera;
@@ -70,6 +78,12 @@ FileCamera settings_camera(const Settings *settings) {
     return (FileCamera){
         camera.eye.given ? camera.eye : base.eye, camera.target.given ? camera.target : base.target,
         camera.up.given ? camera.up : base.up, camera.fov.given ? camera.fov : base.fov};
+}
+
+SynthView settings_synth_view(const Settings *settings) {
+    return (SynthView){has_synth_camera(settings) && !settings->eye.given &&
+                           !settings->target.given,
+                       synth_distance(settings), settings->perspective_angle.value};
 }
 
 void set_finish(SetStatement *set) {

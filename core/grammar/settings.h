@@ -51,6 +51,13 @@ typedef struct {
     uint32_t place; // offset into the source
 } TextSetting;
 
+// What depth of field takes from a file whose camera is Structure Synth's.
+typedef struct {
+    bool given;
+    double distance; // to the target, before `set scale`
+    double fov;      // vertical, in degrees
+} SynthView;
+
 // How a scene is lit and exposed.
 typedef struct {
     const Panorama *environment; // borrowed; NULL for none
@@ -61,8 +68,9 @@ typedef struct {
     NumberSetting fog, exposure;
     NumberSetting sun_size; // degrees across the key light
     ChoiceSetting shadows;
-    VectorSetting phong; // ambient, diffuse, specular
-    VectorSetting dof;   // x: the plane in focus, y: the blur's strength
+    VectorSetting phong;  // ambient, diffuse, specular
+    VectorSetting dof;    // x: the plane in focus, y: the blur's strength
+    SynthView synth_view; // only in a shot; see settings_synth_view()
 } Light;
 
 typedef struct {
@@ -101,6 +109,7 @@ typedef struct {
     NumberSetting fov; // vertical, in degrees
 } FileCamera;
 FileCamera settings_camera(const Settings *settings);
+SynthView settings_synth_view(const Settings *settings);
 
 typedef enum {
     SET_VALUE,        // changes Settings

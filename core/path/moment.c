@@ -97,7 +97,7 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     moment->key_spread = 1 - cos(moment->key_radius);
     moment->shadows = shot->light.shadows.value != 0;
     moment->exposure = exp2(shot->light.exposure.value);
-    moment->aperture = aperture_of(&shot->light, &shot->pose.camera);
+    moment->aperture = aperture_of(shot);
     moment->to_world = turn_of(&stage->sight.view.to_world);
     moment->bounces = frame->bounces;
     moment->samples = frame->samples;
@@ -141,6 +141,7 @@ bool moment_camera_ray(const Moment *moment, double x, double y, Chance aperture
     Affine axes = axes_around(facing);
     ray->origin = affine_vector(
         &axes, vec_scale(at_height(0, aperture.v), sqrt(aperture.u) * moment->aperture.radius));
+    ray->origin.x *= moment->aperture.stretch;
     ray->direction = vec_unit(vec_sub(sharp, ray->origin));
     ray->x = NAN;
     return true;

@@ -182,6 +182,7 @@ static bool choose_camera(const Scene *scene, const FramingDesc *desc, Shot *sho
 
 Light framing_light(const Scene *scene, const FramingDesc *desc) {
     Light light = scene->settings->light;
+    light.synth_view = settings_synth_view(scene->settings);
     light_override(&light, &desc->light);
     return light;
 }

@@ -37,7 +37,7 @@ void main() {
 #endif
     float share = through * (1. - alpha) * 256. > float(args.y) ? through * alpha : through;
     vec4 light = share * vec4(shaded.mapped, 1);
-    if (output_index(pixel) >= 0 && exists && depth_is_surface(key)) {
+    if (exists && depth_is_surface(key)) { // in the apron too, which depth of field spreads
         sums_out[index] += light;
 #if FLOAT_OUTPUT
         linear_sums_out[index] += share * vec4(shaded.linear, 1);

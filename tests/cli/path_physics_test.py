@@ -363,9 +363,10 @@ class Optics(TracedTest):
         x = (np.arange(48) - 23.5) * 20 * np.radians(1) / 4
         sharp = self.light(scene, f"{options} --dof={15 / 55},2").mean(axis=(0, 2))
         assert_allclose(sharp, x > 0, atol=0.001)
-        # Structure Synth's aperture has a radius of S times 5 tan(11 degrees).
+        # Structure Synth's aperture has a radius of S times 10 tan(11 degrees) F / (F - 5).
         for focus in 12, 60:
-            blurred = self.light(scene, f"{options} --dof={(focus - 5) / 55},2").mean(axis=(0, 2))
+            dof = f"--dof={(focus - 5) / 55},{(focus - 5) / focus}"
+            blurred = self.light(scene, f"{options} {dof}").mean(axis=(0, 2))
             u = np.clip(x / (10 * np.tan(np.radians(11)) * abs(20 / focus - 1)), -1, 1)
             assert_allclose(blurred, 0.5 + (u * np.sqrt(1 - u * u) + np.arcsin(u)) / np.pi,
                             atol=0.03)

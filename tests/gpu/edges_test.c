@@ -78,7 +78,7 @@ TEST(alpha_is_coverage_and_leaves_the_colour_whole) {
 TEST(depth_of_field_blurs_only_what_is_out_of_focus) {
     // The focus is at the target, 20 away, and the second plate is at 8.
     Take take = take_start("set eye [0.5 0.5 20.5] set target [0.5 0.5 0.5] set fov 10\n"
-                           "set raytracer::dof [0.27273,0.3]\n"
+                           "set raytracer::dof [0.27273,0.1125]\n"
                            "{ y 0.9 x -2 s 4 1 0.01 } box  { z 12 y -0.4 x -2 s 4 0.5 0.01 } box",
                            96, 96, (RendererDesc){.transparent = true});
     take_settle(&take, 32);
