@@ -46,6 +46,7 @@ RECORD(ViewBlock) {
     vec2 picture;                 // its size in pixels
     vec2 corner;                  // the viewport's first sample, from the picture's centre
     ivec2 size;                   // of the viewport, which is the picture or a tile of it
+    ivec2 origin;                 // of that, in the picture
     vec2 tilt;                    // cosine and sine
     int stride;
     uint tie_capacity;
@@ -56,7 +57,7 @@ RECORD(ViewBlock) {
     float point_pixels; // POINT_PIXELS, or near it
     float tip_pixels;   // see impostor_layout.h
     uint sample_number;
-    uint padding;
+    float line_pixels; // the width of a line; one that is wider than 1 fades toward its sides
 };
 
 // What a picture shows on the whole. The depth shades follow it.
@@ -64,11 +65,12 @@ RECORD(ScaleBlock) {
     int unit_exponent;
     float typical_depth; // in units of 2^unit_exponent
     uint nearest;        // a depth
-    float backlit;       // the share of the surfaces that stand between the key light and the rest
+    uint padding;
 };
 
 #define SURVEY_SCALE 1U    // renew the scale
 #define SURVEY_ALL_BINS 2U // shade the empty ones too
+#define SURVEY_LINGER 4U   // or those of them that have only just become empty
 
 // ---- Nodes and calls
 
@@ -272,7 +274,8 @@ RECORD(List) {
 #define LIST_OCCLUDED 5U // a quarter of those
 #define LIST_DOUBTS 6U   // its size is about that of the doubtful area
 #define LIST_RAYS 7U
-#define LIST_ROUNDS 8U
+#define LIST_BARE 8U // the pixels of the bins that are not shaded
+#define LIST_ROUNDS 9U
 
 // Each round has three lists of a node and a mask of its children.
 #define ROUND_WINNERS 0U // of pixels, in the frame before
@@ -309,27 +312,51 @@ RECORD(List) {
 #define COUNT_NEAREST 12U // the complement of a depth
 #define COUNT_SURFACES 13U
 #define COUNT_OCTAVES 14U
-#define COUNT_FRACTIONS 15U // 256ths of an octave
-#define COUNT_BACKLIT 16U
-#define COUNT_SPENT 17U      // of the budgets of new nodes and of their children
-#define COUNT_SHORT_RAYS 19U // that ran out of steps
+#define COUNT_FRACTIONS 15U  // 256ths of an octave
+#define COUNT_SPENT 16U      // of the budgets of new nodes and of their children
+#define COUNT_SHORT_RAYS 18U // that ran out of steps
 // The clock up to which no ray is traced, or 0 if the last ones did well. It outlasts a frame.
-#define COUNT_RESTING_UNTIL 20U
+#define COUNT_RESTING_UNTIL 19U
 // Not 0 if most of the last rays ran out of steps, so that only a few are tried next. Likewise.
-#define COUNT_ON_TRIAL 21U
-#define COUNT_DEMANDS 22U // two for each class of sprouts
+#define COUNT_ON_TRIAL 20U
+#define COUNT_DEMANDS 21U // two for each class of sprouts
 #define COUNTS (COUNT_DEMANDS + 2U * SPROUT_CLASSES)
 
     // ---- Shading. Lengths are in view space, in units of 2^unit_exponent.
 
-#define MOST_SHADOW_MAPS 6
+#define CASCADES 4
+#define CUBE_FACES 6
+#define MOST_SHADOW_MAPS (CASCADES + CUBE_FACES) // of the key light
+#define SKY_QUARTERS 4
+#define SKY_MAPS (2 * SKY_QUARTERS)
+#define SKY_SHARE                                                                                  \
+    0.94F // of the light on a floor; the rest comes from too near the horizon to follow
+#define SHADOW_ALPHA_MASK 63U // see shade/shadow_map.glsl
+#define NO_CASTER 1e30F
 
-// A picture of depths from the light, with a perspective lens.
+// A picture of depths from a light, with a perspective lens. Its unit of length is the depth of
+// what it is for, so its texels hold through any zoom.
 RECORD(ShadowMap) {
-    vec4 matrix[3]; // into its view space
+    vec4 matrix[3]; // into its view space, from lengths in units of 2^map_exponent
+    vec4 beyond;    // the share of the light that gets to where the map begins, at its corners
     float focal;
-    float near; // its distances are counted from here
-    vec2 unused;
+    float near;  // the depth at which it begins
+    float age;   // in frames of a moving scene
+    int side;    // 0 if there is no such map
+    int first;   // texel
+    float bias;  // scales the gap by which a caster must be nearer
+    float texel; // its width at a depth of 1, in units of 2^map_exponent
+    int unused;
+};
+
+// Where the visibility buffer goes in the shadow maps.
+RECORD(MapCopy) {
+    ivec2 corner;
+    int first, side;
+    int layer; // of transparency
+    int unit_exponent;
+    float unit; // the map's, in units of 2^unit_exponent
+    int unused;
 };
 
 RECORD(ShadingBlock) {
@@ -339,22 +366,29 @@ RECORD(ShadingBlock) {
     vec4 sky_tint, key_tint;
     vec4 to_world[3], normals_to_world[3]; // the images of view space's axes, at any scale
     vec4 sun; // toward the environment's, in the world; w is the cosine of its radius
-    ShadowMap maps[MOST_SHADOW_MAPS];
+    ShadowMap maps[MOST_SHADOW_MAPS], sky_maps[SKY_MAPS];
+    vec4 jitter;      // three numbers from 0 to 1, new for each sample
+    vec4 sky_axes[2]; // level, toward the first two quarters
+    vec4 beyond_maps; // the share of the key light where there is no map, four times
     // The visibility buffer's pixels from `first` to `last` are output. They go to rows of
     // `output_stride`, top row first, where its first pixel would be at `output_origin`.
     ivec2 first, last, output_origin;
     ivec2 overview_size; // of a small picture of the whole view; 0 if there is none
     ivec2 environment_size;
-    vec2 jitter; // from 0 to 1, and new for each sample
+    ivec2 cell_pixel; // the one that stands for each cell of 2 x 2 in this sample
     int output_stride, output_pixels, overview_stride;
-    int map_count, map_side;
+    int map_exponent;
     int key_exponent; // of its distance
     float diffuse, ambient, specular, fog, exposure;
     float fog_unit; // times 2^fog_exponent; see core/engine/fog.h
     int fog_exponent;
     float sun_floor; // the light that is left where that sun was
     uint transparent;
-    uint shadowed; // for a live frame, which has no maps
+    // The shares of the key light and of the sky that reach the eye. They stand in for maps that
+    // are missing or far too coarse, as when a flight has just passed into a crack.
+    float key_at_eye, sky_at_eye;
+    uint temporal;
+    uint shadowed; // for a plain live frame, which has no maps
 };
 
 // ---- Particles
@@ -375,7 +409,7 @@ RECORD(EmitterBlock) {
 };
 
 #ifdef __STDC__
-_Static_assert(sizeof(ShadowMap) == 4 * sizeof(vec4), "an array of maps has no gaps");
+_Static_assert(sizeof(ShadowMap) == 6 * sizeof(vec4), "an array of maps has no gaps");
 _Static_assert(sizeof(NodeRecord) == sizeof(vec4) * NODE_TEXELS, "a node is whole texels");
 _Static_assert(sizeof(CallRecord) == sizeof(vec4) * CALL_TEXELS, "a call is whole texels");
 _Static_assert(sizeof(MotionRecord) == sizeof(vec4) * MOTION_TEXELS, "a motion is whole texels");

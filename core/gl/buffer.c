@@ -148,6 +148,10 @@ void buffer_read_rows(Buffer *buffer, size_t offset, size_t row_size, size_t row
     g_free(packed);
 }
 
+void buffer_count_wait(void) {
+    waits++;
+}
+
 uint64_t buffer_waits(void) {
     return waits;
 }

@@ -46,6 +46,8 @@ void buffer_read_rows(Buffer *buffer, size_t offset, size_t row_size, size_t row
                       void *data);
 uint64_t buffer_waits(void); // how often those two have, in this process
 
+void buffer_count_wait(void); // for a collection that follows at once on its staging
+
 // The two halves of a read. The second waits only for what came before the first, and is false if
 // there was no first.
 void buffer_stage(Buffer *buffer, size_t offset, size_t size);

@@ -3,7 +3,7 @@
 
 #include "core/gl/buffer.h"
 
-enum { PASS_MOST_NAMES = 12 };
+enum { PASS_MOST_NAMES = 16 };
 
 // Barriers follow from the two lists. They are checked against the shader whenever it runs.
 typedef struct {

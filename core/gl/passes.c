@@ -8,7 +8,7 @@
 
 #include "core/gl/bindings.h"
 
-enum { MOST_MACROS = 32, FILL_GROUPS = 64 };
+enum { MOST_MACROS = 64, FILL_GROUPS = 64 };
 
 typedef struct {
     char *name, *code; // `code` is NULL for a number
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Pass *pass;
-    uint32_t named;          // a bit for each macro that its text names
+    uint64_t named;          // a bit for each macro that its text names
     int values[MOST_MACROS]; // of those
     GLuint program;
     GLint args; // location, or -1
@@ -98,7 +98,7 @@ static void link_variant(Passes *passes, Variant *variant) {
         const Macro *macro = &passes->macros[i];
         if (!strstr(program_text(file), macro->name))
             continue;
-        variant->named |= 1U << i;
+        variant->named |= UINT64_C(1) << i;
         variant->values[i] = macro->value;
         if (macro->code)
             g_string_append_printf(defines, "#define %s %s\n", macro->name, macro->code);

@@ -18,3 +18,12 @@ void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
     block->fog = (float)day.fog;
     block->exposure = (float)exp2(shot->light.exposure.value);
 }
+
+// Steps of irrational length fill a range evenly at any count.
+void lighting_jitter(uint32_t number, ShadingBlock *block) {
+    block->jitter =
+        lighting_vector((Vec3){fmod(0.5 + number * sqrt(3), 1), fmod(0.5 + number * sqrt(2), 1),
+                               fmod(0.5 + number * sqrt(7), 1)},
+                        0);
+    block->cell_pixel = (ivec2){(int)((number ^ number >> 1) & 1), (int)(number & 1)};
+}

@@ -11,3 +11,6 @@ static inline vec4 lighting_vector(Vec3 v, float w) {
 
 // Sets the block's lights and colours.
 void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block);
+
+// Sets the block's taps for the sample of this number.
+void lighting_jitter(uint32_t number, ShadingBlock *block);

@@ -22,6 +22,8 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
             {
                 [PIPELINE_SHADING] = {.name = "shading"},
                 [PIPELINE_OCCLUSION] = {.name = "occlusion", .format = GL_R32UI},
+                [PIPELINE_SKY_RAYS] = {.name = "sky_rays", .format = GL_R32UI},
+                [PIPELINE_SKY_SHARES] = {.name = "sky_shares", .format = GL_R32UI},
                 [PIPELINE_PIXELS] = {.name = "pixels", .format = GL_R32UI},
                 [PIPELINE_CHANNELS] = {.name = "channels", .format = GL_R32UI},
                 [PIPELINE_ENVIRONMENT] = {.name = "environment", .format = GL_RG32UI},
@@ -30,14 +32,16 @@ bool pipeline_init(Pipeline *pipeline, const RendererDesc *desc, Error *err) {
                 [PIPELINE_BACKDROP_SUMS] = {.name = "backdrop_sums", .format = GL_RGBA32F},
                 [PIPELINE_OVERVIEW] = {.name = "overview", .format = GL_R32UI},
                 [PIPELINE_SHADOWS] = {.name = "shadows", .format = GL_RG32UI},
+                [PIPELINE_MAP_COPY] = {.name = "map_copy"},
             },
         .scope = {passes, pipeline->buffers, PIPELINE_BUFFERS, &pipeline->visbuffer.scope},
         .block.transparent = desc->transparent,
     };
     // Every macro has a value from the start, so that a variant's text does not depend on history.
-    static const char *const MACROS[] = {"LENS",   "PEEL",         "LEVEL_COLORS",
-                                         "SHADE",  "FLOAT_OUTPUT", "POINT_COLORS",
-                                         "POROUS", "MATERIALS",    "ENVIRONMENT"};
+    static const char *const MACROS[] = {
+        "LENS",         "PEEL",      "LEVEL_COLORS", "SHADE",       "FLOAT_OUTPUT",
+        "POINT_COLORS", "POROUS",    "MATERIALS",    "ENVIRONMENT", "DITHER",
+        "SEALED",       "COLORLESS", "MOVING",       "SHADOW_MAPS", "SKY_SHADOWS"};
     for (size_t i = 0; i < sizeof MACROS / sizeof *MACROS; i++)
         passes_define(passes, MACROS[i], 0);
     for (int i = 0; i < PIPELINE_BUFFERS; i++) // a pass may name one that this frame does not use
@@ -91,15 +95,7 @@ bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *sho
     return true;
 }
 
-static void find_fog(Pipeline *pipeline, const Shot *shot, const ViewRoots *view) {
-    const Table *table = &pipeline->animated.table;
-    double unit = 1;
-    if (!fog_shows(shot))
-        pipeline->fog = (FogTracker){0}; // it misses this move
-    else if (pipeline->live)
-        unit = fog_follow(&pipeline->fog, table, view, &shot->pose);
-    else
-        unit = fog_unit(table, view, &shot->pose);
+void pipeline_set_fog(Pipeline *pipeline, double unit) {
     pipeline->block.fog_unit = (float)frexp(unit, &pipeline->block.fog_exponent);
 }
 
@@ -109,16 +105,28 @@ bool pipeline_find_key(Pipeline *pipeline, RootFinder *finder, const Shot *shot,
     if (!lights_find_key(finder, shot, view, key, err) ||
         !environment_send(environment, shot, &pipeline->buffers[PIPELINE_ENVIRONMENT], err))
         return false;
-    find_fog(pipeline, shot, view);
     if (environment_gives_key(environment, shot))
         *key = lights_sun(view, environment->sun.toward);
     return true;
 }
 
-bool pipeline_casts_shadows(const Pipeline *pipeline, const Shot *shot) {
-    return shot->shade == SHADE_LIT && shot->light.shadows.value &&
-           (lights_daylight(shot, (KeyLight){0}).has_key ||
-            environment_gives_key(&pipeline->environment, shot));
+bool pipeline_has_key(const Pipeline *pipeline, const Shot *shot) {
+    return lights_daylight(shot, (KeyLight){0}).has_key ||
+           environment_gives_key(&pipeline->environment, shot);
+}
+
+bool pipeline_casts_shadows(const Shot *shot) {
+    return shot->shade == SHADE_LIT && shot->light.shadows.value;
+}
+
+void pipeline_use_shadows(Pipeline *pipeline, const Shot *shot) {
+    bool casts = shot && pipeline_casts_shadows(shot);
+    pipeline->shadowed = casts;
+    int maps = casts && shot->light.lamp.given && !shot->light.sun.given ? MOST_SHADOW_MAPS
+               : casts                                                   ? CASCADES
+                                                                         : 0;
+    passes_define(pipeline->scope.passes, "SHADOW_MAPS", maps);
+    passes_define(pipeline->scope.passes, "SKY_SHADOWS", casts);
 }
 
 void pipeline_describe_lights(Pipeline *pipeline, const Shot *shot, KeyLight key) {
@@ -128,7 +136,6 @@ void pipeline_describe_lights(Pipeline *pipeline, const Shot *shot, KeyLight key
 
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame) {
     bool floats = frame->picture && frame->desc.channels & ~CHANNEL_BIT(CHANNEL_Z);
-    pipeline->live = frame->desc.mode == FRAME_LIVE;
     pipeline->planes = floats ? CHANNELS : 1;
     passes_define(pipeline->scope.passes, "FLOAT_OUTPUT", floats);
     passes_define(pipeline->scope.passes, "LEVEL_COLORS", frame->desc.shot.shade == SHADE_LEVEL);
@@ -173,29 +180,43 @@ void pipeline_send_block(Pipeline *pipeline, Tile resolved) {
     buffer_write(&pipeline->buffers[PIPELINE_SHADING], 0, sizeof *block, block);
 }
 
-bool pipeline_clear_occlusion(Pipeline *pipeline, size_t pixels, bool live, Fills *fills,
-                              Error *err) {
-    Buffer *occlusion = &pipeline->buffers[PIPELINE_OCCLUSION];
-    size_t size = pixels / (live ? 4 : 1) * sizeof(uint32_t);
-    if (!buffer_reserve(occlusion, size, err))
+static bool clear_cells(Buffer *cells, size_t count, Fills *fills, Error *err) {
+    if (!buffer_reserve(cells, count * sizeof(uint32_t), err))
         return false;
-    fills_add(fills, occlusion, size, NONE);
+    fills_add(fills, cells, count * sizeof(uint32_t), NONE);
     return true;
 }
 
-static void run_on_list(Pipeline *pipeline, ShadingPassId pass, uint32_t list, uvec4 args) {
-    lists_run(&pipeline->lists, &pipeline->scope, &SHADING_PASSES[pass], list, args);
+bool pipeline_clear_occlusion(Pipeline *pipeline, size_t pixels, bool live, Fills *fills,
+                              Error *err) {
+    return clear_cells(&pipeline->buffers[PIPELINE_OCCLUSION], pixels / (live ? 4 : 1), fills, err);
 }
 
-void pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args) {
+bool pipeline_clear_sky(Pipeline *pipeline, Fills *fills, Error *err) {
+    size_t cells = visbuffer_pixels(&pipeline->visbuffer) / 4;
+    return !pipeline->shadowed ||
+           (clear_cells(&pipeline->buffers[PIPELINE_SKY_RAYS], cells, fills, err) &&
+            clear_cells(&pipeline->buffers[PIPELINE_SKY_SHARES], cells, fills, err));
+}
+
+void pipeline_shade(Pipeline *pipeline, const Scope *scope, ShadeMode shade, ShadingPassId pass,
+                    uvec4 args) {
     ShadeMode shown = shade == SHADE_TREE    ? SHADE_DEPTH
                       : shade == SHADE_LEVEL ? SHADE_COLOR
                                              : shade;
-    passes_define(pipeline->scope.passes, "SHADE", (int)shown);
+    passes_define(scope->passes, "SHADE", (int)shown);
+    bool live = pass != PASS_ACCUMULATE;
     if (shade == SHADE_LIT)
-        run_on_list(pipeline, live ? PASS_OCCLUDE_LIVE : PASS_OCCLUDE_SAMPLE,
-                    live ? LIST_OCCLUDED : LIST_SHADED, (uvec4){0});
-    run_on_list(pipeline, live ? PASS_SHADE_LIVE : PASS_ACCUMULATE, LIST_SHADED, args);
+        lists_run(&pipeline->lists, scope,
+                  &SHADING_PASSES[live ? PASS_OCCLUDE_LIVE : PASS_OCCLUDE_SAMPLE],
+                  live ? LIST_OCCLUDED : LIST_SHADED, (uvec4){0});
+    if (pipeline->shadowed) {
+        lists_run(&pipeline->lists, scope, &SHADING_PASSES[PASS_TRACE_SKY], LIST_OCCLUDED,
+                  (uvec4){0});
+        lists_run(&pipeline->lists, scope, &SHADING_PASSES[PASS_BLUR_SKY], LIST_OCCLUDED,
+                  (uvec4){0});
+    }
+    lists_run(&pipeline->lists, scope, &SHADING_PASSES[pass], LIST_SHADED, args);
 }
 
 void pipeline_run_on_pixels(const Pipeline *pipeline, const Scope *scope, ShadingPassId pass,

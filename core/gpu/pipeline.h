@@ -3,7 +3,6 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/engine/fog.h"
 #include "core/gpu/environment.h"
 #include "core/gpu/lighting.h"
 #include "core/gpu/shading_passes.h"
@@ -14,6 +13,8 @@
 enum {
     PIPELINE_SHADING,
     PIPELINE_OCCLUSION,
+    PIPELINE_SKY_RAYS,
+    PIPELINE_SKY_SHARES,
     PIPELINE_PIXELS,
     PIPELINE_CHANNELS, // a plane of floats for each
     PIPELINE_ENVIRONMENT,
@@ -22,6 +23,7 @@ enum {
     PIPELINE_BACKDROP_SUMS,
     PIPELINE_OVERVIEW,
     PIPELINE_SHADOWS,
+    PIPELINE_MAP_COPY,
     PIPELINE_BUFFERS
 };
 
@@ -36,10 +38,9 @@ typedef struct {
     Scope scope;
     GpuEnvironment environment;
     ShadingBlock block;
-    FogTracker fog; // of live frames
-    bool live;      // the frame in progress is
-    Tile output;    // the part of the picture that the pixels and channels hold
-    int planes;     // of the channels: 1 for Z alone, or all
+    Tile output;   // the part of the picture that the pixels and channels hold
+    bool shadowed; // see pipeline_use_shadows()
+    int planes;    // of the channels: 1 for Z alone, or all
 } Pipeline;
 
 // It must not move afterwards.
@@ -53,13 +54,19 @@ bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Er
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
                          Error *err);
 
-// Also finds the fog's unit, and sends the environment, whose sun may be the key light.
+void pipeline_set_fog(Pipeline *pipeline, double unit); // see core/engine/fog.h
+
+// Also sends the environment, whose sun may be the key light.
 // `view` is the finder's for this shot.
 bool pipeline_find_key(Pipeline *pipeline, RootFinder *finder, const Shot *shot,
                        const ViewRoots *view, KeyLight *key, Error *err);
 // Both follow that.
-bool pipeline_casts_shadows(const Pipeline *pipeline, const Shot *shot);
+bool pipeline_has_key(const Pipeline *pipeline, const Shot *shot);
 void pipeline_describe_lights(Pipeline *pipeline, const Shot *shot, KeyLight key);
+
+bool pipeline_casts_shadows(const Shot *shot);
+// Has the shading that follows read the shadow maps of a shot, if it has any. NULL has none.
+void pipeline_use_shadows(Pipeline *pipeline, const Shot *shot);
 
 // Sets what the output holds for this frame.
 void pipeline_choose_output(Pipeline *pipeline, const FrameJob *frame);
@@ -72,9 +79,12 @@ void pipeline_send_block(Pipeline *pipeline, Tile resolved);
 // Readies the ambient occlusion for a picture of so many pixels.
 bool pipeline_clear_occlusion(Pipeline *pipeline, size_t pixels, bool live, Fills *fills,
                               Error *err);
+// Likewise the sky's shadows, if there are any, for the picture in the visibility buffer.
+bool pipeline_clear_sky(Pipeline *pipeline, Fills *fills, Error *err);
 
 // Runs a shading pass over the surveyed bins, after the ambient occlusion that the mode needs.
-void pipeline_shade(Pipeline *pipeline, ShadeMode shade, bool live, uvec4 args);
+void pipeline_shade(Pipeline *pipeline, const Scope *scope, ShadeMode shade, ShadingPassId pass,
+                    uvec4 args);
 void pipeline_run_on_pixels(const Pipeline *pipeline, const Scope *scope, ShadingPassId pass,
                             uvec4 args);
 

@@ -1,7 +1,11 @@
 #include "core/gpu/settle.h"
 
+#include <glib.h>
 #include <string.h>
 
+#include "core/base/containers.h"
+#include "core/engine/fog.h"
+#include "core/gpu/shadows/beyond.h"
 #include "core/gpu/tiles.h"
 #include "core/visibility/table/records.h"
 
@@ -12,7 +16,7 @@ enum {
     // Shares of the light, in 256ths, below which nothing farther is drawn.
     FAINTEST_LAYER = 4,
     FAINTEST_SHADOW = 76,
-    FADE_SAMPLES = 6,
+    FADE_SAMPLES = 16,
 };
 
 static int moment_at(const FrameDesc *desc, int sample) {
@@ -47,7 +51,8 @@ static Tiling picture_tiling(const Settler *settler) {
 }
 
 static Tiling map_tiling(const Settler *settler) {
-    return tiling_of(settler->shadows.side, settler->shadows.side, 0);
+    int side = settler->shadows.views[settler->map].side;
+    return tiling_of(side, side, 0);
 }
 
 static bool begin_layer(Settler *settler, bool same_view, Error *err) {
@@ -64,10 +69,7 @@ static bool begin_layer(Settler *settler, bool same_view, Error *err) {
 // Whether a sample can start from the nodes of the traversal before.
 static bool follows_on(const Settler *settler, const Shot *shot, const Viewport *viewport) {
     const Viewport *last = &settler->pipeline->visbuffer.viewport;
-    const Pose *was = &settler->drawn.pose;
-    return settler->phase >= SETTLE_DEPTHS && was->time == shot->pose.time &&
-           memcmp(&was->camera, &shot->pose.camera, offsetof(Camera, at)) == 0 &&
-           address_equal(&was->camera.at, &shot->pose.camera.at) &&
+    return settler->phase >= SETTLE_DEPTHS && pose_equal(&settler->drawn.pose, &shot->pose) &&
            memcmp(&last->tile, &viewport->tile, sizeof last->tile) == 0 &&
            viewport->points.pixels <= last->points.pixels;
 }
@@ -93,7 +95,7 @@ static bool begin_traversal(Settler *settler, SettlePhase phase, const Shot *sho
 // Readies the next transparency layer; false if there is none.
 static bool peel(Settler *settler, uint32_t faintest) {
     Pipeline *pipeline = settler->pipeline;
-    return pipeline->table.translucent &&
+    return pipeline->visbuffer.viewport.peel &&
            visbuffer_peel(&pipeline->visbuffer, settler->layer++, faintest);
 }
 
@@ -112,13 +114,14 @@ static bool begin_overview(Settler *settler, Error *err) {
 }
 
 static bool begin_shadow(Settler *settler, Error *err) {
-    Shot shot = shadows_shot(&settler->shadows, settler->map, shot_of(settler));
-    Viewport viewport = {.lens = shot.lens,
-                         .tile = tiling_tile(map_tiling(settler), settler->map_tile, 0),
-                         .peel = true,
-                         .near_clip = settler->shadows.views[settler->map].near,
-                         .points = POINT_SAMPLE_SOLID};
-    viewport.points.porous = gpu_impostors_any(&settler->pipeline->impostors);
+    const LightView *view = &settler->shadows.views[settler->map];
+    const GpuTable *table = &settler->pipeline->table;
+    Viewport viewport =
+        light_view_viewport(view, table, gpu_impostors_any(&settler->pipeline->impostors));
+    viewport.tile = tiling_tile(map_tiling(settler), settler->map_tile, 0);
+    viewport.peel = table->translucent || viewport.soft_lines;
+    Shot shot = *shot_of(settler);
+    shot.pose = light_view_pose(view, &shot.pose);
     return begin_traversal(settler, SETTLE_SHADOWS, &shot, &viewport, err);
 }
 
@@ -176,10 +179,12 @@ static bool begin_sample(Settler *settler, Error *err) {
     defocus_aim(&settler->defocus, &settler->frame->desc, number, &shot, &viewport);
     if (settler->porous)
         viewport.points = point_sample_at(number, settler->frame->desc.samples);
-    pipeline->block.jitter = (vec2){(float)sample.jitter_x, (float)sample.jitter_y};
+    pipeline->block.temporal = false;
+    lighting_jitter((uint32_t)number, &pipeline->block);
     pipeline_describe_lights(pipeline, lit, settler->key);
-    shadows_describe(&settler->shadows, lit, &shot.pose.camera, settler->scale.unit_exponent,
-                     &pipeline->block);
+    Affine move = camera_move_to(&lit->pose.camera, &shot.pose.camera);
+    shadows_describe(&settler->shadows, lit, &move, &pipeline->block);
+    pipeline_use_shadows(pipeline, lit);
     return begin_traversal(settler, SETTLE_SAMPLES, &shot, &viewport, err) &&
            (settler->sample > 0 || begin_tile(settler, err));
 }
@@ -187,7 +192,9 @@ static bool begin_sample(Settler *settler, Error *err) {
 static bool begin_next(Settler *settler, Error *err) {
     if (settler->lit_moment != moment_of(settler))
         return begin_overview(settler, err);
-    if (settler->map < settler->shadows.count)
+    while (settler->map < LIGHT_VIEWS && settler->shadows.views[settler->map].side == 0)
+        settler->map++;
+    if (settler->map < LIGHT_VIEWS)
         return begin_shadow(settler, err);
     if (settler->porous && !settler->has_depths && !settler->frame->desc.no_depths)
         return begin_depths(settler, err);
@@ -196,21 +203,42 @@ static bool begin_next(Settler *settler, Error *err) {
 
 // ---- What follows each
 
-static bool plan_shadows(Settler *settler, Error *err) {
+// Returns an stb_ds array.
+static Receiver *read_receivers(VisBuffer *overview) {
+    size_t size = visbuffer_pixels(overview) * sizeof(uint32_t);
+    uint32_t *keys = g_malloc(size);
+    buffer_read(&overview->buffers[VISBUFFER_DEPTH], 0, size, keys);
+    Receiver *receivers =
+        receivers_of_depths(&overview->viewport.lens, keys, overview->view.stride);
+    g_free(keys);
+    return receivers;
+}
+
+static bool plan_shadows(Settler *settler, const ViewRoots *view, Error *err) {
     Pipeline *pipeline = settler->pipeline;
+    const Shot *shot = shot_of(settler);
+    AUTO_ARRAY Receiver *receivers = read_receivers(&pipeline->visbuffer);
     ShadowPlan *plan = &settler->shadows;
-    double typical = ldexp(settler->scale.typical_depth, settler->scale.unit_exponent);
-    *plan =
-        shadows_plan(&pipeline->visbuffer, &settler->frame->desc.shot.lens, typical, settler->key);
-    size_t texels = (size_t)plan->count * (size_t)plan->side * (size_t)plan->side;
-    return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS], texels * SHADOW_TEXEL_SIZE, err);
+    *plan = shadows_plan(&(ShadowNeeds){.shot = shot,
+                                        .key = settler->key,
+                                        .key_casts = pipeline_has_key(pipeline, shot),
+                                        .receivers = receivers,
+                                        .margin = 4,
+                                        .key_side = shadows_key_side(&shot->lens),
+                                        .sky_side = shadows_sky_side(&shot->lens)});
+    shadows_pack(plan);
+    for (int i = 0; i < LIGHT_VIEWS; i++)
+        beyond_find(&(Surroundings){&pipeline->animated.table, view, shot, settler->key}, i,
+                    &plan->views[i]);
+    return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS],
+                          shadows_texels(plan) * SHADOW_TEXEL_SIZE, err);
 }
 
 // The picture may show what the overview is too coarse for, so a blank one takes the camera's.
 static void find_scale(Settler *settler, const Camera *camera) {
     Buffer *buffer = &settler->pipeline->visbuffer.buffers[VISBUFFER_SCALE];
     ScaleBlock *scale = &settler->scale;
-    visbuffer_survey(&settler->pipeline->visbuffer, (Survey){.flags = SURVEY_SCALE});
+    visbuffer_survey(&settler->pipeline->visbuffer, SURVEY_SCALE);
     buffer_read(buffer, 0, sizeof *scale, scale);
     settler->frame->stats.tree.nearest = depth_to_distance(scale->nearest);
     if (scale->nearest != NONE)
@@ -235,24 +263,22 @@ static bool collect_overview(Settler *settler, Error *err) {
     pipeline->block.overview_size = visbuffer->view.size;
     pipeline->block.overview_stride = visbuffer->view.stride;
     find_scale(settler, &shot->pose.camera);
+    pipeline_set_fog(pipeline,
+                     fog_shows(shot) ? fog_unit(&pipeline->animated.table, &view, &shot->pose) : 1);
 
     settler->lit_moment = moment_of(settler);
     settler->shadows = (ShadowPlan){0};
     settler->map = settler->map_tile = 0;
-    return (!pipeline_casts_shadows(pipeline, shot) || plan_shadows(settler, err)) &&
+    return (!pipeline_casts_shadows(shot) || plan_shadows(settler, &view, err)) &&
            begin_next(settler, err);
 }
 
 static bool collect_shadow(Settler *settler, Error *err) {
     Pipeline *pipeline = settler->pipeline;
-    const Shot *shot = shot_of(settler);
-    Tile tile = pipeline->visbuffer.viewport.tile;
-    shadows_describe(&settler->shadows, shot, &shot->pose.camera, settler->scale.unit_exponent,
-                     &pipeline->block);
-    pipeline_send_block(pipeline, tile);
-    pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_MAP_SHADOWS,
-                           (uvec4){(uint32_t)settler->map, (uint32_t)settler->layer,
-                                   (uint32_t)tile.x, (uint32_t)tile.y});
+    if (!light_view_keep(&settler->shadows.views[settler->map], &pipeline->scope,
+                         &pipeline->buffers[PIPELINE_MAP_COPY], &pipeline->visbuffer,
+                         settler->layer, err))
+        return false;
     if (peel(settler, FAINTEST_SHADOW))
         return begin_layer(settler, true, err);
     if (++settler->map_tile == tiling_count(map_tiling(settler))) {
@@ -272,8 +298,8 @@ static void output_depths(Settler *settler) {
 static void resolve_samples(Settler *settler, bool last) {
     Pipeline *pipeline = settler->pipeline;
     const Viewport *viewport = &pipeline->visbuffer.viewport;
-    bool fading = !last && settler->fades && settler->sample < FADE_SAMPLES;
-    uint32_t kept = fading ? (uint32_t)(256 - 256 / (FADE_SAMPLES + 1 - settler->sample)) : 0;
+    int left = MIN(settler->frame->desc.samples, FADE_SAMPLES) - settler->sample;
+    uint32_t kept = settler->fades && left > 0 ? (uint32_t)(256 - 256 / (left + 1)) : 0;
     if (last || !settler->frame->picture)
         pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_RESOLVE_SAMPLES,
                                (uvec4){(uint32_t)settler->sample, kept,
@@ -293,13 +319,14 @@ static bool collect_sample(Settler *settler, Error *err) {
                           .has_backdrop = settler->layer == 0 && sums_backdrop(settler)};
     Fills fills = {0};
     if (!defocus_clear(&settler->defocus, layer, err) ||
+        !pipeline_clear_sky(pipeline, &fills, err) ||
         !pipeline_clear_occlusion(pipeline, visbuffer_pixels(&pipeline->visbuffer), false, &fills,
                                   err))
         return false;
     passes_fill(pipeline->scope.passes, &fills);
-    visbuffer_survey(&pipeline->visbuffer, (Survey){0});
+    visbuffer_survey(&pipeline->visbuffer, 0);
     pipeline_send_block(pipeline, tiling_tile(tiling, settler->tile, 0));
-    pipeline_shade(pipeline, settler->drawn.shade, false,
+    pipeline_shade(pipeline, &pipeline->scope, settler->drawn.shade, PASS_ACCUMULATE,
                    (uvec4){.x = (uint32_t)settler->layer, .y = FAINTEST_LAYER});
     if (layer.has_backdrop)
         pipeline_run_on_pixels(pipeline, &pipeline->scope, PASS_ADD_BACKDROP, (uvec4){0});

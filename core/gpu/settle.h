@@ -5,7 +5,7 @@
 
 #include "core/gpu/defocus.h"
 #include "core/gpu/pipeline.h"
-#include "core/gpu/shadows.h"
+#include "core/gpu/shadows/plan.h"
 #include "core/visibility/traversal.h"
 
 typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_DEPTHS, SETTLE_SAMPLES } SettlePhase;

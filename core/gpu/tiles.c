@@ -51,8 +51,5 @@ Sample sample_at(int index, int count) {
         rank += fraction(other * golden) < fraction(index * golden);
     double x = (double)rank / count;
     double y = fraction(rank * golden);
-    return (Sample){.shift_x = x - round(x),
-                    .shift_y = y - round(y),
-                    .jitter_x = fraction(0.5 + index * sqrt(3)),
-                    .jitter_y = fraction(0.5 + index * sqrt(2))};
+    return (Sample){.shift_x = x - round(x), .shift_y = y - round(y)};
 }

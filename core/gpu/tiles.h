@@ -15,8 +15,7 @@ int tiling_count(Tiling tiling);
 Tile tiling_tile(Tiling tiling, int index, int apron);
 
 typedef struct {
-    double shift_x, shift_y;   // from the pixel's centre
-    double jitter_x, jitter_y; // from 0 to 1, for the taps of shading
+    double shift_x, shift_y; // from the pixel's centre
 } Sample;
 
 // Samples are evenly spread, and the first is at the centre of the pixel.

@@ -1,5 +1,8 @@
 #include "core/view/shot.h"
 
+#include <stddef.h>
+#include <string.h>
+
 #include "core/base/math/box.h"
 
 void camera_assign(Camera *to, Camera from) {
@@ -49,4 +52,16 @@ bool camera_view(const Camera *camera, Affine *view, Error *err) {
         view->axis[i] = affine_pull_back(&rows, vec_along(i, 1));
     view->origin = vec_scale(affine_vector(view, camera->eye), -1);
     return true;
+}
+
+Affine camera_move_to(const Camera *from, const Camera *to) {
+    Affine was = camera_axes(from), now = camera_axes(to);
+    return (Affine){{affine_pull_back(&now, was.axis[0]), affine_pull_back(&now, was.axis[1]),
+                     affine_pull_back(&now, was.axis[2])},
+                    affine_pull_back(&now, vec_sub(from->eye, to->eye))};
+}
+
+bool pose_equal(const Pose *a, const Pose *b) {
+    return a->time == b->time && memcmp(&a->camera, &b->camera, offsetof(Camera, at)) == 0 &&
+           address_equal(&a->camera.at, &b->camera.at);
 }

@@ -29,11 +29,16 @@ Affine camera_axes(const Camera *camera);
 // From the frame of the camera's address to view space. Fails for a camera with no direction.
 bool camera_view(const Camera *camera, Affine *view, Error *err);
 
+// From one camera's view space to another's. They have the same address.
+Affine camera_move_to(const Camera *from, const Camera *to);
+
 // From where, and when, a scene is seen.
 typedef struct {
     Camera camera;
     double time; // seconds
 } Pose;
+
+bool pose_equal(const Pose *a, const Pose *b);
 
 typedef struct {
     Pose pose;

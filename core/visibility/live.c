@@ -7,6 +7,8 @@
 
 // Rounding grows with the zoom in between, and stays far below a pixel.
 enum { MOVES_A_FOLLOW = 16 };
+// To complete a picture. The ends of chains and the rim are always pending.
+enum { MOST_UPDATES = 12, NODES_A_PENDING = 16 };
 
 // What has changed since the last frame.
 typedef struct {
@@ -23,7 +25,7 @@ void live_reset(LiveTree *live) {
 
 static Change change_since_last(LiveTree *live, const ViewRoots *view, const Viewport *viewport) {
     const Store *store = &live->store;
-    live->grown &= !view->cut && !(store->desc->faults & FAULT_NO_REPROJECTION);
+    live->grown &= !view->cut && !(store->faults & FAULT_NO_REPROJECTION);
     bool animated = store->table->table->motions.timed && store->table->time != live->time;
     bool moved = !view->cut && !affine_equal(&view->camera_move, &AFFINE_IDENTITY);
     live->moves += moved;
@@ -47,6 +49,8 @@ static void reproject(Store *store, Change change) {
         store_run(store, PASS_LINK_PARENTS, LIST_NODES, (uvec4){.x = calls});
         store_run(store, PASS_FOLLOW_PARENTS, LIST_NODES, (uvec4){.x = change.animated});
         buffer_swap(&store->buffers[STORE_NODES], &store->buffers[STORE_PREVIOUS_NODES]);
+        buffer_copy(&store->buffers[STORE_PREVIOUS_NODES], 0, &store->buffers[STORE_EARLIER_ROOTS],
+                    0, change.animated ? store->block.root_count * sizeof(NodeRecord) : 0);
     }
     store_run(store, PASS_CLASSIFY, LIST_NODES, (uvec4){.x = change.follow});
 }
@@ -59,13 +63,23 @@ static void trace_the_rest(const Store *store, uint32_t mark, bool still) {
     store_run(store, PASS_TRACE_RAYS, LIST_RAYS, (uvec4){.x = !still});
 }
 
+double live_work(const TreeStats *stats, double pixels) {
+    const double A_NODE = 12, A_RAY = 8, DISPATCHES = 20000;
+    return (double)stats->children + A_NODE * stats->nodes + A_RAY * stats->traced + pixels +
+           DISPATCHES;
+}
+
+bool live_is_nearly_complete(const TreeStats *stats) {
+    return stats->traced == 0 && stats->pending * NODES_A_PENDING <= stats->nodes;
+}
+
 bool live_draw(LiveTree *live, LiveFrame *frame, Error *err) {
     Store *store = &live->store;
-    Viewport viewport = viewport_of_lens(&frame->lens);
-    if (!live_store_fit(store, &frame->lens, &live->asked_slots, &live->grown, err))
+    const Viewport *viewport = &frame->viewport;
+    if (!live_store_fit(store, &viewport->lens, &live->asked_slots, &live->grown, err))
         return false;
-    Change change = change_since_last(live, frame->view, &viewport);
-    if ((!change.keep && !visbuffer_begin(store->visbuffer, &viewport, err)) ||
+    Change change = change_since_last(live, frame->view, viewport);
+    if ((!change.keep && !visbuffer_begin(store->visbuffer, viewport, err)) ||
         !live_store_begin(store, frame->view, frame->focus, live->grown, change.follow,
                           &frame->fills, err))
         return false;
@@ -83,4 +97,22 @@ bool live_draw(LiveTree *live, LiveFrame *frame, Error *err) {
     live->followed = change.follow;
     live->grown = true;
     return passes_check(store->scope.passes, err);
+}
+
+bool live_complete(LiveTree *live, LiveFrame *frame, Error *err) {
+    ViewRoots at_rest = *frame->view;
+    at_rest.camera_move = AFFINE_IDENTITY;
+    at_rest.cut = false;
+    LiveFrame again = *frame;
+    again.view = &at_rest;
+    for (int i = 0; i < MOST_UPDATES; i++) {
+        TreeStats stats = {0};
+        live_store_read_stats(&live->store, &stats);
+        if (live_is_nearly_complete(&stats))
+            break;
+        again.fills = (Fills){0};
+        if (!live_draw(live, &again, err))
+            return false;
+    }
+    return true;
 }

@@ -68,8 +68,8 @@ static bool allocate(Store *store, uint32_t slots, Error *err) {
 
 bool live_store_fit(Store *store, const Lens *lens, uint32_t *asked, bool *grown, Error *err) {
     double by_size = SLOTS_A_PIXEL * lens->width * lens->height;
-    uint32_t slots = store->desc->slots
-                         ? store->desc->slots
+    uint32_t slots = store->wanted_slots
+                         ? store->wanted_slots
                          : (uint32_t)CLAMP(by_size, FEWEST_DEFAULT_SLOTS, MOST_DEFAULT_SLOTS);
     if (slots <= *asked)
         return true;
@@ -132,12 +132,30 @@ static bool send_root_ids(Store *store, const ViewRoots *view, const uint32_t *i
     return sent;
 }
 
+static bool send_earlier_roots(Store *store, const ViewRoots *view, const uint32_t *indices,
+                               Error *err) {
+    const GpuTable *gpu = store->table;
+    AUTO_ARRAY NodeRecord *records = NULL;
+    arrsetlen(records, view->root_count);
+    for (size_t i = 0; i < arrlenu(records); i++) {
+        Root root = view->roots[i];
+        if (view->earlier) {
+            root.matrix = view->earlier[i].matrix;
+            root.exponent = view->earlier[i].exponent;
+        }
+        records[indices[i]] = record_root(gpu->table, &root, gpu->row_flags[root.row]);
+    }
+    return buffer_upload(&store->buffers[STORE_EARLIER_ROOTS], records,
+                         arrlenu(records) * sizeof *records, err);
+}
+
 // They go to the start of the nodes, with no parent and no child stored.
 static bool plant_roots(Store *store, const ViewRoots *view, Error *err) {
     uint32_t indices[MAX_ROOTS];
     store->block.root_places =
         4 * power_of_two_above((uint32_t)(view->root_count + view->opened_count));
-    if (!store_aim(store, view, indices, err) || !send_root_ids(store, view, indices, err))
+    if (!store_aim(store, view, indices, err) || !send_root_ids(store, view, indices, err) ||
+        (store->table->table->motions.timed && !send_earlier_roots(store, view, indices, err)))
         return false;
     store_plant_roots(store);
     AUTO_ARRAY Marks *marks = NULL;
@@ -243,4 +261,10 @@ void live_store_collect_stats(Store *store, TreeStats *stats) {
     for (uint32_t round = 0; round < ROUNDS; round++)
         stats->rounds += lists[LIST_SPROUTS(round)].size > 0;
     (void)visbuffer_has_room_for_ties(store->visbuffer, lists[LIST_TIES].size);
+}
+
+void live_store_read_stats(Store *store, TreeStats *stats) {
+    live_store_stage_stats(store);
+    buffer_count_wait();
+    live_store_collect_stats(store, stats);
 }

@@ -19,3 +19,4 @@ void live_store_end(Store *store);
 // and does nothing if there are none.
 void live_store_stage_stats(Store *store);
 void live_store_collect_stats(Store *store, TreeStats *stats);
+void live_store_read_stats(Store *store, TreeStats *stats); // both at once, which counts as a wait

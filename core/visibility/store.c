@@ -22,9 +22,9 @@ enum {
 };
 enum { ENTRY_SIZE = 2 * sizeof(uint32_t) };
 
-void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const RendererDesc *desc) {
+void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, unsigned faults) {
     *store = (Store){
-        .desc = desc,
+        .faults = faults,
         .visbuffer = visbuffer,
         .table = table,
         .buffers =
@@ -45,6 +45,7 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
                 [STORE_PREVIOUS_KEYS] = {.name = "previous_keys", .format = GL_R32UI},
                 [STORE_CLAIMS] = {.name = "claims", .format = GL_RGBA32UI},
                 [STORE_ROOT_IDS] = {.name = "root_ids", .format = GL_RG32UI},
+                [STORE_EARLIER_ROOTS] = {.name = "earlier_roots"},
                 [STORE_LINK_MATRICES] = {.name = "link_matrices", .format = GL_RGBA32UI},
                 [STORE_DOUBTS] = {.name = "doubts", .format = GL_R32UI},
                 [STORE_RAY_PIXELS] = {.name = "ray_pixels", .format = GL_R32UI},
@@ -59,10 +60,10 @@ void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const Rende
                 [STORE_WALK_PENDING] = {.name = "walk_pending"},
             },
         .scope = {table->passes, store->buffers, STORE_BUFFERS, &visbuffer->scope},
-        .block.switches = (desc->faults & FAULT_NO_LEVELS ? SWITCH_NO_LEVELS : 0) |
-                          (desc->faults & FAULT_NO_POOL ? SWITCH_NO_POOL : 0) |
-                          (desc->faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
-                          (desc->faults & FAULT_NO_PYRAMID ? SWITCH_NO_PYRAMID : 0),
+        .block.switches = (faults & FAULT_NO_LEVELS ? SWITCH_NO_LEVELS : 0) |
+                          (faults & FAULT_NO_POOL ? SWITCH_NO_POOL : 0) |
+                          (faults & FAULT_NO_EVIDENCE ? SWITCH_NO_EVIDENCE : 0) |
+                          (faults & FAULT_NO_PYRAMID ? SWITCH_NO_PYRAMID : 0),
     };
 }
 

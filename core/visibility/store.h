@@ -25,6 +25,7 @@ enum {
     STORE_NEW_INDICES,
     STORE_CLAIMS,
     STORE_ROOT_IDS,
+    STORE_EARLIER_ROOTS, // where they were in the frame before
     STORE_LINK_MATRICES,
     STORE_DOUBTS,
     STORE_RAY_PIXELS,
@@ -43,7 +44,8 @@ enum {
 };
 
 typedef struct {
-    const RendererDesc *desc; // for the slots that are wanted, and the faults
+    unsigned faults;       // TreeFault flags
+    uint32_t wanted_slots; // 0 follows the picture's size
     VisBuffer *visbuffer;
     GpuTable *table;
     Buffer buffers[STORE_BUFFERS];
@@ -54,7 +56,7 @@ typedef struct {
 } Store;
 
 // It must not move afterwards. The arguments must outlive it, and scope_finish() frees it.
-void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, const RendererDesc *desc);
+void store_init(Store *store, VisBuffer *visbuffer, GpuTable *table, unsigned faults);
 
 uint32_t store_most_nodes(void); // that the driver's buffers hold
 

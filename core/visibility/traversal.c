@@ -53,7 +53,7 @@ static bool reserve(Traversal *traversal, uint32_t nodes, Error *err) {
 
 static bool size_slots(Store *store, Error *err) {
     uint32_t by_size = visbuffer_pixels(store->visbuffer) / PIXELS_A_SLOT + FEWEST_DEFAULT_SLOTS;
-    store->slots = MIN(store->desc->slots ? store->desc->slots : by_size, MOST_SLOTS);
+    store->slots = MIN(store->wanted_slots ? store->wanted_slots : by_size, MOST_SLOTS);
     store->block.id_places = 2; // no node is looked for by its id, since two may have the same
     const uint32_t empty[] = {NONE, NONE, NONE, NONE};
     return buffer_upload(&store->buffers[STORE_ID_SET], empty, sizeof empty, err);
@@ -123,7 +123,7 @@ static bool open_round(Traversal *traversal, TreeStats *stats, Error *err) {
     store_start_lists(store, traversal->nodes);
     if (!traversal->reuses)
         store_plant_roots(store);
-    if (store->desc->faults & FAULT_NO_SWEEP) {
+    if (store->faults & FAULT_NO_SWEEP) {
         visbuffer_reduce(store->visbuffer);
         traversal->waiting = 1;
     } else {
@@ -231,7 +231,7 @@ static bool is_walks_turn(const Traversal *traversal) {
 
 static bool take_turn(Traversal *traversal, TreeStats *stats, Error *err) {
     bool can_sweep = traversal->walk.kind != WALK_ROUGH &&
-                     !(traversal->store.desc->faults & FAULT_NO_SWEEP) &&
+                     !(traversal->store.faults & FAULT_NO_SWEEP) &&
                      is_within_limits(traversal, traversal->swept) &&
                      traversal->waiting + slots_to_fill(traversal) <= most_nodes();
     bool can_walk = is_within_limits(traversal, traversal->walked) && !traversal->walk.too_deep;

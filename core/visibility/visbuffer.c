@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <string.h>
 
-#include "core/visibility/table/records.h"
-
 enum {
     BLOCK = BIN_SIDE,
     QUAD = 4,
@@ -30,6 +28,8 @@ void visbuffer_init(VisBuffer *visbuffer, Lists *lists) {
                 [VISBUFFER_ALPHAS] = {.name = "alphas", .format = GL_R32UI},
                 [VISBUFFER_TRANSMITTANCE] = {.name = "transmittance", .format = GL_R32F},
                 [VISBUFFER_BINS] = {.name = "bins", .format = GL_R32UI},
+                [VISBUFFER_BARE_BINS] = {.name = "bare_bins", .format = GL_R32UI},
+                [VISBUFFER_LINGERING] = {.name = "lingering", .format = GL_R32UI},
                 [VISBUFFER_SCALE] = {.name = "scale"},
             },
         .scope = {lists->scope.passes, visbuffer->buffers, VISBUFFER_BUFFERS, &lists->scope},
@@ -47,8 +47,10 @@ bool viewport_equal(const Viewport *a, const Viewport *b) {
            a->lens.tilt == b->lens.tilt && a->lens.width == b->lens.width &&
            a->lens.height == b->lens.height && memcmp(&a->tile, &b->tile, sizeof a->tile) == 0 &&
            a->shift_x == b->shift_x && a->shift_y == b->shift_y && a->peel == b->peel &&
-           a->near_clip == b->near_clip && a->points.porous == b->points.porous &&
-           a->points.number == b->points.number && a->points.pixels == b->points.pixels;
+           a->dither == b->dither && a->sealed == b->sealed && a->colorless == b->colorless &&
+           a->soft_lines == b->soft_lines && a->near_clip == b->near_clip &&
+           a->points.porous == b->points.porous && a->points.number == b->points.number &&
+           a->points.pixels == b->points.pixels;
 }
 
 double depth_to_distance(uint32_t key) {
@@ -97,6 +99,10 @@ size_t visbuffer_pixels_for(Tile tile) {
     return (size_t)padded((uint32_t)tile.width) * padded((uint32_t)tile.height);
 }
 
+int visbuffer_stride_for(int width) {
+    return (int)padded((uint32_t)width);
+}
+
 static size_t most_pixels(LensKind kind) {
     size_t words_a_pixel = kind == LENS_PERSPECTIVE ? 2 : 4; // of the surfaces, or of the rays
     return MIN(buffer_limit(GL_R32UI) / (words_a_pixel * sizeof(uint32_t)), MOST_PIXELS);
@@ -128,9 +134,12 @@ static bool reserve(VisBuffer *visbuffer, size_t texels, Error *err) {
            buffer_reserve(&buffers[VISBUFFER_TIES], visbuffer->view.tie_capacity * sizeof(uvec4),
                           err) &&
            buffer_reserve(&buffers[VISBUFFER_PEELED], layered, err) &&
-           buffer_reserve(&buffers[VISBUFFER_ALPHAS], layered, err) &&
+           buffer_reserve(&buffers[VISBUFFER_ALPHAS],
+                          visbuffer->viewport.soft_lines ? words : layered, err) &&
            buffer_reserve(&buffers[VISBUFFER_TRANSMITTANCE], layered, err) &&
            buffer_reserve(&buffers[VISBUFFER_BINS], words / BIN_SIDE / BIN_SIDE, err) &&
+           buffer_reserve(&buffers[VISBUFFER_BARE_BINS], words / BIN_SIDE / BIN_SIDE, err) &&
+           buffer_reserve(&buffers[VISBUFFER_LINGERING], words / BIN_SIDE / BIN_SIDE, err) &&
            buffer_reserve(&buffers[VISBUFFER_SCALE], sizeof(ScaleBlock), err);
 }
 
@@ -151,6 +160,16 @@ bool visbuffer_has_room_for_ties(VisBuffer *visbuffer, uint32_t ties) {
     return tie_capacity(visbuffer) == visbuffer->view.tie_capacity;
 }
 
+void visbuffer_select(const VisBuffer *visbuffer) {
+    const Viewport *viewport = &visbuffer->viewport;
+    passes_define(visbuffer->scope.passes, "LENS", (int)viewport->lens.kind);
+    passes_define(visbuffer->scope.passes, "PEEL", viewport->peel);
+    passes_define(visbuffer->scope.passes, "COLORLESS", viewport->colorless);
+    passes_define(visbuffer->scope.passes, "SEALED", viewport->sealed);
+    passes_define(visbuffer->scope.passes, "DITHER", viewport->dither);
+    passes_define(visbuffer->scope.passes, "POROUS", viewport->points.porous);
+}
+
 static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
     const Tile *tile = &viewport->tile;
     ViewBlock *view = &visbuffer->view;
@@ -168,10 +187,12 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
         .half_fov = (float)extent.half_fov,
         .widest_pixel = (float)extent.widest_pixel,
         .size = {tile->width, tile->height},
+        .origin = {tile->x, tile->y},
         .corner = {(float)(tile->x + 0.5 + viewport->shift_x - lens->width / 2.0),
                    (float)(tile->y + 0.5 + viewport->shift_y - lens->height / 2.0)},
         .near_clip = depth_of_distance(viewport->near_clip, 0),
         .point_pixels = viewport->points.pixels,
+        .line_pixels = viewport->soft_lines ? 2 : 1,
         .tip_pixels = (float)lens_tip_pixels(lens),
         .sample_number = viewport->points.number,
     };
@@ -182,9 +203,7 @@ static bool set_viewport(VisBuffer *visbuffer, const Viewport *viewport, Error *
         visbuffer->viewport = (Viewport){.lens.kind = LENS_KINDS};
         return false;
     }
-    passes_define(visbuffer->scope.passes, "LENS", (int)viewport->lens.kind);
-    passes_define(visbuffer->scope.passes, "PEEL", viewport->peel);
-    passes_define(visbuffer->scope.passes, "POROUS", viewport->points.porous);
+    visbuffer_select(visbuffer);
     if (!same_blank)
         passes_run(&visbuffer->scope, &PASSES[PASS_RAYS], visbuffer_pixels(visbuffer), (uvec4){0});
     return true;
@@ -202,6 +221,7 @@ static size_t plane_size(const VisBuffer *visbuffer) {
 
 bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err) {
     visbuffer->clearings++;
+    visbuffer_select(visbuffer);
     if (!viewport_equal(&visbuffer->viewport, viewport) && !set_viewport(visbuffer, viewport, err))
         return false;
     Buffer *buffers = visbuffer->buffers;
@@ -230,10 +250,8 @@ void visbuffer_list_owned(VisBuffer *visbuffer) {
     build_pyramid(visbuffer, PASS_LIST_OWNED, (uvec4){0});
 }
 
-void visbuffer_survey(VisBuffer *visbuffer, Survey survey) {
-    build_pyramid(visbuffer, PASS_SURVEY,
-                  (uvec4){survey.flags, record_float(survey.to_key.x),
-                          record_float(survey.to_key.y), record_float(survey.to_key.z)});
+void visbuffer_survey(VisBuffer *visbuffer, uint32_t flags) {
+    build_pyramid(visbuffer, PASS_SURVEY, (uvec4){.x = flags});
 }
 
 bool visbuffer_peel(VisBuffer *visbuffer, int layer, uint32_t faintest) {

@@ -16,8 +16,12 @@ typedef struct {
     Lens lens;
     Tile tile;
     double shift_x, shift_y; // of each sample from its pixel's centre
-    bool peel;               // only what lies behind the `peeled` buffer and `near_clip` is drawn
-    double near_clip;        // a distance, or 0
+    bool peel;               // only what lies behind the `peeled` buffer is drawn
+    bool dither;             // translucent solids stop rays by chance
+    bool sealed;             // porous points keep their surfaces, but stop every ray
+    bool colorless;          // of the surfaces, only the ranks and alphas are wanted
+    bool soft_lines;         // they are twice as wide, and fade toward their sides
+    double near_clip;        // nothing nearer is drawn
     PointSample points;
 } Viewport;
 
@@ -35,6 +39,8 @@ enum {
     VISBUFFER_ALPHAS,
     VISBUFFER_TRANSMITTANCE, // through the transparency layers so far
     VISBUFFER_BINS,
+    VISBUFFER_BARE_BINS,
+    VISBUFFER_LINGERING, // for each bin: see SURVEY_LINGER
     VISBUFFER_SCALE,
     VISBUFFER_BUFFERS
 };
@@ -61,9 +67,12 @@ double visbuffer_fit(const Lens *lens);
 // Clears its depths, and sets the viewport for it and for the passes that follow.
 bool visbuffer_begin(VisBuffer *visbuffer, const Viewport *viewport, Error *err);
 
+void visbuffer_select(const VisBuffer *visbuffer); // for the passes again, after another one's
+
 // Pixels in the padded rows that each of its buffers has.
 uint32_t visbuffer_pixels(const VisBuffer *visbuffer);
 size_t visbuffer_pixels_for(Tile tile);
+int visbuffer_stride_for(int width);
 
 void visbuffer_forget_owners(VisBuffer *visbuffer, Fills *fills);
 
@@ -74,14 +83,9 @@ bool visbuffer_widen_ties(VisBuffer *visbuffer, Error *err); // if there is need
 void visbuffer_reduce(VisBuffer *visbuffer);     // builds the depth pyramid
 void visbuffer_list_owned(VisBuffer *visbuffer); // does so too, and fills LIST_OWNED
 
-typedef struct {
-    uint32_t flags; // SURVEY_
-    Vec3 to_key;    // toward the key light
-} Survey;
-
-// Builds the depth pyramid, and fills LIST_SHADED. This and the next may each run once after the
-// lists are started.
-void visbuffer_survey(VisBuffer *visbuffer, Survey survey);
+// Builds the depth pyramid, and fills LIST_SHADED. `flags` are the SURVEY_ ones. This and the next
+// may each run once after the lists are started.
+void visbuffer_survey(VisBuffer *visbuffer, uint32_t flags);
 
 // Readies the transparency layer behind this one; false if no pixel lets through more than
 // `faintest` 256ths of the light.

@@ -27,6 +27,12 @@ float depth_span(uint key, int exponent, int range) {
     return uintBitsToFloat(uint(octave) << 23 | mantissa << DEPTH_FLOAT_SHIFT);
 }
 
+// The bits of the greatest distance whose key is no more than `key`, or 0 if there is none.
+uint depth_last_bits(uint key, uint offset) {
+    const uint BEYOND_FLOATS = 255u << DEPTH_MANTISSA_BITS;
+    return key < offset ? 0u : (min(key - offset + 1u, BEYOND_FLOATS) << DEPTH_FLOAT_SHIFT) - 1u;
+}
+
 bool depth_is_surface(uint key) {
     return key != NONE && key != 0u;
 }

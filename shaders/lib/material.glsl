@@ -27,6 +27,9 @@ float glass_reflectance(Material glass, float cosine) {
     return mix(2. * face / (1. + face), 1., glass.mirror);
 }
 
+// The cosine at which dithered glass is taken to be seen, since its normal is not yet known.
+const float GLASS_SLANT = .75;
+
 // Glass cannot tint what lies behind it, so it veils that with its own colour, and the more so the
 // farther that is from white. `color` is linear, and dimmed.
 float glass_cover(Material glass, vec3 color, float cosine) {

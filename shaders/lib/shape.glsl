@@ -59,7 +59,7 @@ void cross_slabs(vec3 eye, vec3 heading, out vec3 enters, out vec3 leaves) {
 
 // The ray is within `reach` of the middle of each slab.
 float meet_slabs(vec3 middle, vec3 reach, Pores pores) {
-#if POROUS
+#if POROUS && !SEALED
     precise vec3 ahead = middle - pores.base;
     precise vec3 enters = ahead - reach, leaves = ahead + reach;
     float first = largest(enters), chord = smallest(leaves) - first;
@@ -154,13 +154,19 @@ float meet_triangle(vec3 eye, vec3 heading) {
     return span > 0. && min(at.x, at.y) >= -1. && at.x + at.y <= 0. ? span : -1.;
 }
 
-float meet_line(Affine line, Ray ray) {
+// Where a ray comes nearest: the distance, and how far it passes, as a share of the half width.
+vec2 pass_line(Affine line, Ray ray) {
     vec3 off_centre = cross(line.centre, ray.direction);
     vec3 off_axis = cross(line.axes[0], ray.direction);
     float along = clamp(-dot(off_centre, off_axis) / (dot(off_axis, off_axis) + TINY), -1., 1.);
     vec3 nearest = line.centre + along * line.axes[0];
-    float half_width = lens_pixel_width(ray, dot(nearest, ray.direction) * .5);
-    return length(off_centre + along * off_axis) <= half_width ? length(nearest) : -1.;
+    float half_width = lens_pixel_width(ray, dot(nearest, ray.direction) * .5 * view.line_pixels);
+    return vec2(length(nearest), length(off_centre + along * off_axis) / max(half_width, TINY));
+}
+
+float meet_line(Affine line, Ray ray) {
+    vec2 pass = pass_line(line, ray);
+    return pass.y <= 1. ? pass.x : -1.;
 }
 
 float meet_dot(vec3 centre, ivec2 pixel) {

@@ -1,6 +1,7 @@
 // A pixel's surface: a word of sRGB colour, and a word with the normal folded onto a square and
 // the solid's rank. With MATERIALS, the material takes the place of the colour's alpha.
 
+const uint SURFACE_DITHERED = 128u; // above the rank: it is translucent, and was met by chance
 const float NORMAL_STEPS = 4094.; // even, so that the axes are exact
 
 // As packUnorm4x8(), which costs ten times as much on llvmpipe.

@@ -11,8 +11,13 @@ struct ByteRay {
     vec3 pace;         // for each unit of an axis's byte, where it lies in its word
     vec3 nears, fars;  // at byte 0
     uint flipped;      // the bytes of the axes along which the ray goes down
-    int limit;
+    int clip, limit;
 };
+
+// The distance before which nothing is drawn, in a node's units.
+float clip_span(Node node) {
+    return uintBitsToFloat(depth_last_bits(view.near_clip, depth_offset(node.exponent)));
+}
 
 ByteRay byte_ray(Node node, Ray ray, float limit) {
     Shape cube = shape_of(KIND_BOX, node.matrix);
@@ -27,7 +32,8 @@ ByteRay byte_ray(Node node, Ray ray, float limit) {
     uvec3 flips = uvec3(lessThan(pace, vec3(0))) * uvec3(0xff, 0xff00, 0xff0000);
     return ByteRay(pace * (2. * CALL_BOX_RANGE / 255.) / vec3(1, 256, 65536),
                    zero - margin * abs(pace), zero + margin * abs(pace),
-                   flips.x | flips.y | flips.z, floatBitsToInt(limit));
+                   flips.x | flips.y | flips.z, floatBitsToInt(clip_span(node)),
+                   floatBitsToInt(limit));
 }
 
 vec3 bytes_in_place(uint word) {
@@ -39,7 +45,7 @@ uint entry_into_box(ByteRay ray, uvec2 box) {
     uint swap = (box.x ^ box.y) & ray.flipped;
     vec3 enters = bytes_in_place(box.x ^ swap) * ray.pace + ray.nears;
     vec3 leaves = bytes_in_place(box.y ^ swap) * ray.pace + ray.fars;
-    int first = max(floatBitsToInt(largest_if_positive(enters)), 0);
+    int first = max(floatBitsToInt(largest_if_positive(enters)), ray.clip);
     return first <= min(floatBitsToInt(smallest_if_positive(leaves)), ray.limit) ? uint(first)
                                                                                  : NONE;
 }

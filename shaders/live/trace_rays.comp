@@ -6,6 +6,7 @@
 #include "tree/root_bins.glsl"
 
 #include "live/nearest_child.glsl"
+#include "raster/dither.glsl"
 #include "tree/solid_surface.glsl"
 
 uniform usamplerBuffer ray_pixels;
@@ -45,7 +46,7 @@ bool meets_bounds(Node node, uint drawn) {
     Shape bounds = shape_of(KIND_BOX, culling_box(node, false));
     vec3 enters, leaves;
     cross_slabs(bounds.eye, bounds.inward * ray.direction, enters, leaves);
-    float first = max(largest(enters), TINY);
+    float first = max(largest(enters), max(clip_span(node), TINY));
     return first <= smallest(leaves) && depth_key(first, depth_offset(node.exponent)) <= drawn;
 }
 
@@ -66,9 +67,9 @@ uint next_root(uint number, uint drawn) {
 }
 
 void try_solid(Node solid, inout Hit hit) {
-    float span = shape_meet(shape_of_solid(solid.flags, solid.matrix), pixel, ray);
+    float span = shape_meet(shape_in_sample(solid), pixel, ray);
     uint key = depth_key(span, depth_offset(solid.exponent) + (solid.id & RANK_MASK));
-    if (span > 0. && key < hit.key)
+    if (span > 0. && key < hit.key && key > view.near_clip && dither_stops(dither_of(solid), pixel))
         hit = Hit(solid, key);
 }
 

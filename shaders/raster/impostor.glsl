@@ -76,3 +76,16 @@ Pores pores_of(uint call, uint whole_id, Shape box, out vec4 core) {
     return Pores(depth / (extinction + TINY), mix(near, far, chances.w) * (1. / 255.),
                  length(box.matrix.centre));
 }
+
+// A solid as this sample's rays find it.
+Shape shape_in_sample(Node solid) {
+    Shape shape = shape_of_solid(solid.flags, solid.matrix);
+#if POROUS && !SEALED
+    if (shape.kind == KIND_RULE) {
+        vec4 core;
+        shape.pores = pores_of(solid.call, node_whole_id(solid), shape, core);
+        shape = shrink_to_core(shape, core);
+    }
+#endif
+    return shape;
+}

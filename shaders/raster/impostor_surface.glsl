@@ -45,6 +45,18 @@ float layers_of(int first) {
     return uintBitsToFloat(texelFetch(impostors, first + IMPOSTOR_FIRST_MEAN).w);
 }
 
+// Of what shows through one face, whose record this is.
+vec4 mean_color(int at, Node node) {
+    vec4 color = impostor_tinted(at + 1, node, 0u);
+#if POINT_COLORS == POINTS_MIXED
+    uvec3 words = texelFetch(impostors, at).xyz;
+    color = color_unpack(words.xy) +
+            uintBitsToFloat(words.z) * vec4(srgb_decode(color.rgb), color.a);
+    color.rgb = vec3(srgb_encode(color.r), srgb_encode(color.g), srgb_encode(color.b));
+#endif
+    return color;
+}
+
 #if POROUS
 
 int slope_of(int view_number, int axis) {
@@ -76,7 +88,7 @@ vec3 pixel_chances(ivec2 pixel) {
     const uvec3 ACROSS = uvec3(0xc13fa9a9u, 0x91e10da5u, 0xd1b54a32u);
     const uvec3 UP = uvec3(0x91e10da5u, 0xabc98388u, 0x8cb92ba7u);
     const uvec3 ONWARD = uvec3(0x6a09e667u, 0xbb67ae85u, 0x9e3779b9u);
-    uvec2 place = uvec2(pixel + ivec2(view.corner + .5 * view.picture + .01));
+    uvec2 place = uvec2(pixel + view.origin);
     uvec3 turns = place.x * ACROSS + place.y * UP + view.sample_number * ONWARD;
     return (vec3(ivec3(turns >> 9)) + .5) * (1. / 8388608.);
 }
@@ -86,7 +98,8 @@ void point_surface(Node node, Shape box, ivec2 pixel, inout Coat coat) {
     vec3 ray = pixel_ray(pixel).direction;
     uint id = node_whole_id(node);
     Sight sight = sight_of(node.call, box, sample_chances(id));
-    box = shrink_to_core(box, core_of(texelFetch(impostors, sight.first + sight.view).w));
+    if (SEALED == 0)
+        box = shrink_to_core(box, core_of(texelFetch(impostors, sight.first + sight.view).w));
     vec3 chances = pixel_chances(pixel);
     int at = sight.first + IMPOSTOR_FIRST_CELL +
              CELL_TEXELS * cell_of(sight.view, entry_axis(box, box.inward * ray));
@@ -118,14 +131,7 @@ void point_surface(Node node, Shape box, ivec2 pixel, inout Coat coat) {
     int face = 2 * axis + int((axis == 0 ? heading.x : axis == 1 ? heading.y : heading.z) < 0.);
     int first = choose_level(texelFetch(callee_impostors, int(node.call)).w, box.matrix,
                              float(int(node_whole_id(node) >> 24)) * (1. / 256.));
-    int at = first + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face;
-    vec4 color = impostor_tinted(at + 1, node, 0u);
-#if POINT_COLORS == POINTS_MIXED
-    uvec3 words = texelFetch(impostors, at).xyz;
-    color = color_unpack(words.xy) +
-            uintBitsToFloat(words.z) * vec4(srgb_decode(color.rgb), color.a);
-    color.rgb = vec3(srgb_encode(color.r), srgb_encode(color.g), srgb_encode(color.b));
-#endif
+    vec4 color = mean_color(first + IMPOSTOR_FIRST_MEAN + MEAN_TEXELS * face, node);
 #if MATERIALS
     // No one material is the mean of a light and the rest, so such a point is one or the other.
     uvec4 kept = texelFetch(impostors, first + IMPOSTOR_MATERIALS);

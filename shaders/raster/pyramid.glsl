@@ -74,9 +74,14 @@ Bin build_pyramid() {
 }
 
 // A list of bins has an item for each of their pixels.
+const uint BIN_PIXELS = uint(BIN_SIDE * BIN_SIDE);
+
+uvec4 bin_word(Bin bin) {
+    return uvec4(bin.place.x | bin.place.y << 16);
+}
+
 void list_bin(uint list, Bin bin, bool wanted) {
-    const uint PIXELS = uint(BIN_SIDE * BIN_SIDE);
-    uint at = append(list, wanted ? PIXELS : 0u);
+    uint at = append(list, wanted ? BIN_PIXELS : 0u);
     if (wanted)
-        imageStore(bins_image, int(at / PIXELS), uvec4(bin.place.x | bin.place.y << 16));
+        imageStore(bins_image, int(at / BIN_PIXELS), bin_word(bin));
 }

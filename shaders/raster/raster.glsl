@@ -22,17 +22,13 @@ uint depth_floor(ivec2 pixel) {
 #if PEEL
     return max(texelFetch(peeled, pixel_index(pixel)).x, view.near_clip);
 #else
-    return 0u;
+    return view.near_clip;
 #endif
 }
 
 uint key_of_hit(float span, uint offset, uint floor_key) {
     uint key = depth_key(span, offset);
-#if PEEL
     return span > 0. && key > floor_key ? key : NONE;
-#else
-    return span > 0. ? key : NONE;
-#endif
 }
 
 // True for a tie: the pixel has this very depth already.

@@ -1,17 +1,21 @@
 // Builds the depth pyramid, lists the bins that are to be shaded, and finds the picture's scale.
-// args.x has the flags SURVEY_, and args.yzw is the direction toward the key light.
+// args.x has the flags SURVEY_.
 #include "raster/pyramid.glsl"
 
-#include "lib/surface.glsl"
-
+layout(r32ui) uniform uimageBuffer lingering_image;
+layout(r32ui) writeonly uniform uimageBuffer bare_bins_image;
 layout(std430) writeonly buffer scale_block { ScaleBlock scale_out; };
 
-// It faces away from the light and toward the middle of the view, so it probably shades the rest.
-bool is_backlit(ivec2 pixel) {
-    vec3 toward = uintBitsToFloat(args.yzw), ray = pixel_ray(pixel).direction;
-    vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
-    return depth_is_surface(depth_at(pixel)) && dot(normal, toward) < 0. &&
-           dot(normal.xy, ray.xy) < 0.;
+const uint LINGERING_FRAMES = 6u;
+
+// Whether the bin has shown something in one of the last few frames.
+bool lingers(Bin bin) {
+    int index = bin.place.y * (view.stride / BIN_SIDE) + bin.place.x;
+    if (!bin.exists || (args.x & SURVEY_LINGER) == 0u)
+        return false;
+    uint frames = min(imageLoad(lingering_image, index).x, LINGERING_FRAMES);
+    imageStore(lingering_image, index, uvec4(bin.blank ? max(frames, 1u) - 1u : LINGERING_FRAMES));
+    return frames != 0u;
 }
 
 // Keys are nearly logarithms, so the mean of one from each bin is the typical depth.
@@ -20,18 +24,19 @@ ScaleBlock scale_of_counts() {
     float rest =
         (float(octaves % surfaces) + float(counts[COUNT_FRACTIONS]) / 256.) / float(surfaces);
     return ScaleBlock(int(octaves / surfaces) + int(rest) - DEPTH_EXPONENT_BIAS + 1,
-                      .5 + .5 * fract(rest), ~counts[COUNT_NEAREST],
-                      float(counts[COUNT_BACKLIT]) / float(surfaces));
+                      .5 + .5 * fract(rest), ~counts[COUNT_NEAREST], 0u);
 }
 
 void main() {
     Bin bin = build_pyramid();
-    list_bin(LIST_SHADED, bin, bin.exists && (!bin.blank || (args.x & SURVEY_ALL_BINS) != 0u));
+    bool shaded = lingers(bin) || !bin.blank || (args.x & SURVEY_ALL_BINS) != 0u;
+    list_bin(LIST_SHADED, bin, bin.exists && shaded);
+    uint at = append(LIST_BARE, bin.exists && !shaded ? BIN_PIXELS : 0u);
+    if (bin.exists && !shaded)
+        imageStore(bare_bins_image, int(at / BIN_PIXELS), bin_word(bin));
 
     bool shows = bin.nearest != NONE;
-    ivec2 middle = min(bin.place * BIN_SIDE + BIN_SIDE / 2, view.size - 1);
     count(COUNT_SURFACES, uint(shows));
-    count(COUNT_BACKLIT, uint(shows && is_backlit(middle)));
     // In two halves, so that no sum overflows.
     count(COUNT_OCTAVES, shows ? bin.nearest >> DEPTH_MANTISSA_BITS : 0u);
     count(COUNT_FRACTIONS, shows ? bin.nearest >> DEPTH_MANTISSA_BITS - 8 & 255u : 0u);

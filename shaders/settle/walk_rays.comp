@@ -23,7 +23,7 @@ Segment segment_of(int index) {
 #if PEEL
     uint floor_key = max(texelFetch(peeled, index).x, view.near_clip);
 #else
-    uint floor_key = 0u;
+    uint floor_key = view.near_clip;
 #endif
     uint drawn = texelFetch(depth, index).x;
     drawn -= walk.rough != 0u && depth_is_surface(drawn) ? ROUGH_DEPTH : 0u;

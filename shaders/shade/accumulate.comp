@@ -14,11 +14,11 @@ layout(r32ui) writeonly uniform uimageBuffer alphas_image; // a glint on glass r
 #endif
 
 ivec2 occlusion_lead() {
-    return ivec2(shading.jitter * 2.);
+    return ivec2(shading.jitter.xy * 2.);
 }
 
 float key_light_at(vec3 point, vec3 normal, float unoccluded) {
-    return light_reaching(point, normal) * mix(unoccluded, 1., .75);
+    return light_reaching(point, normal, vec3(0)) * mix(unoccluded, 1., .75);
 }
 
 void main() {

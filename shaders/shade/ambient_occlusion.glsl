@@ -1,7 +1,6 @@
-// Screen-space ambient occlusion for each square of 2^OCCLUSION_SHIFT pixels. Its radii are
-// angles, so it is the same at every scale. Four neighbours share one spiral of taps between them,
-// and lighting.glsl joins theirs. Writes the unoccluded share in a byte under the top of the depth.
-#include "shade/shading.glsl"
+// Screen-space ambient occlusion, for cells of 2^OCCLUSION_SHIFT pixels. Its radii are angles, so it
+// is the same at every scale. Its pattern is a spiral.
+#include "shade/cells.glsl"
 
 uniform usamplerBuffer overview;
 layout(r32ui) writeonly uniform uimageBuffer occlusion_image;
@@ -43,21 +42,20 @@ vec2 position_beside(ivec2 pixel, Ray ray, vec2 offset) {
 }
 
 void main() {
-    ivec2 pixel;
-    bool exists = take_bin_pixel(OCCLUSION_SHIFT, pixel);
-    ivec2 cell = pixel >> OCCLUSION_SHIFT;
-    uint key = depth_at(pixel);
+    Cell cell = take_cell(OCCLUSION_SHIFT);
+    ivec2 pixel = cell.pixel;
     Ray ray = pixel_ray(pixel);
     vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(pixel)).y);
-    float span = span_of(key), pixel_width = lens_pixel_width(ray, span);
+    float span = span_of(cell.key), pixel_width = lens_pixel_width(ray, span);
     vec3 point = ray_point(ray, span, scale.unit_exponent);
 
     float most = max(MOST_RADIUS * sqrt(view.picture.x * view.picture.y), 2. * LEAST_RADIUS);
     float octaves = log2(most / LEAST_RADIUS) / float(TAPS);
-    float quarter = float((cell.x & 1) + 2 * (cell.y & 1));
-    float turn = fract(shading.jitter.y + quarter * .25);
+    float quarter = float(cell.quarter);
+    vec3 chances = GRAINY ? cell.chances : shading.jitter.xyz;
+    float turn = fract(chances.y + quarter * .25);
     vec2 offset = fine_circle((2. * turn - 1.) * PI);
-    float radius = LEAST_RADIUS * exp2(octaves * fract(shading.jitter.x + quarter * .75));
+    float radius = LEAST_RADIUS * exp2(octaves * fract(chances.x + quarter * .75));
     float growth = exp2(octaves);
     const mat2 SPIN =
         mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
@@ -73,8 +71,7 @@ void main() {
         offset = SPIN * offset;
         radius *= growth;
     }
-    float unoccluded = depth_is_surface(key) ? clamp(1. - 2. * blocked / float(TAPS), 0., 1.) : 1.;
-    uint word = key & ~255u | uint(int(unoccluded * 255. + .5));
-    if (exists)
-        imageStore(occlusion_image, occlusion_index(cell, OCCLUSION_SHIFT), uvec4(word));
+    float unoccluded = clamp(1. - 2. * blocked / float(TAPS), 0., 1.);
+    if (cell.exists)
+        imageStore(occlusion_image, cell.index, uvec4(cell_word(cell.key, unoccluded)));
 }

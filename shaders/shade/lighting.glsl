@@ -1,6 +1,6 @@
 // The colour of a pixel's surface in each shade mode.
+#include "shade/cells.glsl"
 #include "shade/environment.glsl"
-#include "shade/shading.glsl"
 #if MATERIALS
 #include "shade/material.glsl"
 #endif
@@ -9,32 +9,16 @@
 ivec2 occlusion_lead(); // pixels by which the four cells start before a pixel
 float key_light_at(vec3 point, vec3 normal, float unoccluded);
 
-uniform usamplerBuffer occlusion;
+uniform usamplerBuffer occlusion, sky_shares;
 
 // `mapped` is for the 8-bit pixel, and in the lit mode has been through the tone curve.
 struct Shade {
     vec3 linear, mapped;
 };
 
-const float FALLBACK_WEIGHT = 1e-4; // decides only where no cell is near
-
-// The mean over the four nearest cells of ambient_occlusion.glsl that lie at about this depth.
-float ambient_occlusion_at(ivec2 pixel, uint key, float density) {
-    ivec2 last = view.size - 1 >> OCCLUSION_SHIFT;
-    ivec2 first = pixel - occlusion_lead() >> OCCLUSION_SHIFT;
-    float steps_a_pixel = float(1 << DEPTH_MANTISSA_BITS - 8) / density;
-    float sum = FALLBACK_WEIGHT, weights = FALLBACK_WEIGHT;
-    for (int i = 0; i < 4; i++) {
-        ivec2 cell = clamp(first + ivec2(i & 1, i >> 1), ivec2(0), last);
-        uint word = texelFetch(occlusion, occlusion_index(cell, OCCLUSION_SHIFT)).x;
-        float gap = float(int(word >> 8) - int(key >> 8)) / (8. * steps_a_pixel + 2.);
-        // A cell at the bottom of a small hole must not stain its rim.
-        float weight = 1. / (1. + gap * gap * (OCCLUSION_SHIFT > 0 && gap > 0. ? 64. : 1.));
-        sum += weight * float(int(word & 255u)) / 255.;
-        weights += weight;
-    }
-    return sum / weights;
-}
+// Of the sky light that is shut out, the share that comes in by bouncing: on what faces up, and on
+// what faces down. With the true share, the inside of a structure would be too dark to fly through.
+const float BOUNCED_UP = .22, BOUNCED_DOWN = .6;
 
 // One over the key light's distance.
 float key_nearness() {
@@ -57,16 +41,28 @@ Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, scale.unit_exponent);
     vec3 to_key = normalize(shading.key.xyz - point * key_nearness() + TINY);
     float facing = max(dot(normal, to_key), 0.);
-    float open = ambient_occlusion_at(pixel, key, ray.density);
+    float open = join_cells(occlusion, OCCLUSION_SHIFT, pixel - occlusion_lead() >> OCCLUSION_SHIFT,
+                            key, ray.density);
+#if SKY_SHADOWS
+    // Near things are mostly in the sky's maps too, and must not count twice.
+    float sky_seen = join_cells(sky_shares, 1, pixel - 2 >> 1, key, ray.density);
+    sky_seen = min(sky_seen / max(open, .01), 1.);
+#else
+    float sky_seen = 1.;
+#endif
 
+    float upward = .5 + .5 * dot(normal, shading.up.xyz);
+    float bounced = mix(BOUNCED_DOWN, BOUNCED_UP, sqrt(max(upward, 0.)));
     float key_light = key_light_at(point, normal, open);
 #if ENVIRONMENT
-    vec3 light = open * environment_on(normal);
+    vec3 light = open * environment_on(normal) * mix(bounced, 1., sky_seen);
 #else
     // A cool sky, warm light from the ground, and some from the eye so that shaded faces differ.
-    vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), .5 + .5 * dot(normal, shading.up.xyz));
+    vec3 sky = mix(vec3(.36, .33, .3), vec3(.78, .84, .95), upward);
     float headlight = .45 * abs(dot(normal, ray.direction));
-    vec3 light = shading.ambient * open * (sky + headlight) * shading.sky_tint.rgb;
+    vec3 light = shading.ambient * open *
+                 mix(vec3(bounced * (sky.g + headlight)), (sky + headlight) * shading.sky_tint.rgb,
+                     sky_seen);
 #endif
     light += shading.diffuse * facing * key_light * shading.key_tint.rgb;
 
@@ -78,7 +74,7 @@ Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
 #if MATERIALS
     vec3 direct = shading.diffuse * key_light * shading.key_tint.rgb;
     vec3 color = material_light(material_at(surface_material(surface)), albedo, sheen,
-                                Spot(normal, ray.direction, to_key, light, direct, open));
+                                Spot(normal, ray.direction, to_key, light, direct, open * sky_seen));
 #else
     vec3 color = albedo * light + sheen;
 #endif

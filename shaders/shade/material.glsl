@@ -62,7 +62,7 @@ vec3 gloss_light(vec3 color, Spot spot, float roughness) {
 // Of what the last glass to be shaded lets through, the share that a glint of the key light hides.
 float glint = 0.;
 
-// Of what the glass covers. A live frame has no layers, so there the surroundings show through.
+// Of what the glass covers. A plain live frame has no layers, so there the surroundings show through.
 vec3 glass_light(Material glass, vec3 color, Spot spot) {
     float cosine = abs(dot(spot.normal, spot.ray));
     float reflected = glass_reflectance(glass, cosine), cover = glass_cover(glass, color, cosine);
@@ -70,6 +70,8 @@ vec3 glass_light(Material glass, vec3 color, Spot spot) {
 #if PEEL
     glint = min(largest(spot.key) * highlight(spot, 0.) * reflected, 1.);
     return own / mix(cover, 1., glint);
+#elif DITHER
+    return own / glass_cover(glass, color, GLASS_SLANT);
 #else
     vec3 behind = seen_along(refract(spot.ray, spot.normal, 1. / glass.number), spot, .1);
     return own + (1. - cover) * color * behind;

@@ -1,11 +1,10 @@
 // What the shading passes share.
-#include "raster/visbuffer.glsl"
+#include "raster/bins.glsl"
 
 layout(std140) uniform shading_block { ShadingBlock shading; };
 layout(std140) uniform scale_block { ScaleBlock scale; };
 
 #include "environment_layout.h"
-#include "lib/lists.glsl"
 #include "lib/surface.glsl"
 #include "tone_map.h"
 
@@ -14,29 +13,6 @@ layout(std140) uniform scale_block { ScaleBlock scale; };
 #define SHADE_POSITION 1
 #define SHADE_DEPTH 2
 #define SHADE_COLOR 4
-
-// This invocation's pixel of the visibility buffer; false if it has none.
-bool take_pixel(out ivec2 pixel) {
-    pixel = place_in_rows(int(invocation()), view.stride);
-    return all(lessThan(pixel, view.size));
-}
-
-uniform usamplerBuffer bins;
-
-// This invocation's pixel of the listed bins, taking one in 2^shift each way; false, and a pixel
-// that is safe to read, if it has none. Callers do not return on that but guard what they write,
-// since llvmpipe reads a uniform once for each invocation inside any branch.
-bool take_bin_pixel(int shift, out ivec2 pixel) {
-    bool listed = invocation() < lists[LIST_SHADED].size >> 2 * shift;
-    ivec2 own = pixel_of_bins(bins, listed ? invocation() : 0u, shift);
-    pixel = min(own, view.size - 1);
-    return listed && pixel == own;
-}
-
-// The occlusion has a cell for each square of 2^shift pixels.
-int occlusion_index(ivec2 cell, int shift) {
-    return cell.y * (view.stride >> shift) + cell.x;
-}
 
 // Where a pixel goes in the output, or -1.
 int output_index(ivec2 pixel) {

@@ -1,5 +1,6 @@
 // A batch of a leaf's solids, held ready for its rays. Points and boxes have its first places, and
 // the carved shapes the rest, so that a ray pays for no test that it does not need.
+#include "raster/dither.glsl"
 #include "raster/impostor.glsl"
 
 #if ALIGNED
@@ -52,7 +53,7 @@ struct Carving {
 const int BATCH = POINT_BATCH + CARVED_BATCH;
 Point points[POINT_BATCH];
 Carving carvings[max(CARVED_BATCH, 1)];
-uint numbers[BATCH], pushes[BATCH];
+uint numbers[BATCH], pushes[BATCH], dithers[BATCH];
 
 // Few of them vary, as a rule, and llvmpipe would pay for the scene's programs in each.
 void fetch_matrices(Node node, uint wanted, out Affine matrices[BATCH]) {
@@ -75,7 +76,7 @@ void fetch_matrices(Node node, uint wanted, out Affine matrices[BATCH]) {
 
 void hold_point(int i, uint call, uint id, int kind, Affine local, Shape shape, Shape leaf,
                 bool drawn) {
-#if POROUS
+#if POROUS && !SEALED
     if (kind == KIND_RULE) {
         vec4 core;
         shape.pores = pores_of(call, id, shape, core);
@@ -114,6 +115,7 @@ uint gather_batch(Node node, Shape leaf, uint wanted, inout uvec2 rest) {
         else
             hold_point(i, call, id, kind, locals[i], shape, leaf, drawn);
         pushes[i] = (id & RANK_MASK) << DEPTH_FLOAT_SHIFT;
+        dithers[i] = dither_of(child_of(node, numbers[i], 0u));
         done |= mine ? bits[i] : 0u;
     }
     return done;

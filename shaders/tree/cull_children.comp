@@ -4,6 +4,7 @@
 #define SCAN_AREA 64 // what it lets through is scanned again
 #include "tree/tree.glsl"
 
+#include "raster/dither.glsl"
 #include "raster/impostor.glsl"
 #include "raster/raster.glsl"
 #include "tree/admission.glsl"
@@ -17,10 +18,11 @@ layout(std430) buffer places_block { uint places_out[]; };
 // Children in eights, above 12 bits of nodes: for each parent, and then for each class.
 shared uint parents_demands[GROUP_SIZE], demands[SPROUT_CLASSES];
 
-Stop draw_until_tie(Shape shape, uint offset, uint owner, Patch area) {
+Stop draw_until_tie(Shape shape, uint offset, uint owner, uint dither, Patch area) {
     do {
         ivec2 pixel = take_open_pixel(area);
         float span = shape_meet(shape, pixel, pixel_ray(pixel));
+        span = dither_stops(dither, pixel) ? span : -1.;
         Sample own =
             Sample(pixel_index(pixel), key_of_hit(span, offset, depth_floor(pixel)), owner);
         if (raster(own))
@@ -31,17 +33,11 @@ Stop draw_until_tie(Shape shape, uint offset, uint owner, Patch area) {
 
 // Each ray is cut against the whole solid.
 void draw_piece(Node piece, uint owner, Patch area) {
-    Shape shape = shape_of_solid(piece.flags, piece.matrix);
+    Shape shape = shape_in_sample(piece);
     uint offset = depth_offset(piece.exponent) + (node_whole_id(piece) & RANK_MASK);
-#if POROUS
-    if (shape.kind == KIND_RULE) {
-        vec4 core;
-        shape.pores = pores_of(piece.call, node_whole_id(piece), shape, core);
-        shape = shrink_to_core(shape, core);
-    }
-#endif
+    uint dither = dither_of(piece);
     do {
-        Stop stop = draw_until_tie(shape, offset, owner, area);
+        Stop stop = draw_until_tie(shape, offset, owner, dither, area);
         if (stop.tie.key != NONE)
             list_tie(stop.tie);
         area.open = stop.open;

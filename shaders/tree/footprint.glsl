@@ -40,7 +40,7 @@ vec3 culling_scale(Node node, bool solid, float rounding) {
 #endif
     float margin = rounding * farthest;
 #if SHAPES >> KIND_LINE != 0
-    margin += !solid || node_kind(node) >= KIND_LINE ? .75 * pixel : 0.;
+    margin += !solid || node_kind(node) >= KIND_LINE ? (.25 + .5 * view.line_pixels) * pixel : 0.;
 #endif
     return scale + margin * thinness;
 }
@@ -87,10 +87,8 @@ Footprint footprint_within(Node node, Affine box) {
     if (node.cell != 0u)
         print.far = min(print.far, print.near * (1. + print.pixels * view.widest_pixel));
 #endif
-#if PEEL
-    uint farthest = depth_key(span + affine_radius(box), depth_offset(node.exponent));
+    uint farthest = depth_key(span + thickness, depth_offset(node.exponent));
     print.in_view = print.in_view && farthest >= view.near_clip;
-#endif
     return print;
 }
 

@@ -11,19 +11,20 @@ struct Leaf {
     uint owner;    // for the first child
 };
 
-// The bits of a negative distance, which is a miss, sort after those of every hit.
+// The bits of a negative distance, which is a miss, sort after those of every hit. They are counted
+// from the floor, so those of a hit before it wrap round and sort last too.
 Sample nearest_in_batch(uint owner, Shape cube, ivec2 pixel, uint offset) {
     vec3 ray = pixel_ray(pixel).direction;
     uint floor_key = depth_floor(pixel), nearest = NONE, number = 0u;
+    uint first_bits = depth_last_bits(floor_key, offset) + 1u;
     for (int i = 0; i < BATCH; i++) {
-        uint bits = floatBitsToUint(meet_in_batch(i, cube, ray)) + pushes[i];
-#if PEEL
-        bits = key_of_hit(uintBitsToFloat(bits), offset, floor_key) != NONE ? bits : NONE;
-#endif
+        uint bits = floatBitsToUint(meet_in_batch(i, cube, ray)) + (pushes[i] - first_bits);
+        bits = dither_stops(dithers[i], pixel) ? bits : NONE;
         nearest = min(nearest, bits);
         number = nearest == bits ? numbers[i] : number;
     }
-    return Sample(pixel_index(pixel), key_of_hit(uintBitsToFloat(nearest), offset, floor_key),
+    return Sample(pixel_index(pixel),
+                  key_of_hit(uintBitsToFloat(nearest + first_bits), offset, floor_key),
                   owner + number);
 }
 

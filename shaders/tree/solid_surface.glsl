@@ -6,12 +6,17 @@
 #include "lib/material.glsl"
 #endif
 
+#define HAS_ALPHAS (PEEL || SHAPES >> KIND_LINE != 0)
+
 layout(rg32ui) writeonly uniform uimageBuffer surfaces_image;
 layout(r32ui) writeonly uniform uimageBuffer ids_image;
-#if PEEL
+#if HAS_ALPHAS
 // As the bits of floats: the error of a byte would add up over many faint layers.
 layout(r32ui) writeonly uniform uimageBuffer alphas_image;
 #endif
+
+// The alpha along the middle of a soft line. A shadow map takes any more for opaque.
+const float SOFT_LINE = .68;
 
 struct Surface {
     uvec2 words;
@@ -39,6 +44,14 @@ Surface surface_of(ivec2 pixel, Node solid) {
         color.a *= 1. - pow(max(1. - cover, TINY), coat.layers);
     }
 #endif
+    uint dithered = DITHER != 0 && color.a < .99 ? SURFACE_DITHERED : 0u;
+#if HAS_ALPHAS && !PEEL
+    color.a = 1.; // anything else is opaque, or has been dithered
+#endif
+#if SHAPES >> KIND_LINE != 0
+    if (view.line_pixels > 1. && node_kind(solid) == KIND_LINE)
+        color.a *= SOFT_LINE * (1. - pass_line(solid.matrix, pixel_ray(pixel)).y);
+#endif
     color.a = clamp(color.a, 1. / 65535., 1.);
     uint color_word = pack_color(color);
 #if MATERIALS
@@ -46,15 +59,16 @@ Surface surface_of(ivec2 pixel, Node solid) {
 #endif
     uint id = node_whole_id(solid);
     uvec2 words = uvec2(LEVEL_COLORS != 0 ? level_color(solid.level) : color_word,
-                        surface_pack_normal(coat.normal, id & RANK_MASK));
-    return Surface(words, id, color.a);
+                        surface_pack_normal(coat.normal, id & RANK_MASK) | dithered);
+    return Surface(COLORLESS != 0 ? uvec2(id & RANK_MASK) : words, id, color.a);
 }
 
 void write_surface(ivec2 pixel, Surface surface) {
     int index = pixel_index(pixel);
     imageStore(surfaces_image, index, surface.words.xyxy);
     imageStore(ids_image, index, uvec4(surface.id));
-#if PEEL
-    imageStore(alphas_image, index, uvec4(floatBitsToUint(surface.alpha)));
+#if HAS_ALPHAS
+    if (PEEL != 0 || view.line_pixels > 1.)
+        imageStore(alphas_image, index, uvec4(floatBitsToUint(surface.alpha)));
 #endif
 }

@@ -34,6 +34,14 @@ static inline Affine affine_compose(const Affine *outer, const Affine *inner) {
                     affine_point(outer, inner->origin)};
 }
 
+// Axes of which the last is this unit vector, after Duff and others (2017).
+static inline Affine axes_around(Vec3 z) {
+    double sign = copysign(1, z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;
+    return (Affine){.axis = {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x},
+                             {b, sign + z.y * z.y * a, -z.y},
+                             z}};
+}
+
 double affine_determinant(const Affine *a);
 
 // False for a matrix that has no finite inverse.

@@ -64,14 +64,6 @@ static inline Chance on_circle(double turns) {
     return (Chance){(s - c) * (s + c), -2 * s * c};
 }
 
-// Axes of which the last is this unit vector, after Duff and others (2017).
-static inline Affine axes_around(Vec3 z) {
-    double sign = copysign(1, z.z), a = -1 / (sign + z.z), b = z.x * z.y * a;
-    return (Affine){.axis = {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x},
-                             {b, sign + z.y * z.y * a, -z.y},
-                             z}};
-}
-
 // The unit vector with this z, so far around the z axis.
 static inline Vec3 at_height(double z, double turns) {
     Chance around = on_circle(turns);

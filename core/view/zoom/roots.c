@@ -16,6 +16,8 @@ void root_finder_finish(RootFinder *finder) {
     address_finish(&finder->last.camera.at);
     arrfree(finder->roots);
     arrfree(finder->opened_ids);
+    arrfree(finder->earlier);
+    hmfree(finder->moving);
 }
 
 // Only a very deep address opens more nodes than there may be roots. The nearest are then kept: the
@@ -34,8 +36,51 @@ static bool *mark_farthest(const NodeTree *tree) {
     return marks;
 }
 
+// `before` has those of the nodes before this one, which include its parent.
+static Scaled earlier_matrix(RootFinder *finder, const ViewRoots *view, const Scaled *before,
+                             size_t index) {
+    const NodeTree *tree = &finder->tree;
+    const Root *node = &tree->nodes[index];
+    NodeLink link = tree->links[index];
+    if (!link.moves)
+        return (Scaled){node->matrix, node->exponent};
+    ptrdiff_t known = hmgeti(finder->moving, node->id);
+    if (known >= 0) {
+        Scaled last = finder->moving[known].value;
+        Affine move = view->camera_move;
+        move.origin = vec_scale(move.origin, ldexp(1, -last.exponent));
+        Affine matrix = affine_compose(&move, &last.matrix);
+        return scaled_from(&matrix, last.exponent);
+    }
+    CallEffect effect =
+        table_call_at(tree->table, node->call, tree->nodes[link.parent].seed, finder->last.time);
+    Affine matrix = affine_compose(&before[link.parent].matrix, &effect.matrix);
+    return scaled_from(&matrix, before[link.parent].exponent);
+}
+
+// Returns an stb_ds array with one for each node, or NULL if none has moved.
+static Scaled *follow_motion(RootFinder *finder, ViewRoots *view) {
+    const NodeTree *tree = &finder->tree;
+    Scaled *earlier = NULL;
+    if (!tree->table->motions.timed)
+        return NULL;
+    for (size_t i = 0; !view->cut && tree->time != finder->last.time && i < arrlenu(tree->nodes);
+         i++) {
+        Scaled matrix = earlier_matrix(finder, view, earlier, i);
+        arrput(earlier, matrix);
+    }
+    hmfree(finder->moving);
+    for (size_t i = 0; i < arrlenu(tree->nodes); i++)
+        if (tree->links[i].moves)
+            hmput(finder->moving, tree->nodes[i].id,
+                  ((Scaled){tree->nodes[i].matrix, tree->nodes[i].exponent}));
+    return earlier;
+}
+
 static void gather_roots(RootFinder *finder, ViewRoots *view) {
     const NodeTree *tree = &finder->tree;
+    AUTO_ARRAY Scaled *earlier = follow_motion(finder, view);
+    arrsetlen(finder->earlier, 0);
     AUTO_ARRAY bool *left_out = mark_farthest(tree);
     arrsetlen(finder->roots, 0);
     arrsetlen(finder->opened_ids, 0);
@@ -46,11 +91,28 @@ static void gather_roots(RootFinder *finder, ViewRoots *view) {
             arrput(finder->opened_ids, tree->nodes[i].id);
         else
             arrput(finder->roots, tree->nodes[i]);
+        if (earlier && !tree->links[i].opened)
+            arrput(finder->earlier, earlier[i]);
     }
+    view->earlier = earlier ? finder->earlier : NULL;
     view->roots = finder->roots;
     view->root_count = arrlenu(finder->roots);
     view->opened_ids = finder->opened_ids;
     view->opened_count = arrlenu(finder->opened_ids);
+}
+
+// From the last camera's view space, with its address as that is at `then`, to this pose's.
+static Affine move_between(RootFinder *finder, const CallChain *from, double then,
+                           const CallChain *to, const Pose *pose, const Affine *turn) {
+    const Camera *last = &finder->last.camera;
+    Precise map;
+    chain_cache_relate(&finder->tree.chains, from, then, to, pose->time, &map);
+    Affine across = precise_round(&map);
+    across.origin = vec_sub(precise_point(&map, last->eye), pose->camera.eye);
+    precise_finish(&map);
+    Affine back = camera_axes(last);
+    across = affine_compose(&across, &back);
+    return affine_compose(turn, &across);
 }
 
 static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *turn, ViewRoots *view,
@@ -59,7 +121,6 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *tur
     const Camera *camera = &pose->camera;
     bool same_frame = address_equal(&last->at, &camera->at) &&
                       (!finder->tree.anchor.moves || pose->time == finder->last.time);
-    view->camera_move = AFFINE_IDENTITY;
     if (same_frame && memcmp(last, camera, offsetof(Camera, at)) == 0)
         return true;
     CallChain from;
@@ -67,14 +128,10 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *tur
     if (!chain_cache_find(&finder->tree.chains, &last->at, &from, err) ||
         !chain_cache_find(&finder->tree.chains, &camera->at, &to, err))
         return false;
-    Precise map;
-    chain_cache_relate(&finder->tree.chains, &from, finder->last.time, &to, pose->time, &map);
-    Affine across = precise_round(&map);
-    across.origin = vec_sub(precise_point(&map, last->eye), camera->eye);
-    precise_finish(&map);
-    Affine back = camera_axes(last);
-    across = affine_compose(&across, &back);
-    view->camera_move = affine_compose(turn, &across);
+    view->own_move = view->camera_move =
+        move_between(finder, &from, finder->last.time, &to, pose, turn);
+    if (finder->tree.anchor.moves)
+        view->own_move = move_between(finder, &from, pose->time, &to, pose, turn);
     double scale = affine_largest_axis_entry(&view->camera_move);
     double focus = vec_length(vec_sub(camera->target, camera->eye));
     view->cut = !(scale < MOST_MOVE && scale > 1 / MOST_MOVE &&
@@ -90,12 +147,13 @@ bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *er
     now.origin = (Vec3){0, 0, 0};
     Affine back = camera_axes(&pose->camera);
     *view = (ViewRoots){.camera_move = AFFINE_IDENTITY,
+                        .own_move = AFFINE_IDENTITY,
                         .cut = !finder->has_last,
                         .to_world = affine_compose(&finder->tree.to_world.matrix, &back),
                         .world_exponent = finder->tree.to_world.exponent};
-    gather_roots(finder, view);
     if (finder->has_last && !relate_poses(finder, pose, &now, view, err))
         return false;
+    gather_roots(finder, view);
     camera_assign(&finder->last.camera, pose->camera);
     finder->last.time = pose->time;
     finder->has_last = true;

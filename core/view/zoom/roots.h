@@ -17,6 +17,11 @@ typedef struct {
     // camera. Unset after a `cut`: the first pose, or one too far from the last to relate.
     Affine camera_move;
     bool cut;
+    // The same, but as the camera's address sees it: without the motion of the call there.
+    Affine own_move;
+    // Where each root was at the time of the pose before, in this view space. NULL if that is where
+    // it is now, and after a cut.
+    const Scaled *earlier;
 
     // `to_world` times 2^world_exponent takes a vector in view space to the world. Its origin is 0.
     Affine to_world;
@@ -25,9 +30,14 @@ typedef struct {
 
 typedef struct {
     NodeTree tree;
-    Root *roots; // these two are stb_ds arrays
+    Root *roots; // these three are stb_ds arrays
     uint32_t *opened_ids;
-    Pose last; // owns its address
+    Scaled *earlier;
+    struct {
+        uint32_t key; // an id
+        Scaled value;
+    } * moving; // an stb_ds map of the last pose's nodes that move
+    Pose last;  // owns its address
     bool has_last;
 } RootFinder;
 

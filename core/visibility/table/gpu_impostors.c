@@ -175,6 +175,9 @@ bool gpu_impostors_send(GpuImpostors *gpu, const AnimatedTable *animated, double
     if (!sent || !send_callees(gpu, &animated->table, set, err))
         return false;
     gpu->point_colors = style == POINTS_POROUS ? POINTS_MIXED : point_colors_of(set);
+    gpu->least_cover = 1;
+    for (uint32_t i = 0; i < count; i++)
+        gpu->least_cover = fminf(gpu->least_cover, set->list[i].cover);
     gpu->sent = set;
     gpu->sent_edition = set->edition;
     return true;

@@ -12,7 +12,8 @@ typedef struct {
     Scope scope;
     const Impostors *sent;
     uint32_t sent_edition;
-    int point_colors; // of those that were sent
+    int point_colors;  // of those that were sent
+    float least_cover; // likewise
 } GpuImpostors;
 
 // It must not move afterwards, and `outer` must outlive it.

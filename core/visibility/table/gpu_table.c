@@ -193,6 +193,7 @@ static void specialise(GpuTable *gpu) {
     gpu->has_tiers = tiers_pay(table);
     passes_define(gpu->passes, "TIERS", gpu->has_tiers);
     gpu->aligned = aligned;
+    gpu->has_lines = shapes >> ROW_LINE & 1;
     gpu->has_primitives = shapes >> ROW_BOX;
 }
 

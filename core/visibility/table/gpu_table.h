@@ -34,7 +34,7 @@ typedef struct {
     uint32_t revision;
     double time;
     bool aligned; // every call keeps its caller's axes
-    bool has_primitives, has_tiers;
+    bool has_primitives, has_lines, has_tiers;
     bool translucent; // some primitive may have an alpha below 1, or be glass
     bool wrong_transform;
 } GpuTable;

@@ -1,22 +1,19 @@
-#include "core/gpu/particles.h"
+#include "core/gpu/flight/particles.h"
 
-#include "core/visibility/table/gpu_varied.h"
 #include "core/visibility/table/records.h"
 
 enum { BATCH = 16384, BATCHES = 48 }; // one batch a frame, in a ring
 static const double LIFETIME = 0.75;  // seconds
 
-void particles_init(Particles *particles, const Scope *store) {
+void particles_init(Particles *particles, const Scope *motion) {
     *particles = (Particles){
         .buffers =
             {
                 [PARTICLES_EMITTER] = {.name = "emitter"},
                 [PARTICLES_RECORDS] = {.name = "particles"},
                 [PARTICLES_STREAKS] = {.name = "streaks", .format = GL_R32UI},
-                [PARTICLES_EARLIER_CALLS] = {.name = "earlier_calls", .format = GL_RGBA32UI},
             },
-        .scope = {store->passes, particles->buffers, PARTICLES_BUFFERS, store},
-        .time = NAN,
+        .scope = {motion->passes, particles->buffers, PARTICLES_BUFFERS, motion},
     };
 }
 
@@ -47,11 +44,9 @@ static void move(Particles *particles, Pipeline *pipeline) {
     pipeline_run_on_pixels(pipeline, &with_output, PASS_SHOW_PARTICLES, (uvec4){0});
 }
 
-bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *live,
-                    const ViewRoots *view, Error *err) {
+bool particles_draw(Particles *particles, Pipeline *pipeline, const ViewRoots *view, double seconds,
+                    bool motion_known, Error *err) {
     Buffer *buffers = particles->buffers;
-    const Buffer *calls = &pipeline->table.buffers[GPU_CALLS];
-    double seconds = pipeline->table.time - particles->time;
     bool continues = !view->cut && seconds >= 0 && seconds < LIFETIME;
     if (!continues)
         particles->batches = 0;
@@ -66,19 +61,12 @@ bool particles_draw(Particles *particles, Pipeline *pipeline, const LiveTree *li
         !buffer_reserve(&buffers[PARTICLES_RECORDS], sizeof(ParticleRecord) * BATCH * BATCHES,
                         err) ||
         !buffer_reserve(&buffers[PARTICLES_STREAKS],
-                        visbuffer_pixels(&pipeline->visbuffer) * sizeof(uint32_t), err) ||
-        !buffer_reserve(&buffers[PARTICLES_EARLIER_CALLS], calls->size, err))
+                        visbuffer_pixels(&pipeline->visbuffer) * sizeof(uint32_t), err))
         return false;
 
     if (continues)
         move(particles, pipeline);
-    // New bounds change the frames of calls that have not moved.
-    if (continues && seconds > 0 && live->followed &&
-        particles->revision == pipeline->table.revision)
+    if (continues && motion_known)
         emit(particles);
-    buffer_copy(&buffers[PARTICLES_EARLIER_CALLS], 0, calls, 0, calls->size);
-    gpu_varied_keep(&pipeline->table.varied, &pipeline->table.buffers[GPU_TERMS]);
-    particles->time = pipeline->table.time;
-    particles->revision = pipeline->table.revision;
     return true;
 }
