@@ -139,14 +139,14 @@ TEST(the_sky_is_graded_by_direction) {
     take_end(&take);
 }
 
-TEST(a_live_frame_is_as_bright_as_the_settled_one) {
+TEST(a_temporal_frame_is_as_bright_as_the_settled_one) {
     Take take = take_start(SPONGE, 128, 96, (RendererDesc){0});
     for (int inside = 0; inside < 2; inside++) {
         if (inside)
             take.shot.pose.camera =
                 (Camera){.eye = {0.5, 0.52, 0.8}, .target = {0.4, 0.4, 0}, .up = {0, 1, 0}};
-        double live = picture_mean(take_live(&take, 8));
-        CU_ASSERT_DOUBLE_EQUAL(live / picture_mean(take_settle(&take, 4)), 1, 0.1);
+        double live = picture_mean(take_temporal(&take, 8));
+        CU_ASSERT_DOUBLE_EQUAL(live / picture_mean(take_settle(&take, 4)), 1, 0.05);
     }
     take_end(&take);
 }

@@ -62,6 +62,12 @@ const Picture *take_live(Take *take, int frames) {
     return &take->picture;
 }
 
+const Picture *take_temporal(Take *take, int frames) {
+    for (int i = 0; i < frames; i++)
+        take_draw(take, (FrameDesc){.mode = FRAME_LIVE, .temporal = true});
+    return &take->picture;
+}
+
 Picture take_keep(const Take *take) {
     Error err = {0};
     Picture copy;

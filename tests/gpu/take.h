@@ -25,6 +25,7 @@ void take_end(Take *take);
 const Picture *take_draw(Take *take, FrameDesc frame); // of the take's shot
 const Picture *take_settle(Take *take, int samples);
 const Picture *take_live(Take *take, int frames);
+const Picture *take_temporal(Take *take, int frames);
 
 Picture take_keep(const Take *take);     // a copy of its picture
 double take_agreement(const Take *take); // of its picture with the exact one

@@ -1,8 +1,8 @@
 # One test for each script. Those in long/ are left to tools/visibility --long.
 foreach name : [
   'chains', 'corner', 'deep', 'dive', 'drift', 'dust', 'evidence', 'flights', 'forest', 'history',
-  'lattice', 'lenses', 'overlap', 'pyramid', 'rods', 'small', 'solid', 'sparse', 'sponge', 'still',
-  'swarm', 'sway', 'tiers', 'walk', 'walls', 'weighted',
+  'lattice', 'lenses', 'likeness', 'overlap', 'pyramid', 'rods', 'small', 'solid', 'sparse',
+  'sponge', 'still', 'swarm', 'sway', 'tiers', 'walk', 'walls', 'weighted',
 ]
   test(name, thicket,
     args: ['check', '--failures', meson.project_build_root() / 'failures', files(name + '.check')],
