@@ -21,4 +21,5 @@ sources = files(
   'shadows/live_shadows.c',
   'shadows/plan.c',
   'shadows/receivers.c',
+  'shadows/settled_shadows.c',
   'tiles.c')

@@ -3,16 +3,15 @@
 #include <glib.h>
 #include <string.h>
 
-#include "core/base/containers.h"
 #include "core/engine/fog.h"
-#include "core/gpu/shadows/beyond.h"
+#include "core/gpu/shadows/settled_shadows.h"
 #include "core/gpu/tiles.h"
 #include "core/visibility/table/records.h"
 
 enum {
     APRON = 16, // pixels around a tile, for ambient occlusion
     OVERVIEW_SIDE = 160,
-    TILED_OVERVIEW_SIDE = 512, // it stands in for the neighbouring tiles
+    STAND_IN_SIDE = 512, // of a picture that stands in for the neighbouring tiles
     // Shares of the light, in 256ths, below which nothing farther is drawn.
     FAINTEST_LAYER = 4,
     FAINTEST_SHADOW = 76,
@@ -99,18 +98,18 @@ static bool peel(Settler *settler, uint32_t faintest) {
            visbuffer_peel(&pipeline->visbuffer, settler->layer++, faintest);
 }
 
-// ---- The four kinds of traversal
+// ---- The kinds of traversal
 
-static bool begin_overview(Settler *settler, Error *err) {
+static bool begin_overview(Settler *settler, SettlePhase phase, Error *err) {
     Shot shot = *shot_of(settler);
-    int side = tiling_count(picture_tiling(settler)) > 1 ? TILED_OVERVIEW_SIDE : OVERVIEW_SIDE;
+    int side = phase == SETTLE_STAND_IN ? STAND_IN_SIDE : OVERVIEW_SIDE;
     double scale = fmin(side / fmax(shot.lens.width, shot.lens.height), 1);
     shot.lens.width = (int)ceil(shot.lens.width * scale);
     shot.lens.height = (int)ceil(shot.lens.height * scale);
     Viewport viewport = viewport_of_lens(&shot.lens);
     viewport.peel = settler->pipeline->table.translucent; // so that no other shaders are compiled
     viewport.points.porous = settler->porous;
-    return begin_traversal(settler, SETTLE_OVERVIEW, &shot, &viewport, err);
+    return begin_traversal(settler, phase, &shot, &viewport, err);
 }
 
 static bool begin_shadow(Settler *settler, Error *err) {
@@ -191,7 +190,7 @@ static bool begin_sample(Settler *settler, Error *err) {
 
 static bool begin_next(Settler *settler, Error *err) {
     if (settler->lit_moment != moment_of(settler))
-        return begin_overview(settler, err);
+        return begin_overview(settler, SETTLE_OVERVIEW, err);
     while (settler->map < LIGHT_VIEWS && settler->shadows.views[settler->map].side == 0)
         settler->map++;
     if (settler->map < LIGHT_VIEWS)
@@ -202,37 +201,6 @@ static bool begin_next(Settler *settler, Error *err) {
 }
 
 // ---- What follows each
-
-// Returns an stb_ds array.
-static Receiver *read_receivers(VisBuffer *overview) {
-    size_t size = visbuffer_pixels(overview) * sizeof(uint32_t);
-    uint32_t *keys = g_malloc(size);
-    buffer_read(&overview->buffers[VISBUFFER_DEPTH], 0, size, keys);
-    Receiver *receivers =
-        receivers_of_depths(&overview->viewport.lens, keys, overview->view.stride);
-    g_free(keys);
-    return receivers;
-}
-
-static bool plan_shadows(Settler *settler, const ViewRoots *view, Error *err) {
-    Pipeline *pipeline = settler->pipeline;
-    const Shot *shot = shot_of(settler);
-    AUTO_ARRAY Receiver *receivers = read_receivers(&pipeline->visbuffer);
-    ShadowPlan *plan = &settler->shadows;
-    *plan = shadows_plan(&(ShadowNeeds){.shot = shot,
-                                        .key = settler->key,
-                                        .key_casts = pipeline_has_key(pipeline, shot),
-                                        .receivers = receivers,
-                                        .margin = 4,
-                                        .key_side = shadows_key_side(&shot->lens),
-                                        .sky_side = shadows_sky_side(&shot->lens)});
-    shadows_pack(plan);
-    for (int i = 0; i < LIGHT_VIEWS; i++)
-        beyond_find(&(Surroundings){&pipeline->animated.table, view, shot, settler->key}, i,
-                    &plan->views[i]);
-    return buffer_reserve(&pipeline->buffers[PIPELINE_SHADOWS],
-                          shadows_texels(plan) * SHADOW_TEXEL_SIZE, err);
-}
 
 // The picture may show what the overview is too coarse for, so a blank one takes the camera's.
 static void find_scale(Settler *settler, const Camera *camera) {
@@ -248,29 +216,39 @@ static void find_scale(Settler *settler, const Camera *camera) {
     buffer_write(buffer, 0, sizeof *scale, scale);
 }
 
-static bool collect_overview(Settler *settler, Error *err) {
-    Pipeline *pipeline = settler->pipeline;
-    const Shot *shot = shot_of(settler);
+static bool keep_stand_in(Pipeline *pipeline, Error *err) {
     VisBuffer *visbuffer = &pipeline->visbuffer;
     size_t size = visbuffer_pixels(visbuffer) * sizeof(uint32_t);
-    ViewRoots view;
-    if (!buffer_reserve(&pipeline->buffers[PIPELINE_OVERVIEW], size, err) ||
-        !roots_find(&settler->finder, &shot->pose, &view, err) ||
-        !pipeline_find_key(pipeline, &settler->finder, shot, &view, &settler->key, err))
+    if (!buffer_reserve(&pipeline->buffers[PIPELINE_OVERVIEW], size, err))
         return false;
     buffer_copy(&pipeline->buffers[PIPELINE_OVERVIEW], 0, &visbuffer->buffers[VISBUFFER_DEPTH], 0,
                 size);
     pipeline->block.overview_size = visbuffer->view.size;
     pipeline->block.overview_stride = visbuffer->view.stride;
+    return true;
+}
+
+static bool collect_overview(Settler *settler, Error *err) {
+    Pipeline *pipeline = settler->pipeline;
+    const Table *table = &pipeline->animated.table;
+    const Shot *shot = shot_of(settler);
+    ViewRoots view;
+    if (!keep_stand_in(pipeline, err) || !roots_find(&settler->finder, &shot->pose, &view, err) ||
+        !pipeline_find_key(pipeline, &settler->finder, shot, &view, &settler->key, err))
+        return false;
     find_scale(settler, &shot->pose.camera);
-    pipeline_set_fog(pipeline,
-                     fog_shows(shot) ? fog_unit(&pipeline->animated.table, &view, &shot->pose) : 1);
+    pipeline_set_fog(pipeline, fog_shows(shot) ? fog_unit(table, &view, &shot->pose) : 1);
 
     settler->lit_moment = moment_of(settler);
     settler->shadows = (ShadowPlan){0};
     settler->map = settler->map_tile = 0;
-    return (!pipeline_casts_shadows(shot) || plan_shadows(settler, &view, err)) &&
-           begin_next(settler, err);
+    Surroundings around = {table, &view, shot, settler->key};
+    if (pipeline_casts_shadows(shot) &&
+        !settled_shadows_plan(pipeline, &around, &settler->shadows, err))
+        return false;
+    bool needs_finer = tiling_count(picture_tiling(settler)) > 1 &&
+                       MAX(shot->lens.width, shot->lens.height) > OVERVIEW_SIDE;
+    return needs_finer ? begin_overview(settler, SETTLE_STAND_IN, err) : begin_next(settler, err);
 }
 
 static bool collect_shadow(Settler *settler, Error *err) {
@@ -362,7 +340,7 @@ bool settler_begin(Settler *settler, FrameJob *frame, Error *err) {
                                porous ? POINTS_POROUS : POINTS_SOLID, err))
         return false;
     settler->porous = porous && gpu_impostors_any(&settler->pipeline->impostors);
-    return begin_overview(settler, err);
+    return begin_overview(settler, SETTLE_OVERVIEW, err);
 }
 
 bool settler_step(Settler *settler, Error *err) {
@@ -375,6 +353,8 @@ bool settler_step(Settler *settler, Error *err) {
         settler->view_inexact |= settler->traversal.gave_up;
     if (settler->phase == SETTLE_OVERVIEW)
         return collect_overview(settler, err);
+    if (settler->phase == SETTLE_STAND_IN)
+        return keep_stand_in(settler->pipeline, err) && begin_next(settler, err);
     if (settler->phase == SETTLE_DEPTHS) {
         output_depths(settler);
         return begin_next(settler, err);

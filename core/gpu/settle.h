@@ -8,7 +8,13 @@
 #include "core/gpu/shadows/plan.h"
 #include "core/visibility/traversal.h"
 
-typedef enum { SETTLE_OVERVIEW, SETTLE_SHADOWS, SETTLE_DEPTHS, SETTLE_SAMPLES } SettlePhase;
+typedef enum {
+    SETTLE_OVERVIEW,
+    SETTLE_STAND_IN,
+    SETTLE_SHADOWS,
+    SETTLE_DEPTHS,
+    SETTLE_SAMPLES
+} SettlePhase;
 
 // To start, set the first two members and call store_init() and defocus_init() for the next two.
 typedef struct {

@@ -43,7 +43,7 @@ Neighbours neighbours_of(ivec2 pixel, float parallax) {
         nearest = max(nearest, floatBitsToInt(nearness[i]));
         // What slides over a surface leads, though it is hardly nearer.
         int rank = floatBitsToInt(nearness[i]) + ((texel.marks & MARK_MOVES) != 0u ? 1 << 20 : 0);
-        leader = max(leader, rank | STEPS[i].x + 1 | STEPS[i].y + 1 << 2);
+        leader = max(leader, rank & ~15 | (STEPS[i].x + 1) | (STEPS[i].y + 1) << 2);
         farthest = min(farthest, floatBitsToUint(nearness[i]) - 1u); // the backdrop wraps round
         all_marks &= texel.marks;
         any_marks |= texel.marks;

@@ -13,7 +13,9 @@ const float MIXED_SLIP = .1, DITHERED_SLIP = .04;
 const float FATAL_SLIP = 1e3;
 const float LEAST_NEARNESS = 1e-12; // that of the backdrop
 const float BLUR_A_FRAME = .4;      // see frames_before_blur()
-const float RELIT_VEIL_FRAMES = 4.;
+const float VEIL_FRAMES_IN_MOTION = 4.; // since nothing tells what moves behind it
+// Of a change of velocity, what does not count: a share, and pixels a frame.
+const float SWERVE_SHARE = .25, SWERVE_PIXELS = .1;
 
 vec3 in_last_view(vec3 point) {
     return mat3(history.back[0].xyz, history.back[1].xyz, history.back[2].xyz) * point +
@@ -48,10 +50,8 @@ float frames_before_blur(vec2 position) {
 
 // In a moving scene a thing may come or go, or be passed by another at nearly its own depth.
 bool is_replaced(Neighbours around, PixelMarks last, float remembered, float density) {
-    float tolerance = 1.05 + 8. / density;
-    bool has_gone = remembered > tolerance * around.nearest;
-    bool has_come = around.marks.id != 0u && around.marks.id != last.id &&
-                    (last.moves || remembered * tolerance < around.farthest);
+    bool has_gone = remembered > (1.05 + 8. / density) * around.nearest;
+    bool has_come = around.marks.id != 0u && around.marks.id != last.id;
     // Through something dithered, one frame's samples may be any of what is there.
     bool is_chance = last.dithered && !last.moves && !around.marks.moves;
     return (has_gone || has_come) && !is_chance;
@@ -78,22 +78,23 @@ Memory reproject(ivec2 pixel, Ray ray, Neighbours around, float parallax) {
 #if MOVING
     slip += is_replaced(around, last, remembered, ray.density) ? FATAL_SLIP : 0.;
     marks.velocity = last_position(in_last_view(point)) - position;
-    float swerve = length(marks.velocity - last.velocity) - .25 * length(marks.velocity) - .1;
+    float swerve = length(marks.velocity - last.velocity) -
+                   SWERVE_SHARE * length(marks.velocity) - SWERVE_PIXELS;
     slip += within_face ? 0. : max(swerve, 0.);
 #endif
 
     // Within a face nothing aliases, so its light may follow a change at once.
-    float relit = history.relit * smoothstep(.05, .4, abs(marks.key_light - last.key_light));
+    float relit = history.relit * smoothstep(.04, .2, abs(marks.key_light - last.key_light));
     float most = frames_before_blur(position);
     most = within_face ? min(most, (1. - relit) * history.face_frames) : most;
-    most = last.dithered && history.relit > 0. ? min(most, RELIT_VEIL_FRAMES) : most;
+    most = last.dithered && MOVING != 0 ? min(most, VEIL_FRAMES_IN_MOTION) : most;
     vec2 size = vec2(history.last_size);
     bool within = all(lessThanEqual(abs(2. * position + 1. - size), size));
     memory.frames = within ? min(min(memory.frames, most), MOST_SMEAR / (slip + TINY)) : 0.;
 
     marks.key_light = mix(last.key_light, marks.key_light, 1. / (memory.frames + 1.));
     // A veil is remembered through a few frames in which no sample meets it.
-    marks.dithered = marks.dithered || last.dithered && (view.sample_number & 3u) != 0u;
+    marks.dithered = marks.dithered || last.dithered && (view.sample_number & 7u) != 0u;
     memory.marks = marks;
     return memory;
 }

@@ -58,10 +58,10 @@ PixelMarks unpack_marks(uint word) {
 }
 
 // Those of the middle one of some texels, but with what any of them has, and with an id only if all
-// have that. `all` and `any` are their words, joined by & and by |.
-PixelMarks marks_of_group(uint middle, uint all, uint any) {
-    PixelMarks marks = unpack_marks(middle | any & (MARK_MOVES | MARK_DITHERED));
-    marks.id = (all ^ any) >> ID_SHIFT == 0u ? marks.id : 0u;
+// have that. The last two are their words, joined by & and by |.
+PixelMarks marks_of_group(uint middle, uint in_all, uint in_any) {
+    PixelMarks marks = unpack_marks(middle | in_any & (MARK_MOVES | MARK_DITHERED));
+    marks.id = (in_all ^ in_any) >> ID_SHIFT == 0u ? marks.id : 0u;
     return marks;
 }
 

@@ -29,7 +29,7 @@ float solid_alpha(Node solid) {
 
 // A solid's id above 8 bits of its alpha.
 uint dither_of(Node solid) {
-    return node_whole_id(solid) << 8 | uint(int(clamp(solid_alpha(solid) * 255. + .5, 1., 255.)));
+    return node_whole_id(solid) << 8 | uint(int(clamp(solid_alpha(solid) * 255. + .9, 0., 255.)));
 }
 
 #if COLORLESS

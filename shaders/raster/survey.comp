@@ -13,7 +13,8 @@ bool lingers(Bin bin) {
     int index = bin.place.y * (view.stride / BIN_SIDE) + bin.place.x;
     if (!bin.exists || (args.x & SURVEY_LINGER) == 0u)
         return false;
-    uint frames = min(imageLoad(lingering_image, index).x, LINGERING_FRAMES);
+    uint frames = (args.x & SURVEY_AFRESH) != 0u ? 0u : imageLoad(lingering_image, index).x;
+    frames = min(frames, LINGERING_FRAMES);
     imageStore(lingering_image, index, uvec4(bin.blank ? max(frames, 1u) - 1u : LINGERING_FRAMES));
     return frames != 0u;
 }

@@ -16,6 +16,11 @@ vec4 surface_at(vec2 position) {
     bool in_viewport =
         all(greaterThanEqual(nearest, vec2(0))) && all(lessThan(nearest, vec2(view.size)));
     uint key = in_viewport ? depth_at(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1)))) : NONE;
+#if DITHER
+    // A veil would darken all that is seen through it.
+    uint word = texelFetch(surfaces, pixel_index(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1))))).y;
+    key = (word & SURFACE_DITHERED) != 0u ? NONE : key;
+#endif
     nearest += view.corner;
 #if TILED
     // Past a tile's edge the overview stands in.

@@ -45,8 +45,8 @@ Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
                             key, ray.density);
 #if SKY_SHADOWS
     // Near things are mostly in the sky's maps too, and must not count twice.
-    float sky_seen = join_cells(sky_shares, 1, pixel - 2 >> 1, key, ray.density);
-    sky_seen = min(sky_seen / max(open, .01), 1.);
+    float far_open = join_cells(sky_shares, 1, pixel - 2 >> 1, key, ray.density);
+    float sky_seen = min(far_open / max(open, 1.01 - far_open), 1.);
 #else
     float sky_seen = 1.;
 #endif

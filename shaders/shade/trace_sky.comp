@@ -11,8 +11,8 @@ void main() {
     vec3 normal = surface_normal(texelFetch(surfaces, pixel_index(cell.pixel)).y);
     vec3 chances = fract(cell.chances + float(cell.quarter) * vec3(.5, .25, .75));
     int quarter = cell.quarter ^ shading.cell_pixel.x + 2 * shading.cell_pixel.y;
-    float sky = sky_seen(ray_point(ray, span_of(cell.key), scale.unit_exponent), normal,
-                         quarter, chances);
+    float sky = sky_along_ray(ray_point(ray, span_of(cell.key), scale.unit_exponent), normal,
+                              quarter, chances);
     if (cell.exists)
         imageStore(sky_rays_image, cell.index, uvec4(cell_word(cell.key, sky)));
 }

@@ -44,7 +44,11 @@ Surface surface_of(ivec2 pixel, Node solid) {
         color.a *= 1. - pow(max(1. - cover, TINY), coat.layers);
     }
 #endif
-    uint dithered = DITHER != 0 && color.a < .99 ? SURFACE_DITHERED : 0u;
+    bool translucent = color.a < .99;
+#if MATERIALS
+    translucent = translucent || material_at(coat.material).kind == MATERIAL_GLASS;
+#endif
+    uint dithered = DITHER != 0 && translucent ? SURFACE_DITHERED : 0u;
 #if HAS_ALPHAS && !PEEL
     color.a = 1.; // anything else is opaque, or has been dithered
 #endif

@@ -27,9 +27,9 @@ static void compare_tiled(Take *take, int samples, double least_psnr) {
 TEST(tiles_make_the_picture_that_one_piece_does) {
     Take take = take_start(SPONGE, 157, 113, (RendererDesc){0});
     compare_tiled(&take, 2, 60);
-    // From this size tiles get a finer overview, which moves the shadow maps and so their grain.
+    // From this size a smaller picture stands in for the neighbouring tiles.
     take = take_start(SPONGE, 171, 113, (RendererDesc){0});
-    compare_tiled(&take, 8, 40);
+    compare_tiled(&take, 8, 50);
 }
 
 static const char ROOM[] =

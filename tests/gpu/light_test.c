@@ -61,7 +61,7 @@ static Vec3 through_panes(const char *panes) {
     char text[512];
     (void)snprintf(text, sizeof text,
                    "set eye [0.5 0.5 9] set target [0.5 0.5 0] set fov 5 set fog 0\n"
-                   "set raytracer::phong [0.6 0 0] %s",
+                   "set raytracer::shadows false set raytracer::phong [0.6 0 0] %s",
                    panes);
     Take take = take_start(text, 16, 16, (RendererDesc){0});
     take_settle(&take, 1);

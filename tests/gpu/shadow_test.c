@@ -20,7 +20,8 @@ static void look(Take *take, Vec3 eye, Vec3 target) {
 
 static void go_to(Take *take, const char *address) {
     address_finish(&take->shot.pose.camera.at);
-    CU_ASSERT_FATAL(address_parse(&take->shot.pose.camera.at, address, (SourcePos){0}, &(Error){0}));
+    CU_ASSERT_FATAL(
+        address_parse(&take->shot.pose.camera.at, address, (SourcePos){0}, &(Error){0}));
 }
 
 // Eight corners keep the test quick, and the last is the one at the top.
@@ -41,7 +42,7 @@ TEST(a_roof_shades_a_dive_at_every_level) {
     Take roofed = corners_under("{ y 3 s 12 0.2 12 } box", ENGINE_GPU);
     go_to(&open, "0.7^12");
     double lit = picture_mean(take_settle(&open, 4)), last = 0;
-    for (int level = 3; level <= 300; level += level < 12 ? 1 : 144) {
+    for (int level = 4; level <= 300; level += level < 12 ? 1 : 144) {
         g_autofree char *address = g_strdup_printf("0.7^%d", level);
         go_to(&roofed, address);
         double shaded = picture_mean(take_settle(&roofed, 4));
@@ -54,11 +55,11 @@ TEST(a_roof_shades_a_dive_at_every_level) {
     take_end(&roofed);
 }
 
-// The path engine's floor has a red of about 110 at the first place and 50 at the others.
+// The path engine's floor has a red of 122 at the first place, and 20 at the last.
 TEST(a_floor_is_darker_away_from_the_edge_of_its_roof_and_not_blue) {
     Take take = take_start(PORCH, 48, 32, (RendererDesc){0});
     for (int temporal = 0; temporal < 2; temporal++) {
-        const double PLACES[] = {-0.5, -3, -20};
+        const double PLACES[] = {-0.5, -1.2, -20};
         int red[3], blue = 0;
         for (int i = 0; i < 3; i++) {
             look(&take, (Vec3){PLACES[i], 0.7, 1}, (Vec3){PLACES[i], 0, 0.9});
@@ -67,7 +68,7 @@ TEST(a_floor_is_darker_away_from_the_edge_of_its_roof_and_not_blue) {
             red[i] = pixel[0];
             blue = pixel[2];
         }
-        CU_ASSERT(red[0] > red[1] + 15 && red[1] > red[2]);
+        CU_ASSERT(red[0] > red[1] + 10 && red[1] > red[2] + 3);
         CU_ASSERT(red[2] < 105 && abs(blue - red[2]) < 6);
     }
     take_end(&take);

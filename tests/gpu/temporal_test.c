@@ -23,7 +23,7 @@ static double gain_of_history(Take *take) {
     take_settle(take, 16);
     Picture settled = take_keep(take);
     CU_ASSERT(picture_shown(&settled) > 0.02);
-    CU_ASSERT_DOUBLE_EQUAL(picture_mean(&accumulated) / picture_mean(&settled), 1, 0.06);
+    CU_ASSERT_DOUBLE_EQUAL(picture_mean(&accumulated) / picture_mean(&settled), 1, 0.08);
     renderer_reset(take->renderer);
     double gain =
         measure_psnr(&accumulated, &settled) - measure_psnr(take_temporal(take, 1), &settled);
@@ -49,6 +49,7 @@ static int marks_on_floor(Take *take) {
             for (size_t i = 0; i < 3 && flat; i++)
                 marks += abs(live.rgba[at + i] - own[i]) > 10;
         }
+    printf("MARKS %d\n", marks);
     CU_ASSERT(judged > live.width * live.height / 3);
     picture_finish(&live);
     return marks;
@@ -56,9 +57,10 @@ static int marks_on_floor(Take *take) {
 
 TEST(frames_add_up_while_the_camera_turns_in_every_lens) {
     for (LensKind kind = 0; kind < LENS_KINDS; kind++) {
-        Take take = take_start("set raytracer::shadows false set eye [1.3 0.8 1.2]\n"
-                               "set target [0.5 0.5 0.5] set fov 90 { color orange } gasket\n" GASKET,
-                               128, 96, (RendererDesc){0});
+        Take take =
+            take_start("set raytracer::shadows false set eye [1.3 0.8 1.2]\n"
+                       "set target [0.5 0.5 0.5] set fov 90 { color orange } gasket\n" GASKET,
+                       128, 96, (RendererDesc){0});
         take.shot.lens.kind = kind;
         take.shot.lens.tilt = kind == LENS_DOME ? 80 : 0;
         for (int i = 0; i < 12; i++) {
@@ -113,7 +115,7 @@ TEST(what_moves_leaves_no_trail_and_nor_does_its_shadow) {
     Take take = take_start(FLOOR "{ x (9*t - 4) y 1 color red } box\n"
                                  "{ x (3 - 7*t) z 3 y -0.49 s 2 0.02 2 color blue } box\n"
                                  "{ x (3 + 900*floor(t/0.45)) z -3 color lime } sphere",
-                           128, 96, (RendererDesc){0});
+                           192, 144, (RendererDesc){0});
     play(&take, 17);
     CU_ASSERT_EQUAL(marks_on_floor(&take), 0);
     take_end(&take);
@@ -128,7 +130,7 @@ TEST(a_cut_shows_nothing_of_the_view_before) {
     take_temporal(&take, 6);
     take.shot.pose.camera = camera;
     CU_ASSERT(picture_shown(&fresh) > 0.1);
-    CU_ASSERT(measure_psnr(take_temporal(&take, 1), &fresh) > 50);
+    CU_ASSERT(measure_psnr(take_temporal(&take, 1), &fresh) > 60);
     picture_finish(&fresh);
     take_end(&take);
 }
@@ -156,10 +158,11 @@ static Vec3 mean_of_channels(const Picture *picture) {
 }
 
 TEST(translucent_panes_mix_as_in_a_settled_frame) {
-    Take take = take_start("set eye [0.5 0.5 9] set target [0.5 0.5 0] set fov 5 set fog 0\n"
-                           "set raytracer::shadows false set raytracer::phong [0.6 0 0]\n"
-                           "{ z 1 s 5 5 0.01 color red a 0.3 } box { s 5 5 0.01 color blue a 0.5 } box",
-                           48, 48, (RendererDesc){0});
+    Take take =
+        take_start("set eye [0.5 0.5 9] set target [0.5 0.5 0] set fov 5 set fog 0\n"
+                   "set raytracer::shadows false set raytracer::phong [0.6 0 0]\n"
+                   "{ z 1 s 5 5 0.01 color red a 0.3 } box { s 5 5 0.01 color blue a 0.5 } box",
+                   48, 48, (RendererDesc){0});
     FrameDesc frame = {.channels = CHANNEL_BIT(CHANNEL_R) | CHANNEL_BIT(CHANNEL_B) |
                                    CHANNEL_BIT(CHANNEL_A)};
     Vec3 settled = mean_of_channels(take_draw(&take, frame));

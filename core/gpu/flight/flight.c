@@ -122,6 +122,8 @@ static bool find_view(GpuFlight *flight, FlightFrame *frame, Error *err) {
                  frame->light_turn > CUT_TURN || is_cut(&flight->last, shot, &frame->view);
     if (frame->cut || !frame->temporal || pipeline->planes != flight->last_planes)
         forget_pictures(flight);
+    if (frame->cut && frame->temporal && !frame->desc->on_screen)
+        live_reset(&flight->tree); // it is about to be completed, and so owes nothing to the past
     follow_fog(flight, frame);
     return true;
 }
@@ -150,7 +152,7 @@ static bool draw_visibility(GpuFlight *flight, FlightFrame *frame, Error *err) {
                                       gpu_impostors_any(&pipeline->impostors);
         live.viewport.sealed = pipeline->impostors.least_cover > DENSE_COVER;
         history_jitter(&flight->history, &live.viewport);
-        live.survey |= SURVEY_LINGER;
+        live.survey |= SURVEY_LINGER | (flight->history.frames ? 0 : SURVEY_AFRESH);
     }
     Tile whole = live.viewport.tile;
     if (!pipeline_set_output(pipeline, whole, err))
@@ -189,9 +191,12 @@ static bool shade_temporal(GpuFlight *flight, const FlightFrame *frame, Error *e
     if (frame->scene_moves && !frame->motion_known)
         flight->history.frames = 0;
     bool moving = frame->scene_moves && frame->motion_known;
+    if (pipeline->shadowed && !live_shadows_update(&flight->shadows, &shadows, err))
+        return false;
+    // At rest the history is long, and a new map would take seconds to show.
+    step.is_relit = pipeline->shadowed && flight->shadows.renewed;
     Fills fills = {0};
-    if ((pipeline_casts_shadows(shot) && !live_shadows_update(&flight->shadows, &shadows, err)) ||
-        (moving && !scene_motion_find(&flight->motion, pipeline, err)) ||
+    if ((moving && !scene_motion_find(&flight->motion, pipeline, err)) ||
         !pipeline_clear_sky(pipeline, &fills, err) ||
         !history_advance(&flight->history, pipeline, &step, &fills, err))
         return false;

@@ -89,8 +89,8 @@ static vec4 filter_weights(double shift) {
 
 static void limit_frames(History *history, const HistoryStep *step) {
     HistoryBlock *block = &history->block;
-    bool still = history->frames > 0 && !step->light_changes && block->zoom.y == 1 &&
-                 affine_equal(step->camera_move, &AFFINE_IDENTITY);
+    bool still = history->frames > 0 && !step->light_changes && !step->is_relit &&
+                 block->zoom.y == 1 && affine_equal(step->camera_move, &AFFINE_IDENTITY);
     double most = still ? FRAMES_AT_REST : step->scene_moves ? FRAMES_IN_MOTION : FRAMES_IN_FLIGHT;
     // The first frames may lack parts that the tree has yet to grow.
     most = fmin(most, 1 + 0.6 * history->frames);

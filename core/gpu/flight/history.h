@@ -39,6 +39,7 @@ typedef struct {
     bool scene_moves;   // since the last frame
     double light_turn;  // in radians
     bool light_changes; // in any way, shadows included
+    bool is_relit;      // by a new shadow map, if nothing else
 } HistoryStep;
 
 // Readies the buffers for a frame's shading, and adds what is to be cleared to `fills`. Set

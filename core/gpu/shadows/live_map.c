@@ -5,7 +5,7 @@
 #include "core/visibility/live_store.h"
 
 enum {
-    LEAST_SIDE = 48,
+    SLOTS_A_TEXEL = 4,
     FEWEST_SLOTS = 1 << 14,
     MOST_SLOTS = 200000,
     GROWING_UPDATES = 4, // after which a new tree counts as grown, complete or not
@@ -13,7 +13,7 @@ enum {
 };
 static const double TEXEL_WORK = 0.5;  // of a pixel's, since it is not shaded
 static const double NEW_MAP_WORK = 10; // for each texel, until that is known
-static const double MOST_COARSENING = 2.5;
+static const double MOST_COARSENING = 1.8;
 // The side changes only by more than the first of these ratios, and for that alone by the second.
 static const double LEAST_RESIZING = 1.2, WORTH_RESIZING = 1.4;
 
@@ -39,14 +39,14 @@ void live_map_forget(LiveMap *map) {
 static int affordable_side(const LiveMap *map, const MapNeed *need) {
     int wanted = need->view->side, held = map->aim.side;
     double side = map->density > 0 ? sqrt(need->work / map->density) : wanted;
-    side = fmin(fmax(side, fmax(wanted / MOST_COARSENING, LEAST_SIDE)), wanted);
+    side = fmin(fmax(side, fmax(wanted / MOST_COARSENING, LEAST_LIVE_SIDE)), wanted);
     bool resizes = side > LEAST_RESIZING * held || side < held / LEAST_RESIZING;
     return resizes ? (int)side : MIN(held, wanted);
 }
 
 bool live_map_aim(LiveMap *map, const MapNeed *need) {
     uint32_t *slots = &map->tree.store.wanted_slots;
-    *slots = CLAMP((uint32_t)(need->view->side * need->view->side), FEWEST_SLOTS, MOST_SLOTS);
+    *slots = CLAMP(SLOTS_A_TEXEL * (uint32_t)(need->view->side * need->view->side), FEWEST_SLOTS, MOST_SLOTS);
     int side = affordable_side(map, need);
     bool serves = light_view_serves(&map->aim, need->view, need->tolerance);
     if (!serves || need->scene_moved || side > WORTH_RESIZING * map->aim.side) {

@@ -5,6 +5,8 @@
 #include "core/gpu/shadows/light_view.h"
 #include "core/visibility/live.h"
 
+enum { LEAST_LIVE_SIDE = 48 };
+
 typedef struct {
     RootFinder finder;
     LiveTree tree;

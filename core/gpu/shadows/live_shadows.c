@@ -6,7 +6,6 @@
 #include "core/base/math/box.h"
 
 enum {
-    LEAST_SIDE = 48,
     MOST_SIDE = 768,
     MOST_A_FRAME = 4, // of updates
     SAVED_FRAMES = 8, // the most whose budget is kept for later, or owed
@@ -72,7 +71,7 @@ static bool is_adopted(const LiveShadows *shadows, int number) {
 }
 
 static int key_side(const Lens *lens) {
-    return CLAMP((int)sqrt((double)lens->width * lens->height), LEAST_SIDE, MOST_SIDE);
+    return CLAMP((int)sqrt((double)lens->width * lens->height), LEAST_LIVE_SIDE, MOST_SIDE);
 }
 
 static bool make_room(LiveShadows *shadows, int side, size_t adopted, Error *err) {
@@ -176,6 +175,7 @@ static bool show_map(LiveShadows *shadows, int number, const Surroundings *aroun
     *shown = shadows->maps[number].aim;
     shown->first = first_texel(shadows, number);
     shadows->ages[number] = 0;
+    shadows->renewed = true;
     beyond_find(around, number, shown);
     return light_view_keep(shown, &shadows->scope, &shadows->buffers[LIVE_SHADOWS_COPY],
                            &shadows->visbuffer, 0, err);
@@ -225,9 +225,33 @@ static bool renew_one(LiveShadows *shadows, bool *due, int first, int end,
     return !is_ready || show_map(shadows, number, around, err);
 }
 
-static bool draw_some(LiveShadows *shadows, bool *due, const ShadowStep *step, Error *err) {
+// Whether some map is missing, or is far from what it should be.
+static bool is_behind(const LiveShadows *shadows, const ShadowPlan *needs) {
+    const double MOST_TURN = 5 * M_PI / 180, MOST_RATIO = 2;
+    for (int i = 0; i < LIGHT_VIEWS; i++) {
+        const LightView *shown = &shadows->shown.views[i], *wanted = &needs->views[i];
+        double ratio = shown->spread * shown->middle / (wanted->spread * wanted->middle);
+        if (wanted->side &&
+            (!shown->side || vec_dot(shown->forward, wanted->forward) < cos(MOST_TURN) ||
+             (!is_cube_face(i) && fabs(log(ratio)) > log(MOST_RATIO))))
+            return true;
+    }
+    return false;
+}
+
+// A share of a picture that costs next to nothing would leave the maps behind for seconds.
+static double budget_for(const LiveShadows *shadows, const ShadowPlan *needs,
+                         const ShadowStep *step) {
+    const Lens *lens = &step->around.shot->lens;
+    bool rests =
+        affine_equal(&step->around.roots->camera_move, &AFFINE_IDENTITY) && !step->scene_moves;
+    double least = live_work(&(TreeStats){0}, (double)lens->width * lens->height);
+    return fmax(BUDGET * step->frame_work, rests || is_behind(shadows, needs) ? least : 0);
+}
+
+static bool draw_some(LiveShadows *shadows, bool *due, double budget, const ShadowStep *step,
+                      Error *err) {
     const Surroundings *around = &step->around;
-    double budget = BUDGET * step->frame_work;
     double credit = CLAMP(shadows->credit + budget, -SAVED_FRAMES * budget, SAVED_FRAMES * budget);
     shadows->credit = credit;
     // The shadow of what moves must not be left behind, however little the picture costs.
@@ -258,6 +282,7 @@ bool live_shadows_update(LiveShadows *shadows, const ShadowStep *step, Error *er
     if (!make_room(shadows, key_side(&around->shot->lens), 0, err))
         return false;
     bool waits = step->patient && !shadows->depths.lens.width;
+    shadows->renewed = false;
     carry(shadows, step);
     ShadowPlan needs;
     if (!find_needs(shadows, around, waits, &needs, err))
@@ -265,7 +290,8 @@ bool live_shadows_update(LiveShadows *shadows, const ShadowStep *step, Error *er
     bool due[LIGHT_VIEWS];
     for (int i = 0; i < LIGHT_VIEWS; i++)
         due[i] = is_due(shadows, i, &needs.views[i], step);
-    if (!(waits ? draw_all(shadows, due, around, err) : draw_some(shadows, due, step, err)))
+    if (!(waits ? draw_all(shadows, due, around, err)
+                : draw_some(shadows, due, budget_for(shadows, &needs, step), step, err)))
         return false;
     drop_unneeded(shadows, &needs, step->light_changes);
     describe(shadows, around);

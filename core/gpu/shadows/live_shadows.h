@@ -20,6 +20,7 @@ typedef struct {
     int ages[LIGHT_VIEWS]; // of those, in frames in which the scene moved
     int most_side;         // that each of the key light's has room for
     double credit;         // of work
+    bool renewed;          // some map, in the last frame
 } LiveShadows;
 
 // It must not move afterwards.
