@@ -71,7 +71,7 @@ RECORD(ScaleBlock) {
 #define SURVEY_SCALE 1U    // renew the scale
 #define SURVEY_ALL_BINS 2U // shade the empty ones too
 #define SURVEY_LINGER 4U   // or those of them that have only just become empty
-#define SURVEY_AFRESH 8U // with that: no earlier frame counts
+#define SURVEY_AFRESH 8U   // with that: no earlier frame counts
 
 // ---- Nodes and calls
 

@@ -19,7 +19,7 @@ Aperture aperture_of(const Shot *shot) {
     if (!light->dof.given || dof.x <= 0)
         return (Aperture){0};
     SynthView view = light->synth_view.given ? light->synth_view : USUAL_VIEW;
-    double unit = vec_length(vec_sub(camera->target, camera->eye)) / view.distance;
+    double unit = camera_focus(camera) / view.distance;
     double beyond = (FAR_PLANE - NEAR_PLANE) * dof.x;
     double height = 2 * NEAR_PLANE * tan(view.fov * M_PI / 360);
     double widening = fmin(1 + NEAR_PLANE / beyond, MOST_WIDENING);

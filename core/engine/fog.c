@@ -28,10 +28,6 @@ bool fog_shows(const Shot *shot) {
     return shot->shade == SHADE_LIT && lights_daylight(shot, (KeyLight){0}).fog > 0;
 }
 
-static double focus_of(const Pose *pose) {
-    return vec_length(vec_sub(pose->camera.target, pose->camera.eye));
-}
-
 // An stb_ds array. It spares a deep zoom the cost of its thousands of roots.
 static Root *roots_in_reach(const Table *table, const ViewRoots *view, double focus) {
     int least = INT_MAX;
@@ -94,7 +90,7 @@ static double surroundings(const FogTracker *tracker) {
 
 double fog_follow(FogTracker *tracker, const Table *table, const ViewRoots *view,
                   const Pose *pose) {
-    double focus = focus_of(pose);
+    double focus = camera_focus(&pose->camera);
     bool afresh = view->cut || tracker->unit == 0;
     bool moved = afresh || !affine_equal(&view->camera_move, &AFFINE_IDENTITY) ||
                  focus != tracker->focus || (table->motions.timed && pose->time != tracker->time);

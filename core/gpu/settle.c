@@ -211,7 +211,7 @@ static void find_scale(Settler *settler, const Camera *camera) {
     settler->frame->stats.tree.nearest = depth_to_distance(scale->nearest);
     if (scale->nearest != NONE)
         return;
-    double focus = vec_length(vec_sub(camera->target, camera->eye));
+    double focus = camera_focus(camera);
     scale->typical_depth = (float)frexp(focus, &scale->unit_exponent);
     buffer_write(buffer, 0, sizeof *scale, scale);
 }

@@ -74,8 +74,7 @@ static bool place_toward(const Subject *subject, Vec3 back, double fill, bool ha
     fit(subject, &view, slopes, has_target || lens->kind != LENS_PERSPECTIVE, camera);
     *visibility = subject_visibility(subject, &view, camera->eye);
     if (overhead)
-        camera->target = vec_add(
-            camera->eye, vec_scale(forward, vec_length(vec_sub(camera->target, camera->eye))));
+        camera->target = vec_add(camera->eye, vec_scale(forward, camera_focus(camera)));
     return true;
 }
 

@@ -1,8 +1,5 @@
 #include "core/view/shot.h"
 
-#include <stddef.h>
-#include <string.h>
-
 #include "core/base/math/box.h"
 
 void camera_assign(Camera *to, Camera from) {
@@ -62,6 +59,8 @@ Affine camera_move_to(const Camera *from, const Camera *to) {
 }
 
 bool pose_equal(const Pose *a, const Pose *b) {
-    return a->time == b->time && memcmp(&a->camera, &b->camera, offsetof(Camera, at)) == 0 &&
-           address_equal(&a->camera.at, &b->camera.at);
+    const Camera *one = &a->camera, *other = &b->camera;
+    return a->time == b->time && vec_equal(one->eye, other->eye) &&
+           vec_equal(one->target, other->target) && vec_equal(one->up, other->up) &&
+           address_equal(&one->at, &other->at);
 }

@@ -16,6 +16,10 @@ typedef struct {
 // Replaces a camera that owns its address, or is zeroed, with a copy of another.
 void camera_assign(Camera *to, Camera from);
 
+static inline double camera_focus(const Camera *camera) { // the distance to its target
+    return vec_length(vec_sub(camera->target, camera->eye));
+}
+
 // Whether `up` is of no use to the camera: it is zero, or lies along the view.
 bool camera_looks_along(const Camera *camera, Vec3 up);
 // For an up that nobody chose. If it lies along the view, another takes its place: from above or

@@ -5,7 +5,7 @@
 
 #define FLOOR                                                                                      \
     "set eye [0.5 6 9] set target [0.5 0 0.5] set fov 40 set fog 0 set sun [-1 1.5 0]\n"           \
-    "{ y -1 s 600 1 600 color grey } box\n"
+    "{ y -1 s 20 1 14 color grey } box\n"
 #define GASKET                                                                                     \
     "rule gasket md unlimited > box {\n"                                                           \
     "{ s 0.5 x 0.5 y 0.5 z 0.5 } gasket { s 0.5 x -0.5 y -0.5 z 0.5 h 40 } gasket\n"               \
@@ -49,7 +49,6 @@ static int marks_on_floor(Take *take) {
             for (size_t i = 0; i < 3 && flat; i++)
                 marks += abs(live.rgba[at + i] - own[i]) > 10;
         }
-    printf("MARKS %d\n", marks);
     CU_ASSERT(judged > live.width * live.height / 3);
     picture_finish(&live);
     return marks;

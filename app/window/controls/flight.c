@@ -14,7 +14,7 @@ static const double FARTHEST = 1e12;
 static const double CLOSEST_SHARE = 2e-5;
 
 static double focus_of(const Camera *camera) {
-    return vec_length(vec_sub(camera->target, camera->eye));
+    return camera_focus(camera);
 }
 
 Flight flight_create(Camera camera) {

@@ -2,10 +2,15 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct {
     double x, y, z;
 } Vec3;
+
+static inline bool vec_equal(Vec3 a, Vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
 
 static inline Vec3 vec_add(Vec3 a, Vec3 b) {
     return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z};

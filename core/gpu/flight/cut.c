@@ -12,16 +12,12 @@ static bool same_color(Rgb a, Rgb b) {
     return a.red == b.red && a.green == b.green && a.blue == b.blue;
 }
 
-static bool same_vector(Vec3 a, Vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 // The key light may move, and depth of field is not drawn.
 static bool same_light(const Light *a, const Light *b) {
     return a->sky.given == b->sky.given && same_color(a->sky.zenith, b->sky.zenith) &&
            same_color(a->sky.horizon, b->sky.horizon) && same_color(a->sky.ground, b->sky.ground) &&
            same_color(a->background.value, b->background.value) && a->lamp.given == b->lamp.given &&
-           a->shadows.value == b->shadows.value && same_vector(a->phong.value, b->phong.value) &&
+           a->shadows.value == b->shadows.value && vec_equal(a->phong.value, b->phong.value) &&
            a->fog.value == b->fog.value && a->exposure.value == b->exposure.value;
 }
 
@@ -44,8 +40,7 @@ static bool jumps(const Affine *move, double focus) {
 bool is_cut(const Shot *last, const Shot *shot, const ViewRoots *view) {
     const Camera *was = &last->pose.camera, *camera = &shot->pose.camera;
     double focus =
-        fmax(vec_length(vec_sub(camera->target, camera->eye)),
-             vec_length(vec_sub(was->target, was->eye)) * vec_length(view->own_move.axis[2]));
+        fmax(camera_focus(camera), camera_focus(was) * vec_length(view->own_move.axis[2]));
     return view->cut || last->shade != shot->shade || !same_lens(&last->lens, &shot->lens) ||
            !same_light(&last->light, &shot->light) || jumps(&view->own_move, focus) ||
            (view->earlier && fabs(shot->pose.time - last->pose.time) > MOST_SECONDS);

@@ -57,10 +57,6 @@ typedef struct {
     bool cut, scene_moves, motion_known;
 } FlightFrame;
 
-static double focus_of(const Shot *shot) {
-    return vec_length(vec_sub(shot->pose.camera.target, shot->pose.camera.eye));
-}
-
 // A window that is too large for a history goes without.
 static bool choose_kind(FlightFrame *frame, Error *err) {
     const Shot *shot = &frame->desc->shot;
@@ -81,7 +77,7 @@ static double light_turn(const GpuFlight *flight, const FlightFrame *frame) {
         return vec_length(vec_sub(vec_unit(affine_vector(move, was.toward)), now.toward));
     Vec3 lamp = vec_scale(now.toward, now.range);
     Vec3 step = vec_sub(affine_point(move, vec_scale(was.toward, was.range)), lamp);
-    return vec_length(step) / (now.range + focus_of(&frame->desc->shot));
+    return vec_length(step) / (now.range + camera_focus(&frame->desc->shot.pose.camera));
 }
 
 static uint64_t digest_of(const Light *light) {
@@ -140,7 +136,7 @@ static bool draw_visibility(GpuFlight *flight, FlightFrame *frame, Error *err) {
     bool shade_all = !frame->temporal && !has_plain_backdrop(pipeline, shot);
     LiveFrame live = {.view = &frame->view,
                       .viewport = viewport_of_lens(&shot->lens),
-                      .focus = focus_of(shot),
+                      .focus = camera_focus(&shot->pose.camera),
                       .survey = SURVEY_SCALE | (shade_all ? SURVEY_ALL_BINS : 0)};
     lighting_jitter(flight->history.frames, &pipeline->block);
     pipeline->block.temporal = frame->temporal;
@@ -184,7 +180,7 @@ static bool shade_temporal(GpuFlight *flight, const FlightFrame *frame, Error *e
                           .frame_work = flight->work};
     HistoryStep step = {.viewport = &pipeline->visbuffer.viewport,
                         .camera_move = &frame->view.camera_move,
-                        .focus = focus_of(shot),
+                        .focus = camera_focus(&shot->pose.camera),
                         .scene_moves = frame->scene_moves,
                         .light_turn = frame->light_turn,
                         .light_changes = light_changes};

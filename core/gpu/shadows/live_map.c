@@ -46,7 +46,8 @@ static int affordable_side(const LiveMap *map, const MapNeed *need) {
 
 bool live_map_aim(LiveMap *map, const MapNeed *need) {
     uint32_t *slots = &map->tree.store.wanted_slots;
-    *slots = CLAMP(SLOTS_A_TEXEL * (uint32_t)(need->view->side * need->view->side), FEWEST_SLOTS, MOST_SLOTS);
+    *slots = CLAMP(SLOTS_A_TEXEL * (uint32_t)(need->view->side * need->view->side), FEWEST_SLOTS,
+                   MOST_SLOTS);
     int side = affordable_side(map, need);
     bool serves = light_view_serves(&map->aim, need->view, need->tolerance);
     if (!serves || need->scene_moved || side > WORTH_RESIZING * map->aim.side) {

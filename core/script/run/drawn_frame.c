@@ -2,15 +2,6 @@
 
 #include <glib.h>
 
-static bool same_vector(Vec3 a, Vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static bool same_camera(const Camera *a, const Camera *b) {
-    return same_vector(a->eye, b->eye) && same_vector(a->target, b->target) &&
-           same_vector(a->up, b->up) && address_equal(&a->at, &b->at);
-}
-
 static bool same_lens(const Lens *a, const Lens *b) {
     return a->kind == b->kind && a->fov == b->fov && a->tilt == b->tilt && a->width == b->width &&
            a->height == b->height;
@@ -18,8 +9,7 @@ static bool same_lens(const Lens *a, const Lens *b) {
 
 bool drawn_frame_same_shot(const DrawnFrame *first, const DrawnFrame *second) {
     const Shot *a = &first->shot, *b = &second->shot;
-    return same_camera(&a->pose.camera, &b->pose.camera) && same_lens(&a->lens, &b->lens) &&
-           a->shade == b->shade && a->pose.time == b->pose.time;
+    return pose_equal(&a->pose, &b->pose) && same_lens(&a->lens, &b->lens) && a->shade == b->shade;
 }
 
 bool drawn_frame_same_size(const DrawnFrame *frame, const Picture *other) {

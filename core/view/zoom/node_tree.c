@@ -233,7 +233,7 @@ bool node_tree_open(NodeTree *tree, const Camera *camera, double time, Error *er
     if (!camera_view(camera, &opening.view, err) || !set_anchor(tree, &camera->at, time, err))
         return false;
     opening.view.origin = (Vec3){0, 0, 0};
-    opening.focus = vec_length(vec_sub(camera->target, camera->eye));
+    opening.focus = camera_focus(camera);
     opening.resolution = EYE_RESOLUTION * greater(vec_largest(camera->eye), opening.focus);
     add_top(&opening);
     // Only a deep address needs more nodes than there may be roots.

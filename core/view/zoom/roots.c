@@ -133,7 +133,7 @@ static bool relate_poses(RootFinder *finder, const Pose *pose, const Affine *tur
     if (finder->tree.anchor.moves)
         view->own_move = move_between(finder, &from, pose->time, &to, pose, turn);
     double scale = affine_largest_axis_entry(&view->camera_move);
-    double focus = vec_length(vec_sub(camera->target, camera->eye));
+    double focus = camera_focus(camera);
     view->cut = !(scale < MOST_MOVE && scale > 1 / MOST_MOVE &&
                   vec_length(view->camera_move.origin) < MOST_MOVE * focus);
     return true;
