@@ -93,7 +93,8 @@ void main() {
     Source source = source_of(pixel);
     Spot centre = spot_of(texelFetch(spots, pixel_index(source.pixel)));
     Patch around =
-        patch_of(texelFetch(reaches, patch_index(source.pixel + defocus.patch_lead >> PATCH_SHIFT)));
+        patch_of(texelFetch(reaches,
+                            patch_index(source.pixel + defocus.patch_lead >> PATCH_SHIFT)));
     Color before = Color(0);
     float through = 1., covered = 0., opacity;
 #if PEEL

@@ -51,14 +51,14 @@ int taps_for(float radius) {
     return int(max(defocus.most_taps * min(radius / WIDE_BLUR, 1.), FEWEST_TAPS));
 }
 
-// How far out a tap is, as a share of the radius. The even steps crowd the taps in the middle, where
-// they find the small blurs among the large.
+// How far out a tap is, as a share of the radius. The even steps crowd the taps in the middle,
+// where they find the small blurs among the large.
 float tap_reach(int tap, int taps) {
     return (float(tap) + defocus.phase) / float(taps);
 }
 
-// What a tap gets of a blur, when it is this share of the way to the rim. Over all taps it sums to a
-// quarter of their number. A blur fades toward its rim, or the samples' overlaps would show.
+// What a tap gets of a blur, when it is this share of the way to the rim. Over all taps it sums to
+// a quarter of their number. A blur fades toward its rim, or the samples' overlaps would show.
 float tap_weight(float reach) {
     return reach * max(1. - reach * reach, 0.);
 }

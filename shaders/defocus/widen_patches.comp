@@ -20,7 +20,8 @@ void main() {
             ivec2 other = place + ivec2(x, y);
 #if LENS == LENS_EQUIRECT
             if (float(view.size.x) == view.picture.x)
-                other.x += defocus.patches.x * (int(other.x < 0) - int(other.x >= defocus.patches.x));
+                other.x +=
+                    defocus.patches.x * (int(other.x < 0) - int(other.x >= defocus.patches.x));
 #endif
             other = clamp(other, ivec2(0), defocus.patches - 1);
             Patch beside = patch_of(texelFetch(patches, patch_index(other)));

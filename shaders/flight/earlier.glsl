@@ -18,8 +18,8 @@ vec3 affine_point(Affine matrix, vec3 point) {
     return matrix.axes * point + matrix.centre;
 }
 
-// From a point of a stored node's cube to view space, in units of 2^exponent. A node that this frame
-// has added leads up to one that was carried.
+// From a point of a stored node's cube to view space, in units of 2^exponent. A node that this
+// frame has added leads up to one that was carried.
 vec3 earlier_in_view(int index, vec3 within, int exponent) {
     int carried = int(counts[COUNT_CARRIED]);
     for (int level = 0; index >= carried && level < MOST_NEW_LEVELS; level++) {

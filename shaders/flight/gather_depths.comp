@@ -1,5 +1,6 @@
-// Writes a small picture of the depths, args.x by args.y, from which the CPU places the shadow maps.
-// Each texel has the nearest of four pixels, so that thin things are not missed in every frame.
+// Writes a small picture of the depths, args.x by args.y, from which the CPU places the shadow
+// maps. Each texel has the nearest of four pixels, so that thin things are not missed in every
+// frame.
 #include "raster/visbuffer.glsl"
 
 layout(std430) writeonly buffer coarse_depths_block { uint coarse_depths_out[]; };

@@ -27,7 +27,8 @@ Texel last_texel(ivec2 pixel) {
 Memory recall(vec2 position) {
     position = clamp(position, vec2(-1), vec2(history.last_size));
     vec2 nearest = floor(position + .5), t = abs(position - nearest);
-    ivec2 pixel = ivec2(nearest), toward = ivec2(mix(vec2(1), vec2(-1), lessThan(position, nearest)));
+    ivec2 pixel = ivec2(nearest);
+    ivec2 toward = ivec2(mix(vec2(1), vec2(-1), lessThan(position, nearest)));
     vec2 bend = SHARPNESS * t * (1. - t);
     const ivec2 TAPS[6] =
         ivec2[](ivec2(0), ivec2(1, 0), ivec2(0, 1), ivec2(1), ivec2(-1, 0), ivec2(0, -1));

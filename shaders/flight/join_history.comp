@@ -4,7 +4,8 @@
 
 layout(rgba32ui) writeonly uniform uimageBuffer next_picture_image, next_light_image;
 
-// A pixel with fewer frames than this makes them up from its neighbours, unless it lies within a face.
+// A pixel with fewer frames than this makes them up from its neighbours, unless it lies within a
+// face.
 const float FEWEST_FRAMES = 2.5;
 
 void main() {

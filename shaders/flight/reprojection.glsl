@@ -37,7 +37,8 @@ vec2 last_position(vec3 point) {
 // Where no sample has met anything, something sparse may linger. It is looked for at the depth that
 // the last picture had in the same place.
 float nearness_to_try(ivec2 pixel, Neighbours around) {
-    Paint last = last_texel(ivec2((vec2(pixel) + .5) * vec2(history.last_size) / view.picture)).paint;
+    Paint last =
+        last_texel(ivec2((vec2(pixel) + .5) * vec2(history.last_size) / view.picture)).paint;
     float lingering = mean_nearness(last) * history.nearing / history.growth;
     return max(around.nearest > 0. || MOVING != 0 ? around.leading : lingering, LEAST_NEARNESS);
 }

@@ -1,5 +1,6 @@
-// A temporal frame's shaded sample. Its texel has its colour, its nearness, and its marks, and one of
-// the history has the same form. The words are inverted, so that one word clears a texel to nothing.
+// A temporal frame's shaded sample. Its texel has its colour, its nearness, and its marks, and one
+// of the history has the same form. The words are inverted, so that one word clears a texel to
+// nothing.
 #include "flight_layout.h"
 #include "shade/shading.glsl"
 

@@ -1,5 +1,5 @@
-// Screen-space ambient occlusion, for cells of 2^OCCLUSION_SHIFT pixels. Its radii are angles, so it
-// is the same at every scale. Its pattern is a spiral.
+// Screen-space ambient occlusion, for cells of 2^OCCLUSION_SHIFT pixels. Its radii are angles, so
+// it is the same at every scale. Its pattern is a spiral.
 #include "shade/cells.glsl"
 
 uniform usamplerBuffer overview;
@@ -18,7 +18,8 @@ vec4 surface_at(vec2 position) {
     uint key = in_viewport ? depth_at(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1)))) : NONE;
 #if DITHER
     // A veil would darken all that is seen through it.
-    uint word = texelFetch(surfaces, pixel_index(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1))))).y;
+    uint word =
+        texelFetch(surfaces, pixel_index(ivec2(clamp(nearest, vec2(0), vec2(view.size - 1))))).y;
     key = (word & SURFACE_DITHERED) != 0u ? NONE : key;
 #endif
     nearest += view.corner;

@@ -52,8 +52,8 @@ float cell_share(uint word) {
 // The mean over the four nearest cells that lie at about a pixel's depth. `first` is the lowest.
 float join_cells(usamplerBuffer cells, int shift, ivec2 first, uint key, float density) {
     float steps_a_pixel = float(1 << DEPTH_MANTISSA_BITS - 8) / density;
-    // A large cell at the bottom of a small hole must not stain its rim. But that lightens the whole,
-    // and frames that add up can bear some stains.
+    // A large cell at the bottom of a small hole must not stain its rim. But that lightens the
+    // whole, and frames that add up can bear some stains.
     float aversion = shift > 0 && shading.temporal == 0u ? 64. : 1.;
     float sum = FALLBACK_WEIGHT, weights = FALLBACK_WEIGHT;
     for (int i = 0; i < 4; i++) {

@@ -74,7 +74,8 @@ Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
 #if MATERIALS
     vec3 direct = shading.diffuse * key_light * shading.key_tint.rgb;
     vec3 color = material_light(material_at(surface_material(surface)), albedo, sheen,
-                                Spot(normal, ray.direction, to_key, light, direct, open * sky_seen));
+                                Spot(normal, ray.direction, to_key, light, direct,
+                                     open * sky_seen));
 #else
     vec3 color = albedo * light + sheen;
 #endif

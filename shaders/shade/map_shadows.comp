@@ -29,7 +29,8 @@ void main() {
     ivec2 texel = pixel + copy.corner;
     int index = pixel_index(pixel), at = copy.first + texel.y * copy.side + texel.x;
     float depth = depth_in_map(pixel);
-    float alpha = view.line_pixels > 1. ? uintBitsToFloat(texelFetch(alphas, index).x) : alpha_at(index);
+    float alpha =
+        view.line_pixels > 1. ? uintBitsToFloat(texelFetch(alphas, index).x) : alpha_at(index);
     alpha = depth < NO_CASTER ? alpha : 1.;
     float through = (copy.layer == 0 ? 1. : texelFetch(transmittance, index).x) * (1. - alpha);
     uint bits = floatBitsToUint(depth);

@@ -62,7 +62,8 @@ vec3 gloss_light(vec3 color, Spot spot, float roughness) {
 // Of what the last glass to be shaded lets through, the share that a glint of the key light hides.
 float glint = 0.;
 
-// Of what the glass covers. A plain live frame has no layers, so there the surroundings show through.
+// Of what the glass covers. A plain live frame has no layers, so there the surroundings show
+// through.
 vec3 glass_light(Material glass, vec3 color, Spot spot) {
     float cosine = abs(dot(spot.normal, spot.ray));
     float reflected = glass_reflectance(glass, cosine), cover = glass_cover(glass, color, cosine);

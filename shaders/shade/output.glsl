@@ -12,9 +12,9 @@ void output_channel(int at, int channel, float value) {
 
 // Writes the colour channels, if a client has asked for them, and returns the 8-bit pixel.
 //
-// `linear` and `mapped` are premultiplied means of samples, which for `mapped` have each been through
-// the tone curve if they are lit. Were they averaged before it, one bright sample would swamp the
-// rest and edges would be jagged.
+// `linear` and `mapped` are premultiplied means of samples, which for `mapped` have each been
+// through the tone curve if they are lit. Were they averaged before it, one bright sample would
+// swamp the rest and edges would be jagged.
 uint output_color(int at, vec3 linear, vec4 mapped, vec3 behind) {
     vec4 backdrop = shading.transparent != 0u ? vec4(0) : vec4(behind, 1);
 #if FLOAT_OUTPUT

@@ -26,12 +26,14 @@ float light_at(Receiver receiver, ivec2 texel) {
 
 // By the first map that holds it. Where none does, its grid has no side.
 Receiver receiver_of(vec3 point, vec3 normal, vec3 displacement) {
-    Receiver receiver = Receiver(vec3(0, 0, 1), normal, MapGrid(1., 0, 0), shading.beyond_maps, 1., missing_texel());
+    Receiver receiver = Receiver(vec3(0, 0, 1), normal, MapGrid(1., 0, 0), shading.beyond_maps,
+                                 1., missing_texel());
     for (int i = SHADOW_MAPS - 1; i >= 0; i--) {
         ShadowMap map = shading.maps[i];
         vec3 in_map = point_in_map(map, point - displacement * map.age);
         if (map_holds(map, in_map, 2.))
-            receiver = Receiver(in_map, map_axes(map) * normal, grid_of(map), map.beyond, map.bias, in_map.z * map.texel);
+            receiver = Receiver(in_map, map_axes(map) * normal, grid_of(map), map.beyond,
+                                map.bias, in_map.z * map.texel);
     }
     receiver.normal = normalize(receiver.normal + TINY);
     return receiver;

@@ -37,7 +37,8 @@ float map_growth() {
 
 // `point` is in the units of the picture's scale.
 vec3 point_in_map(ShadowMap map, vec3 point) {
-    return map_axes(map) * (point * map_growth()) + vec3(map.matrix[0].w, map.matrix[1].w, map.matrix[2].w);
+    return map_axes(map) * (point * map_growth()) +
+           vec3(map.matrix[0].w, map.matrix[1].w, map.matrix[2].w);
 }
 
 // With so many texels to spare.
@@ -46,8 +47,8 @@ bool map_holds(ShadowMap map, vec3 point, float margin) {
     return room > 0. && max(abs(point.x), abs(point.y)) * map.focal < room * point.z;
 }
 
-// From 0 to 1, as a texel grows from a small part of a point's distance from the eye to a large one.
-// A settled frame's maps are made to fit.
+// From 0 to 1, as a texel grows from a small part of a point's distance from the eye to a large
+// one. A settled frame's maps are made to fit.
 float coarseness(float texel, vec3 point) {
     return shading.temporal != 0u ? smoothstep(.1, .3, texel / (length(point) * map_growth())) : 0.;
 }

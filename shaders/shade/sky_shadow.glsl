@@ -1,8 +1,8 @@
 // How much of the sky a point sees, past things too large or too far for ambient occlusion.
 //
 // Each quarter of the sky has a fine map and a wide one, drawn from its middle. A ray toward that
-// quarter climbs through each in growing steps, and is stopped where it comes out through a surface.
-// It passes freely far behind one, so light gets in under the edge of a roof.
+// quarter climbs through each in growing steps, and is stopped where it comes out through a
+// surface. It passes freely far behind one, so light gets in under the edge of a roof.
 #include "shade/shadow_map.glsl"
 
 const int SKY_STEPS = 3;
@@ -46,8 +46,8 @@ vec2 surface_over(MapGrid grid, vec3 start, vec3 way, float rise) {
                 casters.opaque < start.z - rise ? 1. : casters.alpha);
 }
 
-// The share of a ray's light that a map stops. It fades toward the map's edge, so that no line shows
-// where that is.
+// The share of a ray's light that a map stops. It fades toward the map's edge, so that no line
+// shows where that is.
 float stopped_by(ShadowMap map, vec3 start, vec3 way, vec3 run_up, float chance) {
     MapGrid grid = grid_of(map);
     start -= run_up / map.focal;
@@ -62,7 +62,8 @@ float stopped_by(ShadowMap map, vec3 start, vec3 way, vec3 run_up, float chance)
         rise *= growth;
     }
     vec2 surface = surface_over(grid, start, way, crossing);
-    stopped = crossing > 0. && surface.x > SHALLOWEST * crossing ? max(stopped, surface.y) : stopped;
+    stopped =
+        crossing > 0. && surface.x > SHALLOWEST * crossing ? max(stopped, surface.y) : stopped;
     float outward = max(abs(start.x), abs(start.y)) * map.focal / (.5 * float(map.side) + TINY);
     return map.side > 0 ? stopped * (1. - smoothstep(.7, 1., outward)) : 0.;
 }
