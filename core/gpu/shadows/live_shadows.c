@@ -7,13 +7,15 @@
 
 enum {
     MOST_SIDE = 768,
-    MOST_A_FRAME = 4, // of updates
-    SAVED_FRAMES = 8, // the most whose budget is kept for later, or owed
+    MOST_A_FRAME = 4,  // of updates
+    FRAMES_A_STEP = 5, // at most
+    SAVED_FRAMES = 8,  // the most whose budget is kept for later, or owed
 };
 static const double BUDGET = 0.3;       // of the picture's own work
 static const double DEAREST_UPDATE = 3; // in frames' budgets, where the scene is at rest
 static const double SLACK = 1.15;       // in the spread of a map
-static const double OUTGROWN = 1e-4;    // the zoom after which a cube that is not needed is dropped
+static const double LIGHT_STEP = 4.5 * M_PI / 180;
+static const double OUTGROWN = 1e-4; // the zoom after which a cube that is not needed is dropped
 
 bool live_shadows_init(LiveShadows *shadows, Pipeline *pipeline, Error *err) {
     *shadows = (LiveShadows){
@@ -148,6 +150,10 @@ static bool is_due(LiveShadows *shadows, int number, const LightView *wanted,
     // A settled frame's map is better than any that could be drawn now.
     bool keeps = is_adopted(shadows, number) && !need.scene_moved &&
                  light_view_serves(shown, wanted, need.tolerance * SLACK);
+    // A light that turns is followed in steps.
+    keeps |= number < CASCADES && step->light_changes && !need.scene_moved && shown->side &&
+             shadows->maps[number].idle < FRAMES_A_STEP &&
+             vec_dot(shown->forward, wanted->forward) > cos(LIGHT_STEP);
     return wanted->side && !keeps &&
            (live_map_aim(&shadows->maps[number], &need) || !shown->side ||
             is_adopted(shadows, number));
@@ -227,7 +233,7 @@ static bool renew_one(LiveShadows *shadows, bool *due, int first, int end,
 
 // Whether some map is missing, or is far from what it should be.
 static bool is_behind(const LiveShadows *shadows, const ShadowPlan *needs) {
-    const double MOST_TURN = 5 * M_PI / 180, MOST_RATIO = 2;
+    const double MOST_TURN = 2 * LIGHT_STEP, MOST_RATIO = 2;
     for (int i = 0; i < LIGHT_VIEWS; i++) {
         const LightView *shown = &shadows->shown.views[i], *wanted = &needs->views[i];
         double ratio = shown->spread * shown->middle / (wanted->spread * wanted->middle);
