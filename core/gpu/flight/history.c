@@ -95,7 +95,7 @@ static void limit_frames(History *history, const HistoryStep *step) {
     // The first frames may lack parts that the tree has yet to grow.
     most = fmin(most, 1 + 0.6 * history->frames);
     most = fmin(most, MOST_LIGHT_LAG / (step->light_turn + 1e-9));
-    most = fmin(most, MOST_ENLARGEMENT / (fabs(log(block->zoom.y)) + 1e-9));
+    most = fmin(most, MOST_ENLARGEMENT / (fabs(log((double)block->zoom.y)) + 1e-9));
     block->frames = (float)history->frames;
     block->most_frames = (float)most;
     block->face_frames = (float)(still               ? most

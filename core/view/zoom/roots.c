@@ -42,7 +42,7 @@ static Scaled earlier_matrix(RootFinder *finder, const ViewRoots *view, const Sc
     const NodeTree *tree = &finder->tree;
     const Root *node = &tree->nodes[index];
     NodeLink link = tree->links[index];
-    if (!link.moves)
+    if (!before || !link.moves) // the top node never does
         return (Scaled){node->matrix, node->exponent};
     ptrdiff_t known = hmgeti(finder->moving, node->id);
     if (known >= 0) {
