@@ -43,6 +43,7 @@ app_dep = declare_dependency(
     'window/display/window.c',
     'window/display/x11_loss.c',
     'window/edit.c',
+    'window/file_search.c',
     'window/file_watch.c',
     'window/hud.c',
     'window/loaded_scene.c',

@@ -63,8 +63,7 @@ static void act(Viewer *viewer, const Input *input, double now) {
         perform(viewer, input->presses[i]);
     if (input->dropped[0])
         edit_open(viewer, input->dropped);
-    if (file_watch_changed(&viewer->loaded->watch, now))
-        edit_reload(viewer, 1);
+    edit_follow_files(viewer, now);
     viewer->hud.stale = viewer->hud.stale || input->exposed;
     viewer->quit = viewer->quit || glfwWindowShouldClose(viewer->window.glfw);
 }

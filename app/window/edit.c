@@ -114,8 +114,10 @@ static bool load(Viewer *viewer, const char *other, Options options) {
     LoadedScene *next = loaded_scene_create(other ? other : viewer->loaded->name, &options,
                                             other ? NULL : watch, viewer->guard, &err);
     if (!next || !loaded_scene_attach(next, viewer->window.context, &options, &err)) {
-        if (!other) // the mistake may be in a file that the scene has only now included
+        if (!other) { // the mistake may be in a file that the scene has only now included
             file_watch_add(watch, err.file, NULL);
+            file_search_start(&viewer->loaded->search, &err);
+        }
         loaded_scene_destroy(next);
         arrfree(options.defines);
         hud_report(&viewer->hud, &err, true);
@@ -153,6 +155,13 @@ void edit_reload(Viewer *viewer, int step) {
                  ? "\nthe camera's call is gone; the view returns with it"
                  : "",
              noted ? "\n" : "", noted ? notes->items[0].message : "");
+}
+
+void edit_follow_files(Viewer *viewer, double now) {
+    LoadedScene *loaded = viewer->loaded;
+    if (file_watch_changed(&loaded->watch, now) ||
+        file_search_found(&loaded->search, loaded->name, &viewer->options, &loaded->watch, now))
+        edit_reload(viewer, 1);
 }
 
 void edit_open(Viewer *viewer, const char *name) {

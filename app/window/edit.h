@@ -7,6 +7,7 @@ bool edit_start(Viewer *viewer, const Options *options, Error *err); // needs no
 void edit_finish(Viewer *viewer);
 void edit_open(Viewer *viewer, const char *name);
 void edit_reload(Viewer *viewer, int step);
+void edit_follow_files(Viewer *viewer, double now); // reloads if one was saved
 void edit_fit_camera(Viewer *viewer, int step);
 void edit_seed(Viewer *viewer, int step);
 void edit_lens(Viewer *viewer, int step);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/options/growth.h"
-#include "app/window/file_watch.h"
+#include "app/window/file_search.h"
 #include "app/window/path_worker.h"
 #include "core/view/zoom/roots.h"
 
@@ -10,6 +10,7 @@ typedef struct {
     const char *name; // interned
     Scene *scene;
     FileWatch watch;        // over every file that it was read from
+    FileSearch search;      // for the files of a later text that does not load
     AnimatedTable animated; // with `finder`, for the camera; the renderer has its own
     RootFinder finder;
     Renderer *renderer; // NULL until loaded_scene_attach()

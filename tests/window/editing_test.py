@@ -45,6 +45,34 @@ class Editing(WindowTest):
         self.wait_for(lambda: list(self.screen()[0, 0]) == [0, 0, 188], "the new environment")
         self.assertEqual(self.view()["environment"], "a.hdr")
 
+    def test_any_file_of_the_scene_reloads_it(self):
+        def fails(name, text, message):
+            good = top(self.screen())
+            self.save(name, text)
+            self.wait_for(lambda: re.search(message, self.log()), message)
+            self.wait_for_title("error")
+            np.testing.assert_equal(self.screen()[0, 0], good[0, 0])
+
+        def shows(name, text, corner):
+            self.save(name, text)
+            self.wait_for(lambda: list(self.screen()[0, 0]) == corner, f"{name} to be read")
+            self.wait_for(lambda: "error" not in self.title(), "the message to go")
+
+        self.write("sky.es", "set background #f00")
+        self.open(self.write("a.es", '#include "sky.es"\nbox'), size=(320, 240))
+        shows("sky.es", "set background #0f0", [0, 255, 0])
+        fails("sky.es", "\nset background }", "sky.es:2:.*error")
+        shows("sky.es", "set background #00f", [0, 0, 255])
+        fails("a.es", '#include "parts/new.es"\npart', "a.es:1:.*cannot read 'parts/new.es'")
+        (self.folder / "parts").mkdir()
+        # This mistake is reported in a.es, and mended in a file that no good scene has had.
+        fails("parts/new.es", "rule prat { box }", "a.es:2:1: error")
+        shows("parts/new.es", "set background #ff0 rule part { box }", [255, 255, 0])
+        fails("parts/new.es", "set environment a.hdr\nrule part { box }", "new.es:1:.*a.hdr")
+        write_hdr(self.folder / "b.hdr", [[[0.5, 0, 0]]])
+        shows("parts/a.hdr", self.read("b.hdr"), [188, 0, 0])
+        self.quit()
+
     def test_the_whole_loop(self):
         self.write("thicket-0001.png", "an earlier picture")
         self.open(NAME, size=(240, 180))
