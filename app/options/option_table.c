@@ -33,7 +33,7 @@ const OptionRow OPTION_ROWS[] = {
      FOR_SCENE, option_whole, AT(toolbar_seed), .given = AT(has_toolbar_seed), .max = UINT32_MAX},
     {"time", "T", "the scene's time in seconds (default 0)",
      FOR_SCENE, option_number, AT(framing.time), .given = AT(has_time),
-     .min = -1e9, .max = 1e9},
+     .min = -MOST_SCENE_SECONDS, .max = MOST_SCENE_SECONDS},
     {"grow", "N", "play an L-system's derivation, at N steps a second",
      FOR_SCENE, option_number, AT(grow), .min = 1e-6, .max = 1e6, .recorded = true},
     {"view", "FILE", "a cpfg model's view file (default: the .v file beside it)",

@@ -55,6 +55,11 @@ GrammarDesc options_grammar(const Options *options) {
     return desc;
 }
 
+SceneDesc options_scene(const Options *options) {
+    return (SceneDesc){options_grammar(options), .environment = options->environment,
+                       .no_environment = options->framing.light.sky.given};
+}
+
 RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene) {
     return (RendererDesc){.engine = options->engine,
                           .context = context,
@@ -81,15 +86,16 @@ static bool check_scene(const Options *options, const Scene *scene, FileGuard *g
         return error_input(err,
                            "--grow plays the derivation of an L-system, and this is EisenScript");
     return scene_guard_inputs(scene, guard, err) &&
-           (!options->has_time || scene_check_time(scene, options->framing.time, err));
+           (!options->has_time || options->path ||
+            scene_check_time(scene, options->framing.time, err));
 }
 
 Scene *options_load_scene(const Options *options, const char *name, bool count_only,
                           FileGuard *guard, Error *err) {
     Notes notes = {0};
-    SceneDesc desc = {options_grammar(options), .count_only = count_only,
-                      .environment = options->environment,
-                      .no_environment = count_only || options->framing.light.sky.given};
+    SceneDesc desc = options_scene(options);
+    desc.count_only = count_only;
+    desc.no_environment |= count_only;
     desc.grammar.notes = &notes;
     Scene *scene = scene_load(name, &desc, err);
     for (size_t i = 0; i < notes.count; i++)

@@ -72,6 +72,7 @@ void options_note_software(const Options *options, const Context *context);
 
 // Borrows from `options`.
 GrammarDesc options_grammar(const Options *options);
+SceneDesc options_scene(const Options *options);
 RendererDesc options_renderer(const Options *options, Context *context, const Scene *scene);
 // Prints the scene's notes, even if it fails, and enters its files in `guard`.
 // For `count_only`, see SceneDesc; with --grow it gives the plant as it is at --time.

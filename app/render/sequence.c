@@ -62,7 +62,9 @@ static int last_frame(const Sequence *sequence) {
 static bool load_path(Sequence *sequence, Error *err) {
     const Options *options = sequence->options;
     sequence->path = path_load(options->path, err);
-    if (!sequence->path || !path_check(sequence->path, sequence->scene, &sequence->base.lens, err))
+    SceneDesc desc = options_scene(options);
+    if (!sequence->path ||
+        !path_check(sequence->path, sequence->scene, &desc, &sequence->base.lens, err))
         return false;
     return path_duration(sequence->path) * options->fps <= OPTIONS_MAX_FRAME ||
            error_input(err, "'%s' is longer than the limit of %d frames", options->path,

@@ -132,7 +132,8 @@ static bool next_key_time(const char *text, size_t length, double *time, Error *
 // What `render` would refuse is not written: one bad key makes the whole file useless.
 static bool save_path(Viewer *viewer, const GString *text, Error *err) {
     Path *path = path_parse(PATH_FILE, text->str, text->len, err);
-    bool ok = path && path_check(path, viewer->loaded->scene, &viewer->shot.lens, err);
+    SceneDesc desc = options_scene(&viewer->options);
+    bool ok = path && path_check(path, viewer->loaded->scene, &desc, &viewer->shot.lens, err);
     path_destroy(path);
     g_mutex_lock(viewer->writing);
     ok = ok && output_save(PATH_FILE, text->str, text->len, err);
@@ -145,8 +146,9 @@ static bool append_key(Viewer *viewer, const char *text, size_t length, Error *e
     if (!next_key_time(text, length, &time, err))
         return false;
     const Lens *lens = &viewer->shot.lens;
-    g_autofree char *key = path_format_key(time, &viewer->flight.camera,
-                                           lens->kind == LENS_PERSPECTIVE ? lens->fov : 0);
+    g_autofree char *key = path_key_format(
+        viewer->loaded->scene, &(PathKey){time, viewer->flight.camera,
+                                          .fov = lens->kind == LENS_PERSPECTIVE ? lens->fov : 0});
     g_autoptr(GString) longer = g_string_new_len(text, (gssize)length);
     g_string_append_printf(longer, "%s%s", length > 0 && text[length - 1] != '\n' ? "\n" : "", key);
     if (!save_path(viewer, longer, err))

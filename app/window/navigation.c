@@ -114,7 +114,8 @@ bool navigation_load_path(Viewer *viewer, Error *err) {
     if (!viewer->options.path)
         return true;
     Path *path = path_load(viewer->options.path, err);
-    if (!path || !path_check(path, viewer->loaded->scene, &viewer->shot.lens, err)) {
+    SceneDesc desc = options_scene(&viewer->options);
+    if (!path || !path_check(path, viewer->loaded->scene, &desc, &viewer->shot.lens, err)) {
         path_destroy(path);
         return false;
     }

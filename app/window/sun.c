@@ -28,7 +28,7 @@ static bool find_key(Viewer *viewer, ViewRoots *view, Vec3 *toward, Error *err) 
 
 // About the camera's up and not the world's, which has no meaning deep in a zoom.
 static Vec3 swing(const Camera *camera, Vec3 toward, double right, double up) {
-    Affine frame = lights_camera_frame(camera);
+    Affine frame = camera_level_axes(camera);
     Vec3 sun = affine_pull_back(&frame, toward);
     double azimuth = atan2(sun.x, sun.z) + right;
     double elevation = fmin(fmax(atan2(sun.y, hypot(sun.x, sun.z)) + up, -STEEPEST), STEEPEST);

@@ -13,18 +13,8 @@ static const double SKY_TINT = 0.55;
 // High on the left, behind the camera: it lights three faces of a box differently from any side.
 static const SunSetting DEFAULT_SUN = {.value = {-0.34, 0.82, 0.46}, .of_camera = true};
 
-static Vec3 zenith_of(const Camera *camera) {
-    Affine axes = camera_axes(camera);
-    return vec_unit(affine_pull_back(&axes, camera->up));
-}
-
-Affine lights_camera_frame(const Camera *camera) {
-    Vec3 up = zenith_of(camera);
-    return (Affine){.axis = {{1, 0, 0}, up, {0, up.z, -up.y}}};
-}
-
 static KeyLight sun_of_camera(const Camera *camera, Vec3 toward) {
-    Affine frame = lights_camera_frame(camera);
+    Affine frame = camera_level_axes(camera);
     return (KeyLight){vec_unit(affine_vector(&frame, vec_direction(toward))), INFINITY};
 }
 
@@ -47,7 +37,7 @@ KeyLight lights_key_of_sun(const Camera *camera, const ViewRoots *view, SunSetti
 
 SunSetting lights_sun_of_key(const Camera *camera, const ViewRoots *view, Vec3 toward,
                              bool of_camera) {
-    Affine frame = lights_camera_frame(camera);
+    Affine frame = camera_level_axes(camera);
     Vec3 value =
         of_camera ? affine_pull_back(&frame, toward) : affine_vector(&view->to_world, toward);
     return (SunSetting){true, vec_direction(value), of_camera};
@@ -96,7 +86,7 @@ Daylight lights_daylight(const Shot *shot, KeyLight key) {
                   shot->shade != SHADE_LEVEL;
     SkySetting sky = graded ? light->sky : (SkySetting){false, plain, plain, plain};
     Vec3 phong = vec_scale(light->phong.value, 1 / PHONG_DEFAULT);
-    Daylight day = {.up = zenith_of(&shot->pose.camera),
+    Daylight day = {.up = camera_level_axes(&shot->pose.camera).axis[1],
                     .zenith = linear_color(sky.zenith),
                     .horizon = linear_color(sky.horizon),
                     .ground = linear_color(sky.ground),

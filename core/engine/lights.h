@@ -10,9 +10,6 @@ typedef struct {
     double range; // in the camera's units; +infinity for the sun
 } KeyLight;
 
-// The axes of a sun that turns with the camera, in view space: to the right, along the camera's up,
-// and back toward the viewer at right angles to both. So looking up or down does not move it.
-Affine lights_camera_frame(const Camera *camera);
 bool lights_key_turns(const Light *light); // with the camera
 
 // Each undoes the other. `view` is what the finder gave for this camera.

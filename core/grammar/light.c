@@ -7,7 +7,7 @@
 enum { MOST_PARTS = 3 };
 
 const char *const LIGHT_NAMES[] = {"sun",        "lamp", "shadows", "phong",    "exposure", "fog",
-                                   "background", "sky",  "dof",     "sun-size", NULL};
+                                   "background", "sky",  "dof",     "sun-size", "focus",    NULL};
 
 #define MEMBER(name) offsetof(Light, name), sizeof((Light *)0)->name
 
@@ -28,6 +28,7 @@ static const struct {
     {MEMBER(sky), LIGHT_BACKGROUND, "needs two or three colours such as navy,wheat,#333"},
     {MEMBER(dof), LIGHT_DOF, "needs two finite numbers such as 0.27,0.1"},
     {MEMBER(sun_size), LIGHT_SUN_SIZE, NULL},
+    {MEMBER(focus), LIGHT_FOCUS, "needs a distance above 0"},
 };
 
 // Every setting starts with its `given`.
@@ -75,14 +76,22 @@ bool light_parse_sky(Span text, SkySetting *sky) {
     return count > 1;
 }
 
-bool light_take_camera(Span *text) {
-    if (!span_starts(*text, SUN_OF_CAMERA))
+static bool take_word(Span *text, const char *word) {
+    if (!span_starts(*text, word))
         return false;
-    Span rest = span_from(*text, strlen(SUN_OF_CAMERA));
+    Span rest = span_from(*text, strlen(word));
     if (rest.length > 0 && char_is_word(*rest.at))
         return false;
     *text = span_trim(span_from(rest, span_starts(rest, ":")));
     return true;
+}
+
+bool light_take_camera(Span *text) {
+    return take_word(text, SUN_OF_CAMERA);
+}
+
+bool light_take_distance(Span *text) {
+    return take_word(text, FOG_DISTANCE);
 }
 
 static bool parse_sun(Span text, SunSetting *sun) {
@@ -103,7 +112,27 @@ static bool parse_number(const char *name, Span text, double min, double max,
                        SPAN_QUOTED(text));
 }
 
+// F, or distance:D, or both with a comma between.
+static bool parse_fog(Span text, FogSetting *fog, Error *err) {
+    Span share = text, distance = text;
+    NumberSetting number = {0};
+    bool is_distance = light_take_distance(&distance), has_both = false;
+    if (!is_distance && span_split(&distance, ',', &share)) {
+        distance = span_trim(distance);
+        has_both = light_take_distance(&distance);
+    }
+    if (!is_distance && !parse_number("fog", has_both ? share : text, 0, MOST_FOG, &number, err))
+        return false;
+    *fog = (FogSetting){true, number.value, 0};
+    return !(is_distance || has_both) ||
+           (span_number(distance, &fog->distance) && fog->distance > 0) ||
+           error_input(err, "fog needs a distance above 0, not '%.*s'", SPAN_QUOTED(distance));
+}
+
 static bool parse_parts(Light *light, LightWord word, Span text) {
+    if (word == LIGHT_FOCUS)
+        return light->focus.given =
+                   span_number(text, &light->focus.value) && light->focus.value > 0;
     if (word == LIGHT_SUN)
         return parse_sun(text, &light->sun);
     if (word == LIGHT_SKY)
@@ -125,7 +154,7 @@ bool light_parse(Light *light, LightWord word, Span text, Error *err) {
     if (word == LIGHT_SUN_SIZE)
         return parse_number(name, text, 0, MOST_SUN_SIZE, &light->sun_size, err);
     if (word == LIGHT_FOG)
-        return parse_number(name, text, 0, MOST_FOG, &light->fog, err);
+        return parse_fog(text, &light->fog, err);
     return parse_parts(light, word, text) ||
            error_input(err, "%s %s, not '%.*s'", name, WORDS[word].needs, SPAN_QUOTED(text));
 }

@@ -14,6 +14,7 @@ typedef enum {
     LIGHT_SKY,
     LIGHT_DOF,
     LIGHT_SUN_SIZE,
+    LIGHT_FOCUS,
     LIGHT_WORDS
 } LightWord;
 
@@ -27,6 +28,10 @@ bool light_parse_sky(Span text, SkySetting *sky); // two or three colours
 #define SUN_OF_CAMERA "camera"
 // Takes that word off the start of a sun's text, with any colon, and says whether it was there.
 bool light_take_camera(Span *text);
+
+// The word before the number of a fog in units of the world.
+#define FOG_DISTANCE "distance"
+bool light_take_distance(Span *text); // likewise
 
 // Takes back a word, and the one that sets the same thing another way, such as a sun's lamp.
 void light_forget(Light *light, LightWord word);

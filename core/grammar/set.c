@@ -116,6 +116,12 @@ static bool read_sun(Reader *reader, const Key *key, Span value, SetStatement *s
            reader_error(reader, value.at, "'%s' needs a direction, not zero", key->name);
 }
 
+static bool read_fog(Reader *reader, const Key *key, Span value, SetStatement *set) {
+    bool ok = read_number(reader, key, value, set);
+    set->value.fog = (FogSetting){true, set->value.number.value, 0};
+    return ok;
+}
+
 static bool read_text(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
     set->value.text =
@@ -193,7 +199,7 @@ static const Key KEYS[] = {
     {"environment", read_image_name, MEMBER(environment)},
     {"sun", read_sun, MEMBER(light.sun)},
     {"sun-size", read_number, MEMBER(light.sun_size), .most = MOST_SUN_SIZE},
-    {"fog", read_number, MEMBER(light.fog), .most = MOST_FOG},
+    {"fog", read_fog, MEMBER(light.fog), .most = MOST_FOG},
     {"exposure", read_number, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
 
     {"raytracer::light", read_vector, MEMBER(light.lamp), .unchecked = true},

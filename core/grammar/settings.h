@@ -41,10 +41,16 @@ typedef struct {
 typedef struct {
     bool given;
     Vec3 value; // the direction toward it
-    // True if `value` is in the axes of lights_camera_frame(), and false if in the world's. It is
+    // True if `value` is in the axes of camera_level_axes(), and false if in the world's. It is
     // wide, so that settings_agree() finds no padding after it.
     uint64_t of_camera;
 } SunSetting;
+// The two kinds add up, as they do between a path's keys.
+typedef struct {
+    bool given;
+    double value;    // of the fog that adapts to the view
+    double distance; // in the world, that hides half; 0 for none
+} FogSetting;
 typedef struct {
     bool given;
     uint32_t text;  // offset into the grammar's `texts`
@@ -65,11 +71,13 @@ typedef struct {
     SkySetting sky;
     SunSetting sun;     // the key light
     VectorSetting lamp; // or that light's position in the world
-    NumberSetting fog, exposure;
+    FogSetting fog;
+    NumberSetting exposure;
     NumberSetting sun_size; // degrees across the key light
     ChoiceSetting shadows;
     VectorSetting phong;  // ambient, diffuse, specular
     VectorSetting dof;    // x: the plane in focus, y: the blur's strength
+    NumberSetting focus;  // in the camera's units; it takes the place of that plane
     SynthView synth_view; // only in a shot; see settings_synth_view()
 } Light;
 
@@ -97,6 +105,8 @@ typedef struct {
 } Settings;
 
 enum { MOST_SUN_SIZE = 90, MOST_FOG = 1000, MOST_STOPS = 32 }; // of exposure, either way
+
+enum { MOST_SCENE_SECONDS = 1000000000 }; // either way
 
 extern const char *const TRUTH_NAMES[3]; // "false", "true"
 
@@ -137,6 +147,7 @@ typedef struct {
         ColorSetting color;
         SkySetting sky;
         SunSetting sun;
+        FogSetting fog;
         TextSetting text;
         Pool pool;
     } value;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { PART_EYE, PART_TARGET, PART_UP, PART_FOV, PART_AT };
-static const char *const PARTS[] = {"eye", "target", "up", "fov", "at", NULL};
+static const char *const PARTS[] = {CAMERA_PART_NAMES, NULL};
 
 bool camera_text_number(const Source *source, Span *rest, const char *what, double *value,
                         Error *err) {
@@ -16,7 +16,7 @@ bool camera_text_number(const Source *source, Span *rest, const char *what, doub
     return source_number(source, word, value, err);
 }
 
-static bool parse_vector(const Source *source, Span *rest, Vec3 *v, Error *err) {
+bool camera_text_vector(const Source *source, Span *rest, Vec3 *v, Error *err) {
     const char *what = "three numbers, X Y Z";
     return camera_text_number(source, rest, what, &v->x, err) &&
            camera_text_number(source, rest, what, &v->y, err) &&
@@ -41,7 +41,7 @@ static bool parse_address(const Source *source, Span *rest, Address *address, Er
            source_error(source, word.at, err, "%s", err->message);
 }
 
-static bool parse_part(CameraText *text, const Source *source, Span word, Span *rest, Error *err) {
+bool camera_text_part(CameraText *text, const Source *source, Span word, Span *rest, Error *err) {
     bool *given[] = {&text->has_eye, &text->has_target, &text->has_up, &text->has_fov,
                      &text->has_at};
     Vec3 *vectors[] = {&text->camera.eye, &text->camera.target, &text->camera.up};
@@ -55,7 +55,7 @@ static bool parse_part(CameraText *text, const Source *source, Span word, Span *
         return parse_fov(source, rest, &text->fov, err);
     if (part == PART_AT)
         return parse_address(source, rest, &text->camera.at, err);
-    return parse_vector(source, rest, vectors[part], err);
+    return camera_text_vector(source, rest, vectors[part], err);
 }
 
 static bool check_direction(const Camera *camera, const Source *source, const char *at,
@@ -72,16 +72,21 @@ static bool check_direction(const Camera *camera, const Source *source, const ch
     return true;
 }
 
+bool camera_text_complete(CameraText *text, const Source *source, const char *start, Error *err) {
+    if (!text->has_eye || !text->has_target)
+        return true;
+    if (!text->has_up)
+        camera_mend_up(&text->camera);
+    return check_direction(&text->camera, source, start, err);
+}
+
 bool camera_text_parse(CameraText *text, const Source *source, Span rest, Error *err) {
-    *text = (CameraText){.camera.up = CAMERA_DEFAULT_UP};
+    *text = CAMERA_TEXT_EMPTY;
     const char *start = span_trim(rest).at;
     bool ok = true;
     for (Span word; ok && span_next_word(&rest, &word);)
-        ok = parse_part(text, source, word, &rest, err);
-    if (ok && text->has_eye && text->has_target && !text->has_up)
-        camera_mend_up(&text->camera);
-    if (ok && text->has_eye && text->has_target)
-        ok = check_direction(&text->camera, source, start, err);
+        ok = camera_text_part(text, source, word, &rest, err);
+    ok = ok && camera_text_complete(text, source, start, err);
     if (!ok)
         address_finish(&text->camera.at);
     return ok;

@@ -38,6 +38,12 @@ Affine camera_axes(const Camera *camera) {
     return (Affine){.axis = {right, vec_cross(right, forward), forward}};
 }
 
+Affine camera_level_axes(const Camera *camera) {
+    Affine axes = camera_axes(camera);
+    Vec3 up = vec_unit(affine_pull_back(&axes, camera->up));
+    return (Affine){.axis = {{1, 0, 0}, up, {0, up.z, -up.y}}};
+}
+
 bool camera_view(const Camera *camera, Affine *view, Error *err) {
     Affine rows = camera_axes(camera);
     if (!isfinite(vec_length(rows.axis[2])))

@@ -30,6 +30,9 @@ void camera_mend_up(Camera *camera);
 void camera_circle(Camera *camera, double turns, bool has_own_up);
 // From view space to the frame of the camera's address, without the origin.
 Affine camera_axes(const Camera *camera);
+// The axes of a sun that turns with the camera, in view space: to the right, along the camera's up,
+// and back toward the viewer at right angles to both. So looking up or down does not move it.
+Affine camera_level_axes(const Camera *camera);
 // From the frame of the camera's address to view space. Fails for a camera with no direction.
 bool camera_view(const Camera *camera, Affine *view, Error *err);
 

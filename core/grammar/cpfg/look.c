@@ -45,7 +45,7 @@ void look_apply(const Look *look, Style *style, Grammar *grammar) {
     Vec3 back = vec_sub(look->viewpoint, look->reference);
     style->viewer = vec_largest(back) > 1e-30 ? vec_direction(back) : (Vec3){0, 0, 1};
     place_camera(look, style->viewer, grammar);
-    ADD_SET(grammar, light.fog, number, 0);
+    ADD_SET(grammar, light.fog, fog, 0, 0);
     ADD_SET(grammar, light.exposure, number, EXPOSURE);
     ADD_SET(grammar, light.shadows, choice, look->shadows);
     if (colors->background.given)

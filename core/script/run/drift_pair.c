@@ -19,7 +19,7 @@ bool drift_pair_check_size(int width, int height, Error *err) {
 static bool can_be_small(const DrawnFrame *frame, int samples) {
     const Light *light = &frame->shot.light;
     return frame->mode == FRAME_SETTLED && samples != 1 && !light->shadows.value &&
-           light->fog.value == 0;
+           light->fog.value == 0 && light->fog.distance == 0;
 }
 
 bool drift_pair_draw(DriftPair *pair, Renderer *renderer, DrawnFrame *frame, int samples,
@@ -30,7 +30,7 @@ bool drift_pair_draw(DriftPair *pair, Renderer *renderer, DrawnFrame *frame, int
     FrameDesc desc = {
         .shot = frame->shot, .samples = samples == 1 ? SMALL_SAMPLES : samples, .bounces = bounces};
     desc.shot.light.shadows = (ChoiceSetting){.given = true, .value = false};
-    desc.shot.light.fog = (NumberSetting){.given = true, .value = 0};
+    desc.shot.light.fog = (FogSetting){.given = true};
     pair->small = can_be_small(frame, samples) ? drawn_frame_share(frame)
                                                : drawn_frame_draw(renderer, &desc, err);
     if (!pair->small)

@@ -67,7 +67,8 @@ static bool draw_frames(Interpreter *run, const Step *step, const Shot *start, E
     Setup *setup = &run->setup;
     int last;
     if (!find_last_frame(setup->fps, step, &last, err) ||
-        (step->path && run->dry && !path_check(step->path, setup->scene, &start->lens, err)))
+        (step->path && run->dry &&
+         !path_check(step->path, setup->scene, &setup->scene_desc, &start->lens, err)))
         return false;
     Shot shot = *start;
     for (int n = run->dry ? last : step->first; n <= last; n++) {

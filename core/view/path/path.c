@@ -4,59 +4,48 @@
 #include <limits.h>
 #include <stb_ds.h>
 
+#include "core/grammar/light.h"
 #include "core/scene/builtin.h"
-#include "core/view/camera_text.h"
+#include "core/view/path/defines.h"
 #include "core/view/path/spline.h"
+#include "core/view/path/timeline.h"
+#include "core/view/path/variant.h"
 #include "core/view/zoom/anchor.h"
-
-typedef struct {
-    double time;
-    CameraText text;
-    const char *place;
-} Key;
 
 struct Path {
     Source source;
-    Key *keys; // stb_ds
+    PathKey *keys; // stb_ds
     bool has_fov;
+    Timeline timeline;
+    Defines defines;
 };
 
-static bool parse_time(const Path *path, Span *rest, double *time, Error *err) {
-    const char *at = span_trim(*rest).at;
-    if (!camera_text_number(&path->source, rest, "the key's time in seconds", time, err))
-        return false;
-    if (*time < 0 || *time > PATH_MAX_SECONDS)
-        return source_error(&path->source, at, err,
-                            "a key's time runs from 0 to %d seconds, not %g", PATH_MAX_SECONDS,
-                            *time);
-    if (path->keys && *time <= arrlast(path->keys).time)
-        return source_error(&path->source, at, err,
-                            "this key, at %g seconds, must come later than the one before, at %g",
-                            *time, arrlast(path->keys).time);
-    return true;
-}
-
-static bool parse_line(Path *path, Span rest, Error *err) {
+static bool parse_line(Path *path, Span rest, int line, Error *err) {
     static const char *const COMMANDS[] = {"key", NULL};
     Span word;
     if (!span_next_word(&rest, &word))
         return true;
     if (!span_is(word, "key"))
         return source_unknown(&path->source, word, "word", COMMANDS, err);
-    Key key = {.place = word.at};
-    if (!parse_time(path, &rest, &key.time, err) ||
-        !camera_text_parse(&key.text, &path->source, rest, err))
+    size_t index = arrlenu(path->keys);
+    PathKey *key = arraddnptr(path->keys, 1);
+    if (!path_key_parse(key, &path->source, word.at, rest, err))
         return false;
-    arrput(path->keys, key);
-    path->has_fov |= key.text.has_fov;
-    return (key.text.has_eye && key.text.has_target) ||
-           source_error(&path->source, word.at, err, "this key has no %s",
-                        key.text.has_eye ? "target" : "eye");
+    if (index > 0 && key->time <= key[-1].time)
+        return source_error(&path->source, span_trim(rest).at, err,
+                            "this key, at %g seconds, must come later than the one before, at %g",
+                            key->time, key[-1].time);
+    key->line = line;
+    path->has_fov |= key->fov > 0;
+    timeline_add(&path->timeline, key, index);
+    defines_add(&path->defines, key, index);
+    return true;
 }
 
 static bool parse_keys(Path *path, Error *err) {
+    int number = 0;
     for (Span line = {0}; source_next_line(&path->source, &line);)
-        if (!parse_line(path, line, err))
+        if (!parse_line(path, line, ++number, err))
             return false;
     return path->keys || source_error(&path->source, path->source.text, err,
                                       "no keys; a key is written as: key 0 eye 2 1 3 target 0 0 0");
@@ -89,8 +78,10 @@ void path_destroy(Path *path) {
     if (!path)
         return;
     for (size_t i = 0; i < arrlenu(path->keys); i++)
-        address_finish(&path->keys[i].text.camera.at);
+        path_key_finish(&path->keys[i]);
     arrfree(path->keys);
+    timeline_finish(&path->timeline);
+    defines_finish(&path->defines);
     source_finish(&path->source);
     g_free(path);
 }
@@ -103,21 +94,22 @@ int path_last_frame(const Path *path, double fps) {
     return (int)fmin(floor(path_duration(path) * fps + 0.001), INT_MAX - 1);
 }
 
-// The last key that is not later than `time`, or else the first.
-static size_t key_before(const Path *path, double time) {
-    size_t low = 0, high = arrlenu(path->keys);
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (path->keys[middle].time <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+size_t path_key_count(const Path *path) {
+    return arrlenu(path->keys);
 }
 
-static Keyframe keyframe_of(const Key *key, double fov) {
-    return (Keyframe){key->time, key->text.camera, key->text.has_fov ? key->text.fov : fov};
+const PathKey *path_key(const Path *path, size_t index) {
+    return &path->keys[index];
+}
+
+size_t path_key_before(const Path *path, double time) {
+    Stretch stretch = curve_stretch(path->timeline.time, time);
+    return stretch.knots[stretch.from].key;
+}
+
+static Keyframe keyframe_of(const PathKey *key, double fov) {
+    return (Keyframe){key->time, key->camera, key->fov > 0 ? key->fov : fov,
+                      path_key_scene_time(key)};
 }
 
 static bool spline_from(const Path *path, ChainCache *chains, size_t index, double time, double fov,
@@ -126,33 +118,36 @@ static bool spline_from(const Path *path, ChainCache *chains, size_t index, doub
     size_t count = 0;
     for (size_t i = index > 0 ? index - 1 : 0; i <= index + 2 && i < arrlenu(path->keys); i++)
         keys[count++] = keyframe_of(&path->keys[i], fov);
-    return spline_at(chains, keys, count, time, result, err);
+    return spline_at(chains, keys, count, time, timeline_scene_time(&path->timeline, time), result,
+                     err);
 }
 
-static bool refuse_fov(const Path *path, const Key *key, Error *err) {
+static bool refuse_fov(const Path *path, const PathKey *key, Error *err) {
     return source_error(&path->source, key->place, err,
                         "the perspective lens needs a fov below 180");
 }
 
-static bool blame(const Path *path, const Key *key, Error *err) {
+static bool blame(const Path *path, const PathKey *key, Error *err) {
     return err->kind == ERROR_INPUT &&
            source_error(&path->source, key->place, err, "%s", err->message);
 }
 
-static bool check_key(const Path *path, ChainCache *chains, const Key *key, const Lens *lens,
+static bool check_key(const Path *path, ChainCache *chains, const PathKey *key, const Lens *lens,
                       Error *err) {
-    if (lens->kind == LENS_PERSPECTIVE && key->text.has_fov && key->text.fov >= 180)
+    if (lens->kind == LENS_PERSPECTIVE && key->fov >= 180)
         return refuse_fov(path, key, err);
-    return anchor_check(chains, &key->text.camera.at, err) || blame(path, key, err);
+    return anchor_check(chains, &key->camera.at, err) || blame(path, key, err);
 }
 
 // The way between two keys also bends toward the next, so each pair is first tried alone, to blame
 // the right key.
 static bool check_reach(const Path *path, ChainCache *chains, size_t index, const Lens *lens,
                         Error *err) {
-    const Key *to = &path->keys[index + 1];
+    const PathKey *to = &path->keys[index + 1];
     Keyframe pair[] = {keyframe_of(to - 1, lens->fov), keyframe_of(to, lens->fov)}, now;
-    return spline_at(chains, pair, 2, (pair[0].time + pair[1].time) / 2, &now, err) ||
+    double time = (pair[0].time + pair[1].time) / 2;
+    return spline_at(chains, pair, 2, time, timeline_scene_time(&path->timeline, time), &now,
+                     err) ||
            blame(path, to, err);
 }
 
@@ -160,7 +155,7 @@ static bool check_reach(const Path *path, ChainCache *chains, size_t index, cons
 static bool check_way(const Path *path, ChainCache *chains, size_t index, const Lens *lens,
                       Error *err) {
     static const double SHARES[] = {1e-3, 0.5, 1 - 1e-3};
-    const Key *from = &path->keys[index], *to = from + 1;
+    const PathKey *from = &path->keys[index], *to = from + 1;
     for (size_t i = 0; i < sizeof SHARES / sizeof *SHARES; i++) {
         Keyframe now;
         Affine view;
@@ -172,52 +167,84 @@ static bool check_way(const Path *path, ChainCache *chains, size_t index, const 
     return true;
 }
 
-bool path_check(const Path *path, const Scene *scene, const Lens *lens, Error *err) {
+// The keys from `first` up to `end`, and the ways that leave them, which bend toward their
+// neighbours.
+static bool check_keys(const Path *path, const Scene *scene, size_t first, size_t end,
+                       const Lens *lens, Error *err) {
     ChainCache chains = {.scene = scene};
+    size_t count = arrlenu(path->keys);
     bool ok = true;
-    for (size_t i = 0; ok && i < arrlenu(path->keys); i++)
+    for (size_t i = first - (first > 0); ok && i < MIN(end + 2, count); i++)
         ok = check_key(path, &chains, &path->keys[i], lens, err);
-    for (size_t i = 0; ok && i + 1 < arrlenu(path->keys); i++)
+    for (size_t i = first; ok && i < MIN(end, count - 1); i++)
         ok = check_reach(path, &chains, i, lens, err);
-    for (size_t i = 0; ok && i + 1 < arrlenu(path->keys); i++)
+    for (size_t i = first; ok && i < MIN(end, count - 1); i++)
         ok = check_way(path, &chains, i, lens, err);
     chain_cache_finish(&chains);
     return ok;
 }
 
-bool path_place(Path *path, const Scene *scene, double time, double fov, Shot *shot, Error *err) {
-    size_t index = key_before(path, time);
-    const Key *key = &path->keys[index];
+static bool has_defines_of(const Path *path, size_t index, const Variant *variant) {
+    g_auto(GStrv) defines = path_defines(path, path->keys[index].time);
+    return variant_matches(variant, defines);
+}
+
+bool path_check(Path *path, const Scene *scene, const SceneDesc *desc, const Lens *lens,
+                Error *err) {
+    size_t count = arrlenu(path->keys), culprit = 0;
+    bool ok = defines_fit(&path->defines, path->keys, scene, desc, &culprit, err) ||
+              blame(path, &path->keys[culprit], err);
+    for (size_t first = 0, end = 1; ok && first < count; first = end++) {
+        g_auto(GStrv) defines = path_defines(path, path->keys[first].time);
+        Variant variant;
+        ok = variant_init(&variant, scene, desc, defines, err) ||
+             blame(path, &path->keys[first], err);
+        while (ok && end < count && has_defines_of(path, end, &variant))
+            end++;
+        ok = ok && check_keys(path, variant_or(&variant, scene), first, end, lens, err);
+        variant_finish(&variant);
+    }
+    return ok;
+}
+
+char **path_defines(const Path *path, double time) {
+    return defines_at(&path->defines, path->keys, time);
+}
+
+bool path_blame(const Path *path, double time, Error *err) {
+    return err->line == 0 && blame(path, &path->keys[path_key_before(path, time)], err);
+}
+
+static bool place(const Path *path, ChainCache *chains, double time, double fov, Shot *shot,
+                  Error *err) {
+    size_t index = path_key_before(path, time);
+    const PathKey *key = &path->keys[index];
     Keyframe now = keyframe_of(key, fov);
     bool between = time > key->time && time < path_duration(path);
-    ChainCache chains = {.scene = scene};
-    bool placed = !between || spline_from(path, &chains, index, time, fov, &now, err);
-    chain_cache_finish(&chains);
-    if (!placed)
+    if (between && !spline_from(path, chains, index, time, fov, &now, err))
         return false;
     if (path->has_fov && shot->lens.kind == LENS_PERSPECTIVE && now.fov >= 180)
-        return refuse_fov(path, &key[between && key->text.fov < 180], err);
-    shot->pose.camera = now.camera;
-    shot->pose.time = time;
+        return refuse_fov(path, &key[between && key->fov < 180], err);
+    shot->pose = (Pose){now.camera, timeline_scene_time(&path->timeline, time)};
     if (path->has_fov)
         shot->lens.fov = now.fov;
+    Light light = timeline_light(&path->timeline, path->keys, chains, &shot->pose, time);
+    light_override(&shot->light, &light);
     return true;
 }
 
-static void append_vector(GString *line, const char *name, Vec3 v) {
-    g_string_append_printf(line, "  %s %s %s %s", name, camera_text_exact(v.x).text,
-                           camera_text_exact(v.y).text, camera_text_exact(v.z).text);
+bool path_place(const Path *path, const Scene *scene, double time, double fov, Shot *shot,
+                Error *err) {
+    ChainCache chains = {.scene = scene};
+    bool ok = place(path, &chains, time, fov, shot, err);
+    chain_cache_finish(&chains);
+    return ok;
 }
 
-char *path_format_key(double time, const Camera *camera, double fov) {
-    GString *line = g_string_new("key ");
-    g_string_append(line, camera_text_exact(time).text);
-    append_vector(line, "eye", camera->eye);
-    append_vector(line, "target", camera->target);
-    append_vector(line, "up", camera->up);
-    if (fov > 0)
-        g_string_append_printf(line, "  fov %s", camera_text_exact(fov).text);
-    g_autofree char *address = address_format(&camera->at);
-    g_string_append_printf(line, "%s%s\n", camera->at.length > 0 ? "  at " : "", address);
-    return g_string_free(line, false);
+Light path_light(const Path *path, const Light *placed) {
+    const Timeline *timeline = &path->timeline;
+    return (Light){.sun = timeline->sun ? placed->sun : (SunSetting){0},
+                   .fog = timeline->fog ? placed->fog : (FogSetting){0},
+                   .exposure = timeline->exposure ? placed->exposure : (NumberSetting){0},
+                   .focus = timeline->focus ? placed->focus : (NumberSetting){0}};
 }

@@ -1,5 +1,7 @@
 #include "core/view/path/segment.h"
 
+#include "core/view/path/curve.h"
+
 // A zoom by more than this many factors of e is a dive. Its pace is bent over no more than these.
 static const double DIVE_ZOOM = 3;
 
@@ -96,16 +98,6 @@ static CameraRates rates_at(const Segment *segment, int end) {
                          .fov = (segment->keys[1].fov - segment->keys[0].fov) / duration(segment)};
 }
 
-// The harmonic mean, and 0 for opposite rates or beside a pause: the camera never overshoots a key.
-static Vec3 shared_vector(Vec3 a, Vec3 b) {
-    double first = vec_length(a), second = vec_length(b), sum = first + second;
-    return sum > 0 ? vec_add(vec_scale(a, second / sum), vec_scale(b, first / sum)) : a;
-}
-
-static double shared_number(double a, double b) {
-    return a * b > 0 ? 2 * a * b / (a + b) : 0;
-}
-
 static void bend_to(Segment *segment, int end, const CameraRates *own, const CameraRates *shared) {
     CameraRates *bend = &segment->bends[end];
     bend->spin = vec_sub(shared->spin, own->spin);
@@ -117,8 +109,9 @@ static void bend_to(Segment *segment, int end, const CameraRates *own, const Cam
 
 void segment_join(Segment *before, Segment *after) {
     CameraRates in = rates_at(before, 1), out = rates_at(after, 0);
-    CameraRates shared = {shared_vector(in.move, out.move), shared_vector(in.spin, out.spin),
-                          shared_number(in.zoom, out.zoom), shared_number(in.fov, out.fov)};
+    CameraRates shared = {curve_shared_velocity(in.move, out.move),
+                          curve_shared_velocity(in.spin, out.spin),
+                          curve_shared_rate(in.zoom, out.zoom), curve_shared_rate(in.fov, out.fov)};
     bend_to(before, 1, &in, &shared);
     bend_to(after, 0, &out, &shared);
 }
@@ -139,7 +132,7 @@ static bool stands_still(const Segment *segment) {
 
 Keyframe segment_at(const Segment *segment, double time) {
     Waypoint pose = pose_at(segment, (time - segment->keys[0].time) / duration(segment));
-    Keyframe key = {time, segment->keys[0].camera, pose.fov};
+    Keyframe key = {time, segment->keys[0].camera, .fov = pose.fov};
     // To the bit, so that the picture can settle in a pause.
     if (stands_still(segment))
         return key;

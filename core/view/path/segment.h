@@ -12,6 +12,7 @@ typedef struct {
     double time; // seconds
     Camera camera;
     double fov;
+    double scene_time; // only of a path's own keys
 } Keyframe;
 
 // Change a second. It is in the camera's own axes and in units of its distance to the target, so it

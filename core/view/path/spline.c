@@ -25,7 +25,7 @@ static bool outlook_from(ChainCache *chains, const Keyframe *key, const Address 
                          Outlook *outlook, Error *err) {
     const Camera *camera = &key->camera;
     Affine map;
-    if (!anchor_relate(chains, &camera->at, ancestor, key->time, &map, err))
+    if (!anchor_relate(chains, &camera->at, ancestor, key->scene_time, &map, err))
         return false;
     *outlook = (Outlook){affine_point(&map, camera->target),
                          affine_vector(&map, vec_sub(camera->target, camera->eye)),
@@ -56,7 +56,7 @@ static bool add_summit(ChainCache *chains, const Keyframe *from, const Keyframe 
     Camera summit = {vec_add(middle, quaternion_apply(turn, (Vec3){0, 0, 2 * gap})), middle,
                      quaternion_apply(turn, (Vec3){0, 1, 0}), ancestor};
     spline[(*count)++] = (Keyframe){from->time + (to->time - from->time) * out / (out + in), summit,
-                                    (from->fov + to->fov) / 2};
+                                    .fov = (from->fov + to->fov) / 2};
     return true;
 }
 
@@ -94,7 +94,7 @@ static Address anchor_between(const Keyframe *keys, const Segment *segment, cons
 }
 
 bool spline_at(ChainCache *chains, const Keyframe *keys, size_t count, double time,
-               Keyframe *result, Error *err) {
+               double scene_time, Keyframe *result, Error *err) {
     Keyframe spline[2 * SPLINE_MAX_KEYS] = {keys[0]};
     size_t length = 1, now = 0;
     for (size_t i = 1; i < count; i++) {
@@ -105,19 +105,19 @@ bool spline_at(ChainCache *chains, const Keyframe *keys, size_t count, double ti
     while (now + 2 < length && spline[now + 1].time <= time)
         now++;
     Segment segment, neighbour;
-    if (!plan_segment(chains, &spline[now], time, &segment, err))
+    if (!plan_segment(chains, &spline[now], scene_time, &segment, err))
         return false;
     if (now > 0) {
-        if (!plan_segment(chains, &spline[now - 1], time, &neighbour, err))
+        if (!plan_segment(chains, &spline[now - 1], scene_time, &neighbour, err))
             return false;
         segment_join(&neighbour, &segment);
     }
     if (now + 2 < length) {
-        if (!plan_segment(chains, &spline[now + 1], time, &neighbour, err))
+        if (!plan_segment(chains, &spline[now + 1], scene_time, &neighbour, err))
             return false;
         segment_join(&segment, &neighbour);
     }
     *result = segment_at(&segment, time);
     Address anchor = anchor_between(&spline[now], &segment, result);
-    return express(chains, result, &anchor, time, err);
+    return express(chains, result, &anchor, scene_time, err);
 }

@@ -7,7 +7,7 @@
 // A segment and its two neighbours.
 enum { SPLINE_MAX_KEYS = 4 };
 
-// `time` lies within the keys' times, which ascend. The result's address is the start of a key's,
-// and borrows from it.
+// `time` lies within the keys' times, which ascend, and calls are where `scene_time` has them. The
+// result's address is the start of a key's, and borrows from it.
 bool spline_at(ChainCache *chains, const Keyframe *keys, size_t count, double time,
-               Keyframe *result, Error *err);
+               double scene_time, Keyframe *result, Error *err);

@@ -144,7 +144,7 @@ TEST(a_wrong_address_is_reported_at_its_key) {
     Error err = {0};
     Scene *scene = thirds();
     Path *path = parse("key 0 eye 1 1 1 target 0 0 0\nkey 1 eye 1 1 1 target 0 0 0 at 0.1.7");
-    CU_ASSERT_FALSE(path_check(path, scene, &(Lens){.fov = 60}, &err));
+    CU_ASSERT_FALSE(path_check(path, scene, &(SceneDesc){0}, &(Lens){.fov = 60}, &err));
     CU_ASSERT_EQUAL(err.line, 2);
     path_destroy(path);
     scene_destroy(scene);
@@ -152,7 +152,7 @@ TEST(a_wrong_address_is_reported_at_its_key) {
 
 TEST(a_written_key_reads_back_exactly) {
     Camera camera = {{0.1, 1.0 / 3, -2e-9}, {M_PI, 0, 1}, {0, 1, 0.2}, {(uint32_t[]){0, 7, 7}, 3}};
-    char *text = path_format_key(1.5, &camera, 45);
+    char *text = path_key_format(NULL, &(PathKey){1.5, camera, .fov = 45});
     CU_ASSERT_PTR_NOT_NULL(strstr(text, "key 1.5  eye 0.1 "));
     Path *path = parse(text);
     Shot shot = place(path, NULL, 1.5);
