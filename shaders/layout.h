@@ -364,7 +364,8 @@ RECORD(ShadingBlock) {
     vec4 key;                     // toward the key light; w is its distance, or 0
     vec4 up;                      // toward the zenith
     vec4 zenith, horizon, ground; // linear colours behind the scene
-    vec4 sky_tint, key_tint;
+    vec4 sky_tint, key_tint, sheen_tint;
+    vec4 fog_axes[3];                      // see WorldFog in core/engine/fog.h
     vec4 to_world[3], normals_to_world[3]; // the images of view space's axes, at any scale
     vec4 sun; // toward the environment's, in the world; w is the cosine of its radius
     ShadowMap maps[MOST_SHADOW_MAPS], sky_maps[SKY_MAPS];
@@ -382,7 +383,7 @@ RECORD(ShadingBlock) {
     int key_exponent; // of its distance
     float diffuse, ambient, specular, fog, exposure;
     float fog_unit; // times 2^fog_exponent; see core/engine/fog.h
-    int fog_exponent;
+    int fog_exponent, world_fog_exponent;
     float sun_floor; // the light that is left where that sun was
     uint transparent;
     // The shares of the key light and of the sky that reach the eye. They stand in for maps that

@@ -161,7 +161,11 @@ static bool load_case(Trial *trial, const BenchCase *bench, const Options *film,
         trial->frame.shot.light = trial->scene->settings->light;
     light_override(&trial->frame.shot.light, &film->framing.light);
     trial->path = path_parse(bench->name, bench->path, strlen(bench->path), err);
-    return trial->path != NULL;
+    if (!trial->path)
+        return false;
+    // It would time the loading of scenes, and not the frames of one.
+    g_auto(GStrv) defines = path_defines(trial->path, 0);
+    return !*defines || error_input(err, "the path of a benchmark cannot define '%s'", *defines);
 }
 
 json_t *bench_measure(const BenchCase *bench, Context *context, const Options *options, Size size,

@@ -5,8 +5,13 @@
 #include "app/commands/commands.h"
 #include "app/options/option_format.h"
 #include "app/report.h"
+#include "core/grammar/lighting/formula.h"
 #include "core/scene/animated_table.h"
 #include "core/view/subject/subject.h"
+
+static bool moves(const Scene *scene) {
+    return scene->moves || light_moves(&scene->settings->light);
+}
 
 static json_t *json_finite(double number) {
     return isfinite(number) ? json_real(number) : json_null();
@@ -35,7 +40,7 @@ static void print_json(const Scene *scene) {
         "{so so so sI ss ss so sb sb sb sb so}", "objects", objects, "log10_objects", magnitude,
         "bounds", json_bounds(summary), "rules", (json_int_t)summary->rules, "route",
         ROUTE_NAMES[summary->route], "ended_by", summary->ended_by, "generations", generations,
-        "endless", summary->endless, "limits_lifted", summary->limits_lifted, "moves", scene->moves,
+        "endless", summary->endless, "limits_lifted", summary->limits_lifted, "moves", moves(scene),
         "bounds_tight", subject_fills_bounds(scene), "sun",
         sun.given ? json_string(format_sun(sun).text) : json_null());
     json_dumpf(info, stdout, JSON_REAL_PRECISION(15));
@@ -74,7 +79,7 @@ static void print_text(const Scene *scene) {
     };
     const SceneSummary *summary = &scene->summary;
     (void)printf("scene:     %s%s%s\n", scene->name, scene->built_in ? " (built in)" : "",
-                 scene->moves ? ", which moves" : "");
+                 moves(scene) ? ", which moves" : "");
     print_objects(summary);
     print_bounds(scene);
     (void)printf("rules:     %u\n", summary->rules);

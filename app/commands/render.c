@@ -1,6 +1,7 @@
 // thicket render: a picture or a film, as files or a stream.
 #include "app/commands/commands.h"
 #include "app/options/growth.h"
+#include "app/options/option_format.h"
 #include "app/options/option_table.h"
 #include "app/render/frame_files.h"
 #include "app/render/frame_writer.h"
@@ -26,20 +27,43 @@ typedef struct {
     int unsettled, first_unsettled; // how many frames did not settle, and the first one's number
 } Render;
 
+// The options that stand for what the path's keys give a shot, besides its camera and time.
+static char *keyed_options(const Sequence *sequence, const Shot *shot) {
+    GString *text = g_string_new("");
+    if (sequence->path) {
+        Light light = path_light(sequence->path, &shot->light);
+        format_keyed(text, &light, sequence->variant.defines);
+    }
+    return g_string_free(text, false);
+}
+
+static uint64_t hash_view(const Sequence *sequence, uint64_t hash, const Shot *shot) {
+    g_autofree char *keyed = keyed_options(sequence, shot);
+    return metadata_hash_view(hash, shot, keyed);
+}
+
 // Sets the frame's number and metadata, and says what to draw. A live film's frames come in order.
 static bool prepare_frame(Render *render, int number, FrameDesc *desc, Error *err) {
     const Options *options = render->options;
     render->frame.number = number;
-    if (!sequence_describe(&render->sequence, number, desc, err))
+    Sequence *sequence = &render->sequence;
+    bool keeps_scene = sequence_keeps_scene(sequence, number);
+    if (!keeps_scene)
+        growth_drop(&render->growth, &render->renderer);
+    if (!sequence_describe(sequence, number, desc, err) ||
+        !(keeps_scene || scene_guard_inputs(sequence_scene(sequence), &render->job->guard, err)))
         return false;
+    g_autofree char *keyed = keyed_options(sequence, &desc->shot);
     uint64_t other_views = render->earlier_views;
     if (options_chain_frames(options))
-        render->earlier_views = metadata_hash_view(other_views, &desc->shot);
+        render->earlier_views = hash_view(sequence, other_views, &desc->shot);
     else if (options->path || options->turntable > 0)
         for (int i = 0; i < desc->later_count; i++)
-            other_views = metadata_hash_view(other_views, &desc->later[i]);
+            other_views = hash_view(sequence, other_views, &desc->later[i]);
     json_decref(render->frame.metadata);
-    render->frame.metadata = metadata_create(options, render->job->scene, &desc->shot, other_views);
+    render->frame.metadata =
+        metadata_create(options, sequence_scene(sequence), &desc->shot, other_views);
+    metadata_add_settings(render->frame.metadata, keyed);
     return true;
 }
 
@@ -157,8 +181,8 @@ static bool make_frame(Render *render, int number, Error *err) {
         return true;
     FrameDesc desc;
     if (!prepare_frame(render, number, &desc, err) ||
-        !growth_follow(&render->growth, render->options, render->job->context, render->job->scene,
-                       &desc, &render->renderer, err) ||
+        !growth_follow(&render->growth, render->options, render->job->context,
+                       sequence_scene(&render->sequence), &desc, &render->renderer, err) ||
         !draw_frame(render, &desc, err))
         return false;
     if (kept)
@@ -200,7 +224,7 @@ static bool start_renderer(Render *render, Error *err) {
     if (engine_traits(options->engine)->needs_context &&
         !(job->context = options_open_context(options, CONTEXT_PLAIN, err)))
         return false;
-    RendererDesc desc = options_renderer(options, job->context, job->scene);
+    RendererDesc desc = options_renderer(options, job->context, sequence_scene(&render->sequence));
     render->renderer = renderer_create(&desc, err);
     return render->renderer != NULL;
 }

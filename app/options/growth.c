@@ -1,5 +1,6 @@
 #include "app/options/growth.h"
 
+#include "core/grammar/lighting/formula.h"
 #include "core/view/zoom/anchor.h"
 #include "core/view/zoom/roots.h"
 
@@ -45,12 +46,21 @@ bool growth_follow(Growth *growth, const Options *options, Context *context, con
                    FrameDesc *frame, Renderer **renderer, Error *err) {
     double steps = options_grown_steps(options, grown, frame->shot.pose.time);
     double shown = (growth->stage ? growth->stage : grown)->grammar->plant_steps;
-    if (steps != shown && !show_stage(growth, options, context, grown, steps, renderer, err))
+    // A stage has no expressions for the light.
+    if (!light_at(grown->grammar, frame->shot.pose.time, &frame->shot.light, err))
+        return false;
+    if ((!*renderer || steps != shown) &&
+        !show_stage(growth, options, context, grown, steps, renderer, err))
         return false;
     for (int i = 0; growth->stage && i < frame->later_count; i++)
         if (frame->later[i].pose.camera.at.length > 0)
             return error_input(err, "with --grow and --shutter, the camera cannot have an address");
     return !growth->stage || move_into_world(grown, &frame->shot.pose.camera, err);
+}
+
+void growth_drop(Growth *growth, Renderer **renderer) {
+    g_clear_pointer(renderer, renderer_destroy);
+    g_clear_pointer(&growth->stage, scene_destroy);
 }
 
 void growth_finish(Growth *growth) {

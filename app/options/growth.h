@@ -12,9 +12,11 @@ typedef struct {
 
 // Replaces `*renderer` unless it draws the scene as it is at the frame's time.
 // Addresses are those of the grown plant, so the frame's camera is moved into the world. Without
-// --grow it does nothing.
+// --grow it only makes a renderer if there is none.
 bool growth_follow(Growth *growth, const Options *options, Context *context, const Scene *grown,
                    FrameDesc *frame, Renderer **renderer, Error *err);
+// Before the scene gives way to another. The compiled shaders stay.
+void growth_drop(Growth *growth, Renderer **renderer);
 void growth_finish(Growth *growth); // after the renderer is destroyed
 
 double growth_duration(const Options *options, const Scene *grown); // in seconds; 0 without --grow

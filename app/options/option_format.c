@@ -63,6 +63,29 @@ static void format_vector(GString *out, const char *name, Vec3 v) {
                            camera_text_exact(v.y).text, camera_text_exact(v.z).text);
 }
 
+static void format_fog(GString *out, FogSetting fog) {
+    g_string_append(out, " --fog ");
+    if (fog.value > 0 || fog.distance == 0)
+        g_string_append_printf(out, "%s%s", camera_text_exact(fog.value).text,
+                               fog.distance > 0 ? "," : "");
+    if (fog.distance > 0)
+        g_string_append_printf(out, FOG_DISTANCE ":%s", camera_text_exact(fog.distance).text);
+}
+
+void format_keyed(GString *out, const Light *light, char *const *defines) {
+    for (; defines && *defines; defines++)
+        format_word(g_string_append(out, " -D"), *defines);
+    if (light->sun.given)
+        g_string_append_printf(out, " --sun %s", format_sun(light->sun).text);
+    if (light->fog.given)
+        format_fog(out, light->fog);
+    if (light->exposure.given)
+        g_string_append_printf(out, " --exposure %s",
+                               camera_text_exact(light->exposure.value).text);
+    if (light->focus.given)
+        g_string_append_printf(out, " --focus %s", camera_text_exact(light->focus.value).text);
+}
+
 void format_camera(GString *out, const Shot *shot) {
     // Even the world's empty address is written, since the file may have a `set at`.
     g_autofree char *address = address_format(&shot->pose.camera.at);

@@ -13,6 +13,8 @@ void format_defines(GString *out, const Options *options);
 void format_recorded(GString *out, const Options *options); // those rows that were given
 void format_camera(GString *out, const Shot *shot);         // with the lens and the time
 void format_size_and_shade(GString *out, const Shot *shot);
+// What a path's keys give: of the light, see path_light(). `defines` may be NULL.
+void format_keyed(GString *out, const Light *light, char *const *defines);
 
 typedef struct {
     char text[112];

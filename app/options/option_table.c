@@ -81,6 +81,8 @@ const OptionRow OPTION_ROWS[] = {
      FOR_SHOT, LIGHT},
     {"sun-size", "DEG", "how wide the key light is, which softens traced shadows (default 4)",
      FOR_SHOT, LIGHT},
+    {"sun-color", "COLOUR", "the key light's colour (default: nearly white, and golden "
+     "when low under a sky)", FOR_SHOT, LIGHT},
     {"lamp", "X,Y,Z", "put the key light at this point of the world",
      FOR_SHOT, LIGHT},
     {"shadows", "BOOL", "whether the key light casts shadows",
@@ -89,8 +91,8 @@ const OptionRow OPTION_ROWS[] = {
      FOR_SHOT, LIGHT},
     {"exposure", "STOPS", "double the light this many times",
      FOR_SHOT, LIGHT},
-    {"fog", "F", "haze for each distance to the target (default 0.06)",
-     FOR_SHOT, LIGHT},
+    {"fog", "F", "haze for each distance to the target (default 0.06); distance:D hides half at "
+     "D units of the world", FOR_SHOT, LIGHT},
     {"background", "COLOUR", "a plain background",
      FOR_SHOT, LIGHT},
     {"sky", "Z,H[,G]", "a background graded from zenith to horizon to ground",
@@ -98,6 +100,8 @@ const OptionRow OPTION_ROWS[] = {
     {"environment", "FILE", "light and surround the scene with an equirectangular .exr or .hdr",
      FOR_SHOT, option_text, .field = AT(environment)},
     {"dof", "P,S", "depth of field: the focus (0.273 is the target) and the blur's strength",
+     FOR_SHOT, LIGHT},
+    {"focus", "D", "the distance in focus, in place of that of --dof",
      FOR_SHOT, LIGHT},
     {"transparent", NULL, "write an alpha channel in place of the background",
      FOR_RENDER, option_flag, AT(transparent), .recorded = true},

@@ -104,13 +104,15 @@ json_t *metadata_create(const Options *options, const Scene *scene, const Shot *
     return metadata;
 }
 
-uint64_t metadata_hash_view(uint64_t hash, const Shot *shot) {
+uint64_t metadata_hash_view(uint64_t hash, const Shot *shot, const char *keyed) {
     const Camera *camera = &shot->pose.camera;
     const Vec3 numbers[] = {camera->eye,
                             camera->target,
                             camera->up,
                             {shot->lens.fov, shot->pose.time, camera->at.length}};
     hash = digest_add(hash ? hash : DIGEST_START, numbers, sizeof numbers);
+    if (*keyed)
+        hash = digest_add(hash, keyed, strlen(keyed));
     return digest_add(hash, camera->at.indices, camera->at.length * sizeof *camera->at.indices);
 }
 
@@ -150,6 +152,11 @@ bool metadata_read_exr(json_t *metadata, const char *path, Error *err) {
 static const char *value_of(const json_t *metadata, const char *key) {
     const char *value = json_string_value(json_object_get(metadata, key));
     return value ? value : "";
+}
+
+void metadata_add_settings(json_t *metadata, const char *keyed) {
+    g_autofree char *settings = g_strconcat(value_of(metadata, "Settings"), keyed, NULL);
+    set_text(metadata, "Settings", settings);
 }
 
 bool metadata_check_same(const json_t *wanted, const json_t *recorded, bool any_other_views,

@@ -11,7 +11,9 @@
 // the earlier frames of a live film, or the later moments of a shutter. It is 0 if there are none.
 json_t *metadata_create(const Options *options, const Scene *scene, const Shot *shot,
                         uint64_t other_views);
-uint64_t metadata_hash_view(uint64_t hash, const Shot *shot);
+// `keyed` is what format_keyed() writes for the shot.
+uint64_t metadata_hash_view(uint64_t hash, const Shot *shot, const char *keyed);
+void metadata_add_settings(json_t *metadata, const char *keyed);
 
 // For a picture that reached the limit on work.
 void metadata_mark_unsettled(json_t *metadata);

@@ -6,6 +6,7 @@
 #include "app/render/pattern.h"
 #include "app/render/picture_file.h"
 #include "app/report.h"
+#include "core/grammar/lighting/formula.h"
 
 static bool check_options(const Options *options, Error *err) {
     const FramingDesc *framing = &options->framing;
@@ -90,6 +91,7 @@ bool sequence_init(Sequence *sequence, const Options *options, const Scene *scen
 
 void sequence_finish(Sequence *sequence) {
     path_destroy(sequence->path);
+    variant_finish(&sequence->variant);
     address_finish(&sequence->base.pose.camera.at);
     for (int i = 0; i < SEQUENCE_MOST_MOMENTS - 1; i++)
         address_finish(&sequence->later[i].pose.camera.at);
@@ -99,19 +101,53 @@ int sequence_frame(const Sequence *sequence, int index) {
     return sequence->frames.first + index * sequence->frames.step;
 }
 
-// `delay` is in frames.
+// The film's own time, which a path may turn into another for the scene. `delay` is in frames.
+static double time_after(const Options *options, int frame, double delay) {
+    return options->has_time ? options->framing.time + delay / options->fps
+                             : (frame + delay) / options->fps;
+}
+
+const Scene *sequence_scene(const Sequence *sequence) {
+    return variant_or(&sequence->variant, sequence->scene);
+}
+
+bool sequence_keeps_scene(const Sequence *sequence, int frame) {
+    if (!sequence->path)
+        return true;
+    g_auto(GStrv) defines = path_defines(sequence->path, time_after(sequence->options, frame, 0));
+    return variant_matches(&sequence->variant, defines);
+}
+
+// The file's lens and light may depend on the defines too.
+static bool follow_defines(Sequence *sequence, int frame, Error *err) {
+    if (sequence_keeps_scene(sequence, frame))
+        return true;
+    double time = time_after(sequence->options, frame, 0);
+    g_auto(GStrv) defines = path_defines(sequence->path, time);
+    SceneDesc desc = options_scene(sequence->options);
+    FramingDesc framing = sequence->options->framing;
+    framing.width = sequence->base.lens.width;
+    framing.height = sequence->base.lens.height;
+    variant_finish(&sequence->variant);
+    return (variant_init(&sequence->variant, sequence->scene, &desc, defines, err) &&
+            framing_look(sequence_scene(sequence), &framing, &sequence->base, err)) ||
+           path_blame(sequence->path, time, err);
+}
+
 static bool shot_after(Sequence *sequence, int frame, double delay, Shot *shot, Error *err) {
     const Options *options = sequence->options;
     *shot = sequence->base;
-    shot->pose.time =
-        options->has_time ? shot->pose.time + delay / options->fps : (frame + delay) / options->fps;
+    double time = shot->pose.time = time_after(options, frame, delay);
     if (options->turntable > 0)
         camera_circle(&shot->pose.camera,
-                      options->has_time ? shot->pose.time / options->turntable
+                      options->has_time ? time / options->turntable
                                         : (frame + delay) / turntable_frames(options),
                       framing_has_own_up(sequence->scene, &options->framing));
-    return !sequence->path || path_place(sequence->path, sequence->scene, shot->pose.time,
-                                         sequence->base.lens.fov, shot, err);
+    const Scene *scene = sequence_scene(sequence);
+    if (sequence->path &&
+        !path_place(sequence->path, scene, time, sequence->base.lens.fov, shot, err))
+        return path_blame(sequence->path, time, err);
+    return light_at(scene->grammar, shot->pose.time, &shot->light, err);
 }
 
 bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *err) {
@@ -130,6 +166,8 @@ bool sequence_describe(Sequence *sequence, int frame, FrameDesc *desc, Error *er
                         .time_limit = options->time_limit,
                         .channels = picture_file_channels(options->output),
                         .no_depths = !options->depth};
+    if (!follow_defines(sequence, frame, err))
+        return false;
     for (int i = 1; i < moments; i++) {
         Shot shot;
         if (!shot_after(sequence, frame, options->shutter * i / moments, &shot, err))

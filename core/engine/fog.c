@@ -24,6 +24,17 @@ static const double FEW_HITS = 16;
 // A rule's root is about as far as its unit is large, so one this many octaves up is out of reach.
 enum { ROOT_OCTAVES = 32 };
 
+WorldFog fog_of_world(const Light *light, const ViewRoots *view) {
+    WorldFog fog = {0};
+    if (!(light->fog.distance > 0))
+        return fog;
+    double mantissa = frexp(light->fog.distance, &fog.exponent);
+    fog.exponent -= view->world_exponent;
+    for (int i = 0; i < 3; i++)
+        fog.axes.axis[i] = vec_scale(view->to_world.axis[i], 1 / mantissa);
+    return fog;
+}
+
 bool fog_shows(const Shot *shot) {
     return shot->shade == SHADE_LIT && lights_daylight(shot, (KeyLight){0}).fog > 0;
 }

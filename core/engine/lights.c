@@ -93,6 +93,7 @@ Daylight lights_daylight(const Shot *shot, KeyLight key) {
                     .graded = graded,
                     .sky_tint = {1, 1, 1},
                     .key_tint = HIGH_SUN,
+                    .sheen_tint = {1, 1, 1},
                     .ambient = AMBIENT * phong.x,
                     .diffuse = DIFFUSE * phong.y,
                     .specular = SPECULAR * phong.z,
@@ -104,5 +105,7 @@ Daylight lights_daylight(const Shot *shot, KeyLight key) {
                     .shows_environment = environment && !light->background.given};
     if (graded)
         tint_lights(sky, light->sun.given ? vec_dot(key.toward, day.up) : 1, &day);
+    if (light->sun_color.given)
+        day.key_tint = day.sheen_tint = linear_color(light->sun_color.value);
     return day;
 }

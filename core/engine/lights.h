@@ -28,6 +28,7 @@ typedef struct {
     Vec3 zenith, horizon, ground; // of the backdrop
     bool graded;                  // those are a sky's
     Vec3 sky_tint, key_tint;
+    Vec3 sheen_tint;                   // of the highlights of matte surfaces
     double ambient, diffuse, specular; // the strengths of sky light, key light and highlights
     double highlights;                 // that last, as a share of the default
     double fog;

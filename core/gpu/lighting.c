@@ -11,6 +11,7 @@ void lighting_describe(const Shot *shot, KeyLight key, ShadingBlock *block) {
     block->ground = lighting_vector(day.ground, 1);
     block->sky_tint = lighting_vector(day.sky_tint, 0);
     block->key_tint = lighting_vector(day.key_tint, 0);
+    block->sheen_tint = lighting_vector(day.sheen_tint, 0);
     block->shadowed = shot->light.shadows.value != 0;
     block->ambient = (float)day.ambient;
     block->diffuse = (float)day.diffuse;

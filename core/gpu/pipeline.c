@@ -1,4 +1,5 @@
 #include "core/gpu/pipeline.h"
+#include "core/engine/fog.h"
 
 #include <stdlib.h>
 
@@ -95,7 +96,11 @@ bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *sho
     return true;
 }
 
-void pipeline_set_fog(Pipeline *pipeline, double unit) {
+void pipeline_set_fog(Pipeline *pipeline, const Shot *shot, const ViewRoots *view, double unit) {
+    WorldFog fog = fog_of_world(&shot->light, view);
+    for (int i = 0; i < 3; i++)
+        pipeline->block.fog_axes[i] = lighting_vector(fog.axes.axis[i], 0);
+    pipeline->block.world_fog_exponent = fog.exponent;
     pipeline->block.fog_unit = (float)frexp(unit, &pipeline->block.fog_exponent);
 }
 

@@ -54,7 +54,8 @@ bool pipeline_style_points(Pipeline *pipeline, double time, PointStyle style, Er
 bool pipeline_find_roots(Pipeline *pipeline, RootFinder *finder, const Shot *shot, ViewRoots *view,
                          Error *err);
 
-void pipeline_set_fog(Pipeline *pipeline, double unit); // see core/engine/fog.h
+void pipeline_set_fog(Pipeline *pipeline, const Shot *shot, const ViewRoots *view,
+                      double unit); // see core/engine/fog.h
 
 // Also sends the environment, whose sun may be the key light.
 // `view` is the finder's for this shot.

@@ -237,7 +237,8 @@ static bool collect_overview(Settler *settler, Error *err) {
         !pipeline_find_key(pipeline, &settler->finder, shot, &view, &settler->key, err))
         return false;
     find_scale(settler, &shot->pose.camera);
-    pipeline_set_fog(pipeline, fog_shows(shot) ? fog_unit(table, &view, &shot->pose) : 1);
+    pipeline_set_fog(pipeline, shot, &view,
+                     fog_shows(shot) ? fog_unit(table, &view, &shot->pose) : 1);
 
     settler->lit_moment = moment_of(settler);
     settler->shadows = (ShadowPlan){0};

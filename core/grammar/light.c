@@ -6,35 +6,28 @@
 
 enum { MOST_PARTS = 3 };
 
-const char *const LIGHT_NAMES[] = {"sun",        "lamp", "shadows", "phong",    "exposure", "fog",
-                                   "background", "sky",  "dof",     "sun-size", "focus",    NULL};
-
-#define MEMBER(name) offsetof(Light, name), sizeof((Light *)0)->name
+const char *const LIGHT_NAMES[] = {"sun",   "lamp",       "shadows", "phong", "exposure",
+                                   "fog",   "background", "sky",     "dof",   "sun-size",
+                                   "focus", "sun-color",  NULL};
 
 // There is one key light and one background, each with two ways to set it: a word and its twin.
 static const struct {
-    size_t offset, size;
     LightWord twin;
     const char *needs;
 } WORDS[LIGHT_WORDS] = {
-    {MEMBER(sun), LIGHT_LAMP,
-     "needs a direction, as three finite numbers such as 2,1.5,-3 or camera:-1,2,1"},
-    {MEMBER(lamp), LIGHT_SUN, "needs three finite numbers such as 2,1.5,-3"},
-    {MEMBER(shadows), LIGHT_SHADOWS, "must be false or true"},
-    {MEMBER(phong), LIGHT_PHONG, "needs three finite numbers such as 0.6,0.6,0.3"},
-    {MEMBER(exposure), LIGHT_EXPOSURE, NULL},
-    {MEMBER(fog), LIGHT_FOG, NULL},
-    {MEMBER(background), LIGHT_SKY, "needs #rgb, #rrggbb or an SVG name"},
-    {MEMBER(sky), LIGHT_BACKGROUND, "needs two or three colours such as navy,wheat,#333"},
-    {MEMBER(dof), LIGHT_DOF, "needs two finite numbers such as 0.27,0.1"},
-    {MEMBER(sun_size), LIGHT_SUN_SIZE, NULL},
-    {MEMBER(focus), LIGHT_FOCUS, "needs a distance above 0"},
+    {LIGHT_LAMP, "needs a direction, as three finite numbers such as 2,1.5,-3 or camera:-1,2,1"},
+    {LIGHT_SUN, "needs three finite numbers such as 2,1.5,-3"},
+    {LIGHT_SHADOWS, "must be false or true"},
+    {LIGHT_PHONG, "needs three finite numbers such as 0.6,0.6,0.3"},
+    {LIGHT_EXPOSURE, NULL},
+    {LIGHT_FOG, NULL},
+    {LIGHT_SKY, "needs #rgb, #rrggbb or an SVG name"},
+    {LIGHT_BACKGROUND, "needs two or three colours such as navy,wheat,#333"},
+    {LIGHT_DOF, "needs two finite numbers such as 0.27,0.1"},
+    {LIGHT_SUN_SIZE, NULL},
+    {LIGHT_FOCUS, "needs a distance above 0"},
+    {LIGHT_SUN_COLOR, "needs #rgb, #rrggbb or an SVG name"},
 };
-
-// Every setting starts with its `given`.
-static void *setting_of(const Light *light, LightWord word) {
-    return (char *)light + WORDS[word].offset;
-}
 
 // Returns how many parts there are, or 0 if there are too many. With both separators, "1,5 2"
 // would be three numbers.
@@ -64,7 +57,7 @@ static bool parse_vector(Span text, int count, VectorSetting *setting) {
     return ok;
 }
 
-bool light_parse_sky(Span text, SkySetting *sky) {
+static bool parse_sky(Span text, SkySetting *sky) {
     Span parts[MOST_PARTS];
     Rgb colors[MOST_PARTS];
     int count = split(text, parts);
@@ -136,14 +129,16 @@ static bool parse_parts(Light *light, LightWord word, Span text) {
     if (word == LIGHT_SUN)
         return parse_sun(text, &light->sun);
     if (word == LIGHT_SKY)
-        return light_parse_sky(text, &light->sky);
-    if (word == LIGHT_BACKGROUND)
-        return light->background.given = color_parse(text, &light->background.value, &(float){1});
+        return parse_sky(text, &light->sky);
+    if (word == LIGHT_BACKGROUND || word == LIGHT_SUN_COLOR) {
+        ColorSetting *color = light_setting(light, word).at;
+        return color->given = color_parse(text, &color->value, &(float){1});
+    }
     if (word == LIGHT_SHADOWS) {
         light->shadows.value = span_find(text, TRUTH_NAMES);
         return light->shadows.given = light->shadows.value >= 0;
     }
-    return parse_vector(text, word == LIGHT_DOF ? 2 : 3, setting_of(light, word));
+    return parse_vector(text, word == LIGHT_DOF ? 2 : 3, light_setting(light, word).at);
 }
 
 bool light_parse(Light *light, LightWord word, Span text, Error *err) {
@@ -159,17 +154,29 @@ bool light_parse(Light *light, LightWord word, Span text, Error *err) {
            error_input(err, "%s %s, not '%.*s'", name, WORDS[word].needs, SPAN_QUOTED(text));
 }
 
+static void take_back(Light *light, LightWord word) {
+    *(bool *)light_setting(light, word).at = false;
+    light->formulas[word] = 0;
+}
+
 void light_forget(Light *light, LightWord word) {
-    *(bool *)setting_of(light, word) = *(bool *)setting_of(light, WORDS[word].twin) = false;
+    take_back(light, word);
+    take_back(light, WORDS[word].twin);
 }
 
 void light_override(Light *base, const Light *light) {
     // A sun and a sky would hide their twins.
-    base->sun.given &= !light->lamp.given;
-    base->sky.given &= !light->background.given;
+    if (light->lamp.given)
+        take_back(base, LIGHT_SUN);
+    if (light->background.given)
+        take_back(base, LIGHT_SKY);
     if (light->environment || light->sky.given)
         base->environment = light->environment;
-    for (LightWord word = 0; word < LIGHT_WORDS; word++)
-        if (*(bool *)setting_of(light, word))
-            memcpy(setting_of(base, word), setting_of(light, word), WORDS[word].size);
+    for (LightWord word = 0; word < LIGHT_WORDS; word++) {
+        LightSetting setting = light_setting(light, word);
+        if (!*(bool *)setting.at)
+            continue;
+        memcpy(light_setting(base, word).at, setting.at, setting.size);
+        base->formulas[word] = light->formulas[word];
+    }
 }

@@ -3,26 +3,10 @@
 
 #include "core/grammar/settings.h"
 
-typedef enum {
-    LIGHT_SUN,
-    LIGHT_LAMP,
-    LIGHT_SHADOWS,
-    LIGHT_PHONG,
-    LIGHT_EXPOSURE,
-    LIGHT_FOG,
-    LIGHT_BACKGROUND,
-    LIGHT_SKY,
-    LIGHT_DOF,
-    LIGHT_SUN_SIZE,
-    LIGHT_FOCUS,
-    LIGHT_WORDS
-} LightWord;
-
 extern const char *const LIGHT_NAMES[LIGHT_WORDS + 1];
 
 // The parts of `text` have either commas or blanks between them. A message starts with the word.
 bool light_parse(Light *light, LightWord word, Span text, Error *err);
-bool light_parse_sky(Span text, SkySetting *sky); // two or three colours
 
 // The word before the numbers of a sun that turns with the camera.
 #define SUN_OF_CAMERA "camera"

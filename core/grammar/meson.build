@@ -36,6 +36,8 @@ sources = files(
   'expression/expr.c',
   'expression/interval_eval.c',
   'expression/parser.c',
+  'lighting/formula.c',
+  'lighting/formula_reader.c',
   'lsys/lines.c',
   'lsys/materials.c',
   'lsys/parser.c',

@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "core/grammar/light.h"
+#include "core/grammar/lighting/formula_reader.h"
 #include "core/grammar/materials/tags.h"
 #include "core/grammar/pool.h"
 
@@ -18,7 +19,6 @@ struct Key {
     const char *const *choices;
     double below;       // unless 0, a number must lie between 0 and this
     double least, most; // or from one to the other, if they differ
-    int count;          // numbers in a vector; 3 if 0
 };
 
 static bool read_count(Reader *reader, const Key *key, Span value, SetStatement *set) {
@@ -48,28 +48,10 @@ static bool read_choice(Reader *reader, const Key *key, Span value, SetStatement
     return set->value.choice.value >= 0 || reader_unknown(reader, value, "value", key->choices);
 }
 
-static int split_numbers(Span list, bool at_commas, Span *words, int room) {
-    int count = 0;
-    for (bool more = true; more;) {
-        Span part = list;
-        more = at_commas && span_split(&list, ',', &part);
-        for (Span word; span_next_word(&part, &word); count++)
-            if (count < room)
-                words[count] = word;
-    }
-    return count;
-}
-
-// Blanks or commas separate the numbers. Where blanks alone give the right count, a comma inside a
-// number is reported as a decimal comma.
 static bool read_numbers(Reader *reader, Span value, double *numbers, int count) {
     Span words[9];
-    Span list = value;
-    if (list.length >= 2 && list.at[0] == '[' && list.at[list.length - 1] == ']')
-        list = (Span){list.at + 1, list.length - 2};
-    if (split_numbers(list, true, words, count) != count &&
-        split_numbers(list, false, words, count) != count)
-        return reader_error(reader, value.at, "expected %d numbers in square brackets", count);
+    if (!formula_split(reader, value, words, count))
+        return false;
     for (int i = 0; i < count; i++)
         if (!operand_read_constant(reader, words[i], &numbers[i]))
             return false;
@@ -77,8 +59,9 @@ static bool read_numbers(Reader *reader, Span value, double *numbers, int count)
 }
 
 static bool read_vector(Reader *reader, const Key *key, Span value, SetStatement *set) {
+    (void)key;
     double v[3] = {0};
-    bool ok = read_numbers(reader, value, v, key->count ? key->count : 3);
+    bool ok = read_numbers(reader, value, v, 3);
     set->value.vector = (VectorSetting){true, {v[0], v[1], v[2]}};
     return ok;
 }
@@ -92,34 +75,9 @@ static bool read_matrix(Reader *reader, const Key *key, Span value, SetStatement
     return ok;
 }
 
-static bool read_color(Reader *reader, const Key *key, Span value, SetStatement *set) {
+static bool read_light(Reader *reader, const Key *key, Span value, SetStatement *set) {
     (void)key;
-    set->value.color.given = true;
-    return reader_color(reader, value, &set->value.color.value, &(float){1});
-}
-
-static bool read_sky(Reader *reader, const Key *key, Span value, SetStatement *set) {
-    (void)key;
-    return light_parse_sky(value, &set->value.sky) ||
-           reader_error(
-               reader, value.at,
-               "a sky is two or three colours with commas and no blanks, such as navy,wheat,#333");
-}
-
-static bool read_sun(Reader *reader, const Key *key, Span value, SetStatement *set) {
-    bool of_camera = light_take_camera(&value);
-    if (!read_vector(reader, key, value, set))
-        return false;
-    Vec3 toward = set->value.vector.value;
-    set->value.sun = (SunSetting){true, toward, of_camera};
-    return vec_length(toward) > 0 ||
-           reader_error(reader, value.at, "'%s' needs a direction, not zero", key->name);
-}
-
-static bool read_fog(Reader *reader, const Key *key, Span value, SetStatement *set) {
-    bool ok = read_number(reader, key, value, set);
-    set->value.fog = (FogSetting){true, set->value.number.value, 0};
-    return ok;
+    return formula_read(reader, set_light_word(set), value, set);
 }
 
 static bool read_text(Reader *reader, const Key *key, Span value, SetStatement *set) {
@@ -194,19 +152,21 @@ static const Key KEYS[] = {
     {"at", read_text, MEMBER(at)},
     {"lens", read_choice, MEMBER(lens), .choices = LENS_NAMES},
     {"shade", read_choice, MEMBER(shade), .choices = SHADE_NAMES},
-    {"background", read_color, MEMBER(light.background)},
-    {"sky", read_sky, MEMBER(light.sky)},
+    {"background", read_light, MEMBER(light.background)},
+    {"sky", read_light, MEMBER(light.sky)},
     {"environment", read_image_name, MEMBER(environment)},
-    {"sun", read_sun, MEMBER(light.sun)},
-    {"sun-size", read_number, MEMBER(light.sun_size), .most = MOST_SUN_SIZE},
-    {"fog", read_fog, MEMBER(light.fog), .most = MOST_FOG},
-    {"exposure", read_number, MEMBER(light.exposure), .least = -MOST_STOPS, .most = MOST_STOPS},
+    {"sun", read_light, MEMBER(light.sun)},
+    {"sun-size", read_light, MEMBER(light.sun_size)},
+    {"sun-color", read_light, MEMBER(light.sun_color)},
+    {"fog", read_light, MEMBER(light.fog)},
+    {"exposure", read_light, MEMBER(light.exposure)},
+    {"focus", read_light, MEMBER(light.focus)},
 
-    {"raytracer::light", read_vector, MEMBER(light.lamp), .unchecked = true},
+    {"raytracer::light", read_light, MEMBER(light.lamp), .unchecked = true},
     {"raytracer::shadows", read_choice, MEMBER(light.shadows), .choices = TRUTH_NAMES,
      .unchecked = true},
-    {"raytracer::phong", read_vector, MEMBER(light.phong), .unchecked = true},
-    {"raytracer::dof", read_vector, MEMBER(light.dof), .count = 2, .unchecked = true},
+    {"raytracer::phong", read_light, MEMBER(light.phong), .unchecked = true},
+    {"raytracer::dof", read_light, MEMBER(light.dof), .unchecked = true},
 };
 enum { KEY_COUNT = sizeof KEYS / sizeof KEYS[0] };
 
@@ -253,15 +213,25 @@ static const Key *find_tag_key(Span key, Span *tag) {
     return NULL;
 }
 
-bool set_value_goes_on(Span key, Span word) {
-    return span_is(key, "sun") && light_take_camera(&word) && word.length == 0;
+bool set_value_goes_on(Span key, Span value, Span next) {
+    Span rest = value;
+    if ((span_is(key, "sun") && light_take_camera(&rest)) ||
+        (span_is(key, "fog") && light_take_distance(&rest)))
+        return rest.length == 0 || formula_goes_on(rest, next);
+    if (span_is(key, "sky"))
+        return value.at[value.length - 1] == ',' || span_starts(next, ",");
+    for (size_t i = 0; i < KEY_COUNT; i++)
+        if (span_is(key, KEYS[i].name))
+            return KEYS[i].read == read_light && !KEYS[i].unchecked && formula_goes_on(value, next);
+    return false;
 }
 
 bool set_read(Reader *reader, Span key, Span value, SetStatement *set) {
     *set = (SetStatement){.kind = SET_NOTHING, .key = "", .place = reader_place(reader, key.at)};
     for (size_t i = 0; i < KEY_COUNT; i++)
         if (span_is(key, KEYS[i].name))
-            return read_value(reader, &KEYS[i], value, set);
+            return read_value(reader, &KEYS[i], value, set) &&
+                   formula_check_uses(reader, set_light_word(set), set);
     Span tag;
     const Key *tag_key = find_tag_key(key, &tag);
     if (tag_key) {

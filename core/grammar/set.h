@@ -5,5 +5,5 @@
 
 // `set material`, which has several words, is left to each language.
 bool set_read(Reader *reader, Span key, Span value, SetStatement *set);
-// Whether a value that starts with this word has a second one.
-bool set_value_goes_on(Span key, Span word);
+// Whether the next word belongs to a value, which is not empty.
+bool set_value_goes_on(Span key, Span value, Span next);

@@ -22,9 +22,44 @@ Settings settings_default(void) {
     };
 }
 
+#define MEMBER(name)                                                                               \
+    { offsetof(Light, name), sizeof((Light *)0)->name }
+
+static const struct {
+    size_t offset, size;
+} LIGHT_MEMBERS[LIGHT_WORDS] = {
+    [LIGHT_SUN] = MEMBER(sun),
+    [LIGHT_LAMP] = MEMBER(lamp),
+    [LIGHT_SHADOWS] = MEMBER(shadows),
+    [LIGHT_PHONG] = MEMBER(phong),
+    [LIGHT_EXPOSURE] = MEMBER(exposure),
+    [LIGHT_FOG] = MEMBER(fog),
+    [LIGHT_BACKGROUND] = MEMBER(background),
+    [LIGHT_SKY] = MEMBER(sky),
+    [LIGHT_DOF] = MEMBER(dof),
+    [LIGHT_SUN_SIZE] = MEMBER(sun_size),
+    [LIGHT_FOCUS] = MEMBER(focus),
+    [LIGHT_SUN_COLOR] = MEMBER(sun_color),
+};
+
+LightSetting light_setting(const Light *light, LightWord word) {
+    return (LightSetting){(char *)light + LIGHT_MEMBERS[word].offset, LIGHT_MEMBERS[word].size};
+}
+
+LightWord set_light_word(const SetStatement *set) {
+    LightWord word = 0;
+    while (word < LIGHT_WORDS &&
+           set->offset != offsetof(Settings, light) + LIGHT_MEMBERS[word].offset)
+        word++;
+    return word;
+}
+
 void settings_apply(Settings *settings, const SetStatement *set) {
-    if (set->kind == SET_VALUE)
-        memcpy((char *)settings + set->offset, &set->value, set->size);
+    if (set->kind != SET_VALUE)
+        return;
+    memcpy((char *)settings + set->offset, &set->value, set->size);
+    if (set_light_word(set) < LIGHT_WORDS)
+        settings->light.formulas[set_light_word(set)] = set->formula;
 }
 
 static bool pools_agree(const Pool *a, const Pool *b) {
@@ -36,6 +71,9 @@ static bool pools_agree(const Pool *a, const Pool *b) {
 bool settings_agree(const Settings *settings, const SetStatement *set) {
     if (set->offset == offsetof(Settings, pool))
         return pools_agree(&settings->pool, &set->value.pool);
+    LightWord word = set_light_word(set);
+    if (word < LIGHT_WORDS && settings->light.formulas[word] != set->formula)
+        return false;
     const char *member = (const char *)settings + set->offset;
     // A look that is not given is chosen by other means, whatever its default.
     return (set->shapes_derivation || *(const bool *)member) &&

@@ -64,6 +64,22 @@ typedef struct {
     double fov;      // vertical, in degrees
 } SynthView;
 
+typedef enum {
+    LIGHT_SUN,
+    LIGHT_LAMP,
+    LIGHT_SHADOWS,
+    LIGHT_PHONG,
+    LIGHT_EXPOSURE,
+    LIGHT_FOG,
+    LIGHT_BACKGROUND,
+    LIGHT_SKY,
+    LIGHT_DOF,
+    LIGHT_SUN_SIZE,
+    LIGHT_FOCUS,
+    LIGHT_SUN_COLOR,
+    LIGHT_WORDS
+} LightWord;
+
 // How a scene is lit and exposed.
 typedef struct {
     const Panorama *environment; // borrowed; NULL for none
@@ -71,6 +87,7 @@ typedef struct {
     SkySetting sky;
     SunSetting sun;     // the key light
     VectorSetting lamp; // or that light's position in the world
+    ColorSetting sun_color;
     FogSetting fog;
     NumberSetting exposure;
     NumberSetting sun_size; // degrees across the key light
@@ -79,7 +96,16 @@ typedef struct {
     VectorSetting dof;    // x: the plane in focus, y: the blur's strength
     NumberSetting focus;  // in the camera's units; it takes the place of that plane
     SynthView synth_view; // only in a shot; see settings_synth_view()
+    // For a setting that uses t, 1 + the index of its first operand; its value is then a stand-in
+    // until light_at(). See lighting/formula.h.
+    uint32_t formulas[LIGHT_WORDS];
 } Light;
+
+typedef struct {
+    void *at; // every setting starts with its `given`
+    size_t size;
+} LightSetting;
+LightSetting light_setting(const Light *light, LightWord word);
 
 typedef struct {
     CountSetting max_generations, max_objects;
@@ -136,6 +162,7 @@ typedef struct {
     uint32_t place;            // offset into the source
     uint32_t before_statement; // how many of its body's call statements come first
     uint32_t seed;
+    uint32_t formula;    // as in Light
     size_t offset, size; // the member of Settings that `value` replaces
     size_t head;         // bytes of it that hold only `given` and padding
     union {
@@ -153,6 +180,7 @@ typedef struct {
     } value;
 } SetStatement;
 
+LightWord set_light_word(const SetStatement *set);                // LIGHT_WORDS if it sets no light
 void settings_apply(Settings *settings, const SetStatement *set); // acts on SET_VALUE only
 // Whether a SET_VALUE would leave the settings as they act now.
 bool settings_agree(const Settings *settings, const SetStatement *set);

@@ -104,7 +104,8 @@ bool moment_set(Moment *moment, const FrameDesc *frame, const Shot *shot, Tracer
     environment_update(&moment->environment, moment->day.environment);
     glow_update(&moment->glow, stage);
     bool foggy = fog_shows(shot);
-    moment->openness = foggy ? find_openness(moment, tracer) : 1;
+    moment->world_fog = fog_of_world(&shot->light, &stage->sight.view);
+    moment->openness = foggy || shot->light.fog.distance > 0 ? find_openness(moment, tracer) : 1;
     moment->fog_unit = foggy ? fog_unit(stage->table, &stage->sight.view, &shot->pose) : 1;
     return true;
 }

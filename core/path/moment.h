@@ -3,6 +3,7 @@
 
 #include "core/engine/aperture.h"
 #include "core/engine/engine.h"
+#include "core/engine/fog.h"
 #include "core/engine/lights.h"
 #include "core/path/light/bsdf.h"
 #include "core/path/light/environment.h"
@@ -34,6 +35,7 @@ typedef struct {
     int bounces, samples;
     double openness; // from 0 to 1: how well the sky lights the fog
     double fog_unit;
+    WorldFog world_fog;
 
     double typical_depth; // the caller sets it, once the depths are known
 } Moment;

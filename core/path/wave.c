@@ -168,10 +168,11 @@ static void follow(Wave *wave, const Moment *moment, PathList *paths) {
 
 static void add_fog(const Moment *moment, Path *path) {
     double thickness = moment->day.fog * greater(path->first_depth / moment->fog_unit - 1, 0);
-    if (!(thickness > 0))
+    double halvings = fog_halvings(&moment->world_fog, path->first_direction, path->first_depth);
+    if (!(thickness > 0 || halvings > 0))
         return;
     PathResult *result = &path->result;
-    double clear = 1 / (1 + thickness), lit = (1 - clear) * moment->openness;
+    double clear = exp2(-halvings) / (1 + thickness), lit = (1 - clear) * moment->openness;
     Vec3 color = moment->day.shows_environment
                      ? vec_scale(moment->environment.mean, moment->exposure)
                      : daylight_backdrop(&moment->day, path->first_direction);

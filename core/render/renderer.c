@@ -5,6 +5,7 @@
 
 #include "core/base/clock.h"
 #include "core/gpu/gpu_engine.h"
+#include "core/grammar/lighting/formula.h"
 #include "core/path/path_engine.h"
 #include "core/reference/reference.h"
 
@@ -17,6 +18,7 @@ struct Renderer {
     const Engine *engine;
     void *state; // the engine's
     FrameJob frame;
+    Shot *later; // stb_ds; those of the frame
     bool in_progress;
     Picture picture;
 };
@@ -58,7 +60,24 @@ void renderer_destroy(Renderer *renderer) {
         return;
     renderer->engine->destroy(renderer->state);
     picture_finish(&renderer->picture);
+    arrfree(renderer->later);
     g_free(renderer);
+}
+
+static bool light_shot(const Renderer *renderer, Shot *shot, Error *err) {
+    return light_at(renderer->desc.scene->grammar, shot->pose.time, &shot->light, err);
+}
+
+// Engines see only light that stands still.
+static bool light_frame(Renderer *renderer, FrameDesc *frame, Error *err) {
+    bool ok = light_shot(renderer, &frame->shot, err);
+    arrsetlen(renderer->later, frame->later_count);
+    for (int i = 0; ok && i < frame->later_count; i++) {
+        renderer->later[i] = frame->later[i];
+        ok = light_shot(renderer, &renderer->later[i], err);
+    }
+    frame->later = renderer->later;
+    return ok;
 }
 
 bool renderer_begin(Renderer *renderer, const FrameDesc *frame, Error *err) {
@@ -72,8 +91,7 @@ bool renderer_begin(Renderer *renderer, const FrameDesc *frame, Error *err) {
     renderer->frame = (FrameJob){.desc = *frame, .picture = picture};
     int samples = frame->samples > 0 ? frame->samples : renderer->engine->traits.default_samples;
     renderer->frame.desc.samples = frame->mode == FRAME_SETTLED ? samples : 1;
-    renderer->in_progress = true;
-    return true;
+    return renderer->in_progress = light_frame(renderer, &renderer->frame.desc, err);
 }
 
 bool renderer_in_progress(const Renderer *renderer) {

@@ -186,12 +186,15 @@ Light framing_light(const Scene *scene, const FramingDesc *desc) {
     return light;
 }
 
+bool framing_look(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
+    shot->shade = desc->has_shade ? desc->shade : (ShadeMode)scene->settings->shade.value;
+    shot->light = framing_light(scene, desc);
+    return choose_lens(scene->settings, desc, &shot->lens, err);
+}
+
 bool framing_shot(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err) {
-    const Settings *settings = scene->settings;
-    *shot = (Shot){.shade = desc->has_shade ? desc->shade : (ShadeMode)settings->shade.value,
-                   .pose.time = desc->time,
-                   .light = framing_light(scene, desc)};
-    if (choose_lens(settings, desc, &shot->lens, err) && choose_camera(scene, desc, shot, err))
+    *shot = (Shot){.pose.time = desc->time};
+    if (framing_look(scene, desc, shot, err) && choose_camera(scene, desc, shot, err))
         return true;
     address_finish(&shot->pose.camera.at);
     return false;

@@ -25,5 +25,8 @@ bool framing_shot(const Scene *scene, const FramingDesc *desc, Shot *shot, Error
 
 Light framing_light(const Scene *scene, const FramingDesc *desc); // that shot's
 
+// The same shot but for its pose, which is left as it is.
+bool framing_look(const Scene *scene, const FramingDesc *desc, Shot *shot, Error *err);
+
 // Whether the user gave an up. Any other gives way when the view lies along it.
 bool framing_has_own_up(const Scene *scene, const FramingDesc *desc);

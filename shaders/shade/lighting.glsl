@@ -36,6 +36,14 @@ Shade fogged(vec3 color, vec3 ray, float share) {
     return Shade(mix(color, fog, share), mix(tone_curve(color), mapped_fog, share));
 }
 
+float fog_share(uint depth, vec3 ray) {
+    float span = depth_span(depth, shading.fog_exponent, 40);
+    float haze = shading.fog * max(span / shading.fog_unit - 1., 0.);
+    mat3 axes = mat3(shading.fog_axes[0].xyz, shading.fog_axes[1].xyz, shading.fog_axes[2].xyz);
+    float halvings = length(axes * ray) * depth_span(depth, shading.world_fog_exponent, 40);
+    return (haze + (1. - exp2(-min(halvings, 64.)))) / (1. + haze);
+}
+
 Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     float span = span_of(surface_true_depth(key, surface.y));
     vec3 normal = surface_normal(surface.y), point = ray_point(ray, span, scale.unit_exponent);
@@ -70,7 +78,8 @@ Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     for (int i = 0; i < 5; i++)
         shine *= shine;
     vec3 albedo = srgb_decode(unpack_color(surface.x).rgb);
-    float sheen = shading.specular * shine * key_light * min(4. * facing, 1.);
+    vec3 sheen =
+        shading.specular * shine * key_light * min(4. * facing, 1.) * shading.sheen_tint.rgb;
 #if MATERIALS
     vec3 direct = shading.diffuse * key_light * shading.key_tint.rgb;
     vec3 color = material_light(material_at(surface_material(surface)), albedo, sheen,
@@ -80,9 +89,8 @@ Shade lit(ivec2 pixel, uint key, uvec2 surface, Ray ray) {
     vec3 color = albedo * light + sheen;
 #endif
 
-    float fog_span = depth_span(surface_true_depth(key, surface.y), shading.fog_exponent, 40);
-    float haze = shading.fog * max(fog_span / shading.fog_unit - 1., 0.);
-    return fogged(color * shading.exposure, ray.direction, haze / (1. + haze));
+    return fogged(color * shading.exposure, ray.direction,
+                  fog_share(surface_true_depth(key, surface.y), ray.direction));
 }
 
 Shade unlit(vec3 srgb) {

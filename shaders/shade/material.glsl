@@ -80,7 +80,7 @@ vec3 glass_light(Material glass, vec3 color, Spot spot) {
 }
 
 // `color` is linear, and `sheen` the faint highlight that matte surfaces have.
-vec3 material_light(Material material, vec3 color, float sheen, Spot spot) {
+vec3 material_light(Material material, vec3 color, vec3 sheen, Spot spot) {
     color *= 1. - material.dimming;
     if (material.kind == MATERIAL_GLASS)
         return glass_light(material, color, spot);

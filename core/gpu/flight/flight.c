@@ -53,7 +53,7 @@ typedef struct {
     bool temporal;
     ViewRoots view;
     KeyLight key;
-    double light_turn;
+    double light_turn, light_change;
     bool cut, scene_moves, motion_known;
 } FlightFrame;
 
@@ -98,7 +98,7 @@ static void follow_fog(GpuFlight *flight, const FlightFrame *frame) {
     if (frame->desc->on_screen && !frame->cut && last > 0 && unit > 0)
         unit = fmin(fmax(unit, last / MOST_CHANGE), last * MOST_CHANGE);
     flight->fog_unit = unit;
-    pipeline_set_fog(flight->pipeline, unit > 0 ? unit : 1);
+    pipeline_set_fog(flight->pipeline, shot, &frame->view, unit > 0 ? unit : 1);
 }
 
 static bool find_view(GpuFlight *flight, FlightFrame *frame, Error *err) {
@@ -114,7 +114,9 @@ static bool find_view(GpuFlight *flight, FlightFrame *frame, Error *err) {
         return false;
     frame->scene_moves = frame->view.earlier != NULL;
     frame->light_turn = light_turn(flight, frame);
-    frame->cut = digest_of(&shot->light) != flight->last_environment ||
+    frame->light_change = light_change(&flight->last, shot, &frame->view);
+    frame->cut = frame->light_change > CUT_LIGHT_CHANGE ||
+                 digest_of(&shot->light) != flight->last_environment ||
                  frame->light_turn > CUT_TURN || is_cut(&flight->last, shot, &frame->view);
     if (frame->cut || !frame->temporal || pipeline->planes != flight->last_planes)
         forget_pictures(flight);
@@ -183,6 +185,7 @@ static bool shade_temporal(GpuFlight *flight, const FlightFrame *frame, Error *e
                         .focus = camera_focus(&shot->pose.camera),
                         .scene_moves = frame->scene_moves,
                         .light_turn = frame->light_turn,
+                        .light_change = frame->light_change,
                         .light_changes = light_changes};
     if (frame->scene_moves && !frame->motion_known)
         flight->history.frames = 0;

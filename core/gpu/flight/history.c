@@ -10,7 +10,8 @@
 static const double FRAMES_IN_FLIGHT = 16, FRAMES_IN_MOTION = 8, FRAMES_AT_REST = 62;
 static const double FACE_FRAMES_IN_FLIGHT = 3, FACE_FRAMES_IN_MOTION = 1.5;
 static const double MOST_LIGHT_LAG = 10 * M_PI / 180;
-static const double MOST_ENLARGEMENT = 0.7; // as a logarithm, over all those frames
+static const double MOST_LIGHT_CHANGE = 0.05; // over all those frames; about 3 levels of 255
+static const double MOST_ENLARGEMENT = 0.7;   // as a logarithm, over all those frames
 
 // The history blurs a little anyway, so points may be larger than a settled frame's. That pays for
 // their pores.
@@ -89,12 +90,14 @@ static vec4 filter_weights(double shift) {
 
 static void limit_frames(History *history, const HistoryStep *step) {
     HistoryBlock *block = &history->block;
-    bool still = history->frames > 0 && !step->light_changes && !step->is_relit &&
-                 block->zoom.y == 1 && affine_equal(step->camera_move, &AFFINE_IDENTITY);
+    bool still = history->frames > 0 && !step->light_changes && step->light_change == 0 &&
+                 !step->is_relit && block->zoom.y == 1 &&
+                 affine_equal(step->camera_move, &AFFINE_IDENTITY);
     double most = still ? FRAMES_AT_REST : step->scene_moves ? FRAMES_IN_MOTION : FRAMES_IN_FLIGHT;
     // The first frames may lack parts that the tree has yet to grow.
     most = fmin(most, 1 + 0.6 * history->frames);
     most = fmin(most, MOST_LIGHT_LAG / (step->light_turn + 1e-9));
+    most = fmin(most, MOST_LIGHT_CHANGE / (step->light_change + 1e-9));
     most = fmin(most, MOST_ENLARGEMENT / (fabs(log((double)block->zoom.y)) + 1e-9));
     block->frames = (float)history->frames;
     block->most_frames = (float)most;

@@ -35,11 +35,12 @@ void history_jitter(const History *history, Viewport *viewport);
 typedef struct {
     const Viewport *viewport;
     const Affine *camera_move;
-    double focus;       // the distance to the camera's target
-    bool scene_moves;   // since the last frame
-    double light_turn;  // in radians
-    bool light_changes; // in any way, shadows included
-    bool is_relit;      // by a new shadow map, if nothing else
+    double focus;        // the distance to the camera's target
+    double light_change; // see cut.h
+    bool scene_moves;    // since the last frame
+    double light_turn;   // in radians
+    bool light_changes;  // in any way, shadows included
+    bool is_relit;       // by a new shadow map, if nothing else
 } HistoryStep;
 
 // Readies the buffers for a frame's shading, and adds what is to be cleared to `fills`. Set

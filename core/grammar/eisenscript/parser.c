@@ -161,9 +161,9 @@ static bool read_set(Parser *parser, Body *body) {
     if (lexer->word.length == 0)
         return lexer_expected(lexer, "a key and a value after 'set'");
     Span value = lexer->word;
-    if (set_value_goes_on(key, value)) {
-        if (!lexer_next(lexer))
-            return false;
+    for (Lexer ahead = *lexer; lexer_next(&ahead) && ahead.word.length > 0 &&
+                               set_value_goes_on(key, value, ahead.word);) {
+        *lexer = ahead;
         value.length = (size_t)(lexer->word.at - value.at) + lexer->word.length;
     }
     SetStatement set;

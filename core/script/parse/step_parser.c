@@ -127,7 +127,7 @@ static bool parse_light(LineReader *reader) {
     LightWord word = (LightWord)step->choice;
     if (line_keyword(reader, "default"))
         return true;
-    if (word == LIGHT_BACKGROUND || word == LIGHT_SKY)
+    if (word == LIGHT_BACKGROUND || word == LIGHT_SUN_COLOR || word == LIGHT_SKY)
         extend_over_colors(reader, word == LIGHT_SKY ? 3 : 1);
     Span value = span_trim(reader->rest), unquoted = value;
     if (value.length > 0 && value.at[0] == '"' && span_next_word(&reader->rest, &unquoted) &&

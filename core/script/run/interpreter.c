@@ -79,7 +79,7 @@ static bool draw_frames(Interpreter *run, const Step *step, const Shot *start, E
             shot.pose.camera = start->pose.camera;
             camera_circle(&shot.pose.camera, n * step->number / 360, setup_has_own_up(setup));
         }
-        if (step->path && !path_place(step->path, setup->scene, time, start->lens.fov, &shot, err))
+        if (step->path && !setup_follow_path(setup, step->path, time, &shot, err))
             return false;
         int counted = n - step->first - step->skip;
         bool tested = counted >= 0 && (counted % step->every == 0 || n == last);
@@ -88,7 +88,7 @@ static bool draw_frames(Interpreter *run, const Step *step, const Shot *start, E
     }
     setup->framing.time = shot.pose.time;
     if (step->path) { // the camera stays where the flight ends, with the path's address
-        bool has_fov = setup->camera.has_fov || shot.lens.fov != start->lens.fov;
+        bool has_fov = setup->camera.has_fov || setup->path_sets_fov;
         setup->camera =
             (CameraText){shot.pose.camera, shot.lens.fov, true, true, true, has_fov, true};
         setup->up_is_given = true;

@@ -10,22 +10,31 @@ Setup setup_create(Context *context) {
                    .renderer_desc.context = context};
 }
 
-static void drop_side_pictures(Setup *setup) {
+static void drop_comparisons(Setup *setup) {
     drift_pair_clear(&setup->drift);
     g_clear_pointer(&setup->settled, drawn_frame_release);
+}
+
+static void drop_side_pictures(Setup *setup) {
+    drop_comparisons(setup);
     g_clear_pointer(&setup->side_renderer, renderer_destroy);
 }
 
-static void drop_scene(Setup *setup) {
+static void unload_scene(Setup *setup) {
     drop_side_pictures(setup);
-    g_clear_pointer(&setup->frame, drawn_frame_release);
-    g_clear_pointer(&setup->before, drawn_frame_release);
     for (EngineKind engine = 0; engine < ENGINE_KINDS; engine++)
         g_clear_pointer(&setup->renderers[engine], renderer_destroy);
     g_clear_pointer(&setup->scene, scene_destroy);
 }
 
+static void drop_scene(Setup *setup) {
+    unload_scene(setup);
+    g_clear_pointer(&setup->frame, drawn_frame_release);
+    g_clear_pointer(&setup->before, drawn_frame_release);
+}
+
 void setup_finish(Setup *setup) {
+    g_clear_pointer(&setup->flown_defines, g_string_chunk_free);
     drop_scene(setup);
     arrfree(setup->defines);
 }
@@ -132,6 +141,51 @@ bool setup_load(Setup *setup, Notes *notes, Error *err) {
     setup->scene_desc.grammar.notes = notes;
     setup->scene = scene_load(setup->scene_name, &setup->scene_desc, err);
     return setup->scene && get_renderer(setup, ENGINE_REFERENCE, err);
+}
+
+// Returns whether that changes its value.
+static bool set_define(Setup *setup, const char *define) {
+    size_t last = arrlenu(setup->defines);
+    while (last > 0 && strncmp(setup->defines[last - 1], define, strcspn(define, "=") + 1) != 0)
+        last--;
+    if (last > 0 && strcmp(setup->defines[last - 1], define) == 0)
+        return false;
+    if (last > 0)
+        arrdel(setup->defines, last - 1);
+    if (!setup->flown_defines)
+        setup->flown_defines = g_string_chunk_new(256);
+    arrput(setup->defines, g_string_chunk_insert_const(setup->flown_defines, define));
+    return true;
+}
+
+static bool follow_defines(Setup *setup, const Path *path, double time, Error *err) {
+    g_auto(GStrv) defines = path_defines(path, time);
+    bool changed = false;
+    for (char **define = defines; *define; define++)
+        changed |= set_define(setup, *define);
+    if (!changed)
+        return true;
+    unload_scene(setup);
+    if (setup->frame) // it stays for flicker, but its reference is of another scene
+        picture_finish(&setup->frame->exact);
+    return setup_load(setup, NULL, err);
+}
+
+bool setup_follow_path(Setup *setup, const Path *path, double time, Shot *shot, Error *err) {
+    FramingDesc desc = setup->framing;
+    desc.fov = setup->camera.has_fov ? setup->camera.fov : desc.fov;
+    desc.has_fov |= setup->camera.has_fov;
+    if (!follow_defines(setup, path, time, err) || !framing_look(setup->scene, &desc, shot, err))
+        return false;
+    double fov = shot->lens.fov;
+    if (!path_place(path, setup->scene, time, fov, shot, err))
+        return path_blame(path, time, err);
+    setup->path_sets_fov = shot->lens.fov != fov;
+    Light light = path_light(path, &shot->light);
+    light_override(&setup->framing.light, &light);
+    if (light.sun.given || light.fog.given || light.exposure.given || light.focus.given)
+        drop_comparisons(setup);
+    return true;
 }
 
 bool setup_shot(const Setup *setup, const CameraText *camera, Shot *shot, Error *err) {
