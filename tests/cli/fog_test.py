@@ -1,8 +1,8 @@
-"""Fog must not change with what else the picture shows."""
+"""Fog must not change with what else the picture shows, and follows its formula."""
 import numpy as np
 from numpy.testing import assert_allclose
 
-from tests.support.traced import TracedTest
+from tests.support.traced import TracedTest, camera_rays
 
 # With no light and a white background, a pixel's value is the share of it that fog hides. The roof
 # ends at x = 0, and the tree stands 60 ahead.
@@ -42,3 +42,33 @@ class SteadyFog(TracedTest):
         for options in "--fov=10", "--size=90x60", "--lens=equirect --size=256x128", "--live":
             with self.subTest(options):
                 assert_allclose(self.tree(EYE_UNDER_ROOF, LEVEL, options), first, atol=0.005)
+
+
+class FogOfTheWorld(TracedTest):
+    DARK = "set background white set raytracer::phong [0 0 0]\n"
+    MODES = ("gpu", ""), ("gpu", "--live"), ("gpu", "--live --temporal"), ("path", "")
+
+    def check(self, scene, options, halvings):
+        """`halvings` gives, for each pixel's ray, the fog distances in one unit of depth."""
+        eye, target = (0.5, 2, 4), (0.5, 1, -3)
+        rays = camera_rays(eye, target, 20, 24, 24)
+        camera = "--eye={},{},{} --target={},{},{}".format(*eye, *target)
+        for engine, mode in self.MODES:
+            with self.subTest(engine=engine, mode=mode):
+                hidden = self.draw(self.DARK + scene, f"{camera} --fov=20 --size=24x24 --samples=1 "
+                                   f"{options} {mode}", engine)[10:, :, 0]
+                wanted = 1 - 0.5**(self.depths("a.pfm") * halvings(rays))[10:]
+                self.assertTrue(wanted.min() < 0.45 and 0.55 < wanted.max() < 1)
+                assert_allclose(hidden, wanted, atol=0.025)
+                assert_allclose(hidden.mean(), wanted.mean(), atol=0.004)
+
+    def test_it_hides_half_at_its_distance(self):
+        self.check("set fog distance 5 { s 99 1 99 } box", "", lambda rays: 1 / 5)
+
+    def test_a_deep_address_changes_nothing(self):
+        scene = "set fog distance 5e-60 r rule r md 60 > floor { { s 0.1 } r }\n"
+        self.check(scene + "rule floor { { s 99 1 99 } box }", "--at=0^61", lambda rays: 1 / 5)
+
+    def test_an_address_that_stretches_changes_nothing(self):
+        self.check("{ s 1 9 2 } floor rule floor { { s 99 1 99 } box }", "--at=0 --fog=distance:14",
+                   lambda rays: np.linalg.norm(rays * (1, 9, 2), axis=2) / 14)

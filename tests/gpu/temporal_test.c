@@ -175,3 +175,35 @@ TEST(translucent_panes_mix_as_in_a_settled_frame) {
     CU_ASSERT_DOUBLE_EQUAL(live.y / settled.y, 1, 0.04);
     take_end(&take);
 }
+
+// Of the mean, in levels of 255, since noise hides it in a single pixel.
+static double lag_behind_settled(Take *take) {
+    double accumulated = picture_mean(&take->picture);
+    Picture live = take_keep(take);
+    double lag = fabs(accumulated - picture_mean(take_settle(take, 16)));
+    picture_finish(&take->picture);
+    take->picture = live;
+    return lag;
+}
+
+TEST(light_that_changes_a_little_each_frame_neither_cuts_nor_lags) {
+    static const char *const LIGHTS[] = {"set exposure (-t)", "set fog distance (30*0.3^t)",
+                                         "set sun-color rgb(1,1-t/2,1-t) set fog 0.3 "
+                                         "set background rgb(t/4,0,0)"};
+    for (size_t i = 0; i < sizeof LIGHTS / sizeof *LIGHTS; i++) {
+        char text[512];
+        (void)snprintf(text, sizeof text, FLOOR "%s { y 2 s 5 } gasket\n" GASKET, LIGHTS[i]);
+        Take take = take_start(text, 64, 48, (RendererDesc){0});
+        take_temporal(&take, 16);
+        double at_rest = lag_behind_settled(&take);
+        for (int frame = 1; frame <= 24; frame++) {
+            take.shot.pose.time = frame / 60.0;
+            take_temporal(&take, 1);
+        }
+        double lag = lag_behind_settled(&take), gain = gain_of_history(&take);
+        printf("rest %g lag %g gain %g\n", at_rest, lag, gain);
+        CU_ASSERT(lag < at_rest + 2);
+        CU_ASSERT(gain > 2);
+        take_end(&take);
+    }
+}

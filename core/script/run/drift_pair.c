@@ -1,5 +1,7 @@
 #include "core/script/run/drift_pair.h"
 
+#include "core/grammar/light.h"
+
 enum {
     ENLARGEMENT = 8,
     // Neither is 1, since a single sample treats points as solid.
@@ -29,8 +31,8 @@ bool drift_pair_draw(DriftPair *pair, Renderer *renderer, DrawnFrame *frame, int
     drift_pair_clear(pair);
     FrameDesc desc = {
         .shot = frame->shot, .samples = samples == 1 ? SMALL_SAMPLES : samples, .bounces = bounces};
-    desc.shot.light.shadows = (ChoiceSetting){.given = true, .value = false};
-    desc.shot.light.fog = (FogSetting){.given = true};
+    light_override(&desc.shot.light,
+                   &(Light){.shadows.given = true, .fog.given = true}); // both off
     pair->small = can_be_small(frame, samples) ? drawn_frame_share(frame)
                                                : drawn_frame_draw(renderer, &desc, err);
     if (!pair->small)

@@ -4,4 +4,5 @@ unit_sources = files(
   'path_test.c',
   'precise_call_test.c',
   'roots_test.c',
+  'timeline_test.c',
 )
