@@ -213,13 +213,16 @@ static const Key *find_tag_key(Span key, Span *tag) {
     return NULL;
 }
 
-bool set_value_goes_on(Span key, Span value, Span next) {
-    Span rest = value;
-    if ((span_is(key, "sun") && light_take_camera(&rest)) ||
-        (span_is(key, "fog") && light_take_distance(&rest)))
-        return rest.length == 0 || formula_goes_on(rest, next);
+// Structure Synth's words allow a rule named /, so an operator joins words only in a later reading.
+bool set_value_goes_on(const Reader *reader, Span key, Span value, Span next) {
+    bool has_kind = (span_is(key, "sun") && light_take_camera(&value)) ||
+                    (span_is(key, "fog") && light_take_distance(&value));
+    if (has_kind && value.length == 0)
+        return true;
     if (span_is(key, "sky"))
-        return value.at[value.length - 1] == ',' || span_starts(next, ",");
+        return value.at[value.length - 1] == ',' || span_is(next, ",");
+    if (reader->strict || (next.length > 1 && span_number(value, &(double){0})))
+        return false;
     for (size_t i = 0; i < KEY_COUNT; i++)
         if (span_is(key, KEYS[i].name))
             return KEYS[i].read == read_light && !KEYS[i].unchecked && formula_goes_on(value, next);

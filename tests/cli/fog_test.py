@@ -66,7 +66,7 @@ class FogOfTheWorld(TracedTest):
         self.check("set fog distance 5 { s 99 1 99 } box", "", lambda rays: 1 / 5)
 
     def test_a_deep_address_changes_nothing(self):
-        scene = "set fog distance 5e-60 r rule r md 60 > floor { { s 0.1 } r }\n"
+        scene = "set fog distance 5e-60 { x (t) } r rule r md 60 > floor { { s 0.1 } r }\n"
         self.check(scene + "rule floor { { s 99 1 99 } box }", "--at=0^61", lambda rays: 1 / 5)
 
     def test_an_address_that_stretches_changes_nothing(self):

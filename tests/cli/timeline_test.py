@@ -31,8 +31,7 @@ HALFWAY = ("--time=2 --sun=1,0,1 --fog=distance:20 --exposure=0 --focus=4 -D PAI
 
 class TimelineTest(TracedTest):
     def picture(self, name):
-        with Image.open(self.folder / name) as image:
-            pixels = np.asarray(image).astype(int)
+        pixels = self.pixels(name)
         self.assertGreater(pixels.std(), 5)
         return pixels
 
@@ -68,10 +67,10 @@ class Keys(TimelineTest):
         for mode in ["--engine=reference"], ["--live", "--temporal"]:
             self.write("a.path", KEYS)
             self.film(*mode)
-            last = (self.folder / "f2.png").read_bytes()
+            last = self.read("f2.png")
             (self.folder / "f2.png").unlink()
             self.film(*mode, "--resume")
-            self.assertEqual((self.folder / "f2.png").read_bytes(), last)
+            self.assertEqual(self.read("f2.png"), last)
             for old, new in ("exposure 1", "exposure 2"), ("WIDTH=2", "WIDTH=3"):
                 self.write("a.path", KEYS.replace(old, new))
                 self.assertIn("with other settings", self.film(*mode, "--resume", status=2).stderr)
@@ -93,7 +92,7 @@ fps 1
 fly "a.path" to 1
 expect agreement >= 0.9
 settle
-expect image "one.png" psnr >= 60
+expect image "one.png" within 0
 """))
 
 
@@ -140,10 +139,10 @@ class MovingLight(TimelineTest):
     def test_what_is_at_the_focus_is_sharp(self):
         # A black wall's edge, 4 from the eye, halves the picture.
         scene = "set background white set fog 0 { x -50.5 z -1 s 100 100 1 color black } box"
-        view = "--eye=0,0,4 --target=0,0,-8 --fov=10 --size=32x4 --phong=0,0,0 --dof=0.273,0.3"
+        view = "--eye=0,0,4 --target=0,0,-8 --fov=2 --size=32x4 --phong=0,0,0 --dof=0.273,0.3"
         for engine in "gpu", "path":
             blurs = []
             for focus in 4, 8:
                 row = self.draw(scene, f"{view} --samples=64 --focus={focus}", engine)[2, :, 0]
                 blurs.append(((row > 0.1) & (row < 0.9)).sum())
-            self.assertTrue(blurs[0] == 0 and blurs[1] >= 2, blurs)
+            self.assertTrue(blurs[0] <= 2 and 7 <= blurs[1] <= 13, blurs)

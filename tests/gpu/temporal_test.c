@@ -200,10 +200,8 @@ TEST(light_that_changes_a_little_each_frame_neither_cuts_nor_lags) {
             take.shot.pose.time = frame / 60.0;
             take_temporal(&take, 1);
         }
-        double lag = lag_behind_settled(&take), gain = gain_of_history(&take);
-        printf("rest %g lag %g gain %g\n", at_rest, lag, gain);
-        CU_ASSERT(lag < at_rest + 2);
-        CU_ASSERT(gain > 2);
+        CU_ASSERT(lag_behind_settled(&take) < at_rest + 2);
+        CU_ASSERT(gain_of_history(&take) > 2);
         take_end(&take);
     }
 }

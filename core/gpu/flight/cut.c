@@ -10,8 +10,9 @@ static const double MOST_ZOOM = 1.5;
 static const double MOST_SECONDS = 0.51;
 static const double MOST_STRETCH = 1.02; // of one axis against another, by a change of address
 
-// A step of an encoded colour shows about as much as this many times that share of the light.
-static const double LIGHT_A_COLOR = 3.6;
+// A step of an encoded colour shows about as much as this many times that share of the light on a
+// middling surface: if it is the backdrop's colour, and if it is the key light's.
+static const double LIGHT_A_COLOR = 3.6, LIGHT_A_KEY_COLOR = 2.2;
 // Below these, a change counts by its size and no longer by its share.
 static const double DIM_LIGHT = 0.1, THIN_FOG = 0.02;
 // The most that fog hides more for each share by which it thickens, of a colour unlike its own.
@@ -19,7 +20,7 @@ static const double MOST_FOGGING = 0.37;
 
 static double color_change(Rgb a, Rgb b) {
     Vec3 step = {a.red - b.red, a.green - b.green, a.blue - b.blue};
-    return LIGHT_A_COLOR * vec_largest(vec_magnitudes(step));
+    return vec_largest(vec_magnitudes(step));
 }
 
 static double share_changed(double a, double b, double small) {
@@ -27,10 +28,10 @@ static double share_changed(double a, double b, double small) {
 }
 
 static double backdrop_change(const Light *a, const Light *b) {
-    return fmax(fmax(color_change(a->sky.zenith, b->sky.zenith),
-                     color_change(a->sky.horizon, b->sky.horizon)),
-                fmax(color_change(a->sky.ground, b->sky.ground),
-                     color_change(a->background.value, b->background.value)));
+    return LIGHT_A_COLOR * fmax(fmax(color_change(a->sky.zenith, b->sky.zenith),
+                                     color_change(a->sky.horizon, b->sky.horizon)),
+                                fmax(color_change(a->sky.ground, b->sky.ground),
+                                     color_change(a->background.value, b->background.value)));
 }
 
 // Both are judged from the later shot's view.
@@ -59,7 +60,7 @@ double light_change(const Shot *last, const Shot *shot, const ViewRoots *view) {
         strengths = fmax(strengths, share_changed(vec_get(a->phong.value, i),
                                                   vec_get(b->phong.value, i), DIM_LIGHT));
     double on_surfaces = M_LN2 * fabs(a->exposure.value - b->exposure.value) + strengths +
-                         color_change(a->sun_color.value, b->sun_color.value);
+                         LIGHT_A_KEY_COLOR * color_change(a->sun_color.value, b->sun_color.value);
     // Fog shows the backdrop in place of a surface.
     return fmax(on_surfaces, backdrop_change(a, b)) + fog_change(last, shot, view);
 }

@@ -162,7 +162,7 @@ static bool read_set(Parser *parser, Body *body) {
         return lexer_expected(lexer, "a key and a value after 'set'");
     Span value = lexer->word;
     for (Lexer ahead = *lexer; lexer_next(&ahead) && ahead.word.length > 0 &&
-                               set_value_goes_on(key, value, ahead.word);) {
+                               set_value_goes_on(lexer->reader, key, value, ahead.word);) {
         *lexer = ahead;
         value.length = (size_t)(lexer->word.at - value.at) + lexer->word.length;
     }

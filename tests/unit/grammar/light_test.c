@@ -62,9 +62,10 @@ TEST(a_later_set_or_an_option_stops_a_light) {
     grammar_destroy(grammar);
 }
 
-TEST(a_rule_may_be_named_distance) {
+TEST(a_call_after_a_fog_stays_a_call) {
     Light light = light_of("set fog 0.5 distance rule distance { box }", 0, NULL);
     CU_ASSERT(light.fog.value == 0.5 && light.fog.distance == 0);
+    CU_ASSERT_EQUAL(light_of("set fog 0.5 / rule / { box }", 0, NULL).fog.value, 0.5);
 }
 
 TEST(a_light_that_fails_is_reported_with_its_place_and_time) {
