@@ -188,8 +188,8 @@ static double lag_behind_settled(Take *take) {
 
 TEST(light_that_changes_a_little_each_frame_neither_cuts_nor_lags) {
     static const char *const LIGHTS[] = {"set exposure (-t)", "set fog distance (30*0.3^t)",
-                                         "set sun-color rgb(1,1-t/2,1-t) set fog 0.3 "
-                                         "set background rgb(t/4,0,0)"};
+                                         ("set sun-color rgb(1,1-t/2,1-t) set fog 0.3 "
+                                          "set background rgb(t/4,0,0)")};
     for (size_t i = 0; i < sizeof LIGHTS / sizeof *LIGHTS; i++) {
         char text[512];
         (void)snprintf(text, sizeof text, FLOOR "%s { y 2 s 5 } gasket\n" GASKET, LIGHTS[i]);

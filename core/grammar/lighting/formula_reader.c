@@ -52,13 +52,17 @@ bool formula_split(Reader *reader, Span value, Span *numbers, int count) {
     Span list = value;
     if (list.length >= 2 && list.at[0] == '[' && list.at[list.length - 1] == ']')
         list = (Span){list.at + 1, list.length - 2};
-    return split_numbers(list, true, numbers, count) == count ||
-           split_numbers(list, false, numbers, count) == count ||
-           reader_error(reader, value.at, "expected %d numbers in square brackets", count);
+    if (split_numbers(list, true, numbers, count) == count ||
+        split_numbers(list, false, numbers, count) == count)
+        return true;
+    reader_error(reader, value.at, "expected %d numbers in square brackets", count);
+    return false;
 }
 
 // What has no name and no operator is meant for a plain number, and gets the messages of one.
 static bool read_operand(Reader *reader, Span text, Operand *operand) {
+    if (text.length == 0)
+        return reader_error(reader, text.at, "expected a number");
     bool plain = true;
     for (size_t i = 0; i < text.length; i++)
         plain &= is_among(text.at[i], i == 0 ? "0123456789.,+-" : "0123456789.,");
@@ -113,7 +117,7 @@ static bool read_sky(Reader *reader, Span value, Operand *operands) {
 }
 
 static bool read_numbers(Reader *reader, LightWord word, Span value, Operand *operands) {
-    Span texts[FORMULA_MOST_NUMBERS];
+    Span texts[FORMULA_MOST_NUMBERS] = {0};
     int count = formula_length(word);
     if (word == LIGHT_SKY)
         return read_sky(reader, value, operands);

@@ -88,25 +88,32 @@ static bool is_count(const Defines *defines, size_t index, const Scene *scene,
     return !loads(scene, desc, (char *[]){define, NULL}, &(Error){0});
 }
 
+// Each holds from the start, so the fault may be that of a later key.
+static size_t find_culprit(const Defines *defines, char **first, const Scene *scene,
+                           const SceneDesc *desc, Error *err) {
+    for (size_t i = 0; i < arrlenu(defines->curves); i++) {
+        Error alone;
+        if (!loads(scene, desc, (char *[]){first[i], NULL}, &alone)) {
+            *err = alone;
+            return defines->curves[i].knots[0].key;
+        }
+    }
+    return defines->curves[0].knots[0].key;
+}
+
 bool defines_fit(Defines *defines, const PathKey *keys, const Scene *scene, const SceneDesc *desc,
                  size_t *culprit, Error *err) {
+    if (!defines->curves)
+        return true;
     for (size_t i = 0; i < arrlenu(defines->curves); i++) {
         DefineCurve *curve = &defines->curves[i];
         const Slider *slider = find_slider(scene->grammar, curve->name);
         curve->whole = slider ? slider->whole : is_count(defines, i, scene, desc);
     }
-    g_auto(GStrv) first = defines_at(defines, keys, 0);
-    if (!*first || loads(scene, desc, first, err))
-        return true;
-    // Each holds from the start, so the fault may be that of a later key.
-    *culprit = defines->curves[0].knots[0].key;
-    for (size_t i = 0; first[i]; i++) {
-        Error alone;
-        if (!loads(scene, desc, (char *[]){first[i], NULL}, &alone)) {
-            *culprit = defines->curves[i].knots[0].key;
-            *err = alone;
-            break;
-        }
-    }
-    return false;
+    char **first = defines_at(defines, keys, 0);
+    bool ok = loads(scene, desc, first, err);
+    if (!ok)
+        *culprit = find_culprit(defines, first, scene, desc, err);
+    g_strfreev(first);
+    return ok;
 }

@@ -13,6 +13,11 @@ static bool explain(char *const *defines, Error *err) {
 }
 
 Scene *variant_load(const Scene *scene, const SceneDesc *desc, char *const *defines, Error *err) {
+    if (!scene->built_in && !g_file_test(scene->name, G_FILE_TEST_IS_REGULAR)) {
+        error_input(err, "a define loads the scene again, and '%s' is not a regular file",
+                    scene->name);
+        return NULL;
+    }
     AUTO_ARRAY const char **all = NULL;
     for (size_t i = 0; i < desc->grammar.define_count; i++)
         arrput(all, desc->grammar.defines[i]);
