@@ -135,9 +135,10 @@ bool formula_read(Reader *reader, LightWord word, Span value, SetStatement *set)
     light.sun.of_camera = word == LIGHT_SUN && light_take_camera(&value);
     light.fog.distance = word == LIGHT_FOG && light_take_distance(&value);
     Operand operands[FORMULA_MOST_NUMBERS];
-    if (!read_numbers(reader, word, value, operands) ||
-        !formula_evaluate(grammar, word, operands, NULL, &light, reader->err))
+    if (!read_numbers(reader, word, value, operands))
         return false;
+    if (!formula_evaluate(grammar, word, operands, NULL, &light, reader->err))
+        return word == LIGHT_SUN && reader_blame(reader, value.at); // no one number is at fault
     memcpy(&set->value, light_setting(&light, word).at, light_setting(&light, word).size);
     size_t count = (size_t)formula_length(word);
     for (size_t i = 0; i < count; i++)
