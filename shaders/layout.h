@@ -128,8 +128,12 @@ RECORD(CallRecord) {
     vec4 matrix[3]; // in the caller's cube; of a call that varies, only the part before that
     uint flags;
     uint body; // or, where there are several, the index of the first in `bodies`
-    uint ordinal, body_count;
+    uint seed_step;
+    uint body_count; // under the flags of a Seeding
 };
+#define SEED_PASSES 0x80000000U
+#define SEED_FORGETS 0x40000000U
+#define BODY_COUNT_MASK 0x3fffffffU
 #define CALL_TEXELS 4
 
 RECORD(ColorRecord) {
@@ -165,7 +169,8 @@ RECORD(TierRecord) {
 #define TIER_STEPS 65536.0F
 #define NEVER_SOLID 1e30F // a size
 
-// Saturation, value and alpha, and after them the hue's shift, scale and offset, and `random`.
+// Saturation, value and alpha, and after them the hue's shift, scale and offset, and 1 + `pool` if
+// it is `random`.
 RECORD(TintRecord) {
     vec4 scale, offset, low, high;
 };
@@ -173,9 +178,11 @@ RECORD(TintRecord) {
 // What a call that varies has besides.
 RECORD(VariedRecord) {
     vec4 end[3]; // the part of its matrix after its program
-    uvec4 drawn; // x: the entry of the pool for `color random`, or NONE if the seed picks it
+    uint drawn;  // the entry of its pool for `color random`, or NONE if the seed picks it
+    uint pool, n, jumps;
+    vec4 spot; // its caller's centre, in the cube of the node that makes it, and its caller's level
 };
-#define VARIED_TEXELS 4
+#define VARIED_TEXELS 5
 
 // A call that changes with time: see core/scene/table/motion.h.
 RECORD(MotionRecord) {
@@ -183,9 +190,9 @@ RECORD(MotionRecord) {
     uint call, first_step, end_step;
     uint base_tint; // NONE if its colour does not move
     uvec4 repetitions;
-    vec4 rand;
+    vec4 rand, spot;
 };
-#define MOTION_TEXELS 9
+#define MOTION_TEXELS 10
 
 // A step with a result pushes scale * result + rate * t + offset.
 // A blend step holds its hue, saturation and value in those three instead.
@@ -231,6 +238,7 @@ RECORD(Kin) {
 RECORD(TreeBlock) {
     vec4 camera_move[3]; // from the last view space to this one, with its step in 2^move_exponent
     vec4 to_world[3];    // likewise, in units of 2^world_exponent
+    vec4 eye[2];         // in the world: the nearest floats, and the rest
     vec2 size_limits;    // log2 of the least and the most
     int move_exponent, world_exponent;
     int rim_exponent; // out of view, nothing is kept that is larger or farther than this

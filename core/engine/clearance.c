@@ -2,6 +2,7 @@
 
 #include "core/base/math/box.h"
 #include "core/scene/table/shape.h"
+#include "core/view/zoom/position.h"
 
 // A step is a look at one call.
 enum { MOST_STEPS = 1024, STEPS_A_MOTION = 8 };
@@ -43,11 +44,12 @@ static void add(Search *search, Node node) {
 }
 
 // Returns the steps that it took.
-static int open_node(Search *search, const Node *node, double time) {
+static int open_node(Search *search, const ViewRoots *view, const Node *node, double time) {
     const Table *table = search->table;
     int steps = 0;
     FOR_EACH_CALL (call, table, table_choose_body(table, &table->rows[node->row], node->seed)) {
-        CallEffect effect = table_call_at(table, (uint32_t)(call - table->calls), node->seed, time);
+        CallEffect effect = view_call(view, table, (uint32_t)(call - table->calls), node->seed,
+                                      &node->matrix, node->exponent, time);
         add(search, (Node){affine_compose(&node->matrix, &effect.matrix), node->exponent, call->row,
                            effect.seed});
         steps += call->moves ? STEPS_A_MOTION : 1;
@@ -71,7 +73,7 @@ double clearance_find(const Table *table, const ViewRoots *view, double time, do
         if (row_is_shape(&table->rows[node.row]) || size < SMALL_ENOUGH * distance ||
             distance + size <= least)
             break;
-        steps += 1 + open_node(&search, &node, time);
+        steps += 1 + open_node(&search, view, &node, time);
     }
     arrfree(search.nodes);
     arrfree(search.nearest);

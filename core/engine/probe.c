@@ -3,6 +3,7 @@
 #include "core/engine/probe_roots.h"
 #include "core/scene/table/intersect.h"
 #include "core/scene/table/shape.h"
+#include "core/view/zoom/position.h"
 
 // A step is a look at one call. After EASY_STEPS a ray grows coarser, so that it still gets to the
 // large things beyond a thicket. After MOST_STEPS, whatever is not opened is solid.
@@ -75,6 +76,11 @@ static inline void queue_add(Queue *queue, RaySpan span, uint32_t index) {
     queue->items[place].index = index;
 }
 
+static CallEffect effect_of(const Cast *cast, const Node *caller, uint32_t call) {
+    return view_call(cast->view, cast->table, call, caller->seed, &caller->axes, cast->exponent,
+                     cast->time);
+}
+
 // `own` is room for the matrix of a call that moves.
 static inline const Affine *call_matrix(Cast *cast, const Node *caller, uint32_t call,
                                         Affine *own) {
@@ -82,7 +88,7 @@ static inline const Affine *call_matrix(Cast *cast, const Node *caller, uint32_t
     if (!cast->table->calls[call].moves)
         return &cast->table->calls[call].matrix;
     cast->steps += STEPS_A_MOTION;
-    *own = table_call_at(cast->table, call, caller->seed, cast->time).matrix;
+    *own = effect_of(cast, caller, call).matrix;
     return own;
 }
 
@@ -97,7 +103,7 @@ static bool is_within_size_limits(const Cast *cast, const TableCall *call, const
 // False if the call is dropped.
 static bool make_child(Cast *cast, const Node *node, uint32_t index, Node *child) {
     const TableCall *call = &cast->table->calls[index];
-    CallEffect effect = table_call_at(cast->table, index, node->seed, cast->time);
+    CallEffect effect = effect_of(cast, node, index);
     cast->steps += STEPS_A_NODE + (call->moves ? STEPS_A_MOTION : 0);
     Affine inverse;
     if (!affine_invert(&effect.matrix, &inverse))

@@ -18,6 +18,7 @@ const PrimitiveInfo PRIMITIVES[] = {
     [PRIMITIVE_TUBE] = {"tube", .keyword = UNRESERVED_WORD, .drawn = true, .counted = true},
     [PRIMITIVE_CONE] = {"cone", .keyword = UNRESERVED_WORD, .drawn = true, .counted = true},
     [PRIMITIVE_JOINT] = {"joint", .drawn = true},
+    [PRIMITIVE_PIECE] = {"piece", .drawn = true, .counted = true},
     [PRIMITIVE_IGNORED] = {"cylinder", .keyword = RESERVED_WORD, .counted = true},
     [PRIMITIVE_TEMPLATE] = {"template", .keyword = RESERVED_WORD},
 };
@@ -38,6 +39,7 @@ void grammar_destroy(Grammar *grammar) {
     arrfree(grammar->materials);
     arrfree(grammar->sliders);
     arrfree(grammar->files);
+    arrfree(grammar->imports);
     arrfree(grammar->texts);
     if (grammar->instances)
         grammar->destroy_instances(grammar->instances);
@@ -51,6 +53,8 @@ Settings grammar_start_settings(const Grammar *grammar) {
     Settings settings = settings_default();
     if (grammar->unlimited)
         settings.max_generations.value = settings.max_objects.value = UNLIMITED;
+    if (grammar->imports) // a forest would lose its trees
+        settings.max_objects.value = UNLIMITED;
     return settings;
 }
 

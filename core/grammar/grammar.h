@@ -18,17 +18,28 @@ enum {
 };
 #define GRAMMAR_MAX_PRODUCT 1000000000000000000ULL // of the calls that one body makes
 
-// The variables of a scene's expressions: t, then rand to rand4.
-enum { EXPR_RANDS = 4, VARIABLE_TIME = 0, VARIABLE_RAND, VARIABLES = VARIABLE_RAND + EXPR_RANDS };
+// Where the call stands that makes a call.
+typedef struct {
+    Vec3 position; // of its centre, in the world
+    double level;  // the length of its address
+} Spot;
+
+// The variables of a scene's expressions: t, rand to rand4, px, py, pz and level.
+enum { EXPR_RANDS = 4, VARIABLE_TIME = 0, VARIABLE_RAND };
+enum { VARIABLE_POSITION = VARIABLE_RAND + EXPR_RANDS, VARIABLE_LEVEL = VARIABLE_POSITION + 3 };
+enum { VARIABLES = VARIABLE_LEVEL + 1 };
 typedef union {
     struct {
         double time;             // seconds
         double rand[EXPR_RANDS]; // each from 0 up to 1
+        Spot spot;
     };
     double variables[VARIABLES];
 } ExprInput;
 
-enum { USES_TIME = 1, USES_RAND = 2 }; // what a value depends on; 0 for a constant
+// What a value depends on; 0 for a constant. USES_NODE is for all that differs among calls that
+// are otherwise alike: `rand`, and a position, which has USES_POSITION as well.
+enum { USES_TIME = 1, USES_NODE = 2, USES_POSITION = 16, USES_LEVEL = 32 };
 
 // As it is written, an expression may also use `i` and its rule's parameters. No derivation meets
 // those: see parameters/instances.h.
@@ -37,10 +48,12 @@ enum { USES_TURN = 4, USES_PARAMETER = 8, USES_BINDING = USES_TURN | USES_PARAME
 #define EXPR_NO_DIGITS UINT32_MAX // the index of a number that was not written: its value is all
 
 static inline uint32_t variable_uses(uint32_t variable) {
-    return variable == VARIABLE_TIME   ? USES_TIME
-           : variable < VARIABLES      ? USES_RAND
-           : variable == VARIABLE_TURN ? USES_TURN
-                                       : USES_PARAMETER;
+    return variable == VARIABLE_TIME      ? USES_TIME
+           : variable < VARIABLE_POSITION ? USES_NODE
+           : variable < VARIABLE_LEVEL    ? USES_NODE | USES_POSITION
+           : variable == VARIABLE_LEVEL   ? USES_LEVEL
+           : variable == VARIABLE_TURN    ? USES_TURN
+                                          : USES_PARAMETER;
 }
 
 typedef struct {
@@ -75,8 +88,15 @@ typedef struct {
 
 // Whether the calls of one statement may have different values.
 static inline bool arguments_vary(Arguments arguments) {
-    return arguments.uses & (USES_RAND | USES_TURN);
+    return arguments.uses & (USES_NODE | USES_LEVEL | USES_TURN);
 }
+
+// The name that `as` gives to the calls of a written statement.
+typedef struct {
+    uint32_t name;    // offset into `texts`; 0 for no label
+    uint32_t hash;    // of the name in lower case
+    uint64_t earlier; // its calls that statements before this one make
+} Label;
 
 // A statement that makes `product` calls. In call n of them, from 0, the first loop varies fastest;
 // its matrix is A^i B^j ... in the order of the loops. Its index in an address is first_ordinal +
@@ -89,7 +109,16 @@ typedef struct {
     uint32_t place;
     uint32_t position; // in a `bound` definition: how many written statements came before
     Arguments arguments;
+    Label label;
 } Statement;
+
+// One of the calls that a statement makes, such as the third of `8 * { x 1 } box`.
+typedef struct {
+    uint32_t statement; // into the grammar's `statements`
+    uint32_t seed;      // which gives the call's `rand`
+    uint64_t n;         // from 0 up to the statement's product
+    Spot spot;          // its caller's
+} CallSite;
 
 #define DEPTH_UNLIMITED UINT32_MAX
 
@@ -125,6 +154,7 @@ typedef enum {
     PRIMITIVE_TUBE,     // inside the unit cube, along y, with closed ends and the rule's `taper`
     PRIMITIVE_CONE,     // a tube whose taper is 1, and which exports call by its own name
     PRIMITIVE_JOINT,    // a sphere that closes a bend between segments; drawn, but not counted
+    PRIMITIVE_PIECE,    // an imported scene; the rule's `import`
     PRIMITIVE_IGNORED,  // Structure Synth's `cylinder`, which draws nothing
     PRIMITIVE_TEMPLATE, // neither drawn nor counted
     PRIMITIVE_KINDS,
@@ -153,6 +183,7 @@ typedef struct {
     // negative, the bottom is narrower. A multiple of 1 / TAPER_STEPS.
     double taper;
     uint32_t material; // of a primitive; an index into `materials`
+    uint32_t import;   // of a piece; an index into `imports`
     uint32_t parameter_count;
     // Of an instance, and else 0: the rule that it was made from, the first of its values among the
     // operands, and how many instances in a row first led to it.
@@ -198,6 +229,16 @@ typedef struct {
     uint64_t digest;  // of what was taken from it
 } NamedFile;
 
+// `import "FILE" as NAME`. The parser does not read the file: whoever does fills in the rest.
+typedef struct {
+    uint32_t name;   // offset into `texts`; as it is written
+    uint32_t place;  // of that
+    bool sets_color; // somewhere, so that it may show under any alpha
+    bool visible;
+    bool certain; // `objects` is exact
+    double objects, log_objects;
+} Import;
+
 typedef struct Instances Instances;
 
 typedef struct {
@@ -213,7 +254,8 @@ typedef struct {
     } overflow;
     bool solid_points; // of a plant so thin that it would not show otherwise
 
-    bool unlimited; // the default limits do not hold
+    bool by_address; // `set choices address`
+    bool unlimited;  // the default limits do not hold
     Rule *rules;
     Definition *definitions;
     Statement *statements;
@@ -225,9 +267,10 @@ typedef struct {
     Material *materials; // all different, and the default first. With none, all is matte
     Slider *sliders;
     NamedFile *files;
+    Import *imports;
     char *texts;            // strings, each with its NUL
     uint32_t written_rules; // how many rule names, or symbols with productions, the file has
-    uint32_t uses;          // USES_ flags of all calls
+    uint32_t uses;          // USES_ flags of all calls, and those of the spot that arguments have
 
     // After the top-level sets. Both default limits are UNLIMITED, and not `given`, in a turtle
     // grammar and where a rule has `md unlimited`.

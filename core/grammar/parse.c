@@ -11,7 +11,8 @@
 
 static void gather_uses(Grammar *grammar) {
     for (uint32_t i = 0; i < arrcount(grammar->statements); i++)
-        grammar->uses |= grammar->statements[i].uses;
+        grammar->uses |= grammar->statements[i].uses |
+                         (grammar->statements[i].arguments.uses & (USES_POSITION | USES_LEVEL));
 }
 
 static void sum_weights(Grammar *grammar) {

@@ -140,8 +140,8 @@ bool operand_is_bare(const Reader *reader, Span word) {
 
 // Adds the steps of an expression. A parameter hides any other variable of its name.
 static bool take_expression(Reader *reader, Span *rest, Precedence loosest) {
-    static const char *const NAMES[VARIABLE_PARAMETER] = {"t",     "rand",  "rand2",
-                                                          "rand3", "rand4", "i"};
+    static const char *const NAMES[VARIABLE_PARAMETER] = {"t",  "rand", "rand2", "rand3", "rand4",
+                                                          "px", "py",   "pz",    "level", "i"};
     const char *names[VARIABLE_PARAMETER + MAX_PARAMETERS + 1] = {0};
     uint32_t variables[VARIABLE_PARAMETER + MAX_PARAMETERS] = {0}, count = 0;
     for (; reader->parameters && reader->parameters[count]; count++) {
@@ -225,9 +225,10 @@ bool operand_read_fixed(Reader *reader, Span word, double *value, uint32_t *late
     if (!operand_read(reader, word, &operand))
         return false;
     *value = operand.value;
-    if (operand.uses & (USES_TIME | USES_RAND))
-        return reader_error(reader, word.at,
-                            "only arguments and the operands inside braces may use t or rand");
+    if (operand.uses & ~(uint32_t)USES_BINDING)
+        return reader_error(
+            reader, word.at, "only arguments and the operands inside braces may use %s",
+            operand.uses & (USES_POSITION | USES_LEVEL) ? "px, py, pz or level" : "t or rand");
     if (!later)
         return !operand.uses || reader_error(reader, word.at, "this cannot use a parameter");
     if (operand.uses)

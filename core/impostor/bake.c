@@ -196,9 +196,8 @@ static void find_motion(Impostors *impostors, const Table *table) {
             uint32_t index = (uint32_t)(call - table->calls);
             if (!table_call_uses_time(table, index))
                 continue;
-            const Grammar *grammar = table->motions.grammar;
-            const Statement *statement =
-                &grammar->statements[table_motion(table, index)->statement];
+            const Grammar *grammar = table_motion(table, index)->grammar;
+            const Statement *statement = motion_statement(table_motion(table, index));
             impostors->moves = true;
             FOR_EACH_OF (const Loop, loop, grammar->loops, statement->first_loop,
                          statement->loop_count)

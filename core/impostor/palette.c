@@ -190,8 +190,8 @@ MeanColor palette_mean(const Impostor *impostor, const double weights[IMPOSTOR_S
         double share = total > 0 ? weights[i] / total : impostor->swatches[i].share;
         if (tint.random) {
             tint.random = false;
-            for (int entry = 0; entry < LINEAGE_POOL_SIZE; entry += POOL_STRIDE)
-                add_set_color(&mean, tint_apply(&tint, pool[entry], NULL, 0),
+            for (uint32_t entry = 0; entry < LINEAGE_POOL_SIZE; entry += POOL_STRIDE)
+                add_set_color(&mean, tint_apply(&tint, pool[tint.pool + entry], NULL, 0),
                               share * POOL_STRIDE / LINEAGE_POOL_SIZE);
         } else if (tint_is_constant(&tint)) {
             add_set_color(&mean, tint_apply(&tint, color, NULL, 0), share);

@@ -180,7 +180,7 @@ static void add_instance(Opener *opener, const TableBody *first_body, double wei
     Node top = {affine_times(&AFFINE_IDENTITY, 2 / box_longest(bounds)),
                 TINT_UNCHANGED,
                 opener->desc->row,
-                lineage_mix(arrcount(opening->instances) + 1),
+                hash_mix(arrcount(opening->instances) + 1),
                 1,
                 true};
     top.matrix.origin = vec_scale(box_center(bounds), -2 / box_longest(bounds));

@@ -36,7 +36,7 @@ static void draw_numbers(int ray, uint32_t stream, double draws[DRAWS]) {
     static const double STEPS[DRAWS] = {0.7548776662, 0.5698402910, 0.6180339887, 0.4142135624,
                                         0.7320508076, 0.6457513111, 0.3166247904, 0.1231056256};
     for (uint32_t i = 0; i < DRAWS; i++) {
-        double sum = lineage_mix(stream * DRAWS + i) * 0x1p-32 + ray * STEPS[i];
+        double sum = hash_mix(stream * DRAWS + i) * 0x1p-32 + ray * STEPS[i];
         draws[i] = sum - (int)sum;
     }
 }

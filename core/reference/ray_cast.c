@@ -5,6 +5,7 @@
 
 #include "core/base/math/box.h"
 #include "core/scene/animated_table.h"
+#include "core/view/zoom/position.h"
 
 // Of one packet. Every object of the largest exact scene may lie behind the same pixel.
 enum { MAX_VISITS = 1 << 23, MAX_WAITING = 1 << 19 };
@@ -146,7 +147,8 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         CastNode child;
         CallEffect own; // most calls are alike in every node, and quicker to read in place
         if (call->varies)
-            own = table_call_at(table, body->first_call + i, node->seed, table->time);
+            own = view_call(caster->view, table, body->first_call + i, node->seed, &node->matrix,
+                            node->exponent, table->time);
         child.matrix = affine_compose(&node->matrix, call->varies ? &own.matrix : &call->matrix);
         child.exponent = node->exponent;
         fit_ball(&child, row);
@@ -158,7 +160,7 @@ static void push_children(const RayCaster *caster, Walk *walk, const CastNode *n
         child.row = call->row;
         child.level = node->level + 1;
         child.id = lineage_id(node->id, body->first_call + i);
-        child.seed = row->kind == ROW_GROUP ? node->seed : lineage_seed(node->seed, call->ordinal);
+        child.seed = lineage_follow(node->seed, call->seeding);
         child.color = call->varies ? tint_apply(&own.tint, node->color, table->pool, child.seed)
                       : call->tint == TINT_ABSOLUTE
                           ? call->color

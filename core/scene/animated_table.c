@@ -1,6 +1,7 @@
 #include "core/scene/animated_table.h"
 
 #include "core/base/containers.h"
+#include "core/scene/call/probe.h"
 #include "core/scene/call/site_tint.h"
 #include "core/scene/compile/compile.h"
 
@@ -10,9 +11,8 @@ static bool refuse(const Compiled *compiled, const BoundsResult *bounds, double 
     if (bounds->outcome == BOUNDS_TOO_LARGE)
         return error_input(err, "at t = %g the scene grows past the limit of %g units", time,
                            SHAPE_MAX_COORDINATE);
-    const Statement *call =
-        &compiled->grammar->statements[compiled_call_site(compiled, bounds->call).statement];
-    return grammar_error(compiled->grammar, call->place, err,
+    SceneSite call = compiled_call_site(compiled, bounds->call);
+    return grammar_error(call.grammar, call.grammar->statements[call.site.statement].place, err,
                          "at t = %g this call no longer shrinks, and its rule never ends; give "
                          "the rule an 'md'",
                          time);
@@ -47,10 +47,9 @@ bool scene_check_time(const Scene *scene, double time, Error *err) {
     return animated_table_seek(&animated, time, err);
 }
 
-// `seed` gives the `rand` of a motion that varies.
-static Affine run_motion(const Table *table, const Motion *motion, uint32_t seed, double time,
+static Affine run_motion(const Table *table, const Motion *motion, CallSite site, double time,
                          Tint *tint) {
-    ExprInput input = motion->varies ? seed_input(seed, time) : motion_input(motion, time);
+    ExprInput input = site_input(site, time);
     Affine matrix;
     if (motion->base_tint != TINT_NONE)
         *tint = table->tints[motion->base_tint];
@@ -73,27 +72,30 @@ bool animated_table_move_calls(AnimatedTable *animated, double time, Error *err)
             continue;
         TableCall *call = &table->calls[motion->call];
         Tint tint = TINT_UNCHANGED;
-        call->matrix = run_motion(table, motion, 0, time, &tint);
+        call->matrix = run_motion(table, motion, motion->site, time, &tint);
         if (motion->base_tint != TINT_NONE)
             table->tints[call->tint] = tint;
     }
     return true;
 }
 
-CallEffect table_call_at(const Table *table, uint32_t call, uint32_t caller_seed, double time) {
+CallEffect table_call_from(const Table *table, uint32_t call, uint32_t caller_seed,
+                           const Vec3 *position, double time) {
     const TableCall *made = &table->calls[call];
-    uint32_t seed = lineage_seed(caller_seed, made->ordinal);
-    CallEffect effect = {table->rows[made->row].kind == ROW_GROUP ? caller_seed : seed,
-                         made->matrix, table_call_tint(table, made)};
+    CallEffect effect = {lineage_follow(caller_seed, made->seeding), made->matrix,
+                         table_call_tint(table, made)};
     if (!made->moves)
         return effect;
-    const Grammar *grammar = table->motions.grammar;
     const Motion *motion = table_motion(table, call);
-    effect.matrix = run_motion(table, motion, seed, time, &effect.tint);
+    CallSite site = motion->varies ? motion_sample(motion, effect.seed) : motion->site;
+    if (made->located && position)
+        site.spot.position = *position;
+    effect.matrix = run_motion(table, motion, site, time, &effect.tint);
     // An expression that fails is reported when the table is set to its time.
-    if (motion->varies && statement_color_uses(grammar, &grammar->statements[motion->statement]))
-        (void)site_tint(grammar, (CallSite){motion->statement, seed, motion->n}, time, false,
-                        &effect.tint, &(bool){0}, &(Error){0});
+    if (motion->varies && statement_color_uses(motion->grammar, motion_statement(motion))) {
+        (void)site_tint(motion->grammar, site, time, false, &effect.tint, &(bool){0}, &(Error){0});
+        effect.tint.pool = effect.tint.random ? motion->pool : 0;
+    }
     if (effect.tint.random && motion->drawn != MOTION_OWN_DRAW)
         effect.tint = table_fix_draw(table, effect.tint, motion->drawn);
     return effect;

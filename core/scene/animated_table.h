@@ -39,5 +39,13 @@ typedef struct {
     Tint tint;
 } CallEffect;
 
-// For any call and at any time, whatever time the table was last moved to.
-CallEffect table_call_at(const Table *table, uint32_t call, uint32_t caller_seed, double time);
+// For any call and at any time, whatever time the table was last moved to. `position` is that of
+// the caller's centre in the world, and matters only if the call is `located`.
+CallEffect table_call_from(const Table *table, uint32_t call, uint32_t caller_seed,
+                           const Vec3 *position, double time);
+
+// For a node that could stand anywhere: its seed picks a position.
+static inline CallEffect table_call_at(const Table *table, uint32_t call, uint32_t caller_seed,
+                                       double time) {
+    return table_call_from(table, call, caller_seed, NULL, time);
+}

@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+#include "core/base/error.h"
+
 typedef struct {
     const char *name;    // what users type, such as "sponge"
     const char *file;    // such as "sponge.es"
@@ -19,3 +21,7 @@ extern const Builtin BUILTIN_PATHS[]; // named after the scenes that they fly th
 const Builtin *builtin_find(const Builtin *list, const char *name);
 // What users mean by a name: NULL unless it is one of these, and no file has it.
 const Builtin *builtin_unless_file(const Builtin *list, const char *name);
+// The same, where the file would be at `path`.
+const Builtin *builtin_unless_path(const Builtin *list, const char *name, const char *path);
+// Adds the name that may have been meant to an error.
+void builtin_suggest(const Builtin *list, const char *name, Error *err);

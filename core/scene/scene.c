@@ -9,12 +9,17 @@
 #include "core/grammar/plant/grow.h"
 #include "core/scene/builtin.h"
 #include "core/scene/compile/compile.h"
+#include "core/scene/import/import.h"
 
 // Takes over the grammar.
-static Scene *compile_scene(Grammar *grammar, const SceneDesc *desc, Error *err) {
+static Scene *compile_scene(Grammar *grammar, bool built_in, const SceneDesc *desc, Error *err) {
     Scene *scene = g_new(Scene, 1);
-    Compiled *compiled = g_new(Compiled, 1);
-    bool ok = compile(grammar, desc->exact_budget, desc->count_only, compiled, err);
+    Compiled *compiled = g_new0(Compiled, 1);
+    Pieces *pieces = NULL;
+    AUTO_ARRAY const Compiled **list = NULL;
+    bool ok = imports_load(grammar, built_in, &pieces, &list, err) &&
+              compile(grammar, &(CompileDesc){desc->exact_budget, desc->count_only, .pieces = list},
+                      compiled, err);
     *scene = (Scene){.name = grammar_name(grammar),
                      .moves = compiled->built.table.motions.timed,
                      .hash = digest_add(DIGEST_START, grammar->source.text, grammar->source.length),
@@ -22,7 +27,8 @@ static Scene *compile_scene(Grammar *grammar, const SceneDesc *desc, Error *err)
                      .settings = &compiled->settings,
                      .table = &compiled->built.table,
                      .notes = &compiled->notes,
-                     .compiled = compiled};
+                     .compiled = compiled,
+                     .pieces = pieces};
     if (ok)
         scene->summary = summarize(compiled, &compiled->notes);
     if (desc->grammar.notes)
@@ -49,18 +55,23 @@ static bool read_environment(Scene *scene, const SceneDesc *desc, Error *err) {
     return scene->environment != NULL;
 }
 
-Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
-                   Error *err) {
+static Scene *parse(const char *name, const char *text, size_t length, bool built_in,
+                    const SceneDesc *desc, Error *err) {
     Grammar *grammar = grammar_parse(name, text, length, &desc->grammar, err);
-    Scene *scene = grammar ? compile_scene(grammar, desc, err) : NULL;
+    Scene *scene = grammar ? compile_scene(grammar, built_in, desc, err) : NULL;
     if (scene && !read_environment(scene, desc, err))
         g_clear_pointer(&scene, scene_destroy);
     return scene;
 }
 
+Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
+                   Error *err) {
+    return parse(name, text, length, false, desc, err);
+}
+
 Scene *scene_stage(const Scene *grown, double steps, const SceneDesc *desc, Error *err) {
     Grammar *grammar = plant_stage(grown->grammar, steps, err);
-    Scene *stage = grammar ? compile_scene(grammar, desc, err) : NULL;
+    Scene *stage = grammar ? compile_scene(grammar, false, desc, err) : NULL;
     if (stage && (stage->built_in = grown->built_in))
         stage->name = grown->name;
     return stage;
@@ -78,18 +89,10 @@ bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err) {
     return ok;
 }
 
-static void suggest_builtin(const char *name, Error *err) {
-    Suggestion suggestion = {.word = span_of(name)};
-    for (const Builtin *builtin = BUILTIN_SCENES; builtin->name; builtin++)
-        suggestion_offer(&suggestion, builtin->name);
-    if (suggestion.name)
-        error_at(err, (SourcePos){.file = err->file}, "%s%s", err->message, suggestion.hint);
-}
-
 Scene *scene_load(const char *name, const SceneDesc *desc, Error *err) {
     const Builtin *builtin = builtin_unless_file(BUILTIN_SCENES, name);
     if (builtin) {
-        Scene *scene = scene_parse(builtin->file, builtin->text, builtin->length, desc, err);
+        Scene *scene = parse(builtin->file, builtin->text, builtin->length, true, desc, err);
         if (scene) {
             scene->name = builtin->name;
             scene->built_in = true;
@@ -99,7 +102,7 @@ Scene *scene_load(const char *name, const SceneDesc *desc, Error *err) {
     size_t length = 0;
     g_autofree char *text = file_read(name, SOURCE_MAX_BYTES, &length, err);
     if (!text && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
-        suggest_builtin(name, err);
+        builtin_suggest(BUILTIN_SCENES, name, err);
     return text ? scene_parse(name, text, length, desc, err) : NULL;
 }
 
@@ -110,6 +113,7 @@ void scene_destroy(Scene *scene) {
     g_free(scene->environment_file);
     compiled_finish(scene->compiled);
     g_free(scene->compiled);
+    pieces_destroy(scene->pieces);
     grammar_destroy((Grammar *)scene->grammar);
     g_free(scene);
 }

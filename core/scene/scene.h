@@ -21,7 +21,8 @@ typedef struct {
     Panorama *environment;  // NULL for none; the settings' light points to it too
     char *environment_file; // that it was read from
     SceneSummary summary;
-    Compiled *compiled; // for this layer alone
+    Compiled *compiled; // these two are for this layer alone
+    struct Pieces *pieces;
 } Scene;
 
 typedef struct {

@@ -136,7 +136,7 @@ static bool choose_address(const Scene *scene, const FramingDesc *desc, Address 
         *at = address_copy(desc->at);
     else if (!address_parse(at, from_file ? grammar->texts + setting.text : "", pos, err))
         return false;
-    AUTO_ARRAY CallSite *sites = NULL;
+    AUTO_ARRAY SceneSite *sites = NULL;
     arrsetlen(sites, at->length);
     bool traced = scene_locate(scene, at->indices, at->length, sites, end, err);
     if (!traced && from_file && !err->line)

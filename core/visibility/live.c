@@ -41,12 +41,23 @@ static Change change_since_last(LiveTree *live, const ViewRoots *view, const Vie
     return change;
 }
 
+// A call that uses its caller's position was worked out from that of the frame before.
+static void link_from_new_positions(Store *store) {
+    store_run(store, PASS_FOLLOW_PARENTS, LIST_NODES, (uvec4){0});
+    buffer_swap(&store->buffers[STORE_NODES], &store->buffers[STORE_PREVIOUS_NODES]);
+    store_run(store, PASS_LINK_PARENTS, LIST_NODES,
+              (uvec4){.x = store->table->table->call_count, .y = 1});
+    buffer_swap(&store->buffers[STORE_NODES], &store->buffers[STORE_PREVIOUS_NODES]);
+}
+
 // The nodes that held a slot come into the new view, and find their parents.
 static void reproject(Store *store, Change change) {
     uint32_t calls = store->table->table->call_count;
     store_run(store, PASS_REPROJECT, LIST_LAST_NODES, (uvec4){0});
     if (change.follow) {
         store_run(store, PASS_LINK_PARENTS, LIST_NODES, (uvec4){.x = calls});
+        if (change.animated && store->table->table->motions.drifts)
+            link_from_new_positions(store);
         store_run(store, PASS_FOLLOW_PARENTS, LIST_NODES, (uvec4){.x = change.animated});
         buffer_swap(&store->buffers[STORE_NODES], &store->buffers[STORE_PREVIOUS_NODES]);
         buffer_copy(&store->buffers[STORE_PREVIOUS_NODES], 0, &store->buffers[STORE_EARLIER_ROOTS],

@@ -163,6 +163,11 @@ bool store_aim(Store *store, const ViewRoots *view, uint32_t *indices, Error *er
     const Table *table = store->table->table;
     TreeBlock *block = &store->block;
     record_matrix(block->to_world, &view->to_world);
+    Vec3 eye =
+        vec_lesser(vec_greater(view->eye, (Vec3){-1e30, -1e30, -1e30}), (Vec3){1e30, 1e30, 1e30});
+    vec4 high = block->eye[0] = (vec4){(float)eye.x, (float)eye.y, (float)eye.z, 0};
+    block->eye[1] =
+        (vec4){(float)(eye.x - high.x), (float)(eye.y - high.y), (float)(eye.z - high.z), 0};
     block->world_exponent = view->world_exponent;
     block->size_limits = (vec2){table->min_size > 0 ? (float)log2(table->min_size) : -1e9F,
                                 table->max_size > 0 ? (float)log2(table->max_size) : 1e9F};

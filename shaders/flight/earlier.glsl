@@ -8,9 +8,9 @@ uniform usamplerBuffer earlier_calls;
 
 const int MOST_NEW_LEVELS = 64; // far more than a frame adds
 
-Affine earlier_call(Node callee, uint caller_seed) {
+Affine earlier_call(Node callee, Node caller) {
     Affine matrix = vary_matrix(affine_fetch(earlier_calls, int(callee.call) * CALL_TEXELS),
-                                callee.call, caller_seed, TERMS_EARLIER);
+                                callee.call, as_caller(caller), TERMS_EARLIER);
     return callee.cell != 0u ? Affine(mat3(1), vec3(0)) : matrix;
 }
 
@@ -24,7 +24,7 @@ vec3 earlier_in_view(int index, vec3 within, int exponent) {
     int carried = int(counts[COUNT_CARRIED]);
     for (int level = 0; index >= carried && level < MOST_NEW_LEVELS; level++) {
         int parent = index >= carried ? source_parent(texelFetch(kin, index).x) : index;
-        Affine call = earlier_call(node_fetch(nodes, index), node_fetch(nodes, parent).seed);
+        Affine call = earlier_call(node_fetch(nodes, index), node_fetch(nodes, parent));
         within = index >= carried ? affine_point(call, within) : within;
         index = parent;
     }
@@ -44,9 +44,8 @@ vec3 displacement_at(ivec2 pixel) {
     vec3 within = clamp(affine_inward(solid.matrix) * (place - solid.matrix.centre), -1., 1.);
     vec3 now = affine_point(solid.matrix, within);
     if (is_below(owner))
-        within = affine_point(earlier_call(solid, child.seed), within);
-    uint seed = node_fetch(nodes, source_parent(source)).seed;
-    within = affine_point(earlier_call(child, seed), within);
+        within = affine_point(earlier_call(solid, child), within);
+    within = affine_point(earlier_call(child, node_fetch(nodes, source_parent(source))), within);
     vec3 moved = (now - earlier_in_view(source_parent(source), within, solid.exponent)) / span;
     return owned ? moved : vec3(0);
 }

@@ -1,6 +1,7 @@
 // The operations of core/grammar/expression/operations.h, in floats. Where GLSL's own function has
 // no stated precision or is undefined at an edge, these do without it.
 #include "lib/math.glsl"
+#include "lib/noise.glsl"
 
 // Cosine and sine.
 vec2 cos_sin(float angle) {
@@ -62,3 +63,4 @@ float any_atan(float y, float x) {
 #define FLOAT_EXP exp(min(x, 88.)) // stays finite
 #define FLOAT_LOG log(max(x, 1e-37))
 #define FLOAT_MOD modulo(x, y)
+#define FLOAT_NOISE noise_at(vec3(x, y, z))

@@ -1,17 +1,23 @@
 // The hashes of core/scene/table/lineage.h, and noise made from them.
 
-uint lineage_mix(uint x) {
+uint hash_mix(uint x) {
     x = (x ^ x >> 16) * 0x7feb352du;
     x = (x ^ x >> 15) * 0x846ca68bu;
     return x ^ x >> 16;
 }
 
 uint lineage_seed(uint caller_seed, uint ordinal) {
-    return lineage_mix(caller_seed + (ordinal + 1u) * 0x9e3779b9u);
+    return hash_mix(caller_seed + (ordinal + 1u) * 0x9e3779b9u);
+}
+
+// `head` is the last texel of a CallRecord.
+uint lineage_follow(uint caller_seed, uvec4 head) {
+    uint sum = ((head.w & SEED_FORGETS) != 0u ? 0u : caller_seed) + head.z;
+    return (head.w & SEED_PASSES) != 0u ? sum : hash_mix(sum);
 }
 
 uint lineage_id(uint caller_id, uint call) {
-    return lineage_mix(caller_id + (call + 1u) * 0x85ebca6bu);
+    return hash_mix(caller_id + (call + 1u) * 0x85ebca6bu);
 }
 
 // Undoes lineage_id(), so a node's id is a link to its parent that no move can break.
@@ -22,18 +28,18 @@ uint lineage_caller_id(uint id, uint call) {
 }
 
 uint lineage_draw(uint seed) {
-    return lineage_mix(seed ^ 0x68e31da4u);
+    return hash_mix(seed ^ 0x68e31da4u);
 }
 
 int lineage_pool_index(uint seed) {
-    return int(lineage_mix(seed ^ 0xb5297a4du) & 1023u);
+    return int(hash_mix(seed ^ 0xb5297a4du) & 1023u);
 }
 
 // rand to rand4, as seed_input() in core/scene/call/site.c has them.
 vec4 lineage_rand(uint seed) {
     vec4 rand;
     for (int i = 0; i < 4; i++)
-        rand[i] = float(max(int(lineage_mix(seed + uint(i + 1) * 0x632be5abu) >> 8), 1));
+        rand[i] = float(max(int(hash_mix(seed + uint(i + 1) * 0x632be5abu) >> 8), 1));
     return rand / 16777216.;
 }
 

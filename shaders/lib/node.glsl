@@ -100,7 +100,8 @@ bool within_size_limits(uint call, uint flags, Affine callee, int exponent) {
 }
 
 uint choose_body(uvec4 call_head, uint seed) {
-    uint low = call_head.w > 1u ? call_head.y : 0u, high = low + max(call_head.w, 1u) - 1u;
+    uint count = call_head.w & BODY_COUNT_MASK;
+    uint low = count > 1u ? call_head.y : 0u, high = low + max(count, 1u) - 1u;
     uint draw = lineage_draw(seed);
     while (low < high) {
         uint middle = (low + high) >> 1;
@@ -108,7 +109,7 @@ uint choose_body(uvec4 call_head, uint seed) {
         low = above ? middle + 1u : low;
         high = above ? high : middle;
     }
-    return call_head.w > 1u ? texelFetch(bodies, int(low)).y : call_head.y;
+    return count > 1u ? texelFetch(bodies, int(low)).y : call_head.y;
 }
 
 // A child that is not stored is known by its parent's index and its own number.
@@ -133,15 +134,20 @@ bool call_varies(uint call) {
            texelFetch(calls, int(call) * CALL_TEXELS + 3).x >> FLAG_PROGRAM_SHIFT != 0u;
 }
 
-// A call's matrix, in the cube of the node that makes it.
-Affine call_matrix(uint call, uint caller_seed) {
-    return vary_matrix(affine_fetch(calls, int(call) * CALL_TEXELS), call, caller_seed, TERMS_NOW);
+Caller as_caller(Node node) {
+    return Caller(node.matrix, node.exponent, node.seed, node.color);
 }
 
-uvec2 color_of_callee(uint call, uvec2 caller_color, uint callee_seed) {
+// A call's matrix, in the cube of the node that makes it.
+Affine call_matrix(uint call, Node caller) {
+    Affine start = affine_fetch(calls, int(call) * CALL_TEXELS);
+    return vary_matrix(start, call, as_caller(caller), TERMS_NOW);
+}
+
+uvec2 color_of_callee(uint call, Node caller, uint callee_seed) {
     uvec4 paint = texelFetch(call_colors, int(call));
-    uvec2 typical = paint.x == NONE ? paint.yz : tint_apply(paint.x, caller_color, callee_seed);
-    return vary_color(typical, call, caller_color, callee_seed);
+    uvec2 typical = paint.x == NONE ? paint.yz : tint_apply(paint.x, caller.color, callee_seed);
+    return vary_color(typical, call, as_caller(caller), callee_seed);
 }
 
 // All but the choice of a body, which only a child that is stored needs.
@@ -151,10 +157,11 @@ Node child_of(Node node, uint number, uint cell) {
     node.cell = cell;
     if (cell == 0u) {
         uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
-        node.matrix = affine_compose(node.matrix, call_matrix(call, node.seed));
+        Node caller = node;
+        node.matrix = affine_compose(caller.matrix, call_matrix(call, caller));
         node.flags = head.x & ((1u << FLAG_PROGRAM_SHIFT) - 1u);
-        node.seed = node_kind(node) == KIND_GROUP ? node.seed : lineage_seed(node.seed, head.z);
-        node.color = color_of_callee(call, node.color, node.seed);
+        node.seed = lineage_follow(caller.seed, head);
+        node.color = color_of_callee(call, caller, node.seed);
         node.call = call;
         node.level++;
     }

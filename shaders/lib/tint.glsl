@@ -11,7 +11,7 @@ uvec2 color_pack(vec4 color) {
 
 // The four are those of a TintRecord.
 vec4 tint_color(vec4 scale, vec4 offset, vec4 low, vec4 high, vec4 color, uint seed) {
-    color = high.w > 0. ? texelFetch(pool, lineage_pool_index(seed)) : color;
+    color = high.w > 0. ? texelFetch(pool, int(high.w) - 1 + lineage_pool_index(seed)) : color;
     float hue = fract(offset.w * fract(color.x + scale.w) + low.w);
     return vec4(hue, clamp(color.yzw * scale.xyz + offset.xyz, low.xyz, high.xyz));
 }

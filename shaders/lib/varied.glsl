@@ -1,8 +1,16 @@
-// Calls that vary: each node works them out with the `rand` of its own seed.
+// Calls that vary: each node works them out with the `rand` of its own seed, and its position.
 //
 // core/visibility/table/varied_code.c writes a program for each of their statements, as the macros
-// VARIED_MATRICES and VARIED_COLORS, and a call's flags name its program. All that does not depend
-// on `rand` is a term, which the CPU works out for each frame.
+// VARIED_MATRICES and VARIED_COLORS, and a call's flags name its program. All that is alike in
+// all nodes is a term, which the CPU works out for each frame.
+
+// What a call needs of the node that makes it.
+struct Caller {
+    Affine matrix;
+    int exponent;
+    uint seed;
+    uvec2 color;
+};
 
 // Where the terms of this frame start, and those of the frame before.
 const int TERMS_NOW = 0, TERMS_EARLIER = VARIED_PROGRAMS * VARIED_TERMS;
@@ -16,7 +24,7 @@ uniform usamplerBuffer varied_calls; // one for each call
 
 // Results are precise, as in affine_compose().
 #define OPERATION(name, spelling, count, precedence, traits) \
-    float do_##name(float x, float y) { \
+    float do_##name(float x, float y, float z) { \
         precise float result = FLOAT_##name; \
         return result; \
     }
@@ -101,8 +109,8 @@ vec4 changed_and_blended(vec4 color, vec4 by, vec4 blend, uint times) {
 
 // A pool holds a grey's hue as 359, but in the brace that draws it, it is still -1.
 vec4 drawn_color(uint call, uint seed) {
-    uint drawn = texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).x;
-    vec4 entry = texelFetch(pool, drawn == NONE ? lineage_pool_index(seed) : int(drawn));
+    uvec2 own = texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).xy;
+    vec4 entry = texelFetch(pool, int(own.y) + (own.x == NONE ? lineage_pool_index(seed) : int(own.x)));
     return vec4(entry.y == 0. ? -1. : 360. * entry.x, entry.yzw);
 }
 
@@ -116,13 +124,30 @@ vec4 as_drawn(vec4 color) {
                                                : vec4(hue, range / max(high, TINY), high, color.w);
 }
 
+// px, py, pz and level, as view_position() in core/view/zoom/position.h has them.
+vec4 spot_of(uint call, Caller caller) {
+    vec4 own = uintBitsToFloat(texelFetch(varied_calls, int(call) * VARIED_TEXELS + 4));
+#if VARIED_POSITIONS
+    mat3 to_world = mat3(tree.to_world[0].xyz, tree.to_world[1].xyz, tree.to_world[2].xyz);
+    precise vec3 way = to_world * (caller.matrix.axes * own.xyz + caller.matrix.centre) *
+                       power_of_two(clamp(caller.exponent + tree.world_exponent, -100, 100));
+    precise vec3 position = tree.eye[0].xyz + (tree.eye[1].xyz + way);
+    float error = max(largest(abs(way)) / 262144., 1e-13 * largest(abs(tree.eye[0].xyz)) + 1e-30);
+    float grid = intBitsToFloat(floatBitsToInt(error) & 0x7f800000);
+    bool jumps = texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).w != 0u;
+    own.xyz = jumps ? grid * round(position / grid) : position;
+#endif
+    return own;
+}
+
 // `start` is the matrix of the call's record.
-Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
+Affine vary_matrix(Affine start, uint call, Caller caller, int first_term) {
     uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
-    uint program = head.x >> FLAG_PROGRAM_SHIFT, ordinal = head.z;
+    uint program = head.x >> FLAG_PROGRAM_SHIFT;
     if (program == 0u)
         return start;
-    vec4 rand = lineage_rand(lineage_seed(caller_seed, ordinal));
+    vec4 rand = lineage_rand(lineage_follow(caller.seed, head)), spot = spot_of(call, caller);
+    uint n = texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).z;
     Affine matrix = start, once;
     vec4 by, blend, own[VARIED_TERMS];
     fetch_terms(program, first_term, own);
@@ -131,22 +156,23 @@ Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
 }
 
 // `typical` is what the call's tint gives.
-uvec2 vary_color(uvec2 typical, uint call, uvec2 caller_color, uint callee_seed) {
+uvec2 vary_color(uvec2 typical, uint call, Caller caller, uint callee_seed) {
     uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
-    uint program = head.x >> FLAG_PROGRAM_SHIFT, ordinal = head.z;
-    vec4 rand = lineage_rand(callee_seed);
-    vec4 color = color_unpack(caller_color) * vec4(360, 1, 1, 1), by, blend, own[VARIED_TERMS];
+    uint program = head.x >> FLAG_PROGRAM_SHIFT;
+    uint n = texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).z;
+    vec4 rand = lineage_rand(callee_seed), spot = spot_of(call, caller);
+    vec4 color = color_unpack(caller.color) * vec4(360, 1, 1, 1), by, blend, own[VARIED_TERMS];
     fetch_terms(program, TERMS_NOW, own);
     bool varies = false;
     VARIED_COLORS
     return varies ? color_pack(vec4(fract(color.x / 360.), color.yzw)) : typical;
 }
 #else
-Affine vary_matrix(Affine start, uint call, uint caller_seed, int first_term) {
+Affine vary_matrix(Affine start, uint call, Caller caller, int first_term) {
     return start;
 }
 
-uvec2 vary_color(uvec2 typical, uint call, uvec2 caller_color, uint callee_seed) {
+uvec2 vary_color(uvec2 typical, uint call, Caller caller, uint callee_seed) {
     return typical;
 }
 #endif

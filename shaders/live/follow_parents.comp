@@ -14,7 +14,7 @@ Affine link_matrix(uint call) {
 #if VARIED_TERMS
     return affine_fetch(link_matrices, int(call) * CALL_TEXELS);
 #else
-    return call_matrix(call, 0u); // no seed matters
+    return affine_fetch(calls, int(call) * CALL_TEXELS);
 #endif
 }
 
@@ -31,8 +31,8 @@ void main() {
     Node node = node_fetch(nodes, index);
     uvec2 link = link_of(index);
     if (link.x != NONE) {
-        uvec2 color = node_fetch(nodes, int(link.x)).color;
-        node.color = node.cell != 0u ? color : color_of_callee(node.call, color, node.seed);
+        Node parent = node_fetch(nodes, int(link.x));
+        node.color = node.cell != 0u ? parent.color : color_of_callee(node.call, parent, node.seed);
     }
 
     Affine below = Affine(mat3(1), vec3(0));

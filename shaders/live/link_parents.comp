@@ -2,6 +2,7 @@
 //
 // All of a node's descendants need the matrix of that call, so one that varies is worked out here.
 // It goes into link_matrices, after a copy of the table's args.x calls, and is named by its place.
+// If args.y is set, the nodes have their parents already.
 #include "tree/tree.glsl"
 
 #include "live/parent.glsl"
@@ -14,11 +15,12 @@ void main() {
     if (!take_node(index))
         return;
     Node node = node_fetch(nodes, index);
-    uint source = source_in_this_frame(texelFetch(kin, index).x), call = node.call;
+    uint source = texelFetch(kin, index).x, call = node.call;
+    source = args.y != 0u ? source : source_in_this_frame(source);
 #if VARIED_TERMS
     if (source != NONE && call_varies(call)) {
-        uint seed = node_fetch(nodes, source != NONE ? source_parent(source) : 0).seed;
-        Affine matrix = call_matrix(call, seed);
+        Node parent = node_fetch(nodes, source != NONE ? source_parent(source) : 0);
+        Affine matrix = call_matrix(call, parent);
         call = args.x + uint(index);
         for (int i = 0; i < 3; i++)
             imageStore(link_matrices_image, int(call) * CALL_TEXELS + i, affine_texel(matrix, i));

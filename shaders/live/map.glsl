@@ -32,7 +32,7 @@ uint first_slot_of_level(uint level) {
 
 // From 0 to 4: at four random pixels, how much of the node's depth lies before what is drawn.
 float evidence(Node node, Footprint print, uint hash) {
-    vec4 x = noise_from(hash), y = noise_from(lineage_mix(hash));
+    vec4 x = noise_from(hash), y = noise_from(hash_mix(hash));
     float sum = 0.;
     for (int i = 0; i < 4; i++) {
         float drawn =
@@ -46,7 +46,7 @@ float evidence(Node node, Footprint print, uint hash) {
 // large hidden nodes would hold their slots for ever.
 uint priority_of(Node node, Footprint print, bool winner, uint hash) {
     float octaves = clamp(floor(log2(print.pixels / POINT_PIXELS + TINY)), 0., 7.);
-    float in_front = print.in_view ? evidence(node, print, lineage_mix(hash)) : 0.;
+    float in_front = print.in_view ? evidence(node, print, hash_mix(hash)) : 0.;
     float rank = log2(in_front + .05) + .75 * octaves - .5 * log2(noise_from(hash).w);
     uint priority = winner ? 0u : uint(int(clamp(128. - 14. * rank, 8., 254.)));
     return (tree.switches & SWITCH_NO_EVIDENCE) != 0u ? 128u - 14u * uint(int(octaves)) : priority;
@@ -54,8 +54,8 @@ uint priority_of(Node node, Footprint print, bool winner, uint hash) {
 
 // A claim to a slot is a key and a tile.
 uvec2 claim_for(Node node, Footprint print, bool winner) {
-    uint hash = lineage_mix(node.id + tree.clock * 0x9e3779b9u);
-    vec2 position = map_position(point_within(node, print, noise_from(lineage_mix(~hash)).xyz));
+    uint hash = hash_mix(node.id + tree.clock * 0x9e3779b9u);
+    vec2 position = map_position(point_within(node, print, noise_from(hash_mix(~hash)).xyz));
     uvec2 tile = uvec2(ivec2(clamp(position * float(tree.grid), 0., float(tree.grid) - 1.)));
     uint priority = priority_of(node, print, winner, hash);
     return uvec2(priority << 24 | hash & 0xffffffu, tile.x | tile.y << 16);

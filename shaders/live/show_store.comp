@@ -39,7 +39,7 @@ void main() {
     const vec4 PANELS[5] = vec4[](vec4(0, 0, 1, 1), vec4(1, .5, .5, .5), vec4(1, .25, .25, .25),
                                   vec4(1.25, .25, .25, .25), vec4(1, 0, .5, .25));
     vec2 place = clamp((at - PANELS[level].xy) / PANELS[level].zw, 0., 1.);
-    uint in_pool = tree.map_slots + spread(lineage_mix(invocation()), 2u * tree.pool_slots);
+    uint in_pool = tree.map_slots + spread(hash_mix(invocation()), 2u * tree.pool_slots);
     uint key = level < STORE_LEVELS ? best_in_tile(min(level, STORE_LEVELS - 1u), place)
                                     : texelFetch(keys, int(in_pool)).x;
     vec2 margin = min(place, 1. - place) * PANELS[level].zw * view.picture / vec2(1.5, 1);

@@ -6,8 +6,8 @@
 const float FULL_SPEED = 90.; // pixels a second, from which every square emits
 
 void main() {
-    uint number = invocation(), hash = lineage_mix(number + tree.clock * 0x9e3779b9u);
-    vec4 noise = noise_from(hash), spray = noise_from(lineage_mix(hash));
+    uint number = invocation(), hash = hash_mix(number + tree.clock * 0x9e3779b9u);
+    vec4 noise = noise_from(hash), spray = noise_from(hash_mix(hash));
     ivec2 pixel = (place_in_rows(int(number), emitter.squares_a_row) << emitter.square_shift) +
                   ivec2(noise.xy * float(1 << emitter.square_shift));
     particles[emitter.first_new + number].place = vec4(0);

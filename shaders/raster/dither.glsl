@@ -44,7 +44,7 @@ uint dither_chance(uint dither, ivec2 pixel) {
 // Each square of 2 x 2 pixels has a chance in each quarter of the range.
 uint dither_chance(uint dither, ivec2 pixel) {
     uint square = uint(pixel.x >> 1 | pixel.y >> 1 << 16) * 0x9e3779b1u;
-    return lineage_mix(square + view.sample_number * 0x6a09e667u ^ dither) +
+    return hash_mix(square + view.sample_number * 0x6a09e667u ^ dither) +
            (uint((pixel.x ^ pixel.y) << 1 | pixel.y & 1) << 30);
 }
 #endif

@@ -56,7 +56,7 @@ uint entry_into(Node node, Segment segment) {
 uint entry_into_child(Node parent, uint number, Segment segment) {
     Shape cube = shape_of(KIND_BOX, parent.matrix);
     vec3 pace = pace_of(cube.inward * segment.direction);
-    Affine call = call_matrix(body_first(parent.body) + number, parent.seed);
+    Affine call = call_matrix(body_first(parent.body) + number, parent);
     vec3 half_sides = abs(call.axes[0]) + abs(call.axes[1]) + abs(call.axes[2]) +
                       (bounds_scale(parent, false) - 1.);
     vec3 middle = (call.centre - cube.eye) * pace, reach = half_sides * abs(pace);

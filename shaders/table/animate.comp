@@ -43,7 +43,7 @@ vec3 pop_vector() {
 
 #define CASE(name, spelling, count, precedence, traits) \
     if (IS(row)) { \
-        float x = stack[count - 1], y = stack[0]; \
+        float x = stack[min(count, MOTION_STACK) - 1], y = stack[max(count - 2, 0)], z = stack[0]; \
         result = FLOAT_##name; \
         arity = count; \
     } \
@@ -109,6 +109,7 @@ void main() {
     int at = int(invocation()) * MOTION_TEXELS;
     uvec4 head = texelFetch(motions, at + 6), repetitions = texelFetch(motions, at + 7);
     vec4 rand = uintBitsToFloat(texelFetch(motions, at + 8));
+    vec4 spot = uintBitsToFloat(texelFetch(motions, at + 9));
     Affine matrix = affine_fetch(motions, at), saved = IDENTITY;
     TintRecord tint = tints_out[head.w == NONE ? 0u : head.w];
     uint count = 1u;
@@ -120,12 +121,14 @@ void main() {
         int code = int(step_words.x) & (1 << STEP_INDEX_SHIFT) - 1;
         int index = int(step_words.x >> STEP_INDEX_SHIFT);
         vec3 terms = uintBitsToFloat(step_words.yzw);
-        bvec4 chosen = equal(ivec4(index), ivec4(0, 1, 2, 3));
-        float y = stack[0], result = dot(rand, vec4(chosen));
+        bvec4 chosen = equal(ivec4(index & 3), ivec4(0, 1, 2, 3));
+        float y = stack[0], result = dot(index < 4 ? rand : spot, vec4(chosen));
         int arity = 0;
         calculate(code, result, arity);
         result = terms.x * result + terms.y * uintBitsToFloat(args.y) + terms.z;
-        if (arity == 2 || (code < OP_KINDS && !IS(OP_MATRIX) && !IS(OP_REFLECT)))
+        if (MOTION_STACK > 2 && arity == 3)
+            pop();
+        if (arity >= 2 || (code < OP_KINDS && !IS(OP_MATRIX) && !IS(OP_REFLECT)))
             pop();
         if (code == STEP_PUSH)
             push(result);

@@ -14,8 +14,8 @@ const uint MOST_LINKS = 8u;
 // The farther a parent lies behind what is drawn at four random pixels, the later its class. It
 // then probably shows only through gaps, which the children of nearer nodes are about to close.
 uint sprout_class(Node parent, Footprint print, bool blind) {
-    uint hash = lineage_mix(parent.id + tree.clock * 0x9e3779b9u), nearest = NONE;
-    vec4 x = noise_from(hash), y = noise_from(lineage_mix(hash));
+    uint hash = hash_mix(parent.id + tree.clock * 0x9e3779b9u), nearest = NONE;
+    vec4 x = noise_from(hash), y = noise_from(hash_mix(hash));
     for (int i = 0; i < 4; i++) {
         ivec2 pixel = print.in_view ? rect_sample(print.rect, vec2(x[i], y[i])) : ivec2(0);
         nearest = min(nearest, texelFetch(pyramid, pixel_index(pixel)).x);
@@ -89,8 +89,8 @@ uvec2 place_claim(Node node, Footprint print, uint round, uint places) {
     ivec2 sides = print.rect.high - print.rect.low;
     int level = (floatBitsToInt(float(max(max(sides.x, sides.y), 1))) >> 23) - 127;
     uvec2 place = uvec2(print.rect.low + print.rect.high >> level + 1);
-    uint own = lineage_mix(node.id + tree.clock * 0x9e3779b9u), way = spread(own, tree.ways);
-    uint hash = lineage_mix(lineage_mix(place.x + (place.y << 16)) + uint(level) + (way << 5));
+    uint own = hash_mix(node.id + tree.clock * 0x9e3779b9u), way = spread(own, tree.ways);
+    uint hash = hash_mix(hash_mix(place.x + (place.y << 16)) + uint(level) + (way << 5));
     uint near = print.near > 0. ? depth_key(print.near, depth_offset(node.exponent)) : 0u;
     return uvec2((print.in_view ? near : NONE - 511u) & ~255u | own & 255u,
                  spread(hash, places) + (max(round, 1u) - 1u) * tree.places);

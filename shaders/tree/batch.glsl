@@ -65,7 +65,7 @@ void fetch_matrices(Node node, uint wanted, out Affine matrices[BATCH]) {
 #if VARIED_TERMS
     do {
         uint number = uint(lowest_bit(rest));
-        Affine own = call_matrix(first_call + number, node.seed);
+        Affine own = call_matrix(first_call + number, node);
         for (int i = 0; i < BATCH; i++)
             if (rest != 0u && numbers[i] == number)
                 matrices[i] = own;

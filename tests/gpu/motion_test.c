@@ -59,14 +59,14 @@ TEST(a_value_past_the_range_of_floats_still_places_its_object) {
 static float move_on_gpu(Passes *passes, const Grammar *grammar, double time) {
     TableRow rows[] = {{ROW_GROUP, {{-1, -1, -1}, {1, 1, 1}}, .body_count = 1},
                        {ROW_BOX, {{-1, -1, -1}, {1, 1, 1}}, .body_count = 0}};
-    Motion motion = {AFFINE_IDENTITY, .step_count = 1, .base_tint = TINT_NONE};
+    Motion motion = {AFFINE_IDENTITY, .step_count = 1, .base_tint = TINT_NONE, .grammar = grammar};
     Table table = {.rows = rows,
                    .bodies = &(TableBody){.call_count = 1},
                    .calls = &(TableCall){AFFINE_IDENTITY, 1, .tint = TINT_NONE, .moves = true},
                    .row_count = 2,
                    .body_count = 1,
                    .call_count = 1,
-                   .motions = {grammar, &motion, &(MotionStep){MOTION_OPERATOR, 0},
+                   .motions = {&motion, &(MotionStep){MOTION_OPERATOR, 0, grammar},
                                &AFFINE_IDENTITY, 1, 1, 1, .timed = true}};
     GpuTable gpu;
     Error err = {0};

@@ -3,6 +3,7 @@
 
 #include "core/base/math/affine.h"
 
+#define BOX_EVERYWHERE ((Box){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}})
 #define BOX_EMPTY ((Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 #define BOX_UNIT ((Box){{0, 0, 0}, {1, 1, 1}})
 #define BOX_UNIT_CENTER ((Vec3){0.5, 0.5, 0.5})

@@ -24,6 +24,10 @@ static inline double interval_size(Interval x) {
     return greater(-x.low, x.high);
 }
 
+static inline Interval interval_join(Interval x, Interval y) {
+    return (Interval){lesser(x.low, y.low), greater(x.high, y.high)};
+}
+
 static inline Interval interval_add(Interval x, Interval y) {
     return (Interval){x.low + y.low, x.high + y.high};
 }

@@ -56,7 +56,8 @@ static bool open_file(Joiner *joiner, File *file, const char *path, Error *err) 
             return error_input(err, "the file includes itself: %s%s", chain, path);
     }
     if (file->depth > MAX_DEPTH || arrlenu(joiner->reader->grammar->files) == MAX_INCLUDES)
-        return error_input(err, "past the limit of %d includes, %d deep", MAX_INCLUDES, MAX_DEPTH);
+        return error_input(err, "past the limit of %d includes, %d deep: %s%s", MAX_INCLUDES,
+                           MAX_DEPTH, chain, path);
     if (!source_read(&file->source, path, err))
         return false;
     reader_add_file(joiner->reader, path, "an included file",

@@ -3,7 +3,9 @@
 #include <glib.h>
 
 #include "core/grammar/eisenscript/brace.h"
+#include "core/grammar/eisenscript/import.h"
 #include "core/grammar/eisenscript/include.h"
+#include "core/grammar/eisenscript/label.h"
 #include "core/grammar/eisenscript/preprocess.h"
 #include "core/grammar/eisenscript/signature.h"
 #include "core/grammar/eisenscript/symbols.h"
@@ -17,6 +19,7 @@ typedef struct {
     Statement *calls;
     SetStatement *sets;
     uint64_t product;
+    Labels labels;
 } Body;
 
 typedef struct {
@@ -24,6 +27,7 @@ typedef struct {
     Symbols symbols;
     Body top, inner;
     uint32_t statements;
+    bool has_labels;      // `as` is a keyword
     Span names_before[2]; // bare calls just read, the latest first
 } Parser;
 
@@ -116,6 +120,8 @@ static bool read_call(Parser *parser, Body *body) {
     bool ok = read_callee(parser, &call.rule, &call.arguments) &&
               statement_follow(reader->grammar, &call, &body->product, reader->err);
     reader->in_loop = false;
+    if (ok && parser->has_labels && lexer_at(&parser->lexer, "as"))
+        ok = label_read(&parser->lexer, &body->labels, &call.label);
     for (uint32_t i = 0; i < call.loop_count; i++) {
         const Loop *loop = &reader->grammar->loops[call.first_loop + i];
         call.uses |= loop->matrix_uses | loop->color_uses;
@@ -149,6 +155,15 @@ static bool read_material(Lexer *lexer) {
     return true;
 }
 
+static bool read_choices(Lexer *lexer) {
+    static const char *const WAYS[] = {"order", "address", NULL};
+    int way = span_find(lexer->word, WAYS);
+    lexer->reader->grammar->by_address = way == 1;
+    return way >= 0             ? lexer_next(lexer)
+           : lexer->word.length ? reader_unknown(lexer->reader, lexer->word, "way to choose", WAYS)
+                                : lexer_expected(lexer, "'address' or 'order'");
+}
+
 static bool read_set(Parser *parser, Body *body) {
     Lexer *lexer = &parser->lexer;
     if (!lexer_next(lexer))
@@ -158,6 +173,8 @@ static bool read_set(Parser *parser, Body *body) {
         return false;
     if (span_is(key, "material"))
         return read_material(lexer);
+    if (span_is(key, "choices"))
+        return read_choices(lexer);
     if (lexer->word.length == 0)
         return lexer_expected(lexer, "a key and a value after 'set'");
     Span value = lexer->word;
@@ -196,6 +213,8 @@ static bool read_statement(Parser *parser, Body *body) {
         return reader_error(lexer->reader, lexer->word.at,
                             "the file is past the limit of %d statements and loops",
                             MAX_STATEMENTS);
+    if (import_is_next(lexer))
+        return reader_error(lexer->reader, lexer->word.at, "an import cannot stand inside a rule");
     Span bare = at_name(lexer) && !at_count(lexer) ? signature_name(lexer) : (Span){0};
     if (!(lexer_at(lexer, "set") ? read_set(parser, body) : read_call(parser, body))) {
         blame_keyword(parser, parser->names_before[0]);
@@ -223,9 +242,12 @@ static bool read_successor(Parser *parser, Definition *definition) {
     const Reader *reader = parser->lexer.reader;
     definition->arguments = (Arguments){0};
     return read_callee(parser, &definition->successor, &definition->arguments) &&
-           (!(definition->arguments.uses & USES_RAND) ||
+           (!(definition->arguments.uses & (USES_NODE | USES_LEVEL)) ||
             grammar_error(reader->grammar, definition->arguments.place, reader->err,
-                          "a successor is no call of its own, and has no rand; pass a parameter"));
+                          "a successor is no call of its own, and has no %s; pass a parameter",
+                          definition->arguments.uses & (USES_POSITION | USES_LEVEL)
+                              ? "position or level"
+                              : "rand"));
 }
 
 static bool read_depth(Parser *parser, Definition *definition) {
@@ -279,6 +301,7 @@ static void close_body(Grammar *grammar, Body *body, Definition *definition) {
         arrput(grammar->sets, body->sets[i]);
     arrfree(body->calls);
     arrfree(body->sets);
+    labels_finish(&body->labels);
     body->product = 0;
 }
 
@@ -302,6 +325,10 @@ static bool read_head(Parser *parser, Definition *definition) {
     if (!read_name(parser, &definition->rule, &list) || !parameters_read(reader, list, &parameters))
         return false;
     Rule *rule = &reader->grammar->rules[definition->rule];
+    if (rule->primitive == PRIMITIVE_PIECE)
+        return grammar_error(reader->grammar, definition->place, reader->err,
+                             "'%.80s' is already the name of an import",
+                             grammar_rule_name(reader->grammar, definition->rule));
     if (rule->definition_count++ > 0 && rule->parameter_count != parameters.count)
         return grammar_error(reader->grammar, definition->place, reader->err,
                              "an earlier definition of '%.80s' has %u parameter%s, but this has %u",
@@ -339,6 +366,27 @@ static bool read_rule(Parser *parser) {
     return ok;
 }
 
+static bool read_import(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    Reader *reader = lexer->reader;
+    if (!import_read(lexer))
+        return false;
+    if (!at_name(lexer) || !label_is_name(lexer->word))
+        return lexer_expected(lexer, "a name for the import, of letters and digits");
+    if (symbols_is_primitive(lexer->word))
+        return reader_error(reader, lexer->word.at,
+                            "'%.*s' is a primitive, and cannot be redefined",
+                            SPAN_QUOTED(lexer->word));
+    uint32_t index = symbols_find(&parser->symbols, reader, lexer->word);
+    Rule *rule = &reader->grammar->rules[index];
+    if (rule->definition_count > 0 || rule->primitive == PRIMITIVE_PIECE)
+        return reader_error(reader, lexer->word.at, "'%.*s' is already the name of %s",
+                            SPAN_QUOTED(lexer->word), rule->primitive ? "an import" : "a rule");
+    rule->primitive = PRIMITIVE_PIECE;
+    rule->import = arrcount(reader->grammar->imports) - 1;
+    return lexer_next(lexer);
+}
+
 bool eisenscript_parse(Reader *reader) {
     Grammar *grammar = reader->grammar;
     Rule start = {.name = reader_add_text(reader, span_of("the top level")), .definition_count = 1};
@@ -348,8 +396,10 @@ bool eisenscript_parse(Reader *reader) {
         *reader->again = true;
     Parser parser = {0};
     bool ok = include_files(reader) && preprocess(reader) && lexer_start(&parser.lexer, reader);
+    parser.has_labels = ok && !reader->strict && label_is_keyword(&parser.lexer);
     while (ok && parser.lexer.word.length > 0)
         ok = lexer_at(&parser.lexer, "rule") ? read_rule(&parser)
+             : import_is_next(&parser.lexer) ? read_import(&parser)
                                              : read_statement(&parser, &parser.top);
     close_body(grammar, &parser.top, &grammar->definitions[GRAMMAR_START]);
     ok = ok && symbols_resolve(&parser.symbols, reader) && arguments_check_all(reader) &&

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/grammar/eisenscript/hiding.h"
+#include "core/grammar/eisenscript/import.h"
 #include "core/grammar/eisenscript/macros.h"
 #include "core/grammar/twister.h"
 
@@ -176,6 +177,8 @@ static bool expand_macros(Preprocessor *pre, Text *out) {
         uint32_t place = reader_place(reader, line.at);
         text_truncate(&pre->line, 0);
         text_append_span(&pre->line, line, place, 1);
+        if (!reader->strict)
+            import_hide_names(&pre->line);
         if (!(span_starts(line, "#") ? read_directive(pre, line)
                                      : macros_expand(&pre->macros, reader, &pre->line)))
             return false;

@@ -60,9 +60,14 @@ static bool read_triangle(Reader *reader, Span name, Rule *rule) {
 
 static bool report_undefined(Reader *reader, Span name) {
     const Grammar *grammar = reader->grammar;
+    if (span_is(name, "import"))
+        return reader_error(
+            reader, name.at,
+            "an import is written import \"FILE\" as NAME, on one line and with plain quotes");
     Suggestion suggestion = {.word = name};
     for (uint32_t i = 1; i < arrlenu(grammar->rules); i++)
-        if (grammar->rules[i].definition_count > 0)
+        if (grammar->rules[i].definition_count > 0 ||
+            grammar->rules[i].primitive == PRIMITIVE_PIECE)
             suggestion_offer(&suggestion, grammar_rule_name(grammar, i));
     offer_primitives(&suggestion);
     suggestion_offer_all(&suggestion, (const char *const[]){"rule", "set", NULL});
@@ -134,7 +139,8 @@ bool symbols_resolve(const Symbols *symbols, Reader *reader) {
         Rule *rule = &grammar->rules[i + 1];
         if (rule->definition_count > 0)
             grammar->written_rules++;
-        else if (!make_primitive(reader, symbols->first_use[i], rule))
+        else if (rule->primitive != PRIMITIVE_PIECE &&
+                 !make_primitive(reader, symbols->first_use[i], rule))
             return false;
     }
     if (!give_materials(symbols, reader))

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/grammar/expression/noise.h"
+
 #define INFO(name, spelling, arity, precedence, traits)                                            \
     {#spelling, arity, PRECEDENCE_##precedence, traits},
 const ExprOpInfo EXPR_OPS[EXPR_VARIABLE + 1] = {EXPR_OPERATIONS(INFO)};
@@ -44,12 +46,13 @@ static double modulo(double x, double y) {
 #define DOUBLE_EXP exp(x)
 #define DOUBLE_LOG log(x)
 #define DOUBLE_MOD modulo(x, y)
+#define DOUBLE_NOISE noise_at(x, y, z)
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \
         return DOUBLE_##name;
 
-double expr_apply(ExprOp op, double x, double y) {
+double expr_apply(ExprOp op, double x, double y, double z) {
     switch (op) {
         EXPR_OPERATIONS(CASE)
     default:
@@ -71,7 +74,7 @@ static const char *explain(ExprOp op, double y, double result) {
 
 const char *expr_run(const ExprStep *steps, uint32_t count, const double *variables,
                      const ExprHost *host, double *value) {
-    double stack[EXPR_MAX_STACK + 1] = {0};
+    double stack[EXPR_MAX_STACK + 2] = {0};
     const char *fault = NULL;
     int spoilt = 0; // the entry that the fault has flowed into
     int top = -1;
@@ -89,7 +92,7 @@ const char *expr_run(const ExprStep *steps, uint32_t count, const double *variab
                      : step->op == EXPR_CALL
                          ? host->call(host->context, step->index, &stack[top], arity, &refusal)
                      : step->op >= EXPR_NUMBER ? step->value
-                                               : expr_apply(step->op, x, y);
+                                               : expr_apply(step->op, x, y, stack[top + 2]);
         if (spoilt > top && expr_short_circuits(step->op, x))
             fault = NULL;
         if (!fault || spoilt > top)

@@ -10,8 +10,8 @@
 
 enum { EXPR_MAX_STACK = 16, EXPR_MAX_STEPS = 256 };
 
-// An operation pops y if it takes two values, then x, and pushes its result. Angles are in radians.
-// Any value but 0 is true, and a test gives 1 or 0.
+// An operation pops its arguments x, y and z, as many as it takes, and pushes its result. Angles
+// are in radians. Any value but 0 is true, and a test gives 1 or 0.
 #define EXPR_ENUMERATOR(name, ...) EXPR_##name,
 typedef enum {
     EXPR_OPERATIONS(EXPR_ENUMERATOR)
@@ -40,7 +40,8 @@ typedef enum {
 } Precedence;
 
 // With DISCONTINUOUS, the least rounding of an argument may change the result by a whole step.
-enum { TAKES_ANGLE = 1, GIVES_ANGLE = 2, DISCONTINUOUS = 4 };
+// With TAKES_FEWER, all but the first may be left out, and are then 0.
+enum { TAKES_ANGLE = 1, GIVES_ANGLE = 2, DISCONTINUOUS = 4, TAKES_FEWER = 8 };
 
 typedef struct {
     const char *spelling;
@@ -56,7 +57,7 @@ typedef struct {
     double value;   // EXPR_NUMBER and EXPR_PI
 } ExprStep;
 
-double expr_apply(ExprOp op, double x, double y); // y is ignored if it takes one value
+double expr_apply(ExprOp op, double x, double y, double z); // ignores those that it does not take
 
 // Whether x alone settles the result, so that a failure in y does not count, as in C.
 static inline bool expr_short_circuits(ExprOp op, double x) {

@@ -1,5 +1,7 @@
 #include "core/grammar/expression/interval_eval.h"
 
+#include "core/grammar/expression/noise.h"
+
 static const double FLOAT_ERROR = 1e-6, FLOAT_RANGE = 1e37;
 
 static bool is_point(Interval x) {
@@ -14,7 +16,7 @@ static bool holds_zero(Interval x) {
 static Interval corners(ExprOp op, Interval x, Interval y) {
     Interval all = {INFINITY, -INFINITY};
     for (int i = 0; i < (is_point(y) ? 2 : 4); i++) {
-        double corner = expr_apply(op, i % 2 ? x.high : x.low, i / 2 ? y.high : y.low);
+        double corner = expr_apply(op, i % 2 ? x.high : x.low, i / 2 ? y.high : y.low, 0);
         all = (Interval){lesser(corner, all.low), greater(corner, all.high)}; // skips inf / inf
     }
     return all;
@@ -93,17 +95,18 @@ static Interval modulo(Interval x, Interval y) {
 #define INTERVAL_EXP MONOTONIC
 #define INTERVAL_LOG ONLY_IF(x.low > 0, MONOTONIC)
 #define INTERVAL_MOD ONLY_IF(!holds_zero(y), modulo(x, y))
+#define INTERVAL_NOISE noise_within(x, y, z)
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \
         return INTERVAL_##name;
 
-Interval interval_apply(ExprOp op, Interval x, Interval y) {
-    if (is_point(x) && (is_point(y) || expr_short_circuits(op, x.low))) {
-        double value = expr_apply(op, x.low, y.low);
+Interval interval_apply(ExprOp op, Interval x, Interval y, Interval z) {
+    if (is_point(x) && ((is_point(y) && is_point(z)) || expr_short_circuits(op, x.low))) {
+        double value = expr_apply(op, x.low, y.low, z.low);
         return ONLY_IF(isfinite(value), interval_of(value));
     }
-    if (interval_failed(x) || interval_failed(y))
+    if (interval_failed(x) || interval_failed(y) || interval_failed(z))
         return INTERVAL_FAILED;
     switch (op) {
         EXPR_OPERATIONS(CASE) // NOLINT(bugprone-branch-clone)
@@ -123,20 +126,35 @@ static Interval as_floats(ExprOp op, Interval x, bool jumps) {
                    ((Interval){x.low - slack, x.high + slack}));
 }
 
+// Whether the two values before a product are the same expression, which starts at `first`.
+static bool is_square(const ExprStep *first, const ExprStep *second, const ExprStep *product) {
+    bool same = product->op == EXPR_MULTIPLY && second - first == product - second;
+    for (; same && second < product; first++, second++)
+        same = first->op == second->op && first->value == second->value &&
+               (first->op != EXPR_VARIABLE || first->index == second->index);
+    return same;
+}
+
 Interval interval_evaluate(const ExprStep *steps, uint32_t count, const Interval *variables,
                            bool in_floats) {
     Interval stack[EXPR_MAX_STACK + 1] = {{0}};
     Interval *top = stack;
+    const ExprStep *starts[EXPR_MAX_STACK + 1] = {0}; // of the expression of each entry
     bool endless = false; // until a variable is, an infinite end is an overflow
     bool jumps = in_floats && expr_is_discontinuous(steps, count);
     for (const ExprStep *step = steps; step < steps + count; step++) {
         int arity = EXPR_OPS[step->op].arity;
         top += 1 - arity;
+        if (arity == 2 && is_square(starts[top - stack], starts[top - stack + 1], step) &&
+            !interval_failed(*top))
+            top[0] = top[1] = magnitude(*top);
         if (arity == 0) {
+            starts[top - stack] = step;
             *top = step->op == EXPR_VARIABLE ? variables[step->index] : interval_of(step->value);
             endless |= isinf(interval_size(*top)) != 0;
         } else {
-            *top = interval_apply(step->op, *top, arity == 2 ? top[1] : interval_of(0));
+            *top = interval_apply(step->op, *top, arity > 1 ? top[1] : interval_of(0),
+                                  arity > 2 ? top[2] : interval_of(0));
             *top = ONLY_IF(endless || isfinite(interval_size(*top)), *top);
         }
         *top = in_floats ? as_floats(step->op, *top, jumps) : *top;

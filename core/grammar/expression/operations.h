@@ -44,5 +44,6 @@
     X(ROUND,    round,  1, FUNCTION, DISCONTINUOUS) \
     X(EXP,      exp,    1, FUNCTION, 0) \
     X(LOG,      log,    1, FUNCTION, 0) \
-    X(MOD,      mod,    2, FUNCTION, DISCONTINUOUS)
+    X(MOD,      mod,    2, FUNCTION, DISCONTINUOUS) \
+    X(NOISE,    noise,  3, FUNCTION, TAKES_FEWER)
 // clang-format on

@@ -121,10 +121,13 @@ static bool read_number(Parser *parser) {
 
 static bool read_infix(Parser *parser, Precedence loosest);
 
-static bool read_arguments(Parser *parser, int count) {
-    for (int i = 0; i < count; i++)
-        if (!expect(parser, i ? ',' : '(') || !read_infix(parser, PRECEDENCE_OR))
+static bool read_arguments(Parser *parser, int count, bool takes_fewer) {
+    for (int i = 0; i < count; i++) {
+        bool left_out = takes_fewer && i > 0 && peek(parser) == ')';
+        if (left_out ? !emit_number(parser, span_of("0"), 0)
+                     : !expect(parser, i ? ',' : '(') || !read_infix(parser, PRECEDENCE_OR))
             return false;
+    }
     return expect(parser, ')');
 }
 
@@ -206,7 +209,8 @@ static bool read_name(Parser *parser) {
         return emit(parser, EXPR_PI, 0, M_PI);
     for (int op = 0; op < EXPR_OPERATION_COUNT; op++)
         if (EXPR_OPS[op].precedence == PRECEDENCE_FUNCTION && span_is(word, EXPR_OPS[op].spelling))
-            return read_arguments(parser, EXPR_OPS[op].arity) && emit_operation(parser, (ExprOp)op);
+            return read_arguments(parser, EXPR_OPS[op].arity, EXPR_OPS[op].traits & TAKES_FEWER) &&
+                   emit_operation(parser, (ExprOp)op);
     parser->rest = word;
     return unknown_name(parser, word);
 }
@@ -217,7 +221,7 @@ static bool read_prefix(Parser *parser) {
     if (char_is_digit(first) || first == '.')
         return read_number(parser);
     if (first == '(')
-        return read_arguments(parser, 1);
+        return read_arguments(parser, 1, false);
     if (take(parser, '+'))
         return read_infix(parser, PRECEDENCE_PREFIX);
     if (take_operator(parser, 1, PRECEDENCE_PREFIX, &op))

@@ -125,9 +125,12 @@ static bool add_statements(Draft *draft, Definition *definition) {
     uint64_t statements = 1;
     for (uint32_t i = draft->kept; i < call->loop_count; i++)
         statements *= draft->counts[i];
-    for (uint64_t n = 0; n < statements; n++)
-        if (!add_statement(draft->binder, make_statement(draft, n), definition))
+    for (uint64_t n = 0; n < statements; n++) {
+        Statement part = make_statement(draft, n);
+        part.label.earlier = n * part.product;
+        if (!add_statement(draft->binder, part, definition))
             return false;
+    }
     return true;
 }
 

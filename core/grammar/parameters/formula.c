@@ -110,7 +110,7 @@ static bool peel(Formula *formula, Linear *linear) {
                         (op == EXPR_DIVIDE && constant == 0))
         return false;
     if (op == EXPR_MULTIPLY || op == EXPR_DIVIDE)
-        linear->scale = expr_apply(op, linear->scale, constant);
+        linear->scale = expr_apply(op, linear->scale, constant, 0);
     else
         linear->offset +=
             linear->scale * (op == EXPR_SUBTRACT && !varies[1] ? -constant : constant);

@@ -8,14 +8,14 @@
 typedef struct {
     uint32_t rule;          // the instance that has the parameters' values, if there are any
     uint32_t turn;          // `i`
-    const ExprInput *draws; // fixes `rand`, unless it is NULL
+    const ExprInput *draws; // fixes `rand` and the spot, unless it is NULL
 } Binding;
 
 typedef struct {
     ExprStep steps[EXPR_MAX_STEPS];
     uint32_t count;
-    uint32_t uses; // USES_TIME and USES_RAND
-    double value;  // if it uses neither; else 1
+    uint32_t uses; // USES_ flags, but for those of a binding
+    double value;  // if it has none; else 1
 } Formula;
 
 // Returns NULL, or why it has no value.

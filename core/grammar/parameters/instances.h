@@ -14,7 +14,8 @@ bool instances_start(Grammar *grammar, Error *err);
 // Takes all instances out of the grammar, with any failure.
 void instances_forget(const Grammar *grammar);
 
-// The rule that call `n` of a statement runs, or GRAMMAR_NONE. `draws` has that call's `rand`.
+// The rule that call `n` of a statement runs, or GRAMMAR_NONE. `draws` has that call's `rand`
+// and spot.
 uint32_t instance_of_call(const Grammar *grammar, uint32_t statement, uint64_t n,
                           const ExprInput *draws);
 // These two take a definition.

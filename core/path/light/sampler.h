@@ -17,13 +17,13 @@ typedef struct {
 } Sampler;
 
 static inline Sampler sampler_of(uint32_t pixel, uint32_t sample) {
-    return (Sampler){lineage_mix(pixel + 0x2545f491U), reverse_bits(sample)};
+    return (Sampler){hash_mix(pixel + 0x2545f491U), reverse_bits(sample)};
 }
 
 // The same for all of the pixel's samples.
 static inline uint32_t sampler_salt(Sampler *sampler) {
     sampler->seed += 0x9e3779b9U;
-    return lineage_mix(sampler->seed);
+    return hash_mix(sampler->seed);
 }
 
 static inline Chance sampler_pair(Sampler *sampler) {

@@ -28,7 +28,8 @@ static Hsva tinted(const Table *table, const TableCall *call, Hsva color, uint32
 }
 
 // Goes up only as far as the last call that sets a colour.
-static Hsva frame_color(Walk *walk, uint32_t index) {
+static Hsva frame_color(Walk *walk, const RayHit *hit) {
+    uint32_t index = hit->frame;
     const Stage *stage = walk->tracer->stage;
     const Table *table = stage->table;
     const Link *link = &stage->hierarchy.links[walk->frames[index].link];
@@ -43,11 +44,12 @@ static Hsva frame_color(Walk *walk, uint32_t index) {
     while (arrlen(walk->tracer->trail) > 0) {
         const RayFrame *frame = &walk->frames[arrpop(walk->tracer->trail)];
         link = &stage->hierarchy.links[frame->link];
-        color = link->varies ? tint_apply(&tracer_vary(walk->tracer, frame->link,
-                                                       walk->frames[frame->parent].seed)
-                                               ->tint,
-                                          color, table->pool, frame->seed)
-                             : tinted(table, &table->calls[link->call], color, frame->seed);
+        color =
+            link->varies
+                ? tint_apply(
+                      &walk_vary(walk, hit->band, frame->link, &walk->frames[frame->parent])->tint,
+                      color, table->pool, frame->seed)
+                : tinted(table, &table->calls[link->call], color, frame->seed);
     }
     return color;
 }
@@ -57,7 +59,7 @@ static Paint point_paint(Walk *walk, const RayHit *hit) {
     const RayFrame *frame = &walk->frames[hit->frame];
     const Impostor *impostor = &walk->tracer->stage->impostors->list[hit->impostor];
     uint32_t hash = ray_hash(ray, frame->id);
-    Hsva color = frame_color(walk, hit->frame);
+    Hsva color = frame_color(walk, hit);
     double luck = ray_luck(hash, LUCK_LOBE);
     if (!stage_is_porous_for(walk->tracer->stage, ray->kind == RAY_CENTRE)) {
         const Swatch *swatch = impostor->swatches;
@@ -82,10 +84,10 @@ Paint paint_of(Walk *walk, const RayHit *hit, Target target) {
     if (target.heritage)
         paint.color = target.heritage->color;
     else if (!target.call || target.call->tint != TINT_ABSOLUTE)
-        paint.color = frame_color(walk, hit->frame);
+        paint.color = frame_color(walk, hit);
     if (target.call)
         paint.color = tinted(walk->tracer->stage->table, target.call, paint.color,
-                             lineage_seed(walk->frames[hit->frame].seed, target.call->ordinal));
+                             lineage_follow(walk->frames[hit->frame].seed, target.call->seeding));
     return paint;
 }
 

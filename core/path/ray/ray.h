@@ -76,7 +76,7 @@ typedef enum {
 } LuckKind;
 
 static inline uint32_t ray_hash(const PathRay *ray, uint32_t id) {
-    return shuffled_sample(ray->reversed, lineage_mix(id ^ ray->salt));
+    return shuffled_sample(ray->reversed, hash_mix(id ^ ray->salt));
 }
 
 // From 0 up to 1. `hash` is the ray's, for the node that it meets.

@@ -171,8 +171,7 @@ STEP Rows enter_link(const Link *link, const RayFrame *above, RayFrame *frame) {
                   (inward[0] * origin[0] + inward[1] * origin[1]) +
                       (inward[2] * origin[2] + inward[3]),
                   inward[0] * step[0] + inward[1] * step[1] + inward[2] * step[2]);
-    uint32_t seed =
-        link->kind == ROW_GROUP ? above->seed : lineage_seed(above->seed, link->ordinal);
+    uint32_t seed = lineage_follow(above->seed, link->seeding);
     uint32_t id = lineage_id(above->id, link->call);
     frame->seed = link->inherits ? link->seed : seed;
     frame->id = link->inherits ? link->id : id;
@@ -192,7 +191,7 @@ STEP void step_link(Course course, Walk *walk) {
     RayFrame *frame = &walk->frames[index];
     const Link *link = &stage->hierarchy.links[number];
     if (link->varies)
-        link = &tracer_vary(walk->tracer, number, walk->frames[parent].seed)->own;
+        link = &walk_vary(walk, walk->band, number, &walk->frames[parent])->own;
     Rows outward = enter_link(link, &walk->frames[parent], frame);
     frame->parent = parent;
     frame->link = number;

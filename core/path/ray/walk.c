@@ -1,5 +1,7 @@
 #include "core/path/ray/walk.h"
 
+#include "core/view/zoom/position.h"
+
 // Every object of the largest exact scene may lie along one ray.
 enum { FIRST_WAITING = 72, MOST_WAITING = 1 << 19, FIRST_FRAMES = 8, MOST_FRAMES = 1 << 17 };
 
@@ -43,12 +45,28 @@ void tracer_destroy(Tracer *tracer) {
     g_free(tracer);
 }
 
-const VariedLink *tracer_vary(Tracer *tracer, uint32_t link, uint32_t caller_seed) {
-    const Stage *stage = tracer->stage;
-    VariedLink *known = &tracer->varied[(lineage_mix(caller_seed) + link) % VARIED_LINKS];
-    if (known->link != link || known->seed != caller_seed || known->edition != stage->edition) {
-        *known = (VariedLink){link, caller_seed, .edition = stage->edition};
-        known->own = hierarchy_vary_link(&stage->hierarchy, link, caller_seed, &known->tint);
+static Vec3 position_of(const Stage *stage, const Band *band, const Link *link,
+                        const RayFrame *caller) {
+    const Motion *motion = table_motion(stage->table, link->call);
+    Affine to_cube = rows_affine(&link->outward), to_view = rows_affine(&caller->outward);
+    Vec3 center = affine_point(&to_view, affine_point(&to_cube, motion->center));
+    return view_position(&stage->sight.view, motion, vec_scale(center, band->radius),
+                         band->exponent, TRUST_FLOATS);
+}
+
+const VariedLink *walk_vary(const Walk *walk, const Band *band, uint32_t link,
+                            const RayFrame *caller) {
+    const Stage *stage = walk->tracer->stage;
+    const Link *shared = &stage->hierarchy.links[link];
+    bool located = stage->table->calls[shared->call].located;
+    uint32_t id = located ? caller->id : 0;
+    VariedLink *known = &walk->tracer->varied[(hash_mix(caller->seed) + link) % VARIED_LINKS];
+    if (known->link != link || known->seed != caller->seed || known->id != id ||
+        known->edition != stage->edition) {
+        *known = (VariedLink){link, caller->seed, id, .edition = stage->edition};
+        known->own = hierarchy_vary_link(
+            &stage->hierarchy, link, caller->seed,
+            located ? position_of(stage, band, shared, caller) : (Vec3){0}, &known->tint);
     }
     return known;
 }

@@ -59,7 +59,7 @@ typedef struct {
 } Walk;
 
 typedef struct {
-    uint32_t link, seed, edition;
+    uint32_t link, seed, id, edition; // `id` is the caller's, where its position counts
     Link own;
     Tint tint;
 } VariedLink;
@@ -80,7 +80,8 @@ Tracer *tracer_create(const Stage *stage); // which must outlive it
 void tracer_destroy(Tracer *tracer);
 
 // It lasts until the next call.
-const VariedLink *tracer_vary(Tracer *tracer, uint32_t link, uint32_t caller_seed);
+const VariedLink *walk_vary(const Walk *walk, const Band *band, uint32_t link,
+                            const RayFrame *caller);
 
 // Makes room for NODE_FAN more children, and for a frame with this index. Where that is too much,
 // the tracer gives up, nothing waits any more, and the result is false.

@@ -2,6 +2,7 @@
 
 #include "core/engine/points.h"
 #include "core/scene/table/shape.h"
+#include "core/view/zoom/position.h"
 
 // A chain of lone calls adds no nodes, so the openings have a limit of their own.
 enum { OPENINGS_A_NODE = 4 };
@@ -25,10 +26,12 @@ double node_pixels(const Sight *sight, const SceneNode *node) {
     return 2 * sqrt(square) / sight_pixel_width(sight, cube.origin);
 }
 
-static SceneNode child_by(const Table *table, const SceneNode *node, const TableCall *call) {
+static SceneNode child_by(const Sight *sight, const SceneNode *node, const TableCall *call) {
+    const Table *table = sight->table;
     uint32_t index = (uint32_t)(call - table->calls);
     Heritage above = node->heritage;
-    CallEffect effect = table_call_at(table, index, above.seed, table->time);
+    CallEffect effect = view_call(&sight->view, table, index, above.seed, &node->matrix,
+                                  node->exponent, table->time);
     Hsva color = call->moves || call->tint != TINT_NONE
                      ? tint_apply(&effect.tint, above.color, table->pool, effect.seed)
                      : above.color;
@@ -45,7 +48,7 @@ void node_open(const Sight *sight, const Hierarchy *hierarchy, SceneNode node, c
     FOR_EACH_CALL (call, table, table_choose_body(table, row, node.heritage.seed)) {
         if (wanted && !wanted[call->row])
             continue;
-        SceneNode child = child_by(table, &node, call);
+        SceneNode child = child_by(sight, &node, call);
         if (hierarchy->plans[call->row].dissolves) {
             child.heritage.id = node.heritage.id;
             node_open(sight, hierarchy, child, wanted, children);

@@ -64,10 +64,10 @@ Link link_to(const Table *table, uint32_t row) {
 }
 
 Link hierarchy_vary_link(const Hierarchy *hierarchy, uint32_t link, uint32_t caller_seed,
-                         Tint *tint) {
+                         Vec3 position, Tint *tint) {
     Link own = hierarchy->links[link];
     const Table *table = hierarchy->table;
-    CallEffect effect = table_call_at(table, own.call, caller_seed, table->time);
+    CallEffect effect = table_call_from(table, own.call, caller_seed, &position, table->time);
     Affine above = rows_affine(&own.outward), cube = row_cube(&table->rows[own.row]);
     Affine outward = affine_compose(&effect.matrix, &cube);
     outward = affine_compose(&above, &outward);
@@ -87,7 +87,7 @@ static uint32_t add_link(Builder *builder, uint32_t index, const Affine *outward
     const TableCall *call = &hierarchy->table->calls[index];
     Link link = link_to(hierarchy->table, call->row);
     link.call = index;
-    link.ordinal = call->ordinal;
+    link.seeding = call->seeding;
     link.size_limited = call->size_limited;
     link.varies = call->varies;
     link.tints = call->varies || call->tint != TINT_NONE;

@@ -16,7 +16,7 @@ typedef struct {
     Float4 inward[4]; // the columns of the matrix from the caller's cube to the callee's
     Rows outward;     // its inverse
     uint32_t row, call;
-    uint32_t ordinal;
+    Seeding seeding;
     uint32_t seed, id; // of one that inherits
     uint8_t kind;      // the row's
     bool may_be_point : 1, chooses : 1, size_limited : 1;
@@ -51,9 +51,9 @@ uint32_t hierarchy_add_link(Hierarchy *hierarchy, Link link, const Affine *outwa
 // With only what its row decides.
 Link link_to(const Table *table, uint32_t row);
 
-// The link of a call that varies, and its tint, as the node with this seed makes it.
+// The link of a call that varies, and its tint, as the node with this seed and position makes it.
 Link hierarchy_vary_link(const Hierarchy *hierarchy, uint32_t link, uint32_t caller_seed,
-                         Tint *tint);
+                         Vec3 position, Tint *tint);
 
 // From the row's cube to its own frame.
 static inline Affine row_cube(const TableRow *row) {

@@ -4,6 +4,7 @@
 
 #include "core/base/containers.h"
 #include "core/scene/bounds/likely.h"
+#include "core/scene/bounds/positions.h"
 #include "core/scene/table/shape.h"
 
 // Work is counted in calls looked at. Where it runs out, bounds are looser but still hold.
@@ -287,13 +288,17 @@ static void fit_cycle(Fitter *fitter, Extent extent, Cycle cycle) {
         store(fitter, extent, cycle.rows[i]);
 }
 
-static void measure_calls(Fitter *fitter, Interval time) {
-    const Table *table = fitter->table;
+static void measure_calls(Fitter *fitter, Interval time, bool keep_positions) {
+    Table *table = fitter->table;
     Support *support = &fitter->support;
     arrsetlen(support->sweeps, table->motions.record_count + 1);
     arrsetlen(support->stretches, table->call_count + 1);
     assert(support->sweeps && support->stretches);
     Sweeper sweeper = {.motions = &table->motions, .time = time};
+    if (table->motions.located)
+        positions_find(table, &fitter->components, &sweeper);
+    for (size_t i = 0; keep_positions && i < arrlenu(sweeper.positions); i++)
+        table->motions.records[i].positions = sweeper.positions[i];
     for (uint32_t call = 0, motion = 0; call < table->call_count; call++) {
         bool moves = table->calls[call].moves;
         arrput(support->sweep_of, motion);
@@ -353,7 +358,7 @@ BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes) {
     for (uint32_t i = 0; i < EXTENTS * table->row_count; i++)
         arrput(support->hulls[i % EXTENTS], (Hull){.box = BOX_EMPTY});
     assert(support->hulls[EXTENT_SHAPES] && support->hulls[EXTENT_POINTS]); // there is a top row
-    measure_calls(&fitter, time);
+    measure_calls(&fitter, time, call_boxes != NULL);
     if (fitter.result.outcome == BOUNDS_FOUND)
         fitter.likely = likely_start(support, time);
     fit_rows(&fitter);

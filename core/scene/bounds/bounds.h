@@ -27,7 +27,8 @@ Components bounds_components(const Table *table);
 
 // Sets `bounds` and `cull_scale` of every rule and group row, for all of a span of time, which may
 // be infinite. If `call_boxes` is not NULL, it gets a box for each call, in the caller's frame,
-// that holds all below it. Unless the outcome is BOUNDS_FOUND, the rows' bounds are of no use.
+// that holds all below it, and the motions get their `positions`. Unless the outcome is
+// BOUNDS_FOUND, the rows' bounds are of no use.
 BoundsResult bounds_compute(Table *table, Interval time, Box *call_boxes);
 // The same for a few seconds that hold `time`, or else for that moment alone. Sets `span` to match.
 BoundsResult bounds_around_time(Table *table, double time, Interval *span);

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "core/base/containers.h"
+#include "core/base/digest.h"
 #include "core/scene/call/site.h"
 #include "core/scene/table/shape.h"
 
@@ -18,9 +19,7 @@ static double likely_share(Sweeper *sweeper, Motion motion, double most) {
     motion.varies = false;
     double sum = 1;
     for (uint32_t sample = 0; sample < SAMPLES; sample++) {
-        ExprInput input = seed_input(lineage_mix(sample + 1), 0);
-        for (int i = 0; i < EXPR_RANDS; i++)
-            motion.rand[i] = (float)input.rand[i];
+        motion.site.seed = hash_mix(sample + 1);
         Sweep sweep;
         sum += sweep_motion(sweeper, &motion, &sweep) ? pow(sweep.stretch / most, POWER) : 1;
     }
@@ -37,14 +36,18 @@ Likely likely_start(const Support *support, Interval time) {
     } *shares = NULL;
     FOR_EACH_OF (const Motion, motion, table->motions.records, 0, table->motions.record_count) {
         if (row_is_shape(&table->rows[table->calls[motion->call].row]) ||
-            !motion_has_random_size(table->motions.grammar, motion))
+            !motion_has_random_size(motion))
             continue;
         if (!likely.stretches) {
             likely.stretches = g_new(double, table->call_count);
             for (uint32_t call = 0; call < table->call_count; call++)
                 likely.stretches[call] = support->stretches[call];
         }
-        uint64_t site = (uint64_t)motion->statement << 32 | motion->n;
+        uint64_t site = digest_add(
+            DIGEST_START ^ (uintptr_t)motion_statement(motion),
+            (double[]){(double)motion->site.n,
+                       motion_statement(motion)->uses & USES_LEVEL ? motion->site.spot.level : 0},
+            sizeof(double[2]));
         if (hmgeti(shares, site) < 0 && hmlen(shares) < MOST_SAMPLED_CALLS)
             hmput(shares, site, likely_share(&sweeper, *motion, support->stretches[motion->call]));
         if (hmgeti(shares, site) >= 0)

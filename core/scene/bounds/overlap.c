@@ -5,7 +5,7 @@
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 #include "core/scene/bounds/bounds.h"
-#include "core/scene/call/site.h"
+#include "core/scene/call/probe.h"
 #include "core/scene/table/shape.h"
 
 static double room_of(const TableRow *row) {
@@ -19,11 +19,11 @@ static double typical_stretch(const Table *table, const TableCall *call) {
     if (!call->varies || stretch < BOUNDS_SHRINKING || row_is_shape(&table->rows[call->row]))
         return stretch;
     const Motion *motion = table_motion(table, (uint32_t)(call - table->calls));
-    if (!motion_has_random_size(table->motions.grammar, motion))
+    if (!call->located && !motion_has_random_size(motion))
         return stretch;
     double sum = 0;
     for (uint32_t sample = 0; sample < SAMPLES; sample++) {
-        ExprInput input = seed_input(lineage_mix(sample + 1), 0);
+        ExprInput input = site_input(motion_sample(motion, hash_mix(sample + 1)), 0);
         Affine matrix;
         motion_run(&table->motions, motion, &input, &matrix, &(Tint){0});
         sum += shape_stretch(&matrix);

@@ -29,7 +29,7 @@ static LoopCache *entry_of_loop(const CallContext *context, uint32_t loop) {
 
 CallState call_start(const Grammar *grammar) {
     return (CallState){GRAMMAR_START, grammar->lineage_seed,
-                       .here = {AFFINE_IDENTITY, COLOR_START}};
+                       .here = {AFFINE_IDENTITY, COLOR_START, false}};
 }
 
 static const Affine *repeat_matrix(const Affine *once, uint32_t times, LoopCache *cache) {
@@ -79,7 +79,7 @@ static bool apply_loops(CallContext *context, CallSite site, uint32_t loops, Col
                                ? entry_of_loop(context, call->first_loop + i)
                                : &unshared;
         if (loop->matrix_uses || (color && loop->color_uses)) {
-            ExprInput input = seed_input(site.seed, context->time);
+            ExprInput input = site_input(site, context->time);
             if (!loop_evaluate(grammar, loop, &input, &evaluated.matrix, &evaluated.color, err))
                 return false;
             if (loop->color_uses & context->moving)
@@ -119,10 +119,12 @@ CallFate call_apply(CallContext *context, CallSite site, Color random, CallState
                     Error *err) {
     const Statement *call = &context->grammar->statements[site.statement];
     state->rule = call->rule;
-    state->seed = lineage_seed(state->seed, (uint32_t)(call->first_ordinal + site.n));
+    state->seed = site.seed;
     if (call->loop_count > 0) {
         state->previous = state->here;
         state->has_previous = true;
+        FOR_EACH_OF (const Loop, loop, context->grammar->loops, call->first_loop, call->loop_count)
+            state->here.painted |= loop->color.mode != COLOR_RELATIVE;
         Affine local = AFFINE_IDENTITY;
         if (!apply_loops(context, site, ALL_LOOPS, random,
                          context->for_table ? &local : &state->here.matrix, &state->here.color,

@@ -7,6 +7,7 @@
 typedef struct {
     Affine matrix; // to the world; it may be singular
     Color color;
+    bool painted; // a `color` came on the way, so that of the top level does not show
 } Placement;
 
 // What a call hands down to the rule that it names.
@@ -82,6 +83,7 @@ static inline uint32_t definition_depth_limit(const Definition *definition) {
 typedef struct {
     const Rule *rule;
     Placement here, previous; // see CallState
+    const Affine *piece; // the matrix of the imported scene that it is in, which `here` includes
 } SceneObject;
 
 // Pointers in `object` last until it returns. If it returns false, it has filled the error.

@@ -1,11 +1,14 @@
 #include "core/scene/call/limits.h"
 
-void derivation_count(Derivation *derivation, Primitive primitive, bool has_previous,
-                      double calls) {
+void derivation_count(Derivation *derivation, const Grammar *grammar, const Rule *rule,
+                      bool has_previous, double calls) {
+    Primitive primitive = rule->primitive;
     if (!PRIMITIVES[primitive].counted)
         return;
     derivation->counted += calls;
-    if (primitive_is_drawn(primitive, has_previous))
+    if (primitive == PRIMITIVE_PIECE)
+        derivation->objects += interval_end_product(calls, grammar->imports[rule->import].objects);
+    else if (primitive_is_drawn(primitive, has_previous))
         derivation->objects += calls;
 }
 

@@ -35,7 +35,9 @@ static inline bool limit_is_reached(double count, uint64_t limit) {
 }
 
 // Counts so many calls of a rule, which need not be a primitive.
-void derivation_count(Derivation *derivation, Primitive primitive, bool has_previous, double calls);
+// An imported scene counts as one toward `maxobjects`.
+void derivation_count(Derivation *derivation, const Grammar *grammar, const Rule *rule,
+                      bool has_previous, double calls);
 void derivation_note_fate(Derivation *derivation, CallFate fate);
 // Between generations: whether the derivation ends with so many calls waiting. It then sets `end`.
 bool derivation_ends(Derivation *derivation, Limits limits, double waiting);

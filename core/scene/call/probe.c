@@ -1,7 +1,6 @@
 #include "core/scene/call/probe.h"
 
 #include "core/grammar/expression/interval_eval.h"
-#include "core/scene/table/motion.h"
 
 enum { SAMPLES = 32 };
 static const double TIME_STEP = 0.618;
@@ -14,10 +13,11 @@ typedef struct {
 } Prober;
 
 void site_variables(CallSite site, uint32_t moving, Interval variables[VARIABLES]) {
-    ExprInput own = seed_input(site.seed, 0);
-    variables[VARIABLE_TIME] = (Interval){-INFINITY, INFINITY};
-    for (int i = 0; i < EXPR_RANDS; i++)
-        variables[VARIABLE_RAND + i] = moving & USES_RAND ? RAND_VALUES : interval_of(own.rand[i]);
+    ExprInput own = site_input(site, 0);
+    for (uint32_t i = 0; i < VARIABLES; i++)
+        variables[i] = !(variable_uses(i) & (moving | USES_TIME)) ? interval_of(own.variables[i])
+                       : variable_uses(i) == USES_NODE            ? RAND_VALUES
+                                                                  : (Interval){-INFINITY, INFINITY};
 }
 
 // The first samples that differ. Equal expressions so get equal values.
@@ -28,8 +28,9 @@ static void probe_operand(const Prober *prober, const Operand *operand, double v
     for (uint32_t k = 1;
          operand->uses && k <= (operand->uses & prober->moving ? SAMPLES : 1) && found < PROBES;
          k++) {
-        ExprInput input = seed_input(prober->moving & USES_RAND ? k : prober->site.seed,
-                                     prober->time + TIME_STEP * k);
+        ExprInput input =
+            site_input(prober->moving & USES_NODE ? site_trial(prober->site, k) : prober->site,
+                       prober->time + TIME_STEP * k);
         double value = 0;
         bool fresh = !expr_evaluate(steps, operand->step_count, input.variables, &value);
         for (int i = 0; i < found; i++)
@@ -88,4 +89,16 @@ bool site_probe(const Grammar *grammar, CallSite site, uint32_t moving, double t
         }
     }
     return true;
+}
+
+CallSite motion_sample(const Motion *motion, uint32_t seed) {
+    CallSite site = motion->site;
+    site.seed = seed;
+    Vec3 sides = vec_sub(motion->positions.high, motion->positions.low);
+    if (!(motion_statement(motion)->uses & USES_POSITION))
+        return site;
+    if (!isfinite(vec_length(sides)))
+        return site_trial(site, seed);
+    site.spot.position = vec_add(motion->positions.low, vec_times(sides, seed_point(seed)));
+    return site;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/scene/call/site.h"
+#include "core/scene/table/motion.h"
 
 enum { PROBES = 3 };
 
@@ -13,3 +14,6 @@ bool site_probe(const Grammar *grammar, CallSite site, uint32_t moving, double t
 
 // All the values of the variables that such a call meets.
 void site_variables(CallSite site, uint32_t moving, Interval variables[VARIABLES]);
+
+// The site of a node that might make the call. `seed` is the callee's, and picks the position.
+CallSite motion_sample(const Motion *motion, uint32_t seed);

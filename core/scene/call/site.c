@@ -2,17 +2,37 @@
 
 #include "core/scene/table/lineage.h"
 
-CallSite site_in_body(const Grammar *grammar, uint32_t statement, uint64_t n, uint32_t seed) {
-    uint64_t ordinal = grammar->statements[statement].first_ordinal + n;
-    return (CallSite){statement, lineage_seed(seed, (uint32_t)ordinal), n};
+uint32_t site_seed_step(const Grammar *grammar, uint32_t statement, uint64_t n) {
+    const Statement *call = &grammar->statements[statement];
+    uint64_t first = grammar->by_address && call->label.name
+                         ? call->label.hash + call->label.earlier
+                         : call->first_ordinal;
+    return lineage_step((uint32_t)(first + n + 1));
+}
+
+CallSite site_in_body(const Grammar *grammar, uint32_t statement, uint64_t n, Caller caller) {
+    return (CallSite){statement, hash_mix(caller.seed + site_seed_step(grammar, statement, n)), n,
+                      caller.spot};
 }
 
 CallSite site_of_ordinal(const Grammar *grammar, uint32_t definition, uint64_t ordinal,
-                         uint32_t seed) {
+                         Caller caller) {
     uint32_t statement =
         definition_find_statement(grammar, &grammar->definitions[definition], ordinal);
     return site_in_body(grammar, statement, ordinal - grammar->statements[statement].first_ordinal,
-                        seed);
+                        caller);
+}
+
+Vec3 seed_point(uint32_t seed) {
+    return vec_scale((Vec3){lineage_seed(seed, 0), lineage_seed(seed, 1), lineage_seed(seed, 2)},
+                     0x1p-32);
+}
+
+CallSite site_trial(CallSite site, uint32_t seed) {
+    Vec3 way = vec_sub(seed_point(seed), BOX_UNIT_CENTER);
+    site.seed = seed;
+    site.spot.position = vec_add(site.spot.position, vec_scale(way, 1 << seed % 12));
+    return site;
 }
 
 uint64_t site_ordinal(const Grammar *grammar, CallSite site) {
@@ -23,7 +43,7 @@ uint32_t site_callee(const Grammar *grammar, CallSite site) {
     const Statement *call = &grammar->statements[site.statement];
     if (call->arguments.count == 0)
         return call->rule;
-    ExprInput draws = seed_input(site.seed, 0);
+    ExprInput draws = site_input(site, 0);
     return instance_of_call(grammar, site.statement, site.n, &draws);
 }
 
@@ -40,11 +60,11 @@ uint64_t site_color_draws(const Grammar *grammar, CallSite site) {
     return draws;
 }
 
-ExprInput seed_input(uint32_t seed, double time) {
-    ExprInput input = {.time = time};
+ExprInput site_input(CallSite site, double time) {
+    ExprInput input = {.time = time, .spot = site.spot};
     for (uint32_t k = 0; k < EXPR_RANDS; k++)
         input.rand[k] =
-            greater(lineage_mix(seed + (k + 1) * 0x632be5abU) >> 8, 1) * RAND_VALUES.low;
+            greater(hash_mix(site.seed + (k + 1) * 0x632be5abU) >> 8, 1) * RAND_VALUES.low;
     return input;
 }
 

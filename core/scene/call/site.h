@@ -1,19 +1,37 @@
-// A call site: one of the calls that a statement makes, such as the third of `8 * { x 1 } box`.
+// What a call site takes from its caller, and what can be told from the site alone.
 #pragma once
 
 #include "core/base/math/interval.h"
 #include "core/grammar/parameters/instances.h"
 
+// A call of the scene, or of one that it imports.
 typedef struct {
-    uint32_t statement; // into the grammar's `calls`
-    uint32_t seed;      // which gives the call's `rand`
-    uint64_t n;         // from 0 up to the statement's product
-} CallSite;
+    const Grammar *grammar;
+    CallSite site;
+    uint32_t definition; // that makes it
+} SceneSite;
 
-// `seed` is that of the body that makes the call.
-CallSite site_in_body(const Grammar *grammar, uint32_t statement, uint64_t n, uint32_t seed);
+// The call whose body makes a call.
+typedef struct {
+    uint32_t seed;
+    Spot spot;
+} Caller;
+
+enum { MOST_LEVEL = 4096 }; // as the longest address; deeper calls count as this deep
+
+// Of a call with this matrix to the world.
+static inline Spot spot_of(const Affine *frame, uint64_t level) {
+    return (Spot){affine_point(frame, BOX_UNIT_CENTER), lesser((double)level, MOST_LEVEL)};
+}
+
+// What call `n` of a statement adds to its caller's seed; see Seeding.
+uint32_t site_seed_step(const Grammar *grammar, uint32_t statement, uint64_t n);
+CallSite site_in_body(const Grammar *grammar, uint32_t statement, uint64_t n, Caller caller);
 CallSite site_of_ordinal(const Grammar *grammar, uint32_t definition, uint64_t ordinal,
-                         uint32_t seed);
+                         Caller caller);
+// The same call with this seed and some position nearby or far off, to see what may change.
+CallSite site_trial(CallSite site, uint32_t seed);
+Vec3 seed_point(uint32_t seed); // in the unit cube
 // Its index among the calls of its body, as an address has it.
 uint64_t site_ordinal(const Grammar *grammar, CallSite site);
 // The rule that it runs, or GRAMMAR_NONE; see instance_of_call().
@@ -28,9 +46,8 @@ static inline bool statement_draws_color(const Grammar *grammar, uint32_t statem
 // `rand` is never 0, so that log(rand) has a value, and a bound, in every call.
 #define RAND_VALUES ((Interval){0x1p-24, 1 - 0x1p-24})
 
-// The variables of the expressions in the call that has this seed. See also lineage_rand() in
-// shaders/lib/lineage.glsl.
-ExprInput seed_input(uint32_t seed, double time);
+// The variables of the expressions in a call. See also lineage_rand() in shaders/lib/lineage.glsl.
+ExprInput site_input(CallSite site, double time);
 
 // A loop's last `color` alone: all of its change of colour that does not move with time.
 ColorChange loop_set_color(const Grammar *grammar, const Loop *loop);

@@ -79,7 +79,7 @@ bool site_tint(const Grammar *grammar, CallSite site, double time, bool still, T
         if (moves) {
             change = loop_set_color(grammar, loop);
         } else if (loop->color_uses) {
-            ExprInput input = seed_input(site.seed, time);
+            ExprInput input = site_input(site, time);
             Affine matrix;
             if (!loop_evaluate(grammar, loop, &input, &matrix, &change, err))
                 return false;

@@ -1,6 +1,7 @@
 #include "core/scene/compile/compile.h"
 
 #include "core/base/containers.h"
+#include "core/scene/bounds/fields.h"
 #include "core/scene/bounds/hairlines.h"
 #include "core/scene/bounds/overlap.h"
 #include "core/scene/call/site_tint.h"
@@ -22,21 +23,32 @@ static uint32_t body_of_call(const Table *table, uint32_t call) {
     return body;
 }
 
-CallSite compiled_call_site(const Compiled *compiled, uint32_t call) {
+SceneSite compiled_call_site(const Compiled *compiled, uint32_t call) {
     const Table *table = &compiled->built.table;
     BodySource source = compiled->built.sources[body_of_call(table, call)];
-    return site_of_ordinal(compiled->grammar, source.definition, table->calls[call].ordinal,
-                           source.seed);
+    return (SceneSite){source.grammar,
+                       table->calls[call].moves
+                           ? table_motion(table, call)->site
+                           : site_of_ordinal(source.grammar, source.definition,
+                                             table->calls[call].ordinal, (Caller){0}),
+                       source.definition};
 }
 
 bool compiled_blame_motion(const Compiled *compiled, uint32_t call, double time, Error *err) {
-    const Grammar *grammar = compiled->grammar;
-    CallSite site = compiled_call_site(compiled, call);
-    return site_matrix(grammar, site, ALL_LOOPS, time, &(Affine){0}, err) &&
-           site_tint(grammar, site, time, false, &(Tint){0}, &(bool){0}, err) &&
-           grammar_error(grammar, grammar->statements[site.statement].place, err,
-                         "at t = %g this call has no finite frame within %g units", time,
-                         SHAPE_MAX_COORDINATE);
+    const Motion *motion = table_motion(&compiled->built.table, call);
+    const Grammar *grammar = motion->grammar;
+    uint32_t place = motion_statement(motion)->place;
+    if (!site_matrix(grammar, motion->site, ALL_LOOPS, time, &(Affine){0}, err) ||
+        !site_tint(grammar, motion->site, time, false, &(Tint){0}, &(bool){0}, err))
+        return false;
+    return compiled->built.table.calls[call].located
+               ? grammar_error(grammar, place, err,
+                               "this call may have no value, or no bound, at some position, and "
+                               "its rule is called too often to try each; keep it in range with "
+                               "min() or max()")
+               : grammar_error(grammar, place, err,
+                               "at t = %g this call has no finite frame within %g units", time,
+                               SHAPE_MAX_COORDINATE);
 }
 
 static bool draws_nothing_by_default(const Compiled *compiled) {
@@ -44,9 +56,11 @@ static bool draws_nothing_by_default(const Compiled *compiled) {
            derivation_hit_default(&compiled->derivation, &compiled->settings);
 }
 
-static ObstacleKind follow_exact_route(Compiled *compiled, bool count_only, Error *err) {
+static ObstacleKind follow_exact_route(Compiled *compiled, const CompileDesc *desc, Error *err) {
     ExactTable exact;
-    if (!exact_table_build(compiled->grammar, &compiled->plan.expansion, count_only, &exact, err))
+    bool count_only = desc->count_only;
+    if (!exact_table_build(compiled->grammar, &compiled->plan.expansion, count_only, desc->as_piece,
+                           &exact, err))
         return OBSTACLE_FINAL;
     double objects = exact.expansion.derivation.objects;
     compiled->derivation = exact.expansion.derivation;
@@ -131,7 +145,9 @@ static Obstacle obstacle_of_bounds(const Compiled *compiled, const BoundsResult 
         refuse_large_row(compiled->grammar, &compiled->built, err);
     } else {
         uint32_t body = body_of_call(table, bounds->call);
-        uint32_t definition = compiled->built.sources[body].definition;
+        BodySource source = compiled->built.sources[body];
+        uint32_t definition =
+            source.grammar == compiled->grammar ? source.definition : GRAMMAR_NONE;
         if (definition != GRAMMAR_NONE && compiled->grammar->definitions[definition].written) {
             if (!compiled->plan.states.horizon) // its parameters may shrink what it draws
                 return (Obstacle){.kind = OBSTACLE_ENDLESS_VALUES};
@@ -171,6 +187,13 @@ static Obstacle add_bounds_and_hierarchy(Compiled *compiled, Error *err) {
     return found ? (Obstacle){0} : obstacle_of_bounds(compiled, &bounds, err);
 }
 
+static bool pieces_are_counted(const Grammar *grammar) {
+    FOR_EACH_OF (const Import, import, grammar->imports, 0, arrlenu(grammar->imports))
+        if (!import->certain || isinf(import->objects))
+            return false;
+    return true;
+}
+
 static Obstacle follow_table_route(Compiled *compiled, Error *err) {
     Obstacle obstacle = find_states(compiled, err);
     if (obstacle.kind != OBSTACLE_NONE)
@@ -181,13 +204,20 @@ static Obstacle follow_table_route(Compiled *compiled, Error *err) {
     AUTO_ARRAY Subtree *subtrees = count_subtrees(graph);
     double objects = compiled->derivation.objects;
     compiled->count = subtrees[graph->start];
-    if (compiled->counted_in_full)
+    if (compiled->counted_in_full && pieces_are_counted(compiled->grammar))
         compiled->count = (Subtree){objects, log(objects), true, compiled->count.visible};
-    if (!rule_table_build(graph, subtrees, &compiled->built, &compiled->rows, &compiled->undrawable,
-                          err))
+    AUTO_ARRAY PieceTable *pieces = NULL;
+    for (size_t i = 0; i < arrlenu(compiled->pieces); i++) {
+        const Compiled *piece = compiled->pieces[i];
+        arrput(pieces, ((PieceTable){piece->grammar, &piece->built, &piece->undrawable}));
+    }
+    g_autofree bool *repaired = repairs_find_statements(repairs, compiled->grammar);
+    if (!rule_table_build(&(RuleTableDesc){graph, subtrees, pieces, repaired}, &compiled->built,
+                          &compiled->rows, &compiled->undrawable, err))
         return (Obstacle){.kind = OBSTACLE_AT_THIS_TIME};
     (void)repairs_apply(repairs, graph, &compiled->rows, &compiled->built, &compiled->undrawable);
     hairlines_keep_open(&compiled->built.table);
+    fields_mark(&compiled->built.table);
     return add_bounds_and_hierarchy(compiled, err);
 }
 
@@ -199,19 +229,21 @@ static void take_overflow(Compiled *compiled) {
     refuse_overflow(grammar, &compiled->undrawable);
 }
 
-bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled, Error *err) {
+bool compile(Grammar *grammar, const CompileDesc *desc, Compiled *compiled, Error *err) {
     Error first = {0}; // the error to report is that of the plan which came first
-    for (Plan plan = plan_make(grammar, budget);;) {
+    for (Plan plan = plan_make(grammar, desc->budget);;) {
         instances_forget(grammar);
         *compiled = (Compiled){.grammar = grammar,
                                .plan = plan,
                                .settings = grammar->settings,
                                .notes = grammar->notes,
                                .bounds_hold = ALL_TIME};
+        for (size_t i = 0; i < arrlenu(desc->pieces); i++)
+            arrput(compiled->pieces, desc->pieces[i]);
         Error *report = first.kind ? &(Error){0} : &first;
-        Obstacle obstacle =
-            plan.exact ? (Obstacle){.kind = follow_exact_route(compiled, count_only, report)}
-                       : follow_table_route(compiled, report);
+        Obstacle obstacle = plan.exact
+                                ? (Obstacle){.kind = follow_exact_route(compiled, desc, report)}
+                                : follow_table_route(compiled, report);
         if (obstacle.kind == OBSTACLE_NONE && grammar->overflow.objects > 0)
             take_overflow(compiled);
         if (obstacle.kind == OBSTACLE_NONE)
@@ -226,6 +258,7 @@ bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compi
 
 void compiled_finish(Compiled *compiled) {
     state_graph_finish(&compiled->graph);
+    arrfree(compiled->pieces);
     row_map_finish(&compiled->rows);
     builder_finish(&compiled->built);
     *compiled = (Compiled){0};

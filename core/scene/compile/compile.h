@@ -11,6 +11,7 @@
 
 typedef struct Compiled {
     const Grammar *grammar;
+    const struct Compiled **pieces; // an stb_ds array, with one for each of its imports
     Plan plan;
     Derivation derivation; // how the derivation ends
     Settings settings;     // with the sets that rules reached
@@ -32,12 +33,19 @@ typedef struct Compiled {
     CapEffect cap_effect; // the greatest of the plan's caps
 } Compiled;
 
-// The grammar must outlive the result. `budget` is as in ExpandDesc. With `count_only` the exact
-// route measures its objects but keeps none. The grammar's settings may gain a `set` from a rule.
-bool compile(Grammar *grammar, uint64_t budget, bool count_only, Compiled *compiled, Error *err);
+typedef struct {
+    uint64_t budget;         // as in ExpandDesc
+    bool count_only;         // the exact route measures its objects but keeps none
+    bool as_piece;           // the table is for another scene, which may start it in any colour
+    const Compiled **pieces; // an stb_ds array, with one for each of the grammar's imports
+} CompileDesc;
+
+// The grammar and the pieces must outlive the result. The grammar's settings may gain a `set` from
+// a rule.
+bool compile(Grammar *grammar, const CompileDesc *desc, Compiled *compiled, Error *err);
 void compiled_finish(Compiled *compiled); // accepts a zeroed one
 
 // Where a call of the rule table is written.
-CallSite compiled_call_site(const Compiled *compiled, uint32_t call);
+SceneSite compiled_call_site(const Compiled *compiled, uint32_t call);
 // Reports why a call that moves has no matrix at a time. Returns false.
 bool compiled_blame_motion(const Compiled *compiled, uint32_t call, double time, Error *err);

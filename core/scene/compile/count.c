@@ -10,7 +10,7 @@ static const Subtree EMPTY = {0, -INFINITY, true, false};
 
 static void count_calls(const StateGraph *graph, uint32_t state, double calls,
                         Derivation *derivation) {
-    derivation_count(derivation, state_rule(graph, state)->primitive,
+    derivation_count(derivation, graph->keys.grammar, state_rule(graph, state),
                      graph->states[state].key.has_previous, calls);
 }
 
@@ -131,6 +131,11 @@ static Subtree sum_state(const StateGraph *graph, const Subtree *subtrees, uint3
     count_calls(graph, state, 1, &own);
     bool drawn = primitive_is_drawn(state_rule(graph, state)->primitive, key->has_previous);
     Subtree total = {own.objects, log(own.objects), true, drawn && !key->invisible};
+    if (state_rule(graph, state)->primitive == PRIMITIVE_PIECE) {
+        const Import *import = &graph->keys.grammar->imports[state_rule(graph, state)->import];
+        total = (Subtree){import->objects, import->log_objects, import->certain,
+                          import->visible && !key->invisible};
+    }
     double first = NAN;
     FOR_EACH_ALTERNATIVE (alternative, graph, state) {
         Subtree sum = sum_alternative(graph, subtrees, alternative, endless);

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     TableBuilder *builder;
     ExactTable *result;
-    bool count_only;
+    bool count_only, as_piece;
+    bool inherits; // the object that is being added
     uint32_t shapes;
     TableCall *calls; // kept aside, because a grid's row has calls of its own
     Box *boxes;
@@ -41,7 +42,7 @@ static bool is_spare_copy(Collector *collector, const Shape *shape, Hsva color) 
     float key = (float)vec_dot(corner, (Vec3){1, M_LN2, M_LN10}) + color.hue + color.value;
     uint32_t bits = 0;
     memcpy(&bits, &key, sizeof bits);
-    Recent *recent = &collector->recent[lineage_mix(bits + shape->kind) % RECENT_SHAPES];
+    Recent *recent = &collector->recent[hash_mix(bits + shape->kind) % RECENT_SHAPES];
     if (!is_copy(recent, shape, color))
         *recent = (Recent){*shape, color, 0};
     return ++recent->copies > MOST_COPIES;
@@ -62,6 +63,13 @@ static void add_shape(Collector *collector, const Shape *shape, Hsva color) {
     TableCall call = builder_plain_call(row, &shape->matrix, collector->shapes++);
     call.tint = TINT_ABSOLUTE;
     call.color = color;
+    if (collector->inherits) {
+        Tint tint = TINT_UNCHANGED;
+        tint.hue_shift = color.hue;
+        memcpy(tint.scale, (float[]){color.saturation, color.value, color.alpha},
+               sizeof tint.scale);
+        call.tint = builder_share_tint(collector->builder, &tint);
+    }
     Box box = shape_box(&collector->builder->table.rows[row], &shape->matrix);
     if (!collector->count_only) {
         arrput(collector->calls, call);
@@ -94,6 +102,7 @@ static bool collect(void *context, const SceneObject *object, Error *err) {
     Collector *collector = context;
     Hsva color = color_to_hsva(object->here.color);
     Shape shape;
+    collector->inherits = collector->as_piece && !object->here.painted;
     if (color.alpha <= 0 || is_full(collector))
         return true;
     if (object->rule->primitive == PRIMITIVE_MESH)
@@ -130,10 +139,13 @@ static void hang_under_top(Collector *collector) {
 }
 
 bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool count_only,
-                       ExactTable *result, Error *err) {
+                       bool as_piece, ExactTable *result, Error *err) {
     *result =
         (ExactTable){.built = builder_start(grammar), .box = BOX_EMPTY, .too_far = GRAMMAR_NONE};
-    Collector collector = {.builder = &result->built, .result = result, .count_only = count_only};
+    Collector collector = {.builder = &result->built,
+                           .result = result,
+                           .count_only = count_only,
+                           .as_piece = as_piece};
     ExpandDesc collecting = {desc->budget, desc->lift_default_limits, &collector, collect};
     bool ok = expand(grammar, &collecting, &result->expansion, err);
     Derivation *derivation = &result->expansion.derivation;

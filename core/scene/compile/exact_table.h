@@ -12,5 +12,6 @@ typedef struct {
 } ExactTable;
 
 // The visitor of `desc` is not used. With `count_only` the objects are measured, but not kept.
+// With `as_piece`, those that no `color` reaches change their caller's colour as they did red.
 bool exact_table_build(const Grammar *grammar, const ExpandDesc *desc, bool count_only,
-                       ExactTable *result, Error *err);
+                       bool as_piece, ExactTable *result, Error *err);

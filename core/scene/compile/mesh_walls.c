@@ -55,8 +55,7 @@ static bool undoing_serves(const MeshCall *call, const Table *table) {
         return true;
     Tint back = undone(&call->tint, 1);
     for (uint32_t i = 0; i < TRIALS; i++) {
-        CallSite site = call->site;
-        site.seed = call->moving & USES_RAND ? i : site.seed;
+        CallSite site = call->moving & USES_NODE ? site_trial(call->site, i) : call->site;
         Tint tint;
         if (!site_tint(grammar, site, 0.05 * i * i, false, &tint, &(bool){0}, &(Error){0}))
             continue;
@@ -75,7 +74,7 @@ static void judge(const MeshCall *call, bool colors_known, const Table *table, E
         grammar_error(grammar, place, undrawable,
                       CANNOT "bend the walls of a 'mesh' with this call's %s; move that to a call "
                              "of its own, followed by one with fixed braces that leads to the mesh",
-                      call->moving & USES_RAND ? "'rand'" : "'t'");
+                      call->moving & USES_NODE ? "'rand' or position" : "'t'");
     else if (!colors_known && !undoing_serves(call, table))
         grammar_error(grammar, place, undrawable,
                       CANNOT

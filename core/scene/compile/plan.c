@@ -47,6 +47,20 @@ static bool can_be_counted(const Grammar *grammar) {
     return !grammar->settings.depth_first.value;
 }
 
+// Choices by address have one seed and one pool, and only the table route can tell whether a rule's
+// `set` comes early enough to give those.
+static bool changes_chance(const Grammar *grammar) {
+    for (uint32_t i = 0; i < arrcount(grammar->sets); i++) {
+        const SetStatement *set = &grammar->sets[i];
+        if (set_is_inside_rule(grammar, i) &&
+            (set->kind == SET_SEED ||
+             (set->kind == SET_VALUE && (set->offset == offsetof(Settings, pool) ||
+                                         set->offset == offsetof(Settings, sync_random)))))
+            return true;
+    }
+    return false;
+}
+
 static bool has_cycle(const StateGraph *graph) {
     g_auto(Components) components = state_graph_components(graph);
     bool cyclic = false;
@@ -56,8 +70,11 @@ static bool has_cycle(const StateGraph *graph) {
 }
 
 static Forecast forecast(const Grammar *grammar, const Plan *plan) {
-    // Expansion knows no time, and a turtle with productions is compiled to share its rules.
-    if (grammar->uses & USES_TIME || (grammar->plant && arrcount(grammar->definitions) > 1))
+    // Expansion knows no time and no imports, and a turtle with productions is compiled to share
+    // its rules.
+    if (grammar->uses & USES_TIME || grammar->imports ||
+        (grammar->by_address && changes_chance(grammar)) ||
+        (grammar->plant && arrcount(grammar->definitions) > 1))
         return FORECAST_TOO_LARGE;
     if (!can_be_counted(grammar))
         return FORECAST_MAY_FIT;

@@ -17,8 +17,10 @@ static const char *name_of(const Grammar *grammar, uint32_t definition) {
                                           : grammar->definitions[definition].rule);
 }
 
-static uint32_t definition_of_row(const TableBuilder *built, uint32_t row) {
-    return built->sources[built->table.rows[row].first_body].definition;
+// GRAMMAR_NONE for a row of an imported scene.
+static uint32_t definition_of_row(const Grammar *grammar, const TableBuilder *built, uint32_t row) {
+    BodySource source = built->sources[built->table.rows[row].first_body];
+    return source.grammar == grammar ? source.definition : GRAMMAR_NONE;
 }
 
 void refuse_endless_rule(const Grammar *grammar, uint32_t definition, Error *err) {
@@ -45,7 +47,7 @@ static uint32_t busiest_rule(const StateGraph *graph) {
 // The first `rand` in an argument, or NULL.
 static const Arguments *random_arguments(const Grammar *grammar) {
     FOR_EACH_OF (const Statement, call, grammar->statements, 0, arrlenu(grammar->statements))
-        if (call->arguments.uses & USES_RAND)
+        if (call->arguments.uses & USES_NODE)
             return &call->arguments;
     return NULL;
 }
@@ -61,8 +63,9 @@ static bool blame_parameters(const StateGraph *graph, uint32_t rule, Error *err)
         instances += each->written != 0 && each->written == rule;
     if (random)
         grammar_error(grammar, random->place, err,
-                      "with 'rand' in an argument, every call of this line and above it needs a "
-                      "row of the rule table, and there are too many; use 'rand' inside braces, or "
+                      "with 'rand' or a position in an argument, every call of this line and above "
+                      "it needs a "
+                      "row of the rule table, and there are too many; use those inside braces, or "
                       "make the scene smaller");
     else if (instances > 1)
         grammar_error(grammar, place_of(grammar, grammar->rules[rule].first_definition), err,
@@ -109,7 +112,7 @@ void refuse_large_row(const Grammar *grammar, const TableBuilder *built, Error *
     uint32_t definition = GRAMMAR_NONE;
     for (uint32_t row = 0; row < built->table.row_count; row++)
         if (!(box_farthest(built->table.rows[row].bounds, BOX_UNIT_CENTER) < SHAPE_MAX_COORDINATE))
-            definition = definition_of_row(built, row);
+            definition = definition_of_row(grammar, built, row);
     refuse_far(grammar, place_of(grammar, definition), err);
 }
 
@@ -122,7 +125,7 @@ void refuse_overflow(const Grammar *grammar, Error *err) {
 }
 
 void refuse_pile(const Grammar *grammar, const TableBuilder *built, uint32_t row, Error *err) {
-    uint32_t definition = definition_of_row(built, row);
+    uint32_t definition = definition_of_row(grammar, built, row);
     if (grammar->plant)
         error_at(err, (SourcePos){.file = grammar_name(grammar)},
                  "the branches pile up past the limit of %d segments in one place, which cannot "

@@ -3,26 +3,44 @@
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
 #include "core/scene/call/beat.h"
+#include "core/scene/call/index.h"
 #include "core/scene/call/site_tint.h"
+#include "core/scene/compile/blocks.h"
 #include "core/scene/compile/mesh_walls.h"
 #include "core/scene/expand/random.h"
 #include "core/scene/motion/compiler.h"
+#include "core/scene/table/graft.h"
 
-enum { MOST_CALLS = 2200000 };
+// The calls of a statement that are written as blocks.
+typedef struct {
+    StateKey caller;
+    Caller node;
+    BodySource source;
+    uint32_t statement, target;
+} Blocked;
+
+// A block whose row has no body yet.
+typedef struct {
+    Block block;
+    uint32_t blocked, row; // the first is an index into the writer's
+} BlockRow;
 
 typedef struct {
     const StateGraph *graph;
     const Grammar *grammar;
-    const Subtree *subtrees;
+    const RuleTableDesc *desc;
     TableBuilder *builder;
     RowMap *map;
     Error *undrawable;
     uint32_t *waiting; // states whose rows have no bodies yet
     MotionCompiler motion_compiler;
+    Blocked *blocked;
+    BlockRow *blocks;
+    uint32_t piece_calls;
 } Writer;
 
 static bool is_visible(const Writer *writer, uint32_t state) {
-    return state != NO_STATE && writer->subtrees[state].visible;
+    return state != NO_STATE && writer->desc->subtrees[state].visible;
 }
 
 static uint32_t row_of(Writer *writer, uint32_t state, RowKind kind) {
@@ -54,6 +72,11 @@ static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t 
         *row = row_of(writer, state, ROW_RULE);
         return true;
     }
+    if (primitive == PRIMITIVE_PIECE) {
+        *row = writer->map->of_import[rule->import] +
+               writer->desc->pieces[rule->import].built->table.top_row;
+        return true;
+    }
     // A sphere is round in the world, so here it takes the opposite of the shape that it is in.
     const Scaling *scaling =
         &writer->graph->keys.scalings.list[writer->graph->states[state].key.scaling];
@@ -74,10 +97,12 @@ static bool add_site(Writer *writer, const StateKey *caller, CallSite site, uint
     const Statement *statement = &writer->grammar->statements[site.statement];
     double time = writer->graph->keys.options.time;
     TableCall call = {.ordinal = (uint32_t)(statement->first_ordinal + site.n),
+                      .seeding.step = site_seed_step(writer->grammar, site.statement, site.n),
                       .size_limited = writer->graph->keys.options.coarse &&
                                       settings_limit_size(&writer->grammar->settings),
                       .moves = statement->uses & key_moving_uses(caller),
-                      .varies = statement->uses & key_moving_uses(caller) & USES_RAND};
+                      .varies = statement->uses & key_moving_uses(caller) & USES_NODE,
+                      .located = !caller->seeded && statement->uses & USES_POSITION};
     Tint tint;
     Affine inner;
     if (!site_matrix(writer->grammar, site, ALL_LOOPS, time, &call.matrix, err) ||
@@ -108,24 +133,73 @@ static bool add_site(Writer *writer, const StateKey *caller, CallSite site, uint
     return true;
 }
 
-static bool add_edge(Writer *writer, const StateKey *caller, const Edge *edge, Error *err) {
+static uint32_t row_of_block(Writer *writer, uint32_t blocked, const Block *block) {
+    for (size_t i = arrlenu(writer->blocks); i-- > 0;)
+        if (writer->blocks[i].blocked == blocked &&
+            memcmp(&writer->blocks[i].block, block, sizeof *block) == 0)
+            return writer->blocks[i].row;
+    arrput(writer->blocks,
+           ((BlockRow){*block, blocked, builder_add_row(writer->builder, ROW_RULE)}));
+    return arrlast(writer->blocks).row;
+}
+
+static bool add_block_body(Writer *writer, BlockRow own, Error *err) {
+    const Grammar *grammar = writer->grammar;
+    const Blocked *blocked = &writer->blocked[own.blocked];
+    builder_add_body(writer->builder, own.row, UINT32_MAX, blocked->source);
+    BlockPart parts[BLOCK_PARTS];
+    int count = block_divide(grammar, blocked->statement, &own.block, parts);
+    FOR_EACH_OF (const BlockPart, part, parts, 0, count) {
+        if (!block_is_one_call(&part->block)) {
+            Affine matrix = block_matrix(grammar, blocked->statement, part->n);
+            TableCall call = builder_passing_call(row_of_block(writer, own.blocked, &part->block),
+                                                  &matrix, (uint32_t)part->n);
+            builder_add_call(writer->builder, &call);
+        } else if (!add_site(writer, &blocked->caller,
+                             site_in_body(grammar, blocked->statement, part->n, blocked->node),
+                             blocked->target, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_blocks(Writer *writer, uint32_t state, const Edge *edge) {
+    Blocked blocked = {writer->graph->states[state].key, state_caller(writer->graph, state),
+                       arrlast(writer->builder->sources), edge->statement, edge->target};
+    blocked.caller.seeded = false;
+    arrput(writer->blocked, blocked);
+    Block whole = block_of_statement(writer->grammar, edge->statement);
+    TableCall call = builder_passing_call(
+        row_of_block(writer, arrcount(writer->blocked) - 1, &whole), &AFFINE_IDENTITY, 0);
+    builder_add_call(writer->builder, &call);
+}
+
+static bool add_edge(Writer *writer, uint32_t state, const Edge *edge, Error *err) {
+    const StateKey *caller = &writer->graph->states[state].key;
     if (edge->statement == GRAMMAR_NONE) {
-        TableCall call = {.tint = TINT_NONE};
+        TableCall call = builder_plain_call(0, &AFFINE_IDENTITY, 0);
         if (find_callee(writer, edge->target, false, &call.row, &call.matrix))
             builder_add_call(writer->builder, &call);
         return true;
     }
     const Statement *statement = &writer->grammar->statements[edge->statement];
-    if (edge->count + writer->builder->table.call_count > MOST_CALLS ||
-        statement->first_ordinal + statement->product >= UINT32_MAX)
+    bool blocked = edge->blocked && edge->count == statement->product &&
+                   !writer->desc->repaired[edge->statement];
+    if ((blocked ? 0 : edge->count) + writer->builder->table.call_count - writer->piece_calls >
+            MOST_TABLE_CALLS ||
+        statement->first_ordinal + statement->product >= FIRST_LABEL_INDEX)
         return grammar_error(writer->grammar, statement->place, err,
                              "with its loops multiplied out, the rule table would pass its limit "
                              "of %d calls here; move inner loops into rules of their own",
-                             MOST_CALLS);
-    for (uint64_t n = edge->first; n < edge->first + edge->count; n++)
+                             MOST_TABLE_CALLS);
+    if (blocked)
+        add_blocks(writer, state, edge);
+    for (uint64_t n = edge->first; !blocked && n < edge->first + edge->count; n++)
         if (!add_site(writer, caller,
-                      site_in_body(writer->grammar, edge->statement, n, caller->seed), edge->target,
-                      err))
+                      site_in_body(writer->grammar, edge->statement, n,
+                                   state_caller(writer->graph, state)),
+                      edge->target, err))
             return false;
     return true;
 }
@@ -142,13 +216,14 @@ static void note_successor(Writer *writer, uint32_t row, uint32_t successor) {
 }
 
 static bool add_rule_bodies(Writer *writer, uint32_t state, uint32_t row, Error *err) {
-    const StateKey *key = &writer->graph->states[state].key;
     FOR_EACH_ALTERNATIVE (alternative, writer->graph, state) {
         builder_add_body(writer->builder, row, alternative->threshold,
-                         (BodySource){alternative->definition, key->seed});
+                         alternative->definition == GRAMMAR_NONE
+                             ? NO_SOURCE
+                             : (BodySource){writer->grammar, alternative->definition});
         note_successor(writer, row, alternative->successor);
         FOR_EACH_EDGE (edge, writer->graph, alternative)
-            if (is_visible(writer, edge->target) && !add_edge(writer, key, edge, err))
+            if (is_visible(writer, edge->target) && !add_edge(writer, state, edge, err))
                 return false;
     }
     if (!writer->graph->states[state].alternative_count)
@@ -177,12 +252,61 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
     return true;
 }
 
-bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBuilder *builder,
-                      RowMap *map, Error *undrawable, Error *err) {
+// Only its own file gives a piece the world in which these are measured.
+static void judge_piece(const Writer *writer, const PieceTable *piece, uint32_t place) {
+    const Table *table = &piece->built->table;
+    if (piece->undrawable->kind)
+        *writer->undrawable = *piece->undrawable;
+    else if (table->motions.located || table->min_size != 0 || table->max_size != 0)
+        grammar_error(writer->grammar, place, writer->undrawable,
+                      "this scene cannot be drawn as an import, as it %s; use #include instead",
+                      table->motions.located
+                          ? "uses px, py or pz in a rule that is called very often or that moves"
+                          : "has a size limit under many different uneven or moving scales");
+}
+
+static bool graft_piece(Writer *writer, uint32_t import, Error *err) {
+    const Grammar *grammar = writer->grammar;
+    const PieceTable *piece = &writer->desc->pieces[import];
+    uint32_t *rows = writer->map->of_import, place = grammar->imports[import].place;
+    for (uint32_t i = 0; i < arrcount(rows); i++)
+        if (writer->desc->pieces[i].built == piece->built && rows[i] != NO_ROW)
+            rows[import] = rows[i];
+    if (rows[import] != NO_ROW)
+        return true;
+    if ((writer->piece_calls += piece->built->table.call_count) > MOST_PIECE_CALLS)
+        return grammar_error(grammar, place, err,
+                             "the imported scenes are past the limit of %d calls in all",
+                             MOST_PIECE_CALLS);
+    uint32_t materials[MOST_MATERIALS] = {0};
+    for (uint32_t own = 0; own < MAX(arrcount(piece->grammar->materials), 1); own++)
+        while (!material_same(grammar->materials[materials[own]],
+                              table_material(&piece->built->table, own)))
+            materials[own]++;
+    rows[import] = table_graft(writer->builder, piece->built, materials);
+    return true;
+}
+
+// What must be written before any body is open.
+static bool add_shared_rows(Writer *writer, uint32_t state, Error *err) {
+    const Rule *rule = state_rule(writer->graph, state);
+    if (rule->primitive == PRIMITIVE_PIECE && !writer->undrawable->kind)
+        judge_piece(writer, &writer->desc->pieces[rule->import],
+                    writer->grammar->imports[rule->import].place);
+    if (!is_visible(writer, state))
+        return true;
+    if (rule->primitive == PRIMITIVE_GRID)
+        (void)grid_row(writer, state);
+    return rule->primitive != PRIMITIVE_PIECE || graft_piece(writer, rule->import, err);
+}
+
+bool rule_table_build(const RuleTableDesc *desc, TableBuilder *builder, RowMap *map,
+                      Error *undrawable, Error *err) {
+    const StateGraph *graph = desc->graph;
     const Grammar *grammar = graph->keys.grammar;
     Writer writer = {graph,
                      grammar,
-                     subtrees,
+                     desc,
                      builder,
                      map,
                      undrawable,
@@ -195,21 +319,28 @@ bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBui
     Color pool[LINEAGE_POOL_SIZE];
     random_fill_pool(grammar, pool);
     for (int i = 0; i < LINEAGE_POOL_SIZE; i++)
-        builder->table.pool[i] = color_to_hsva(pool[i]);
+        arrput(builder->table.pool, color_to_hsva(pool[i]));
+    for (size_t i = 0; i < arrlenu(grammar->imports); i++)
+        arrput(map->of_import, NO_ROW);
+    bool written = true;
     for (uint32_t state = 0; state < arrcount(graph->states); state++) {
         arrput(map->of_state, NO_ROW);
-        if (subtrees[state].visible && state_rule(graph, state)->primitive == PRIMITIVE_GRID)
-            (void)grid_row(&writer, state); // before any body is open
+        written = written && add_shared_rows(&writer, state, err);
     }
     builder->table.top_row = row_of(&writer, graph->start, ROW_GROUP);
-    bool written = true;
-    for (size_t i = 0; written && i < arrlenu(writer.waiting); i++)
+    for (size_t i = 0; written && i < arrlenu(writer.waiting); i++) {
         written = add_bodies(&writer, writer.waiting[i], err);
+        for (size_t k = 0; written && k < arrlenu(writer.blocks); k++)
+            written = add_block_body(&writer, writer.blocks[k], err);
+        arrfree(writer.blocks);
+    }
     arrfree(writer.waiting);
+    arrfree(writer.blocked);
     motion_compiler_finish(&writer.motion_compiler);
     return written;
 }
 
 void row_map_finish(RowMap *map) {
     arrfree(map->of_state);
+    arrfree(map->of_import);
 }

@@ -7,11 +7,28 @@
 
 // The arrays are stb_ds arrays; a missing entry is NO_ROW.
 typedef struct {
-    uint32_t *of_state; // only for states that are rules and draw something
+    uint32_t *of_state;  // only for states that are rules and draw something
+    uint32_t *of_import; // the first of its rows
 } RowMap;
+
+enum { MOST_PIECE_CALLS = 8000000 }; // in the tables of all imported scenes
+
+// An imported scene.
+typedef struct {
+    const Grammar *grammar;
+    const TableBuilder *built;
+    const Error *undrawable;
+} PieceTable;
+
+typedef struct {
+    const StateGraph *graph;
+    const Subtree *subtrees;
+    const PieceTable *pieces; // one for each import
+    const bool *repaired;     // for each statement: its calls must stay one by one in their body
+} RuleTableDesc;
 
 // Fills an empty builder and map. Fails where an expression does, and where there would be too many
 // calls. If a row cannot show what the file says, the table is whole, and `undrawable` is filled.
-bool rule_table_build(const StateGraph *graph, const Subtree *subtrees, TableBuilder *builder,
-                      RowMap *map, Error *undrawable, Error *err);
+bool rule_table_build(const RuleTableDesc *desc, TableBuilder *builder, RowMap *map,
+                      Error *undrawable, Error *err);
 void row_map_finish(RowMap *map);

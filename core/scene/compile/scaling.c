@@ -90,10 +90,9 @@ static Interval size_of_operand(Scalings *scalings, const ScaledCall *call, uint
     const Operand *operand = &scalings->grammar->operands[index];
     Interval variables[VARIABLES];
     site_variables(call->site, call->moving, variables);
-    bool varies = operand->uses & call->moving & USES_RAND;
+    bool varies = operand->uses & call->moving & USES_NODE && !(operand->uses & USES_LEVEL);
     if (varies && hmgeti(scalings->ranges, index) < 0)
-        hmput(scalings->ranges, index,
-              operand_range(scalings->grammar, operand, variables[VARIABLE_TIME], RAND_VALUES));
+        hmput(scalings->ranges, index, operand_range(scalings->grammar, operand, variables));
     Interval value = varies ? hmget(scalings->ranges, index)
                             : operand_interval(scalings->grammar, operand, variables);
     if (interval_failed(value))

@@ -13,6 +13,7 @@ typedef struct {
     StateKey key;        // with this run counted
     uint32_t definition; // GRAMMAR_NONE for a primitive, or for nothing
     double chance;
+    uint32_t state; // that chooses
 } Choice;
 
 void state_graph_check_size(StateGraph *graph) {
@@ -25,12 +26,14 @@ void state_graph_check_size(StateGraph *graph) {
 }
 
 // The state that has this key, which is added if it is new.
-static uint32_t state_of(StateGraph *graph, const StateKey *key) {
+static uint32_t state_of(StateGraph *graph, const StateKey *key, Affine frame) {
     if (key->rule == GRAMMAR_NONE)
         return NO_STATE;
     uint32_t state = hmintern(graph->known, *key);
     if (state == arrcount(graph->states)) {
-        arrput(graph->states, (State){.key = *key});
+        if (!graph->frames || graph->keys.grammar->uses & USES_POSITION)
+            arrput(graph->frames, frame);
+        arrput(graph->states, ((State){.key = *key, .frame = arrcount(graph->frames) - 1}));
         key_count_state(&graph->keys, key);
     }
     return state;
@@ -39,7 +42,7 @@ static uint32_t state_of(StateGraph *graph, const StateKey *key) {
 StateGraph state_graph_create(const Grammar *grammar, const StateOptions *options) {
     StateGraph graph = {.keys = key_space_create(grammar, options)};
     StateKey start = key_of_top_level(&graph.keys);
-    graph.start = state_of(&graph, &start);
+    graph.start = state_of(&graph, &start, AFFINE_IDENTITY);
     return graph;
 }
 
@@ -48,6 +51,7 @@ void state_graph_finish(StateGraph *graph) {
     arrfree(graph->states);
     arrfree(graph->alternatives);
     arrfree(graph->edges);
+    arrfree(graph->frames);
     hmfree(graph->known);
 }
 
@@ -58,7 +62,7 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
     if (retirements > grammar_written_definitions(grammar) + SPARE_RETIREMENTS)
         key.rule = GRAMMAR_NONE;
     if (key.rule == GRAMMAR_NONE || grammar->rules[key.rule].primitive || graph->overflowed) {
-        arrput(*choices, ((Choice){key, GRAMMAR_NONE, chance}));
+        arrput(*choices, ((Choice){key, GRAMMAR_NONE, .chance = chance}));
         return;
     }
     const Rule copy = grammar->rules[key.rule], *rule = &copy; // a retirement may move the rules
@@ -70,7 +74,7 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
         double share = certain == GRAMMAR_NONE
                            ? grammar->definitions[definition].weight / rule->total_weight
                            : definition == certain;
-        Choice choice = {key, definition, chance * share};
+        Choice choice = {key, definition, .chance = chance * share};
         if (share > 0 && key_enter_definition(&graph->keys, &choice.key, definition))
             arrput(*choices, choice);
         else if (share > 0)
@@ -79,7 +83,7 @@ static void gather_choices(StateGraph *graph, StateKey key, double chance, uint3
 }
 
 // A retirement that is certain needs no state of its own, unless it uses up a draw of a beat.
-static uint32_t target_of(StateGraph *graph, StateKey key) {
+static uint32_t target_of(StateGraph *graph, StateKey key, Affine frame) {
     const Grammar *grammar = graph->keys.grammar;
     for (uint32_t i = 0; i < grammar_written_definitions(grammar) && key.rule != GRAMMAR_NONE;
          i++) {
@@ -91,7 +95,11 @@ static uint32_t target_of(StateGraph *graph, StateKey key) {
             break;
         key = retired;
     }
-    return state_of(graph, &key);
+    return state_of(graph, &key, frame);
+}
+
+static Affine frame_of(const StateGraph *graph, const Choice *choice) {
+    return graph->frames[graph->states[choice->state].frame];
 }
 
 static bool add_edges(StateGraph *graph, const Choice *choice, uint32_t statement, Error *err) {
@@ -99,16 +107,19 @@ static bool add_edges(StateGraph *graph, const Choice *choice, uint32_t statemen
     uint64_t product = grammar->statements[statement].product;
     uint16_t beat =
         (uint16_t)beat_of_callee(grammar, choice->key.beat, choice->definition, statement);
-    uint64_t stride = key_varies(&graph->keys, &choice->key, statement) ? 1 : product;
+    StateKey caller = choice->key;
+    bool blocked = key_takes_blocks(&graph->keys, &caller, statement);
+    uint64_t stride = key_varies(&graph->keys, &caller, statement) ? 1 : product;
     graph->overflowed |=
         product / stride > (uint64_t)graph->keys.options.most_states * EDGES_A_STATE;
     for (uint64_t n = 0; n < product && !graph->overflowed; n += stride) {
-        StateKey callee = choice->key;
+        StateKey callee = caller;
+        Affine frame = frame_of(graph, choice);
         callee.beat = beat;
-        if (!key_call(&graph->keys, &callee, site_in_body(grammar, statement, n, choice->key.seed),
-                      err))
+        if (!key_call(&graph->keys, &callee, &frame,
+                      site_in_body(grammar, statement, n, state_caller(graph, choice->state)), err))
             return false;
-        Edge edge = {statement, target_of(graph, callee), n, stride};
+        Edge edge = {statement, target_of(graph, callee, frame), n, stride, blocked};
         if (n && arrlast(graph->edges).target == edge.target)
             arrlast(graph->edges).count += stride;
         else
@@ -129,7 +140,7 @@ static uint32_t successor_of(StateGraph *graph, const Choice *choice) {
     key.beat = 0;
     key_enter_rule(&graph->keys, &key,
                    instance_of_successor(graph->keys.grammar, choice->definition));
-    return state_of(graph, &key);
+    return state_of(graph, &key, frame_of(graph, choice));
 }
 
 static bool add_alternative(StateGraph *graph, const Choice *choice, uint32_t threshold,
@@ -147,7 +158,8 @@ static bool add_alternative(StateGraph *graph, const Choice *choice, uint32_t th
                 return false;
         alternative.successor = successor_of(graph, choice);
     } else if (choice->key.rule != GRAMMAR_NONE) {
-        Edge edge = {GRAMMAR_NONE, state_of(graph, &choice->key), 0, 1};
+        Edge edge = {GRAMMAR_NONE, state_of(graph, &choice->key, frame_of(graph, choice)), 0, 1,
+                     false};
         arrput(graph->edges, edge);
     }
     alternative.edge_count = arrcount(graph->edges) - alternative.first_edge;
@@ -156,9 +168,11 @@ static bool add_alternative(StateGraph *graph, const Choice *choice, uint32_t th
 }
 
 // A state that knows its seed makes its choice now.
-static bool add_alternatives(StateGraph *graph, StateKey key, Choice *choices, Error *err) {
+static bool add_alternatives(StateGraph *graph, uint32_t state, Choice *choices, Error *err) {
+    StateKey key = graph->states[state].key;
     double sum = 0;
     for (size_t i = 0; i < arrlenu(choices); i++) {
+        choices[i].state = state;
         sum += choices[i].chance;
         bool last = i + 1 == arrlenu(choices);
         uint32_t threshold = last ? UINT32_MAX : (uint32_t)(fmin(sum, 1) * UINT32_MAX);
@@ -181,7 +195,7 @@ bool state_graph_expand(StateGraph *graph, uint32_t state, Error *err) {
     gather_choices(graph, graph->states[state].key, 1, 0, &choices);
     graph->random |= (definitions > 1 && !graph->states[state].key.beat) || arrlen(choices) > 1;
     uint32_t first = arrcount(graph->alternatives);
-    bool added = add_alternatives(graph, graph->states[state].key, choices, err);
+    bool added = add_alternatives(graph, state, choices, err);
     graph->states[state].first_alternative = first;
     graph->states[state].alternative_count = arrcount(graph->alternatives) - first;
     state_graph_check_size(graph);

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t statement; // GRAMMAR_NONE for the primitive that a rule retires to
     uint32_t target;
     uint64_t first, count;
+    bool blocked; // see key_takes_blocks()
 } Edge;
 
 // One of the bodies that a state chooses among.
@@ -27,6 +28,7 @@ typedef struct {
     StateKey key;
     // None for a primitive, or until the state is expanded.
     uint32_t first_alternative, alternative_count;
+    uint32_t frame; // into the graph's `frames`
 } State;
 
 // The arrays are stb_ds arrays, and move as states are expanded.
@@ -35,6 +37,7 @@ typedef struct {
     State *states;
     Alternative *alternatives;
     Edge *edges;
+    Affine *frames; // of the first node that reached a state, if the grammar uses positions
     struct {
         StateKey key;
     } * known; // beside `states`
@@ -57,6 +60,12 @@ Components state_graph_components(const StateGraph *graph);
 
 // The alternative that a call with this seed runs; NULL for a state that has none.
 const Alternative *state_choose(const StateGraph *graph, uint32_t state, uint32_t seed);
+
+// One of its nodes. That is the only one if the state knows its seed.
+static inline Caller state_caller(const StateGraph *graph, uint32_t state) {
+    const State *own = &graph->states[state];
+    return (Caller){own->key.seed, spot_of(&graph->frames[own->frame], own->key.level)};
+}
 
 static inline const Rule *state_rule(const StateGraph *graph, uint32_t state) {
     return &graph->keys.grammar->rules[graph->states[state].key.rule];

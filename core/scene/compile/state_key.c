@@ -3,18 +3,22 @@
 #include <glib.h>
 
 #include "core/base/containers.h"
+#include "core/base/digest.h"
+#include "core/scene/compile/blocks.h"
+#include "core/scene/table/motion.h"
 
 // A state that knows its seed has fixed calls, and so tight bounds, where the calls of any other
 // vary from node to node. Only the first few states do, unless a share of all can do for the scene.
 enum { STATES_A_SEEDED_STATE = 8 };
 enum { FEW_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18 };
-enum { MOST_COLORS = 4096 };
+enum { MOST_COLORS = 4096, FEWEST_BLOCKED_CALLS = 1024 };
 
 // What lies below a rule. A mesh counts only if no call with braces comes between. Grading is
-// a call for which grades_mesh() holds. A `rand` in an argument picks the callee, so no state above
-// it can do without its seed.
+// a call for which grades_mesh() holds. A position counts as a `rand` too. A `rand` in an argument
+// picks the callee, so no state above it can do without its seed.
 enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4, BELOW_CHOICE = 8, BELOW_GRADING = 16 };
 enum { BELOW_RANDOM_ARGUMENT = 32, BELOW_DOT = 64 };
+enum { BELOW_POSITION = 128, BELOW_LEVEL = 256, BELOW_PIECE = 512 };
 
 static const double SPECK = 1e-10; // of its caller's frame; no row's bounds are so small
 
@@ -52,6 +56,7 @@ static unsigned find_below(const Grammar *grammar, const unsigned *below, const 
     bool round = rule->primitive == PRIMITIVE_SPHERE || rule->primitive == PRIMITIVE_JOINT;
     unsigned found = round ? BELOW_SPHERE : rule->primitive == PRIMITIVE_MESH ? BELOW_MESH : 0;
     found |= rule->primitive == PRIMITIVE_DOT ? BELOW_DOT : 0;
+    found |= rule->primitive == PRIMITIVE_PIECE ? BELOW_PIECE : 0;
     found |= rule->definition_count > 1 ? BELOW_CHOICE : 0;
     for (uint32_t d = 0; d < rule->definition_count; d++) {
         const Definition *definition = &grammar->definitions[rule->first_definition + d];
@@ -60,8 +65,10 @@ static unsigned find_below(const Grammar *grammar, const unsigned *below, const 
         for (uint32_t i = 0; i < definition->statement_count; i++) {
             const Statement *call = &grammar->statements[definition->first_statement + i];
             found |= below[call->rule] & (call->loop_count ? ~(unsigned)BELOW_MESH : ~0U);
-            found |= call->uses & USES_RAND ? BELOW_RAND : 0;
-            found |= call->arguments.uses & USES_RAND ? BELOW_RAND | BELOW_RANDOM_ARGUMENT : 0;
+            found |= call->uses & USES_NODE ? BELOW_RAND : 0;
+            found |= call->arguments.uses & USES_NODE ? BELOW_RAND | BELOW_RANDOM_ARGUMENT : 0;
+            found |= (call->uses | call->arguments.uses) & USES_POSITION ? BELOW_POSITION : 0;
+            found |= (call->uses | call->arguments.uses) & USES_LEVEL ? BELOW_LEVEL : 0;
             found |= grades_mesh(grammar, below, call) ? BELOW_GRADING : 0;
             found |=
                 statement_draws_color(grammar, definition->first_statement + i) ? BELOW_CHOICE : 0;
@@ -209,6 +216,10 @@ void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule) {
         key->seeded = false;
         key->seed = 0;
     }
+    if (!(below & BELOW_POSITION) || !key->seeded)
+        key->frame = 0;
+    if (!(below & BELOW_LEVEL))
+        key->level = 0;
     if (!(below & BELOW_CHOICE))
         key->beat = 0;
     key->rule = rule;
@@ -232,12 +243,19 @@ bool key_enter_definition(KeySpace *keys, StateKey *key, uint32_t definition) {
     return runs;
 }
 
+// Whether the positions that are used below a statement change with time.
+static bool moves_positions(const KeySpace *keys, const Statement *call) {
+    return keys->below[call->rule] & BELOW_POSITION &&
+           statement_still_loops(keys->grammar, call, USES_TIME) < call->loop_count;
+}
+
 // `calls` more states may have to keep their seeds.
-static bool passes_seed(const KeySpace *keys, const StateKey *caller, uint32_t rule,
+static bool passes_seed(const KeySpace *keys, const StateKey *caller, const Statement *call,
                         uint64_t calls) {
+    uint32_t rule = call->rule;
     if (keys->below[rule] & BELOW_RANDOM_ARGUMENT)
         return caller->seeded;
-    return caller->seeded && keys->below[rule] & BELOW_RAND &&
+    return caller->seeded && keys->below[rule] & BELOW_RAND && !moves_positions(keys, call) &&
            keys->seeded_states + calls <= keys->most_seeded_states &&
            keys->seeded_calls <= MOST_SEEDED_CALLS;
 }
@@ -252,7 +270,7 @@ void key_count_state(KeySpace *keys, const StateKey *key) {
 
 static bool has_random_alpha(const Grammar *grammar, const Statement *call) {
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
-        if (loop_alpha_uses(grammar, loop) & USES_RAND)
+        if (loop_alpha_uses(grammar, loop) & USES_NODE)
             return true;
     return false;
 }
@@ -263,8 +281,24 @@ bool key_varies(const KeySpace *keys, const StateKey *caller, uint32_t statement
            (follows_scaling(keys, call->rule) &&
             (caller->scaling != 0 || !scalings_stay_even(&keys->scalings, call))) ||
            keys->below[call->rule] & (BELOW_MESH | BELOW_GRADING) ||
-           passes_seed(keys, caller, call->rule, call->product) ||
-           (caller->seeded && call->uses & USES_RAND && has_random_alpha(keys->grammar, call));
+           passes_seed(keys, caller, call, call->product) ||
+           (caller->seeded && call->uses & USES_NODE && has_random_alpha(keys->grammar, call));
+}
+
+// Elsewhere the calls are few enough to be sorted by place, which is tighter.
+bool key_takes_blocks(const KeySpace *keys, StateKey *caller, uint32_t statement) {
+    const Statement *call = &keys->grammar->statements[statement];
+    unsigned below = keys->below[call->rule];
+    StateKey typical = *caller;
+    typical.seeded = false;
+    if (call->product <=
+            (below & (BELOW_PIECE | BELOW_POSITION) ? FEWEST_BLOCKED_CALLS : MOST_TABLE_CALLS) ||
+        passes_seed(keys, caller, call, call->product) || key_varies(keys, &typical, statement) ||
+        (caller->beat && statement_draws_color(keys->grammar, statement)) ||
+        !statement_suits_blocks(keys->grammar, statement))
+        return false;
+    *caller = typical;
+    return true;
 }
 
 // A key stands for all the states that differ only in what it leaves out, so any of them will do.
@@ -280,7 +314,8 @@ static bool apply(const KeySpace *keys, const StateKey *key, CallSite site, Call
                            0};
     Color color = key_color(keys, key->color);
     color.alpha = key->invisible ? 0 : color.alpha;
-    *state = (CallState){.here = {AFFINE_IDENTITY, color}, .has_previous = key->has_previous};
+    *state =
+        (CallState){.here = {AFFINE_IDENTITY, color, false}, .has_previous = key->has_previous};
     return call_apply(&context, site, COLOR_START, state, err) != CALL_FAILS;
 }
 
@@ -302,7 +337,10 @@ static void note_braces(KeySpace *keys, StateKey *key, CallSite site, Color colo
     key->color =
         wanted && knows_callee_color(keys, key, call) ? share_color(keys, color) : KEY_NO_COLOR;
     key->previous_color = key->color == KEY_NO_COLOR ? KEY_NO_COLOR : before;
-    key->mesh_from = (CallSite){site.statement, call->uses & USES_RAND ? site.seed : 0, site.n};
+    key->mesh_from =
+        (CallSite){site.statement, call->uses & USES_NODE ? site.seed : 0, site.n, site.spot};
+    if (!(call->uses & (USES_POSITION | USES_LEVEL)))
+        key->mesh_from.spot = (Spot){0};
     key->mesh_moving = (uint8_t)(call->uses & key_moving_uses(key));
 }
 
@@ -322,11 +360,19 @@ static bool is_speck(const KeySpace *keys, const StateKey *caller, const Stateme
     return affine_largest_axis_entry(matrix) < SPECK;
 }
 
-bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
+static bool may_set_alpha(const Grammar *grammar, const Rule *rule) {
+    return rule->primitive == PRIMITIVE_PIECE && grammar->imports[rule->import].sets_color;
+}
+
+bool key_call(KeySpace *keys, StateKey *key, Affine *frame, CallSite site, Error *err) {
     const Statement *call = &keys->grammar->statements[site.statement];
     CallState callee;
     if (!apply(keys, key, site, &callee, err))
         return false;
+    if (keys->below[call->rule] & BELOW_RANDOM_ARGUMENT && moves_positions(keys, call))
+        return grammar_error(keys->grammar, call->place, err,
+                             "this call moves the positions that are used below it, so no argument "
+                             "there can use px, py, pz or rand; use them inside braces");
     ScaledCall scaled = {site, key_moving_uses(key), callee.here.matrix,
                          keys->below[call->rule] & BELOW_SPHERE,
                          key_rules_recur(keys, key->rule, call->rule)};
@@ -340,15 +386,21 @@ bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err) {
         key->rule = GRAMMAR_NONE;
         return true;
     }
-    key->invisible = callee.here.color.alpha <= 0;
+    key->invisible = callee.here.color.alpha <= 0 &&
+                     !may_set_alpha(keys->grammar, &keys->grammar->rules[call->rule]);
     key->has_previous = callee.has_previous;
     if (call->loop_count)
         note_braces(keys, key, site, callee.here.color);
     // A statement that has begun to pass its seed on goes on doing so.
-    key->seeded = passes_seed(keys, key, call->rule, call->product - site.n) &&
+    key->seeded = passes_seed(keys, key, call, call->product - site.n) &&
                   (site.n == 0 || call->product <= keys->most_seeded_states ||
                    keys->below[call->rule] & BELOW_RANDOM_ARGUMENT);
     key->seed = site.seed;
+    key->level = MIN(key->level + 1, MOST_LEVEL);
+    if (keys->below[call->rule] & BELOW_POSITION) {
+        *frame = affine_compose(frame, &callee.here.matrix);
+        key->frame = (uint32_t)(digest_add(DIGEST_START, frame, sizeof *frame) >> 32);
+    }
     key_enter_rule(keys, key, site_callee(keys->grammar, site));
     return true;
 }

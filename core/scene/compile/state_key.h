@@ -1,13 +1,13 @@
 // A state is a rule together with all that the subtree below it depends on: its depth counters and,
-// only where they matter, its scaling, its seed, its beat, its colour, and whether it is invisible.
-// Calls with equal keys have equal subtrees, and so can share a row of the table.
+// only where they matter, its scaling, its seed, its spot, its beat, its colour, and whether it is
+// invisible. Calls with equal keys have equal subtrees, and so can share a row of the table.
 #pragma once
 
 #include "core/base/graph.h"
 #include "core/scene/call/limits.h"
 #include "core/scene/compile/scaling.h"
 
-enum { MOST_DEPTH_CAPS = 16 };
+enum { MOST_DEPTH_CAPS = 16, MOST_TABLE_CALLS = 2200000 };
 enum { INSTANCE_HORIZON = 8192 }; // twice the longest address
 
 // An `md` for a written definition that never ends and does not shrink.
@@ -37,6 +37,8 @@ typedef struct {
     uint32_t counters;  // the head of a shared list; 0 for none
     uint32_t scaling;   // into the key space's `scalings`; 0 is the top level's
     uint32_t seed;      // where `seeded`
+    uint32_t frame;     // where `seeded` and positions are used below: a hash of its matrix
+    uint32_t level;     // where that is used below
     CallSite mesh_from; // where `has_previous`: the latest call with braces
     // Its colour, and that before `mesh_from`, where a mesh needs them and all its nodes have the
     // same.
@@ -50,7 +52,7 @@ typedef struct {
 
 // The USES_ flags of the values that differ among the nodes of a state.
 static inline uint32_t key_moving_uses(const StateKey *key) {
-    return USES_TIME | (key->seeded ? 0 : USES_RAND);
+    return USES_TIME | (key->seeded ? 0 : USES_NODE);
 }
 
 typedef struct {
@@ -96,7 +98,11 @@ void key_enter_rule(const KeySpace *keys, StateKey *key, uint32_t rule);
 bool key_enter_definition(KeySpace *keys, StateKey *key, uint32_t definition);
 // False if all calls of the statement lead to the same key.
 bool key_varies(const KeySpace *keys, const StateKey *caller, uint32_t statement);
-// Turns the caller's key into the callee's. Fails where an expression does.
-bool key_call(KeySpace *keys, StateKey *key, CallSite site, Error *err);
+// Whether the statement's calls are to be written as blocks.h says. The key is then made fit for
+// that.
+bool key_takes_blocks(const KeySpace *keys, StateKey *caller, uint32_t statement);
+// Turns the caller's key into the callee's, and likewise the matrix of one of its nodes. Fails
+// where an expression does.
+bool key_call(KeySpace *keys, StateKey *key, Affine *frame, CallSite site, Error *err);
 // To be told of each key that becomes a state, since only so many of those may keep their seeds.
 void key_count_state(KeySpace *keys, const StateKey *key);

@@ -17,7 +17,7 @@ static void note_ending(const Compiled *compiled, const SceneSummary *summary, N
                   by_depth ? DEFAULT_MAX_GENERATIONS : DEFAULT_MAX_OBJECTS,
                   by_depth ? "generations" : "objects", summary->ended_by, summary->ended_by);
     if (!compiled->plan.exact && grammar_has_choices(compiled->grammar) && !summary->endless &&
-        !compiled->grammar->plant)
+        !compiled->grammar->plant && !compiled->grammar->by_address)
         notes_add(notes, NOTE_REMARK, NULL, NULL,
                   "the scene goes through the rule table, where weighted rules choose by a hash of "
                   "each call's address and not as in Structure Synth");

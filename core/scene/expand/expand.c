@@ -1,11 +1,11 @@
 #include "core/scene/expand/expand.h"
 
 #include <glib.h>
-#include <inttypes.h>
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
-#include "core/scene/call/beat.h"
+#include "core/scene/call/index.h"
+#include "core/scene/expand/by_address.h"
 #include "core/scene/expand/queue.h"
 #include "core/scene/expand/random.h"
 
@@ -15,9 +15,8 @@ enum { WORK_PER_BUDGET = 16, COUNTERS_PER_BUDGET = 8, MAX_SKIPPED_DRAWS = 1 << 2
 static const double LEAST_ANCHOR = 10;
 
 typedef struct {
-    const uint32_t *indices;
-    CallSite *sites;
-    uint32_t length, found;
+    AddressDesc address;
+    uint32_t found;
     Affine *frame; // gets the matrix of the last call
     bool goes_on;  // to visit what lies below that
 } AddressSearch;
@@ -32,7 +31,8 @@ typedef struct {
     Settings settings;
     CallContext context;
     RandomStreams random;
-    Queue next; // takes the bodies that start
+    Color *pool; // under `set choices address`; else NULL
+    Queue next;  // takes the bodies that start
     PendingCall call;
     size_t level; // of that call: the length of its address
     uint64_t drawn, skipped_draws;
@@ -58,12 +58,13 @@ static bool draw(Expander *expander, const Rule *rule) {
     bool drawn = primitive_is_drawn(rule->primitive, state->has_previous);
     if (drawn && expander->drawn++ >= expander->desc.budget)
         return stop_over_budget(expander);
-    derivation_count(&expander->derivation, rule->primitive, state->has_previous, 1);
+    derivation_count(&expander->derivation, expander->grammar, rule, state->has_previous, 1);
     const AddressSearch *search = expander->search;
-    bool wanted = !search || (expander->call.on_address && expander->level >= search->length);
+    bool wanted =
+        !search || (expander->call.on_address && expander->level >= search->address.length);
     if (!drawn || !wanted || !expander->desc.visit)
         return true;
-    SceneObject object = {rule, state->here, state->previous};
+    SceneObject object = {rule, state->here, state->previous, NULL};
     return expander->desc.visit(expander->desc.context, &object, expander->err);
 }
 
@@ -79,11 +80,20 @@ static void apply_set(Expander *expander, const SetStatement *set) {
 
 // Structure Synth draws at every repetition of a loop, though only the last colour can show, which
 // takes quadratic time. Only a scene far larger than it can build has the unseen draws left out.
-static void draw_colors(Expander *expander, uint32_t statement) {
+static void draw_colors(Expander *expander, uint32_t definition, uint32_t statement) {
     for (uint64_t n = 0; n < expander->grammar->statements[statement].product; n++) {
         uint64_t times = site_color_draws(expander->grammar, (CallSite){statement, .n = n});
         if (times == 0)
             return;
+        if (expander->pool) {
+            const PendingCall *caller = &expander->call;
+            CallSite site =
+                site_in_body(expander->grammar, statement, n, (Caller){.seed = caller->state.seed});
+            arrput(
+                expander->next.colors,
+                expander->pool[beat_pool_index(expander->grammar, caller->beat, definition, site)]);
+            continue;
+        }
         expander->skipped_draws += times - 1;
         Color color = random_color(&expander->random, &expander->settings.pool,
                                    expander->skipped_draws > MAX_SKIPPED_DRAWS ? 1 : times);
@@ -95,14 +105,18 @@ static bool follow_address(Expander *expander, uint32_t index) {
     const Grammar *grammar = expander->grammar;
     const Definition *definition = &grammar->definitions[index];
     AddressSearch *search = expander->search;
-    uint32_t ordinal = search->indices[search->found];
-    if (ordinal >= definition->product)
-        return refuse_address_index(grammar, definition, search->found, ordinal, expander->err);
-    search->sites[search->found] =
-        site_of_ordinal(grammar, index, ordinal, expander->call.state.seed);
+    const AddressDesc *address = &search->address;
+    uint64_t ordinal = 0;
+    if (!index_find_call(grammar, definition, address->earlier + search->found,
+                         address->indices[search->found], &ordinal, expander->err))
+        return false;
     CallState callee = expander->call.state;
-    CallSite site = search->sites[search->found];
-    if (++search->found < search->length)
+    CallSite site =
+        site_of_ordinal(grammar, index, ordinal,
+                        (Caller){callee.seed, spot_of(&callee.here.matrix, search->found)});
+    address->sites[search->found] = site;
+    address->definitions[search->found] = index;
+    if (++search->found < address->length)
         return true;
     expander->stopped = !search->goes_on;
     CallFate fate = call_apply(&expander->context, site, COLOR_START, &callee, expander->err);
@@ -118,7 +132,7 @@ static bool start_body(Expander *expander, uint32_t index) {
     if (grammar->instances && instances_check(grammar, NULL) != INSTANCES_SOUND)
         return heed_instances(expander);
     const Definition *definition = &grammar->definitions[index];
-    if (expander->call.on_address && expander->level < expander->search->length &&
+    if (expander->call.on_address && expander->level < expander->search->address.length &&
         !follow_address(expander, index))
         return false;
     Queue *next = &expander->next;
@@ -137,7 +151,7 @@ static bool start_body(Expander *expander, uint32_t index) {
                                    &next->calls))
             next->calls = UINT64_MAX;
         if (next->calls <= expander->desc.budget)
-            draw_colors(expander, statement);
+            draw_colors(expander, index, statement);
     }
     expander->context.work += (definition->statement_count + definition->set_count) / 16;
     if (definition->product > 0 && next->calls <= expander->desc.budget)
@@ -160,13 +174,15 @@ static bool run_call(Expander *expander, CallFate fate) {
         random_seed(&expander->random, expander->sync_seed);
     derivation_note_fate(&expander->derivation, fate);
     expander->context.work += arrlenu(call->counters) / 16;
+    Chooser chooser = grammar->by_address ? chooser_of(call->state.seed, call->beat) : (Chooser){0};
     while (++expander->context.work / WORK_PER_BUDGET <= expander->desc.budget) {
         if (fate != CALL_RUNS || call->state.rule == GRAMMAR_NONE)
             return !grammar->instances || heed_instances(expander);
         const Rule *rule = &grammar->rules[call->state.rule];
         if (rule->primitive != PRIMITIVE_NONE)
             return draw(expander, rule);
-        uint32_t index = random_definition(&expander->random, grammar, rule);
+        uint32_t index = grammar->by_address ? chooser_next(&chooser, grammar, rule)
+                                             : random_definition(&expander->random, grammar, rule);
         const Definition *definition = &grammar->definitions[index];
         if (call_count_depth(grammar, index, definition_depth_limit(definition), &call->counters))
             return start_body(expander, index);
@@ -193,7 +209,7 @@ static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t 
     PendingCall *call = &expander->call;
     CallSite site;
     Color random = COLOR_START;
-    *ran = queue_take_call(queue, expander->grammar, body, call, &site, &random);
+    *ran = queue_take_call(queue, expander->grammar, body, level, call, &site, &random);
     if (!*ran)
         return true;
     if (expander->initial_seed &&
@@ -201,8 +217,9 @@ static bool run_next_call(Expander *expander, Queue *queue, size_t body, size_t 
         call->stream_seed = expander->initial_seed;
     const AddressSearch *search = expander->search;
     call->on_address =
-        call->on_address && (level >= search->length ||
-                             search->indices[level] == site_ordinal(expander->grammar, site));
+        call->on_address && (level >= search->address.length ||
+                             (search->address.sites[level].statement == site.statement &&
+                              search->address.sites[level].n == site.n));
     expander->level = level + 1;
     expander->result->running = site.statement;
     CallFate fate = call_apply(&expander->context, site, random, &call->state, expander->err);
@@ -283,6 +300,8 @@ static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *s
         expander.settings.max_generations.value = expander.settings.max_objects.value = UNLIMITED;
     for (uint32_t i = 0; i < arrcount(grammar->rules); i++)
         expander.has_mesh |= grammar->rules[i].primitive == PRIMITIVE_MESH;
+    if (grammar->by_address)
+        random_fill_pool(grammar, expander.pool = g_new(Color, LINEAGE_POOL_SIZE));
     // `set seed` runs after the first generation's draw, and the toolbar's seed before it.
     random_seed(&expander.random, grammar->seed);
     if (grammar->seed_kind == SEED_TOOLBAR && !expander.depth_first)
@@ -292,6 +311,7 @@ static bool run(const Grammar *grammar, const ExpandDesc *desc, AddressSearch *s
     result->derivation = expander.derivation;
     result->settings = expander.settings;
     g_free(expander.can_draw);
+    g_free(expander.pool);
     queue_finish(&expander.next);
     arrfree(expander.call.counters);
     g_free(expander.context.cache);
@@ -313,37 +333,24 @@ static bool check_resolved(const Grammar *grammar, CallSite site, const Affine *
                          size);
 }
 
-bool expand_to_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
-                       uint32_t length, CallSite *sites, Error *err) {
-    if (length == 0)
-        return true;
+bool expand_to_address(const Grammar *grammar, const ExpandDesc *desc, const AddressDesc *address,
+                       Error *err) {
     Affine frame;
-    AddressSearch search = {indices, sites, length, .frame = &frame};
+    AddressSearch search = {*address, .frame = &frame};
     if (!run(grammar, desc, &search, &(Expansion){0}, err))
         return false;
-    return search.found == length
-               ? check_resolved(grammar, sites[length - 1], &frame, err)
-               : refuse_address_index(grammar, NULL, search.found, indices[search.found], err);
+    return search.found == address->length
+               ? check_resolved(grammar, address->sites[search.found - 1], &frame, err)
+               : index_find_call(grammar, NULL, address->earlier + search.found,
+                                 address->indices[search.found], &(uint64_t){0}, err);
 }
 
 bool expand_below_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
                           uint32_t length, Affine *frame, Error *err) {
     g_autofree CallSite *sites = g_new(CallSite, length);
+    g_autofree uint32_t *definitions = g_new(uint32_t, length);
     *frame = AFFINE_IDENTITY;
-    AddressSearch search = {indices, sites, length, .frame = frame, .goes_on = true};
+    AddressSearch search = {
+        {indices, length, 0, sites, definitions}, .frame = frame, .goes_on = true};
     return run(grammar, desc, &search, &(Expansion){0}, err);
-}
-
-bool refuse_address_index(const Grammar *grammar, const Definition *caller, uint32_t level,
-                          uint32_t index, Error *err) {
-    if (!caller || !caller->product)
-        return error_input(err,
-                           "index number %u of the address is %u, but the call before it makes "
-                           "no calls, so the address must end there",
-                           level + 1, index);
-    return error_input(
-        err, "index number %u of the address is %u, but %s%.80s%s allows only 0 to %" PRIu64,
-        level + 1, index, level ? "rule '" : "the top level",
-        level ? grammar_rule_name(grammar, caller->rule) : "", level ? "'" : "",
-        caller->product - 1);
 }

@@ -28,16 +28,20 @@ static inline double expand_least_size(double distance) {
 
 bool expand(const Grammar *grammar, const ExpandDesc *desc, Expansion *result, Error *err);
 
-// Follows an address through the same expansion, and gives a site for each of its indices. An index
-// that names no call is an error that says what was allowed. So is a call that is too small to
-// show.
-bool expand_to_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
-                       uint32_t length, CallSite *sites, Error *err);
+// An address, and room for what each of its indices leads to.
+typedef struct {
+    const uint32_t *indices;
+    uint32_t length;
+    uint32_t earlier; // indices that lead to this scene's top level, for messages
+    CallSite *sites;
+    uint32_t *definitions; // that make them
+} AddressDesc;
+
+// Follows an address through the same expansion. An index that names no call is an error that says
+// what was allowed. So is a call that is too small to show.
+bool expand_to_address(const Grammar *grammar, const ExpandDesc *desc, const AddressDesc *address,
+                       Error *err);
 // Visits only the objects at and below a good address. `*frame` is the matrix of its call, and is
 // set before the first visit.
 bool expand_below_address(const Grammar *grammar, const ExpandDesc *desc, const uint32_t *indices,
                           uint32_t length, Affine *frame, Error *err);
-// The error of a wrong index, for the index that follows `level` good ones. `caller` is NULL where
-// no rule runs.
-bool refuse_address_index(const Grammar *grammar, const Definition *caller, uint32_t level,
-                          uint32_t index, Error *err);

@@ -1,6 +1,7 @@
 #include "core/scene/expand/queue.h"
 
 #include "core/base/containers.h"
+#include "core/scene/call/beat.h"
 
 void queue_finish(Queue *queue) {
     arrfree(queue->bodies);
@@ -39,6 +40,7 @@ void queue_push(Queue *queue, const PendingCall *caller, uint32_t definition, ui
                         .definition = definition,
                         .seed = caller->state.seed,
                         .stream_seed = caller->stream_seed,
+                        .beat = caller->beat,
                         .first_counter = store_counters(queue, definition, caller->counters),
                         .counter_count = arrcount(caller->counters),
                         .next_color = first_color,
@@ -55,14 +57,14 @@ void queue_pop(Queue *queue) {
         (void)arrpop(queue->previous);
 }
 
-bool queue_take_call(Queue *queue, const Grammar *grammar, size_t index, PendingCall *call,
-                     CallSite *site, Color *random) {
+bool queue_take_call(Queue *queue, const Grammar *grammar, size_t index, size_t level,
+                     PendingCall *call, CallSite *site, Color *random) {
     PendingBody *body = &queue->bodies[index];
     const Definition *definition = &grammar->definitions[body->definition];
     if (body->next_statement == definition->statement_count)
         return false;
     *site = site_in_body(grammar, definition->first_statement + body->next_statement, body->next_n,
-                         body->seed);
+                         (Caller){body->seed, spot_of(&body->here.matrix, level)});
     const Statement *statement = &grammar->statements[site->statement];
     if (++body->next_n == statement->product) {
         body->next_statement++;
@@ -70,7 +72,6 @@ bool queue_take_call(Queue *queue, const Grammar *grammar, size_t index, Pending
     }
     if (site_color_draws(grammar, *site) > 0)
         *random = queue->colors[body->next_color++];
-    call->state.seed = body->seed;
     call->state.here = body->here;
     call->state.has_previous = body->has_previous;
     if (body->has_previous)
@@ -80,6 +81,9 @@ bool queue_take_call(Queue *queue, const Grammar *grammar, size_t index, Pending
         memcpy(call->counters, queue->counters + body->first_counter,
                body->counter_count * sizeof *call->counters);
     call->stream_seed = body->stream_seed;
+    call->beat = grammar->by_address
+                     ? beat_of_callee(grammar, body->beat, body->definition, site->statement)
+                     : 0;
     call->on_address = body->on_address;
     return true;
 }

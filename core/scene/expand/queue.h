@@ -9,13 +9,14 @@ typedef struct {
     CallState state;
     DepthCounter *counters; // an stb_ds array
     uint32_t stream_seed;   // under `set seed initial`; else 0
+    uint32_t beat;          // see beat.h; only under `set choices address`
     bool on_address;        // it lies on the address that is being looked for, or below it
 } PendingCall;
 
 // A definition that has started to run, with the calls that it has still to make.
 typedef struct {
     Placement here;
-    uint32_t definition, seed, stream_seed;
+    uint32_t definition, seed, stream_seed, beat;
     uint32_t first_counter, counter_count;
     uint32_t next_color;             // into the queue's `colors`
     uint32_t next_statement, next_n; // the site of its next call, from its first statement
@@ -41,6 +42,6 @@ void queue_push(Queue *queue, const PendingCall *caller, uint32_t definition, ui
 void queue_pop(Queue *queue);
 
 // Takes the next call of a body: its site, its random colour, and the state that it starts from.
-// False if the body has none left.
-bool queue_take_call(Queue *queue, const Grammar *grammar, size_t body, PendingCall *call,
-                     CallSite *site, Color *random);
+// The body is `level` calls below the top. False if it has none left.
+bool queue_take_call(Queue *queue, const Grammar *grammar, size_t body, size_t level,
+                     PendingCall *call, CallSite *site, Color *random);

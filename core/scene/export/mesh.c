@@ -67,16 +67,23 @@ static void add_simplex(Mesh *mesh, const Affine *matrix, const Vec3 *corners, i
     add_face(mesh, (Face){count, {0, 1, 2}});
 }
 
+// It is round in its own file's world.
+static Affine ball_of(const SceneObject *sphere) {
+    Affine ball = AFFINE_IDENTITY, back = AFFINE_IDENTITY;
+    if (sphere->piece && affine_invert(sphere->piece, &back))
+        ball = *sphere->piece;
+    ball = affine_times(&ball, vec_length(affine_vector(&back, sphere->here.matrix.axis[2])));
+    ball.origin = vec_sub(affine_point(&sphere->here.matrix, BOX_UNIT_CENTER),
+                          affine_vector(&ball, BOX_UNIT_CENTER));
+    return ball;
+}
+
 void mesh_of_object(const SceneObject *object, Mesh *mesh) {
     Affine matrix = object->here.matrix;
     mesh->corner_count = mesh->face_count = 0;
     Primitive kind = object->rule->primitive;
-    if (kind == PRIMITIVE_SPHERE) {
-        double d = vec_length(matrix.axis[2]);
-        matrix = (Affine){
-            {{d, 0, 0}, {0, d, 0}, {0, 0, d}},
-            vec_sub(affine_point(&matrix, BOX_UNIT_CENTER), vec_scale(BOX_UNIT_CENTER, d))};
-    }
+    if (kind == PRIMITIVE_SPHERE)
+        matrix = ball_of(object);
     if (kind == PRIMITIVE_SPHERE || kind == PRIMITIVE_SEGMENT || kind == PRIMITIVE_TUBE ||
         kind == PRIMITIVE_CONE)
         add_round(mesh, &matrix, kind == PRIMITIVE_SPHERE, object->rule->taper);

@@ -22,6 +22,7 @@ typedef struct {
 } Visit;
 
 typedef struct {
+    const Compiled *compiled;
     const StateGraph *graph;
     const ObjectsDesc *desc;
     CallContext context;
@@ -35,6 +36,40 @@ static bool has_objects(const Walk *walk, uint32_t state) {
     return state != NO_STATE && walk->subtrees[state].log_objects > -INFINITY;
 }
 
+static bool each_object(const Compiled *compiled, const ObjectsDesc *desc, Color start, Error *err);
+
+// One call of an imported scene.
+typedef struct {
+    const ObjectsDesc *desc;
+    Placement here;
+    bool tints; // its objects were made in red, as the exact route can do no other
+} PieceCall;
+
+static bool place_object(void *context, const SceneObject *object, Error *err) {
+    const PieceCall *call = context;
+    SceneObject placed = *object;
+    Affine piece =
+        object->piece ? affine_compose(&call->here.matrix, object->piece) : call->here.matrix;
+    placed.piece = &piece;
+    placed.here.matrix = affine_compose(&call->here.matrix, &object->here.matrix);
+    placed.previous.matrix = affine_compose(&call->here.matrix, &object->previous.matrix);
+    if (call->tints && !object->here.painted) {
+        Hsva own = color_to_hsva(object->here.color), by = color_to_hsva(call->here.color);
+        placed.here.color =
+            (Color){360 * fmodf(own.hue + by.hue, 1), own.saturation * by.saturation,
+                    own.value * by.value, own.alpha * by.alpha};
+    }
+    return call->desc->visit(call->desc->context, &placed, err);
+}
+
+static bool enter_piece(const Walk *walk, const Rule *rule, Placement here, Error *err) {
+    const Compiled *piece = walk->compiled->pieces[rule->import];
+    PieceCall call = {walk->desc, here, piece->plan.exact && !color_same(here.color, COLOR_START)};
+    return each_object(
+        piece, &(ObjectsDesc){walk->desc->time, walk->desc->most_objects, &call, place_object},
+        color_in_range(here.color), err);
+}
+
 static bool enter(Walk *walk, uint32_t target, const CallState *state, Error *err) {
     const Rule *rule = state_rule(walk->graph, target);
     if (rule->primitive == PRIMITIVE_NONE) {
@@ -43,7 +78,9 @@ static bool enter(Walk *walk, uint32_t target, const CallState *state, Error *er
         return true;
     }
     walk->objects++;
-    SceneObject object = {rule, state->here, state->previous};
+    if (rule->primitive == PRIMITIVE_PIECE)
+        return enter_piece(walk, rule, state->here, err);
+    SceneObject object = {rule, state->here, state->previous, NULL};
     return walk->desc->visit(walk->desc->context, &object, err);
 }
 
@@ -52,7 +89,9 @@ static bool make_call(Walk *walk, const Visit *caller, const Edge *edge, uint64_
     if (edge->statement == GRAMMAR_NONE)
         return enter(walk, edge->target, &state, err);
     const Grammar *grammar = walk->context.grammar;
-    CallSite site = site_in_body(grammar, edge->statement, n, state.seed);
+    CallSite site =
+        site_in_body(grammar, edge->statement, n,
+                     (Caller){state.seed, spot_of(&state.here.matrix, arrlenu(walk->stack) - 1)});
     uint32_t drawn =
         statement_draws_color(grammar, site.statement)
             ? beat_pool_index(grammar, caller->beat, caller->alternative->definition, site)
@@ -77,13 +116,15 @@ static bool step(Walk *walk, Error *err) {
     return true;
 }
 
-static bool walk_graph(const StateGraph *graph, const ObjectsDesc *desc, Error *err) {
+static bool walk_graph(const Compiled *compiled, const ObjectsDesc *desc, Color color, Error *err) {
+    const StateGraph *graph = &compiled->graph;
     const Grammar *grammar = graph->keys.grammar;
     Walk walk = {
-        graph, desc, .subtrees = count_subtrees(graph),
+        compiled, graph, desc, .subtrees = count_subtrees(graph),
         .context = {grammar, &grammar->settings, desc->time, .cache = loop_cache_create(grammar)}};
     random_fill_pool(grammar, walk.pool);
     CallState start = call_start(grammar);
+    start.here.color = color;
     bool ok = !has_objects(&walk, graph->start) || enter(&walk, graph->start, &start, err);
     while (ok && arrlen(walk.stack) > 0) {
         ok = step(&walk, err);
@@ -104,16 +145,20 @@ static bool visit_part(void *context, const Grammar *part, Error *err) {
     return expand(part, context, &(Expansion){0}, err);
 }
 
-bool scene_each_object(const Scene *scene, const ObjectsDesc *desc, Error *err) {
-    const Compiled *compiled = scene->compiled;
-    if (scene->grammar->overflow.objects > 0)
-        return plant_each_part(scene->grammar, visit_part,
+static bool each_object(const Compiled *compiled, const ObjectsDesc *desc, Color start,
+                        Error *err) {
+    if (compiled->grammar->overflow.objects > 0)
+        return plant_each_part(compiled->grammar, visit_part,
                                &(ExpandDesc){desc->most_objects, false, desc->context, desc->visit},
                                err);
     if (!compiled->plan.exact)
-        return walk_graph(&compiled->graph, desc, err);
+        return walk_graph(compiled, desc, start, err);
     ExpandDesc again = compiled->plan.expansion;
     again.context = desc->context;
     again.visit = desc->visit;
     return expand(compiled->grammar, &again, &(Expansion){0}, err);
+}
+
+bool scene_each_object(const Scene *scene, const ObjectsDesc *desc, Error *err) {
+    return each_object(scene->compiled, desc, COLOR_START, err);
 }

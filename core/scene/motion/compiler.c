@@ -21,7 +21,7 @@ typedef struct {
 } Compiler;
 
 static void emit(Compiler *compiler, MotionKind kind, uint32_t index) {
-    arrput(compiler->motions->steps, ((MotionStep){kind, index}));
+    arrput(compiler->motions->steps, ((MotionStep){kind, index, compiler->grammar}));
     compiler->motions->step_count++;
     if (kind != MOTION_OPERATOR || operator_is_geometric(&compiler->grammar->operators[index]))
         compiler->open = kind == MOTION_MATRIX ? index : 0;
@@ -111,10 +111,19 @@ static bool compile_loop(Compiler *compiler, const Statement *call, uint32_t ind
     return true;
 }
 
+// At one position. The bounds try the others.
+static Interval range_by_chance(const Grammar *grammar, const Operand *operand, ExprInput input,
+                                Interval rand) {
+    Interval variables[VARIABLES];
+    for (uint32_t i = 0; i < VARIABLES; i++)
+        variables[i] = variable_uses(i) == USES_NODE ? rand : interval_of(input.variables[i]);
+    return operand_range(grammar, operand, variables);
+}
+
 static bool check_operand(const Grammar *grammar, const Operator *op, const Operand *operand,
-                          Interval time, Error *err) {
-    Interval usual = operand_range(grammar, operand, time, USUAL);
-    Interval all = operand_range(grammar, operand, time, RAND_VALUES);
+                          ExprInput input, Error *err) {
+    Interval usual = range_by_chance(grammar, operand, input, USUAL);
+    Interval all = range_by_chance(grammar, operand, input, RAND_VALUES);
     if (interval_failed(all))
         return grammar_error(grammar, operand->place, err,
                              "this may have no value for some 'rand', and its rule is called too "
@@ -129,10 +138,11 @@ static bool check_operand(const Grammar *grammar, const Operator *op, const Oper
     return true;
 }
 
-static bool check_varied(const MotionCompiler *motion_compiler, const Statement *call, Error *err) {
+static bool check_varied(const MotionCompiler *motion_compiler, CallSite site, Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
+    const Statement *call = &grammar->statements[site.statement];
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count) {
-        if (loop->turns > MOST_VARIED_TURNS && (loop->matrix_uses | loop->color_uses) & USES_RAND)
+        if (loop->turns > MOST_VARIED_TURNS && (loop->matrix_uses | loop->color_uses) & USES_NODE)
             return grammar_error(grammar, call->place, err,
                                  "in a rule that is called so often, a loop with 'i' and 'rand' "
                                  "may have at most %d turns; use 'rand' in the rule that it calls",
@@ -149,8 +159,9 @@ static bool check_varied(const MotionCompiler *motion_compiler, const Statement 
                     MOTION_BLENDS);
             FOR_EACH_OF (const Operand, operand, grammar->operands, op->first_operand,
                          op->operand_count)
-                if (operand->uses & USES_RAND &&
-                    !check_operand(grammar, op, operand, interval_of(motion_compiler->time), err))
+                if (operand->uses & USES_NODE &&
+                    !check_operand(grammar, op, operand, site_input(site, motion_compiler->time),
+                                   err))
                     return false;
         }
     }
@@ -175,20 +186,33 @@ static bool check_turns(const Grammar *grammar, const Statement *call, Error *er
                          MOST_TURN_STEPS);
 }
 
-static bool compile(MotionCompiler *motion_compiler, const Statement *call, Program *program,
-                    Error *err) {
+static bool jumps_with_position(const Grammar *grammar, const Statement *call) {
+    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
+        FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
+                     loop->operator_count)
+            FOR_EACH_OF (const Operand, operand, grammar->operands, op->first_operand,
+                         op->operand_count)
+                if (operand->uses & USES_POSITION &&
+                    expr_is_discontinuous(grammar->steps + operand->first_step,
+                                          operand->step_count))
+                    return true;
+    return false;
+}
+
+static bool compile(MotionCompiler *motion_compiler, CallSite site, Program *program, Error *err) {
     const Grammar *grammar = motion_compiler->grammar;
+    const Statement *call = &grammar->statements[site.statement];
     Compiler compiler = {.grammar = grammar, .motions = &motion_compiler->builder->table.motions};
-    compiler.motions->grammar = grammar;
     if (!compiler.motions->matrix_count)
         (void)add_matrix(compiler.motions, &AFFINE_IDENTITY);
     if (!check_turns(grammar, call, err) ||
-        (program->varies && !check_varied(motion_compiler, call, err)))
+        (program->varies && !check_varied(motion_compiler, site, err)))
         return false;
     compiler.motions->timed |= (call->uses & USES_TIME) != 0;
+    program->jumps = jumps_with_position(grammar, call);
     program->first_step = compiler.motions->step_count;
     program->folded =
-        statement_still_loops(grammar, call, USES_TIME | (program->varies ? USES_RAND : 0));
+        statement_still_loops(grammar, call, USES_TIME | (program->varies ? USES_NODE : 0));
     for (uint32_t i = 0; i < call->loop_count; i++)
         if (!compile_loop(&compiler, call, i, program, err))
             return false;
@@ -205,7 +229,7 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
     uint64_t key = 2 * (uint64_t)site.statement + call->varies;
     if (hmgeti(motion_compiler->programs, key) < 0) {
         Program program = {.varies = call->varies};
-        if (!compile(motion_compiler, statement, &program, err))
+        if (!compile(motion_compiler, site, &program, err))
             return false;
         hmput(motion_compiler->programs, key, program);
     }
@@ -214,16 +238,18 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
                      .first_step = program.first_step,
                      .step_count = program.step_count,
                      .base_tint = TINT_NONE,
-                     .statement = site.statement,
-                     .n = (uint32_t)site.n,
+                     .grammar = grammar,
+                     .site = site,
+                     .center = BOX_UNIT_CENTER,
+                     .positions = BOX_EVERYWHERE,
+                     .jumps = program.jumps,
                      .drawn = drawn,
                      .varies = call->varies};
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
     statement_repetitions(grammar, statement, site.n, repetitions);
     for (uint32_t i = 0; i < program.loop_count; i++)
         motion.repetitions[i] = repetitions[program.loops[i]];
-    for (int i = 0; i < EXPR_RANDS; i++)
-        motion.rand[i] = (float)seed_input(site.seed, 0).rand[i];
+    motions->located |= call->located;
     if (!affine_equal(after, &AFFINE_IDENTITY))
         motion.after = add_matrix(motions, after);
     if (program.recolors) {

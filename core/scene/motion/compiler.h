@@ -1,4 +1,5 @@
-// Compiles the statements that use t, or each node's own `rand`, into the table's motions.
+// Compiles the statements that use t, or each node's own `rand` or position, into the table's
+// motions.
 #pragma once
 
 #include "core/scene/call/site.h"
@@ -9,7 +10,7 @@ typedef struct {
     uint32_t folded;              // how many of the statement's first loops are in `before`
     uint32_t loops[MOTION_LOOPS]; // which loop each of a motion's repetitions belongs to
     uint32_t loop_count;
-    bool recolors, varies;
+    bool recolors, varies, jumps;
 } Program;
 
 // Start with the first three members set and the rest zeroed.

@@ -30,10 +30,6 @@ Interval operand_interval(const Grammar *grammar, const Operand *operand,
                                   : value;
 }
 
-static Interval join(Interval a, Interval b) {
-    return (Interval){lesser(a.low, b.low), greater(a.high, b.high)};
-}
-
 static double excess(const Search *search, Interval value) {
     if (interval_failed(value))
         return INFINITY;
@@ -44,10 +40,10 @@ static double excess(const Search *search, Interval value) {
 // False if the operand fails in the middle of the cell.
 static bool add_cell(Search *search, Cell cell) {
     Cell middle = cell;
-    for (int i = VARIABLE_RAND; i < VARIABLES; i++)
+    for (int i = VARIABLE_RAND; i < VARIABLE_POSITION; i++)
         middle.variables[i] = interval_of((cell.variables[i].low + cell.variables[i].high) / 2);
     middle.value = operand_interval(search->grammar, search->operand, middle.variables);
-    search->seen = join(search->seen, middle.value);
+    search->seen = interval_join(search->seen, middle.value);
     cell.value = operand_interval(search->grammar, search->operand, cell.variables);
     heap_push(&search->open, excess(search, cell.value), arrcount(search->cells));
     arrput(search->cells, cell);
@@ -59,7 +55,7 @@ static bool split_cell(Search *search, Cell cell) {
     double width = -1;
     FOR_EACH_OF (const ExprStep, step, search->grammar->steps, search->operand->first_step,
                  search->operand->step_count) {
-        if (step->op != EXPR_VARIABLE || step->index == VARIABLE_TIME)
+        if (step->op != EXPR_VARIABLE || variable_uses(step->index) != USES_NODE)
             continue;
         Interval side = cell.variables[step->index];
         if (side.high - side.low > width) {
@@ -74,12 +70,14 @@ static bool split_cell(Search *search, Cell cell) {
 }
 
 // Branch and bound: the cell that sticks out farthest from the values seen is halved.
-Interval operand_range(const Grammar *grammar, const Operand *operand, Interval time,
-                       Interval rand) {
-    Cell whole = {.variables[VARIABLE_TIME] = time};
-    for (int i = VARIABLE_RAND; i < VARIABLES; i++)
-        whole.variables[i] = rand;
-    if (!(operand->uses & USES_RAND))
+Interval operand_range(const Grammar *grammar, const Operand *operand,
+                       const Interval variables[VARIABLES]) {
+    Cell whole;
+    memcpy(whole.variables, variables, sizeof whole.variables);
+    bool random = false;
+    FOR_EACH_OF (const ExprStep, step, grammar->steps, operand->first_step, operand->step_count)
+        random |= step->op == EXPR_VARIABLE && variable_uses(step->index) == USES_NODE;
+    if (!random)
         return operand_interval(grammar, operand, whole.variables);
     Search search = {grammar, operand, .seen = {INFINITY, -INFINITY}};
     bool valid = add_cell(&search, whole);
@@ -91,7 +89,7 @@ Interval operand_range(const Grammar *grammar, const Operand *operand, Interval 
     for (size_t i = 0; i < arrlenu(search.open); i++) {
         Interval value = search.cells[search.open[i].item].value;
         valid &= !interval_failed(value);
-        range = join(range, value);
+        range = interval_join(range, value);
     }
     arrfree(search.cells);
     arrfree(search.open);

@@ -1,4 +1,4 @@
-// The values that an operand takes when each node has its own `rand`.
+// The values that an operand takes when each node has its own `rand` or position.
 #pragma once
 
 #include "core/base/math/interval.h"
@@ -9,7 +9,6 @@
 Interval operand_interval(const Grammar *grammar, const Operand *operand,
                           const Interval variables[VARIABLES]);
 
-// The same, while each of rand to rand4 ranges over `rand`. It stays tight where one of them comes
-// twice, as in rand / (rand + rand2).
-Interval operand_range(const Grammar *grammar, const Operand *operand, Interval time,
-                       Interval rand);
+// The same, but it stays tight where a `rand` comes twice, as in rand / (rand + rand2).
+Interval operand_range(const Grammar *grammar, const Operand *operand,
+                       const Interval variables[VARIABLES]);

@@ -1,17 +1,38 @@
 #include "core/scene/motion/sweep.h"
 
+#include "core/base/digest.h"
 #include "core/grammar/expression/interval_eval.h"
-#include "core/scene/call/site.h"
+#include "core/scene/call/probe.h"
 #include "core/scene/motion/range.h"
 #include "core/scene/table/shape.h"
 
-static Sweep sweep_of(const Affine *matrix) {
+Sweep sweep_of_matrix(const Affine *matrix) {
     Vec3 shift = vec_sub(affine_point(matrix, BOX_UNIT_CENTER), BOX_UNIT_CENTER);
     Sweep sweep = {.stretch = shape_stretch(matrix), .travel = vec_length(shift)};
     for (int i = 0; i < 3; i++) {
         sweep.shift[i] = interval_of(vec_get(shift, i));
         for (int j = 0; j < 3; j++)
             sweep.linear[i][j] = interval_of(vec_get(matrix->axis[j], i));
+    }
+    return sweep;
+}
+
+Sweep sweep_of_ball(double travel, double stretch) {
+    Sweep sweep = {.stretch = stretch, .travel = travel};
+    for (int i = 0; i < 9; i++) {
+        sweep.shift[i / 3] = (Interval){-travel, travel};
+        sweep.linear[i / 3][i % 3] = (Interval){-stretch, stretch};
+    }
+    return sweep;
+}
+
+Sweep sweep_join(const Sweep *one, const Sweep *other) {
+    Sweep sweep = {.stretch = greater(one->stretch, other->stretch),
+                   .travel = greater(one->travel, other->travel)};
+    for (int i = 0; i < 3; i++) {
+        sweep.shift[i] = interval_join(one->shift[i], other->shift[i]);
+        for (int j = 0; j < 3; j++)
+            sweep.linear[i][j] = interval_join(one->linear[i][j], other->linear[i][j]);
     }
     return sweep;
 }
@@ -26,7 +47,7 @@ static double longest(const Interval vector[3]) {
 }
 
 // Intervals widen with every turn, which the bounds on length hold back.
-static Sweep compose(const Sweep *outer, const Sweep *inner) {
+Sweep sweep_compose(const Sweep *outer, const Sweep *inner) {
     Sweep result = {.stretch = outer->stretch * inner->stretch,
                     .travel = outer->travel + outer->stretch * inner->travel};
     for (int i = 0; i < 3; i++) {
@@ -61,15 +82,19 @@ static Sweep sweep_matrix(const Interval *entries) {
     return sweep;
 }
 
+static Interval apply(ExprOp op, Interval x, Interval y) {
+    return interval_apply(op, x, y, interval_of(0));
+}
+
 static Sweep sweep_reflection(const Interval *normal) {
     Interval square = {0, 0};
     for (int i = 0; i < 3; i++)
-        square = interval_add(square, interval_apply(EXPR_POWER, normal[i], interval_of(2)));
+        square = interval_add(square, apply(EXPR_POWER, normal[i], interval_of(2)));
     Sweep sweep = standstill();
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 3; j++) {
             Interval product = interval_multiply(normal[i], normal[j]);
-            Interval share = interval_within(interval_apply(EXPR_DIVIDE, product, square), 1);
+            Interval share = interval_within(apply(EXPR_DIVIDE, product, square), 1);
             sweep.linear[i][j] = interval_add(sweep.linear[i][j], interval_scale(share, -2));
             sweep.shift[i] = interval_add(sweep.shift[i], interval_scale(share, -1));
         }
@@ -90,8 +115,8 @@ static Sweep sweep_operator(const Operator *op, const Interval *values) {
         int u = (op->axis + 1) % 3;
         int v = (op->axis + 2) % 3;
         Interval angle = interval_scale(values[0], M_PI / 180);
-        sweep.linear[u][u] = sweep.linear[v][v] = interval_apply(EXPR_COS, angle, interval_of(0));
-        sweep.linear[v][u] = interval_apply(EXPR_SIN, angle, interval_of(0));
+        sweep.linear[u][u] = sweep.linear[v][v] = apply(EXPR_COS, angle, interval_of(0));
+        sweep.linear[v][u] = apply(EXPR_SIN, angle, interval_of(0));
         sweep.linear[u][v] = interval_scale(sweep.linear[v][u], -1);
     } else {
         for (int i = 0; i < 3; i++) {
@@ -109,13 +134,13 @@ static bool fits_floats(const Grammar *grammar, const Operand *operand, const In
 
 bool sweep_fits_floats(const Motions *motions, double time) {
     Interval variables[VARIABLES] = {[VARIABLE_TIME] = interval_of(time)};
-    for (int i = 0; i < EXPR_RANDS; i++)
-        variables[VARIABLE_RAND + i] = (Interval){0.001, 0.999};
+    for (int i = VARIABLE_RAND; i < VARIABLES; i++)
+        variables[i] = (Interval){0.001, 0.999};
     FOR_EACH_OF (const MotionStep, step, motions->steps, 0, motions->step_count) {
         const Operator *op =
-            step->kind == MOTION_OPERATOR ? &motions->grammar->operators[step->index] : NULL;
+            step->kind == MOTION_OPERATOR ? &step->grammar->operators[step->index] : NULL;
         for (uint32_t i = 0; op && i < op->operand_count; i++)
-            if (!fits_floats(motions->grammar, &motions->grammar->operands[op->first_operand + i],
+            if (!fits_floats(step->grammar, &step->grammar->operands[op->first_operand + i],
                              variables))
                 return false;
     }
@@ -124,27 +149,32 @@ bool sweep_fits_floats(const Motions *motions, double time) {
 
 void sweeper_finish(Sweeper *sweeper) {
     hmfree(sweeper->ranges);
+    arrfree(sweeper->positions);
 }
 
 static Interval sweep_operand(Sweeper *sweeper, const Motion *motion, uint32_t index) {
-    const Grammar *grammar = sweeper->motions->grammar;
-    const Operand *operand = &grammar->operands[index];
-    if (motion->varies) {
-        if (hmgeti(sweeper->ranges, index) < 0)
-            hmput(sweeper->ranges, index,
-                  operand_range(grammar, operand, sweeper->time, RAND_VALUES));
-        return hmget(sweeper->ranges, index);
+    const Operand *operand = &motion->grammar->operands[index];
+    Interval variables[VARIABLES];
+    site_variables(motion->site, motion->varies ? USES_NODE : 0, variables);
+    variables[VARIABLE_TIME] = sweeper->time;
+    if (!motion->varies)
+        return operand_interval(motion->grammar, operand, variables);
+    for (int i = 0; i < 3 && operand->uses & USES_POSITION; i++) {
+        Box box = sweeper->positions[motion - sweeper->motions->records];
+        variables[VARIABLE_POSITION + i] = (Interval){vec_get(box.low, i), vec_get(box.high, i)};
     }
-    Interval variables[VARIABLES] = {[VARIABLE_TIME] = sweeper->time};
-    for (int i = 0; i < EXPR_RANDS; i++)
-        variables[VARIABLE_RAND + i] = interval_of(motion->rand[i]);
-    return operand_interval(grammar, operand, variables);
+    if (!(operand->uses & USES_LEVEL))
+        variables[VARIABLE_LEVEL] = interval_of(0);
+    uint64_t key = digest_add(DIGEST_START ^ (uintptr_t)operand, variables, sizeof variables);
+    if (hmgeti(sweeper->ranges, key) < 0)
+        hmput(sweeper->ranges, key, operand_range(motion->grammar, operand, variables));
+    return hmget(sweeper->ranges, key);
 }
 
 // The colour of a motion that varies has no steps.
 static bool color_has_values(Sweeper *sweeper, const Motion *motion) {
-    const Grammar *grammar = sweeper->motions->grammar;
-    const Statement *call = &grammar->statements[motion->statement];
+    const Grammar *grammar = motion->grammar;
+    const Statement *call = motion_statement(motion);
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
         FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
                      loop->operator_count)
@@ -165,16 +195,16 @@ static bool apply_operator(Sweeper *sweeper, const Motion *motion, const Operato
     if (!operator_is_geometric(op))
         return true;
     Sweep by = sweep_operator(op, values);
-    *sweep = compose(sweep, &by);
+    *sweep = sweep_compose(sweep, &by);
     return isfinite(by.stretch + by.travel);
 }
 
 static Sweep repeat(Sweep product, Sweep power, uint32_t count) {
     for (; count; count /= 2) {
         if (count % 2)
-            product = compose(&product, &power);
+            product = sweep_compose(&product, &power);
         if (count > 1)
-            power = compose(&power, &power);
+            power = sweep_compose(&power, &power);
     }
     return product;
 }
@@ -183,7 +213,7 @@ bool sweep_motion(Sweeper *sweeper, const Motion *motion, Sweep *sweep) {
     const Motions *motions = sweeper->motions;
     if (motion->varies && !color_has_values(sweeper, motion))
         return false;
-    Sweep saved = *sweep = sweep_of(&motion->before);
+    Sweep saved = *sweep = sweep_of_matrix(&motion->before);
     uint32_t count = 1;
     for (uint32_t i = 0; i < motion->step_count; i++) {
         MotionStep step = motions->steps[motion->first_step + i];
@@ -194,18 +224,17 @@ bool sweep_motion(Sweeper *sweeper, const Motion *motion, Sweep *sweep) {
         } else if (step.kind == MOTION_REPEAT) {
             *sweep = repeat(saved, *sweep, count);
         } else if (step.kind == MOTION_MATRIX) {
-            Sweep by = sweep_of(&motions->matrices[step.index]);
+            Sweep by = sweep_of_matrix(&motions->matrices[step.index]);
             if (!isfinite(by.stretch + by.travel))
                 return false;
-            *sweep = compose(sweep, &by);
-        } else if (!apply_operator(sweeper, motion, &motions->grammar->operators[step.index],
-                                   sweep)) {
+            *sweep = sweep_compose(sweep, &by);
+        } else if (!apply_operator(sweeper, motion, &step.grammar->operators[step.index], sweep)) {
             return false;
         }
     }
     if (motion->after) {
-        Sweep after = sweep_of(&motions->matrices[motion->after]);
-        *sweep = compose(sweep, &after);
+        Sweep after = sweep_of_matrix(&motions->matrices[motion->after]);
+        *sweep = sweep_compose(sweep, &after);
     }
     return sweep->stretch + sweep->travel < SHAPE_MAX_COORDINATE;
 }

@@ -15,14 +15,21 @@ typedef struct {
 // Start with the first two members set and the rest zeroed.
 typedef struct {
     const Motions *motions;
-    Interval time; // may be infinite
+    Interval time;  // may be infinite
+    Box *positions; // an stb_ds array beside the motions; needed only if some call is located
     struct {
-        uint32_t key; // an operand of a motion that varies
+        uint64_t key; // a digest of an operand of a motion that varies, and of its variables
         Interval value;
     } * ranges;
 } Sweeper;
 
 void sweeper_finish(Sweeper *sweeper);
+
+Sweep sweep_of_matrix(const Affine *matrix);
+// All matrices with at most this travel and stretch.
+Sweep sweep_of_ball(double travel, double stretch);
+Sweep sweep_compose(const Sweep *outer, const Sweep *inner);
+Sweep sweep_join(const Sweep *one, const Sweep *other);
 
 // False if the matrices have no bound, or if an expression may fail.
 bool sweep_motion(Sweeper *sweeper, const Motion *motion, Sweep *sweep);

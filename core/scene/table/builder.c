@@ -9,6 +9,10 @@
 enum { SHAPE_SLOTS = ROW_DOT + 1 + 2 * TAPER_STEPS + 1 }; // for each material
 
 static bool is_all_matte(const Grammar *grammar) {
+    FOR_EACH_OF (const Material, material, grammar->materials, 0,
+                 grammar->imports ? arrlenu(grammar->materials) : 0)
+        if (!material_same(*material, (Material){0}))
+            return false;
     FOR_EACH_OF (const Rule, rule, grammar->rules, 0,
                  grammar->materials ? arrlenu(grammar->rules) : 0)
         if (PRIMITIVES[rule->primitive].drawn &&
@@ -33,6 +37,7 @@ void builder_finish(TableBuilder *builder) {
     arrfree(table->calls);
     arrfree(table->tints);
     arrfree(table->gauges);
+    arrfree(table->pool);
     arrfree(table->motions.records);
     arrfree(table->motions.steps);
     arrfree(table->motions.matrices);
@@ -65,7 +70,17 @@ void builder_add_call(TableBuilder *builder, const TableCall *call) {
 }
 
 TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordinal) {
-    return (TableCall){.matrix = *matrix, .row = row, .ordinal = ordinal, .tint = TINT_NONE};
+    return (TableCall){.matrix = *matrix,
+                       .row = row,
+                       .ordinal = ordinal,
+                       .seeding.step = lineage_step(ordinal + 1),
+                       .tint = TINT_NONE};
+}
+
+TableCall builder_passing_call(uint32_t row, const Affine *matrix, uint32_t passed) {
+    TableCall call = builder_plain_call(row, matrix, passed);
+    call.seeding = (Seeding){lineage_step(passed), .passes = true};
+    return call;
 }
 
 static void add_grid_lines(TableBuilder *builder, uint32_t row, uint32_t material) {
@@ -148,7 +163,7 @@ void builder_set_gauge(TableBuilder *builder, TableCall *call, const Affine *sha
 }
 
 Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry) {
-    Tint drawn = tint_constant(table->pool[entry]);
+    Tint drawn = tint_constant(table->pool[tint.pool + entry]);
     tint.random = false;
     return tint_compose(&drawn, &tint, &(bool){0});
 }

@@ -6,11 +6,11 @@
 
 // Where a body's calls are written, so that their matrices can be worked out again in more digits.
 typedef struct {
-    uint32_t definition; // GRAMMAR_NONE where the matrices are all there is
-    uint32_t seed;       // of the nodes that run the body, or of a typical one if its calls vary
+    const Grammar *grammar; // NULL where the matrices are all there is
+    uint32_t definition;    // and then GRAMMAR_NONE
 } BodySource;
 
-#define NO_SOURCE ((BodySource){GRAMMAR_NONE, 0})
+#define NO_SOURCE ((BodySource){NULL, GRAMMAR_NONE})
 
 typedef struct {
     Tint key;
@@ -35,6 +35,8 @@ void builder_add_body(TableBuilder *builder, uint32_t row, uint32_t threshold, B
 void builder_add_call(TableBuilder *builder, const TableCall *call);
 // A call that changes no colour.
 TableCall builder_plain_call(uint32_t row, const Affine *matrix, uint32_t ordinal);
+// One of a group, or of a block that starts so many calls later than its caller.
+TableCall builder_passing_call(uint32_t row, const Affine *matrix, uint32_t passed);
 
 // The one row that shapes of a kind, a taper and a material share. Making a grid's row ends the
 // body being added to.
@@ -47,7 +49,7 @@ uint32_t builder_add_tint(TableBuilder *builder, const Tint *tint);
 void builder_set_tint(TableBuilder *builder, TableCall *call, const Tint *tint);
 // `shape` is the last part of the call's matrix, which the file did not write.
 void builder_set_gauge(TableBuilder *builder, TableCall *call, const Affine *shape);
-// A tint whose `color random` always draws this entry of the pool.
+// A tint whose `color random` always draws this entry of its pool.
 Tint table_fix_draw(const Table *table, Tint tint, uint32_t entry);
 // What a call does to the colour, however it is stored.
 Tint table_call_tint(const Table *table, const TableCall *call);

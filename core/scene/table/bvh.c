@@ -57,7 +57,7 @@ static bool precedes(const Item *a, const Item *b, int axis) {
 static void select_front(Range range, uint32_t cut, int axis) {
     Item *items = range.items;
     for (int64_t low = 0, high = (int64_t)range.count - 1; low < high;) {
-        Item pivot = items[low + lineage_mix((uint32_t)(low * 31 + high)) % (high - low + 1)];
+        Item pivot = items[low + hash_mix((uint32_t)(low * 31 + high)) % (high - low + 1)];
         int64_t i = low;
         int64_t j = high;
         while (i <= j) {
@@ -211,6 +211,7 @@ static Group make_leaf(Splitter *splitter, Range range) {
             continue;
         Motion *motion = &table->motions.records[motion_index(&table->motions, index)];
         motion->before = seen_from(&group.matrix, motion->before);
+        motion->center = seen_from(&group.matrix, (Affine){.origin = motion->center}).origin;
     }
     return group;
 }
@@ -235,7 +236,7 @@ static Group make_group(Splitter *splitter, Range range) {
     Group group = open_group(splitter, box);
     for (int i = 0; i < count; i++) {
         Affine matrix = seen_from(&group.matrix, children[i].matrix);
-        TableCall call = builder_plain_call(children[i].row, &matrix, 0);
+        TableCall call = builder_passing_call(children[i].row, &matrix, 0);
         builder_add_call(splitter->builder, &call);
     }
     return group;
@@ -248,7 +249,7 @@ static void hang_groups(Splitter *splitter, uint32_t body, Range range) {
     table->bodies[body].first_call = table->call_count;
     table->bodies[body].call_count = (uint32_t)count;
     for (int i = 0; i < count; i++, table->call_count++)
-        arrput(table->calls, builder_plain_call(children[i].row, &children[i].matrix, 0));
+        arrput(table->calls, builder_passing_call(children[i].row, &children[i].matrix, 0));
 }
 
 // Runs are counted from the body's first call, so the short one must come last.

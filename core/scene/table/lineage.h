@@ -5,31 +5,43 @@
 // nodes included.
 #pragma once
 
-#include <stdint.h>
+#include <stdbool.h>
+
+#include "core/base/math/hash.h"
 
 enum { LINEAGE_POOL_SIZE = 1024 };
 
-static inline uint32_t lineage_mix(uint32_t x) {
-    x = (x ^ x >> 16) * 0x7feb352dU;
-    x = (x ^ x >> 15) * 0x846ca68bU;
-    return x ^ x >> 16;
+// What a call adds to its caller's seed. The steps of ordinals add up as the ordinals do.
+static inline uint32_t lineage_step(uint32_t ordinal) {
+    return ordinal * 0x9e3779b9U;
 }
 
-// For a call of any row but a group. A group has its caller's seed.
 static inline uint32_t lineage_seed(uint32_t caller_seed, uint32_t ordinal) {
-    return lineage_mix(caller_seed + (ordinal + 1) * 0x9e3779b9U);
+    return hash_mix(caller_seed + lineage_step(ordinal + 1));
+}
+
+// How a call of the table makes its callee's seed.
+typedef struct {
+    uint32_t step;
+    bool passes;  // the callee is a group or a block, and its own calls finish the seed
+    bool forgets; // the caller's seed: the call is at the top of an imported scene
+} Seeding;
+
+static inline uint32_t lineage_follow(uint32_t caller_seed, Seeding seeding) {
+    uint32_t sum = (seeding.forgets ? 0 : caller_seed) + seeding.step;
+    return seeding.passes ? sum : hash_mix(sum);
 }
 
 // `call` is an index into the table's calls.
 static inline uint32_t lineage_id(uint32_t caller_id, uint32_t call) {
-    return lineage_mix(caller_id + (call + 1) * 0x85ebca6bU);
+    return hash_mix(caller_id + (call + 1) * 0x85ebca6bU);
 }
 
 // A node runs the first body of its row whose threshold is at least this.
 static inline uint32_t lineage_draw(uint32_t seed) {
-    return lineage_mix(seed ^ 0x68e31da4U);
+    return hash_mix(seed ^ 0x68e31da4U);
 }
 
 static inline uint32_t lineage_pool_index(uint32_t seed) {
-    return lineage_mix(seed ^ 0xb5297a4dU) % LINEAGE_POOL_SIZE;
+    return hash_mix(seed ^ 0xb5297a4dU) % LINEAGE_POOL_SIZE;
 }

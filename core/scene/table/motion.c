@@ -34,13 +34,6 @@ static void change_tint(Tint *tint, const Operator *op, double x, uint32_t count
     }
 }
 
-ExprInput motion_input(const Motion *motion, double time) {
-    ExprInput input = {.time = time};
-    for (int i = 0; i < EXPR_RANDS; i++)
-        input.rand[i] = motion->rand[i];
-    return input;
-}
-
 void motion_run(const Motions *motions, const Motion *motion, const ExprInput *input,
                 Affine *matrix, Tint *tint) {
     Affine saved = *matrix = motion->before;
@@ -58,9 +51,9 @@ void motion_run(const Motions *motions, const Motion *motion, const ExprInput *i
         } else if (step.kind == MOTION_MATRIX) {
             *matrix = affine_compose(matrix, &motions->matrices[step.index]);
         } else {
-            const Operator *op = &motions->grammar->operators[step.index];
+            const Operator *op = &step.grammar->operators[step.index];
             double values[OPERATOR_MAX_OPERANDS];
-            operator_evaluate(motions->grammar, op, input, values, NULL);
+            operator_evaluate(step.grammar, op, input, values, NULL);
             if (operator_is_geometric(op)) {
                 Affine by = operator_matrix(op, values);
                 *matrix = affine_compose(matrix, &by);
@@ -80,12 +73,13 @@ uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, ui
     return count;
 }
 
-bool motion_has_random_size(const Grammar *grammar, const Motion *motion) {
-    const Statement *call = &grammar->statements[motion->statement];
+bool motion_has_random_size(const Motion *motion) {
+    const Grammar *grammar = motion->grammar;
+    const Statement *call = motion_statement(motion);
+    uint32_t uses = 0;
     FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
         FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
                      loop->operator_count)
-            if ((op->kind == OP_SCALE || op->kind == OP_MATRIX) && op->uses & USES_RAND)
-                return motion->varies;
-    return false;
+            uses |= op->kind == OP_SCALE || op->kind == OP_MATRIX ? op->uses : 0;
+    return motion->varies && (uses & (USES_NODE | USES_POSITION)) == USES_NODE;
 }

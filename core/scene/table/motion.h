@@ -7,6 +7,7 @@
 // matrix is matrix * matrices[after]. It may be singular, as when a scale passes through 0.
 #pragma once
 
+#include "core/base/math/box.h"
 #include "core/grammar/grammar.h"
 #include "core/scene/table/tint.h"
 
@@ -26,6 +27,7 @@ typedef enum {
 typedef struct {
     MotionKind kind;
     uint32_t index;
+    const Grammar *grammar; // that has the operator
 } MotionStep;
 
 typedef struct {
@@ -37,36 +39,44 @@ typedef struct {
     // the entry that the call names, which is that call's alone.
     uint32_t base_tint;
     uint32_t repetitions[MOTION_LOOPS];
-    float rand[EXPR_RANDS]; // unless it varies
-    uint32_t statement, n;  // as in a CallSite
-    uint32_t drawn;         // the entry of the pool that all nodes draw, or MOTION_OWN_DRAW
-    // Each node has its own `rand`. The steps then leave the colour alone, and that of a node comes
-    // straight from the statement.
+    const Grammar *grammar; // borrowed
+    CallSite site;          // if it varies, that of one node
+    // Of a call that is `located`: its caller's centre in the frame of its row, which may be a
+    // group, and a box that holds those of all its nodes in the world.
+    Vec3 center;
+    Box positions;
+    bool jumps;     // the least rounding of a position may change it by a whole step
+    uint32_t pool;  // as in a Tint
+    uint32_t drawn; // the entry of the pool that all nodes draw, or MOTION_OWN_DRAW
+    // Each node has its own `rand` or position. The steps then leave the colour alone, and that of
+    // a node comes straight from the statement.
     bool varies;
 } Motion;
 
 typedef struct {
-    const Grammar *grammar; // borrowed
-    Motion *records;        // by ascending call
+    Motion *records; // by ascending call
     MotionStep *steps;
     Affine *matrices;
     uint32_t record_count, step_count, matrix_count;
-    bool fades; // some motion changes an alpha
-    bool timed; // some motion uses t
+    bool fades;   // some motion changes an alpha
+    bool timed;   // some motion uses t
+    bool located; // some call is
+    bool drifts;  // such a call lies below one that moves its position
 } Motions;
 
 // Which record is the motion of a call that moves.
 uint32_t motion_index(const Motions *motions, uint32_t call);
 
-// The variables of a motion that does not vary.
-ExprInput motion_input(const Motion *motion, double time);
+static inline const Statement *motion_statement(const Motion *motion) {
+    return &motion->grammar->statements[motion->site.statement];
+}
 
 // Runs one motion. `tint` holds its base tint, if it has one, and is changed in place.
 void motion_run(const Motions *motions, const Motion *motion, const ExprInput *input,
                 Affine *matrix, Tint *tint);
 
-// Whether it varies, and scales by `rand`.
-bool motion_has_random_size(const Grammar *grammar, const Motion *motion);
+// Whether it varies, and scales by `rand` and by no position.
+bool motion_has_random_size(const Motion *motion);
 
 // How many of a statement's first loops have matrices that use none of the USES_ flags `moving`.
 uint32_t statement_still_loops(const Grammar *grammar, const Statement *call, uint32_t moving);

@@ -146,6 +146,7 @@ static bool place(const Rule *primitive, const Affine *matrix, Shape *shape) {
                         affine_point(matrix, corners[2]), shape);
     case PRIMITIVE_NONE:
     case PRIMITIVE_MESH:
+    case PRIMITIVE_PIECE:
     case PRIMITIVE_IGNORED:
     case PRIMITIVE_TEMPLATE:
     case PRIMITIVE_KINDS:

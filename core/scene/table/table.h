@@ -65,15 +65,17 @@ typedef struct {
 typedef struct {
     Affine matrix; // from the callee's frame to the caller's; always invertible
     uint32_t row;
-    uint32_t ordinal; // see lineage_seed(); unique among a rule's calls, through all its groups
+    uint32_t ordinal; // its index in an address, with those of the blocks above it added
+    Seeding seeding;
     uint32_t tint;
     Hsva color;          // with TINT_ABSOLUTE
     unsigned gauge : 24; // see table_call_diagonal()
     bool size_limited : 1;
     bool moves : 1; // a motion rewrites its matrix, and perhaps its tint
-    // Its motion takes `rand` from each node's seed, so `matrix` and `tint` are only those of a
-    // typical node. table_call_at() gives a node's own.
+    // Its motion takes `rand` from each node's seed, or a position, so `matrix` and `tint` are only
+    // those of a typical node. table_call_at() gives a node's own.
     bool varies : 1;
+    bool located : 1; // it varies with its caller's position: see table_call_from()
 } TableCall;
 
 typedef struct {
@@ -82,7 +84,7 @@ typedef struct {
     TableCall *calls;
     Tint *tints;
     uint32_t row_count, body_count, call_count, tint_count;
-    Hsva pool[LINEAGE_POOL_SIZE];
+    Hsva *pool; // an stb_ds array, with LINEAGE_POOL_SIZE colours for each file on the table route
     // The grammar's. The first is for primitives with no tag; NULL if all are matte.
     const Material *materials;
     uint32_t material_count;
@@ -121,8 +123,7 @@ static inline const Motion *table_motion(const Table *table, uint32_t call) {
 
 static inline bool table_call_uses_time(const Table *table, uint32_t call) {
     return table->calls[call].moves &&
-           table->motions.grammar->statements[table_motion(table, call)->statement].uses &
-               USES_TIME;
+           motion_statement(table_motion(table, call))->uses & USES_TIME;
 }
 
 // Whether any primitive may have an alpha below 1.

@@ -21,7 +21,7 @@ static float channel(const Tint *tint, int index, float value) {
 
 Hsva tint_apply(const Tint *tint, Hsva color, const Hsva *pool, uint32_t seed) {
     if (tint->random)
-        color = pool[lineage_pool_index(seed)];
+        color = pool[tint->pool + lineage_pool_index(seed)];
     return (Hsva){fract(tint->hue_scale * fract(color.hue + tint->hue_shift) + tint->hue_offset),
                   channel(tint, 0, color.saturation), channel(tint, 1, color.value),
                   channel(tint, 2, color.alpha)};
@@ -89,6 +89,7 @@ Tint tint_compose(const Tint *first, const Tint *second, bool *exact) {
     if (second->random)
         return result;
     result.random = first->random;
+    result.pool = first->pool;
     compose_hue(&result, first, second, exact);
     for (int i = 0; i < 3; i++) {
         // Beyond this any visible value is clamped, and a long loop would overflow.

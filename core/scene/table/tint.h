@@ -12,12 +12,13 @@ typedef struct {
 } Hsva;
 
 // What a call does to its caller's colour c. With `random`, c is first replaced by the entry
-// lineage_pool_index(the callee's seed) of the scene's pool. Then
+// `pool` + lineage_pool_index(the callee's seed) of the table's pool. Then
 //   hue   = fract(hue_scale * fract(c.hue + hue_shift) + hue_offset)
 //   other = clamp(c.other * scale + offset, low, high)     for saturation, value and alpha
 typedef struct {
     float hue_shift, hue_scale, hue_offset;
     float scale[3], offset[3], low[3], high[3];
+    uint32_t pool;
     bool random;
 } Tint;
 

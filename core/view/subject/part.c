@@ -21,7 +21,9 @@ int part_open(const Opener *opener, const Part *part, Part children[TABLE_BODY_C
     int count = 0;
     for (uint32_t index = body->first_call; index < body->first_call + body->call_count; index++) {
         const TableCall *call = &table->calls[index];
-        CallEffect effect = table_call_at(table, index, part->seed, opener->time);
+        Vec3 center = call->located ? table_motion(table, index)->center : BOX_UNIT_CENTER;
+        Vec3 position = affine_point(&opener->frame, affine_point(&part->matrix, center));
+        CallEffect effect = table_call_from(table, index, part->seed, &position, opener->time);
         Part child = {affine_compose(&part->matrix, &effect.matrix), call->row, effect.seed};
         double size = vec_length(affine_vector(&child.matrix, table_call_diagonal(table, call)));
         if (!call->size_limited || !opener->in_world ||

@@ -17,6 +17,7 @@ typedef struct {
     const Table *table;
     double time;
     bool in_world; // the subject's frame is the world's, so the limits on size can be applied
+    Affine frame;  // the subject's, where the scene uses positions
 } Opener;
 
 // Makes the calls that a part's own seed chooses. Returns how many there are.

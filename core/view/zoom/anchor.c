@@ -2,6 +2,7 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/scene/call/index.h"
 
 // An anchor suits best when it is this many times as large as the nearest surface is far. Misfits
 // are in octaves, and a change must gain at least LEAST_GAIN.
@@ -71,7 +72,9 @@ static uint32_t best_node(const NodeTree *tree, double nearest, double *least) {
     uint32_t best = NO_NODE;
     for (uint32_t i = 0; i < arrcount(tree->nodes); i++) {
         const Root *node = &tree->nodes[i];
-        if ((i && tree->table->rows[node->row].kind != ROW_RULE) || !is_like_anchor(&node->matrix))
+        if ((i && (tree->table->rows[node->row].kind != ROW_RULE ||
+                   tree->table->calls[node->call].seeding.passes)) ||
+            !is_like_anchor(&node->matrix))
             continue;
         NodeExtent extent = node_extent(tree->table, node);
         double score = misfit(extent.size, extent.distance, ldexp(nearest, -node->exponent));
@@ -88,15 +91,13 @@ static uint32_t best_node(const NodeTree *tree, double nearest, double *least) {
 static bool address_of(const NodeTree *tree, uint32_t node, uint32_t *room, Address *address) {
     *address = (Address){room + ADDRESS_MAX_LENGTH, 0};
     for (; node; node = tree->links[node].parent) {
-        CallSite site;
-        uint32_t call = tree->nodes[node].call;
-        if (tree->table->rows[tree->nodes[node].row].kind != ROW_RULE)
+        SceneSite call;
+        if (tree->table->calls[tree->nodes[node].call].seeding.passes)
             continue;
-        if (address->length++ == ADDRESS_MAX_LENGTH ||
-            !scene_site(tree->chains.scene, tree->links[node].body, call,
-                        tree->nodes[tree->links[node].parent].seed, &site))
+        if (address->length++ == ADDRESS_MAX_LENGTH || !node_tree_site(tree, node, &call))
             return false;
-        room[ADDRESS_MAX_LENGTH - address->length] = tree->table->calls[call].ordinal;
+        room[ADDRESS_MAX_LENGTH - address->length] =
+            index_of_call(call.grammar, call.site.statement, call.site.n);
         address->indices--;
     }
     return true;

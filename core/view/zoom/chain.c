@@ -37,15 +37,15 @@ static double bits_lost(const Grammar *grammar, CallSite site) {
 }
 
 static bool chain_init(CallChain *chain, const Scene *scene, const Address *address, Error *err) {
-    const Grammar *grammar = scene->grammar;
     *chain = (CallChain){0};
     arrsetlen(chain->sites, address->length);
     if (!scene_locate(scene, address->indices, address->length, chain->sites, &chain->end, err))
         return false;
     double bits = 0;
     for (uint32_t i = 0; i < address->length; i++) {
-        bits += bits_lost(grammar, chain->sites[i]);
-        chain->moves |= (grammar->statements[chain->sites[i].statement].uses & USES_TIME) != 0;
+        SceneSite call = chain->sites[i];
+        bits += bits_lost(call.grammar, call.site);
+        chain->moves |= (call.grammar->statements[call.site.statement].uses & USES_TIME) != 0;
     }
     if (bits > MOST_BITS)
         return error_input(err, "the address zooms by more than the limit of 2^%d", MOST_BITS);
@@ -73,11 +73,13 @@ bool chain_cache_find(ChainCache *chains, const Address *address, CallChain *cha
     return true;
 }
 
-void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *matrix) {
-    const Grammar *grammar = chains->scene->grammar;
+void chain_cache_apply_call(ChainCache *chains, SceneSite call, double time, Precise *matrix) {
+    const Grammar *grammar = call.grammar;
+    CallSite site = call.site;
     uint32_t uses = grammar->statements[site.statement].uses;
-    site.seed = uses & USES_RAND ? site.seed : 0;
-    CallKey key = {site, precise_bits(matrix)};
+    site.seed = uses & USES_NODE ? site.seed : 0;
+    site.spot = uses & (USES_POSITION | USES_LEVEL) ? site.spot : (Spot){0};
+    CallKey key = {grammar, site, precise_bits(matrix)};
     if (hmgeti(chains->calls, key) < 0) {
         if (hmlen(chains->calls) >= CALLS_KEPT)
             forget_calls(chains);
@@ -94,8 +96,13 @@ void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Prec
 
 void chain_cache_apply(ChainCache *chains, const CallChain *chain, uint32_t first, double time,
                        Precise *matrix) {
-    for (uint32_t i = first; i < chain->address.length; i++)
-        chain_cache_apply_call(chains, chain->sites[i], time, matrix);
+    Trail trail = TRAIL_START;
+    for (uint32_t i = 0; i < chain->address.length; i++) {
+        SceneSite call = chain->sites[i];
+        trail_follow(&trail, &call, time);
+        if (i >= first)
+            chain_cache_apply_call(chains, call, time, matrix);
+    }
 }
 
 void chain_cache_relate(ChainCache *chains, const CallChain *from, double from_time,

@@ -7,13 +7,14 @@
 
 typedef struct {
     Address address;
-    CallSite *sites;
+    SceneSite *sites;
     NodeRef end;
     mpfr_prec_t bits; // the precision that this address needs
     bool moves;
 } CallChain;
 
 typedef struct {
+    const Grammar *grammar;
     CallSite site;
     int64_t bits;
 } CallKey;
@@ -43,7 +44,7 @@ bool chain_cache_find(ChainCache *chains, const Address *address, CallChain *cha
 
 // Multiplies `matrix` on the right by a call's matrix, or by those of a chain from index `first`
 // on.
-void chain_cache_apply_call(ChainCache *chains, CallSite site, double time, Precise *matrix);
+void chain_cache_apply_call(ChainCache *chains, SceneSite call, double time, Precise *matrix);
 void chain_cache_apply(ChainCache *chains, const CallChain *chain, uint32_t first, double time,
                        Precise *matrix);
 

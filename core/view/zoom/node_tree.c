@@ -2,7 +2,6 @@
 
 #include "core/base/containers.h"
 #include "core/base/math/box.h"
-#include "core/scene/animated_table.h"
 #include "core/scene/table/shape.h"
 
 // A node is opened when it is this many times as large as it is far.
@@ -68,27 +67,43 @@ static bool set_anchor(NodeTree *tree, const Address *address, double time, Erro
     precise_init(&tree->from_world, chain.bits);
     precise_invert(&tree->from_world, &to_world);
     tree->to_world = precise_scaled_axes(&to_world);
+    tree->anchor_frame = precise_round(&to_world);
     precise_finish(&to_world);
     return true;
+}
+
+// The position comes down from the top, as that of an address does, so the two agree at any zoom.
+CallEffect node_tree_call(const NodeTree *tree, uint32_t node, uint32_t call, double time) {
+    Vec3 position = spot_of(&tree->precise[tree->links[node].precise].trail.frame, 0).position;
+    return table_call_from(tree->table, call, tree->nodes[node].seed, &position, time);
+}
+
+bool node_tree_site(const NodeTree *tree, uint32_t node, SceneSite *site) {
+    NodeLink link = tree->links[node];
+    return link.parent != NO_NODE &&
+           scene_site(tree->chains.scene, link.body, tree->nodes[node].call,
+                      tree->links[link.parent].passed, tree->nodes[node].seed, site);
 }
 
 static void work_out(NodeTree *tree, uint32_t node, PreciseNode *precise) {
     NodeLink link = tree->links[node];
     uint32_t call = tree->nodes[node].call;
-    CallSite site;
+    SceneSite site;
+    precise->trail = TRAIL_START;
     precise_set(&precise->matrix, &AFFINE_IDENTITY);
     if (link.parent == NO_NODE) {
         precise_compose(&precise->matrix, &tree->from_world, &precise->matrix);
         return;
     }
     const PreciseNode *parent = &tree->precise[tree->links[link.parent].precise];
-    uint32_t seed = tree->nodes[link.parent].seed;
-    if (scene_site(tree->chains.scene, link.body, call, seed, &site)) {
+    precise->trail = parent->trail;
+    if (node_tree_site(tree, node, &site)) {
+        trail_follow(&precise->trail, &site, tree->time);
         precise_compose(&precise->matrix, &tree->precise[parent->basis].matrix, &precise->matrix);
         chain_cache_apply_call(&tree->chains, site, tree->time, &precise->matrix);
         return;
     }
-    CallEffect effect = table_call_at(tree->table, call, seed, tree->time);
+    CallEffect effect = node_tree_call(tree, link.parent, call, tree->time);
     precise_set(&precise->matrix, &effect.matrix);
     precise_compose(&precise->matrix, &parent->matrix, &precise->matrix);
 }
@@ -99,9 +114,10 @@ static const PreciseNode *make_precise(NodeTree *tree, uint32_t node) {
     uint64_t key = (uint64_t)parent << 32 | tree->nodes[node].call;
     link->precise = hmintern(tree->precise_keys, key);
     if (link->precise == arrcount(tree->precise)) {
-        bool group = tree->table->rows[tree->nodes[node].row].kind == ROW_GROUP;
-        PreciseNode fresh = {.basis = group && parent != NO_NODE ? tree->precise[parent].basis
-                                                                 : arrcount(tree->precise)};
+        bool passes =
+            parent != NO_NODE && tree->table->calls[tree->nodes[node].call].seeding.passes;
+        PreciseNode fresh = {.basis =
+                                 passes ? tree->precise[parent].basis : arrcount(tree->precise)};
         precise_init(&fresh.matrix, tree->anchor.bits);
         arrput(tree->precise, fresh);
     }
@@ -177,7 +193,7 @@ static void add_child(Opening *opening, uint32_t parent_index, uint32_t body, ui
     const Table *table = tree->table;
     const TableCall *call = &table->calls[index];
     const Root *parent = &tree->nodes[parent_index];
-    CallEffect effect = table_call_at(table, index, parent->seed, tree->time);
+    CallEffect effect = node_tree_call(tree, parent_index, index, tree->time);
     Root child = {.row = call->row,
                   .seed = effect.seed,
                   .id = lineage_id(parent->id, index),
@@ -192,7 +208,11 @@ static void add_child(Opening *opening, uint32_t parent_index, uint32_t body, ui
     if (call->size_limited && is_dropped(tree, &opening->view, &child))
         return;
     bool lost = child.exponent - parent->exponent < log2(DOUBLES_SUFFICE);
-    NodeLink link = {parent_index, body, NO_NODE, false,
+    NodeLink link = {parent_index,
+                     body,
+                     call->seeding.passes ? tree->links[parent_index].passed + call->ordinal : 0,
+                     NO_NODE,
+                     false,
                      tree->links[parent_index].moves || table_call_uses_time(table, index)};
     uint32_t node = arrcount(tree->nodes);
     arrput(tree->nodes, child);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/base/heap.h"
+#include "core/scene/animated_table.h"
 #include "core/view/shot.h"
 #include "core/view/zoom/chain.h"
 
@@ -26,6 +27,7 @@ typedef struct {
 // How a node of the tree was made.
 typedef struct {
     uint32_t parent, body;
+    uint32_t passed;  // of a group or a block; see scene_site()
     uint32_t precise; // into the tree's `precise`; NO_NODE if doubles were enough
     bool opened;
     bool moves;
@@ -35,7 +37,8 @@ typedef struct {
 typedef struct {
     Precise matrix; // to the anchor
     Scaled rounded; // the same
-    uint32_t basis; // the rule whose body makes its calls: itself, unless it is a group
+    uint32_t basis; // the rule whose body makes its calls: itself, unless it is a group or a block
+    Trail trail;    // of the basis
     uint64_t stamp; // of the anchor, or of the time if it moves, that it was made for
 } PreciseNode;
 
@@ -48,7 +51,8 @@ typedef struct {
     CallChain anchor; // owns its address, and has no sites
     double time;
     Precise from_world;
-    Scaled to_world; // axes alone
+    Scaled to_world;     // axes alone
+    Affine anchor_frame; // the same in doubles, which may leave nothing of its axes
     uint64_t anchor_stamp, time_stamp;
     PreciseNode *precise;
     struct {
@@ -66,6 +70,11 @@ void node_tree_finish(NodeTree *tree);
 
 // Fills `nodes` and `links`. The table's bounds must hold at `time`.
 bool node_tree_open(NodeTree *tree, const Camera *camera, double time, Error *err);
+
+// What a call does when an opened node makes it.
+CallEffect node_tree_call(const NodeTree *tree, uint32_t node, uint32_t call, double time);
+// Where the call that made a node is written. False for the top node, and as in scene_site().
+bool node_tree_site(const NodeTree *tree, uint32_t node, SceneSite *site);
 
 // Of all that lies below a node, in units of 2^exponent.
 typedef struct {

@@ -58,6 +58,7 @@ static void take_sign(mpfr_ptr x, double of) {
 #define PRECISE_EXP UNARY(mpfr_exp)
 #define PRECISE_LOG UNARY(mpfr_log)
 #define PRECISE_MOD subtract_multiple(x, y, floor(rough_x / rough_y))
+#define PRECISE_NOISE AS_IN_DOUBLES
 
 #define CASE(name, ...)                                                                            \
     case EXPR_##name:                                                                              \
@@ -84,9 +85,10 @@ static double evaluate(const Reader *reader, const ExprStep **end, mpfr_ptr x) {
     }
     mpfr_t y;
     mpfr_init2(y, reader->bits);
-    double rough_y = EXPR_OPS[step->op].arity == 2 ? evaluate(reader, end, y) : 0;
+    double rough_z = EXPR_OPS[step->op].arity > 2 ? evaluate(reader, end, y) : 0;
+    double rough_y = EXPR_OPS[step->op].arity > 1 ? evaluate(reader, end, y) : 0;
     double rough_x = evaluate(reader, end, x);
-    double rough = expr_apply(step->op, rough_x, rough_y);
+    double rough = expr_apply(step->op, rough_x, rough_y, rough_z);
     switch (step->op) {
         EXPR_OPERATIONS(CASE) // NOLINT(bugprone-branch-clone)
     default:
@@ -188,7 +190,7 @@ static void apply_loop(const Reader *reader, const Loop *loop, uint32_t times, P
 
 void precise_call(const Grammar *grammar, CallSite site, double time, Precise *matrix) {
     const Statement *call = &grammar->statements[site.statement];
-    Reader reader = {grammar, seed_input(site.seed, time), precise_bits(matrix)};
+    Reader reader = {grammar, site_input(site, time), precise_bits(matrix)};
     uint32_t repetitions[GRAMMAR_MAX_LOOPS];
     statement_repetitions(grammar, call, site.n, repetitions);
     precise_set(matrix, &AFFINE_IDENTITY);

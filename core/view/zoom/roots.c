@@ -52,8 +52,7 @@ static Scaled earlier_matrix(RootFinder *finder, const ViewRoots *view, const Sc
         Affine matrix = affine_compose(&move, &last.matrix);
         return scaled_from(&matrix, last.exponent);
     }
-    CallEffect effect =
-        table_call_at(tree->table, node->call, tree->nodes[link.parent].seed, finder->last.time);
+    CallEffect effect = node_tree_call(tree, link.parent, node->call, finder->last.time);
     Affine matrix = affine_compose(&before[link.parent].matrix, &effect.matrix);
     return scaled_from(&matrix, before[link.parent].exponent);
 }
@@ -150,7 +149,8 @@ bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *er
                         .own_move = AFFINE_IDENTITY,
                         .cut = !finder->has_last,
                         .to_world = affine_compose(&finder->tree.to_world.matrix, &back),
-                        .world_exponent = finder->tree.to_world.exponent};
+                        .world_exponent = finder->tree.to_world.exponent,
+                        .eye = affine_point(&finder->tree.anchor_frame, pose->camera.eye)};
     if (finder->has_last && !relate_poses(finder, pose, &now, view, err))
         return false;
     gather_roots(finder, view);

@@ -26,6 +26,7 @@ typedef struct {
     // `to_world` times 2^world_exponent takes a vector in view space to the world. Its origin is 0.
     Affine to_world;
     int world_exponent;
+    Vec3 eye; // in the world
 } ViewRoots;
 
 typedef struct {

@@ -4,13 +4,14 @@
 #include <glib.h>
 
 #include "core/base/containers.h"
+#include "core/scene/call/site.h"
 #include "core/visibility/pass_table.h"
 #include "core/visibility/table/gpu_varied.h"
 #include "core/visibility/table/records.h"
 
 enum { MASK_WORDS = 3 };
 static_assert(STEP_OPERATION + EXPR_OPERATION_COUNT <= MASK_WORDS * STEP_MASK_BITS, "masks fit");
-static_assert(EXPR_RANDS == 4 && MOTION_LOOPS == 4, "each fills one texel");
+static_assert(VARIABLES - VARIABLE_RAND == 8 && MOTION_LOOPS == 4, "each fills whole texels");
 
 // A StepRecord while it is in doubles.
 typedef struct {
@@ -21,7 +22,6 @@ typedef struct {
 // Lowers the motions to the shader's steps. Each step costs the shader as much as any other, so
 // one that has a result also scales it, and adds a multiple of t and a constant.
 typedef struct {
-    const Grammar *grammar;
     Step *steps;
     uint32_t *starts; // where each step of the motions begins, and where the last ends
 } Lowering;
@@ -67,8 +67,8 @@ static Step lower_leaf(const ExprStep *step) {
 }
 
 // Fusing rounds otherwise, so floor(t / 41) would come late. What may jump is left as it is.
-static void lower_operand(Lowering *lowering, const Operand *operand) {
-    const ExprStep *first = lowering->grammar->steps + operand->first_step;
+static void lower_operand(Lowering *lowering, const Grammar *grammar, const Operand *operand) {
+    const ExprStep *first = grammar->steps + operand->first_step;
     const ExprStep *end = first + operand->step_count;
     if (!operand->uses) {
         arrput(lowering->steps, ((Step){STEP_PUSH, .offset = operand->value}));
@@ -96,11 +96,11 @@ static void lower_operand(Lowering *lowering, const Operand *operand) {
 }
 
 // The shader takes angles in radians, hues in turns, and a scale for each mask of axes.
-static void lower_operator(Lowering *lowering, const Operator *op) {
+static void lower_operator(Lowering *lowering, const Grammar *grammar, const Operator *op) {
     Color to = op->color;
     Step step = {op->kind, (uint32_t)op->axis, to.hue / 360, to.saturation, to.value};
     for (uint32_t i = 0; i < op->operand_count; i++) {
-        lower_operand(lowering, &lowering->grammar->operands[op->first_operand + i]);
+        lower_operand(lowering, grammar, &grammar->operands[op->first_operand + i]);
         if (op->kind == OP_ROTATE || op->kind == OP_HUE)
             rescale(&arrlast(lowering->steps), op->kind == OP_ROTATE ? M_PI / 180 : 1.0 / 360);
         if (op->kind == OP_SCALE)
@@ -111,12 +111,12 @@ static void lower_operator(Lowering *lowering, const Operator *op) {
 }
 
 static Lowering lower(const Motions *motions) {
-    Lowering lowering = {.grammar = motions->grammar};
+    Lowering lowering = {0};
     arrput(lowering.starts, 0);
     for (uint32_t i = 0; i < motions->step_count; i++) {
         MotionStep step = motions->steps[i];
         if (step.kind == MOTION_OPERATOR)
-            lower_operator(&lowering, &motions->grammar->operators[step.index]);
+            lower_operator(&lowering, step.grammar, &step.grammar->operators[step.index]);
         else
             arrput(lowering.steps, ((Step){step.kind, .index = step.index}));
         arrput(lowering.starts, arrcount(lowering.steps));
@@ -124,17 +124,22 @@ static Lowering lower(const Motions *motions) {
     return lowering;
 }
 
+static vec4 four_floats(const double *x) {
+    return (vec4){(float)x[0], (float)x[1], (float)x[2], (float)x[3]};
+}
+
 static MotionRecord record_motion(const Table *table, const Motion *motion, const Affine *inward,
                                   const uint32_t *starts) {
     const uint32_t *counts = motion->repetitions;
-    const float *rand = motion->rand;
+    ExprInput input = site_input(motion->site, 0);
     MotionRecord record = {
         .call = motion->call,
         .first_step = starts[motion->first_step],
         .end_step = starts[motion->first_step + motion->step_count],
         .base_tint = motion->base_tint == TINT_NONE ? NONE : motion->base_tint + 1,
         .repetitions = {counts[0], counts[1], counts[2], counts[3]},
-        .rand = {rand[0], rand[1], rand[2], rand[3]},
+        .rand = four_floats(input.rand),
+        .spot = four_floats(&input.variables[VARIABLE_POSITION]),
     };
     Affine before = affine_compose(inward, &motion->before);
     Affine after = record_motion_end(table, motion);

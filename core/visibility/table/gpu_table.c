@@ -40,13 +40,6 @@ static void make_diagonal(const GpuTable *gpu, size_t index, void *record) {
                              (float)(diagonal.z / half.z), 0};
 }
 
-static void make_varied(const GpuTable *gpu, size_t index, void *record) {
-    const Table *table = gpu->table;
-    *(VariedRecord *)record = table->calls[index].varies
-                                  ? record_varied(table, table_motion(table, (uint32_t)index))
-                                  : (VariedRecord){0};
-}
-
 // Zeros follow the records, as far as a pass may read past the last call.
 static bool upload(GpuTable *gpu, int which, size_t count, size_t size,
                    void (*make)(const GpuTable *gpu, size_t index, void *record), Error *err) {
@@ -72,13 +65,23 @@ static void write_calls_of(const GpuTable *gpu, const TableRow *row) {
     FOR_EACH_BODY (body, table, row) {
         CallRecord records[TABLE_BODY_CALLS];
         CallBox boxes[TABLE_BODY_CALLS];
+        VariedRecord varied[TABLE_BODY_CALLS];
+        bool varies = false;
         for (uint32_t c = 0; c < body->call_count; c++) {
             const TableCall *call = &table->calls[body->first_call + c];
             uint32_t program = call->varies ? varied_program(&gpu->varied, table, call) : 0;
             records[c] = record_call(table, call, &inward,
                                      gpu->row_flags[call->row] | program << FLAG_PROGRAM_SHIFT);
             boxes[c] = record_call_box(&records[c], call->moves);
+            varied[c] =
+                call->varies
+                    ? record_varied(table, table_motion(table, body->first_call + c), &inward)
+                    : (VariedRecord){0};
+            varies |= call->varies;
         }
+        if (varies)
+            buffer_write(&gpu->buffers[GPU_VARIED], body->first_call * sizeof *varied,
+                         body->call_count * sizeof *varied, varied);
         BodyTraits traits = record_body_traits(table, row, body);
         buffer_write(&gpu->buffers[GPU_BODY_TRAITS], body->first_call * sizeof traits,
                      body->call_count ? sizeof traits : 0, &traits);
@@ -104,7 +107,7 @@ bool gpu_table_send_calls(GpuTable *gpu, Error *err) {
     size_t diagonals = has_size_limits(table) ? table->call_count : 0;
     size_t tiers = gpu->has_tiers ? table->call_count : 0;
     size_t varied = gpu->varied.programs ? table->call_count : 0;
-    if (!upload(gpu, GPU_VARIED, varied, sizeof(VariedRecord), make_varied, err) ||
+    if (!upload(gpu, GPU_VARIED, varied, sizeof(VariedRecord), NULL, err) ||
         !upload(gpu, GPU_CALLS, table->call_count, sizeof(CallRecord), NULL, err) ||
         !upload(gpu, GPU_CALL_BOXES, table->call_count, sizeof(CallBox), NULL, err) ||
         !upload(gpu, GPU_BODY_TRAITS, table->call_count, sizeof(BodyTraits), NULL, err) ||
@@ -141,7 +144,7 @@ static bool call_keeps_axes(const Table *table, const TableCall *call) {
             keeps &= keeps_axes(&motions->matrices[step->index]);
         if (step->kind != MOTION_OPERATOR)
             continue;
-        OperatorKind kind = motions->grammar->operators[step->index].kind;
+        OperatorKind kind = step->grammar->operators[step->index].kind;
         keeps &= kind != OP_ROTATE && kind != OP_MATRIX && kind != OP_REFLECT;
     }
     return keeps;
@@ -231,7 +234,8 @@ bool gpu_table_init(GpuTable *gpu, Passes *passes, const Table *table, bool wron
            upload(gpu, GPU_BODIES, table->body_count, 2 * sizeof(uint32_t), make_body, err) &&
            upload(gpu, GPU_COLORS, table->call_count, sizeof(ColorRecord), make_color, err) &&
            upload(gpu, GPU_MATERIALS, MOST_MATERIALS, sizeof(vec4), make_material, err) &&
-           buffer_upload(&gpu->buffers[GPU_POOL], table->pool, sizeof table->pool, err);
+           buffer_upload(&gpu->buffers[GPU_POOL], table->pool,
+                         arrlenu(table->pool) * sizeof *table->pool, err);
 }
 
 void gpu_table_finish(GpuTable *gpu) {

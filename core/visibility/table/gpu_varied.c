@@ -21,12 +21,15 @@ static size_t count_texels(const VariedCode *code) {
 bool gpu_varied_init(VariedCode *code, const Table *table, Passes *passes, Buffer *terms,
                      Error *err) {
     *code = varied_code_of(table);
-    if (hmlenu(code->programs) > MOST_PROGRAMS)
+    if (hmlenu(code->programs) > MOST_PROGRAMS) {
+        ProgramKey key = code->programs[MOST_PROGRAMS].key;
         return grammar_error(
-            code->grammar, code->grammar->statements[code->programs[MOST_PROGRAMS].key].place, err,
-            "the GPU engine can draw at most %d statements whose 'rand' differs "
+            key.grammar, key.grammar->statements[key.statement].place, err,
+            "the GPU engine can draw at most %d statements whose 'rand' or position differs "
             "from call to call; use '--engine reference'",
             MOST_PROGRAMS);
+    }
+    passes_define(passes, "VARIED_POSITIONS", table->motions.located);
     passes_define(passes, "VARIED_PROGRAMS", (int)hmlenu(code->programs));
     passes_define(passes, "VARIED_TERMS", (int)texels_each(code));
     passes_define_code(passes, "VARIED_MATRICES", code->matrices->str);
@@ -48,7 +51,8 @@ static Affine matrix_of(const Grammar *grammar, Term term, const ExprInput *inpu
     return product;
 }
 
-static void evaluate(const Grammar *grammar, Term term, const ExprInput *input, vec4 *texels) {
+static void evaluate(Term term, const ExprInput *input, vec4 *texels) {
+    const Grammar *grammar = term.grammar;
     if (term.kind == TERM_MATRIX) {
         Affine matrix = matrix_of(grammar, term, input);
         record_matrix(&texels[term.slot / 4], &matrix);
@@ -69,7 +73,7 @@ void gpu_varied_send(const VariedCode *code, const Buffer *terms, double time) {
         return;
     vec4 *texels = g_new0(vec4, count);
     for (size_t i = 0; i < arrlenu(code->terms); i++)
-        evaluate(code->grammar, code->terms[i], &(ExprInput){.time = time},
+        evaluate(code->terms[i], &(ExprInput){.time = time},
                  texels + code->terms[i].program * texels_each(code));
     buffer_write(terms, 0, count * sizeof *texels, texels);
     g_free(texels);

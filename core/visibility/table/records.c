@@ -143,8 +143,14 @@ Affine record_motion_end(const Table *table, const Motion *motion) {
     return affine_compose(&table->motions.matrices[motion->after], &cube);
 }
 
-VariedRecord record_varied(const Table *table, const Motion *motion) {
-    VariedRecord record = {.drawn.x = motion->drawn == MOTION_OWN_DRAW ? NONE : motion->drawn};
+VariedRecord record_varied(const Table *table, const Motion *motion, const Affine *inward) {
+    Vec3 center = affine_point(inward, motion->center);
+    VariedRecord record = {.drawn = motion->drawn == MOTION_OWN_DRAW ? NONE : motion->drawn,
+                           .pool = motion->pool,
+                           .n = (uint32_t)motion->site.n,
+                           .jumps = motion->jumps,
+                           .spot = {(float)center.x, (float)center.y, (float)center.z,
+                                    (float)motion->site.spot.level}};
     Affine end = record_motion_end(table, motion);
     record_matrix(record.end, &end);
     return record;
@@ -154,8 +160,10 @@ CallRecord record_call(const Table *table, const TableCall *call, const Affine *
                        uint32_t row_flags) {
     const TableRow *callee = &table->rows[call->row];
     CallRecord record = {.flags = row_flags | (call->size_limited ? FLAG_SIZE_LIMITED : 0),
-                         .ordinal = call->ordinal,
-                         .body_count = callee->body_count};
+                         .seed_step = call->seeding.step,
+                         .body_count = callee->body_count |
+                                       (call->seeding.passes ? SEED_PASSES : 0) |
+                                       (call->seeding.forgets ? SEED_FORGETS : 0)};
     if (callee->body_count > 0)
         record.body = callee->body_count > 1 ? callee->first_body
                                              : record_body(&table->bodies[callee->first_body]);
@@ -214,7 +222,8 @@ static vec4 join(const float three[3], float fourth) {
 
 TintRecord record_tint(const Tint *tint) {
     return (TintRecord){join(tint->scale, tint->hue_shift), join(tint->offset, tint->hue_scale),
-                        join(tint->low, tint->hue_offset), join(tint->high, tint->random ? 1 : 0)};
+                        join(tint->low, tint->hue_offset),
+                        join(tint->high, tint->random ? (float)tint->pool + 1 : 0)};
 }
 
 uint32_t record_float(double value) {

@@ -22,7 +22,7 @@ Affine record_inward(const TableRow *row);
 
 // The part of a motion's matrix after its steps, with the callee's cube folded in.
 Affine record_motion_end(const Table *table, const Motion *motion);
-VariedRecord record_varied(const Table *table, const Motion *motion);
+VariedRecord record_varied(const Table *table, const Motion *motion, const Affine *inward);
 
 // `inward` is the caller's.
 CallRecord record_call(const Table *table, const TableCall *call, const Affine *inward,

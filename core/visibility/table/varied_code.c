@@ -22,6 +22,11 @@ typedef struct {
     GString *value; // the condition under which it runs
 } Block;
 
+enum { MOST_ARGUMENTS = 3 };
+
+// What a term cannot use. Calls of several levels share a program.
+enum { OWN = USES_NODE | USES_LEVEL };
+
 #define WRITE(writer, ...) g_string_append_printf((writer)->text, __VA_ARGS__)
 
 static void write_term(Writer *writer, TermKind kind, uint32_t first, uint32_t count) {
@@ -34,7 +39,7 @@ static void write_term(Writer *writer, TermKind kind, uint32_t first, uint32_t c
     VariedCode *code = writer->code;
     uint32_t alignment = KINDS[kind].alignment;
     uint32_t slot = (writer->slots + alignment - 1) / alignment * alignment;
-    arrput(code->terms, ((Term){kind, first, count, writer->program, slot}));
+    arrput(code->terms, ((Term){writer->grammar, kind, first, count, writer->program, slot}));
     writer->slots = slot + KINDS[kind].floats;
     code->most_slots = MAX(code->most_slots, writer->slots);
     WRITE(writer, "%s(%u)", KINDS[kind].macro, slot);
@@ -50,22 +55,26 @@ static uint32_t start_of(const ExprStep *steps, uint32_t end) {
 static void write_expression(Writer *writer, uint32_t end) {
     const ExprStep *steps = writer->grammar->steps;
     uint32_t start = start_of(steps, end);
-    bool uses_rand = false;
+    bool own = false;
     for (uint32_t i = start; i < end; i++)
-        uses_rand |= steps[i].op == EXPR_VARIABLE && steps[i].index != VARIABLE_TIME;
+        own |= steps[i].op == EXPR_VARIABLE && steps[i].index != VARIABLE_TIME;
     const ExprStep *last = &steps[end - 1];
-    if (!uses_rand) {
+    if (!own) {
         write_term(writer, TERM_NUMBER, start, end - start);
     } else if (last->op == EXPR_VARIABLE) {
-        WRITE(writer, "rand[%u]", last->index - VARIABLE_RAND);
+        bool random = last->index < VARIABLE_POSITION;
+        WRITE(writer, "%s[%u]", random ? "rand" : "spot",
+              last->index - (random ? VARIABLE_RAND : VARIABLE_POSITION));
     } else {
-        bool binary = EXPR_OPS[last->op].arity == 2;
+        uint32_t ends[MOST_ARGUMENTS] = {0}, at = end - 1;
+        for (int i = EXPR_OPS[last->op].arity; i-- > 0; at = start_of(steps, at))
+            ends[i] = at;
         WRITE(writer, "do_%s(", OPERATION_NAMES[last->op]);
-        write_expression(writer, binary ? start_of(steps, end - 1) : end - 1);
-        WRITE(writer, binary ? ", " : ", 0.");
-        if (binary)
-            write_expression(writer, end - 1);
-        WRITE(writer, ")");
+        for (int i = 0; i < MOST_ARGUMENTS; i++) {
+            if (ends[i])
+                write_expression(writer, ends[i]);
+            WRITE(writer, "%s%s", ends[i] ? "" : "0.", i + 1 < MOST_ARGUMENTS ? ", " : ")");
+        }
     }
 }
 
@@ -78,7 +87,7 @@ static void write_operands(Writer *writer, const Operator *op, const char *closi
     }
 }
 
-// statement_repetitions() of one loop, from the call's ordinal.
+// statement_repetitions() of one loop, from the call's `n`.
 static void write_repetition(Writer *writer, const Loop *loop) {
     uint64_t stride = 1;
     for (const Loop *inner = &writer->grammar->loops[writer->call->first_loop]; inner < loop;
@@ -87,8 +96,7 @@ static void write_repetition(Writer *writer, const Loop *loop) {
     if (loop->count == 1)
         WRITE(writer, "1u");
     else
-        WRITE(writer, "(1u + (ordinal - %" PRIu64 "u) / %" PRIu64 "u %% %uu)",
-              writer->call->first_ordinal, stride, loop->count);
+        WRITE(writer, "(1u + n / %" PRIu64 "u %% %uu)", stride, loop->count);
 }
 
 static void write_operator(Writer *writer, const Operator *op, const char *matrix) {
@@ -107,7 +115,7 @@ static void write_operator(Writer *writer, const Operator *op, const char *matri
     }
 }
 
-// One repetition of a loop. A run of operators without `rand` is one term.
+// One repetition of a loop. A run of operators that are alike in all nodes is one term.
 static void write_geometry(Writer *writer, const Loop *loop, const char *matrix) {
     const Operator *ops = writer->grammar->operators;
     uint32_t end = loop->first_operator + loop->operator_count;
@@ -116,11 +124,11 @@ static void write_geometry(Writer *writer, const Loop *loop, const char *matrix)
         if (!operator_is_geometric(&ops[at]))
             continue;
         WRITE(writer, "%s = ", matrix);
-        if (ops[at].uses & USES_RAND) {
+        if (ops[at].uses & OWN) {
             write_operator(writer, &ops[at], matrix);
             continue;
         }
-        while (next < end && !(operator_is_geometric(&ops[next]) && ops[next].uses & USES_RAND))
+        while (next < end && !(operator_is_geometric(&ops[next]) && ops[next].uses & OWN))
             next++;
         WRITE(writer, "affine_compose(%s, ", matrix);
         write_term(writer, TERM_MATRIX, at, next - at);
@@ -130,7 +138,7 @@ static void write_geometry(Writer *writer, const Loop *loop, const char *matrix)
 
 static void write_matrix(Writer *writer) {
     const Statement *call = writer->call;
-    for (uint32_t i = statement_still_loops(writer->grammar, call, USES_TIME | USES_RAND);
+    for (uint32_t i = statement_still_loops(writer->grammar, call, USES_TIME | USES_NODE);
          i < call->loop_count; i++) {
         const Loop *loop = &writer->grammar->loops[call->first_loop + i];
         if (loop->count == 1) {
@@ -180,6 +188,7 @@ static bool sets_color_below(const Grammar *grammar, uint32_t top) {
     bool sets = false;
     for (size_t i = 0; i < hmlenu(rules) && !sets; i++) {
         const Rule *rule = &grammar->rules[rules[i].key];
+        sets |= rule->primitive == PRIMITIVE_PIECE && grammar->imports[rule->import].sets_color;
         FOR_EACH_OF (const Definition, definition, grammar->definitions, rule->first_definition,
                      rule->definition_count) {
             if (definition->successor != GRAMMAR_NONE)
@@ -203,7 +212,7 @@ static void write_hiding(Writer *writer) {
     const Statement *call = writer->call;
     for (uint32_t i = statement_last_color_set(grammar, call); i < call->loop_count; i++) {
         const Loop *loop = &grammar->loops[call->first_loop + i];
-        if (!(loop_alpha_uses(grammar, loop) & USES_RAND) || loop->color.mode == COLOR_RANDOM ||
+        if (!(loop_alpha_uses(grammar, loop) & USES_NODE) || loop->color.mode == COLOR_RANDOM ||
             sets_color_below(grammar, call->rule))
             continue;
         (void)write_change(writer, loop);
@@ -258,9 +267,13 @@ static GString *join_blocks(Block *blocks) {
     return text;
 }
 
+static ProgramKey key_of(const Motion *motion) {
+    return (ProgramKey){motion->grammar, motion->site.statement};
+}
+
 VariedCode varied_code_of(const Table *table) {
     const Motions *motions = &table->motions;
-    VariedCode code = {.grammar = motions->grammar};
+    VariedCode code = {0};
     Block *matrices = NULL;
     Block *colors = NULL;
     sh_new_strdup(matrices);
@@ -268,14 +281,14 @@ VariedCode varied_code_of(const Table *table) {
     g_autoptr(GString) text = g_string_new("");
     FOR_EACH_OF (const Motion, motion, motions->records, 0, motions->record_count) {
         uint32_t known = (uint32_t)hmlenu(code.programs);
-        if (!motion->varies || hmintern(code.programs, motion->statement) != known)
+        if (!motion->varies || hmintern(code.programs, key_of(motion)) != known)
             continue;
-        const Statement *call = &code.grammar->statements[motion->statement];
-        Writer writer = {&code, code.grammar, call, text, .program = known};
+        const Statement *call = motion_statement(motion);
+        Writer writer = {&code, motion->grammar, call, text, .program = known};
         write_matrix(&writer);
         write_hiding(&writer);
         add_block(&writer, &matrices);
-        if (statement_color_uses(code.grammar, call)) {
+        if (statement_color_uses(motion->grammar, call)) {
             write_color(&writer);
             add_block(&writer, &colors);
         }
@@ -295,7 +308,7 @@ void varied_code_finish(VariedCode *code) {
 }
 
 uint32_t varied_program(const VariedCode *code, const Table *table, const TableCall *call) {
-    uint32_t statement = table_motion(table, (uint32_t)(call - table->calls))->statement;
+    ProgramKey key = key_of(table_motion(table, (uint32_t)(call - table->calls)));
     __auto_type programs = code->programs; // a look-up assigns to its map
-    return 1 + (uint32_t)hmgeti(programs, statement);
+    return 1 + (uint32_t)hmgeti(programs, key);
 }

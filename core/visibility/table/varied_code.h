@@ -14,21 +14,26 @@ typedef enum {
     TERM_COLOR,  // the colour of operator `first`, in 4 floats
 } TermKind;
 
-// A part of a statement that does not depend on `rand`.
+// A part of a statement that is alike in all nodes.
 typedef struct {
+    const Grammar *grammar;
     TermKind kind;
     uint32_t first, count;
     uint32_t program, slot; // from 0; its first float among those of the program
 } Term;
 
-// Zeroed, it has no programs. The array and the map are stb_ds's.
 typedef struct {
     const Grammar *grammar;
+    uint64_t statement;
+} ProgramKey;
+
+// Zeroed, it has no programs. The array and the map are stb_ds's.
+typedef struct {
     GString *matrices, *colors;
     Term *terms;
     uint32_t most_slots; // of any program
     struct {
-        uint32_t key; // a statement
+        ProgramKey key;
     } * programs;
 } VariedCode;
 

@@ -88,11 +88,13 @@ TEST(an_interval_holds_every_value_of_every_operation) {
         int finite = 0;
         for (int i = 0; i < 4000; i++) {
             Interval x = draw_interval(rand);
-            Interval y = EXPR_OPS[op].arity == 2 ? draw_interval(rand) : interval_of(0);
-            Interval bound = interval_apply(op, x, y);
+            Interval y = EXPR_OPS[op].arity > 1 ? draw_interval(rand) : interval_of(0);
+            Interval z = EXPR_OPS[op].arity > 2 ? draw_interval(rand) : interval_of(0);
+            Interval bound = interval_apply(op, x, y, z);
             finite += x.low < x.high && isfinite(bound.high - bound.low);
             for (int k = 0; k < 16 && !interval_failed(bound); k++) {
-                double value = expr_apply(op, draw_within(rand, x), draw_within(rand, y));
+                double value = expr_apply(op, draw_within(rand, x), draw_within(rand, y),
+                                          draw_within(rand, z));
                 misses += !(isfinite(value) && value >= bound.low && value <= bound.high);
             }
         }

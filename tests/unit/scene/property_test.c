@@ -16,7 +16,7 @@ typedef struct {
 } Author;
 
 static uint32_t below(Author *author, uint32_t count) {
-    return lineage_mix(++author->state) % count;
+    return hash_mix(++author->state) % count;
 }
 
 #define PICK(author, list) (list)[below(author, sizeof(list) / sizeof *(list))]

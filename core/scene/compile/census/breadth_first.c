@@ -20,7 +20,7 @@ static bool add_callees(Taker *taker, const Waiting *now, size_t index, const Ed
                         Waiting *next) {
     const StateGraph *graph = taker->graph;
     if (edge->statement == GRAMMAR_NONE) { // a retirement takes no generation
-        derivation_count(&taker->derivation, state_rule(graph, edge->target)->primitive,
+        derivation_count(&taker->derivation, graph->keys.grammar, state_rule(graph, edge->target),
                          graph->states[edge->target].key.has_previous, 1);
         return true;
     }

@@ -17,8 +17,9 @@ static inline RealCall real_callee(const StateGraph *graph, RealCall caller, con
                                    uint64_t n) {
     if (edge->statement == GRAMMAR_NONE)
         return (RealCall){edge->target, caller.seed};
-    return (RealCall){edge->target,
-                      site_in_body(graph->keys.grammar, edge->statement, n, caller.seed).seed};
+    return (RealCall){
+        edge->target,
+        site_in_body(graph->keys.grammar, edge->statement, n, (Caller){.seed = caller.seed}).seed};
 }
 
 // Turns the caller's matrix into the callee's. Fails where an expression does.
@@ -26,8 +27,9 @@ static inline bool real_place(const StateGraph *graph, RealCall caller, const Ed
                               uint64_t n, Affine *matrix, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
     Affine local = AFFINE_IDENTITY;
+    Caller own = {caller.seed, spot_of(matrix, graph->states[caller.state].key.level)};
     if (edge->statement != GRAMMAR_NONE &&
-        !site_matrix(grammar, site_in_body(grammar, edge->statement, n, caller.seed), ALL_LOOPS,
+        !site_matrix(grammar, site_in_body(grammar, edge->statement, n, own), ALL_LOOPS,
                      graph->keys.options.time, &local, err))
         return false;
     (void)shape_thicken(&local);

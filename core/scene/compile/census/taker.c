@@ -47,8 +47,8 @@ Obstacle taker_run(Taker *taker, RealCall call, const Affine *matrix, const Alte
         return (Obstacle){0};
     Primitive primitive = state_rule(graph, call.state)->primitive;
     if (primitive != PRIMITIVE_NONE) {
-        derivation_count(&taker->derivation, primitive, graph->states[call.state].key.has_previous,
-                         1);
+        derivation_count(&taker->derivation, graph->keys.grammar, state_rule(graph, call.state),
+                         graph->states[call.state].key.has_previous, 1);
         return (Obstacle){0};
     }
     if (!state_graph_expand(graph, call.state, taker->err))

@@ -26,8 +26,9 @@ Brush brush_of(const Grammar *grammar, const Statement *call) {
         bool sets = change->mode != COLOR_RELATIVE;
         if (sets) {
             brush = (Brush){.sets = true, .random = change->mode == COLOR_RANDOM};
-            brush.exceeds = !brush.random && (loop->color_uses == USES_RAND ||
-                                              excess_of(color_apply(change, COLOR_START)) > 0);
+            brush.exceeds =
+                !brush.random && ((loop->color_uses && !(loop->color_uses & USES_TIME)) ||
+                                  excess_of(color_apply(change, COLOR_START)) > 0);
             changes = 0;
         }
         if (!loop->color_uses && !color_changes(change))
@@ -47,7 +48,7 @@ Brush brush_of(const Grammar *grammar, const Statement *call) {
 
 // As on the exact route. `from` serves as the pool's colour too.
 static bool true_color(CallContext *context, CallSite site, Color from, Color *color) {
-    CallState state = {.here = {AFFINE_IDENTITY, from}};
+    CallState state = {.here = {AFFINE_IDENTITY, from, false}};
     bool ok = call_apply(context, site, from, &state, &(Error){0}) != CALL_FAILS;
     *color = state.here.color;
     return ok;
@@ -98,9 +99,8 @@ Verdict brush_pass_on(Stroke stroke) {
     return verdict;
 }
 
-static CallSite reseeded(CallSite site, uint32_t trial) {
-    site.seed = lineage_seed(site.seed, trial);
-    return site;
+static CallSite tried_site(CallSite site, uint32_t trial) {
+    return site_trial(site, lineage_seed(site.seed, trial));
 }
 
 static Verdict judge_varying(CallContext *context, const Brush *brush, Stroke stroke, Color truth) {
@@ -115,7 +115,7 @@ static Verdict judge_varying(CallContext *context, const Brush *brush, Stroke st
                        .handed_on = hue_known ? hue_of(truth) : INHERITED_NOTHING};
     float most = 0;
     for (uint32_t i = 0; brush->exceeds && !stroke.drawn && i < EXAMPLES; i++) {
-        if (true_color(context, reseeded(stroke.site, i), COLOR_START, &truth) &&
+        if (true_color(context, tried_site(stroke.site, i), COLOR_START, &truth) &&
             excess_of(truth) > most) {
             most = excess_of(truth);
             verdict.handed_on = (Inherited){KNOWN_EXAMPLE, truth};
@@ -176,7 +176,9 @@ bool brush_tint_holds(const Grammar *grammar, const Brush *brush, Stroke stroke,
             from.hue = ((float)i + 0.5F) * 360 / TRIED_HUES;
         if (known < KNOWN_EXCESS && i % 2)
             from = (Color){from.hue, 0.7F, 0.6F, 0.8F};
-        CallSite site = brush->uses == USES_RAND ? reseeded(stroke.site, i) : stroke.site;
+        CallSite site = (brush->uses & (USES_NODE | USES_TIME)) == USES_NODE
+                            ? tried_site(stroke.site, i)
+                            : stroke.site;
         CallContext context = {grammar, &grammar->settings,
                                .time = TIMES[i % (sizeof TIMES / sizeof *TIMES)]};
         Color truth;

@@ -140,7 +140,7 @@ static Inherited judge(Painter *painter, uint32_t node, uint32_t alternative, co
     const Grammar *grammar = painter->context.grammar;
     NodeKey key = painter->nodes[node].key;
     const Brush *brush = brush_of_edge(painter, edge);
-    Stroke stroke = {{edge->statement, 0, n},
+    Stroke stroke = {{edge->statement, 0, n, state_caller(painter->graph, key.state).spot},
                      key.from,
                      state_rule(painter->graph, edge->target)->primitive != PRIMITIVE_NONE};
     bool bare = edge->statement == GRAMMAR_NONE || !grammar->statements[edge->statement].loop_count;

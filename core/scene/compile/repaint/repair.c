@@ -31,7 +31,7 @@ static bool tint_at(const void *source, CallSite site, double time, Tint *tint) 
     if (!motion || motion->base_tint == TINT_NONE)
         return site_tint(tried->grammar, site, time, false, tint, &(bool){0}, &(Error){0});
     *tint = tried->table->tints[motion->base_tint];
-    ExprInput input = motion_input(motion, time);
+    ExprInput input = site_input(motion->site, time);
     motion_run(motions, motion, &input, &(Affine){0}, tint);
     return true;
 }
@@ -60,6 +60,14 @@ static bool try_retirement(const Grammar *grammar, uint32_t place, Color color, 
     return brush_shows_in_range(color) || refuse(grammar, place, KNOWN_EXAMPLE, err);
 }
 
+bool *repairs_find_statements(const Repair *repairs, const Grammar *grammar) {
+    bool *found = g_new0(bool, arrlenu(grammar->statements) + 1);
+    FOR_EACH_OF (const Repair, repair, repairs, 0, arrlenu(repairs))
+        if (repair->stroke.site.statement != GRAMMAR_NONE)
+            found[repair->stroke.site.statement] = true;
+    return found;
+}
+
 bool repairs_apply(const Repair *repairs, const StateGraph *graph, const RowMap *rows,
                    TableBuilder *builder, Error *err) {
     const Grammar *grammar = graph->keys.grammar;
@@ -86,7 +94,7 @@ bool repairs_apply(const Repair *repairs, const StateGraph *graph, const RowMap 
                                    stroke.from.color, err);
         } else if (holds) {
             stroke.site = site_in_body(grammar, stroke.site.statement, stroke.site.n,
-                                       builder->sources[body].seed);
+                                       state_caller(graph, repair->state));
             holds = try_call(&(TriedCall){grammar, table, call}, stroke, err);
         }
     }

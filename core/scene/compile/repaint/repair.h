@@ -10,6 +10,9 @@ typedef struct {
     Verdict verdict;
 } Repair;
 
+// For each statement, whether it has a repair. The caller g_free()s it.
+bool *repairs_find_statements(const Repair *repairs, const Grammar *grammar);
+
 // Takes an stb_ds array, and a table whose bodies are not yet split. False if some call's colour
 // cannot be drawn: the table is then whole, and the error says where.
 bool repairs_apply(const Repair *repairs, const StateGraph *graph, const RowMap *rows,
