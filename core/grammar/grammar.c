@@ -109,6 +109,47 @@ bool *grammar_rules_that_draw(const Grammar *grammar) {
     return draws;
 }
 
+// A position has USES_NODE too.
+static bool uses_rand(const Grammar *grammar, uint32_t first_operand, uint32_t count) {
+    FOR_EACH_OF (const Operand, operand, grammar->operands, first_operand, count)
+        FOR_EACH_OF (const ExprStep, step, grammar->steps, operand->first_step, operand->step_count)
+            if (step->op == EXPR_VARIABLE && variable_uses(step->index) == USES_NODE)
+                return true;
+    return false;
+}
+
+static bool has_own_chance(const Grammar *grammar, const Rule *rule) {
+    if (rule->definition_count != 1)
+        return rule->definition_count > 1;
+    const Definition *body = &grammar->definitions[rule->first_definition];
+    bool found = false;
+    FOR_EACH_OF (const Statement, call, grammar->statements, body->first_statement,
+                 body->statement_count) {
+        found |= uses_rand(grammar, call->arguments.first, call->arguments.count);
+        FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count)
+            FOR_EACH_OF (const Operator, op, grammar->operators, loop->first_operator,
+                         loop->operator_count)
+                found |= uses_rand(grammar, op->first_operand, op->operand_count);
+    }
+    return found;
+}
+
+bool grammar_rule_has_chance(const Grammar *grammar, uint32_t rule) {
+    struct {
+        uint32_t key;
+    } *reached = NULL;
+    (void)hmintern(reached, rule);
+    bool found = false;
+    for (size_t i = 0; i < hmlenu(reached) && !found; i++) {
+        found = has_own_chance(grammar, &grammar->rules[reached[i].key]);
+        AUTO_ARRAY uint32_t *callees = callees_of(grammar, &grammar->rules[reached[i].key]);
+        for (size_t k = 0; k < arrlenu(callees); k++)
+            (void)hmintern(reached, callees[k]);
+    }
+    hmfree(reached);
+    return found;
+}
+
 bool definition_set_weight(const Grammar *grammar, Definition *definition, double weight,
                            uint32_t place, Error *err) {
     definition->weight = fmax(weight, 0);

@@ -296,6 +296,9 @@ uint32_t grammar_share_material(Grammar *grammar, Material material);
 // For each rule, whether a call of it could lead to a drawn primitive. The caller g_free()s it.
 bool *grammar_rules_that_draw(const Grammar *grammar);
 
+// Whether it, or a rule that it can lead to, has several definitions or uses `rand`.
+bool grammar_rule_has_chance(const Grammar *grammar, uint32_t rule);
+
 // Reports at a place, with its excerpt. Returns false.
 #define grammar_error(grammar, place, err, ...)                                                    \
     source_error(&(grammar)->source, (grammar)->source.text + (place), err, __VA_ARGS__)

@@ -12,6 +12,7 @@ sources = files(
   'path/curve.c',
   'path/defines.c',
   'path/key.c',
+  'path/mark.c',
   'path/path.c',
   'path/quaternion.c',
   'path/segment.c',

@@ -13,7 +13,8 @@ static void taper_by_tags(Take *take, size_t budget, EngineKind engine) {
                 strtod(grammar_rule_name(grammar, i) + strlen("tube::"), NULL) / TAPER_STEPS;
     g_clear_pointer(&take->renderer, renderer_destroy);
     compiled_finish(take->scene->compiled);
-    CU_ASSERT_FATAL(compile(grammar, &(CompileDesc){.budget = budget}, take->scene->compiled, &(Error){0}));
+    CU_ASSERT_FATAL(
+        compile(grammar, &(CompileDesc){.budget = budget}, take->scene->compiled, &(Error){0}));
     CU_ASSERT_EQUAL(take->scene->compiled->plan.exact, budget == 0);
     take_restart(take, (RendererDesc){.engine = engine});
 }

@@ -57,9 +57,12 @@ static bool identify_file(const char *path, Identity *identity, Error *err) {
 
 static bool identify(const Importer *importer, const char *name, const char *path,
                      Identity *identity, Error *err) {
-    *identity =
-        (Identity){.builtin = importer->identity.builtin ? builtin_find(BUILTIN_SCENES, name)
-                                              : builtin_unless_path(BUILTIN_SCENES, name, path)};
+    // The working folder is nothing to a built-in scene.
+    const Builtin *part = builtin_find(BUILTIN_PARTS, path);
+    *identity = (Identity){.builtin = !importer->identity.builtin
+                                          ? builtin_unless_path(BUILTIN_SCENES, name, path)
+                                      : part ? part
+                                             : builtin_find(BUILTIN_SCENES, name)};
     if (identity->builtin || identify_file(path, identity, err))
         return true;
     builtin_suggest(BUILTIN_SCENES, name, err);

@@ -4,10 +4,19 @@
 
 #include "core/grammar/light.h"
 #include "core/view/camera_text.h"
+#include "core/view/path/mark.h"
 
-enum { PART_TIME = CAMERA_PARTS, PART_SUN, PART_FOG, PART_EXPOSURE, PART_FOCUS, PART_DEFINE };
-static const char *const PARTS[] = {CAMERA_PART_NAMES, "time",  "sun",    "fog",
-                                    "exposure",        "focus", "define", NULL};
+enum {
+    PART_TIME = CAMERA_PARTS,
+    PART_SUN,
+    PART_FOG,
+    PART_EXPOSURE,
+    PART_FOCUS,
+    PART_DEFINE,
+    PART_MARK
+};
+static const char *const PARTS[] = {CAMERA_PART_NAMES, "time",   "sun",  "fog", "exposure",
+                                    "focus",           "define", "mark", NULL};
 enum { MOST_DEFINES = 256 };
 
 typedef struct {
@@ -106,6 +115,20 @@ static bool read_define(KeyReader *reader) {
                         MOST_DEFINES);
 }
 
+static bool read_mark(KeyReader *reader) {
+    const char *at = span_trim(reader->rest).at;
+    Span word = {at, 0};
+    (void)span_next_word(&reader->rest, &word);
+    g_autofree char *digits = g_strndup(word.at, word.length);
+    guint64 mark = 0;
+    if (!g_ascii_string_to_unsigned(digits, 16, 0, UINT32_MAX, &mark, NULL))
+        return source_error(reader->source, at, reader->err,
+                            "a mark is %d hexadecimal digits, as the window writes them",
+                            MARK_DIGITS);
+    reader->key->mark = (uint32_t)mark;
+    return true;
+}
+
 static bool read_part(KeyReader *reader, Span word) {
     PathKey *key = reader->key;
     switch (span_find(word, PARTS)) {
@@ -127,6 +150,8 @@ static bool read_part(KeyReader *reader, Span word) {
                take_distance(reader, "the distance in focus", &key->focus.value);
     case PART_DEFINE:
         return read_define(reader);
+    case PART_MARK:
+        return give(reader, word, &key->has_mark) && read_mark(reader);
     default:
         return camera_text_part(&reader->camera, reader->source, word, &reader->rest, reader->err);
     }
@@ -142,6 +167,7 @@ bool path_key_parse(PathKey *key, const Source *source, const char *place, Span 
         ok = read_part(&reader, word);
     ok = ok && camera_text_complete(camera, source, start, err);
     key->camera = camera->camera;
+    key->written = address_copy(&key->camera.at);
     key->fov = camera->has_fov ? camera->fov : 0;
     g_ptr_array_add(reader.defines, NULL);
     key->defines = (char **)g_ptr_array_free(reader.defines, false);
@@ -152,6 +178,7 @@ bool path_key_parse(PathKey *key, const Source *source, const char *place, Span 
 
 void path_key_finish(PathKey *key) {
     address_finish(&key->camera.at);
+    address_finish(&key->written);
     g_clear_pointer(&key->defines, g_strfreev);
 }
 
@@ -173,8 +200,19 @@ static void append_define(GString *line, const char *define) {
                            quote);
 }
 
+static void append_address(GString *line, const Scene *scene, const Address *address) {
+    Address labelled = address_copy(address);
+    uint32_t mark = 0;
+    bool marked = address_use_labels(scene, &labelled, &(Error){0}) &&
+                  mark_find(scene, &labelled, &mark, &(Error){0});
+    g_autofree char *text = address_format(&labelled);
+    g_string_append_printf(line, "  at %s", text);
+    if (marked)
+        g_string_append_printf(line, " mark %0*x", MARK_DIGITS, mark);
+    address_finish(&labelled);
+}
+
 char *path_key_format(const Scene *scene, const PathKey *key) {
-    (void)scene;
     const Camera *camera = &key->camera;
     const FogSetting *fog = &key->fog;
     GString *line = g_string_new("key ");
@@ -183,9 +221,8 @@ char *path_key_format(const Scene *scene, const PathKey *key) {
     append_vector(line, "target", camera->target);
     append_vector(line, "up", camera->up);
     append_number(line, "fov", key->fov > 0, key->fov);
-    g_autofree char *address = address_format(&camera->at);
     if (camera->at.length > 0)
-        g_string_append_printf(line, "  at %s", address);
+        append_address(line, scene, &camera->at);
     append_number(line, "time", key->scene_time.given, key->scene_time.value);
     if (key->sun.given)
         append_vector(line, key->sun.of_camera ? "sun " SUN_OF_CAMERA : "sun", key->sun.value);

@@ -22,17 +22,20 @@ typedef struct {
     // Only of a key that was read.
     int line;          // from 1
     const char *place; // in the source's text
+    bool has_mark;
+    uint32_t mark;   // see mark.h
+    Address written; // the camera's, before path_check() gives that the scene's labels
 } PathKey;
 
 static inline double path_key_scene_time(const PathKey *key) {
     return key->scene_time.given ? key->scene_time.value : key->time;
 }
 
-// Reads what follows the word `key`, which is at `place`. The key then owns its address and its
+// Reads what follows the word `key`, which is at `place`. The key then owns its addresses and its
 // defines; call path_key_finish() even after a failure.
 bool path_key_parse(PathKey *key, const Source *source, const char *place, Span rest, Error *err);
 void path_key_finish(PathKey *key);
 
-// One line of a path in this scene, with its newline, that reads back as exactly this key. The
-// caller frees it with g_free().
+// One line of a path in this scene, with its newline, that reads back as exactly this key. Its
+// address gets labels and a mark. The caller frees it with g_free().
 char *path_key_format(const Scene *scene, const PathKey *key);

@@ -7,6 +7,7 @@
 #include "core/grammar/light.h"
 #include "core/scene/builtin.h"
 #include "core/view/path/defines.h"
+#include "core/view/path/mark.h"
 #include "core/view/path/spline.h"
 #include "core/view/path/timeline.h"
 #include "core/view/path/variant.h"
@@ -139,6 +140,25 @@ static bool check_key(const Path *path, ChainCache *chains, const PathKey *key, 
     return anchor_check(chains, &key->camera.at, err) || blame(path, key, err);
 }
 
+// Keys that name one call in different ways must be seen to share it.
+static bool check_address(const Path *path, const Scene *scene, PathKey *key, bool own_scene,
+                          Error *err) {
+    Address *at = &key->camera.at;
+    for (uint32_t i = 0; i < at->length; i++)
+        at->indices[i] = key->written.indices[i];
+    uint32_t mark = key->mark;
+    if (at->length > 0 && !((!own_scene || !key->has_mark || mark_find(scene, at, &mark, err)) &&
+                            address_use_labels(scene, at, err)))
+        return blame(path, key, err);
+    g_autofree char *text = address_format(&key->written);
+    return mark == key->mark ||
+           source_error(&path->source, key->place, err,
+                        "the key at %g seconds has moved: its address, %.200s, now leads somewhere "
+                        "else than when it was recorded; undo the change to the scene, or delete "
+                        "the key's 'mark' to fly there all the same",
+                        key->time, text);
+}
+
 // The way between two keys also bends toward the next, so each pair is first tried alone, to blame
 // the right key.
 static bool check_reach(const Path *path, ChainCache *chains, size_t index, const Lens *lens,
@@ -169,13 +189,14 @@ static bool check_way(const Path *path, ChainCache *chains, size_t index, const 
 
 // The keys from `first` up to `end`, and the ways that leave them, which bend toward their
 // neighbours.
-static bool check_keys(const Path *path, const Scene *scene, size_t first, size_t end,
-                       const Lens *lens, Error *err) {
+static bool check_keys(Path *path, const Scene *scene, size_t first, size_t end, const Lens *lens,
+                       Error *err) {
     ChainCache chains = {.scene = scene};
     size_t count = arrlenu(path->keys);
     bool ok = true;
     for (size_t i = first - (first > 0); ok && i < MIN(end + 2, count); i++)
-        ok = check_key(path, &chains, &path->keys[i], lens, err);
+        ok = check_address(path, scene, &path->keys[i], i >= first && i < end, err) &&
+             check_key(path, &chains, &path->keys[i], lens, err);
     for (size_t i = first; ok && i < MIN(end, count - 1); i++)
         ok = check_reach(path, &chains, i, lens, err);
     for (size_t i = first; ok && i < MIN(end, count - 1); i++)

@@ -24,8 +24,8 @@ double path_duration(const Path *path);            // the last key's time, in se
 int path_last_frame(const Path *path, double fps); // frame n is at time n / fps
 
 // Fails, at a key's line, unless the whole path can be flown in this scene with this lens: every
-// define must suit the scene, every address must name a call, and every key must be within reach
-// of the one before. `desc` is what the scene was loaded with.
+// define must suit the scene, every address must name the call that its mark stands for, and every
+// key must be within reach of the one before. `desc` is what the scene was loaded with.
 bool path_check(Path *path, const Scene *scene, const SceneDesc *desc, const Lens *lens,
                 Error *err);
 

@@ -29,8 +29,8 @@ static void descend(const Table *table, Leaf node, int depth, bool shapes_only, 
     const TableBody *body = table_choose_body(table, row, node.seed);
     for (uint32_t i = 0; i < body->call_count; i++) {
         const TableCall *call = &table->calls[body->first_call + i];
-        Leaf child = {affine_compose(&node.matrix, &call->matrix), call->row, lineage_follow(node.seed, call->seeding),
-                      node.color};
+        Leaf child = {affine_compose(&node.matrix, &call->matrix), call->row,
+                      lineage_follow(node.seed, call->seeding), node.color};
         if (call->varies) {
             CallEffect own = table_call_at(table, body->first_call + i, node.seed, table->time);
             child.matrix = affine_compose(&node.matrix, &own.matrix);

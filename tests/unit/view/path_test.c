@@ -152,7 +152,9 @@ TEST(a_wrong_address_is_reported_at_its_key) {
 
 TEST(a_written_key_reads_back_exactly) {
     Camera camera = {{0.1, 1.0 / 3, -2e-9}, {M_PI, 0, 1}, {0, 1, 0.2}, {(uint32_t[]){0, 7, 7}, 3}};
-    char *text = path_key_format(NULL, &(PathKey){1.5, camera, .fov = 45});
+    Scene *scene = scene_load("sponge", &(SceneDesc){0}, &(Error){0});
+    char *text = path_key_format(scene, &(PathKey){1.5, camera, .fov = 45});
+    scene_destroy(scene);
     CU_ASSERT_PTR_NOT_NULL(strstr(text, "key 1.5  eye 0.1 "));
     Path *path = parse(text);
     Shot shot = place(path, NULL, 1.5);
@@ -164,4 +166,49 @@ TEST(a_written_key_reads_back_exactly) {
     CU_ASSERT_EQUAL(shot.lens.fov, 45);
     path_destroy(path);
     free(text);
+}
+
+static Scene *town_after(const char *before, const char *street) {
+    g_autofree char *text =
+        g_strdup_printf("%s { x 4 } town as town  rule town { %s 9 * { x 2 } plot }\n"
+                        "rule plot { box } rule plot { sphere } { x (t) } template",
+                        before, street);
+    Scene *scene = scene_parse("a.es", text, strlen(text), &(SceneDesc){0}, &(Error){0});
+    CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
+    return scene;
+}
+
+TEST(a_key_is_refused_once_its_address_leads_elsewhere) {
+    static const struct {
+        const char *recorded, *before, *street;
+        bool holds;
+    } CASES[] = {{"", "", "", true},
+                 {"", "sphere", "", false}, // the plots choose anew
+                 {"set choices address", "set choices address sphere", "", true},
+                 {"set choices address", "set choices address", "sphere", false},
+                 {"set choices address", "set choices address set seed 2", "", false}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        Camera camera = {{1, 2, 3}, .up = {0, 1, 0}, .at = {(uint32_t[]){0, 5}, 2}};
+        Scene *then = town_after(CASES[i].recorded, "");
+        g_autofree char *key = path_key_format(then, &(PathKey){2, .camera = camera});
+        CU_ASSERT_PTR_NOT_NULL(strstr(key, "at town.5 mark "));
+        g_autofree char *text = g_strconcat("key 0 eye 1 2 3 target 0 0 0\n", key, NULL);
+        Scene *now = town_after(CASES[i].before, CASES[i].street);
+        Path *path = parse(text);
+        Error err = {0};
+        CU_ASSERT_EQUAL(path_check(path, now, &(SceneDesc){0}, &(Lens){.fov = 60}, &err),
+                        CASES[i].holds);
+        CU_ASSERT(CASES[i].holds || (err.line == 2 && strstr(err.message, "2 seconds has moved")));
+        path_destroy(path);
+        scene_destroy(then);
+        scene_destroy(now);
+    }
+}
+
+TEST(a_stored_mark_still_holds) {
+    Scene *scene = town_after("", "");
+    Path *path = parse("key 0 eye 1 2 3 target 0 0 0 at town.5 mark 6ad4c940");
+    CU_ASSERT(path_check(path, scene, &(SceneDesc){0}, &(Lens){.fov = 60}, &(Error){0}));
+    path_destroy(path);
+    scene_destroy(scene);
 }

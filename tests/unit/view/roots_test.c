@@ -35,12 +35,14 @@ static void finish(Fixture *f) {
 TEST(an_address_is_printed_as_it_is_read) {
     Address address;
     Error err;
-    CU_ASSERT_FATAL(address_parse(&address, "0.0.19^40.19.7.Town.row:0.row:12^3", (SourcePos){0}, &err));
+    CU_ASSERT_FATAL(
+        address_parse(&address, "0.0.19^40.19.7.Town.row:0.row:12^3", (SourcePos){0}, &err));
     char *text = address_format(&address);
     CU_ASSERT_STRING_EQUAL(text, "0.0.19^41.7.town.row.row:12^3");
     free(text);
     address_finish(&address);
-    static const char *const WRONG[] = {"1.", ".1", "1^", "-1", "1,2", "1^99999999999", "a:", "a:b", "a-b"};
+    static const char *const WRONG[] = {"1.", ".1",  "1^", "-1", "1,2", "1^99999999999",
+                                        "a:", "a:b", "a-b"};
     for (size_t i = 0; i < sizeof WRONG / sizeof *WRONG; i++)
         CU_ASSERT(!address_parse(&address, WRONG[i], (SourcePos){0}, &err));
 }
