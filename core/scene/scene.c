@@ -17,7 +17,7 @@ static Scene *compile_scene(Grammar *grammar, bool built_in, const SceneDesc *de
     Compiled *compiled = g_new0(Compiled, 1);
     Pieces *pieces = NULL;
     AUTO_ARRAY const Compiled **list = NULL;
-    bool ok = imports_load(grammar, built_in, &pieces, &list, err) &&
+    bool ok = imports_load(grammar, built_in, desc->exact_budget, &pieces, &list, err) &&
               compile(grammar, &(CompileDesc){desc->exact_budget, desc->count_only, .pieces = list},
                       compiled, err);
     *scene = (Scene){.name = grammar_name(grammar),

@@ -43,3 +43,17 @@ def rewriting(bench: Bench) -> None:
                       partial(Cost, segments / CPFG_SEGMENTS_A_SECOND, 0),
                       partial(bench.run, THICKET, "info", "plant.lsys"),
                       "at least 1" if text == WITH_CONTEXT else "")
+
+
+def forest(bench: Bench, plant: str, loops: str) -> Cost:
+    (bench.folder / "forest.es").write_text(
+        f'import "{plant}" as plant\n{loops} {{ ry (360*rand) }} plant\n')
+    return bench.run(THICKET, "info", "forest.es")
+
+
+def imports(bench: Bench) -> None:
+    """From launch until the scene is compiled."""
+    for plant in "tree", "spruce":
+        bench.compare(f"opening a million imports of `{plant}` / one",
+                      partial(forest, bench, plant, "1000 * { x 30 } 1000 * { z 30 }"),
+                      partial(forest, bench, plant, ""), "at most 2", "at most 2")

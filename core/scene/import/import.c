@@ -29,6 +29,7 @@ typedef struct {
 
 struct Pieces {
     Piece **loaded; // an stb_ds array; each comes after those that it imports
+    uint64_t budget;
     uint32_t imports;
     uint64_t calls; // of all their tables
 };
@@ -117,8 +118,8 @@ static const Piece *load(Pieces *pieces, const Importer *outer, Identity identit
     if (!piece->grammar ||
         !load_all(pieces, &(Importer){piece->grammar, identity, outer, outer->depth + 1}, &list,
                   err) ||
-        !compile(piece->grammar, &(CompileDesc){.as_piece = true, .pieces = list}, &piece->compiled,
-                 err)) {
+        !compile(piece->grammar, &(CompileDesc){pieces->budget, .as_piece = true, .pieces = list},
+                 &piece->compiled, err)) {
         piece_destroy(piece);
         return NULL;
     }
@@ -154,11 +155,12 @@ static bool load_all(Pieces *pieces, const Importer *importer, const Compiled **
     return true;
 }
 
-bool imports_load(Grammar *grammar, bool built_in, Pieces **pieces, const Compiled ***list,
-                  Error *err) {
+bool imports_load(Grammar *grammar, bool built_in, uint64_t budget, Pieces **pieces,
+                  const Compiled ***list, Error *err) {
     if (!grammar->imports)
         return true;
     *pieces = g_new0(Pieces, 1);
+    (*pieces)->budget = budget;
     Importer top = {.grammar = grammar};
     if (built_in)
         top.identity.builtin = builtin_find(BUILTIN_SCENES, grammar_name(grammar));
