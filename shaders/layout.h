@@ -179,10 +179,12 @@ RECORD(TintRecord) {
 RECORD(VariedRecord) {
     vec4 end[3]; // the part of its matrix after its program
     uint drawn;  // the entry of its pool for `color random`, or NONE if the seed picks it
-    uint pool, n, jumps;
+    uint pool, n;
+    float slack; // 0, or where it jumps, the share of the eye's position that rounding may change
     vec4 spot; // its caller's centre, in the cube of the node that makes it, and its caller's level
+    vec4 own_world[3];
 };
-#define VARIED_TEXELS 5
+#define VARIED_TEXELS 8
 
 // A call that changes with time: see core/scene/table/motion.h.
 RECORD(MotionRecord) {

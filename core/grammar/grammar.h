@@ -234,6 +234,7 @@ typedef struct {
     uint32_t name;   // offset into `texts`; as it is written
     uint32_t place;  // of that
     bool sets_color; // somewhere, so that it may show under any alpha
+    bool located;    // its table works out positions, and so must be told where it stands
     bool visible;
     bool certain; // `objects` is exact
     double objects, log_objects;

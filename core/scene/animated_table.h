@@ -40,7 +40,7 @@ typedef struct {
 } CallEffect;
 
 // For any call and at any time, whatever time the table was last moved to. `position` is that of
-// the caller's centre in the world, and matters only if the call is `located`.
+// the caller's centre in its own file's world, and matters only if the call is `located`.
 CallEffect table_call_from(const Table *table, uint32_t call, uint32_t caller_seed,
                            const Vec3 *position, double time);
 

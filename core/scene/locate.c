@@ -7,6 +7,7 @@ void trail_follow(Trail *trail, SceneSite *site, double time) {
     const Grammar *grammar = site->grammar;
     if (site->definition == GRAMMAR_START)
         *trail = TRAIL_START;
+    trail->grammar = grammar;
     site->site.spot = spot_of(&trail->frame, trail->level++);
     Affine local;
     // An expression that fails is reported when the scene is set to its time.
@@ -47,13 +48,18 @@ static bool locate_exactly(const Compiled *compiled, Search search, Error *err) 
     return true;
 }
 
-// `first_row` is where the rows of its table start in the scene's, or NO_ROW.
-static bool locate_in(const Compiled *compiled, uint32_t first_row, Search search, Error *err) {
+// A state's row in the scene's table, where the top row of its own is `top`. Both may be NO_ROW.
+static uint32_t row_of_state(const Compiled *compiled, uint32_t top, uint32_t state) {
+    uint32_t row = state == NO_STATE ? NO_ROW : compiled->rows.of_state[state];
+    return row == NO_ROW || top == NO_ROW ? NO_ROW : top - compiled->built.table.top_row + row;
+}
+
+static bool locate_in(const Compiled *compiled, uint32_t top, Search search, Error *err) {
     const Grammar *grammar = compiled->grammar;
     const StateGraph *graph = &compiled->graph;
     NodeRef *end = search.end;
     end->seed = grammar->lineage_seed;
-    end->row = first_row == NO_ROW ? NO_ROW : first_row + compiled->built.table.top_row;
+    end->row = top;
     if (search.level == search.length)
         return true;
     if (compiled->plan.exact)
@@ -71,22 +77,18 @@ static bool locate_in(const Compiled *compiled, uint32_t first_row, Search searc
         search.sites[search.level++] = (SceneSite){grammar, site, definition};
         state = target_of(graph, body, site);
         end->seed = site.seed;
-        if (state != NO_STATE && state_rule(graph, state)->primitive == PRIMITIVE_PIECE) {
-            uint32_t import = state_rule(graph, state)->import;
-            uint32_t row = compiled->rows.of_import[import];
-            return locate_in(compiled->pieces[import],
-                             row == NO_ROW || first_row == NO_ROW ? NO_ROW : first_row + row,
-                             search, err);
-        }
+        end->row = row_of_state(compiled, top, state);
+        if (state != NO_STATE && state_rule(graph, state)->primitive == PRIMITIVE_PIECE)
+            return locate_in(compiled->pieces[state_rule(graph, state)->import], end->row, search,
+                             err);
     }
-    uint32_t row = state == NO_STATE ? NO_ROW : compiled->rows.of_state[state];
-    end->row = row == NO_ROW || first_row == NO_ROW ? NO_ROW : first_row + row;
     return true;
 }
 
 bool scene_locate(const Scene *scene, const uint32_t *indices, uint32_t length, SceneSite *sites,
                   NodeRef *end, Error *err) {
-    if (!locate_in(scene->compiled, 0, (Search){indices, length, 0, sites, end}, err))
+    if (!locate_in(scene->compiled, scene->table->top_row, (Search){indices, length, 0, sites, end},
+                   err))
         return false;
     end->trail = TRAIL_START;
     FOR_EACH_OF (SceneSite, site, sites, 0, length)

@@ -8,9 +8,10 @@
 typedef struct {
     Affine frame; // is kept only if that file uses positions
     uint32_t level;
+    const Grammar *grammar; // of that file; NULL at the start
 } Trail;
 
-#define TRAIL_START ((Trail){AFFINE_IDENTITY, 0})
+#define TRAIL_START ((Trail){AFFINE_IDENTITY, 0, NULL})
 
 // Gives the site its spot, and then moves the trail on to its callee.
 void trail_follow(Trail *trail, SceneSite *site, double time);

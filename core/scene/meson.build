@@ -38,6 +38,7 @@ sources = [builtin_data, files(
   'compile/cut.c',
   'compile/exact_table.c',
   'compile/mesh_walls.c',
+  'compile/pieces.c',
   'compile/plan.c',
   'compile/refusal.c',
   'compile/repaint/brush.c',

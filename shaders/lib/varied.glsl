@@ -131,11 +131,14 @@ vec4 spot_of(uint call, Caller caller) {
     mat3 to_world = mat3(tree.to_world[0].xyz, tree.to_world[1].xyz, tree.to_world[2].xyz);
     precise vec3 way = to_world * (caller.matrix.axes * own.xyz + caller.matrix.centre) *
                        power_of_two(clamp(caller.exponent + tree.world_exponent, -100, 100));
-    precise vec3 position = tree.eye[0].xyz + (tree.eye[1].xyz + way);
-    float error = max(largest(abs(way)) / 262144., 1e-13 * largest(abs(tree.eye[0].xyz)) + 1e-30);
+    Affine own_world = affine_fetch(varied_calls, int(call) * VARIED_TEXELS + 5);
+    precise vec3 eye = own_world.axes * tree.eye[0].xyz;
+    way = own_world.axes * (tree.eye[1].xyz + way);
+    precise vec3 position = (eye + own_world.centre) + way;
+    float slack = uintBitsToFloat(texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).w);
+    float error = max(largest(abs(way)) / 262144., slack * largest(abs(eye)) + 1e-30);
     float grid = intBitsToFloat(floatBitsToInt(error) & 0x7f800000);
-    bool jumps = texelFetch(varied_calls, int(call) * VARIED_TEXELS + 3).w != 0u;
-    own.xyz = jumps ? grid * round(position / grid) : position;
+    own.xyz = slack > 0. ? grid * round(position / grid) : position;
 #endif
     return own;
 }

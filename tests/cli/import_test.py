@@ -7,7 +7,8 @@ import numpy as np
 
 from tests.support.program import EXAMPLES, ProgramTest
 
-# One of each kind: its own choices on the exact route and on the table route, motion, and materials.
+# One of each kind: its own choices on the exact route and on the table route, motion, materials
+# and positions.
 PIECES = {
     "chance.es": """set seed 5 set maxdepth 12 set colorpool list:teal,gold
         r rule r { { color random } sphere::shiny { y 1 rz 25 s 0.9 } r }
@@ -15,6 +16,8 @@ PIECES = {
     "moves.es": """set seed 9 set colorpool greyscale set minsize 0.7
         40 * { ry 9 y 0.01 } { x 2 } r rule r { { s 0.6 color random } box { y 1 rz (20*sin(t)) s 0.8 } r }
         rule r { { s 0.5 ry (90*rand) hue (40*t) } cone { y 1 s 0.8 } r }""",
+    "field.es": """{ y (t) } ring rule ring { 30 * { ry 12 y 0.01 } { x 3 } post }
+        rule post { { y (noise(px, pz) + px/3) s 0.6 hue (90*floor(pz)) } box }""",
     "bush.lsys": "axiom A\nangle 30\niterations 4\nA -> F[+A][-A][&A]",
 }
 
@@ -49,7 +52,7 @@ class ImportTest(ProgramTest):
 
     def test_each_engine_draws_a_piece_as_it_is_alone(self):
         self.write("world.es", "".join(
-            f'import "{self.write(name, text)}" as p{k} {{ x {1000 * k} }} p{k}\n'
+            f'import "{self.write(name, text)}" as p{k} {{ x {1000 * k} }} p{k} {{ y -900 }} p{k}\n'
             for k, (name, text) in enumerate(PIECES.items(), 1))
             + "{ x -1000 color random ry (t) } box")
         for k, name in enumerate(PIECES, 1):

@@ -118,7 +118,8 @@ static void hand_down(Finder *finder, uint32_t row) {
         Sweep sweep;
         bool bounded = sweep_call(finder, own, call, &sweep);
         sweep = sweep_compose(&own->sweep, &sweep);
-        if (finder->components->of[call->row] != finder->components->of[row])
+        if (finder->components->of[call->row] != finder->components->of[row] &&
+            !finder->table->rows[call->row].starts_world)
             add_frames(callee, &sweep, own->boundless || !bounded);
     }
 }
@@ -130,7 +131,9 @@ void positions_find(const Table *table, const Components *components, Sweeper *s
     FOR_EACH_OF (const Component, component, components->list, 0, arrlenu(components->list))
         mark_wanted(&finder, component);
     Sweep top = sweep_of_matrix(&AFFINE_IDENTITY);
-    add_frames(&finder.rows[table->top_row], &top, false);
+    for (uint32_t row = 0; row < table->row_count; row++)
+        if (row == table->top_row || table->rows[row].starts_world)
+            add_frames(&finder.rows[row], &top, false);
     for (size_t i = arrlenu(components->list); i-- > 0;) {
         const Component *component = &components->list[i];
         const uint32_t *rows = &components->order[component->first];

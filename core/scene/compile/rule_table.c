@@ -9,7 +9,6 @@
 #include "core/scene/compile/mesh_walls.h"
 #include "core/scene/expand/random.h"
 #include "core/scene/motion/compiler.h"
-#include "core/scene/table/graft.h"
 
 // The calls of a statement that are written as blocks.
 typedef struct {
@@ -36,7 +35,7 @@ typedef struct {
     MotionCompiler motion_compiler;
     Blocked *blocked;
     BlockRow *blocks;
-    uint32_t piece_calls;
+    PieceWriter pieces;
 } Writer;
 
 static bool is_visible(const Writer *writer, uint32_t state) {
@@ -73,8 +72,7 @@ static bool find_callee(Writer *writer, uint32_t state, bool own_seed, uint32_t 
         return true;
     }
     if (primitive == PRIMITIVE_PIECE) {
-        *row = writer->map->of_import[rule->import] +
-               writer->desc->pieces[rule->import].built->table.top_row;
+        *row = writer->map->of_state[state];
         return true;
     }
     // A sphere is round in the world, so here it takes the opposite of the shape that it is in.
@@ -186,7 +184,7 @@ static bool add_edge(Writer *writer, uint32_t state, const Edge *edge, Error *er
     const Statement *statement = &writer->grammar->statements[edge->statement];
     bool blocked = edge->blocked && edge->count == statement->product &&
                    !writer->desc->repaired[edge->statement];
-    if ((blocked ? 0 : edge->count) + writer->builder->table.call_count - writer->piece_calls >
+    if ((blocked ? 0 : edge->count) + writer->builder->table.call_count - writer->pieces.calls >
             MOST_TABLE_CALLS ||
         statement->first_ordinal + statement->product >= FIRST_LABEL_INDEX)
         return grammar_error(writer->grammar, statement->place, err,
@@ -252,52 +250,17 @@ static bool add_bodies(Writer *writer, uint32_t index, Error *err) {
     return true;
 }
 
-// Only its own file gives a piece the world in which these are measured.
-static void judge_piece(const Writer *writer, const PieceTable *piece, uint32_t place) {
-    const Table *table = &piece->built->table;
-    if (piece->undrawable->kind)
-        *writer->undrawable = *piece->undrawable;
-    else if (table->motions.located || table->min_size != 0 || table->max_size != 0)
-        grammar_error(writer->grammar, place, writer->undrawable,
-                      "this scene cannot be drawn as an import, as it %s; use #include instead",
-                      table->motions.located
-                          ? "uses px, py or pz in a rule that is called very often or that moves"
-                          : "has a size limit under many different uneven or moving scales");
-}
-
-static bool graft_piece(Writer *writer, uint32_t import, Error *err) {
-    const Grammar *grammar = writer->grammar;
-    const PieceTable *piece = &writer->desc->pieces[import];
-    uint32_t *rows = writer->map->of_import, place = grammar->imports[import].place;
-    for (uint32_t i = 0; i < arrcount(rows); i++)
-        if (writer->desc->pieces[i].built == piece->built && rows[i] != NO_ROW)
-            rows[import] = rows[i];
-    if (rows[import] != NO_ROW)
-        return true;
-    if ((writer->piece_calls += piece->built->table.call_count) > MOST_PIECE_CALLS)
-        return grammar_error(grammar, place, err,
-                             "the imported scenes are past the limit of %d calls in all",
-                             MOST_PIECE_CALLS);
-    uint32_t materials[MOST_MATERIALS] = {0};
-    for (uint32_t own = 0; own < MAX(arrcount(piece->grammar->materials), 1); own++)
-        while (!material_same(grammar->materials[materials[own]],
-                              table_material(&piece->built->table, own)))
-            materials[own]++;
-    rows[import] = table_graft(writer->builder, piece->built, materials);
-    return true;
-}
-
 // What must be written before any body is open.
 static bool add_shared_rows(Writer *writer, uint32_t state, Error *err) {
     const Rule *rule = state_rule(writer->graph, state);
     if (rule->primitive == PRIMITIVE_PIECE && !writer->undrawable->kind)
-        judge_piece(writer, &writer->desc->pieces[rule->import],
-                    writer->grammar->imports[rule->import].place);
+        pieces_judge(&writer->pieces, state, writer->undrawable);
     if (!is_visible(writer, state))
         return true;
     if (rule->primitive == PRIMITIVE_GRID)
         (void)grid_row(writer, state);
-    return rule->primitive != PRIMITIVE_PIECE || graft_piece(writer, rule->import, err);
+    return rule->primitive != PRIMITIVE_PIECE ||
+           pieces_add(&writer->pieces, state, &writer->map->of_state[state], err);
 }
 
 bool rule_table_build(const RuleTableDesc *desc, TableBuilder *builder, RowMap *map,
@@ -310,7 +273,8 @@ bool rule_table_build(const RuleTableDesc *desc, TableBuilder *builder, RowMap *
                      builder,
                      map,
                      undrawable,
-                     .motion_compiler = {grammar, builder, graph->keys.options.time, NULL}};
+                     .motion_compiler = {grammar, builder, graph->keys.options.time, NULL},
+                     .pieces = {graph, desc->pieces, builder, .calls = 0}};
     *builder = builder_start(grammar);
     if (graph->keys.options.coarse) {
         builder->table.min_size = grammar->settings.min_size.value;
@@ -320,8 +284,7 @@ bool rule_table_build(const RuleTableDesc *desc, TableBuilder *builder, RowMap *
     random_fill_pool(grammar, pool);
     for (int i = 0; i < LINEAGE_POOL_SIZE; i++)
         arrput(builder->table.pool, color_to_hsva(pool[i]));
-    for (size_t i = 0; i < arrlenu(grammar->imports); i++)
-        arrput(map->of_import, NO_ROW);
+
     bool written = true;
     for (uint32_t state = 0; state < arrcount(graph->states); state++) {
         arrput(map->of_state, NO_ROW);
@@ -336,11 +299,11 @@ bool rule_table_build(const RuleTableDesc *desc, TableBuilder *builder, RowMap *
     }
     arrfree(writer.waiting);
     arrfree(writer.blocked);
+    pieces_finish(&writer.pieces);
     motion_compiler_finish(&writer.motion_compiler);
     return written;
 }
 
 void row_map_finish(RowMap *map) {
     arrfree(map->of_state);
-    arrfree(map->of_import);
 }

@@ -3,22 +3,14 @@
 #pragma once
 
 #include "core/scene/compile/count.h"
+#include "core/scene/compile/pieces.h"
 #include "core/scene/table/builder.h"
 
 // The arrays are stb_ds arrays; a missing entry is NO_ROW.
 typedef struct {
-    uint32_t *of_state;  // only for states that are rules and draw something
-    uint32_t *of_import; // the first of its rows
+    uint32_t *of_state; // only for rules and pieces that draw something
+
 } RowMap;
-
-enum { MOST_PIECE_CALLS = 8000000 }; // in the tables of all imported scenes
-
-// An imported scene.
-typedef struct {
-    const Grammar *grammar;
-    const TableBuilder *built;
-    const Error *undrawable;
-} PieceTable;
 
 typedef struct {
     const StateGraph *graph;

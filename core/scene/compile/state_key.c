@@ -56,7 +56,9 @@ static unsigned find_below(const Grammar *grammar, const unsigned *below, const 
     bool round = rule->primitive == PRIMITIVE_SPHERE || rule->primitive == PRIMITIVE_JOINT;
     unsigned found = round ? BELOW_SPHERE : rule->primitive == PRIMITIVE_MESH ? BELOW_MESH : 0;
     found |= rule->primitive == PRIMITIVE_DOT ? BELOW_DOT : 0;
-    found |= rule->primitive == PRIMITIVE_PIECE ? BELOW_PIECE : 0;
+    if (rule->primitive == PRIMITIVE_PIECE)
+        found |= BELOW_PIECE |
+                 (grammar->imports[rule->import].located ? BELOW_RAND | BELOW_POSITION : 0);
     found |= rule->definition_count > 1 ? BELOW_CHOICE : 0;
     for (uint32_t d = 0; d < rule->definition_count; d++) {
         const Definition *definition = &grammar->definitions[rule->first_definition + d];
@@ -265,7 +267,9 @@ void key_count_state(KeySpace *keys, const StateKey *key) {
         return;
     const Grammar *grammar = keys->grammar;
     keys->seeded_states++;
-    keys->seeded_calls += grammar->definitions[grammar->rules[key->rule].first_definition].product;
+    if (grammar->rules[key->rule].definition_count > 0)
+        keys->seeded_calls +=
+            grammar->definitions[grammar->rules[key->rule].first_definition].product;
 }
 
 static bool has_random_alpha(const Grammar *grammar, const Statement *call) {

@@ -49,7 +49,8 @@ bool adopt_piece(Grammar *grammar, Import *import, const Compiled *piece, bool b
     import->certain = piece->count.certain && !endless;
     import->objects = endless ? INFINITY : piece->count.objects;
     import->log_objects = endless ? INFINITY : piece->count.log_objects;
-    grammar->uses |= own->uses & USES_TIME;
+    import->located = piece->built.table.motions.located;
+    grammar->uses |= (own->uses & USES_TIME) | (import->located ? USES_POSITION : 0);
     if (!built_in) {
         add_files(grammar, own);
         add_notes(grammar, import, &piece->notes);

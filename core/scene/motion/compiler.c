@@ -242,6 +242,7 @@ bool motion_compiler_add(MotionCompiler *motion_compiler, CallSite site, const A
                      .site = site,
                      .center = BOX_UNIT_CENTER,
                      .positions = BOX_EVERYWHERE,
+                     .own_world = AFFINE_IDENTITY,
                      .jumps = program.jumps,
                      .drawn = drawn,
                      .varies = call->varies};

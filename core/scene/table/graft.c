@@ -35,7 +35,7 @@ static void graft_calls(Table *table, const Table *before, const Table *piece, u
 }
 
 static void graft_motions(Motions *motions, const Table *before, const Motions *piece,
-                          uint32_t pool) {
+                          uint32_t pool, const Affine *inward) {
     APPEND(motions->records, piece->records, piece->record_count);
     APPEND(motions->steps, piece->steps, piece->step_count);
     APPEND(motions->matrices, piece->matrices, piece->matrix_count);
@@ -45,6 +45,7 @@ static void graft_motions(Motions *motions, const Table *before, const Motions *
         motion->after += motion->after ? motions->matrix_count : 0;
         motion->base_tint += motion->base_tint == TINT_NONE ? 0 : before->tint_count;
         motion->pool += pool;
+        motion->own_world = affine_compose(&motion->own_world, inward);
     }
     FOR_EACH_OF (MotionStep, step, motions->steps, motions->step_count, piece->step_count)
         step->index += step->kind == MOTION_MATRIX ? motions->matrix_count : 0;
@@ -52,6 +53,7 @@ static void graft_motions(Motions *motions, const Table *before, const Motions *
     motions->step_count += piece->step_count;
     motions->matrix_count += piece->matrix_count;
     motions->fades |= piece->fades;
+    motions->located |= piece->located;
     motions->timed |= piece->timed;
 }
 
@@ -67,7 +69,8 @@ static void keep_seed(Table *table, uint32_t row, uint32_t seed) {
     }
 }
 
-uint32_t table_graft(TableBuilder *builder, const TableBuilder *piece, const uint32_t *materials) {
+uint32_t table_graft(TableBuilder *builder, const TableBuilder *piece, const uint32_t *materials,
+                     const Affine *inward) {
     Table *table = &builder->table;
     const Table before = *table, *own = &piece->table;
     uint32_t pool = arrcount(table->pool);
@@ -75,11 +78,13 @@ uint32_t table_graft(TableBuilder *builder, const TableBuilder *piece, const uin
     APPEND(builder->sources, piece->sources, own->body_count);
     graft_rows(table, &before, own, materials);
     graft_calls(table, &before, own, pool);
-    graft_motions(&table->motions, &before, &own->motions, pool);
-    keep_seed(table, before.row_count + own->top_row, own->top_seed);
-    table->rows[before.row_count + own->top_row].kind = ROW_RULE;
+    graft_motions(&table->motions, &before, &own->motions, pool, inward);
+    uint32_t top = before.row_count + own->top_row;
+    keep_seed(table, top, own->top_seed);
+    table->rows[top].kind = ROW_RULE;
+    table->rows[top].starts_world = true;
     FOR_EACH_OF (const TableCall, call, table->calls, before.call_count, own->call_count)
         if (call->seeding.passes)
             table->rows[call->row].kind = ROW_RULE;
-    return before.row_count;
+    return top;
 }

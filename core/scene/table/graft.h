@@ -3,8 +3,10 @@
 
 #include "core/scene/table/builder.h"
 
-// Returns the index that the piece's first row gets; the others follow in order. Its top row
-// becomes a rule that is the same whatever its seed, and so do its groups, which can then be
-// points. `materials` has the builder's index for each of the piece's. The piece's grammars must
-// outlive the builder.
-uint32_t table_graft(TableBuilder *builder, const TableBuilder *piece, const uint32_t *materials);
+// The piece's rows keep their order, and the result is its top row. That becomes a rule which is
+// the same whatever its seed. Its groups become rules too, so that they can be points.
+//
+// `materials` has the builder's index for each of the piece's. `inward` takes the world to the
+// piece's frame, if that has calls that are `located`. Its grammars must outlive the builder.
+uint32_t table_graft(TableBuilder *builder, const TableBuilder *piece, const uint32_t *materials,
+                     const Affine *inward);

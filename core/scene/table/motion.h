@@ -42,9 +42,11 @@ typedef struct {
     const Grammar *grammar; // borrowed
     CallSite site;          // if it varies, that of one node
     // Of a call that is `located`: its caller's centre in the frame of its row, which may be a
-    // group, and a box that holds those of all its nodes in the world.
+    // group, and a box that holds those of all its nodes in its own file's world.
     Vec3 center;
     Box positions;
+    Affine own_world; // from the scene's
+
     bool jumps;     // the least rounding of a position may change it by a whole step
     uint32_t pool;  // as in a Tint
     uint32_t drawn; // the entry of the pool that all nodes draw, or MOTION_OWN_DRAW

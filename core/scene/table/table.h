@@ -53,6 +53,7 @@ typedef struct {
     // What `md unlimited >` names, or NO_ROW. No call need reach it. Any primitive counts as a box.
     uint32_t successor;
     bool never_point;  // of a rule: it is opened however small it is
+    bool starts_world; // it is the top of an imported scene, whose positions are in its frame
     double taper;      // as a Rule's; 0 for all but a frustum
     uint32_t material; // of a primitive; see table_material()
 } TableRow;

@@ -15,14 +15,20 @@ double part_support(const Table *table, const Part *part, Vec3 direction) {
     return reach + vec_dot(direction, part->matrix.origin);
 }
 
+static Vec3 position_of(const Opener *opener, const Part *part, const Motion *motion) {
+    Vec3 position = affine_point(&opener->trail.frame, affine_point(&part->matrix, motion->center));
+    return motion->grammar == opener->trail.grammar ? position
+                                                    : affine_point(&motion->own_world, position);
+}
+
 int part_open(const Opener *opener, const Part *part, Part children[TABLE_BODY_CALLS]) {
     const Table *table = opener->table;
     const TableBody *body = table_choose_body(table, &table->rows[part->row], part->seed);
     int count = 0;
     for (uint32_t index = body->first_call; index < body->first_call + body->call_count; index++) {
         const TableCall *call = &table->calls[index];
-        Vec3 center = call->located ? table_motion(table, index)->center : BOX_UNIT_CENTER;
-        Vec3 position = affine_point(&opener->frame, affine_point(&part->matrix, center));
+        Vec3 position =
+            call->located ? position_of(opener, part, table_motion(table, index)) : (Vec3){0};
         CallEffect effect = table_call_from(table, index, part->seed, &position, opener->time);
         Part child = {affine_compose(&part->matrix, &effect.matrix), call->row, effect.seed};
         double size = vec_length(affine_vector(&child.matrix, table_call_diagonal(table, call)));

@@ -1,7 +1,7 @@
 // A node of the table, placed in the frame of a subject.
 #pragma once
 
-#include "core/scene/table/table.h"
+#include "core/scene/locate.h"
 
 typedef struct {
     Affine matrix;
@@ -17,7 +17,7 @@ typedef struct {
     const Table *table;
     double time;
     bool in_world; // the subject's frame is the world's, so the limits on size can be applied
-    Affine frame;  // the subject's, where the scene uses positions
+    Trail trail;   // to the subject
 } Opener;
 
 // Makes the calls that a part's own seed chooses. Returns how many there are.

@@ -107,7 +107,7 @@ static void find_in_table(Subject *subject, NodeRef node, uint32_t times) {
     const Table *table = subject->table;
     for (uint32_t i = 0; i < times; i++) {
         Search search = {.table = table};
-        Opener opener = {table, TIMES[i], node.row == table->top_row, node.trail.frame};
+        Opener opener = {table, TIMES[i], node.row == table->top_row, node.trail};
         meet(&search, (Part){AFFINE_IDENTITY, node.row, node.seed});
         while (arrlen(search.closed) && arrlenu(search.met) < PARTS / times)
             open_largest(&search, &opener);
@@ -164,7 +164,7 @@ bool subject_fills_bounds(const Scene *scene) {
     if (!scene->summary.bounded || scene->moves)
         return false;
     return scene->summary.route == ROUTE_EXACT ||
-           scout_fills(&(Opener){table, 0, true, AFFINE_IDENTITY},
+           scout_fills(&(Opener){table, 0, true, TRAIL_START},
                        (Part){AFFINE_IDENTITY, table->top_row, table->top_seed},
                        scene->summary.bounds);
 }

@@ -1,4 +1,4 @@
-// The position in the world of a node that an engine knows only in view space.
+// The position in its own file's world of a node that an engine knows only in view space.
 #pragma once
 
 #include "core/view/zoom/roots.h"
@@ -12,9 +12,12 @@ static inline Vec3 view_position(const ViewRoots *view, const Motion *motion, Ve
                                  int exponent, double trust) {
     Vec3 way = vec_scale(affine_vector(&view->to_world, center),
                          ldexp(1, exponent + view->world_exponent));
-    Vec3 position = vec_add(view->eye, way);
+    way = affine_vector(&motion->own_world, way);
+    Vec3 position = vec_add(affine_point(&motion->own_world, view->eye), way);
     // Calls often stand right on a jump, as of floor(px), and the camera must not move them across.
-    double error = greater(trust * vec_largest(way), TRUST_DOUBLES * vec_largest(view->eye));
+    double error =
+        greater(trust * vec_largest(way),
+                TRUST_DOUBLES * vec_largest(affine_vector(&motion->own_world, view->eye)));
     if (!motion->jumps || !isnormal(error))
         return position;
     double grid = ldexp(1, ilogb(error));

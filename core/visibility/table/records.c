@@ -148,11 +148,14 @@ VariedRecord record_varied(const Table *table, const Motion *motion, const Affin
     VariedRecord record = {.drawn = motion->drawn == MOTION_OWN_DRAW ? NONE : motion->drawn,
                            .pool = motion->pool,
                            .n = (uint32_t)motion->site.n,
-                           .jumps = motion->jumps,
+                           .slack = !motion->jumps                                       ? 0
+                                    : affine_equal(&motion->own_world, &AFFINE_IDENTITY) ? 1e-13F
+                                                                                         : 1e-6F,
                            .spot = {(float)center.x, (float)center.y, (float)center.z,
                                     (float)motion->site.spot.level}};
     Affine end = record_motion_end(table, motion);
     record_matrix(record.end, &end);
+    record_matrix(record.own_world, &motion->own_world);
     return record;
 }
 
