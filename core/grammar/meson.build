@@ -33,6 +33,7 @@ sources = files(
   'eisenscript/macros.c',
   'eisenscript/parser.c',
   'eisenscript/preprocess.c',
+  'eisenscript/setting.c',
   'eisenscript/signature.c',
   'eisenscript/symbols.c',
   'expression/expr.c',

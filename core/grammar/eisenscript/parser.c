@@ -7,12 +7,10 @@
 #include "core/grammar/eisenscript/include.h"
 #include "core/grammar/eisenscript/label.h"
 #include "core/grammar/eisenscript/preprocess.h"
+#include "core/grammar/eisenscript/setting.h"
 #include "core/grammar/eisenscript/signature.h"
 #include "core/grammar/eisenscript/symbols.h"
-#include "core/grammar/materials/kinds.h"
-#include "core/grammar/materials/tags.h"
 #include "core/grammar/parameters/instances.h"
-#include "core/grammar/set.h"
 
 // Statements wait here until their body ends, since rules may interrupt the top level.
 typedef struct {
@@ -130,67 +128,6 @@ static bool read_call(Parser *parser, Body *body) {
     return ok;
 }
 
-// A number before a '*' is the count of the next statement.
-static bool read_material_number(Lexer *lexer, const char *kind, Material *material) {
-    Reader *reader = lexer->reader;
-    if (!(lexer_at_number(lexer) || operand_is_bare(reader, lexer->word)) ||
-        lexer_next_is(lexer, "*"))
-        return material_set_number(reader, kind, NAN, material);
-    double number = 0;
-    return operand_read_constant(reader, lexer->word, &number) &&
-           material_set_number(reader, lexer->word.at, number, material) && lexer_next(lexer);
-}
-
-static bool read_material(Lexer *lexer) {
-    Reader *reader = lexer->reader;
-    Span tag = lexer->word;
-    Material material;
-    if (!lexer_next(lexer) || !material_read_kind(reader, lexer->word, &material))
-        return false;
-    const char *kind = lexer->word.at;
-    if (!lexer_next(lexer) ||
-        (material_takes_number(material) && !read_material_number(lexer, kind, &material)))
-        return false;
-    tag_settings(reader, tag)->material = (MaterialSetting){true, material};
-    return true;
-}
-
-static bool read_choices(Lexer *lexer) {
-    static const char *const WAYS[] = {"order", "address", NULL};
-    int way = span_find(lexer->word, WAYS);
-    lexer->reader->grammar->by_address = way == 1;
-    return way >= 0             ? lexer_next(lexer)
-           : lexer->word.length ? reader_unknown(lexer->reader, lexer->word, "way to choose", WAYS)
-                                : lexer_expected(lexer, "'address' or 'order'");
-}
-
-static bool read_set(Parser *parser, Body *body) {
-    Lexer *lexer = &parser->lexer;
-    if (!lexer_next(lexer))
-        return false;
-    Span key = lexer->word;
-    if (!lexer_next(lexer))
-        return false;
-    if (span_is(key, "material"))
-        return read_material(lexer);
-    if (span_is(key, "choices"))
-        return read_choices(lexer);
-    if (lexer->word.length == 0)
-        return lexer_expected(lexer, "a key and a value after 'set'");
-    Span value = lexer->word;
-    for (Lexer ahead = *lexer; lexer_next(&ahead) && ahead.word.length > 0 &&
-                               set_value_goes_on(lexer->reader, key, value, ahead.word);) {
-        *lexer = ahead;
-        value.length = (size_t)(lexer->word.at - value.at) + lexer->word.length;
-    }
-    SetStatement set;
-    if (!set_read(lexer->reader, key, value, &set))
-        return false;
-    set.before_statement = arrcount(body->calls);
-    arrput(body->sets, set);
-    return lexer_next(lexer);
-}
-
 // A misspelt `rule` or `set` reads as one or two bare calls, and the syntax breaks only after them.
 static void blame_keyword(Parser *parser, Span word) {
     Reader *reader = parser->lexer.reader;
@@ -216,7 +153,8 @@ static bool read_statement(Parser *parser, Body *body) {
     if (import_is_next(lexer))
         return reader_error(lexer->reader, lexer->word.at, "an import cannot stand inside a rule");
     Span bare = at_name(lexer) && !at_count(lexer) ? signature_name(lexer) : (Span){0};
-    if (!(lexer_at(lexer, "set") ? read_set(parser, body) : read_call(parser, body))) {
+    if (!(lexer_at(lexer, "set") ? setting_read(lexer, arrcount(body->calls), &body->sets)
+                                 : read_call(parser, body))) {
         blame_keyword(parser, parser->names_before[0]);
         blame_keyword(parser, parser->names_before[1]);
         return false;

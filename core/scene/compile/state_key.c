@@ -4,7 +4,8 @@
 
 #include "core/base/containers.h"
 #include "core/base/digest.h"
-#include "core/scene/compile/blocks.h"
+#include "core/scene/call/blocks.h"
+#include "core/scene/call/rule_traits.h"
 #include "core/scene/table/motion.h"
 
 // A state that knows its seed has fixed calls, and so tight bounds, where the calls of any other
@@ -13,114 +14,7 @@ enum { STATES_A_SEEDED_STATE = 8 };
 enum { FEW_SEEDED_STATES = 1024, MOST_SEEDED_CALLS = 1 << 18 };
 enum { MOST_COLORS = 4096, FEWEST_BLOCKED_CALLS = 1024 };
 
-// What lies below a rule. A mesh counts only if no call with braces comes between. Grading is
-// a call for which grades_mesh() holds. A position counts as a `rand` too. A `rand` in an argument
-// picks the callee, so no state above it can do without its seed.
-enum { BELOW_SPHERE = 1, BELOW_MESH = 2, BELOW_RAND = 4, BELOW_CHOICE = 8, BELOW_GRADING = 16 };
-enum { BELOW_RANDOM_ARGUMENT = 32, BELOW_DOT = 64 };
-enum { BELOW_POSITION = 128, BELOW_LEVEL = 256, BELOW_PIECE = 512 };
-
 static const double SPECK = 1e-10; // of its caller's frame; no row's bounds are so small
-
-static Components rule_components(const Grammar *grammar) {
-    Graph graph = {0};
-    for (const Rule *rule = grammar->rules; rule < grammar->rules + arrcount(grammar->rules);
-         rule++) {
-        graph_add_node(&graph);
-        for (uint32_t d = 0; d < rule->definition_count; d++) {
-            const Definition *definition = &grammar->definitions[rule->first_definition + d];
-            if (definition->successor != GRAMMAR_NONE)
-                graph_add_edge(&graph, definition->successor);
-            for (uint32_t i = 0; i < definition->statement_count; i++)
-                graph_add_edge(&graph, grammar->statements[definition->first_statement + i].rule);
-        }
-    }
-    return graph_components(&graph);
-}
-
-// Whether a call leads to a mesh with a change of colour that cannot be undone. The mesh can then
-// be graded only if its state knows both colours.
-static bool grades_mesh(const Grammar *grammar, const unsigned *below, const Statement *call) {
-    if (!(below[call->rule] & BELOW_MESH))
-        return false;
-    FOR_EACH_OF (const Loop, loop, grammar->loops, call->first_loop, call->loop_count) {
-        const ColorChange *change = &loop->color;
-        if (loop->color_uses || change->mode != COLOR_RELATIVE || change->blend_strength != 0 ||
-            change->by.saturation <= 0 || change->by.value <= 0)
-            return true;
-    }
-    return false;
-}
-
-static unsigned find_below(const Grammar *grammar, const unsigned *below, const Rule *rule) {
-    bool round = rule->primitive == PRIMITIVE_SPHERE || rule->primitive == PRIMITIVE_JOINT;
-    unsigned found = round ? BELOW_SPHERE : rule->primitive == PRIMITIVE_MESH ? BELOW_MESH : 0;
-    found |= rule->primitive == PRIMITIVE_DOT ? BELOW_DOT : 0;
-    if (rule->primitive == PRIMITIVE_PIECE)
-        found |= BELOW_PIECE |
-                 (grammar->imports[rule->import].located ? BELOW_RAND | BELOW_POSITION : 0);
-    found |= rule->definition_count > 1 ? BELOW_CHOICE : 0;
-    for (uint32_t d = 0; d < rule->definition_count; d++) {
-        const Definition *definition = &grammar->definitions[rule->first_definition + d];
-        if (definition->successor != GRAMMAR_NONE)
-            found |= below[definition->successor];
-        for (uint32_t i = 0; i < definition->statement_count; i++) {
-            const Statement *call = &grammar->statements[definition->first_statement + i];
-            found |= below[call->rule] & (call->loop_count ? ~(unsigned)BELOW_MESH : ~0U);
-            found |= call->uses & USES_NODE ? BELOW_RAND : 0;
-            found |= call->arguments.uses & USES_NODE ? BELOW_RAND | BELOW_RANDOM_ARGUMENT : 0;
-            found |= (call->uses | call->arguments.uses) & USES_POSITION ? BELOW_POSITION : 0;
-            found |= (call->uses | call->arguments.uses) & USES_LEVEL ? BELOW_LEVEL : 0;
-            found |= grades_mesh(grammar, below, call) ? BELOW_GRADING : 0;
-            found |=
-                statement_draws_color(grammar, definition->first_statement + i) ? BELOW_CHOICE : 0;
-        }
-    }
-    return found;
-}
-
-static void mark_below(KeySpace *keys, Component component) {
-    const uint32_t *rules = &keys->rule_cycles.order[component.first];
-    unsigned shared = 0; // what one rule of a cycle reaches, all do
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = 0; i < component.count; i++) {
-            unsigned found =
-                find_below(keys->grammar, keys->below, &keys->grammar->rules[rules[i]]);
-            shared |= found & ~(unsigned)BELOW_MESH;
-            changed |= keys->below[rules[i]] != (found | shared);
-            keys->below[rules[i]] = found | shared;
-        }
-    }
-}
-
-// At most how many calls in the whole scene have a `rand` below them.
-static double count_seeds_needed(const KeySpace *keys) {
-    const Grammar *grammar = keys->grammar;
-    double *needed = g_new0(double, arrcount(grammar->rules) + 1);
-    FOR_EACH_OF (const Component, component, keys->rule_cycles.list, 0,
-                 arrlenu(keys->rule_cycles.list)) {
-        for (uint32_t i = 0; i < component->count; i++) {
-            uint32_t index = keys->rule_cycles.order[component->first + i];
-            const Rule *rule = &grammar->rules[index];
-            if (!(keys->below[index] & BELOW_RAND))
-                continue;
-            FOR_EACH_OF (const Definition, definition, grammar->definitions, rule->first_definition,
-                         rule->definition_count) {
-                double sum = component->cyclic ? INFINITY : 1;
-                if (definition->successor != GRAMMAR_NONE)
-                    sum += needed[definition->successor];
-                FOR_EACH_OF (const Statement, call, grammar->statements,
-                             definition->first_statement, definition->statement_count)
-                    sum += (double)call->product * needed[call->rule];
-                needed[index] = fmax(needed[index], sum);
-            }
-        }
-    }
-    double all = needed[GRAMMAR_START];
-    g_free(needed);
-    return all;
-}
 
 // KEY_NO_COLOR once there are too many.
 static uint32_t share_color(KeySpace *keys, Color color) {
@@ -142,17 +36,15 @@ StateKey key_of_top_level(KeySpace *keys) {
 }
 
 KeySpace key_space_create(const Grammar *grammar, const StateOptions *options) {
-    KeySpace keys = {grammar,
-                     *options,
-                     rule_components(grammar),
-                     g_new0(unsigned, arrcount(grammar->rules) + 1),
-                     loop_cache_create(grammar),
+    KeySpace keys = {grammar, *options, rule_components(grammar),
+                     .cache = loop_cache_create(grammar),
                      .scalings = scalings_create(grammar, options->time, options->coarse)};
-    for (size_t i = 0; i < arrlenu(keys.rule_cycles.list); i++)
-        mark_below(&keys, keys.rule_cycles.list[i]);
+    keys.below = rules_find_below(grammar, &keys.rule_cycles);
     uint64_t share = MAX(FEW_SEEDED_STATES, options->most_states / STATES_A_SEEDED_STATE);
     keys.most_seeded_states =
-        count_seeds_needed(&keys) <= (double)share ? share : FEW_SEEDED_STATES;
+        rules_count_seeds(grammar, &keys.rule_cycles, keys.below) <= (double)share
+            ? share
+            : FEW_SEEDED_STATES;
     return keys;
 }
 

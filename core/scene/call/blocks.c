@@ -1,4 +1,4 @@
-#include "core/scene/compile/blocks.h"
+#include "core/scene/call/blocks.h"
 
 #include "core/scene/call/call.h"
 #include "core/scene/table/shape.h"
