@@ -63,7 +63,7 @@ static bool blame_parameters(const StateGraph *graph, uint32_t rule, Error *err)
         instances += each->written != 0 && each->written == rule;
     if (random)
         grammar_error(grammar, random->place, err,
-                      "with 'rand' or a position in an argument, every call of this line and above "
+                      "with a position or 'rand' in an argument, every call of this line and above "
                       "it needs a "
                       "row of the rule table, and there are too many; use those inside braces, or "
                       "make the scene smaller");
