@@ -4,6 +4,9 @@
 #include "app/commands/commands.h"
 #include "app/report.h"
 #include "app/window/capture.h"
+#include "app/window/directing/keying.h"
+#include "app/window/directing/playback.h"
+#include "app/window/directing/recording.h"
 #include "app/window/display/x11_loss.h"
 #include "app/window/edit.h"
 #include "app/window/hud.h"
@@ -18,7 +21,12 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_SCREENSHOT] = capture_screenshot,
     [ACTION_PATH_TRACE] = tracing_toggle,
     [ACTION_PRINT_COMMAND] = capture_command,
-    [ACTION_ADD_KEY] = capture_path_key,
+    [ACTION_ADD_KEY] = keying_add,
+    [ACTION_RECORD] = recording_toggle,
+    [ACTION_STEP_KEY] = playback_step,
+    [ACTION_REPLACE_KEY] = keying_replace,
+    [ACTION_DELETE_KEY] = keying_delete,
+    [ACTION_UNDO] = keying_undo,
     [ACTION_FRAME] = edit_fit_camera,
     [ACTION_GO_BACK] = navigation_go_back,
     [ACTION_RELOAD] = edit_reload,
@@ -32,7 +40,7 @@ static void (*const HANDLERS[ACTIONS])(Viewer *viewer, int step) = {
     [ACTION_PICK_SLIDER] = edit_pick_slider,
     [ACTION_SLIDER] = edit_slider,
     [ACTION_PAUSE] = navigation_pause,
-    [ACTION_REWIND] = navigation_rewind,
+    [ACTION_REWIND] = playback_rewind,
 };
 
 // Returns whether any of the window can be seen.
@@ -61,11 +69,16 @@ static void perform(Viewer *viewer, Press press) {
 static void act(Viewer *viewer, const Input *input, double now) {
     for (int i = 0; i < input->press_count && !viewer->quit; i++)
         perform(viewer, input->presses[i]);
-    if (input->dropped[0])
+    if (input->dropped[0]) {
+        recording_stop(viewer);
         edit_open(viewer, input->dropped);
+    }
     edit_follow_files(viewer, now);
     viewer->hud.stale = viewer->hud.stale || input->exposed;
     viewer->quit = viewer->quit || glfwWindowShouldClose(viewer->window.glfw);
+    // A signal waits for a flight that is being recorded.
+    if (viewer->interrupt->pending)
+        recording_stop(viewer);
 }
 
 static void sleep_until(double seconds) {
@@ -92,6 +105,7 @@ static bool run(Viewer *viewer, Error *err) {
         visible = follow_size(viewer);
         if (visible)
             navigation_advance(viewer, &input, seconds);
+        recording_sample(viewer, now - last);
         act(viewer, &input, now);
         tracing_update(viewer);
         last = clock_seconds(); // time stands still during a reload or a screenshot
@@ -129,6 +143,7 @@ static void finish_files(void *context) {
 static void lose_display(void *context) {
     Viewer *viewer = context;
     Error err;
+    recording_stop(viewer);
     g_mutex_lock(viewer->writing);
     finish_files(viewer);
     error_machine(&err, "the display has gone away, or has closed the window by force");
@@ -153,20 +168,24 @@ static bool check_denoiser(Error *err) {
 
 bool command_view(Job *job, Error *err) {
     const Options *options = &job->options;
-    Viewer viewer = {.guard = &job->guard, .writing = &job->interrupt->writing};
+    Viewer viewer = {
+        .guard = &job->guard, .interrupt = job->interrupt, .writing = &job->interrupt->writing};
     interrupt_set_tidy(job->interrupt, finish_files, &viewer);
     x11_on_loss(lose_display, &viewer);
     bool ok = guard_files(&job->guard, options, err) &&
               (!options->denoise || check_denoiser(err)) && edit_start(&viewer, options, err) &&
-              open_window(&viewer, options, err) &&
+              playback_start(&viewer, err) && open_window(&viewer, options, err) &&
               (!options->trace || open_trace(&viewer, options->trace, err)) &&
               screen_init(&viewer, err) && run(&viewer, err);
+    recording_stop(&viewer);
     // The frames before a failure are the ones that a user wants to see.
     g_mutex_lock(viewer.writing);
     ok = trace_writer_close(&viewer.trace_writer, ok ? err : &(Error){0}) && ok;
     g_mutex_unlock(viewer.writing);
     interrupt_set_tidy(job->interrupt, NULL, NULL);
     screen_close(&viewer);
+    playback_finish(&viewer);
+    path_history_finish(&viewer.saves);
     edit_finish(&viewer);
     window_close(&viewer.window);
     return ok;

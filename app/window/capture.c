@@ -8,14 +8,10 @@
 #include "app/window/hud.h"
 #include "app/window/screen.h"
 #include "app/window/tracing.h"
-#include "core/base/files/file.h"
 
-static const char PATH_FILE[] = "thicket.path";
-static const double SECONDS_BETWEEN_KEYS = 3;
-
-static char *first_free_name(void) {
+char *capture_free_name(const char *ending) {
     for (unsigned number = 1;; number++) {
-        g_autofree char *name = g_strdup_printf("thicket-%04u.png", number);
+        g_autofree char *name = g_strdup_printf("thicket-%04u%s", number, ending);
         if (lstat(name, &(struct stat){0}) != 0)
             return g_steal_pointer(&name);
     }
@@ -24,7 +20,7 @@ static char *first_free_name(void) {
 // `lack` says why the picture is not a finished one, or is NULL.
 static bool save(Viewer *viewer, const Picture *picture, json_t *metadata, const char *lack,
                  Error *err) {
-    g_autofree char *name = first_free_name();
+    g_autofree char *name = capture_free_name(".png");
     g_mutex_lock(viewer->writing);
     bool written = metadata_write_png(metadata, name, picture, false, err);
     g_mutex_unlock(viewer->writing);
@@ -103,68 +99,4 @@ void capture_command(Viewer *viewer, int step) {
         hud_show(&viewer->hud, "printed this view as a command");
     else
         hud_show(&viewer->hud, "cannot write to standard output: %s", strerror(errno));
-}
-
-static bool has_words(const Source *source) {
-    for (Span line = {0}, word; source_next_line(source, &line);)
-        if (span_next_word(&(Span){line.at, line.length}, &word))
-            return true;
-    return false;
-}
-
-static bool next_key_time(const char *text, size_t length, double *time, Error *err) {
-    Source source;
-    if (!source_init(&source, PATH_FILE, text, length, err))
-        return false;
-    bool blank = !has_words(&source);
-    source_finish(&source);
-    *time = 0;
-    if (blank)
-        return true;
-    Path *path = path_parse(PATH_FILE, text, length, err);
-    if (!path)
-        return false;
-    *time = path_duration(path) + SECONDS_BETWEEN_KEYS;
-    path_destroy(path);
-    return true;
-}
-
-// What `render` would refuse is not written: one bad key makes the whole file useless.
-static bool save_path(Viewer *viewer, const GString *text, Error *err) {
-    Path *path = path_parse(PATH_FILE, text->str, text->len, err);
-    SceneDesc desc = options_scene(&viewer->options);
-    bool ok = path && path_check(path, viewer->loaded->scene, &desc, &viewer->shot.lens, err);
-    path_destroy(path);
-    g_mutex_lock(viewer->writing);
-    ok = ok && output_save(PATH_FILE, text->str, text->len, err);
-    g_mutex_unlock(viewer->writing);
-    return ok;
-}
-
-static bool append_key(Viewer *viewer, const char *text, size_t length, Error *err) {
-    double time = 0;
-    if (!next_key_time(text, length, &time, err))
-        return false;
-    const Lens *lens = &viewer->shot.lens;
-    g_autofree char *key = path_key_format(
-        viewer->loaded->scene, &(PathKey){time, viewer->flight.camera,
-                                          .fov = lens->kind == LENS_PERSPECTIVE ? lens->fov : 0});
-    g_autoptr(GString) longer = g_string_new_len(text, (gssize)length);
-    g_string_append_printf(longer, "%s%s", length > 0 && text[length - 1] != '\n' ? "\n" : "", key);
-    if (!save_path(viewer, longer, err))
-        return false;
-    hud_show(&viewer->hud, "added a key at %g s to %s", time, PATH_FILE);
-    return true;
-}
-
-void capture_path_key(Viewer *viewer, int step) {
-    (void)step;
-    Error err;
-    size_t length = 0;
-    bool exists = g_file_test(PATH_FILE, G_FILE_TEST_EXISTS);
-    g_autofree char *text = exists ? file_read(PATH_FILE, SOURCE_MAX_BYTES, &length, &err) : NULL;
-    if ((exists && !text) || !append_key(viewer, text ? text : "", length, &err)) {
-        hud_report(&viewer->hud, &err, false);
-        report_note("no key was added, and %s is unchanged", PATH_FILE);
-    }
 }

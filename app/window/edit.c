@@ -4,8 +4,8 @@
 
 #include "app/options/option_format.h"
 #include "app/report.h"
+#include "app/window/define_list.h"
 #include "app/window/hud.h"
-#include "app/window/navigation.h"
 
 static const char SHOWCASE[] = "showcase";
 static const double FOV_STEP = 1.1;
@@ -35,7 +35,11 @@ static bool take_shot(Viewer *viewer, FramingDesc framing, bool with_camera, Err
     }
     shot.pose.camera = (Camera){0};
     viewer->shot = shot;
-    viewer->path_fov = shot.lens.fov;
+    viewer->plain_fov = shot.lens.fov;
+    if (with_camera)
+        viewer->keyed_fov = 0;
+    if (viewer->keyed_fov > 0)
+        viewer->shot.lens.fov = viewer->keyed_fov;
     viewer->changed = true;
     return true;
 }
@@ -54,30 +58,18 @@ static void update_shot(Viewer *viewer) {
         hud_report(&viewer->hud, &err, false);
 }
 
-// A copy of an stb_ds array of NAME=VALUE, less any with the name in `but`, which may be NULL.
-static const char **copy_defines(const char **defines, const char *but) {
-    const char **copy = NULL;
-    for (size_t i = 0; i < arrlenu(defines); i++)
-        if (!but || strncmp(defines[i], but, strcspn(but, "=") + 1) != 0)
-            arrput(copy, defines[i]);
-    return copy;
-}
-
 bool edit_start(Viewer *viewer, const Options *options, Error *err) {
+    viewer->given = options;
     viewer->options = *options;
     viewer->options.temporal = true;
-    viewer->options.defines = copy_defines(options->defines, NULL);
+    viewer->options.defines = define_list_copy(options->defines, NULL);
     const char *name = options->operand_count > 0 ? options->operands[0] : SHOWCASE;
     viewer->loaded = loaded_scene_create(name, options, NULL, viewer->guard, err);
-    bool ok = viewer->loaded && take_shot(viewer, options->framing, true, err) &&
-              navigation_load_path(viewer, err);
-    camera_history_finish(&viewer->history); // there was no view before this one
-    return ok;
+    return viewer->loaded && take_shot(viewer, options->framing, true, err);
 }
 
 void edit_finish(Viewer *viewer) {
     loaded_scene_destroy(viewer->loaded);
-    path_destroy(viewer->path);
     address_finish(&viewer->flight.camera.at);
     camera_history_finish(&viewer->history);
     arrfree(viewer->options.defines);
@@ -106,13 +98,23 @@ static void carry_camera(Viewer *viewer, LoadedScene *next) {
     }
 }
 
+static void take_scene(Viewer *viewer, LoadedScene *next, Options options) {
+    loaded_scene_replace(&viewer->loaded, next);
+    viewer->shot.light =
+        framing_light(next->scene, &options.framing); // even if no shot can be taken
+    arrfree(viewer->options.defines);
+    viewer->options = options;
+    viewer->flight = flight_create(viewer->flight.camera);
+    viewer->drawn = (Size){0};
+}
+
 // Loads another scene, or this one again if `other` is NULL. It takes over the array of defines in
 // `options`, which become the viewer's only if the scene loads: they say what is on show.
 static bool load(Viewer *viewer, const char *other, Options options) {
     Error err;
     FileWatch *watch = &viewer->loaded->watch;
     LoadedScene *next = loaded_scene_create(other ? other : viewer->loaded->name, &options,
-                                            other ? NULL : watch, viewer->guard, &err);
+                                            other ? NULL : viewer->loaded, viewer->guard, &err);
     if (!next || !loaded_scene_attach(next, viewer->window.context, &options, &err)) {
         if (!other) { // the mistake may be in a file that the scene has only now included
             file_watch_add(watch, err.file, NULL);
@@ -125,13 +127,8 @@ static bool load(Viewer *viewer, const char *other, Options options) {
     }
     if (!other)
         carry_camera(viewer, next);
-    loaded_scene_destroy(viewer->loaded);
-    viewer->loaded = next;
-    viewer->shot.light.environment = next->scene->environment; // even if no new shot can be taken
-    arrfree(viewer->options.defines);
-    viewer->options = options;
-    viewer->flight = flight_create(viewer->flight.camera);
-    viewer->drawn = (Size){0};
+    take_scene(viewer, next, options);
+    viewer->playhead.checked = false;
     viewer->hud.problem[0] = '\0';
     if (!other)
         update_shot(viewer);
@@ -157,6 +154,44 @@ void edit_reload(Viewer *viewer, int step) {
              noted ? "\n" : "", noted ? notes->items[0].message : "");
 }
 
+// Takes over the stb_ds array.
+static bool vary(Viewer *viewer, const char **defines, Error *err) {
+    Options options = viewer->options;
+    options.defines = defines;
+    bool same = define_list_equal(defines, viewer->options.defines);
+    LoadedScene *next =
+        same ? NULL : loaded_scene_vary(viewer->loaded, &options, viewer->window.context, err);
+    if (next)
+        take_scene(viewer, next, options);
+    else
+        arrfree(defines);
+    return same || next;
+}
+
+bool edit_define(Viewer *viewer, char *const *defines, bool alone, Error *err) {
+    const char **all = alone ? define_list_restore(viewer->options.defines, viewer->given->defines)
+                             : define_list_copy(viewer->options.defines, NULL);
+    for (; *defines; defines++)
+        define_list_put(&all, *defines);
+    if (!vary(viewer, all, err))
+        return false;
+    FramingDesc *framing = &viewer->options.framing;
+    const FramingDesc *given = &viewer->given->framing;
+    if (alone && framing->has_lens == given->has_lens && framing->lens == given->lens) {
+        framing->has_fov = given->has_fov;
+        framing->fov = given->fov;
+    }
+    Shot look = viewer->shot;
+    FramingDesc sized = *framing;
+    sized.width = look.lens.width;
+    sized.height = look.lens.height;
+    if (!framing_look(viewer->loaded->scene, &sized, &look, err))
+        return false;
+    viewer->shot = look;
+    viewer->plain_fov = look.lens.fov;
+    return true;
+}
+
 void edit_follow_files(Viewer *viewer, double now) {
     LoadedScene *loaded = viewer->loaded;
     if (file_watch_changed(&loaded->watch, now) ||
@@ -172,6 +207,7 @@ void edit_open(Viewer *viewer, const char *name) {
     if (!load(viewer, name, options))
         return;
     address_finish(&viewer->flight.camera.at);
+    viewer->playhead.at_key = false;
     edit_fit_camera(viewer, 1);
     camera_history_finish(&viewer->history);
     hud_show(&viewer->hud, "opened %s", basename(name));
@@ -183,7 +219,7 @@ void edit_seed(Viewer *viewer, int step) {
     uint32_t *seed = options.has_seed ? &options.seed : &options.toolbar_seed;
     if (*seed > 0 || step > 0)
         *seed += (uint32_t)step;
-    options.defines = copy_defines(options.defines, NULL);
+    options.defines = define_list_copy(options.defines, NULL);
     if (load(viewer, NULL, options))
         hud_show(&viewer->hud, "seed %u", *seed);
 }
@@ -196,6 +232,7 @@ void edit_lens(Viewer *viewer, int step) {
     FramingDesc *framing = &viewer->options.framing;
     framing->lens = (LensKind)step_around((int)viewer->shot.lens.kind, step, LENS_KINDS);
     framing->has_lens = true;
+    viewer->keyed_fov = 0;
     framing->has_fov = false; // an angle means something else to each lens
     hud_show(&viewer->hud, "lens %s", LENS_NAMES[framing->lens]);
     update_shot(viewer);
@@ -225,6 +262,7 @@ void edit_fov(Viewer *viewer, int step) {
     double widest = lens->kind == LENS_DOME ? 360 : 160;
     framing->fov = fmin(fmax(round(10 * lens->fov * pow(FOV_STEP, step)) / 10, 1), widest);
     framing->has_fov = true;
+    viewer->keyed_fov = 0;
     hud_show(&viewer->hud, "field of view %g degrees", framing->fov);
     update_shot(viewer);
 }
@@ -260,7 +298,7 @@ void edit_slider(Viewer *viewer, int step) {
         g_strdup_printf("%s=%.10g", viewer->loaded->scene->grammar->texts + slider->name,
                         fmin(fmax(value, slider->low), slider->high));
     Options options = viewer->options;
-    options.defines = copy_defines(options.defines, define);
+    options.defines = define_list_copy(options.defines, define);
     arrput(options.defines, g_intern_string(define));
     load(viewer, NULL, options);
     show_slider(viewer);

@@ -7,9 +7,11 @@
 
 static const double MESSAGE_SECONDS = 3;
 static const float MARGIN = 4, GRAPH_HEIGHT = 30, KEY_COLUMN = 70, LABEL_COLUMN = 52;
+static const float NOTICE_COLUMN = 180; // with less room beside the help, notices cover it
 static const size_t ADDRESS_LETTERS = 48;
 static const Rgba8 TEXT = {240, 240, 240, 255}, ACCENT = {255, 210, 110, 255};
 static const Rgba8 PANEL = {22, 26, 34, 225}, WELL = {0, 0, 0, 140}, ALARM = {120, 14, 14, 230};
+static const Rgba8 RECORDING = {200, 30, 30, 235};
 static const Rgba8 ON_TIME = {110, 210, 130, 255}, LATE = {240, 100, 80, 255};
 
 void hud_show(Hud *hud, const char *format, ...) {
@@ -43,17 +45,28 @@ static const char *state_of(const Viewer *viewer, double now) {
     return viewer->stats.settled || viewer->hud.problem[0] ? "settled" : "incomplete";
 }
 
+// Such as "key 3 of 7"; empty unless the user has stepped to one.
+static void describe_key(const Viewer *viewer, char *text, size_t size) {
+    const Playhead *head = &viewer->playhead;
+    *text = '\0';
+    if (head->at_key)
+        (void)snprintf(text, size, "key %zu of %zu", path_key_before(head->path, head->time) + 1,
+                       path_key_count(head->path));
+}
+
 void hud_update(Viewer *viewer, double now) {
     Hud *hud = &viewer->hud;
     if (hud->message[0] && now > hud->message_until) {
         hud->message[0] = '\0';
         hud->stale = true;
     }
-    char title[sizeof viewer->window.title], samples[32] = "";
+    char title[sizeof viewer->window.title], samples[32] = "", key[64];
+    describe_key(viewer, key, sizeof key);
     if (viewer_is_tracing(viewer))
         (void)snprintf(samples, sizeof samples, ", %.0f samples", viewer->traced.samples);
-    (void)snprintf(title, sizeof title, "Thicket - %.255s - level %u - %s%s%s",
+    (void)snprintf(title, sizeof title, "Thicket - %.255s - level %u%s%s%s - %s%s%s",
                    basename(viewer->loaded->name), viewer->flight.camera.at.length,
+                   *key ? " - " : "", key, viewer->samples ? " - recording" : "",
                    state_of(viewer, now), samples, hud->problem[0] ? " - error" : "");
     window_set_title(&viewer->window, title);
 }
@@ -97,17 +110,21 @@ static Extent wrap_text(Overlay *overlay, float x, float y, float width, const c
     return extent;
 }
 
-// Returns the top of the panel, which is where the next one may end.
-static float draw_notice(Overlay *overlay, const char *text, Rgba8 color, float width,
-                         float bottom) {
+// Where notices stack up, from the bottom.
+typedef struct {
+    Overlay *overlay;
+    float left, right, bottom;
+} Stack;
+
+static void draw_notice(Stack *stack, const char *text, Rgba8 color) {
     if (!*text)
-        return bottom;
-    Extent extent = wrap_text(NULL, 0, 0, width - 4 * MARGIN, text);
-    float top = fmaxf(bottom - extent.height - 2 * MARGIN, 0);
-    overlay_rectangle(overlay, MARGIN, top, extent.width + 2 * MARGIN, extent.height + MARGIN,
+        return;
+    float x = stack->left + MARGIN, width = stack->right - stack->left - 4 * MARGIN;
+    Extent extent = wrap_text(NULL, 0, 0, width, text);
+    float top = stack->bottom = fmaxf(stack->bottom - extent.height - 2 * MARGIN, 0);
+    overlay_rectangle(stack->overlay, x, top, extent.width + 2 * MARGIN, extent.height + MARGIN,
                       color);
-    wrap_text(overlay, 2 * MARGIN, top + MARGIN, width - 4 * MARGIN, text);
-    return top;
+    wrap_text(stack->overlay, x + MARGIN, top + MARGIN, width, text);
 }
 
 // A letter as this keyboard has it at that position: W is Z on a French one.
@@ -120,7 +137,8 @@ static void localise(char *keys) {
     }
 }
 
-static void draw_help(Overlay *overlay) {
+// Returns its right edge.
+static float draw_help(Overlay *overlay) {
     float width = 0;
     float y = 2 * MARGIN;
     for (const KeyHelp *key = KEY_HELP; key->keys; key++, y += OVERLAY_LINE_HEIGHT)
@@ -134,6 +152,7 @@ static void draw_help(Overlay *overlay) {
         overlay_text(overlay, 2 * MARGIN, y, ACCENT, keys, length);
         overlay_text(overlay, 2 * MARGIN + KEY_COLUMN, y, TEXT, key->help, (int)strlen(key->help));
     }
+    return KEY_COLUMN + width + 3 * MARGIN;
 }
 
 // The line is at the period, and a bar that passes it is a late frame.
@@ -186,9 +205,10 @@ static float draw_figure_rows(const Viewer *viewer, Overlay *overlay, float x, f
     y = draw_figure(overlay, x, y, "picture", "%s", state_of(viewer, clock_seconds()));
     y = draw_figure(overlay, x, y, "time", "%.2f s%s", viewer->shot.pose.time,
                     viewer->paused ? ", paused" : "");
-    const Light *light = &viewer->shot.light;
-    SunText sun = format_sun(light->sun);
-    if (light->sun.given) // with blanks, so that the line breaks between the numbers
+    Light light = viewer->shot.light;
+    (void)light_at(viewer->loaded->scene->grammar, viewer->shot.pose.time, &light, &(Error){0});
+    SunText sun = format_sun(light.sun);
+    if (light.sun.given) // with blanks, so that the line breaks between the numbers
         y = draw_figure(overlay, x, y, "sun", "%s", g_strdelimit(sun.text, ":,", ' '));
     y = draw_figure(overlay, x, y, "level", "%u", viewer->flight.camera.at.length);
     g_autofree char *address = address_format(&viewer->flight.camera.at);
@@ -213,28 +233,43 @@ static const char *why_empty(const Scene *scene) {
     return empty ? notes->items[notes->count - 1].message : "";
 }
 
+static void draw_directing(const Viewer *viewer, Stack *stack) {
+    const Playhead *head = &viewer->playhead;
+    char key[64], text[512] = "";
+    if (viewer->samples)
+        (void)snprintf(text, sizeof text, "recording: %.0f s (F9 stops)",
+                       floor(viewer->recorded_seconds));
+    draw_notice(stack, text, RECORDING);
+    describe_key(viewer, key, sizeof key);
+    if (!*key)
+        return;
+    (void)snprintf(text, sizeof text, "%s, at %g s in %.255s", key, head->time,
+                   basename(head->file));
+    draw_notice(stack, text, PANEL);
+}
+
 void hud_draw(Viewer *viewer) {
     Hud *hud = &viewer->hud;
     int width = viewer->shot.lens.width;
     int height = viewer->shot.lens.height;
-    // Whole pixels keep the font sharp. The help and the figures take about 480 by 330 units.
-    double fitting = fmin(width / 480.0, height / 330.0);
+    // Whole pixels keep the font sharp. The help and the figures take about 480 by 340 units.
+    double fitting = fmin(width / 480.0, height / 340.0);
     int scale = (int)fmax(fmin(fitting, round(2 * window_ui_scale(&viewer->window))), 1);
     float right = floorf((float)width / (float)scale);
-    if (hud->help)
-        draw_help(viewer->overlay);
+    float left = hud->help ? draw_help(viewer->overlay) : 0;
     if (hud->help || hud->figures)
         draw_figures(viewer, right);
-    float bottom = floorf((float)height / (float)scale);
-    bottom = draw_notice(viewer->overlay, hud->problem, ALARM, right, bottom);
-    bottom = draw_notice(viewer->overlay, hud->problem[0] ? "" : why_empty(viewer->loaded->scene),
-                         PANEL, right, bottom);
+    Stack stack = {viewer->overlay, right - left < NOTICE_COLUMN ? 0 : left, right,
+                   floorf((float)height / (float)scale)};
+    draw_notice(&stack, hud->problem, ALARM);
+    draw_notice(&stack, hud->problem[0] ? "" : why_empty(viewer->loaded->scene), PANEL);
+    draw_directing(viewer, &stack);
     char progress[64] = "";
     if (viewer_is_tracing(viewer) && !viewer->traced.done)
         (void)snprintf(progress, sizeof progress, "tracing: %.1f samples a pixel",
                        viewer->traced.samples);
-    bottom = draw_notice(viewer->overlay, progress, PANEL, right, bottom);
-    draw_notice(viewer->overlay, hud->message, PANEL, right, bottom);
+    draw_notice(&stack, progress, PANEL);
+    draw_notice(&stack, hud->message, PANEL);
     overlay_flush(viewer->overlay, width, height, scale);
     hud->stale = false;
 }

@@ -13,34 +13,110 @@ static const double LEAST_WORLD_SHARE = 1e-3;
 // Below this share, rounding has changed the view, or has put the eye on the target.
 static const double LEAST_SHARE = 1e-9;
 
-LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
-                                 FileGuard *guard, Error *err) {
-    FileWatch watch = {0};
-    file_watch_add(&watch, name, earlier);
-    Scene *scene = options_load_scene(options, name, false, guard, err);
+static const char *wanted_environment(const Scene *scene, const Options *options) {
+    TextSetting named = scene->settings->environment;
+    if (options->environment || !named.given || options_scene(options).no_environment)
+        return options->environment;
+    return scene->grammar->texts + named.text;
+}
+
+// A large one takes seconds to read, and every step of a slider is a reload.
+static bool can_lend_environment(const LoadedScene *earlier) {
+    return earlier && earlier->scene->environment && file_watch_is_current(&earlier->environment);
+}
+
+// Of a scene that was loaded without one. False if it needs another than that of `earlier`.
+static bool can_borrow_environment(const Scene *scene, const Options *options,
+                                   const LoadedScene *earlier) {
+    const char *file = wanted_environment(scene, options);
+    return !file || g_strcmp0(file, earlier->scene->environment_file) == 0;
+}
+
+static Scene *load_scene(const char *name, const Options *options, const LoadedScene *earlier,
+                         FileGuard *guard, Error *err) {
+    if (can_lend_environment(earlier)) {
+        Options bare = *options;
+        bare.environment = NULL;
+        bare.framing.light.sky.given = true; // which takes the place of the scene's own
+        Scene *scene = options_load_scene(&bare, name, false, guard, err);
+        if (!scene || can_borrow_environment(scene, options, earlier))
+            return scene;
+        scene_destroy(scene);
+    }
+    return options_load_scene(options, name, false, guard, err);
+}
+
+// Takes over the scene, which may be NULL, and the watch.
+static LoadedScene *wrap(const char *name, Scene *scene, const Options *options, FileWatch watch,
+                         const LoadedScene *earlier, Error *err) {
     if (!scene || !scene_check_drawable(scene, err)) {
         scene_destroy(scene);
         arrfree(watch.files);
         return NULL;
     }
+    const FileWatch *known = earlier ? &earlier->watch : NULL;
     FOR_EACH_OF (const NamedFile, file, scene->grammar->files, 0, arrlenu(scene->grammar->files))
-        file_watch_add(&watch, scene->grammar->texts + file->path, earlier);
-    if (scene->environment_file)
-        file_watch_add(&watch, scene->environment_file, earlier);
+        file_watch_add(&watch, scene->grammar->texts + file->path, known);
     LoadedScene *loaded = g_new(LoadedScene, 1);
-    *loaded = (LoadedScene){.name = g_intern_string(name),
-                            .scene = scene,
-                            .animated = animated_table_of(scene),
-                            .watch = watch};
+    *loaded = (LoadedScene){
+        .name = g_intern_string(name), .scene = scene, .animated = animated_table_of(scene)};
+    const char *environment = wanted_environment(scene, options);
+    if (environment)
+        loaded->environment = file_watch_add(&watch, environment, known);
+    loaded->watch = watch;
     root_finder_init(&loaded->finder, &loaded->animated);
     return loaded;
+}
+
+LoadedScene *loaded_scene_create(const char *name, const Options *options,
+                                 const LoadedScene *earlier, FileGuard *guard, Error *err) {
+    FileWatch watch = {0};
+    file_watch_add(&watch, name, earlier ? &earlier->watch : NULL);
+    return wrap(name, load_scene(name, options, earlier, guard, err), options, watch, earlier, err);
 }
 
 bool loaded_scene_attach(LoadedScene *loaded, Context *context, const Options *options,
                          Error *err) {
     RendererDesc desc = options_renderer(options, context, loaded->scene);
+    desc.programs = loaded->growth.programs;
     loaded->renderer = renderer_create(&desc, err);
     return loaded->renderer != NULL;
+}
+
+LoadedScene *loaded_scene_vary(LoadedScene *earlier, const Options *options, Context *context,
+                               Error *err) {
+    FileWatch watch = {.looked_at = earlier->watch.looked_at};
+    for (size_t i = 0; i < arrlenu(earlier->watch.files); i++)
+        arrput(watch.files, earlier->watch.files[i]);
+    SceneDesc desc = {options_grammar(options), .no_environment = true};
+    Scene *scene = scene_load(earlier->name, &desc, err);
+    if (scene && !can_borrow_environment(scene, options, earlier)) {
+        scene_destroy(scene);
+        desc = options_scene(options);
+        scene = scene_load(earlier->name, &desc, err);
+    }
+    LoadedScene *loaded = wrap(earlier->name, scene, options, watch, earlier, err);
+    if (!loaded || !context)
+        return loaded;
+    ProgramCache **programs = &earlier->growth.programs;
+    loaded->growth.programs = *programs ? g_steal_pointer(programs) : program_cache_create();
+    if (loaded_scene_attach(loaded, context, options, err))
+        return loaded;
+    *programs = g_steal_pointer(&loaded->growth.programs);
+    loaded_scene_destroy(loaded);
+    return NULL;
+}
+
+void loaded_scene_replace(LoadedScene **loaded, LoadedScene *next) {
+    Scene *from = (*loaded)->scene, *to = next->scene;
+    if (next->environment.path && !to->environment) {
+        to->environment = g_steal_pointer(&from->environment);
+        to->environment_file = g_steal_pointer(&from->environment_file);
+        ((Settings *)to->settings)->light.environment = to->environment;
+        next->environment = (*loaded)->environment;
+    }
+    loaded_scene_destroy(*loaded);
+    *loaded = next;
 }
 
 void loaded_scene_destroy(LoadedScene *loaded) {

@@ -2,16 +2,17 @@
 #pragma once
 
 #include "app/options/growth.h"
-#include "app/window/file_search.h"
 #include "app/window/path_worker.h"
+#include "app/window/watching/file_search.h"
 #include "core/view/zoom/roots.h"
 
 typedef struct {
     const char *name; // interned
     Scene *scene;
-    FileWatch watch;        // over every file that it was read from
-    FileSearch search;      // for the files of a later text that does not load
-    AnimatedTable animated; // with `finder`, for the camera; the renderer has its own
+    FileWatch watch;         // over every file that it was read from
+    WatchedFile environment; // as it was when it was read; no path if there is none
+    FileSearch search;       // for the files of a later text that does not load
+    AnimatedTable animated;  // with `finder`, for the camera; the renderer has its own
     RootFinder finder;
     Renderer *renderer; // NULL until loaded_scene_attach()
     Growth growth;
@@ -19,9 +20,16 @@ typedef struct {
 } LoadedScene;
 
 // Prints the scene's notes, and enters its files in `guard`. `earlier`, which may be NULL, says how
-// the files were before this reading, so that a save in the middle of it is not missed.
-LoadedScene *loaded_scene_create(const char *name, const Options *options, const FileWatch *earlier,
-                                 FileGuard *guard, Error *err);
+// the files were before this reading, so that a save in the middle of it is not missed. An
+// environment of `earlier` that has not changed is not read again; see loaded_scene_replace().
+LoadedScene *loaded_scene_create(const char *name, const Options *options,
+                                 const LoadedScene *earlier, FileGuard *guard, Error *err);
+// The same for other defines, as a path may ask for at every frame: it prints nothing, and keeps
+// the shaders. It is attached, unless `context` is NULL.
+LoadedScene *loaded_scene_vary(LoadedScene *earlier, const Options *options, Context *context,
+                               Error *err);
+// Destroys the earlier scene, after handing on any environment that `next` has not read itself.
+void loaded_scene_replace(LoadedScene **loaded, LoadedScene *next);
 bool loaded_scene_attach(LoadedScene *loaded, Context *context, const Options *options, Error *err);
 void loaded_scene_destroy(LoadedScene *loaded); // accepts NULL
 

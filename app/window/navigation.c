@@ -1,11 +1,10 @@
 #include "app/window/navigation.h"
 
+#include "app/window/directing/playback.h"
 #include "app/window/hud.h"
 #include "app/window/sun.h"
 #include "core/view/zoom/anchor.h"
 
-// A stall, as when the driver compiles a scene's shaders, is not made up for with a leap.
-static const double LONGEST_STEP_SECONDS = 0.5;
 static const double ORBIT_RADIANS_A_HEIGHT = M_PI;
 
 // What a point of the window shows.
@@ -71,6 +70,9 @@ static void follow_with_anchor(Viewer *viewer) {
     flight->clearance *= scale;
     flight->moved *= scale;
     viewer->flown = true;
+    NumberSetting focus = viewer->options.framing.light.focus;
+    if (focus.given && scale != 1) // it is in the anchor's units
+        sun_override(viewer, &(Light){.focus = {true, focus.value * scale}});
 }
 
 static void fly(Viewer *viewer, const Input *input, double seconds) {
@@ -96,57 +98,42 @@ static void fly(Viewer *viewer, const Input *input, double seconds) {
     viewer->changed = true;
 }
 
-static bool follow_path(Viewer *viewer, Error *err) {
-    Shot shot = viewer->shot;
-    if (!path_place(viewer->path, viewer->loaded->scene, shot.pose.time, viewer->path_fov, &shot,
-                    err))
-        return false;
-    shot.pose.camera.at = address_copy(&shot.pose.camera.at);
-    address_finish(&viewer->flight.camera.at);
-    address_finish(&viewer->history.home.at);
-    viewer->flight = flight_create(shot.pose.camera);
-    viewer->shot.lens = shot.lens;
-    viewer->changed = true;
-    return true;
+// It stops at 0, unless it has been given an earlier time.
+static double scrubbed(double time, double by) {
+    return fmin(fmax(time + by, fmin(time, 0)), MOST_SCENE_SECONDS);
 }
 
-bool navigation_load_path(Viewer *viewer, Error *err) {
-    if (!viewer->options.path)
-        return true;
-    Path *path = path_load(viewer->options.path, err);
-    SceneDesc desc = options_scene(&viewer->options);
-    if (!path || !path_check(path, viewer->loaded->scene, &desc, &viewer->shot.lens, err)) {
-        path_destroy(path);
-        return false;
+// At a key it leaves the path, so that the key can be given another moment of the scene.
+static void scrub(Viewer *viewer, double seconds) {
+    Playhead *head = &viewer->playhead;
+    viewer->on_path &= !head->at_key;
+    viewer->paused = viewer->changed = true;
+    if (viewer->on_path) {
+        playback_seek(viewer, fmin(scrubbed(head->time, seconds), path_duration(head->path)));
+        hud_show(&viewer->hud, "paused at %.2f s of the path", head->time);
+    } else {
+        viewer->shot.pose.time = scrubbed(viewer->shot.pose.time, seconds);
+        hud_show(&viewer->hud, "paused at %.2f s", viewer->shot.pose.time);
     }
-    if (!viewer->on_path) {
-        camera_history_push(&viewer->history, viewer->flight.camera);
-        viewer->flight.camera.at = (Address){0};
-    }
-    path_destroy(viewer->path);
-    viewer->path = path;
-    viewer->on_path = true;
-    viewer->framed_empty = false;
-    return follow_path(viewer, err);
 }
 
 void navigation_advance(Viewer *viewer, const Input *input, double seconds) {
-    seconds = fmin(seconds, LONGEST_STEP_SECONDS);
+    seconds = fmin(seconds, VIEWER_LONGEST_STEP_SECONDS);
     if (input->grabbed)
         grab(viewer, input->grip);
     // Before the first frame, nothing says where the walls are.
     if ((travels(input) && viewer->drawn.width > 0) || turns(input))
         fly(viewer, input, seconds);
     sun_steer(viewer, input, seconds);
+    if (input->scrub != 0)
+        scrub(viewer, input->scrub * seconds);
     if (!viewer_time_runs(viewer))
         return;
-    viewer->shot.pose.time += seconds;
     viewer->changed = true;
-    Error err;
-    if (viewer->on_path && !follow_path(viewer, &err)) {
-        viewer->on_path = false;
-        hud_report(&viewer->hud, &err, true);
-    }
+    if (viewer->on_path)
+        playback_seek(viewer, viewer->playhead.time + seconds);
+    else
+        viewer->shot.pose.time += seconds;
 }
 
 void navigation_go_back(Viewer *viewer, int step) {
@@ -163,17 +150,10 @@ void navigation_go_back(Viewer *viewer, int step) {
 
 void navigation_pause(Viewer *viewer, int step) {
     (void)step;
-    viewer->paused = !viewer->paused;
+    // Where a path has brought the scene's time to a stop, this starts it again.
+    bool held = viewer_path_has_ended(viewer) && viewer->playhead.sets_time;
+    viewer->on_path &= !held;
+    viewer->paused = !viewer->paused && !held;
     hud_show(&viewer->hud, "%s at %.2f s", viewer->paused ? "paused" : "playing",
              viewer->shot.pose.time);
-}
-
-// It reads the path again, which may have gained keys.
-void navigation_rewind(Viewer *viewer, int step) {
-    (void)step;
-    viewer->shot.pose.time = 0;
-    viewer->changed = true;
-    Error err;
-    if (!navigation_load_path(viewer, &err))
-        hud_report(&viewer->hud, &err, false);
 }

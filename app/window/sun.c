@@ -16,7 +16,8 @@ static bool find_key(Viewer *viewer, ViewRoots *view, Vec3 *toward, Error *err) 
     LoadedScene *loaded = viewer->loaded;
     Shot shot = viewer_shot(viewer);
     KeyLight key;
-    if (!animated_table_seek(&loaded->animated, shot.pose.time, err) ||
+    if (!light_at(loaded->scene->grammar, shot.pose.time, &shot.light, err) ||
+        !animated_table_seek(&loaded->animated, shot.pose.time, err) ||
         !roots_find(&loaded->finder, &shot.pose, view, err) ||
         !lights_find_key(&loaded->finder, &shot, view, &key, err))
         return false;
@@ -55,14 +56,37 @@ static SunSetting shorten(const Camera *camera, const ViewRoots *view, SunSettin
     return exact;
 }
 
-// A sun that is not given leaves the key light to the scene.
-static void set_sun(Viewer *viewer, SunSetting sun) {
+// A setting that `light` does not give is left to the scene.
+static void set_light(Viewer *viewer, LightWord word, const Light *light) {
     Options *options = &viewer->options;
-    light_forget(&options->framing.light, LIGHT_SUN);
-    options->framing.light.sun = sun;
-    viewer->sun_text = format_sun(sun);
-    option_set_text(options, LIGHT_NAMES[LIGHT_SUN], sun.given ? viewer->sun_text.text : NULL);
-    option_set_text(options, LIGHT_NAMES[LIGHT_LAMP], NULL);
+    Light part = {0};
+    LightSetting setting = light_setting(light, word);
+    memcpy(light_setting(&part, word).at, setting.at, setting.size);
+    light_forget(&options->framing.light, word);
+    light_override(&options->framing.light, &part);
+
+    g_autoptr(GString) option = g_string_new("");
+    format_keyed(option, &part, NULL);
+    const char *value = strrchr(option->str, ' ');
+    SunText *text = &viewer->light_texts[word];
+    g_strlcpy(text->text, value ? value + 1 : "", sizeof text->text);
+    option_set_text(options, LIGHT_NAMES[word], value ? text->text : NULL);
+    if (word == LIGHT_SUN)
+        option_set_text(options, LIGHT_NAMES[LIGHT_LAMP], NULL);
+    viewer->shot.light = framing_light(viewer->loaded->scene, &options->framing);
+    viewer->changed = true;
+}
+
+void sun_override(Viewer *viewer, const Light *light) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LOOK_LIGHT_WORDS); i++)
+        if (*(bool *)light_setting(light, LOOK_LIGHT_WORDS[i]).at)
+            set_light(viewer, LOOK_LIGHT_WORDS[i], light);
+}
+
+void sun_forget_changes(Viewer *viewer) {
+    Options *options = &viewer->options;
+    options->framing.light = viewer->given->framing.light;
+    memcpy(options->texts, viewer->given->texts, sizeof options->texts);
     viewer->shot.light = framing_light(viewer->loaded->scene, &options->framing);
     viewer->changed = true;
 }
@@ -79,8 +103,9 @@ static void move_sun(Viewer *viewer, double right, double up, bool of_camera) {
     }
     if (right != 0 || up != 0)
         toward = swing(camera, toward, right, up);
-    set_sun(viewer, shorten(camera, &view, lights_sun_of_key(camera, &view, toward, of_camera)));
-    hud_show(&viewer->hud, "--sun %s\n%s", viewer->sun_text.text,
+    SunSetting sun = shorten(camera, &view, lights_sun_of_key(camera, &view, toward, of_camera));
+    set_light(viewer, LIGHT_SUN, &(Light){.sun = sun});
+    hud_show(&viewer->hud, "--sun %s\n%s", format_sun(sun).text,
              of_camera ? "turns with the camera" : "fixed in the world");
 }
 
@@ -98,6 +123,6 @@ void sun_switch_frame(Viewer *viewer, int step) {
 
 void sun_restore(Viewer *viewer, int step) {
     (void)step;
-    set_sun(viewer, (SunSetting){0});
+    set_light(viewer, LIGHT_SUN, &(Light){0});
     hud_show(&viewer->hud, "the scene's own light");
 }

@@ -2,14 +2,20 @@
 // that take no Error show what went wrong in the window, and the last good state stays.
 #pragma once
 
+#include "app/interrupt.h"
 #include "app/options/option_format.h"
 #include "app/window/camera_history.h"
+#include "app/window/directing/path_file.h"
+#include "app/window/directing/studio.h"
 #include "app/window/display/overlay.h"
 #include "app/window/display/pacer.h"
 #include "app/window/display/trace_writer.h"
 #include "app/window/display/window.h"
 #include "core/gpu/screen.h"
-#include "core/view/path/path.h"
+#include "core/grammar/lighting/formula.h"
+
+// A stall, as when the driver compiles a scene's shaders, is not made up for with a leap.
+#define VIEWER_LONGEST_STEP_SECONDS 0.5
 
 enum { HUD_GRAPH_FRAMES = 144, HUD_TEXT_SIZE = 3072 };
 
@@ -24,21 +30,38 @@ typedef struct {
     bool stale;      // the text has changed since it was last drawn
 } Hud;
 
+// A place on the path that is being played or made.
 typedef struct {
-    Options options; // the command line, as the keys have changed it; owns the array `defines`
+    const char *file; // interned; NULL until there has been a path
+    Path *path;       // NULL if it has no keys
+    GString *text;    // that it was read from
+    bool checked;     // against the scene as it was last read
+    bool sets_time;   // some key gives the scene's time
+    double time;      // the path's own
+    bool at_key;      // the user has stepped to the key at that time, and may be changing its view
+} Playhead;
+
+typedef struct {
+    const Options *given; // the command line
+    Options options;      // as the keys and a path have changed it; owns the array `defines`
     LoadedScene *loaded;
     uint32_t slider;
-    SunText sun_text; // `options` borrows it once the sun has been moved
+    SunText light_texts[LIGHT_WORDS]; // `options` borrows those of the light that has changed
 
     Flight flight;
     Vec3 pivot;        // of a drag
     bool flown;        // flying chose the camera's address, and the user did not give it
     bool framed_empty; // the camera was framed on an empty scene, and nobody has moved it
     CameraHistory history;
-    Shot shot; // at the window's full size, but for the camera: see viewer_shot()
-    Path *path;
-    double path_fov; // at keys that give none
+    Shot shot;        // at the window's full size, but for the camera: see viewer_shot()
+    double plain_fov; // at keys that give none
+    double keyed_fov; // that a path has put in its place, or 0
     bool on_path, paused;
+
+    Playhead playhead;
+    PathHistory saves;
+    PathKey *samples; // stb_ds: the flight that is being recorded, or NULL
+    double recorded_seconds;
 
     Window window;
     Overlay *overlay;
@@ -58,6 +81,7 @@ typedef struct {
     Screen traced_screen;
 
     FileGuard *guard;
+    Interrupt *interrupt;
     GMutex *writing; // held while a file is written, for a signal to wait on
 } Viewer;
 
@@ -65,6 +89,10 @@ static inline Shot viewer_shot(const Viewer *viewer) {
     Shot shot = viewer->shot;
     shot.pose.camera = viewer->flight.camera;
     return shot;
+}
+
+static inline Studio viewer_studio(const Viewer *viewer) {
+    return (Studio){viewer->loaded->scene, &viewer->options, .shot = &viewer->shot};
 }
 
 // Any change ends the tracing, even before tracing_update() has seen it.
@@ -82,10 +110,20 @@ static inline bool viewer_is_moving(const Viewer *viewer, double now) {
     return viewer->changed || (!viewer_rests(viewer) && now - viewer->changed_at < rest_seconds);
 }
 
+static inline bool viewer_scene_moves(const Viewer *viewer) {
+    return viewer->loaded->scene->moves || light_moves(&viewer->shot.light);
+}
+
+static inline bool viewer_path_has_ended(const Viewer *viewer) {
+    return viewer->on_path && viewer->playhead.time >= path_duration(viewer->playhead.path);
+}
+
 static inline bool viewer_time_runs(const Viewer *viewer) {
-    bool path_runs = viewer->on_path && viewer->shot.pose.time < path_duration(viewer->path);
+    if (viewer->paused || viewer->tracing)
+        return false;
+    if (viewer->on_path && (!viewer_path_has_ended(viewer) || viewer->playhead.sets_time))
+        return !viewer_path_has_ended(viewer);
     bool grows = viewer->options.grow > 0 &&
                  viewer->shot.pose.time < growth_duration(&viewer->options, viewer->loaded->scene);
-    return !viewer->paused && !viewer->tracing &&
-           (path_runs || grows || viewer->loaded->scene->moves);
+    return grows || viewer_scene_moves(viewer);
 }

@@ -5,6 +5,7 @@
 static const double CLICK_TRAVEL = 4; // screen units; a press that moves farther is a drag
 static const double DEAD_ZONE = 0.15;
 static const double HURRY = 3;
+static const double SCRUB_RATE = 2;
 
 static InputState *state_of(GLFWwindow *window) {
     return glfwGetWindowUserPointer(window);
@@ -124,6 +125,7 @@ static void read_held_keys(GLFWwindow *window, Input *input) {
     double pace = pow(HURRY, AXIS(LEFT_CONTROL, LEFT_SHIFT) + AXIS(RIGHT_CONTROL, RIGHT_SHIFT));
     input->sun_right = AXIS(COMMA, PERIOD);
     input->sun_up = AXIS(J, U);
+    input->scrub = SCRUB_RATE * pace * pace * AXIS(1, 2);
 #undef AXIS
     steering.thrust = vec_scale(steering.thrust, pace / fmax(vec_length(steering.thrust), 1));
     input->steering = steering;

@@ -21,6 +21,7 @@ typedef struct {
     double orbit_x, orbit_y;  // the same, in a drag
     double sun_x, sun_y;      // the same, in a drag with Ctrl
     double sun_right, sun_up; // the keys that are held, each from -1 to 1
+    double scrub;             // seconds of the scene a second, by the keys that are held
     bool grabbed;             // a drag may have begun, at `grip`
     bool dragging;
     WindowPoint grip, cursor;

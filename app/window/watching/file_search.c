@@ -1,4 +1,4 @@
-#include "app/window/file_search.h"
+#include "app/window/watching/file_search.h"
 
 #include <glib.h>
 #include <stb_ds.h>

@@ -1,4 +1,4 @@
-#include "app/window/file_watch.h"
+#include "app/window/watching/file_watch.h"
 
 #include <glib.h>
 #include <stb_ds.h>
@@ -20,11 +20,17 @@ static const WatchedFile *find(const FileWatch *watch, const char *path) {
     return NULL;
 }
 
-void file_watch_add(FileWatch *watch, const char *path, const FileWatch *earlier) {
+WatchedFile file_watch_add(FileWatch *watch, const char *path, const FileWatch *earlier) {
     const WatchedFile *known = find(earlier, path);
     struct stat status = known ? known->loaded : look(path);
     if (!find(watch, path))
         arrput(watch->files, ((WatchedFile){g_intern_string(path), status, status}));
+    return *find(watch, path);
+}
+
+bool file_watch_is_current(const WatchedFile *file) {
+    struct stat now = look(file->path);
+    return same(&now, &file->loaded);
 }
 
 void file_watch_restart(FileWatch *watch) {

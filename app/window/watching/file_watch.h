@@ -18,7 +18,8 @@ typedef struct {
 } FileWatch;
 
 // Adds a file as `earlier` knows it, or else as it is now. `earlier` may be NULL.
-void file_watch_add(FileWatch *watch, const char *path, const FileWatch *earlier);
+WatchedFile file_watch_add(FileWatch *watch, const char *path, const FileWatch *earlier);
+bool file_watch_is_current(const WatchedFile *file); // it is still as it was loaded
 // Call it just before reading the files again.
 void file_watch_restart(FileWatch *watch);
 // True once a file differs and has stayed the same for an interval, so is not half written.

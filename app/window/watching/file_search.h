@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/options/options.h"
-#include "app/window/file_watch.h"
+#include "app/window/watching/file_watch.h"
 
 // Zeroed, it searches for nothing.
 typedef struct {
