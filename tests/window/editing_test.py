@@ -59,7 +59,7 @@ class Editing(WindowTest):
             self.wait_for(lambda: "error" not in self.title(), "the message to go")
 
         self.write("sky.es", "set background #f00")
-        self.open(self.write("a.es", '#include "sky.es"\nbox'), size=(320, 240))
+        self.open(self.write("a.es", '#include "sky.es"\nbox'), size=(240, 180))
         shows("sky.es", "set background #0f0", [0, 255, 0])
         fails("sky.es", "\nset background }", "sky.es:2:.*error")
         shows("sky.es", "set background #00f", [0, 0, 255])
@@ -69,8 +69,13 @@ class Editing(WindowTest):
         fails("parts/new.es", "rule prat { box }", "a.es:2:1: error")
         shows("parts/new.es", "set background #ff0 rule part { box }", [255, 255, 0])
         fails("parts/new.es", "set environment a.hdr\nrule part { box }", "new.es:1:.*a.hdr")
+        self.xdotool("sleep", 0.5)  # for the window to have looked in vain
         write_hdr(self.folder / "b.hdr", [[[0.5, 0, 0]]])
         shows("parts/a.hdr", self.read("b.hdr"), [188, 0, 0])
+        fails("a.es", 'import "b.es" as part\nset background #f0f part', "cannot read 'b.es'")
+        fails("b.es", '#include "c.es"', "cannot read 'c.es'")
+        shows("c.es", "box", [255, 0, 255])
+        fails("c.es", "}", "c.es:1:1: error")
         self.quit()
 
     def test_the_whole_loop(self):

@@ -6,6 +6,7 @@
 #include "app/window/directing/revision.h"
 #include "app/window/hud.h"
 #include "core/grammar/light.h"
+#include "core/view/path/mark.h"
 
 static const double SECONDS_BETWEEN_KEYS = 3;
 
@@ -14,6 +15,7 @@ PathKey keying_view(const Viewer *viewer) {
     const Lens *lens = &viewer->shot.lens;
     PathKey key = look_of_light(&options->framing.light);
     camera_assign(&key.camera, viewer->flight.camera);
+    (void)address_use_labels(viewer->loaded->scene, &key.camera.at, &(Error){0});
     // A dome's usual angle would keep the path from being flown with any other lens.
     bool has_fov = lens->kind == LENS_PERSPECTIVE ||
                    (lens->kind == LENS_DOME && (options->framing.has_fov || viewer->keyed_fov > 0));

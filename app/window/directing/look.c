@@ -3,6 +3,7 @@
 PathKey look_copy_key(const PathKey *key) {
     PathKey copy = *key;
     copy.camera.at = address_copy(&key->camera.at);
+    copy.written = address_copy(&key->written);
     copy.defines = key->defines ? g_strdupv(key->defines) : g_new0(char *, 1);
     return copy;
 }

@@ -10,7 +10,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PathKey, path_key_finish)
 
 static const LightWord LOOK_LIGHT_WORDS[] = {LIGHT_SUN, LIGHT_FOG, LIGHT_EXPOSURE, LIGHT_FOCUS};
 
-PathKey look_copy_key(const PathKey *key); // all of it, with the address
+PathKey look_copy_key(const PathKey *key); // all of it, with its addresses
 PathKey look_of_light(const Light *light); // what that gives
 // What a path shows at a time, of the parts that any of its keys gives.
 PathKey look_of_path(const Path *path, const Scene *scene, double time);

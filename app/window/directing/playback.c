@@ -5,6 +5,7 @@
 #include "app/window/hud.h"
 #include "app/window/sun.h"
 #include "core/base/files/output.h"
+#include "core/view/path/mark.h"
 
 const char PLAYBACK_OWN_FILE[] = "thicket.path";
 
@@ -128,8 +129,11 @@ static size_t neighbour(const Viewer *viewer, int step) {
     const PathKey *key = path_key(head->path, index);
     if (step > 0)
         return index + (key->time <= head->time && index + 1 < path_key_count(head->path));
-    bool there = key->time == head->time &&
-                 pose_equal(&(Pose){key->camera, 0}, &(Pose){viewer->flight.camera, 0});
+    Pose shown = {0};
+    camera_assign(&shown.camera, viewer->flight.camera);
+    (void)address_use_labels(viewer->loaded->scene, &shown.camera.at, &(Error){0});
+    bool there = key->time == head->time && pose_equal(&(Pose){key->camera, 0}, &shown);
+    address_finish(&shown.camera.at);
     return index - (there && index > 0);
 }
 
