@@ -15,9 +15,8 @@ typedef struct {
 
 // Each is in order of name, and ends with an entry whose name is NULL.
 extern const Builtin BUILTIN_SCENES[];
-extern const Builtin BUILTIN_PATHS[];
-extern const Builtin BUILTIN_PARTS[]; // what only the built-in scenes import // named after the
-                                      // scenes that they fly through
+extern const Builtin BUILTIN_PATHS[]; // named after the scenes that they fly through
+extern const Builtin BUILTIN_PARTS[]; // what only the built-in scenes import
 
 // By its name or its file's; NULL if there is none.
 const Builtin *builtin_find(const Builtin *list, const char *name);

@@ -49,7 +49,7 @@ static bool read_files(const char *name, const Options *options, FileWatch *watc
     Grammar *grammar = text ? grammar_parse(name, text, length, &desc, err) : NULL;
     Pieces *pieces = NULL;
     AUTO_ARRAY const Compiled **list = NULL;
-    bool ok = grammar && imports_load(grammar, false, &pieces, &list, err);
+    bool ok = grammar && imports_load(grammar, false, 0, &pieces, &list, err);
     *found = ok && watch_files(watch, grammar);
     ok = ok && has_environment(grammar, err);
     pieces_destroy(pieces);
