@@ -33,8 +33,9 @@ struct Point {
 };
 
 Point point_of(Affine call, Shape box, Shape leaf, bool drawn) {
-    Pores pores =
-        Pores(box.pores.chord, drawn ? box.pores.depth : vec3(0), length(leaf.matrix.centre));
+    // From the centre of a flat box, rounding would put a hit at the eye.
+    Pores pores = Pores(drawn ? box.pores.chord : vec3(1. / TINY), box.pores.depth,
+                        length(leaf.matrix.centre));
     return Point(box.inward, drawn ? box.eye : vec3(0), pores);
 }
 

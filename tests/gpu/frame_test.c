@@ -139,3 +139,19 @@ TEST(the_default_store_for_full_hd_keeps_to_its_budget) {
     CU_ASSERT(take.stats.tree.gpu_bytes > 100e6 && take.stats.tree.gpu_bytes <= 600e6);
     take_end(&take);
 }
+
+// A batch has places for points that a leaf does not fill, and the flat box of a triangle in one of
+// them must not come out as a hit at the eye.
+TEST(points_beside_triangles_keep_their_distance) {
+    Take take = take_start("set fog distance 10 set background white set raytracer::shadows false\n"
+                           "set eye [0 300 1500] set target [0 0 0] set fov 6\n"
+                           "{ x -60 z -60 color black } 8 * { x 13 } 8 * { z 13 } 1 * { ry 33 rx "
+                           "50 s (4 + t) } spray\n"
+                           "rule spray md 6 { triangle[0,0,0;1,0,0;0,1,0]\n"
+                           "    { y 1 rz 30 s 0.7 } spray { y 1 rx 30 s 0.6 } spray }",
+                           128, 96, (RendererDesc){0});
+    const Picture *picture = take_settle(&take, 16);
+    CU_ASSERT(picture_shown(picture) > 0.01);
+    CU_ASSERT_EQUAL(picture_mean(picture), 255);
+    take_end(&take);
+}
