@@ -70,6 +70,7 @@ const BenchCase BENCH_CASES[] = {
     {"curl", "curl", NULL},
     {"bud", "bud", NULL},
     {"temple", "temple", NULL},
+    {"valley", "valley", NULL},
     {0},
 };
 // clang-format on

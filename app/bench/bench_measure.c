@@ -149,9 +149,10 @@ static json_t *sum_up(const char *name, const Trial *trial, double agreement) {
 // `film` must outlive the trial.
 static bool load_case(Trial *trial, const BenchCase *bench, const Options *film, Error *err) {
     const Builtin *builtin = builtin_find(BUILTIN_SCENES, bench->scene);
-    const char *text = builtin ? builtin->text : bench->scene;
-    trial->scene = scene_parse(builtin ? builtin->file : bench->name, text, strlen(text),
-                               &(SceneDesc){0}, err);
+    SceneDesc desc = {0};
+    trial->scene = builtin
+                       ? scene_load_builtin(builtin, &desc, err)
+                       : scene_parse(bench->name, bench->scene, strlen(bench->scene), &desc, err);
     if (!trial->scene)
         return false;
     if (!bench->path)

@@ -7,7 +7,6 @@
 #include "core/base/files/panorama_file.h"
 #include "core/grammar/parse.h"
 #include "core/grammar/plant/grow.h"
-#include "core/scene/builtin.h"
 #include "core/scene/compile/compile.h"
 #include "core/scene/import/import.h"
 
@@ -89,16 +88,19 @@ bool scene_guard_inputs(const Scene *scene, FileGuard *guard, Error *err) {
     return ok;
 }
 
+Scene *scene_load_builtin(const Builtin *builtin, const SceneDesc *desc, Error *err) {
+    Scene *scene = parse(builtin->file, builtin->text, builtin->length, true, desc, err);
+    if (scene) {
+        scene->name = builtin->name;
+        scene->built_in = true;
+    }
+    return scene;
+}
+
 Scene *scene_load(const char *name, const SceneDesc *desc, Error *err) {
     const Builtin *builtin = builtin_unless_file(BUILTIN_SCENES, name);
-    if (builtin) {
-        Scene *scene = parse(builtin->file, builtin->text, builtin->length, true, desc, err);
-        if (scene) {
-            scene->name = builtin->name;
-            scene->built_in = true;
-        }
-        return scene;
-    }
+    if (builtin)
+        return scene_load_builtin(builtin, desc, err);
     size_t length = 0;
     g_autofree char *text = file_read(name, SOURCE_MAX_BYTES, &length, err);
     if (!text && !g_file_test(name, G_FILE_TEST_IS_REGULAR))

@@ -5,6 +5,7 @@
 
 #include "core/base/files/guard.h"
 #include "core/grammar/grammar.h"
+#include "core/scene/builtin.h"
 #include "core/scene/compile/summary.h"
 #include "core/scene/table/table.h"
 
@@ -35,6 +36,7 @@ typedef struct {
 
 // `name` is a file or, if there is no such file, a built-in scene. Keeps no pointer into desc.
 Scene *scene_load(const char *name, const SceneDesc *desc, Error *err);
+Scene *scene_load_builtin(const Builtin *builtin, const SceneDesc *desc, Error *err);
 // The ending of `name` picks the language.
 Scene *scene_parse(const char *name, const char *text, size_t length, const SceneDesc *desc,
                    Error *err);
