@@ -25,6 +25,8 @@ enum {
     MOST_BUDGETED_PIXELS = 1 << 25,
 };
 static const double SLOTS_A_PIXEL = 2;
+// Bounds that allow for every position are loose, so more nodes seem to show.
+static const double ROOM_FOR_FIELDS = 3;
 static const double NEW_NODES_A_SLOT = 1;
 
 // The map and its history buffers get about half of the slots, and the pool the rest.
@@ -66,11 +68,14 @@ static bool allocate(Store *store, uint32_t slots, Error *err) {
     return true;
 }
 
+static uint32_t default_slots(const Store *store, const Lens *lens) {
+    double slots = fmax(SLOTS_A_PIXEL * lens->width * lens->height, FEWEST_DEFAULT_SLOTS);
+    slots *= store->table->table->motions.located ? ROOM_FOR_FIELDS : 1;
+    return (uint32_t)fmin(slots, MOST_DEFAULT_SLOTS);
+}
+
 bool live_store_fit(Store *store, const Lens *lens, uint32_t *asked, bool *grown, Error *err) {
-    double by_size = SLOTS_A_PIXEL * lens->width * lens->height;
-    uint32_t slots = store->wanted_slots
-                         ? store->wanted_slots
-                         : (uint32_t)CLAMP(by_size, FEWEST_DEFAULT_SLOTS, MOST_DEFAULT_SLOTS);
+    uint32_t slots = store->wanted_slots ? store->wanted_slots : default_slots(store, lens);
     if (slots <= *asked)
         return true;
     double most = ((double)store_most_nodes() - MAX_ROOTS) / (1 + NEW_NODES_A_SLOT);

@@ -144,27 +144,33 @@ Affine call_matrix(uint call, Node caller) {
     return vary_matrix(start, call, as_caller(caller), TERMS_NOW);
 }
 
-uvec2 color_of_callee(uint call, Node caller, uint callee_seed) {
+uvec2 typical_color(uint call, Node caller, uint callee_seed) {
     uvec4 paint = texelFetch(call_colors, int(call));
-    uvec2 typical = paint.x == NONE ? paint.yz : tint_apply(paint.x, caller.color, callee_seed);
-    return vary_color(typical, call, as_caller(caller), callee_seed);
+    return paint.x == NONE ? paint.yz : tint_apply(paint.x, caller.color, callee_seed);
+}
+
+// `local` is the call's matrix.
+Node callee_of(Node caller, uint number, Affine local) {
+    uint call = body_first(caller.body) + number;
+    uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
+    Node node = caller;
+    node.matrix = affine_compose(caller.matrix, local);
+    node.flags = head.x & ((1u << FLAG_PROGRAM_SHIFT) - 1u);
+    node.seed = lineage_follow(caller.seed, head);
+    node.color =
+        vary_color(typical_color(call, caller, node.seed), call, as_caller(caller), node.seed);
+    node.call = call;
+    node.level++;
+    return node;
 }
 
 // All but the choice of a body, which only a child that is stored needs.
 Node child_of(Node node, uint number, uint cell) {
-    uint call = body_first(node.body) + number;
-    node.id = child_id(node, number, cell);
+    uint id = child_id(node, number, cell);
+    if (cell == 0u)
+        node = callee_of(node, number, call_matrix(body_first(node.body) + number, node));
+    node.id = id;
     node.cell = cell;
-    if (cell == 0u) {
-        uvec4 head = texelFetch(calls, int(call) * CALL_TEXELS + 3);
-        Node caller = node;
-        node.matrix = affine_compose(caller.matrix, call_matrix(call, caller));
-        node.flags = head.x & ((1u << FLAG_PROGRAM_SHIFT) - 1u);
-        node.seed = lineage_follow(caller.seed, head);
-        node.color = color_of_callee(call, caller, node.seed);
-        node.call = call;
-        node.level++;
-    }
     return node;
 }
 

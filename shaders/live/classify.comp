@@ -4,6 +4,7 @@
 #include "tree/tree.glsl"
 
 #include "live/parent.glsl"
+#include "live/relay.glsl"
 #include "tree/classify.glsl"
 #include "tree/first_marks.glsl"
 #include "tree/id_set.glsl"
@@ -45,7 +46,7 @@ void main() {
     if (exists)
         kin_out[index].source = gone ? SOURCE_GONE : source;
     if (exists && !gone && !root) {
-        if (source != NONE && node.cell == 0u)
+        if (source != NONE && node.cell == 0u && !needs_its_relays(node, source))
             atomicAnd(marks_out[source_parent(source)].open, ~(1u << source_number(source)));
         else
             id_set_insert(node.id, uint(index));

@@ -18,6 +18,15 @@ Affine link_matrix(uint call) {
 #endif
 }
 
+uvec2 color_by_link(Node node, Node parent, uint link) {
+    uvec2 typical = typical_color(node.call, parent, node.seed);
+#if VARIED_TERMS
+    return link == node.call ? typical : texelFetch(link_matrices, int(link) * CALL_TEXELS + 3).xy;
+#else
+    return typical;
+#endif
+}
+
 // The parent's index, or NONE, and the call from there.
 uvec2 link_of(int index) {
     uvec2 link = texelFetch(kin, index).xy;
@@ -32,7 +41,7 @@ void main() {
     uvec2 link = link_of(index);
     if (link.x != NONE) {
         Node parent = node_fetch(nodes, int(link.x));
-        node.color = node.cell != 0u ? parent.color : color_of_callee(node.call, parent, node.seed);
+        node.color = node.cell != 0u ? parent.color : color_by_link(node, parent, link.y);
     }
 
     Affine below = Affine(mat3(1), vec3(0));

@@ -3,6 +3,7 @@
 #include "tree/tree.glsl"
 
 #include "live/prune.glsl"
+#include "live/relay.glsl"
 #include "tree/id_set.glsl"
 #include "tree/occlusion.glsl"
 
@@ -34,11 +35,12 @@ void main() {
     Footprint print = footprint_of(node);
     uvec4 own = texelFetch(kin, index);
     uint won = marks_of(index).won;
-    bool kept = exists && own.x != SOURCE_GONE;
+    bool kept = exists && own.x != SOURCE_GONE && !is_bypassed(index);
     kept = is_wanted(node, print, kept && won == 0u) && kept;
     uvec2 claim = claim_for(node, print, won != 0u || own.w != 0u);
+    uint source = source_above_relays(own.x);
     if (exists)
-        imageStore(claims_image, index, uvec4(kept ? claim : uvec2(NONE, 0), won, own.x));
+        imageStore(claims_image, index, uvec4(kept ? claim : uvec2(NONE, 0), won, source));
     if (kept) {
         uvec2 outcome = prune(claim);
         atomicAdd(shelves[outcome.x == NONE ? 0u : outcome.x],

@@ -23,9 +23,7 @@ static double typical_stretch(const Table *table, const TableCall *call) {
         return stretch;
     double sum = 0;
     for (uint32_t sample = 0; sample < SAMPLES; sample++) {
-        ExprInput input = site_input(motion_sample(motion, hash_mix(sample + 1)), 0);
-        Affine matrix;
-        motion_run(&table->motions, motion, &input, &matrix, &(Tint){0});
+        Affine matrix = table_sample_call(table, call, sample);
         sum += shape_stretch(&matrix);
     }
     return fmin(sum / SAMPLES, stretch);

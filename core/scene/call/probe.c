@@ -102,3 +102,11 @@ CallSite motion_sample(const Motion *motion, uint32_t seed) {
     site.spot.position = vec_add(motion->positions.low, vec_times(sides, seed_point(seed)));
     return site;
 }
+
+Affine table_sample_call(const Table *table, const TableCall *call, uint32_t number) {
+    const Motion *motion = table_motion(table, (uint32_t)(call - table->calls));
+    ExprInput input = site_input(motion_sample(motion, hash_mix(number + 1)), 0);
+    Affine matrix;
+    motion_run(&table->motions, motion, &input, &matrix, &(Tint){0});
+    return matrix;
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/scene/call/site.h"
-#include "core/scene/table/motion.h"
+#include "core/scene/table/table.h"
 
 enum { PROBES = 3 };
 
@@ -17,3 +17,5 @@ void site_variables(CallSite site, uint32_t moving, Interval variables[VARIABLES
 
 // The site of a node that might make the call. `seed` is the callee's, and picks the position.
 CallSite motion_sample(const Motion *motion, uint32_t seed);
+// The matrix of a call that varies, at such a site and at time 0.
+Affine table_sample_call(const Table *table, const TableCall *call, uint32_t number);

@@ -188,6 +188,8 @@ static void specialise(GpuTable *gpu) {
             chains = chains || (row->kind == ROW_RULE && record_tail(table, row, body));
     }
     passes_define(gpu->passes, "CHAINS", chains);
+    // A size limit must be tested at each node.
+    passes_define(gpu->passes, "RELAYS", table->motions.located && !has_size_limits(table));
     passes_define(gpu->passes, "SHAPES", (int)(shapes >> ROW_BOX << ROW_BOX));
     passes_define(gpu->passes, "TINTS", table->tint_count > 0);
     passes_define(gpu->passes, "SIZE_LIMITS", has_size_limits(table));

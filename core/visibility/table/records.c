@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/math/box.h"
+#include "core/scene/call/probe.h"
 
 static_assert(KIND_RULE == ROW_RULE && KIND_BOX == ROW_BOX && KIND_DOT == ROW_DOT, "kinds agree");
 static_assert(KIND_FRUSTUM == ROW_FRUSTUM && FLAG_TAPER_STEPS == TAPER_STEPS, "tapers agree");
@@ -72,9 +73,17 @@ uint32_t record_carved(const Table *table, const TableBody *body) {
     return mask;
 }
 
+// A field may scale a call to nothing in its typical place. A leaf that is taken for bare on that
+// ground would be made anew in every frame, and never get the rounds that it needs.
 static double share_of_caller(const Table *table, const TableRow *row, const TableCall *call) {
-    return record_longest_side(&call->matrix, table->rows[call->row].bounds) /
-           box_longest(row->bounds);
+    enum { SAMPLES = 16 };
+    Box bounds = table->rows[call->row].bounds;
+    double longest = record_longest_side(&call->matrix, bounds);
+    for (uint32_t sample = 0; call->located && sample < SAMPLES; sample++) {
+        Affine matrix = table_sample_call(table, call, sample);
+        longest = fmax(longest, record_longest_side(&matrix, bounds));
+    }
+    return longest / box_longest(row->bounds);
 }
 
 // Follows the largest calls down to a rule, through the groups of a body with many calls. Returns
@@ -98,8 +107,16 @@ static double share_of_tail(const Table *table, const TableRow *row, const Table
                : largest * share_of_tail(table, callee, &table->bodies[callee->first_body], &inner);
 }
 
+// See shaders/live/relay.glsl.
+static bool is_relay(const Table *table, const TableBody *body) {
+    return table->motions.located && body->call_count == 1 &&
+           table->rows[table->calls[body->first_call].row].kind <= ROW_RULE;
+}
+
 uint32_t record_tail(const Table *table, const TableRow *row, const TableBody *body) {
     uint32_t number = 0;
+    if (is_relay(table, body))
+        return 1;
     double least = row->kind == ROW_RULE ? LEAST_TAIL : LEAST_GROUP_TAIL;
     return share_of_tail(table, row, body, &number) >= least ? 1U << number : 0;
 }

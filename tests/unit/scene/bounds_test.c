@@ -351,7 +351,8 @@ TEST(what_moves_stays_inside_its_bounds_at_every_time) {
 TEST(the_outermost_parts_of_every_built_in_scene_lie_inside_its_bounds) {
     for (const Builtin *builtin = BUILTIN_SCENES; builtin->name; builtin++) {
         Error err = {0};
-        Scene *scene = parse(&(Sample){builtin->file, builtin->text}, TINY_BUDGET);
+        Scene *scene = scene_load_builtin(builtin, &(SceneDesc){.exact_budget = TINY_BUDGET}, &err);
+        CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
         AnimatedTable animated = animated_table_of(scene);
         CU_ASSERT_FATAL(animated_table_move_calls(&animated, 0.8, &err));
         check_rows(&animated.table, FEW_NODES);
