@@ -42,13 +42,14 @@ float evidence(Node node, Footprint print, uint hash) {
     return sum;
 }
 
-// Winners of a pixel come first. The rest rank by evidence, size and noise: without the noise,
-// large hidden nodes would hold their slots for ever.
+// Winners of a pixel come first, by size: in a scene that moves, a node takes all below it when it
+// goes. The rest rank by evidence, size and noise: without the noise, large hidden nodes would hold
+// their slots for ever.
 uint priority_of(Node node, Footprint print, bool winner, uint hash) {
     float octaves = clamp(floor(log2(print.pixels / POINT_PIXELS + TINY)), 0., 7.);
     float in_front = print.in_view ? evidence(node, print, hash_mix(hash)) : 0.;
     float rank = log2(in_front + .05) + .75 * octaves - .5 * log2(noise_from(hash).w);
-    uint priority = winner ? 0u : uint(int(clamp(128. - 14. * rank, 8., 254.)));
+    uint priority = uint(int(winner ? 7. - octaves : clamp(128. - 14. * rank, 8., 254.)));
     return (tree.switches & SWITCH_NO_EVIDENCE) != 0u ? 128u - 14u * uint(int(octaves)) : priority;
 }
 

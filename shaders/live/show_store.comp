@@ -11,7 +11,7 @@ uniform usamplerBuffer keys;
 vec3 color_of(uint key) {
     float priority = float(key >> 24);
     vec3 ranked = mix(vec3(.1, .85, .9), vec3(.45, .15, .75), smoothstep(70., 170., priority));
-    return key == NONE ? vec3(.07, .08, .11) : priority == 0. ? vec3(1, .78, .25) : ranked;
+    return key == NONE ? vec3(.07, .08, .11) : priority < 8. ? vec3(1, .78, .25) : ranked;
 }
 
 // The least key of a tile, at a place from 0 to 1 on a level.

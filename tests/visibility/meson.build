@@ -2,7 +2,7 @@
 foreach name : [
   'chains', 'corner', 'deep', 'dive', 'drift', 'dust', 'evidence', 'flights', 'forest', 'history',
   'lattice', 'lenses', 'likeness', 'overlap', 'pyramid', 'rods', 'small', 'solid', 'sparse',
-  'sponge', 'still', 'swarm', 'sway', 'tiers', 'walk', 'walls', 'weighted',
+  'sponge', 'still', 'swarm', 'sway', 'tiers', 'valley', 'walk', 'walls', 'weighted',
 ]
   test(name, thicket,
     args: ['check', '--failures', meson.project_build_root() / 'failures', files(name + '.check')],
