@@ -226,9 +226,11 @@ bool operand_read_fixed(Reader *reader, Span word, double *value, uint32_t *late
         return false;
     *value = operand.value;
     if (operand.uses & ~(uint32_t)USES_BINDING)
-        return reader_error(
-            reader, word.at, "only arguments and the operands inside braces may use %s",
-            operand.uses & (USES_POSITION | USES_LEVEL) ? "px, py, pz or level" : "t or rand");
+        return reader_error(reader, word.at,
+                            "only arguments and the operands inside braces may use %s",
+                            operand.uses & (USES_POSITION | USES_LEVEL)
+                                ? "px, py, pz or level"
+                                : "t or rand (and settings of light may use t)");
     if (!later)
         return !operand.uses || reader_error(reader, word.at, "this cannot use a parameter");
     if (operand.uses)

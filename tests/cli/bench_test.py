@@ -12,7 +12,8 @@ class BenchTest(ProgramTest):
         self.assertRegex(report["driver"], r"\d\.\d")
         self.assertEqual([scene["name"] for scene in report["scenes"]],
                          ["sponge", "overlap", "forest", "objects", "dive", "roots-still",
-                          "roots-moving", "showcase", "blossom", "curl", "bud", "temple"])
+                          "roots-moving", "showcase", "blossom", "curl", "bud", "temple",
+                          "valley"])
         for scene in report["scenes"]:
             with self.subTest(scene["name"]):
                 self.assertLessEqual({"median_ms", "p99_ms", "first_picture_ms", "memory_mb",

@@ -110,10 +110,16 @@ class ImportTest(ProgramTest):
         self.write("wrong.es", "box\n\n{ x 1 } twig")
         self.write("one.es", 'import "two.es" as two two')
         self.write("two.es", '\nimport "one.es" as one one')
+        self.write("open.es", "\nrule q { box")
+        self.write("outer.es", '#include "inner.es"')
+        self.write("inner.es", 'import "world.es" as w2 w2')
         for k in range(40):
             self.write(f"d{k}.es", f'import "d{k + 1}.es" as next next')
         for text, words in [
                 ('import "wrong.es" as p p', "wrong.es:3:9"),
+                ('#include "open.es"\nq', "open.es:2:6"),
+                ('import "outer.es" as p p', "world.es -> outer.es -> inner.es -> world.es"),
+                ('import "tree" as v v', "'v' is a reserved word"),
                 ('import "one.es" as p p', "two.es:2:9"),
                 ('import "one.es" as p p', "world.es -> one.es -> two.es -> one.es"),
                 ('import "world.es" as p p', "imports itself: world.es -> world.es"),

@@ -122,6 +122,17 @@ class Directing(WindowTest):
         self.assertEqual(self.process.wait(PATIENCE), -signal.SIGTERM)
         self.assertRegex(self.read("thicket.path"), re.escape(kept) + b"(?s:.*)reach=2.2\n$")
 
+    def test_a_key_that_has_moved_can_be_stepped_to_and_mended(self):
+        self.write("thicket.path", "key 0 eye 3 3 6 target 0 0 0 at 1 mark 00000000\n")
+        self.open(self.write("a.es", MILL.replace("(40 * t)", "40")))
+        self.key("k", "Prior")
+        self.wait_for_title("key 1 of 2")
+        self.assertIn("has moved", self.log())
+        self.key("Return")
+        shot = self.screenshot()
+        self.quit()
+        np.testing.assert_equal(self.film()[0], shot)
+
     def test_a_light_that_alone_uses_t_runs_the_clock(self):
         self.open(self.write("a.es", "set exposure (-min(t, 3)) box"), until="live")
         self.wait_for(lambda: self.time() > 0.5, "time to pass")

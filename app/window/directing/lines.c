@@ -1,6 +1,6 @@
 #include "app/window/directing/lines.h"
 
-#include "core/base/span.h"
+#include "core/view/path/key.h"
 
 static const char BYTE_ORDER_MARK[] = "\ufeff";
 
@@ -44,9 +44,9 @@ static Line find_line(const GString *text, int number) {
     g_autofree char *plain = copy_with_plain_blanks(text->str + line.start, line.end - line.start);
     Span rest = {plain, line.end - line.start};
     line.words = line.words_end = line.start + (size_t)(span_trim(rest).at - plain);
-    for (Span word; span_next_word(&rest, &word);)
+    while (path_key_skip_word(&rest))
         line.words_end = line.start + (size_t)(rest.at - plain);
-    line.has_comment = rest.length > 0;
+    line.has_comment = span_trim(rest).length > 0;
     return line;
 }
 

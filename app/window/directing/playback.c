@@ -19,11 +19,8 @@ void playback_finish(Viewer *viewer) {
 void playback_adopt(Viewer *viewer, const char *file, Path *path, GString *text) {
     playback_finish(viewer);
     Playhead *head = &viewer->playhead;
-    *head = (Playhead){.file = g_intern_string(file),
-                       .path = path,
-                       .text = text,
-                       .checked = true,
-                       .time = head->time};
+    *head =
+        (Playhead){.file = g_intern_string(file), .path = path, .text = text, .time = head->time};
     for (size_t i = 0; path && i < path_key_count(path); i++)
         head->sets_time |= path_key(path, i)->scene_time.given;
     viewer->on_path &= path != NULL;
@@ -36,7 +33,7 @@ static bool has_keys(const Path *path, const char *file, Error *err) {
 
 // A check may load the scene many times, so a text that is the same is not checked again. A pipe
 // has nothing more to give.
-bool playback_read(Viewer *viewer, const char *file, Error *err) {
+static bool read_path(Viewer *viewer, const char *file, bool to_mend, Error *err) {
     const Playhead *head = &viewer->playhead;
     bool known = head->path && g_strcmp0(head->file, file) == 0;
     if (known && output_is_stream(file))
@@ -45,14 +42,25 @@ bool playback_read(Viewer *viewer, const char *file, Error *err) {
     if (!text || (known && head->checked && g_string_equal(text, head->text)))
         return text != NULL;
     Path *path = NULL;
+    if (!revision_parse(file, text, &path, err) || !has_keys(path, file, err))
+        return false;
     g_auto(Studio) studio = viewer_studio(viewer);
-    if (!revision_parse(file, text, &path, err) || !has_keys(path, file, err) ||
-        !studio_check(&studio, path, err)) {
+    bool sound = studio_check(&studio, path, err);
+    if (!sound)
+        path_forget_marks(path);
+    if (!sound && !(to_mend && studio_check(&studio, path, &(Error){0}))) {
         path_destroy(path);
         return false;
     }
     playback_adopt(viewer, file, path, g_steal_pointer(&text));
+    viewer->playhead.checked = sound;
+    if (!sound)
+        hud_report(&viewer->hud, err, false);
     return true;
+}
+
+bool playback_read(Viewer *viewer, const char *file, Error *err) {
+    return read_path(viewer, file, true, err);
 }
 
 // With `alone`, sliders and light that were changed in the window, and that the path does not give,
@@ -95,7 +103,7 @@ static bool play_from(Viewer *viewer, const char *file, double time, Error *err)
             return false;
         path_destroy(built_in);
     }
-    return playback_read(viewer, file, err) && show(viewer, time, false, err);
+    return read_path(viewer, file, false, err) && show(viewer, time, false, err);
 }
 
 bool playback_start(Viewer *viewer, Error *err) {

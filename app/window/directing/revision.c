@@ -4,6 +4,8 @@
 
 #include "app/window/directing/lines.h"
 
+enum { MOST_ROUNDS = 100 };
+
 static bool has_words(const Source *source) {
     for (Span line = {0}, word; source_next_line(source, &line);)
         if (span_next_word(&(Span){line.at, line.length}, &word))
@@ -132,10 +134,12 @@ bool revision_apply(const Revision *revision, Studio *studio, const char *name, 
         (void)studio_check(studio, old, &(Error){0});
     change_lines(&reviser);
     // A key that is pinned bends the way to its neighbours, so it goes on until none has moved.
-    for (;;) {
+    for (int round = 0; round < MOST_ROUNDS; round++) {
         Path *path = NULL;
         if (!revision_parse(name, text, &path, err))
             return false;
+        if (path)
+            path_forget_marks(path); // of those that have moved, each is mended in its turn
         bool ok = !path || studio_check(studio, path, err), pinned = false;
         for (size_t i = 0; path && i < path_key_count(path); i++)
             pinned |= pin(&reviser, path, path_key(path, i));
@@ -146,4 +150,5 @@ bool revision_apply(const Revision *revision, Studio *studio, const char *name, 
         if (!pinned)
             return ok;
     }
+    return error_input(err, "the other keys of '%s' cannot be kept as they look", name);
 }

@@ -67,7 +67,7 @@ static PathKey own_light(Studio *studio, const PathKey *key) {
 
 static void add_own_sliders(Studio *studio, PathKey *own) {
     const Source *source = &studio->scene->grammar->source;
-    if (!studio->as_written && arrlen(studio->scene->grammar->sliders) > 0)
+    if (!studio->as_written && !studio->scene->grammar->plant)
         studio->as_written =
             grammar_parse(source->name, source->text, source->length, NULL, &(Error){0});
     const Grammar *grammar = studio->as_written;

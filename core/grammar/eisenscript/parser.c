@@ -243,12 +243,22 @@ static void close_body(Grammar *grammar, Body *body, Definition *definition) {
     body->product = 0;
 }
 
+// One that runs on into another file is the mistake of its own.
+static bool refuse_open_rule(const Lexer *lexer, Span name) {
+    Reader *reader = lexer->reader;
+    const Source *source = &reader->grammar->source;
+    SourcePos start = source_pos(source, source->text + reader_place(reader, name.at));
+    SourcePos end = source_pos(source, source->text + reader_place(reader, lexer->word.at));
+    bool same_file = strcmp(start.file, end.file) == 0;
+    return reader_error(reader, same_file ? lexer->word.at : name.at,
+                        "expected '}' to close the rule '%.*s'", SPAN_QUOTED(name));
+}
+
 static bool read_body(Parser *parser, Span name) {
     Lexer *lexer = &parser->lexer;
     while (!lexer_at(lexer, "}")) {
         if (lexer->word.length == 0 || lexer_at(lexer, "rule"))
-            return reader_error(lexer->reader, lexer->word.at,
-                                "expected '}' to close the rule '%.*s'", SPAN_QUOTED(name));
+            return refuse_open_rule(lexer, name);
         if (!read_statement(parser, &parser->inner))
             return false;
     }
@@ -309,8 +319,12 @@ static bool read_import(Parser *parser) {
     Reader *reader = lexer->reader;
     if (!import_read(lexer))
         return false;
-    if (!at_name(lexer) || !label_is_name(lexer->word))
+    if (!label_is_name(lexer->word))
         return lexer_expected(lexer, "a name for the import, of letters and digits");
+    if (!at_name(lexer))
+        return reader_error(reader, lexer->word.at,
+                            "expected a name for the import, but '%.*s' is a reserved word",
+                            SPAN_QUOTED(lexer->word));
     if (symbols_is_primitive(lexer->word))
         return reader_error(reader, lexer->word.at,
                             "'%.*s' is a primitive, and cannot be redefined",

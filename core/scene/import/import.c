@@ -40,6 +40,7 @@ typedef struct Importer {
     Identity identity;
     const struct Importer *outer;
     int depth;
+    const char *asking; // the file of the present import, which may be an included one
 } Importer;
 
 static bool is_same_file(Identity a, Identity b) {
@@ -72,8 +73,12 @@ static bool identify(const Importer *importer, const char *name, const char *pat
 
 static bool refuse_chain(const Importer *importer, const char *why, const char *path, Error *err) {
     g_autoptr(GString) chain = g_string_new(path);
-    for (; importer; importer = importer->outer)
-        g_string_prepend(g_string_prepend(chain, " -> "), grammar_name(importer->grammar));
+    for (; importer; importer = importer->outer) {
+        const char *name = grammar_name(importer->grammar);
+        if (strcmp(importer->asking, name) != 0)
+            g_string_prepend(g_string_prepend(chain, " -> "), importer->asking);
+        g_string_prepend(g_string_prepend(chain, " -> "), name);
+    }
     return error_input(err, "%s: %s", why, chain->str);
 }
 
@@ -104,7 +109,7 @@ static void piece_destroy(Piece *piece) {
     g_free(piece);
 }
 
-static bool load_all(Pieces *pieces, const Importer *importer, const Compiled ***list, Error *err);
+static bool load_all(Pieces *pieces, Importer *importer, const Compiled ***list, Error *err);
 
 static const Piece *load(Pieces *pieces, const Importer *outer, Identity identity, const char *path,
                          Error *err) {
@@ -116,8 +121,8 @@ static const Piece *load(Pieces *pieces, const Importer *outer, Identity identit
     *piece = (Piece){identity, .grammar = parse(identity, path, err)};
     AUTO_ARRAY const Compiled **list = NULL;
     if (!piece->grammar ||
-        !load_all(pieces, &(Importer){piece->grammar, identity, outer, outer->depth + 1}, &list,
-                  err) ||
+        !load_all(pieces, &(Importer){piece->grammar, identity, outer, .depth = outer->depth + 1},
+                  &list, err) ||
         !compile(piece->grammar, &(CompileDesc){pieces->budget, .as_piece = true, .pieces = list},
                  &piece->compiled, err)) {
         piece_destroy(piece);
@@ -135,12 +140,13 @@ static const Piece *load(Pieces *pieces, const Importer *outer, Identity identit
     return NULL;
 }
 
-static bool load_all(Pieces *pieces, const Importer *importer, const Compiled ***list, Error *err) {
+static bool load_all(Pieces *pieces, Importer *importer, const Compiled ***list, Error *err) {
     Grammar *grammar = importer->grammar;
     FOR_EACH_OF (Import, import, grammar->imports, 0, arrlenu(grammar->imports)) {
         const char *name = grammar->texts + import->name;
         SourcePos pos = source_pos(&grammar->source, grammar->source.text + import->place);
         g_autofree char *path = reader_path_beside(pos.file, span_of(name));
+        importer->asking = pos.file;
         Identity identity;
         const Piece *piece = identify(importer, name, path, &identity, err) &&
                                      check_chain(pieces, importer, identity, path, err)

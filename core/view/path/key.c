@@ -95,6 +95,16 @@ static bool take_quoted(Span *rest, GString *text) {
     return !quoted;
 }
 
+bool path_key_skip_word(Span *rest) {
+    Span ahead = span_trim(*rest);
+    if (ahead.length == 0 || *ahead.at == '#')
+        return false;
+    g_autoptr(GString) word = g_string_new("");
+    (void)take_quoted(&ahead, word);
+    *rest = span_from(*rest, (size_t)(ahead.at - rest->at));
+    return true;
+}
+
 static bool read_define(KeyReader *reader) {
     reader->rest = span_trim(reader->rest);
     const char *at = reader->rest.at;

@@ -35,6 +35,8 @@ static inline double path_key_scene_time(const PathKey *key) {
 // defines; call path_key_finish() even after a failure.
 bool path_key_parse(PathKey *key, const Source *source, const char *place, Span rest, Error *err);
 void path_key_finish(PathKey *key);
+// In a key's line. False at its end or its comment, and `rest` then stays.
+bool path_key_skip_word(Span *rest);
 
 // One line of a path in this scene, with its newline, that reads back as exactly this key. Its
 // address gets labels and a mark. The caller frees it with g_free().

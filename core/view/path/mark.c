@@ -32,6 +32,7 @@ static uint64_t add_call(uint64_t digest, SceneSite call) {
         grammar_rule_name(grammar, grammar->statements[call.site.statement].rule), -1);
     if (!grammar->plant) // whose rules have no names of the user's
         digest = digest_add(digest, name, strlen(name) + 1);
+    call.site.spot = (Spot){0}; // so that a labelled part may be moved through a field
     Affine matrix;
     return site_matrix(grammar, call.site, ALL_LOOPS, 0, &matrix, &(Error){0})
                ? add_matrix(digest, &matrix)

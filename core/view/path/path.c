@@ -140,15 +140,31 @@ static bool check_key(const Path *path, ChainCache *chains, const PathKey *key, 
     return anchor_check(chains, &key->camera.at, err) || blame(path, key, err);
 }
 
-// Keys that name one call in different ways must be seen to share it.
-static bool check_address(const Path *path, const Scene *scene, PathKey *key, bool own_scene,
-                          Error *err) {
+static bool refuse_address(const Path *path, const PathKey *key, const PathKey *definer,
+                           Error *err) {
+    g_auto(GStrv) own = path_defines(path, key->time);
+    g_auto(GStrv) others = path_defines(path, definer->time);
+    if (err->kind != ERROR_INPUT ||
+        g_strv_equal((const char *const *)own, (const char *const *)others))
+        return blame(path, key, err);
+    g_autofree char *list = g_strjoinv(" ", others);
+    return source_error(&path->source, key->place, err,
+                        "this key's call must still exist near the key at %g seconds, and with its "
+                        "%.100s, %s",
+                        definer->time, list, err->message);
+}
+
+// Keys that name one call in different ways must be seen to share it. The scene has the defines of
+// the key `definer`.
+static bool check_address(const Path *path, const Scene *scene, PathKey *key,
+                          const PathKey *definer, Error *err) {
     Address *at = &key->camera.at;
     for (uint32_t i = 0; i < at->length; i++)
         at->indices[i] = key->written.indices[i];
     uint32_t mark = key->mark;
-    if (at->length > 0 && !((!own_scene || !key->has_mark || mark_find(scene, at, &mark, err)) &&
-                            address_use_labels(scene, at, err)))
+    if (at->length > 0 && !address_use_labels(scene, at, err))
+        return refuse_address(path, key, definer, err);
+    if (at->length > 0 && key == definer && key->has_mark && !mark_find(scene, at, &mark, err))
         return blame(path, key, err);
     g_autofree char *text = address_format(&key->written);
     return mark == key->mark ||
@@ -195,7 +211,8 @@ static bool check_keys(Path *path, const Scene *scene, size_t first, size_t end,
     size_t count = arrlenu(path->keys);
     bool ok = true;
     for (size_t i = first - (first > 0); ok && i < MIN(end + 2, count); i++)
-        ok = check_address(path, scene, &path->keys[i], i >= first && i < end, err) &&
+        ok = check_address(path, scene, &path->keys[i], &path->keys[CLAMP(i, first, end - 1)],
+                           err) &&
              check_key(path, &chains, &path->keys[i], lens, err);
     for (size_t i = first; ok && i < MIN(end, count - 1); i++)
         ok = check_reach(path, &chains, i, lens, err);
@@ -226,6 +243,11 @@ bool path_check(Path *path, const Scene *scene, const SceneDesc *desc, const Len
         variant_finish(&variant);
     }
     return ok;
+}
+
+void path_forget_marks(Path *path) {
+    for (size_t i = 0; i < arrlenu(path->keys); i++)
+        path->keys[i].has_mark = false;
 }
 
 char **path_defines(const Path *path, double time) {

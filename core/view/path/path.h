@@ -28,6 +28,7 @@ int path_last_frame(const Path *path, double fps); // frame n is at time n / fps
 // key must be within reach of the one before. `desc` is what the scene was loaded with.
 bool path_check(Path *path, const Scene *scene, const SceneDesc *desc, const Lens *lens,
                 Error *err);
+void path_forget_marks(Path *path); // so that keys which have moved can be seen and mended
 
 // NAME=VALUE for each name that any key defines, and NULL. They go after those of -D; see
 // variant.h. It is path_check() that learns which to round. The caller g_strfreev()s them.

@@ -16,6 +16,14 @@ TEST(a_line_changes_and_every_other_byte_stays) {
         text->str, "\ufefffirst\r\n\r\n# notes\r\n\tnew\u00a0# red\r\nkey 2 most  \r\na\r\nb\r\n");
 }
 
+TEST(a_hash_between_quotes_starts_no_comment) {
+    g_autoptr(GString) text =
+        g_string_new("key 0 define C=\"color #f80\" # warm\nkey 1 define \"C=\"\" #\"  \n");
+    lines_extend(text, 1, " fog 1");
+    lines_delete(text, 2);
+    CU_ASSERT_STRING_EQUAL(text->str, "key 0 define C=\"color #f80\" fog 1 # warm\n");
+}
+
 TEST(a_deleted_line_leaves_its_comment) {
     g_autoptr(GString) text = g_string_new("\ufeffkey 0\r  key 1  # the mill\rkey 2");
     lines_delete(text, 3);

@@ -205,6 +205,28 @@ TEST(a_key_is_refused_once_its_address_leads_elsewhere) {
     }
 }
 
+static Scene *grove_at(int x) {
+    g_autofree char *text =
+        g_strdup_printf("{ x %d } wood as grove rule wood { 3 * { x 5 } plot }\n"
+                        "rule plot { { y (2*noise(px/20)) } box }",
+                        x);
+    Scene *scene = scene_parse("a.es", text, strlen(text), &(SceneDesc){0}, &(Error){0});
+    CU_ASSERT_PTR_NOT_NULL_FATAL(scene);
+    return scene;
+}
+
+TEST(a_key_follows_a_labelled_part_through_a_field) {
+    Scene *then = grove_at(40), *now = grove_at(47);
+    Camera camera = {{1, 2, 3}, .up = {0, 1, 0}, .at = {(uint32_t[]){0, 1, 0}, 3}};
+    g_autofree char *key = path_key_format(then, &(PathKey){.camera = camera});
+    CU_ASSERT_PTR_NOT_NULL(strstr(key, "at grove.1.0 mark "));
+    Path *path = parse(key);
+    CU_ASSERT(path_check(path, now, &(SceneDesc){0}, &(Lens){.fov = 60}, &(Error){0}));
+    path_destroy(path);
+    scene_destroy(then);
+    scene_destroy(now);
+}
+
 TEST(a_stored_mark_still_holds) {
     Scene *scene = town_after("", "");
     Path *path = parse("key 0 eye 1 2 3 target 0 0 0 at town.5 mark 6ad4c940");
