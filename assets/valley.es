@@ -8,8 +8,8 @@ import "parts/cloud.es" as cloud
 set choices address
 set maxobjects unlimited
 
-set eye [95 62 290]
-set target [10 32 0]
+set eye [100 58 305]
+set target [10 27 0]
 set fov 42
 
 // The sun takes 22 seconds to sink.

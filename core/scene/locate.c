@@ -1,5 +1,7 @@
 #include "core/scene/locate.h"
 
+#include <glib.h>
+
 #include "core/scene/call/index.h"
 #include "core/scene/compile/compile.h"
 
@@ -73,6 +75,7 @@ static bool locate_in(const Compiled *compiled, uint32_t top, Search search, Err
                              definition == GRAMMAR_NONE ? NULL : &grammar->definitions[definition],
                              search.level, search.indices[search.level], &ordinal, err))
             return false;
+        g_assert(body); // since it has made a call
         CallSite site = site_of_ordinal(grammar, definition, ordinal, (Caller){.seed = end->seed});
         search.sites[search.level++] = (SceneSite){grammar, site, definition};
         state = target_of(graph, body, site);

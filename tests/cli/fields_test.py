@@ -13,7 +13,8 @@ MOVING = "\n{ x (t) } template"  # draws nothing, but puts a scene on the table 
 FIELDS = {
     "blocks": """set maxobjects unlimited
         { x -80 } 150 * { x 1 } 140 * { z 1 } plot
-        rule plot { { y (4*noise(px/9, pz/9 + t)) rz (20*sin(px/3)) s 0.9 hue (90*noise(pz/7)) } box }
+        rule plot {
+            { y (4*noise(px/9, pz/9 + t)) rz (20*sin(px/3)) s 0.9 hue (90*noise(pz/7)) } box }
         """,
     "carried": """{ x (20*t - 25) ry (10*t) } field
         rule field { 12 * { x 1.5 } 12 * { z 1.5 } plot }
@@ -51,7 +52,8 @@ class FieldsTest(ProgramTest):
                 np.testing.assert_allclose(row[3:6], colorsys.hsv_to_rgb(x / 36, 1, 1), atol=1e-5)
 
     def test_a_level_is_the_length_of_the_callers_address(self):
-        text = "{ x (level) } box r rule r md 3 > end { { x (level) } box r } rule end { { x (2*level) } box }"
+        text = """{ x (level) } box r
+            rule r md 3 > end { { x (level) } box r } rule end { { x (2*level) } box }"""
         for rows in self.on_each_route(text):
             self.assertEqual(list(rows[:, 0] - 0.5), [0, 1, 2, 3, 8])
 
@@ -64,7 +66,8 @@ class FieldsTest(ProgramTest):
 
     def test_noise_is_smooth_and_bounded_with_features_about_one_apart(self):
         for arguments in "px/20", "7, px/20", "0.3, -2, px/20":
-            heights = self.export(f"4000 * {{ x 1 }} r rule r {{ {{ y (noise({arguments})) }} box }}")
+            heights = self.export(
+                f"4000 * {{ x 1 }} r rule r {{ {{ y (noise({arguments})) }} box }}")
             values = heights[:, 1] - 0.5
             self.assertTrue(0.6 < abs(values).max() < 1)
             self.assertLess(abs(values.mean()), 0.1)
@@ -97,13 +100,17 @@ class FieldsTest(ProgramTest):
                     own_colors, own_depths = self.picture("scene.es", "--engine", engine)
                     near = depths < 60  # farther calls are points
                     self.assertGreater(np.isclose(own_depths, depths, 1e-3)[near].mean(), 0.995)
-                    self.assertGreater((np.isfinite(own_depths) == np.isfinite(depths)).mean(), 0.99)
-                    self.assertGreater((abs(own_colors - colors).max(axis=2) <= 2)[near].mean(), 0.99)
+                    same_cover = np.isfinite(own_depths) == np.isfinite(depths)
+                    self.assertGreater(same_cover.mean(), 0.99)
+                    same_color = abs(own_colors - colors).max(axis=2) <= 2
+                    self.assertGreater(same_color[near].mean(), 0.99)
 
     def test_live_frames_follow_positions_that_move(self):
         self.write("scene.es", FIELDS["carried"])
         self.write("a.path", "key 0 eye -7 16 -9 target 9 0 11\nkey 0.5 eye -9 15 -7 target 9 0 11")
-        self.write("a.check", "scene scene.es\nsize 96 72\nfly a.path skip 5 every 5\nexpect agreement >= 0.99")
+        self.write("a.check",
+                   "scene scene.es\nsize 96 72\n"
+                   "fly a.path skip 5 every 5\nexpect agreement >= 0.99")
         self.thicket("check", "a.check")
 
     def test_a_zoom_goes_on_below_the_digits_of_a_position(self):

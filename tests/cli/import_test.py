@@ -14,7 +14,8 @@ PIECES = {
         r rule r { { color random } sphere::shiny { y 1 rz 25 s 0.9 } r }
         rule r { box { y 1 rz -30 s 0.8 } r { y 1 ry 90 rz 40 s 0.8 } r }""",
     "moves.es": """set seed 9 set colorpool greyscale set minsize 0.7
-        40 * { ry 9 y 0.01 } { x 2 } r rule r { { s 0.6 color random } box { y 1 rz (20*sin(t)) s 0.8 } r }
+        40 * { ry 9 y 0.01 } { x 2 } r
+        rule r { { s 0.6 color random } box { y 1 rz (20*sin(t)) s 0.8 } r }
         rule r { { s 0.5 ry (90*rand) hue (40*t) } cone { y 1 s 0.8 } r }""",
     "field.es": """{ y (t) } ring rule ring { 30 * { ry 12 y 0.01 } { x 3 } post }
         rule post { { y (noise(px, pz) + px/3) s 0.6 hue (90*floor(pz)) } box }""",
@@ -46,8 +47,8 @@ class ImportTest(ProgramTest):
 
     def picture(self, scene, engine, x):
         self.thicket("render", scene, "--engine", engine, "--size", "200x150", "--samples", 1,
-                     "--eye", f"{x + 5},6,9", "--target", f"{x},2,0", "--time", 1, "--shade", "color",
-                     "-o", "a.png", "--depth", "a.pfm")
+                     "--eye", f"{x + 5},6,9", "--target", f"{x},2,0", "--time", 1,
+                     "--shade", "color", "-o", "a.png", "--depth", "a.pfm")
         return self.pixels("a.png"), self.depths("a.pfm")
 
     def test_each_engine_draws_a_piece_as_it_is_alone(self):
@@ -63,14 +64,16 @@ class ImportTest(ProgramTest):
                     own_colors, own_depths = self.picture("world.es", engine, 1000 * k)
                     shown = np.isfinite(depths)
                     self.assertGreater(np.isclose(own_depths, depths, 1e-3)[shown].mean(), 0.98)
-                    self.assertGreater((abs(own_colors - colors).max(axis=2) <= 1)[shown].mean(), 0.98)
+                    same_color = abs(own_colors - colors).max(axis=2) <= 1
+                    self.assertGreater(same_color[shown].mean(), 0.98)
 
     def test_a_piece_takes_its_callers_colour_unless_it_sets_its_own(self):
         for ending in "", " { x (t) } template":
             self.write("hut.es", "{ b 0.5 } box { x 1 color lime } box" + ending)
             self.write("world.es", 'import "hut.es" as hut { color blue } hut')
             self.assertEqual(self.rows("world.es")[1][:, 3:6].tolist(), [[0, 0, 0.5], [0, 1, 0]])
-            shown = set(map(tuple, self.picture("world.es", "reference", 0)[0].reshape(-1, 4)[:, :3]))
+            colors, _ = self.picture("world.es", "reference", 0)
+            shown = set(map(tuple, colors.reshape(-1, 4)[:, :3]))
             self.assertLessEqual({(0, 0, 128), (0, 255, 0)}, shown)
 
     def test_a_million_uses_are_counted_and_each_has_its_address_and_its_chance(self):
@@ -103,7 +106,8 @@ class ImportTest(ProgramTest):
         self.write("b.es", "sphere")
         self.assertIn("b.es", self.thicket(*command, status=2).stderr)
         (self.folder / "out.csv").symlink_to("a.es")
-        self.assertIn("an input", self.thicket("export", "world.es", "-o", "out.csv", status=2).stderr)
+        done = self.thicket("export", "world.es", "-o", "out.csv", status=2)
+        self.assertIn("an input", done.stderr)
 
     def test_mistakes_name_their_own_file(self):
         os.mkfifo(self.folder / "pipe.es")

@@ -23,9 +23,9 @@ class LabelsTest(ProgramTest):
         return sorted(line for line in lines.splitlines()[1:] if b",-" not in line[:8])
 
     def view(self, at, status=0):
-        done = self.thicket("render", "a.es", "--at", at, "--eye", "2,2,2", "--target", "0.5,0.5,0.5",
-                            "--engine", "reference", "--size", "16x16", "--fov", 30, "-o", "a.png",
-                            "--depth", "a.pfm", status=status)
+        done = self.thicket("render", "a.es", "--at", at, "--eye", "2,2,2", "--fov", 30,
+                            "--target", "0.5,0.5,0.5", "--engine", "reference", "--size", "16x16",
+                            "-o", "a.png", "--depth", "a.pfm", status=status)
         return done.stderr if status else self.depths("a.pfm").clip(max=9).round(4).tolist()
 
     def test_calls_outside_a_labelled_part_leave_it_as_it_was(self):
@@ -52,7 +52,8 @@ class LabelsTest(ProgramTest):
     def test_a_label_names_the_same_call_as_its_index(self):
         for ending in "", MOVING:
             self.write("a.es", "box 4 * { x 3 y (i) } part(i) as row\n"
-                       "rule part(n) { sphere { x 9 } { s 1 (n/4) 1 } q as top } rule q { cone }" + ending)
+                       "rule part(n) { sphere { x 9 } { s 1 (n/4) 1 } q as top }\n"
+                       "rule q { cone }" + ending)
             self.assertEqual(self.view("ROW:2.top"), self.view("3.1"))
             self.assertEqual(self.view("row"), self.view("1"))
             self.assertNotEqual(self.view("row"), self.view("0"))
@@ -60,11 +61,13 @@ class LabelsTest(ProgramTest):
             self.assertIn("did you mean 'top'", self.view("row.tip", 2))
 
     def test_a_rule_may_be_named_as_or_import(self):
-        self.assertEqual(len(self.objects("{ x (1) } box as import rule as { box } rule import { box }")), 3)
+        text = "{ x (1) } box as import rule as { box } rule import { box }"
+        self.assertEqual(len(self.objects(text)), 3)
 
     def test_mistakes_are_placed(self):
-        for text, words in [("box as a1\nbox as A1", "has the label 'A1'"), ("\nbox as 3", "a label"),
-                            ("\nbox as", "a label"), ("\nset choices adress", "'address'")]:
+        for text, words in [("box as a1\nbox as A1", "has the label 'A1'"),
+                            ("\nbox as 3", "a label"), ("\nbox as", "a label"),
+                            ("\nset choices adress", "'address'")]:
             done = self.thicket("info", self.write("a.es", text), status=2)
             self.assertIn("a.es:2:", done.stderr)
             self.assertIn(words, done.stderr)

@@ -139,17 +139,18 @@ Interval interval_evaluate(const ExprStep *steps, uint32_t count, const Interval
                            bool in_floats) {
     Interval stack[EXPR_MAX_STACK + 1] = {{0}};
     Interval *top = stack;
-    const ExprStep *starts[EXPR_MAX_STACK + 1] = {0}; // of the expression of each entry
+    ptrdiff_t starts[EXPR_MAX_STACK + 1] = {0}; // the first step of each entry's expression
     bool endless = false; // until a variable is, an infinite end is an overflow
     bool jumps = in_floats && expr_is_discontinuous(steps, count);
     for (const ExprStep *step = steps; step < steps + count; step++) {
         int arity = EXPR_OPS[step->op].arity;
         top += 1 - arity;
-        if (arity == 2 && is_square(starts[top - stack], starts[top - stack + 1], step) &&
+        if (arity == 2 &&
+            is_square(steps + starts[top - stack], steps + starts[top - stack + 1], step) &&
             !interval_failed(*top))
             top[0] = top[1] = magnitude(*top);
         if (arity == 0) {
-            starts[top - stack] = step;
+            starts[top - stack] = step - steps;
             *top = step->op == EXPR_VARIABLE ? variables[step->index] : interval_of(step->value);
             endless |= isinf(interval_size(*top)) != 0;
         } else {

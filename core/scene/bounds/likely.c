@@ -3,7 +3,6 @@
 #include <glib.h>
 
 #include "core/base/containers.h"
-#include "core/base/digest.h"
 #include "core/scene/call/site.h"
 #include "core/scene/table/shape.h"
 
@@ -26,12 +25,19 @@ static double likely_share(Sweeper *sweeper, Motion motion, double most) {
     return lesser(pow(sum / (SAMPLES + 1), 1 / POWER), 1);
 }
 
+// Calls that are alike in these have the same share.
+typedef struct {
+    const Statement *statement;
+    uint64_t n;
+    double level;
+} SampledCall;
+
 Likely likely_start(const Support *support, Interval time) {
     const Table *table = support->table;
     Likely likely = {.support = support};
     Sweeper sweeper = {.motions = &table->motions, .time = time};
     struct {
-        uint64_t key;
+        SampledCall key;
         double value;
     } *shares = NULL;
     FOR_EACH_OF (const Motion, motion, table->motions.records, 0, table->motions.record_count) {
@@ -43,11 +49,9 @@ Likely likely_start(const Support *support, Interval time) {
             for (uint32_t call = 0; call < table->call_count; call++)
                 likely.stretches[call] = support->stretches[call];
         }
-        uint64_t site = digest_add(
-            DIGEST_START ^ (uintptr_t)motion_statement(motion),
-            (double[]){(double)motion->site.n,
-                       motion_statement(motion)->uses & USES_LEVEL ? motion->site.spot.level : 0},
-            sizeof(double[2]));
+        const Statement *statement = motion_statement(motion);
+        SampledCall site = {statement, motion->site.n,
+                            statement->uses & USES_LEVEL ? motion->site.spot.level : 0};
         if (hmgeti(shares, site) < 0 && hmlen(shares) < MOST_SAMPLED_CALLS)
             hmput(shares, site, likely_share(&sweeper, *motion, support->stretches[motion->call]));
         if (hmgeti(shares, site) >= 0)
