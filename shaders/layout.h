@@ -230,6 +230,7 @@ RECORD(Kin) {
     uint needed;   // not 0 if a winner follows it
 };
 #define SOURCE_GONE (NONE - 1U) // the node is dropped at the end of the frame
+#define CHILD_BITS 5            // of a source: the child's number, under its parent's index
 #define NO_ROOT (NONE - 1U)     // an empty place in the table of the roots' ids
 
 #define SWITCH_NO_LEVELS 1U

@@ -46,7 +46,7 @@ static void link_from_new_positions(Store *store) {
     store_run(store, PASS_FOLLOW_PARENTS, LIST_NODES, (uvec4){0});
     buffer_swap(&store->buffers[STORE_NODES], &store->buffers[STORE_PREVIOUS_NODES]);
     store_run(store, PASS_LINK_PARENTS, LIST_NODES,
-              (uvec4){.x = store->table->table->call_count, .y = 1});
+              (uvec4){.x = store->table->table->call_count, .y = NONE});
     buffer_swap(&store->buffers[STORE_NODES], &store->buffers[STORE_PREVIOUS_NODES]);
 }
 
@@ -55,7 +55,7 @@ static void reproject(Store *store, Change change) {
     uint32_t calls = store->table->table->call_count;
     store_run(store, PASS_REPROJECT, LIST_LAST_NODES, (uvec4){0});
     if (change.follow) {
-        store_run(store, PASS_LINK_PARENTS, LIST_NODES, (uvec4){.x = calls});
+        store_run(store, PASS_LINK_PARENTS, LIST_NODES, (uvec4){.x = calls, .y = store->planted});
         if (change.animated && store->table->table->motions.drifts)
             link_from_new_positions(store);
         store_run(store, PASS_FOLLOW_PARENTS, LIST_NODES, (uvec4){.x = change.animated});

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <glib.h>
 
-#include "core/base/containers.h"
 #include "core/base/math/box.h"
+#include "core/visibility/live_roots.h"
 #include "core/visibility/rounds.h"
 #include "core/visibility/table/records.h"
 
@@ -105,7 +105,7 @@ static void set_budgets(Store *store, const ViewRoots *view) {
     uint32_t pixels =
         CLAMP(visbuffer_pixels(store->visbuffer), FEWEST_BUDGETED_PIXELS, MOST_BUDGETED_PIXELS);
     uint32_t room = (uint32_t)(store->slots * NEW_NODES_A_SLOT);
-    block->node_capacity = store->slots + room + (uint32_t)view->root_count;
+    block->node_capacity = store->slots + room + (uint32_t)(view->root_count + view->closed_count);
     block->new_nodes = room / 4 * 3;
     block->growth = pixels * GROWTH_A_PIXEL;
     block->growth_after_cut = pixels * GROWTH_AFTER_CUT;
@@ -114,64 +114,6 @@ static void set_budgets(Store *store, const ViewRoots *view) {
     block->places_with_rays = MIN(block->places, pixels / PIXELS_A_PLACE);
     block->ways = 1;
     block->ray_budget = pixels * RAY_STEPS_A_PIXEL;
-}
-
-// See shaders/live/reproject.comp.
-static bool send_root_ids(Store *store, const ViewRoots *view, const uint32_t *indices,
-                          Error *err) {
-    uint32_t places = store->block.root_places;
-    uint32_t(*table)[2] = g_malloc0_n(places, sizeof *table);
-    for (uint32_t place = 0; place < places; place++)
-        table[place][1] = NO_ROOT;
-    for (size_t i = 0; i < view->root_count + view->opened_count; i++) {
-        bool root = i < view->root_count;
-        uint32_t id = root ? view->roots[i].id : view->opened_ids[i - view->root_count];
-        uint32_t place = id % places;
-        while (table[place][1] != NO_ROOT)
-            place = (place + 1) % places;
-        table[place][0] = id;
-        table[place][1] = root ? indices[i] : NONE;
-    }
-    bool sent = buffer_upload(&store->buffers[STORE_ROOT_IDS], table, places * sizeof *table, err);
-    g_free(table);
-    return sent;
-}
-
-static bool send_earlier_roots(Store *store, const ViewRoots *view, const uint32_t *indices,
-                               Error *err) {
-    const GpuTable *gpu = store->table;
-    AUTO_ARRAY NodeRecord *records = NULL;
-    arrsetlen(records, view->root_count);
-    for (size_t i = 0; i < arrlenu(records); i++) {
-        Root root = view->roots[i];
-        if (view->earlier) {
-            root.matrix = view->earlier[i].matrix;
-            root.exponent = view->earlier[i].exponent;
-        }
-        records[indices[i]] = record_root(gpu->table, &root, gpu->row_flags[root.row]);
-    }
-    return buffer_upload(&store->buffers[STORE_EARLIER_ROOTS], records,
-                         arrlenu(records) * sizeof *records, err);
-}
-
-// They go to the start of the nodes, with no parent and no child stored.
-static bool plant_roots(Store *store, const ViewRoots *view, Error *err) {
-    uint32_t indices[MAX_ROOTS];
-    store->block.root_places =
-        4 * power_of_two_above((uint32_t)(view->root_count + view->opened_count));
-    if (!store_aim(store, view, indices, err) || !send_root_ids(store, view, indices, err) ||
-        (store->table->table->motions.timed && !send_earlier_roots(store, view, indices, err)))
-        return false;
-    store_plant_roots(store);
-    AUTO_ARRAY Marks *marks = NULL;
-    AUTO_ARRAY Kin *kin = NULL;
-    for (size_t i = 0; i < view->root_count; i++) {
-        arrput(marks, (Marks){.open = NONE});
-        arrput(kin, (Kin){.source = NONE});
-    }
-    buffer_write(&store->buffers[STORE_MARKS], 0, arrlenu(marks) * sizeof *marks, marks);
-    buffer_write(&store->buffers[STORE_KIN], 0, arrlenu(kin) * sizeof *kin, kin);
-    return true;
 }
 
 static bool reserve_for_rays(Store *store, const ViewRoots *view, Error *err) {
@@ -213,10 +155,10 @@ bool live_store_begin(Store *store, const ViewRoots *view, double focus, bool gr
     buffer_swap(&buffers[STORE_KEYS], &buffers[STORE_PREVIOUS_KEYS]);
     if (!visbuffer_widen_ties(store->visbuffer, err) || !reserve_for_rays(store, view, err) ||
         !store_clear_places(store, store->block.places, fills, err) ||
-        !ready_link_matrices(store, follow, err) || !plant_roots(store, view, err))
+        !ready_link_matrices(store, follow, err) || !live_roots_plant(store, view, follow, err))
         return false;
 
-    store_start_lists(store, store->block.root_count);
+    store_start_lists(store, store->planted);
     if (grown) {
         size_t rest = offsetof(Tally, counts[COUNT_RESTING_UNTIL]);
         buffer_copy(&lists->buffer, LIST_LAST_NODES * sizeof(List), &buffers[STORE_LAST_TALLY],

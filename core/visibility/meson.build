@@ -7,6 +7,7 @@ sources = files(
   'table/gpu_varied.c',
   'lists.c',
   'live.c',
+  'live_roots.c',
   'live_store.c',
   'pass_table.c',
   'table/records.c',

@@ -52,7 +52,8 @@ typedef struct {
     Scope scope;
     TreeBlock block;
     uint32_t slots;
-    uint32_t room; // for nodes, in the buffers; it may be more than the block's capacity
+    uint32_t planted; // the first nodes of a live frame, which come from the CPU
+    uint32_t room;    // for nodes, in the buffers; it may be more than the block's capacity
 } Store;
 
 // It must not move afterwards. The arguments must outlive it, and scope_finish() frees it.

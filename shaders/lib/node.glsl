@@ -3,8 +3,6 @@
 #include "lib/tint.glsl"
 #include "lib/varied.glsl"
 
-const int CHILD_BITS = 5;
-
 struct Node {
     Affine matrix;
     int exponent;

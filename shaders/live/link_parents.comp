@@ -3,7 +3,7 @@
 // All of a node's descendants need the matrix of that call, so one that varies or leads through
 // relays is worked out here. It goes into link_matrices with the node's colour, after a copy of the
 // table's args.x calls, and is named by its place.
-// If args.y is set, the nodes have their parents already.
+// The first args.y nodes have their parents already.
 #include "tree/tree.glsl"
 
 #include "live/parent.glsl"
@@ -37,7 +37,7 @@ void main() {
         return;
     Node node = node_fetch(nodes, index);
     uint source = texelFetch(kin, index).x, call = node.call;
-    source = args.y != 0u ? source : source_in_this_frame(source);
+    source = uint(index) < args.y ? source : source_in_this_frame(source);
 #if VARIED_TERMS
     Node parent = node_fetch(nodes, source != NONE ? source_parent(source) : 0);
     uint number = source_number(source);

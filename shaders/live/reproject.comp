@@ -1,11 +1,12 @@
 // Carries the nodes of the frame before that held a slot into this frame's view space and list,
-// after the roots.
+// after those that the CPU has planted.
 #include "tree/tree.glsl"
 
 #include "live/map.glsl"
 
 uniform usamplerBuffer previous_nodes, claims, previous_keys;
-// A hash table of ids, with the index of each root and NONE for each node that the CPU has opened.
+// A hash table of ids, with the index of each node that the CPU has planted and NONE for each that it
+// has opened.
 uniform usamplerBuffer root_ids;
 layout(rgba32ui) writeonly uniform uimageBuffer nodes_image, marks_image, kin_image;
 layout(r32ui) writeonly uniform uimageBuffer new_indices_image;

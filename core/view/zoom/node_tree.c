@@ -200,6 +200,7 @@ static void add_child(Opening *opening, uint32_t parent_index, uint32_t body, ui
                   .color = parent->color,
                   .parent_id = parent->id,
                   .call = index,
+                  .number = index - table->bodies[body].first_call,
                   .level = parent->level + 1};
     if (call->moves || call->tint != TINT_NONE)
         child.color = tint_apply(&effect.tint, parent->color, table->pool, child.seed);

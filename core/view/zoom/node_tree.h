@@ -21,6 +21,7 @@ typedef struct {
     uint32_t row, seed, id;
     Hsva color;
     uint32_t parent_id, call; // how it was made; call is UINT32_MAX for the top node
+    uint32_t number;          // of that call in its body
     uint32_t level; // how many calls of the table, groups included, lead to it from the top node
 } Root;
 

@@ -15,6 +15,8 @@ void root_finder_finish(RootFinder *finder) {
     node_tree_finish(&finder->tree);
     address_finish(&finder->last.camera.at);
     arrfree(finder->roots);
+    arrfree(finder->closed);
+    arrfree(finder->last_nodes);
     arrfree(finder->opened_ids);
     arrfree(finder->earlier);
     hmfree(finder->moving);
@@ -36,6 +38,14 @@ static bool *mark_farthest(const NodeTree *tree) {
     return marks;
 }
 
+// From the view space of the pose before to this one's.
+static Scaled move_with_camera(const ViewRoots *view, Scaled last) {
+    Affine move = view->camera_move;
+    move.origin = vec_scale(move.origin, ldexp(1, -last.exponent));
+    Affine matrix = affine_compose(&move, &last.matrix);
+    return scaled_from(&matrix, last.exponent);
+}
+
 // `before` has those of the nodes before this one, which include its parent.
 static Scaled earlier_matrix(RootFinder *finder, const ViewRoots *view, const Scaled *before,
                              size_t index) {
@@ -45,13 +55,8 @@ static Scaled earlier_matrix(RootFinder *finder, const ViewRoots *view, const Sc
     if (!before || !link.moves) // the top node never does
         return (Scaled){node->matrix, node->exponent};
     ptrdiff_t known = hmgeti(finder->moving, node->id);
-    if (known >= 0) {
-        Scaled last = finder->moving[known].value;
-        Affine move = view->camera_move;
-        move.origin = vec_scale(move.origin, ldexp(1, -last.exponent));
-        Affine matrix = affine_compose(&move, &last.matrix);
-        return scaled_from(&matrix, last.exponent);
-    }
+    if (known >= 0)
+        return move_with_camera(view, finder->moving[known].value);
     CallEffect effect = node_tree_call(tree, link.parent, node->call, finder->last.time);
     Affine matrix = affine_compose(&before[link.parent].matrix, &effect.matrix);
     return scaled_from(&matrix, before[link.parent].exponent);
@@ -98,6 +103,33 @@ static void gather_roots(RootFinder *finder, ViewRoots *view) {
     view->root_count = arrlenu(finder->roots);
     view->opened_ids = finder->opened_ids;
     view->opened_count = arrlenu(finder->opened_ids);
+}
+
+static void gather_closed(RootFinder *finder, ViewRoots *view) {
+    struct {
+        uint32_t key;
+    } *parents = NULL; // the ids of the roots and of the closed nodes
+    size_t room = MAX_ROOTS - view->root_count - view->opened_count;
+    arrsetlen(finder->closed, 0);
+    for (size_t i = 0; view->earlier && i < view->root_count; i++)
+        (void)hmintern(parents, view->roots[i].id);
+    for (size_t i = 1; parents && i < arrlenu(finder->last_nodes); i++) { // 0 is the top node
+        Root node = finder->last_nodes[i];
+        if (hmgeti(parents, node.parent_id) < 0 || arrlenu(finder->closed) == room)
+            continue;
+        Scaled moved = move_with_camera(view, (Scaled){node.matrix, node.exponent});
+        node.matrix = moved.matrix;
+        node.exponent = moved.exponent;
+        arrput(finder->closed, node);
+        (void)hmintern(parents, node.id);
+    }
+    hmfree(parents);
+    view->closed = finder->closed;
+    view->closed_count = arrlenu(finder->closed);
+
+    arrsetlen(finder->last_nodes, 0);
+    for (size_t i = 0; finder->tree.table->motions.timed && i < arrlenu(finder->tree.nodes); i++)
+        arrput(finder->last_nodes, finder->tree.nodes[i]);
 }
 
 // From the last camera's view space, with its address as that is at `then`, to this pose's.
@@ -154,6 +186,7 @@ bool roots_find(RootFinder *finder, const Pose *pose, ViewRoots *view, Error *er
     if (finder->has_last && !relate_poses(finder, pose, &now, view, err))
         return false;
     gather_roots(finder, view);
+    gather_closed(finder, view);
     camera_assign(&finder->last.camera, pose->camera);
     finder->last.time = pose->time;
     finder->has_last = true;

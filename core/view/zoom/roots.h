@@ -22,6 +22,10 @@ typedef struct {
     // Where each root was at the time of the pose before, in this view space. NULL if that is where
     // it is now, and after a cut.
     const Scaled *earlier;
+    // If the scene has moved: the nodes of the pose before that now lie below a root, parents
+    // first, where they were then. They join what an engine has kept below them to the new roots.
+    const Root *closed;
+    size_t closed_count;
 
     // `to_world` times 2^world_exponent takes a vector in view space to the world. Its origin is 0.
     Affine to_world;
@@ -31,7 +35,7 @@ typedef struct {
 
 typedef struct {
     NodeTree tree;
-    Root *roots; // these three are stb_ds arrays
+    Root *roots, *closed, *last_nodes; // these five are stb_ds arrays
     uint32_t *opened_ids;
     Scaled *earlier;
     struct {
