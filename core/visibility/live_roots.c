@@ -11,9 +11,9 @@ typedef struct {
 } IdPlace;
 
 static IdPlace *place_of(IdPlace *table, uint32_t places, uint32_t id) {
-    uint32_t place = id % places;
+    uint32_t place = id & (places - 1);
     while (table[place].index != NO_ROOT && table[place].id != id)
-        place = (place + 1) % places;
+        place = (place + 1) & (places - 1);
     return &table[place];
 }
 
@@ -48,7 +48,7 @@ bool live_roots_plant(Store *store, const ViewRoots *view, bool follow, Error *e
         return false;
     store_plant_roots(store);
 
-    g_autofree IdPlace *table = g_new(IdPlace, places);
+    g_autofree IdPlace *table = g_malloc_n(places, sizeof *table);
     AUTO_ARRAY Kin *kin = NULL;
     AUTO_ARRAY NodeRecord *closed = NULL;
     for (uint32_t place = 0; place < places; place++)

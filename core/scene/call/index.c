@@ -3,14 +3,33 @@
 #include <glib.h>
 #include <inttypes.h>
 
+#include "core/base/containers.h"
+
+// Every label that the process has met. GLib's quarks would leak with the square of their number.
+static struct { char *key; } * labels; // an stb_ds map
+G_LOCK_DEFINE_STATIC(labels);
+
 uint32_t index_of_label(Span name, uint64_t turn) {
     g_autofree char *lower = span_lowered(name);
     g_autofree char *turned = g_strdup_printf("%s:%" PRIu64, lower, turn);
-    return FIRST_LABEL_INDEX + g_quark_from_string(turn ? turned : lower);
+    char *label = turn ? turned : lower;
+    G_LOCK(labels);
+    if (!labels)
+        sh_new_arena(labels);
+    if (shgeti(labels, label) < 0)
+        shputs(labels, ((typeof(*labels)){label}));
+    uint32_t number = (uint32_t)shgeti(labels, label);
+    G_UNLOCK(labels);
+    return FIRST_LABEL_INDEX + number;
 }
 
 const char *index_label(uint32_t index) {
-    return index < FIRST_LABEL_INDEX ? NULL : g_quark_to_string(index - FIRST_LABEL_INDEX);
+    if (index < FIRST_LABEL_INDEX)
+        return NULL;
+    G_LOCK(labels);
+    const char *label = labels[index - FIRST_LABEL_INDEX].key;
+    G_UNLOCK(labels);
+    return label;
 }
 
 uint32_t index_of_call(const Grammar *grammar, uint32_t statement, uint64_t n) {
