@@ -48,11 +48,12 @@ bool live_roots_plant(Store *store, const ViewRoots *view, bool follow, Error *e
         return false;
     store_plant_roots(store);
 
-    g_autofree IdPlace *table = g_malloc_n(places, sizeof *table);
+    AUTO_ARRAY IdPlace *table = NULL;
     AUTO_ARRAY Kin *kin = NULL;
     AUTO_ARRAY NodeRecord *closed = NULL;
     for (uint32_t place = 0; place < places; place++)
-        table[place] = (IdPlace){0, NO_ROOT};
+        arrput(table, ((IdPlace){0, NO_ROOT}));
+    g_assert(table); // it has four places or more
     for (size_t i = 0; i < view->opened_count; i++)
         *place_of(table, places, view->opened_ids[i]) = (IdPlace){view->opened_ids[i], NONE};
     for (size_t i = 0; i < view->root_count; i++) {

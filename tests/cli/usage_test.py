@@ -85,7 +85,7 @@ class Mistakes(ProgramTest):
             "--loop": "--loop needs a film",
             "--seed 1 --toolbar-seed 1": "not both",
             "-D NAME": "NAME=VALUE",
-            "--at 0.x": "--at",
+            "--at 0..1": "--at",
             "--at 0.20": "19",
             "--eye 1,1,1 --target 1,1,1": "eye",
             "--eye 0,5,0 --target 0,0,0 --up 0,1,0": "up",
